@@ -1,0 +1,24 @@
+"""Exact principal component analysis of tables as people have them. See docs/library.md."""
+
+from pca_core.analysis import Analysis, fit
+from pca_core.demos import load_demo
+from pca_core.errors import DataError
+from pca_core.preparing.recipe import Recipe, RowFilter
+from pca_core.preparing.suggest import suggest_recipe
+from pca_core.reading.joining import join_samples
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import Table, read_table
+
+__all__ = [
+    "Analysis",
+    "DataError",
+    "ReadOptions",
+    "Recipe",
+    "RowFilter",
+    "Table",
+    "fit",
+    "join_samples",
+    "load_demo",
+    "read_table",
+    "suggest_recipe",
+]

@@ -1,0 +1,29 @@
+"""Sizes past which input is refused before the memory is spent."""
+
+from pca_core.errors import DataError
+
+MAX_BYTES = 1024**3
+MAX_COLUMNS = 100_000
+MAX_LEVELS = 200
+MAX_SMALLER_SIDE = 10_000
+
+
+def check_bytes(size: int, what: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise DataError(f"{what} is larger than the limit of 1 GB. Keep fewer rows or columns.")
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise DataError(
+            f"The table has {count:,} columns, and the limit is {MAX_COLUMNS:,}. Keep fewer."
+        )
+
+
+def check_matrix(rows: int, features: int) -> None:
+    if min(rows, features) > MAX_SMALLER_SIDE:
+        raise DataError(
+            f"The prepared table has {rows:,} rows and {features:,} features, and the smaller of "
+            f"the two may be at most {MAX_SMALLER_SIDE:,}. Keep only the most variable features, "
+            "or fewer rows."
+        )

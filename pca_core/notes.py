@@ -1,0 +1,39 @@
+"""Notes: plain sentences that say what a step dropped, filled, renamed or guessed."""
+
+from collections.abc import Iterable
+
+Notes = tuple[str, ...]
+
+
+class Caution(str):
+    """A note that the reader should check, because the result may not be the one they want."""
+
+    __slots__ = ()
+
+
+def quoted(text: object, longest: int = 80) -> str:
+    """Mark users' text, so that a screen can show it literally."""
+    line = " ".join(str(text).split())
+    return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
+
+
+def joined(items: Iterable[str], most: int = 6) -> str:
+    """'a, b and c', or 'a, b and 98 more'."""
+    parts = list(items)
+    if len(parts) > most:
+        parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def named(names: Iterable[object], most: int = 6) -> str:
+    return joined(map(quoted, names), most)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def rows_named(positions: Iterable[int], most: int = 6) -> str:
+    """People count rows from 1."""
+    numbers = [f"{position + 1}" for position in positions]
+    return f"row{'' if len(numbers) == 1 else 's'} {joined(numbers, most)}"

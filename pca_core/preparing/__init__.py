@@ -1,0 +1,1 @@
+"""From a table and a Recipe to the numbers that are decomposed."""

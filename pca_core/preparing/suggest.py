@@ -1,0 +1,75 @@
+"""Turn the columns' kinds into a Recipe, and say what that leaves out."""
+
+from typing import Any
+
+import pandas as pd
+
+from pca_core.columns import as_categories, with_text_names
+from pca_core.notes import Caution, Notes, counted, named
+from pca_core.preparing.derive import derive
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.roles import GROUPING, Kind, column_kinds, likely_id, likely_label
+from pca_core.reading.numbers import look_like_numbers
+
+
+def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
+    """A Recipe for this table. `choices` are Recipe fields, kept as given."""
+    recipe = Recipe().replace(**choices)
+    return with_roles(derive(with_text_names(frame)[0], recipe)[0], recipe)
+
+
+def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
+    """Fill in the roles that `recipe` was not given."""
+    kinds = column_kinds(frame)
+    given = recipe.model_fields_set
+    # A month or a year that was asked for is a measurement, whatever its pattern.
+    for name in recipe.month_columns + (("year",) if recipe.start_year is not None else ()):
+        kinds[name] = Kind.NUMBER
+    kinds |= {name: Kind.CODE for name in recipe.categorical if kinds.get(name) is Kind.NUMBER}
+    chosen = set(recipe.features or ())
+    spare = {name: kind for name, kind in kinds.items() if name not in chosen}
+    label = recipe.label if "label" in given else likely_label(frame, spare)
+    id_column = recipe.id_column if "id_column" in given else likely_id(spare)
+
+    features = recipe.features
+    if features is None:
+        wanted: tuple[Kind, ...] = (Kind.NUMBER,)
+        if list(kinds.values()).count(Kind.NUMBER) < 2:
+            wanted += GROUPING
+        usable = [name for name, kind in kinds.items() if kind in wanted and name != id_column]
+        unlabelled = [name for name in usable if name != label]
+        keep_label = len(unlabelled) < 2 and "label" not in given
+        features = tuple(usable if keep_label else unlabelled)
+    codes = tuple(name for name, kind in spare.items() if kind is Kind.CODE)
+    return recipe.replace(
+        features=features,
+        label=label,
+        id_column=id_column,
+        categorical=recipe.categorical if "categorical" in given else codes,
+    )
+
+
+def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
+    """One note for each reason why columns are not features."""
+    used = {*(recipe.features or ()), recipe.label}
+    unused = frame[[name for name in frame.columns.tolist() if name not in used]]
+    by_kind: dict[Kind, list[str]] = {}
+    for name, kind in column_kinds(unused).items():
+        by_kind.setdefault(Kind.NUMBER if kind in GROUPING else kind, []).append(name)
+    notes: list[str] = []
+    for kind, names in by_kind.items():
+        reason = "not chosen as features" if kind is Kind.NUMBER else kind
+        notes.append(f"Left out {counted(len(names), 'column')} ({reason}): {named(names)}.")
+    texts = unused.select_dtypes(exclude=["number", "datetime", "datetimetz", "bool"])
+    disguised = [
+        name
+        for name in texts
+        if name not in by_kind.get(Kind.DATE, ())
+        and name != recipe.id_column
+        and look_like_numbers(as_categories(texts[name].head(200).astype(object))[1])
+    ]
+    if disguised:
+        notes.append(
+            Caution(f"{named(disguised)}: text that looks like numbers. It is not analysed.")
+        )
+    return tuple(notes)

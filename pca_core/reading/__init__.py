@@ -1,0 +1,1 @@
+"""From bytes to a Table. `table.read_table` runs the steps in order."""

@@ -1,0 +1,228 @@
+"""Delimited text: its encoding, its separator and its cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import chardet
+import pyarrow as pa
+import pyarrow.csv
+
+from pca_core.errors import DataError
+from pca_core.limits import MAX_COLUMNS, check_columns
+from pca_core.notes import counted, quoted
+from pca_core.reading.grid import (
+    SAMPLE_ROWS,
+    Body,
+    BodyPlan,
+    RawColumn,
+    Row,
+    as_floats,
+    columns_of,
+    with_quick_numbers,
+)
+from pca_core.reading.numbers import MISSING_SPELLINGS, parse_either
+from pca_core.reading.options import ALIGNED, SEPARATORS, SPACES, ReadOptions
+
+_SAMPLE_CHARACTERS = 400_000
+_LONGEST_LINE = 300 * MAX_COLUMNS
+_SPACED_FIELD = {
+    SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S[^ \t\r\n]*)'),
+    ALIGNED: re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)'),
+}
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    encoding = encoding or chardet.detect(data, max_bytes=len(data))["encoding"]
+    if encoding is None:
+        raise DataError("This is not text, a workbook or Parquet. If it is text, set its encoding.")
+    try:
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
+    except LookupError:
+        raise DataError(f"There is no text encoding called {quoted(encoding)}.") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise DataError(f"Line {line} is not {encoding} text. Choose another encoding.") from None
+
+
+class TextGrid:
+    def __init__(self, data: bytes, options: ReadOptions):
+        self._data, self.encoding = to_utf8(data, options.encoding)
+        self._sample = self._sample_lines(options.skip_lines or 0)
+        declared = re.fullmatch(r'"?sep=([ -~\t])"?[\s,;]*', self._sample[0]) if self._sample else None
+        self.separator = (
+            options.separator
+            or (declared[1] if declared and declared[1] != '"' else None)
+            or _guess_separator(self._sample[options.skip_lines or 0 :])
+        )
+        records = list(_records(self._sample, self.separator))
+        self._lines_before = [0, *(line for line, _ in records)]
+        self.head = [[cell.strip() for cell in row] for _, row in records]
+        if declared:
+            self.head[0] = []
+        check_columns(max(map(len, self.head), default=0))
+
+    def body(self, plan: BodyPlan) -> Body:
+        skipped = self._lines_before[min(plan.start, len(self.head))]
+        offset = len("".join(self._sample[:skipped]).encode())
+        # Arrow knows neither runs of spaces nor a space before an opening quote.
+        spaced_quotes = any(f'{self.separator} "' in line for line in self._sample)
+        columns = None
+        if self.separator not in _SPACED_FIELD and not spaced_quotes:
+            columns = self._regular_columns(pa.py_buffer(self._data)[offset:], plan)
+        if columns is not None and not self._may_hide_rows(columns):
+            return Body(columns)
+        body = Body([])
+        body.columns = columns_of(self._irregular_rows(offset, skipped, plan, body), plan)
+        return body
+
+    def _lines(self, offset: int = 0) -> io.TextIOWrapper:
+        stream = io.BytesIO(self._data)
+        stream.seek(offset)
+        return io.TextIOWrapper(stream, encoding="utf-8", newline="")
+
+    def _sample_lines(self, skipped: int) -> list[str]:
+        stream, lines, size = self._lines(), [], 0
+        while line := stream.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise DataError(
+                    f"Line {len(lines) + 1} is too long for a table of at most {MAX_COLUMNS:,} "
+                    "columns."
+                )
+            lines.append(line)
+            size += len(line)
+            rows = len(lines) - skipped
+            if rows >= SAMPLE_ROWS or (size > _SAMPLE_CHARACTERS and rows >= 12):
+                break
+        return lines
+
+    def _regular_columns(self, data: pa.Buffer, plan: BodyPlan) -> list[RawColumn] | None:
+        """Every row through Arrow, or None if some row has another width."""
+        names = [str(column) for column in range(plan.usual_width)]
+
+        def read(number_type: pa.DataType) -> pa.Table:
+            text_type = pa.dictionary(pa.int32(), pa.string()) if any(plan.numeric) else pa.string()
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                # Many columns in small blocks would make a great many tiny arrays.
+                pyarrow.csv.ReadOptions(column_names=names, block_size=2**21 + 2000 * len(names)),
+                pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=b'"' in self._data),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types={
+                        name: number_type if numeric else text_type
+                        for name, numeric in zip(names, plan.numeric, strict=False)
+                    },
+                    null_values=MISSING_SPELLINGS,
+                    decimal_point=plan.decimal,
+                ),
+            )
+
+        try:
+            table = read(pa.float64())
+            columns = [
+                as_floats(column) if numeric else column.combine_chunks()
+                for column, numeric in zip(table.columns, plan.numeric, strict=False)
+            ]
+        except pa.ArrowInvalid:
+            try:
+                table = read(pa.large_string())
+            except pa.ArrowInvalid:
+                return None
+            columns = with_quick_numbers((c.combine_chunks() for c in table.columns), plan)
+        return columns + [pa.repeat("", table.num_rows)] * (len(plan.numeric) - len(names))
+
+    @staticmethod
+    def _may_hide_rows(columns: list[RawColumn]) -> bool:
+        """Arrow lets a quote that is never closed take in the rest of the file as one last cell."""
+        lasts = [c[-1].as_py() for c in columns if isinstance(c, pa.Array) and len(c)]
+        return any("\n" in cell or "\r" in cell for cell in lasts)
+
+    def _irregular_rows(self, offset: int, skipped: int, plan: BodyPlan, body: Body) -> Iterator[Row]:
+        """Rows brought to one width, with the short ones and the comments recorded in `body`."""
+        width, position, previous = len(plan.numeric), 0, skipped
+        for last_line, row in _records(self._lines(offset), self.separator, skipped, whole=True):
+            line, previous = previous + 1, last_line
+            if not any(cell.strip() for cell in row):
+                continue
+            if row[0].startswith("#") and (len(row) != plan.usual_width or row[0] == "#"):
+                body.comment_lines.append(line)
+                continue
+            if any(cell.strip() for cell in row[width:]):
+                if any(parse_either(cell.strip()) for cell in row[1:width][-2:]) or not position:
+                    raise DataError(
+                        f"Line {line} has {counted(len(row), 'field')}, but the table has "
+                        f"{counted(width, 'column')}. Put quotes round text that holds the "
+                        f"separator ({SEPARATORS.get(self.separator, self.separator)}), or "
+                        "change the separator or the lines to skip."
+                    )
+                # A sentence, not data. Below the table it is a footnote; inside, it is named.
+                row = [self.separator.join(row)]
+            if len(row) < plan.usual_width:
+                body.short_rows[position] = line
+            position += 1
+            yield row[:width] + [""] * (width - len(row))
+
+
+def _records(
+    lines: Iterable[str], separator: str, skipped: int = 0, *, whole: bool = False
+) -> Iterator[tuple[int, Row]]:
+    """Each record's last line number and fields. A sample, unlike the `whole`, may end mid-quote."""
+    if pattern := _SPACED_FIELD.get(separator):
+        for number, line in enumerate(lines, start=skipped + 1):
+            yield number, [bare or text.replace('""', '"') for text, bare in pattern.findall(line)]
+        return
+    ended = False
+
+    def watched() -> Iterator[str]:
+        nonlocal ended
+        yield from lines
+        ended = True
+
+    reader = csv.reader(watched(), delimiter=separator, skipinitialspace=True)
+    last = skipped
+    try:
+        for row in reader:
+            # Only an open quote makes the reader look past the last line for a record's end.
+            if ended and whole:
+                raise csv.Error
+            last = skipped + reader.line_num
+            yield last, row
+    except csv.Error:
+        raise DataError(
+            f"Line {last + 1} opens a quote that is never closed, or has a cell too long for a "
+            "table. Close or remove the quote."
+        ) from None
+
+
+def _guess_separator(lines: list[str]) -> str:
+    """The separator that gives rows of one width and, among those, the most numbers.
+
+    `csv.Sniffer` is misled by title lines and by decimal commas, which this weighs.
+    """
+    lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
+    text = "".join(lines)
+
+    def score(separator: str) -> float:
+        try:
+            rows = [row for _, row in _records(lines, separator)] if separator in text else []
+        except DataError:
+            return 0
+        widths = Counter(len(row) for row in rows[len(rows) // 3 :] if len(row) > 1)
+        if not widths:
+            return 0
+        width = widths.most_common(1)[0][0]
+        regular = [row for row in rows if len(row) == width]
+        cells = [cell.strip() for row in regular[-20:] for cell in islice(row, 30) if cell.strip()]
+        numbers = sum(bool(parse_either(cell)) for cell in cells) / max(len(cells), 1)
+        # Spaces occur inside names and sentences, so they have to be clearly better.
+        handicap = 0.25 if separator in _SPACED_FIELD else 0
+        return round(len(regular) / len(rows) + numbers / 2 - handicap, 2)
+
+    scores = {separator: score(separator) for separator in SEPARATORS}
+    best = max(scores, key=lambda separator: scores[separator])
+    return best if scores[best] > 0.3 else ","

@@ -1,0 +1,87 @@
+"""What every format is reduced to: a sample of rows as text, and a way to get the columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core.arrays import Floats
+from pca_core.reading.numbers import MISSING_SPELLINGS, other_mark
+
+Row = list[str]
+# Numbers where that was quick to tell, else Arrow text that is still to be typed.
+RawColumn = Floats | pa.Array
+
+SAMPLE_ROWS = 500
+
+
+@dataclass(frozen=True)
+class BodyPlan:
+    """Where the data starts, and which columns seem to be plain numbers.
+
+    Most rows have `usual_width` fields. The header may name more, up to `len(numeric)`.
+    """
+
+    start: int
+    usual_width: int
+    numeric: Sequence[bool]
+    decimal: str
+
+
+@dataclass
+class Body:
+    columns: list[RawColumn]
+    # Rows with too few fields: position in the body, and line in the file.
+    short_rows: dict[int, int] = field(default_factory=dict)
+    comment_lines: list[int] = field(default_factory=list)
+
+
+class Grid(Protocol):
+    head: list[Row]
+
+    def body(self, plan: BodyPlan) -> Body: ...
+
+
+def columns_of(rows: Iterable[Row], plan: BodyPlan) -> list[RawColumn]:
+    """Turn rows of the full width into columns, a batch at a time to bound the memory."""
+    width, rows = len(plan.numeric), iter(rows)
+    batches = []
+    while batch := list(islice(rows, 1 + 500_000 // width)):
+        batches.append(pa.array([cell for row in batch for cell in row], pa.large_string()))
+    cells = pa.concat_arrays(batches) if batches else pa.array([], pa.large_string())
+    return with_quick_numbers((cells[column::width] for column in range(width)), plan)
+
+
+def with_quick_numbers(columns: Iterable[pa.Array], plan: BodyPlan) -> list[RawColumn]:
+    return [
+        quick_numbers(column, plan.decimal) if numeric else column
+        for column, numeric in zip(columns, plan.numeric, strict=False)
+    ]
+
+
+_MISSING = pa.array(MISSING_SPELLINGS)
+
+
+def quick_numbers(cells: pa.Array, decimal: str) -> RawColumn:
+    """The cells as numbers if all are plain numbers or missing; else the cells as they are."""
+    numbers = pc.if_else(pc.is_in(cells, _MISSING), None, cells)
+    if decimal == ",":
+        if pc.any(pc.match_substring(numbers, other_mark(decimal))).as_py():
+            return cells
+        numbers = pc.replace_substring(numbers, ",", ".")
+    try:
+        return as_floats(numbers)
+    except pa.ArrowInvalid:
+        return cells
+
+
+def as_floats(array: pa.Array) -> Floats:
+    return np.asarray(array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+
+
+def is_numbers(column: RawColumn) -> bool:
+    return isinstance(column, np.ndarray)

@@ -1,0 +1,91 @@
+"""Add sample information from a second table, matched by id."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core.columns import ANNOTATIONS, as_categories, numeric_names, unique_names
+from pca_core.errors import DataError
+from pca_core.notes import Caution, counted, named, quoted
+from pca_core.preparing.derive import require_columns
+from pca_core.reading.table import Table
+
+_MOST_CANDIDATES = 12
+
+
+def join_samples(
+    table: Table, samples: Table, on: str | None = None, samples_on: str | None = None
+) -> Table:
+    """`table`, with every row kept and in order, plus the columns of `samples`.
+
+    The id columns, if not given, are the pair that share the most values. The new columns can
+    colour a plot, and become features only by choice.
+    """
+    on, samples_on = id_columns(table.frame, samples.frame, on, samples_on)
+    ids, sheet_ids = _ids(table.frame[on]), _ids(samples.frame[samples_on])
+    sheet = samples.frame.set_axis(sheet_ids)[sheet_ids.notna()]
+    sheet = sheet[~sheet.duplicated().to_numpy()]
+    if len(repeated := sheet.index[sheet.index.duplicated()].unique()):
+        raise DataError(
+            f"The sample information has different rows for the same id: {named(repeated)}. "
+            "Keep one row for each."
+        )
+    added = sheet.drop(columns=samples_on).reindex(ids).set_axis(table.frame.index)
+    names, renamed = unique_names([*table.frame.columns, *added.columns])
+    frame = pd.concat([table.frame, added], axis=1).set_axis(names, axis=1)
+    new_names = names[table.frame.shape[1] :]
+    frame.attrs[ANNOTATIONS] = (*table.frame.attrs.get(ANNOTATIONS, ()), on, *new_names)
+
+    matched = ids.isin(sheet.index)
+    notes = [
+        f"Joined {named(new_names)} to {counted(matched.sum(), 'row')}, matching {quoted(on)} "
+        f"with {quoted(samples_on)}.",
+        *(type(note)(f"In the sample information: {note}") for note in samples.notes),
+        *renamed,
+    ]
+    if not matched.all():
+        lacking = ids[~matched].fillna("(no id)").unique()
+        notes.append(Caution(f"Unmatched, with no sample information: {named(lacking, 20)}."))
+    if len(unused := sheet.index[~sheet.index.isin(ids)]):
+        notes.append(Caution(f"Unmatched, only in the sample information: {named(unused, 20)}."))
+    return replace(table, frame=frame, notes=(*table.notes, *notes))
+
+
+def id_columns(
+    frame: pd.DataFrame, samples: pd.DataFrame, on: str | None, samples_on: str | None
+) -> tuple[str, str]:
+    left, right = _candidates(frame, on), _candidates(samples, samples_on)
+    # Row numbers on both sides overlap fully and mean nothing, so text and equal names come first.
+    overlap = {
+        (a, b): (len(left[a] & right[b]), a.casefold() == b.casefold()) for a in left for b in right
+    }
+    numeric = set(numeric_names(frame))
+    pairs = [pair for pair in overlap if overlap[pair][0]]
+    if not pairs:
+        raise DataError(
+            f"No id is in both tables. The data has {named(sorted(next(iter(left.values()))), 4)}; "
+            f"the sample information has {named(sorted(next(iter(right.values()))), 4)}."
+        )
+
+    def merit(pair: tuple[str, str]) -> tuple[bool, bool, int]:
+        shared, same_name = overlap[pair]
+        is_key = len(right[pair[1]]) * 1.25 >= len(samples)
+        return is_key, same_name or pair[0] not in numeric, shared
+
+    return max(pairs, key=merit)
+
+
+def _candidates(frame: pd.DataFrame, given: str | None) -> dict[str, set[str]]:
+    if given is not None:
+        require_columns(frame, (given,))
+        return {given: set(_ids(frame[given]).dropna())}
+    numeric = numeric_names(frame)
+    texts = [name for name in frame.columns.difference(numeric, sort=False)][:_MOST_CANDIDATES]
+    whole = [name for name in numeric[:_MOST_CANDIDATES] if (frame[name].dropna() % 1 == 0).all()]
+    return {name: set(_ids(frame[name]).dropna()) for name in texts + whole or numeric[:1]}
+
+
+def _ids(column: pd.Series) -> pd.Index:
+    codes, levels = as_categories(column)
+    return pd.Index(np.array([*levels, None], dtype=object)[codes], dtype=object)

@@ -1,0 +1,112 @@
+"""The ways in which people write a number, or its absence, in one cell."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from pca_core.columns import is_date
+
+# Missing among numbers. Among text only MISSING_AMONG_TEXT is, since None or ND may be a label.
+MISSING_AMONG_TEXT = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"))
+MISSING_AMONG_NUMBERS = MISSING_AMONG_TEXT | {
+    *("none", "nil", "missing", "n.a.", "nd", "n.d.", "-", "--", "–", "—", ".", "..", "\\n"),
+}
+MISSING_SPELLINGS = sorted(
+    {s for token in MISSING_AMONG_NUMBERS for s in (token, token.upper(), token.title())} | {"NaN"}
+)
+
+
+def plain_pattern(decimal: str) -> str:
+    """A number as a program writes it. Valid for both `re` and Arrow."""
+    mark = re.escape(decimal)
+    return rf"[-+]?(?:[0-9]+{mark}?[0-9]*|{mark}[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+
+def other_mark(decimal: str) -> str:
+    return "," if decimal == "." else "."
+
+
+def _written_pattern(decimal: str) -> re.Pattern[str]:
+    group = rf"[{other_mark(decimal)} '’]"
+    grouped = rf"[1-9][0-9]{{0,2}}(?:,[0-9]{{2}})*(?:{group}[0-9]{{3}})+(?:[{decimal}][0-9]*)?"
+    return re.compile(
+        r"(?P<open>\()?(?P<sign>[-+])?(?P<currency>[A-Z]{0,2}[$€£¥₹] ?)?(?P<inner_sign>-)?"
+        rf"(?P<digits>{grouped}|(?![-+]){plain_pattern(decimal)})"
+        r"(?P<unit> ?(?:[%‰$€£¥₹]|(?:°|[^\W\d_]){1,7}(?:[23]?/[^\W\d_]{1,4}[23]?)?))?"
+        r"(?(open)\)|(?P<trailing_sign>-)?)"
+    )
+
+
+_WRITTEN = {decimal: _written_pattern(decimal) for decimal in ".,"}
+_PLAIN = {decimal: re.compile(plain_pattern(decimal)) for decimal in ".,"}
+_INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
+_AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+# A number with something beside it: 12.3 (0.4), 5 ± 1, ~7, [3.1].
+_NUMBER_IN_DISGUISE = re.compile(
+    r"[(\[~≈<>≤≥=$€£]* ?[-+−]?\.?\d[\d.,]*([ (±*)\]%].*|[a-zµ°]+)?"
+)
+_LONGEST_NUMBER = 60
+
+
+def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
+    """The value and its unit or currency ("" if none), or None if the cell is no number."""
+    if len(cell) > _LONGEST_NUMBER:
+        return None
+    if not cell.isascii():
+        # NFKC would turn 10² into 102.
+        if any(unicodedata.category(character) == "No" for character in cell[:-1]) or (
+            unicodedata.category(cell[-1]) == "No" and not cell[-2:-1].isalpha()
+        ):
+            return None
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if _INFINITY.fullmatch(cell):
+        return float("inf"), ""
+    if not (match := _WRITTEN[decimal].fullmatch(cell)):
+        return None
+    digits = re.sub(rf"[{other_mark(decimal)} '’]", "", match["digits"]).replace(",", ".")
+    negative = match["open"] or match["trailing_sign"] or "-" in match.group("sign", "inner_sign")
+    unit = f"{match['currency'] or ''}{match['unit'] or ''}".strip()
+    return -float(digits) if negative else float(digits), unit
+
+
+def parse_either(cell: str) -> tuple[float, str] | None:
+    return parse_number(cell, ".") or parse_number(cell, ",")
+
+
+def is_plain(cell: str, decimal: str) -> bool:
+    return bool(_PLAIN[decimal].fullmatch(cell))
+
+
+def is_failed_measurement(cell: str) -> bool:
+    """<LOD, >100 or #DIV/0!: no number, but at home among numbers."""
+    return cell.startswith(("<", ">", "≤", "≥")) or bool(re.fullmatch(r"#[A-Z/0]+[!?]", cell))
+
+
+def look_like_numbers(cells: Sequence[str]) -> bool:
+    disguised = (_NUMBER_IN_DISGUISE.fullmatch(c[:80]) and not is_date(c) for c in cells)
+    return sum(map(bool, disguised)) > len(cells) / 2
+
+
+def are_codes(cells: Sequence[str]) -> bool:
+    """Digits of one width that a number would spoil: 00123, or more than a float can hold."""
+    widths = {len(cell) for cell in cells}
+    if len(widths) != 1 or not all(cell.isascii() and cell.isdigit() for cell in cells):
+        return False
+    width = widths.pop()
+    return width > 15 or (width > 2 and any(cell.startswith("0") for cell in cells))
+
+
+def guess_decimal(cells: Iterable[str], separator: str | None) -> tuple[str, str | None]:
+    """The decimal mark, and a cell such as 1,234 if nothing in the sample settles its meaning."""
+    votes = {".": 0, ",": 0}
+    doubtful = None
+    for cell in cells:
+        if "," in cell or "." in cell:
+            readings = [mark for mark in votes if parse_number(cell, mark)]
+            if len(readings) == 1:
+                votes[readings[0]] += 1
+            elif readings and (separator == ";" or "," in cell) and _AMBIGUOUS.search(cell):
+                doubtful = cell
+    if votes["."] or votes[","]:
+        return max(votes, key=lambda mark: votes[mark]), None
+    return "," if doubtful and "," in doubtful and separator == ";" else ".", doubtful
