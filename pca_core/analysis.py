@@ -192,7 +192,9 @@ def _varying_features(measured: Measured, recipe: Recipe) -> tuple[Measured, Not
 def _scale(measured: Measured, recipe: Recipe) -> tuple[Floats, Notes]:
     moments, encoder = measured.moments, measured.encoder
     ddof = CONVENTIONS[recipe.convention].sd_ddof
-    spread = Spread(np.sqrt(moments.variance(ddof)), moments.high - moments.low, lambda: measured.iqr)
+    spread = Spread(
+        np.sqrt(moments.variance(ddof)), moments.high - moments.low, lambda: measured.iqr
+    )
     scale = SCALINGS[recipe.scaling].divisor(spread).copy()
     if recipe.encoding == "famd":
         scale[len(encoder.kept) :] = np.sqrt(encoder.shares)

@@ -138,4 +138,6 @@ class Model:
         return pd.concat([self.eigenvalues, self.explained_ratio, self.cumulative_ratio], axis=1)
 
     def _by_component(self, values: Floats, name: str) -> pd.Series:
-        return pd.Series(values, pd.Index(component_names(len(values)), name="component"), name=name)
+        return pd.Series(
+            values, pd.Index(component_names(len(values)), name="component"), name=name
+        )

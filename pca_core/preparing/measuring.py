@@ -128,7 +128,9 @@ def missing_cell_notes(measured: Measured, recipe: Recipe) -> Notes:
         )
         notes.append(Caution(f"{note} That weakens the correlations.") if share > 0.05 else note)
     if texts := [c.column for c in encoder.categories if c.column in cells]:
-        notes.append(f"Missing categories in {named(texts)} form the level {quoted(MISSING_LEVEL)}.")
+        notes.append(
+            f"Missing categories in {named(texts)} form the level {quoted(MISSING_LEVEL)}."
+        )
     return tuple(notes)
 
 

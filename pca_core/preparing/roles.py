@@ -9,7 +9,14 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats
-from pca_core.columns import ANNOTATIONS, as_categories, as_numbers, is_date, number_strips, numeric_names
+from pca_core.columns import (
+    ANNOTATIONS,
+    as_categories,
+    as_numbers,
+    is_date,
+    number_strips,
+    numeric_names,
+)
 from pca_core.limits import MAX_LEVELS
 
 

@@ -53,7 +53,9 @@ class TextGrid:
     def __init__(self, data: bytes, options: ReadOptions):
         self._data, self.encoding = to_utf8(data, options.encoding)
         self._sample = self._sample_lines(options.skip_lines or 0)
-        declared = re.fullmatch(r'"?sep=([ -~\t])"?[\s,;]*', self._sample[0]) if self._sample else None
+        declared = (
+            re.fullmatch(r'"?sep=([ -~\t])"?[\s,;]*', self._sample[0]) if self._sample else None
+        )
         self.separator = (
             options.separator
             or (declared[1] if declared and declared[1] != '"' else None)
@@ -110,7 +112,9 @@ class TextGrid:
                 pa.BufferReader(data),
                 # Many columns in small blocks would make a great many tiny arrays.
                 pyarrow.csv.ReadOptions(column_names=names, block_size=2**21 + 2000 * len(names)),
-                pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=b'"' in self._data),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator, newlines_in_values=b'"' in self._data
+                ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,
                     column_types={
@@ -142,7 +146,9 @@ class TextGrid:
         lasts = [c[-1].as_py() for c in columns if isinstance(c, pa.Array) and len(c)]
         return any("\n" in cell or "\r" in cell for cell in lasts)
 
-    def _irregular_rows(self, offset: int, skipped: int, plan: BodyPlan, body: Body) -> Iterator[Row]:
+    def _irregular_rows(
+        self, offset: int, skipped: int, plan: BodyPlan, body: Body
+    ) -> Iterator[Row]:
         """Rows brought to one width, with the short ones and the comments recorded in `body`."""
         width, position, previous = len(plan.numeric), 0, skipped
         for last_line, row in _records(self._lines(offset), self.separator, skipped, whole=True):

@@ -30,7 +30,9 @@ class Layout:
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     skip = options.skip_lines
     if not any(map(any, head[skip or 0 :])):
-        raise DataError("Nothing is left after the skipped lines." if skip else "The file is empty.")
+        raise DataError(
+            "Nothing is left after the skipped lines." if skip else "The file is empty."
+        )
     sample = _Sample(head[skip or 0 :])
     if skip is None:
         skip = sample.first_row()

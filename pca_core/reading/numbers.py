@@ -42,9 +42,7 @@ _PLAIN = {decimal: re.compile(plain_pattern(decimal)) for decimal in ".,"}
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 # A number with something beside it: 12.3 (0.4), 5 ± 1, ~7, [3.1].
-_NUMBER_IN_DISGUISE = re.compile(
-    r"[(\[~≈<>≤≥=$€£]* ?[-+−]?\.?\d[\d.,]*([ (±*)\]%].*|[a-zµ°]+)?"
-)
+_NUMBER_IN_DISGUISE = re.compile(r"[(\[~≈<>≤≥=$€£]* ?[-+−]?\.?\d[\d.,]*([ (±*)\]%].*|[a-zµ°]+)?")
 _LONGEST_NUMBER = 60
 
 

@@ -23,7 +23,7 @@ class ReadOptions(Settings):
 
     encoding: str | None = None
     # One character. One space stands for any run of spaces; two, for runs of two or more.
-    separator: str | None = Field(default=None, pattern=r'^([ -!#-~\t]|  )$')
+    separator: str | None = Field(default=None, pattern=r"^([ -!#-~\t]|  )$")
     # The other mark, a space or an apostrophe may then group the thousands.
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None

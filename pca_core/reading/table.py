@@ -69,7 +69,9 @@ def read_table(
     else:
         draft = _read_sheet(data, given) if kind == "workbook" else _read_text(data, given)
     if not draft.columns or not len(draft.columns[0]):
-        raise DataError("The file has a header but no rows of data, so there is nothing to analyse.")
+        raise DataError(
+            "The file has a header but no rows of data, so there is nothing to analyse."
+        )
     draft.names, renamed = unique_names(draft.names)
     draft.notes = notes + draft.notes + renamed
     file_columns = tuple(draft.names)
@@ -179,7 +181,9 @@ def _typed_frame(draft: _Draft, *, look_for_sums: bool) -> pd.DataFrame:
     draft.columns.clear()
     draft.notes += blank_out_codes(matrix, list(numbers), typer) + typer.notes()
     if blank := [name for name, x in zip(numbers, matrix, strict=True) if _is_blank(x)] + empty:
-        draft.notes += (f"Dropped {counted(len(blank), 'empty column')} from the analysis: {named(blank)}.",)
+        draft.notes += (
+            f"Dropped {counted(len(blank), 'empty column')} from the analysis: {named(blank)}.",
+        )
 
     if look_for_sums and draft.options.footer_rows is not None and ends_with_sums(matrix):
         matrix = matrix[:, :-1]

@@ -75,7 +75,9 @@ def seems_transposed(frame: pd.DataFrame, other_headers: list[Row]) -> bool:
     if len(frame) < 2 * len(numeric) or not frame[first].head(1000).is_unique:
         return False
     many_ids = first not in numeric and len(frame) >= 1000 and len(stems) <= len(numeric) / 3
-    return bool(_FEATURE_NAME.search(first)) or (first not in numeric and named_as_samples) or many_ids
+    return (
+        bool(_FEATURE_NAME.search(first)) or (first not in numeric and named_as_samples) or many_ids
+    )
 
 
 def _texts(column: RawColumn, decimal: str) -> pa.Array:

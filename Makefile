@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+
+.PHONY: run test lint bench pins
+
+run: .venv/app
+	$(BIN)/pca-workbench $(FLAGS)
+
+test: .venv/dev
+	$(BIN)/python -m pytest $(FLAGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/bench
+	$(BIN)/python -m benchmarks $(FLAGS)
+
+pins: .venv/dev
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --upgrade --quiet \
+		--no-annotate --custom-compile-command "make pins" --output-file requirements.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Try: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/app: pyproject.toml requirements.txt | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/dev .venv/bench: pyproject.toml requirements.txt | $(BIN)/python
+	$(INSTALL) ".[$(@F)]"
+	touch $@

@@ -1,0 +1,22 @@
+"""How was it computed?"""
+
+from pca_ui import session, widgets
+from pca_ui.panels import method
+
+work, analysis = session.result()
+kept = work.view.kept(analysis)
+widgets.lead(
+    "Five steps lead from the table to the scores, and scikit-learn checks the result. As in "
+    f"{analysis.convention.title}, {analysis.convention.describe()}."
+)
+widgets.tabs(
+    "method",
+    {
+        "Check against scikit-learn": lambda: method.sklearn_check(work, analysis),
+        "1 · Standardise": lambda: method.standardise(analysis),
+        "2 · Covariance": lambda: method.covariance(analysis),
+        "3 · Eigenpairs": lambda: method.eigenpairs(analysis),
+        "4 · Projection matrix": lambda: method.projection_matrix(analysis, kept),
+        "5 · Scores": lambda: method.scores(analysis, kept),
+    },
+)

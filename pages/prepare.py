@@ -1,0 +1,53 @@
+"""What goes in, and how?"""
+
+import streamlit as st
+
+from pca_core.notes import counted
+from pca_core.preparing.scaling import SCALINGS
+from pca_ui import session, text, widgets
+from pca_ui.panels import columns, loading, preparing
+
+work = session.workspace()
+with st.container():
+    if analysis := work.analysis:
+        widgets.lead(
+            f"{counted(analysis.n_rows, 'row')} and {counted(len(analysis.scale), 'feature')} go "
+            f"in, {SCALINGS[work.recipe.scaling].meaning}. PC1 then holds "
+            f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
+        )
+    else:
+        st.warning(text.markdown(work.problem), title="There is no result yet")
+    loading.bank_offer(work)
+
+controls, outcome = st.columns(2, gap="large")
+with controls:
+    widgets.tabs(
+        "controls",
+        {
+            "Columns and scaling": lambda: (
+                columns.role_controls(work),
+                preparing.method_controls(work),
+            ),
+            "Clean up": lambda: columns.cleaning_controls(work),
+            "Rows": lambda: preparing.row_filter_controls(work),
+            "Transform": lambda: preparing.transform_controls(work),
+            "Convention": lambda: preparing.convention_control(work),
+        },
+    )
+with outcome:
+    if (result := analysis) is None:
+        columns.column_table(work)
+        st.stop()
+    with st.container():
+        widgets.cautions(result.notes)
+    widgets.tabs(
+        "prepared",
+        {
+            "Spread": lambda: preparing.spread_chart(result),
+            "Prepared table": lambda: preparing.prepared_table(result),
+            "Column roles": lambda: columns.column_table(work),
+        },
+    )
+with controls:
+    st.subheader("What was done", anchor=False)
+    widgets.plain_notes(result.notes, "Nothing was left out, filled or renamed.")

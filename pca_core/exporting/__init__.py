@@ -1,0 +1,1 @@
+"""An Analysis as files to take home."""

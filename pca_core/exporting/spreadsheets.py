@@ -1,0 +1,93 @@
+"""Tables as CSV and xlsx, in which users' text stays text and numbers stay numbers."""
+
+import io
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+import xlsxwriter
+
+from pca_core.columns import as_numbers
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+# Writing a cell takes microseconds, so a sheet far below Excel's limits can still take minutes.
+SHEET_CELLS = 5_000_000
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table that is built only when it is asked for."""
+
+    title: str
+    meaning: str
+    shape: tuple[int, int]
+    build: Callable[[], pd.DataFrame]
+
+    @property
+    def fits_a_sheet(self) -> bool:
+        rows, columns = self.shape
+        return rows < SHEET_ROWS and columns <= SHEET_COLUMNS and rows * columns <= SHEET_CELLS
+
+
+def inert(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """UTF-8, without the index, with every digit that a float holds."""
+    columns = [_csv_column(column) for _, column in table.items()]
+    names = [inert(str(name)) for name in table.columns]
+    out = io.BytesIO()
+    out.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
+    options = pyarrow.csv.WriteOptions(include_header=False)
+    pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), out, options)
+    return out.getvalue()
+
+
+def to_workbook(sheets: Mapping[str, Sheet]) -> bytes:
+    out = io.BytesIO()
+    literal = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+    with xlsxwriter.Workbook(out, literal) as workbook:
+        bold = workbook.add_format({"bold": True})
+        for name, sheet in sheets.items():
+            page = workbook.add_worksheet(sheet.title)
+            if not sheet.fits_a_sheet:
+                rows, columns = sheet.shape
+                size = f"{rows:,} rows by {columns:,} columns"
+                page.write_string(0, 0, f"Too large for a sheet ({size}). Download {name}.csv.")
+                continue
+            table = sheet.build()
+            page.freeze_panes(1, 0)
+            page.set_column(0, table.shape[1] - 1, 16)
+            for column, heading in enumerate(table.columns):
+                page.write_string(0, column, str(heading), bold)
+            for row, cells in enumerate(table.to_numpy(dtype=object), start=1):
+                for column, cell in enumerate(cells):
+                    # Never `write`, which makes a formula of {=...} whatever its options say.
+                    if isinstance(cell, int | float) and np.isfinite(cell):
+                        page.write_number(row, column, cell)
+                    elif not pd.isna(cell):
+                        page.write_string(row, column, str(cell))
+    return out.getvalue()
+
+
+def _csv_column(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "iu":
+        return pa.array(column)
+    if column.dtype.kind == "f":
+        numbers = as_numbers(column)
+        # Arrow would write a long whole number, such as an id, with an exponent.
+        if (np.abs(numbers) <= 2**53).all() and (numbers == np.round(numbers)).all():
+            return pa.array(numbers.astype(np.int64))
+        return pa.array(numbers, from_pandas=True)
+    codes, values = pd.factorize(column)
+    texts = pa.array([inert(str(value)) for value in values], pa.large_string())
+    return texts.take(pa.array(codes, mask=codes < 0))

@@ -1,0 +1,1 @@
+"""What an Analysis means: plain functions from it to numbers and sentences."""

@@ -1,0 +1,76 @@
+"""A column as groups of the fitted rows, and a fair sample of too many rows to draw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats, Ints
+from pca_core.columns import as_categories
+from pca_core.preparing.encoding import MISSING_LEVEL
+
+_MOST_INTEGER_GROUPS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """`levels` come from the whole table, so a group keeps its place when rows are left out.
+
+    The first `named` are real groups. After them may come "other" and the missing.
+    """
+
+    column: str
+    levels: list[str]
+    codes: Ints
+    named: int
+
+
+def is_discrete(analysis: Analysis, name: str) -> bool:
+    """Text, declared categories and a few whole numbers are groups. Other numbers are a scale."""
+    column = analysis.frame[name]
+    if column.dtype.kind not in "iuf" or name in analysis.recipe.categorical:
+        return True
+    values = pd.Series(column.unique()).dropna()
+    few = len(values) <= min(_MOST_INTEGER_GROUPS, len(column) - 1)
+    return few and bool((values % 1 == 0).all())
+
+
+def group_rows(analysis: Analysis, name: str, most: int | None = None) -> Grouping:
+    """Past `most` groups, the smallest fold into one."""
+    codes, labels = as_categories(analysis.frame[name])
+    missing, sizes = np.split(
+        np.bincount(codes.astype(np.intp) + 1, minlength=len(labels) + 1), [1]
+    )
+    shown = used = np.flatnonzero(sizes)
+    if most is not None and len(used) > most:
+        shown = np.sort(np.argsort(-sizes, kind="stable")[: most - 1])
+    levels = [labels[i] for i in shown]
+    lookup = np.full(len(labels) + 1, len(shown), dtype=np.int32)
+    lookup[shown] = np.arange(len(shown))
+    if len(shown) < len(used):
+        levels.append(f"other ({len(used) - len(shown):,} groups)")
+    if missing[0]:
+        lookup[-1] = len(levels)
+        levels.append(MISSING_LEVEL)
+    return Grouping(name, levels, lookup[codes[analysis.rows]], len(shown))
+
+
+def thin(points: Floats, groups: Ints | None, most: int, seed: int = 0) -> Ints:
+    """The ascending places of `most` rows: the extremes, some of every group, the rest at random."""
+    n = len(points)
+    if n <= most:
+        return np.arange(n)
+    # The lowest priorities are drawn, so lowering a row's priority makes sure of it.
+    priority = np.random.default_rng(seed).random(n, dtype=np.float32)
+    if groups is not None:
+        sizes = np.bincount(groups)
+        quota = max(most // 5 // np.count_nonzero(sizes), 1)
+        priority[priority < (quota / np.maximum(sizes, 1)).astype(np.float32)[groups]] = -1
+    distance = np.zeros(n)
+    for axis in points.T:
+        distance += ((axis - axis.mean()) / (axis.std() or 1)) ** 2
+        priority[[axis.argmin(), axis.argmax()]] = -3
+    farthest = np.argpartition(distance, -(most // 20))[-(most // 20) :]
+    priority[farthest] = np.minimum(priority[farthest], -2)
+    return np.sort(np.argpartition(priority, most)[:most])

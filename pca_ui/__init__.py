@@ -1,0 +1,1 @@
+"""The Streamlit app, its charts, the report and the command line."""

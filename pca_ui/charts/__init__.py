@@ -1,0 +1,1 @@
+"""Results as Plotly figures. Nothing here imports Streamlit, so the report reuses it."""

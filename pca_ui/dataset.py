@@ -1,0 +1,69 @@
+"""A data set as the app holds it: where it came from, and the table that was read from it."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+import pca_core as pc
+from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes
+from pca_core.reading.joining import id_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, with only those reading options that the user set."""
+
+    name: str
+    data: bytes
+    options: pc.ReadOptions = field(default_factory=pc.ReadOptions)
+
+    def read(self) -> pc.Table:
+        return pc.read_table(self.data, self.options)
+
+
+@dataclass(frozen=True, eq=False)
+class SampleSheet:
+    name: str
+    table: pc.Table
+    on: str | None = None
+    samples_on: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`table` is `unjoined` plus any sample information. `serial` keys the widgets."""
+
+    name: str
+    table: pc.Table
+    unjoined: pc.Table
+    source: Source | None = None
+    sheet: SampleSheet | None = None
+    demo: str | None = None
+    serial: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    @classmethod
+    def of(cls, name: str, table: pc.Table, source: Source | None = None) -> "Dataset":
+        return cls(name, table, table, source)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.table.frame
+
+    def joined(self, sheet: SampleSheet | None) -> "Dataset":
+        table = self.unjoined
+        if sheet is not None:
+            on, samples_on = id_columns(table.frame, sheet.table.frame, sheet.on, sheet.samples_on)
+            sheet = replace(sheet, on=on, samples_on=samples_on)
+            table = pc.join_samples(table, sheet.table, on, samples_on)
+        return replace(self, table=table, sheet=sheet, serial=secrets.token_hex(4))
+
+
+def demo_dataset(name: str) -> tuple[Dataset, pc.Recipe]:
+    title = DEMOS[name][0]
+    if name == "bank":
+        source = Source(title, bank_bytes())
+        return replace(Dataset.of(title, source.read(), source), demo=name), BANK_RECIPE
+    demo = pc.load_demo(name)
+    table = pc.Table(demo.frame, pc.ReadOptions(), ())
+    return replace(Dataset.of(title, table), demo=name), demo.recipe

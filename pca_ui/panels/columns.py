@@ -1,0 +1,173 @@
+"""Which columns go in, and as what."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import pca_core as pc
+from pca_core.columns import numeric_names
+from pca_core.notes import quoted
+from pca_core.preparing.derive import YEAR, holds_month_names
+from pca_core.preparing.roles import GROUPING, columns_matching
+from pca_ui import session
+from pca_ui.workspace import Workspace
+
+_MOST_LISTED_FEATURES = 100
+_DEFAULT_START_YEAR = 2008
+
+
+def column_table(work: Workspace) -> None:
+    """Each column's kind, role and missing cells."""
+    frame, recipe = work.frame, work.recipe
+    roles = {recipe.id_column: "row name", recipe.label: "label"}
+    roles |= dict.fromkeys(recipe.features or (), "feature")
+    missing = work.memo.get("missing cells", lambda: frame.isna().sum())
+    numeric = set(numeric_names(frame))
+    table = pd.DataFrame(
+        {
+            "column": frame.columns,
+            "type": ["number" if name in numeric else "text" for name in frame.columns],
+            "looks like": [str(kind) for kind in work.kinds.values()],
+            "role": [roles.get(name, "left out") for name in frame.columns],
+            "missing cells": missing.to_numpy(),
+        }
+    )
+    st.dataframe(table, hide_index=True, alt="The columns, their types and their roles")
+
+
+def role_controls(work: Workspace) -> None:
+    names, recipe = list(work.kinds), work.recipe
+    features = recipe.features or ()
+    if len(names) <= _MOST_LISTED_FEATURES:
+        state = session.bound("features", [f for f in features if f in work.kinds], _set_features)
+        st.multiselect("Features", names, wrap=True, **state)
+    else:
+        st.markdown(f"**{len(features):,}** of {len(names):,} columns are features.")
+    _pattern_controls()
+    groupings = [n for n, kind in work.kinds.items() if kind in GROUPING and n != recipe.label]
+    if groupings:
+        st.toggle(
+            "Use categorical columns as features",
+            help="All but the label. Otherwise they only colour the plots.",
+            **session.bound(
+                "use_categories",
+                set(groupings) <= set(features),
+                lambda work, on: _add_features(work, groupings, on),
+            ),
+        )
+    with st.container(horizontal=True):
+        optional: dict[str, Any] = {"index": None, "placeholder": "None"}
+        st.selectbox(
+            "Label",
+            names,
+            help="The class that colours the plots. It is not analysed.",
+            **optional,
+            **session.bound("label", recipe.label, lambda w, name: _set_role(w, "label", name)),
+        )
+        st.selectbox(
+            "Row names",
+            names,
+            help="Shown on hover, and beside the scores.",
+            **optional,
+            **session.bound(
+                "id_column", recipe.id_column, lambda w, n: _set_role(w, "id_column", n)
+            ),
+        )
+
+
+def _pattern_controls() -> None:
+    def apply(how: str) -> None:
+        pattern = st.session_state["pattern"]
+
+        def action(work: Workspace) -> None:
+            if not (matches := columns_matching(list(work.kinds), pattern)):
+                raise pc.DataError(f"No column matches {quoted(pattern)}.")
+            if how == "Keep only":
+                _set_features(work, matches)
+            else:
+                _add_features(work, matches, how == "Add")
+
+        session.request(action)()
+
+    with (
+        st.form("pattern_form", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
+    ):
+        st.text_input(
+            "By range or pattern",
+            key="pattern",
+            placeholder="A1:O5, gene_*",
+            help="`first:last` for a range, `*` for any text. Separate several with commas.",
+        )
+        for how in ("Keep only", "Add", "Leave out"):
+            st.form_submit_button(how, on_click=apply, args=(how,))
+
+
+def _set_features(work: Workspace, chosen: Iterable[str], **changes: Any) -> None:
+    """Always in the table's order, so that the order of the clicks cannot change a sign."""
+    wanted = set(chosen)
+    order = dict.fromkeys((*work.dataset.frame.columns.tolist(), YEAR))
+    work.change_recipe(features=[name for name in order if name in wanted], **changes)
+
+
+def _add_features(work: Workspace, names: Iterable[str], add: bool, **changes: Any) -> None:
+    features = set(work.recipe.features or ())
+    _set_features(work, features | set(names) if add else features - set(names), **changes)
+
+
+def _set_role(work: Workspace, role: str, name: str | None) -> None:
+    _add_features(work, [name] if name else [], False, **{role: name})
+
+
+def cleaning_controls(work: Workspace) -> None:
+    recipe, frame = work.recipe, work.dataset.frame
+    st.toggle(
+        "Tidy category labels",
+        help="Strips a trailing full stop, and turns other punctuation and spaces into `_`.",
+        **session.recipe_field("tidy_labels"),
+    )
+    months = work.table_memo.get("months", lambda: _month_columns(work))
+    st.multiselect(
+        "Month names to numbers",
+        dict.fromkeys((*months, *recipe.month_columns)),
+        placeholder="Choose a column" if months else "No column holds months",
+        select_all=False,
+        **session.bound("month_columns", list(recipe.month_columns), _set_months),
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.toggle(
+            "Derive a year from the month order",
+            disabled=not recipe.month_columns or YEAR in frame,
+            help="For rows in date order: the year goes up when the month goes down.",
+            **session.bound("derive_year", recipe.start_year is not None, _set_year),
+        )
+        if recipe.start_year is not None:
+            st.number_input(
+                "Start year", step=1, required=True, **session.recipe_field("start_year")
+            )
+    st.multiselect(
+        "Numbers that are really categories",
+        dict.fromkeys((*numeric_names(work.frame), *recipe.categorical)),
+        select_all=False,
+        **session.recipe_field("categorical"),
+    )
+
+
+def _month_columns(work: Workspace) -> list[str]:
+    frame = work.dataset.frame
+    numeric = set(numeric_names(frame))
+    candidates = [name for name in frame.columns if name not in numeric or "month" in name.lower()]
+    return [name for name in candidates if holds_month_names(frame[name])]
+
+
+def _set_months(work: Workspace, names: list[str]) -> None:
+    if not names and work.recipe.start_year is not None:
+        _set_year(work, False)
+    _add_features(work, set(names) - set(work.recipe.month_columns), True, month_columns=names)
+
+
+def _set_year(work: Workspace, on: bool) -> None:
+    roles = {role: None for role in ("label", "id_column") if getattr(work.recipe, role) == YEAR}
+    _add_features(work, [YEAR], on, start_year=_DEFAULT_START_YEAR if on else None, **roles)

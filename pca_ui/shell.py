@@ -1,0 +1,47 @@
+"""Runs before every page: navigation, the widgets' requests, and the sidebar."""
+
+import streamlit as st
+
+import pca_core as pc
+from pca_ui import session
+from pca_ui.locations import page_script
+from pca_ui.panels.sidebar import sidebar
+from pca_ui.text import markdown
+
+PAGES = {
+    "data": "table",
+    "prepare": "tune",
+    "variance": "bar_chart",
+    "projection": "scatter_plot",
+    "method": "function",
+}
+
+st.set_page_config(page_icon=":material/scatter_plot:", layout="wide")
+page = st.navigation(
+    [
+        st.Page(
+            page_script(name), title=name.title(), icon=f":material/{icon}:", default=name == "data"
+        )
+        for name, icon in PAGES.items()
+    ],
+    expanded=True,
+)
+st.set_page_config(page_title=f"{page.title} · PCA Workbench")
+# The theme has no setting for the blank band above the title, which pushes charts off the screen.
+st.html("<style>.stMainBlockContainer { padding-top: 3rem; padding-bottom: 3rem }</style>")
+
+st.title(page.title, anchor=False)
+with st.container():
+    with st.spinner("Reading and fitting…", show_time=True):
+        refusal = session.carry_out_requests()
+    if refusal:
+        st.error(markdown(refusal), title="Nothing was changed", icon=":material/error:")
+        st.toast("That did not work. The reason is at the top of the page.")
+with st.sidebar:
+    sidebar(session.workspace())
+try:
+    page.run()
+except pc.DataError as error:
+    st.error(markdown(str(error)), icon=":material/error:")
+except MemoryError:
+    st.error(session.OUT_OF_MEMORY, icon=":material/error:")

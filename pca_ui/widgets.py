@@ -1,0 +1,103 @@
+"""Small pieces that several pages share."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from pca_core.notes import Caution, counted
+from pca_ui import session
+from pca_ui.text import markdown
+from pca_ui.workspace import Workspace
+
+PREVIEW_ROWS = 200
+PREVIEW_COLUMNS = 100
+
+
+def lead(sentence: str) -> None:
+    """The one sentence under a page's title."""
+    st.markdown(markdown(sentence))
+
+
+def caption(sentence: str) -> None:
+    st.caption(markdown(sentence))
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {markdown(sentence)}" for sentence in sentences)
+
+
+def cautions(notes: Sequence[str]) -> None:
+    """Only the notes that need checking."""
+    found = [note for note in notes if isinstance(note, Caution)]
+    if found:
+        body = markdown(found[0]) if len(found) == 1 else bullets(found)
+        st.warning(body, icon=":material/warning:")
+
+
+def plain_notes(notes: Sequence[str], otherwise: str) -> None:
+    found = [note for note in notes if not isinstance(note, Caution)]
+    st.markdown(bullets(found) if found else otherwise)
+
+
+def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
+    """Only the open tab runs. The workspace remembers which that is."""
+    work, labels = session.workspace(), list(panels)
+    current = work.tabs.get(key, "")
+    state = session.bound(
+        f"{key}_tab",
+        current if current in labels else labels[0],
+        lambda work, label: work.tabs.update({key: label}),
+    )
+    for tab, panel in zip(st.tabs(labels, **state), panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                panel()
+
+
+def chart(figure: go.Figure, key: str, alt: str, **selection: Any) -> Any:
+    config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
+    return st.plotly_chart(figure, key=key, config=config, alt=alt, **selection)
+
+
+def table(frame: pd.DataFrame, alt: str, total_rows: int | None = None, **options: Any) -> None:
+    """The first rows and columns, saying so where there are more."""
+    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].copy()
+    for name in shown.select_dtypes("category"):
+        # Or every level of a million ids would travel to the browser.
+        shown[name] = shown[name].cat.remove_unused_categories()
+    st.dataframe(shown, alt=alt, placeholder="–", **options)
+    rows = total_rows or len(frame)
+    if shown.shape != (rows, frame.shape[1]):
+        st.caption(
+            f"Showing {len(shown):,} of {counted(rows, 'row')} and {shown.shape[1]:,} of "
+            f"{counted(frame.shape[1], 'column')}."
+        )
+
+
+def numbers(format: str, names: Iterable[object], help: str | None = None) -> dict[str, Any]:
+    return {str(name): st.column_config.NumberColumn(format=format, help=help) for name in names}
+
+
+def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:
+    """`build` runs only on the click, outside the session, so it must close over its inputs."""
+    options = {"icon": ":material/download:", "key": f"download_{file_name}"} | options
+    st.download_button(label, build, file_name, on_click="ignore", **options)
+
+
+def uploader(
+    label: str, key: str, take: Callable[[Workspace, str, bytes], object], **options: Any
+) -> None:
+    """Hands the file over and empties itself, so that Streamlit does not keep a second copy."""
+    turn = f"{key}_turn"
+    widget_key = f"{key}_{st.session_state.setdefault(turn, 0)}"
+
+    def uploaded() -> None:
+        if file := st.session_state[widget_key]:
+            name, data = file.name, file.getvalue()
+            session.request(lambda work: take(work, name, data))()
+            st.session_state[turn] += 1
+
+    st.file_uploader(label, key=widget_key, on_change=uploaded, **options)

@@ -1,0 +1,182 @@
+"""One person's work, and every way of changing it. A change that fails changes nothing."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast
+
+import pandas as pd
+
+import pca_core as pc
+from pca_core.columns import numeric_names
+from pca_core.preparing.derive import derive
+from pca_core.preparing.roles import Kind, column_kinds
+from pca_ui.dataset import Dataset, SampleSheet, Source, demo_dataset
+from pca_ui.view import View
+
+T = TypeVar("T")
+_METHOD_FIELDS = ("scaling", "convention", "encoding", "missing")
+
+
+class Memo:
+    """The most recently used results, so that redrawing a page computes nothing again."""
+
+    def __init__(self, size: int = 32):
+        self._size = size
+        self._results: dict[Hashable, Any] = {}
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._results
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        result = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        for stale in list(self._results)[: -self._size]:
+            self._results.pop(stale, None)
+        return cast(T, result)
+
+    def values(self) -> list[Any]:
+        return list(self._results.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Rejected:
+    """A file that gave no analysis. It waits here while its reading options are corrected."""
+
+    source: Source
+    reason: str
+    table: pc.Table | None
+
+
+class Workspace:
+    dataset: Dataset
+    recipe: pc.Recipe
+    # None only while the Recipe gives no result; `problem` then says why.
+    analysis: pc.Analysis | None
+
+    def __init__(self) -> None:
+        self.view = View()
+        self.tabs: dict[str, str] = {}
+        self.rejected: Rejected | None = None
+        self.load_demo("wine")
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The table with its derived columns, as far as they can be derived."""
+        if self.analysis:
+            return self.analysis.frame
+        with suppress(pc.DataError):
+            return derive(self.dataset.frame, self.recipe)[0]
+        return self.dataset.frame
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        steps = (self.recipe.month_columns, self.recipe.start_year, self.recipe.tidy_labels)
+        return self.table_memo.get(("kinds", steps), lambda: column_kinds(self.frame))
+
+    def load_demo(self, name: str) -> None:
+        dataset, recipe = demo_dataset(name)
+        self.start(dataset, recipe, pc.fit(dataset.frame, recipe))
+
+    def load_file(self, source: Source) -> None:
+        """Read and analyse a file, or keep it aside as `rejected` with the data unchanged."""
+        current = self.dataset.source
+        rereading = current is not None and current.data is source.data
+        table = None
+        try:
+            dataset = Dataset.of(source.name, table := source.read(), source)
+            if not rereading:
+                analysis = pc.fit(dataset.frame)
+                self.start(dataset, analysis.recipe, analysis)
+                return
+            sheet = self.dataset.sheet
+            if sheet and table.options.transpose == self.dataset.table.options.transpose:
+                dataset = dataset.joined(
+                    replace(sheet, on=sheet.on if sheet.on in table.frame else None)
+                )
+            self._continue_with(dataset)
+        except pc.DataError as error:
+            self.rejected = Rejected(source, str(error), table)
+
+    def accept_rejected(self) -> None:
+        """Load a file that was read but not analysed, so that Prepare can put it right."""
+        if (rejected := self.rejected) and rejected.table:
+            dataset = Dataset.of(rejected.source.name, rejected.table, rejected.source)
+            self.start(dataset, pc.suggest_recipe(dataset.frame), None)
+            self.problem = rejected.reason
+
+    def discard_rejected(self) -> None:
+        self.rejected = None
+
+    def join(self, sheet: SampleSheet | None) -> None:
+        self._continue_with(self.dataset.joined(sheet))
+
+    def start(self, dataset: Dataset, recipe: pc.Recipe, analysis: pc.Analysis | None) -> None:
+        self._set_dataset(dataset)
+        self._set_result(recipe, analysis)
+        self.view = self.view.for_new_data()
+        self._unedited = recipe
+
+    def set_recipe(self, recipe: pc.Recipe) -> None:
+        """A working analysis is never traded for an error, except to choose features afresh."""
+        try:
+            fitted = (
+                self.analysis.refit(recipe) if self.analysis else pc.fit(self.dataset.frame, recipe)
+            )
+        except pc.DataError as error:
+            if self.analysis and recipe.features:
+                raise
+            self._set_result(recipe, None)
+            self.problem = str(error) if recipe.features else "No column is chosen as a feature."
+        else:
+            self._set_result(fitted.recipe, fitted)
+
+    def change_recipe(self, **changes: Any) -> None:
+        self.set_recipe(self.recipe.replace(**changes))
+
+    def change_view(self, **changes: Any) -> None:
+        self.view = self.view.replace(**changes)
+
+    def keep_components(self, count: int) -> None:
+        self.change_view(components=count, target=None)
+
+    def _continue_with(self, dataset: Dataset) -> None:
+        """The same data, read or joined differently: keep the choices that still apply."""
+        edited = self.recipe != self._unedited or self.dataset.demo is not None
+        method = {name: getattr(self.recipe, name) for name in _METHOD_FIELDS}
+        recipe = pc.suggest_recipe(dataset.frame, **method)
+        analysis = None
+        if edited and self._keeps_its_numbers(dataset.frame):
+            with suppress(pc.DataError):
+                analysis = pc.fit(dataset.frame, self._carried_over(dataset.frame, recipe))
+        if analysis is None:
+            analysis = pc.fit(dataset.frame, recipe)
+            self._unedited = analysis.recipe
+            self.view = self.view.for_new_data()
+        self._set_dataset(dataset)
+        self._set_result(analysis.recipe, analysis)
+
+    def _keeps_its_numbers(self, frame: pd.DataFrame) -> bool:
+        """Whether no column has turned from text into numbers or back."""
+        shared = set(frame.columns) & set(self.dataset.frame.columns)
+        return shared & set(numeric_names(frame)) == shared & set(numeric_names(self.dataset.frame))
+
+    def _carried_over(self, frame: pd.DataFrame, suggested: pc.Recipe) -> pc.Recipe:
+        recipe = self.recipe
+        return recipe.replace(
+            label=recipe.label if recipe.label in frame else suggested.label,
+            id_column=recipe.id_column if recipe.id_column in frame else suggested.id_column,
+            row_filters=[rule for rule in recipe.row_filters if rule.column in frame],
+            # Positions name the same rows only while the rows are the same.
+            excluded_rows=recipe.excluded_rows if len(frame) == len(self.dataset.frame) else (),
+        )
+
+    def _set_dataset(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.rejected = None
+        self.table_memo = Memo()
+
+    def _set_result(self, recipe: pc.Recipe, analysis: pc.Analysis | None) -> None:
+        self.recipe, self.analysis = recipe, analysis
+        self.problem = ""
+        self.memo = Memo()
