@@ -1,6 +1,7 @@
 """Was my file read correctly?"""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -17,8 +18,8 @@ numeric = len(numeric_names(frame))
 missing = work.table_memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
 widgets.lead(
     f"{quoted(dataset.name)} has {counted(len(frame), 'row')} and "
-    f"{counted(frame.shape[1], 'column')} ({numeric:,} numeric, {frame.shape[1] - numeric:,} text), "
-    f"with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
+    f"{counted(frame.shape[1], 'column')} ({numeric:,} numeric, {frame.shape[1] - numeric:,} "
+    f"text), with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
     + (DEMOS[dataset.demo][1] if dataset.demo else "")
 )
 loading.sources(work)
@@ -42,7 +43,7 @@ panels: dict[str, Callable[[], object]] = {
     "Columns": lambda: columns.column_table(work),
 }
 if source := dataset.source:
-    panels["Reading options"] = lambda: reading.reading_controls(source, dataset.unjoined)
+    panels["Reading options"] = partial(reading.reading_controls, source, dataset.unjoined)
 panels["Sample information"] = lambda: reading.sample_information(work)
 
 details, picture = st.columns([3, 2], gap="medium")

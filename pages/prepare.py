@@ -1,5 +1,7 @@
 """What goes in, and how?"""
 
+from functools import partial
+
 import streamlit as st
 
 from pca_core.notes import counted
@@ -19,15 +21,18 @@ with st.container():
         st.warning(text.markdown(work.problem), title="There is no result yet")
     loading.bank_offer(work)
 
+
+def columns_and_scaling() -> None:
+    columns.role_controls(work)
+    preparing.method_controls(work)
+
+
 controls, outcome = st.columns(2, gap="large")
 with controls:
     widgets.tabs(
         "controls",
         {
-            "Columns and scaling": lambda: (
-                columns.role_controls(work),
-                preparing.method_controls(work),
-            ),
+            "Columns and scaling": columns_and_scaling,
             "Clean up": lambda: columns.cleaning_controls(work),
             "Rows": lambda: preparing.row_filter_controls(work),
             "Transform": lambda: preparing.transform_controls(work),
@@ -35,19 +40,19 @@ with controls:
         },
     )
 with outcome:
-    if (result := analysis) is None:
+    if analysis is None:
         columns.column_table(work)
         st.stop()
     with st.container():
-        widgets.cautions(result.notes)
+        widgets.cautions(analysis.notes)
     widgets.tabs(
         "prepared",
         {
-            "Spread": lambda: preparing.spread_chart(result),
-            "Prepared table": lambda: preparing.prepared_table(result),
+            "Spread": partial(preparing.spread_chart, analysis),
+            "Prepared table": partial(preparing.prepared_table, analysis),
             "Column roles": lambda: columns.column_table(work),
         },
     )
 with controls:
     st.subheader("What was done", anchor=False)
-    widgets.plain_notes(result.notes, "Nothing was left out, filled or renamed.")
+    widgets.plain_notes(analysis.notes, "Nothing was left out, filled or renamed.")

@@ -34,7 +34,7 @@ def clean_text(text: str) -> str:
 
 def label_of(value: object) -> str:
     """A cell as a label. 3 and 3.0 are the same label."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e16:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e16:
         return str(int(value))
     return clean_text(str(value))
 
@@ -97,7 +97,7 @@ def as_numbers(column: pd.Series) -> Floats:
 def as_categories(column: pd.Series) -> tuple[Ints, list[str]]:
     """Each row's code (-1 if missing) and the cleaned levels, sorted. Some may be unused."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, values = np.asarray(column.array.codes), column.cat.categories  # type: ignore[attr-defined]
+        codes, values = np.asarray(column.array.codes), column.cat.categories
     else:
         codes, values = pd.factorize(column, sort=column.dtype.kind in "iuf")
     labels = [label_of(value) for value in values.tolist()]

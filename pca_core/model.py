@@ -23,7 +23,7 @@ def component_names(count: int) -> list[str]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Attributes with a leading underscore, and `encoder` to `pairs`, are not public."""
+    """docs/library.md lists what is public. `encoder`, `centre`, `scale` and `pairs` are not."""
 
     recipe: Recipe
     notes: Notes

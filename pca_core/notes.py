@@ -1,6 +1,7 @@
 """Notes: plain sentences that say what a step dropped, filled, renamed or guessed."""
 
 from collections.abc import Iterable
+from typing import SupportsInt
 
 Notes = tuple[str, ...]
 
@@ -29,8 +30,8 @@ def named(names: Iterable[object], most: int = 6) -> str:
     return joined(map(quoted, names), most)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: SupportsInt, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if count == 1 else 's'}"
 
 
 def rows_named(positions: Iterable[int], most: int = 6) -> str:

@@ -42,7 +42,7 @@ def remembered(key: Hashable, compute: Callable[[], T], doing: str = "Computingâ
 
 
 def request(action: Action) -> Callable[[], None]:
-    """A widget callback. The shell carries the action out, where it can show progress and errors."""
+    """A widget callback. The shell runs the action, where it can show progress and errors."""
     serial = workspace().dataset.serial
     return lambda: st.session_state.setdefault(_REQUESTS, []).append((serial, action))
 

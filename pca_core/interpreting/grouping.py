@@ -57,7 +57,7 @@ def group_rows(analysis: Analysis, name: str, most: int | None = None) -> Groupi
 
 
 def thin(points: Floats, groups: Ints | None, most: int, seed: int = 0) -> Ints:
-    """The ascending places of `most` rows: the extremes, some of every group, the rest at random."""
+    """The ascending places of `most` rows: the extremes, some of each group, the rest by lot."""
     n = len(points)
     if n <= most:
         return np.arange(n)

@@ -48,7 +48,7 @@ class Measured:
         )
 
     def serves(self, recipe: Recipe) -> bool:
-        """Whether `recipe` would measure the same rows in the same way, on these or fewer columns."""
+        """Whether `recipe` measures the same rows in the same way, on these or fewer columns."""
         own = self.encoder.recipe
         free = {"scaling", "convention", "label", "features"}
         if any(getattr(own, f) != getattr(recipe, f) for f in Recipe.model_fields.keys() - free):

@@ -104,8 +104,8 @@ def _number_kinds(frame: pd.DataFrame, names: list[str]) -> dict[str, Kind]:
         return dict.fromkeys(names, Kind.EMPTY)
     strips = number_strips(frame, names)
 
-    def each(statistic: Iterable[object]) -> Floats:
-        return np.hstack(list(statistic))  # type: ignore[call-overload,no-any-return]
+    def each(statistic: Iterable[Floats]) -> Floats:
+        return np.hstack(list(statistic))
 
     present = each(np.count_nonzero(np.isfinite(strip), axis=1) for strip in strips)
     low = each(np.fmin.reduce(strip, axis=1) for strip in strips)

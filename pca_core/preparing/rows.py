@@ -61,7 +61,7 @@ class Gaps:
             # A finite sum clears a whole column in one quick pass.
             with np.errstate(invalid="ignore", over="ignore"):
                 suspects = np.flatnonzero(~np.isfinite(strip.sum(axis=1)))
-            for i in suspects:
+            for i in suspects.tolist():
                 self.by_column[numeric[start + i]] = ~np.isfinite(strip[i])
                 if len(rows := np.flatnonzero(np.isinf(strip[i]))):
                     self.infinite.append(f"{quoted(numeric[start + i])} in {rows_named(rows)}")

@@ -45,7 +45,7 @@ def _refuse_rows(rows: Ints, reason: str) -> None:
 
 
 def _refuse_columns(block: Floats, floor: float, names: Sequence[str], reason: str) -> None:
-    if len(columns := np.flatnonzero((block <= floor).any(axis=1))):
+    if len(columns := np.flatnonzero((block <= floor).any(axis=1)).tolist()):
         raise DataError(
             f"There are values of {floor} or less in {named(names[i] for i in columns)}, and "
             f"{reason}, or leave those columns out."

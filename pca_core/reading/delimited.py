@@ -88,7 +88,8 @@ class TextGrid:
         return io.TextIOWrapper(stream, encoding="utf-8", newline="")
 
     def _sample_lines(self, skipped: int) -> list[str]:
-        stream, lines, size = self._lines(), [], 0
+        stream, size = self._lines(), 0
+        lines: list[str] = []
         while line := stream.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
                 raise DataError(
@@ -177,7 +178,7 @@ class TextGrid:
 def _records(
     lines: Iterable[str], separator: str, skipped: int = 0, *, whole: bool = False
 ) -> Iterator[tuple[int, Row]]:
-    """Each record's last line number and fields. A sample, unlike the `whole`, may end mid-quote."""
+    """Each record's last line number and fields. Only a sample may end inside a quote."""
     if pattern := _SPACED_FIELD.get(separator):
         for number, line in enumerate(lines, start=skipped + 1):
             yield number, [bare or text.replace('""', '"') for text, bare in pattern.findall(line)]

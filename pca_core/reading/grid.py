@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from typing_extensions import TypeIs
 
 from pca_core.arrays import Floats
 from pca_core.reading.numbers import MISSING_SPELLINGS, other_mark
 
 Row = list[str]
 # Numbers where that was quick to tell, else Arrow text that is still to be typed.
-RawColumn = Floats | pa.Array
+RawColumn: TypeAlias = Floats | pa.Array
 
 SAMPLE_ROWS = 500
 
@@ -83,5 +84,5 @@ def as_floats(array: pa.Array) -> Floats:
     return np.asarray(array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
 
 
-def is_numbers(column: RawColumn) -> bool:
+def is_numbers(column: RawColumn) -> TypeIs[Floats]:
     return isinstance(column, np.ndarray)

@@ -81,11 +81,12 @@ def _candidates(frame: pd.DataFrame, given: str | None) -> dict[str, set[str]]:
         require_columns(frame, (given,))
         return {given: set(_ids(frame[given]).dropna())}
     numeric = numeric_names(frame)
-    texts = [name for name in frame.columns.difference(numeric, sort=False)][:_MOST_CANDIDATES]
+    texts = frame.columns.difference(numeric, sort=False).tolist()[:_MOST_CANDIDATES]
     whole = [name for name in numeric[:_MOST_CANDIDATES] if (frame[name].dropna() % 1 == 0).all()]
     return {name: set(_ids(frame[name]).dropna()) for name in texts + whole or numeric[:1]}
 
 
 def _ids(column: pd.Series) -> pd.Index:
     codes, levels = as_categories(column)
-    return pd.Index(np.array([*levels, None], dtype=object)[codes], dtype=object)
+    ids: pd.Index = pd.Index(np.array([*levels, None], dtype=object)[codes], dtype=object)
+    return ids

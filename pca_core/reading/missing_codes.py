@@ -28,14 +28,14 @@ def blank_out_codes(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -
             notes.append(f"Took {quoted(code)} as missing in {counted(hits.sum(), 'cell')}.")
 
     low, high = np.fmin.reduce(numbers, axis=1), np.fmax.reduce(numbers, axis=1)
-    for i in np.flatnonzero(np.isinf(low) | np.isinf(high)):
+    for i in np.flatnonzero(np.isinf(low) | np.isinf(high)).tolist():
         rows = np.flatnonzero(np.isinf(numbers[i]))
         numbers[i, rows] = np.nan
         typer.record(Finding.INFINITE, f"{quoted(names[i])}, {rows_named(rows, 4)}")
 
     suspects: dict[str, list[str]] = {}
     for ends in (low, high):
-        for i in np.flatnonzero((ends <= -1) | (ends >= 77)):
+        for i in np.flatnonzero((ends <= -1) | (ends >= 77)).tolist():
             text = label_of(ends[i])
             if _TYPICAL_CODE.fullmatch(text) and _stands_apart(numbers[i], ends[i]):
                 suspects.setdefault(text, []).append(names[i])

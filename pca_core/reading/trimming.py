@@ -14,8 +14,8 @@ from pca_core.reading.grid import Body, RawColumn, Row, is_numbers
 from pca_core.reading.numbers import parse_either
 
 _SUMMARY = re.compile(
-    r"((grand|sub|overall|column) ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean|average"
-    r"|avg|median|std\.? ?dev\.?|standard deviation|итого|合计|合計)( ?\(.*\))? ?:?",
+    r"((grand|sub|overall|column) ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean"
+    r"|average|avg|median|std\.? ?dev\.?|standard deviation|итого|合计|合計)( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
 _MOST_FOOTNOTES = 50
@@ -34,7 +34,8 @@ def trim(body: Body, footer_rows: int | None) -> tuple[list[RawColumn], int, Not
     kept, footer = np.split(kept, [max(len(kept) - footer_rows, 0)])
     if len(footer):
         texts = (" ".join(filter(None, _row(columns, row))) for row in footer[:_MOST_FOOTNOTES])
-        note = f"Left out {counted(len(footer), 'row')} below the data: {joined(map(quoted, texts), 3)}."
+        shown = joined(map(quoted, texts), 3)
+        note = f"Left out {counted(len(footer), 'row')} below the data: {shown}."
         notes.append(Caution(note) if guessed else note)
     if body.comment_lines:
         lines = joined(map(str, body.comment_lines))
@@ -57,7 +58,7 @@ def ends_with_sums(numbers: Floats) -> bool:
     if numbers.shape[1] < 4:
         return False
     last = numbers[:, -1]
-    stated = np.flatnonzero(np.isfinite(last) & (last != 0))
+    stated = np.flatnonzero(np.isfinite(last) & (last != 0)).tolist()
 
     def matches(column: int) -> bool:
         above = numbers[column, :-1]
@@ -75,7 +76,7 @@ def summary_row_notes(texts: dict[str, pd.Categorical]) -> Notes:
     """Point at totals inside the table, which may be real rows and so are not removed."""
     for name, cells in list(texts.items())[:3]:
         levels = [i for i, level in enumerate(cells.categories[:5000]) if _SUMMARY.fullmatch(level)]
-        rows = np.flatnonzero(np.isin(cells.codes, levels)) if levels else []
+        rows = np.flatnonzero(np.isin(cells.codes, levels)) if levels else np.arange(0)
         if 0 < len(rows) <= len(cells) / 4:
             return (
                 Caution(

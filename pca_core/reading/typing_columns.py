@@ -40,7 +40,7 @@ class Finding(Enum):
 
 @dataclass
 class _Parsed:
-    """Of a column's distinct cells: the value (NaN if none), and the unit of those that have one."""
+    """Of a column's distinct cells: the value (NaN if none), and any unit."""
 
     values: Floats
     units: dict[int, str]
@@ -104,7 +104,7 @@ class ColumnTyper:
         is_number = ~np.isnan(parsed.values) & ~absent
 
         unit = _common_unit(parsed, counts * is_number)
-        for i in np.flatnonzero(is_number) if unit else parsed.units:
+        for i in np.flatnonzero(is_number).tolist() if unit else parsed.units:
             # Beside amounts with a currency or unit, only a bare zero is certain.
             if parsed.units.get(i, "") != unit and (parsed.values[i] != 0 or not unit):
                 is_number[i] = False

@@ -69,7 +69,7 @@ def _size(sheet: Any) -> int:
 
 
 def _refuse_vast_sheets(data: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one value in a far corner can exhaust the memory."""
+    """A sheet loads as a full rectangle, so one value in a far corner can exhaust the memory."""
     if not data.startswith(b"PK"):
         return
     archive = zipfile.ZipFile(io.BytesIO(data))

@@ -21,6 +21,8 @@ MOST_POINTS = 50_000
 MOST_VECTOR_POINTS = 5_000
 MOST_LABELS = 300
 _SHAPE_NUMBERS = dict(zip(style.SHAPES, (0, 1, 2, 5, 3, 4, 6, 17, 13, 25, 26, 7, 8), strict=True))
+# A trace's rank, legend name, members, marker and hover line.
+_Series = tuple[int, str, Ints, dict[str, Any], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,9 +140,10 @@ def legend_layout(cloud: Cloud) -> dict[str, Any]:
     return {"legend": {"title": {"text": title}, "itemsizing": "constant", "tracegroupgap": 0}}
 
 
-def _series(cloud: Cloud) -> list[tuple[int, str, Ints, dict[str, Any], str]]:
-    """Rank, legend name, members, marker and hover line of each trace, in drawing order."""
+def _series(cloud: Cloud) -> list[_Series]:
+    """The traces' contents, in drawing order."""
     column = text.plotly(cloud.colour_column, 40)
+    series: list[_Series]
     if cloud.gradient is not None:
         values = cloud.gradient[cloud.places]
         known, unknown = np.flatnonzero(np.isfinite(values)), np.flatnonzero(~np.isfinite(values))

@@ -144,9 +144,7 @@ def cleaning_controls(work: Workspace) -> None:
             **session.bound("derive_year", recipe.start_year is not None, _set_year),
         )
         if recipe.start_year is not None:
-            st.number_input(
-                "Start year", step=1, required=True, **session.recipe_field("start_year")
-            )
+            st.number_input("Start year", step=1, **session.recipe_field("start_year"))
     st.multiselect(
         "Numbers that are really categories",
         dict.fromkeys((*numeric_names(work.frame), *recipe.categorical)),

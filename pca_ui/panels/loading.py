@@ -18,7 +18,7 @@ def sources(work: Workspace) -> None:
             "Upload a table",
             "upload",
             lambda work, name, data: work.load_file(Source(name, data)),
-            help="CSV, TSV, space-aligned text, xlsx, xls, ods or Parquet, or a zip or gzip of one.",
+            help="CSV, TSV, aligned text, xlsx, xls, ods or Parquet, or a zip or gzip of one.",
         )
     with others, st.container(horizontal=True, vertical_alignment="bottom"):
         st.pills(

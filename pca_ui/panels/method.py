@@ -73,14 +73,15 @@ def projection_matrix(analysis: pc.Analysis, kept: int) -> None:
 def scores(analysis: pc.Analysis, kept: int) -> None:
     n, p = analysis.n_rows, len(analysis.scale)
     st.latex(
-        rf"\underset{{{n} \times {kept}}}{{Y}} = \underset{{{n} \times {p}}}{{X}} \; \underset{{{p} \times {kept}}}{{W}}"
+        rf"\underset{{{n} \times {kept}}}{{Y}} = "
+        rf"\underset{{{n} \times {p}}}{{X}} \; \underset{{{p} \times {kept}}}{{W}}"
     )
     first = np.arange(min(n, widgets.PREVIEW_ROWS))
     prepared, names = analysis.prepared(first), analysis.row_names(analysis.rows[first])
     table = (prepared @ analysis.eigenvectors.iloc[:, :kept]).set_axis(names)
     terms = zip(prepared.iloc[0, :3], analysis.pairs.vectors[:3, 0], strict=True)
     products = " + ".join(f"({x:.4g} × {w:.4g})" for x, w in terms) + (" + …" if p > 3 else "")
-    st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.iloc[0, 0]:.7g}**.")
+    st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.to_numpy()[0, 0]:.7g}**.")
     _numbers(table, "The scores", n)
 
 

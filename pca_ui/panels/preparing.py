@@ -74,7 +74,7 @@ def transform_controls(work: Workspace) -> None:
     )
     if work.recipe.row_normalisation == "total":
         state = session.recipe_field("row_total")
-        st.number_input("Total", min_value=1e-9, step=1.0, format="%.10g", required=True, **state)
+        st.number_input("Total", min_value=1e-9, step=1.0, format="%.10g", **state)
     _options("Logarithm", "transform", _TRANSFORMS, "Natural. Use log(1+x) where there are zeros.")
     state = session.recipe_field("most_variable")
     st.number_input(

@@ -20,7 +20,7 @@ def sidebar(work: Workspace) -> None:
     )
     kept = work.view.kept(analysis)
     state = session.bound("kept", kept, Workspace.keep_components)
-    st.number_input("Components kept", 1, analysis.rank, required=True, **state)
+    st.number_input("Components kept", 1, analysis.rank, **state)
     st.markdown(f"**{analysis.cumulative_ratio.iloc[kept - 1]:.2%}** of the variance")
     for page, notes in (("data", work.dataset.table.notes), ("prepare", analysis.notes)):
         if count := sum(isinstance(note, Caution) for note in notes):

@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pca_core.demos import BANK_FILE
+from tests.helpers import needs
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def bank_file():
+    path = Path(os.environ.get("PCA_WORKBENCH_DATA", ""), BANK_FILE).resolve()
+    needs(path.is_file(), f"Set PCA_WORKBENCH_DATA to a folder that holds {BANK_FILE}")
+    return path

@@ -1,0 +1,45 @@
+import pytest
+from numpy.testing import assert_allclose
+
+import pca_core as pc
+from tests.helpers import B, correlated, mixed
+
+GROUPED = B.assign(g=list("xxyyzz"))
+
+
+@pytest.mark.parametrize("encoding", ["famd", "dummy"])
+def test_a_row_scores_the_same_alone(encoding):
+    a = pc.fit(GROUPED, features=list(GROUPED), encoding=encoding)
+    assert_allclose(a.transform(GROUPED[:1], 2), a.scores(2)[:1])
+    with pytest.warns(UserWarning, match="“w” in “g”"):
+        a.transform(GROUPED[:1].assign(g="w"), 2)
+
+
+@pytest.mark.filterwarnings("ignore:Filled")
+@pytest.mark.parametrize("missing", ["mean", "median"])
+def test_new_rows_pass_through_the_fitted_steps(missing):
+    frame = mixed()
+    a = pc.fit(frame, missing=missing, row_normalisation="total", transform="log", most_variable=4)
+    assert_allclose(a.transform(frame[2:5]), a.scores()[2:5], atol=1e-10)
+
+
+def test_columns_match_by_name():
+    a = pc.fit(B)
+    assert_allclose(a.transform(B[["c", "b", "a"]]), a.scores())
+    with pytest.raises(pc.DataError, match="“b”"):
+        a.transform(B[["a", "c"]])
+
+
+def test_projecting_refits_nothing():
+    a = pc.fit(B)
+    a.transform(correlated(300, 3).set_axis(list("abc"), axis=1))
+    assert a.scores().equals(pc.fit(B).scores())
+
+
+def test_a_derived_year_is_asked_for():
+    frame = B.assign(m=["nov", "dec", "jan", "mar", "feb", "feb"])
+    a = pc.fit(frame, month_columns=["m"], start_year=2008)
+    with pytest.raises(pc.DataError, match="start year"):
+        a.transform(frame[2:])
+    assert_allclose(a.transform(frame[2:], start_year=2009), a.scores()[2:])
+    assert_allclose(a.transform(frame[5:].assign(year=2010)), a.scores()[5:])

@@ -1,0 +1,78 @@
+import gzip
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import pca_core as pc
+from tests.helpers import FIXTURES, B, read, says
+
+TEXT = B.to_csv(index=False).encode()
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def workbook(**sheets):
+    out = io.BytesIO()
+    with pd.ExcelWriter(out) as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param(gzip.compress(TEXT), id="gzip"),
+        pytest.param(zipped({"t.csv": TEXT, "__MACOSX/._t.csv": b"x"}), id="zip"),
+        pytest.param(B.to_parquet(), id="parquet"),
+        pytest.param(workbook(data=B), id="xlsx"),
+        pytest.param((FIXTURES / "small.xls").read_bytes(), id="xls"),
+        pytest.param((FIXTURES / "small.ods").read_bytes(), id="ods"),
+        pytest.param(TEXT.replace(b",", b"\t"), id="text"),
+    ],
+)
+def test_the_bytes_decide_the_format(data, tmp_path):
+    (path := tmp_path / "table.xls").write_bytes(data)
+    pd.testing.assert_frame_equal(pc.read_table(path).frame, B.astype(float))
+
+
+def test_a_sheet_can_be_chosen():
+    data = workbook(first=B, second=B * 2)
+    assert says(pc.read_table(data), "“first”", "“second”")
+    assert_array_equal(pc.read_table(data, sheet="second").frame, B * 2)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"t.csv": data})])
+def test_the_size_limit_holds_after_unpacking(pack, monkeypatch):
+    monkeypatch.setattr("pca_core.limits.MAX_BYTES", 10_000)
+    with pytest.raises(pc.DataError, match=r"Unpacked.*limit"):
+        pc.read_table(pack(TEXT * 1000))
+
+
+def test_transposing_keeps_annotation_rows_and_leaves_annotation_columns_out():
+    rows = (
+        "gene,length,s1,s2,s3,s4 / tissue,,liver,liver,lung,lung / "
+        "g1,900,1,2,3,5 / g2,450,7,4,4,1 / g3,120,2,9,1,1"
+    )
+    assert read(rows).suggests_transpose
+    frame = read(rows, transpose=True).frame
+    recipe = pc.suggest_recipe(frame)
+    assert (recipe.features, recipe.label) == (("g1", "g2", "g3"), "tissue")
+    assert list(frame["g2"]) == [7, 4, 4, 1]
+
+
+def test_sample_information_joins_by_id_and_lists_the_unmatched():
+    table = read("sample,x,y / s1,1,2 / s2,2,1 / s3,3,5 / s4,4,3")
+    joined = pc.join_samples(table, read("id,group / s3,c / s1,a / s4,d / s9,z"))
+    assert list(joined.frame["group"].astype(object).fillna("")) == ["a", "", "c", "d"]
+    assert says(joined, "Unmatched", "s2")
+    assert says(joined, "Unmatched", "s9")

@@ -1,0 +1,121 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import pca_core as pc
+from tests.helpers import B, csv, read, says
+
+CLEAN = "name,x,y / p,1.5,1200 / q,2.25,-3 / r,4,17.5 / s,0.5,8"
+
+
+def assert_clean(table):
+    assert list(table.frame) == ["name", "x", "y"]
+    assert list(table.frame["name"]) == list("pqrs")
+    assert_array_equal(table.frame[["x", "y"]].T, [[1.5, 2.25, 4, 0.5], [1200, -3, 17.5, 8]])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "name;x;y / p;1,5;1.200 / q;2,25;-3 / r;4;17,5 / s;0,5;8",
+        'name,x,y / p,1.5,"1,200" / q,2.25,−3 / r,4,17.5 / s,0.5,8',
+        "name   x     y / p    1.5  1200 / q    2.25   -3 / r    4    17.5 / s    0.5     8",
+        f"sep=| / {CLEAN.replace(',', '|')}",
+        f"Trial 4, spring / Exported 2024-01-05 /  / {CLEAN}",
+        f"# made by a script / # version 2 / {CLEAN}",
+        CLEAN.replace("y / ", "y / ,mm,kg / "),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(" / ", ",, / ,,,, / ") + ",,",
+        f"{CLEAN} / Total,8.25,1222.5",
+        f"{CLEAN} / ,8.25,1222.5",
+        f"{CLEAN} /  / Source: our own survey",
+        "name,x,y / p,1.5 kg,$1200 / q,2.25 kg,($3) / r,4 kg,$17.5 / s,0.5 kg,$8",
+    ],
+)
+def test_an_untidy_file_reads_as_the_clean_one(rows):
+    table = read(rows)
+    assert_clean(table)
+    assert_clean(read(rows, options=table.options))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_accent_on_the_last_line_of_a_long_file(encoding):
+    text = "ville,x,y\n" + "Lyon,1,2\nNice,3,1\n" * 20_000 + "Besançon à l'été,4,5\n"
+    assert pc.read_table(text.encode(encoding)).frame["ville"].iloc[-1] == "Besançon à l'été"
+
+
+def test_no_header_loses_no_row():
+    assert_array_equal(pc.read_table(B.to_csv(header=False, index=False).encode()).frame, B)
+
+
+def test_a_header_one_field_short_names_the_rows():
+    assert list(read('"x" "y" / "p" 1 2 / "q" 3 5 / "r" 4 1').frame) == ["row name", "x", "y"]
+
+
+@pytest.mark.parametrize("names", [["1990", "1991", "1992"], ["900.5", "902", "903.5"]])
+def test_numbers_as_names(names):
+    frame = pc.read_table(B.set_axis(names, axis=1).to_csv(index=False).encode()).frame
+    assert (list(frame), len(frame)) == (names, 6)
+
+
+def test_an_empty_column_moves_no_name():
+    table = read("a,,b,c / 1,,2,9 / 2,,1,7 / 3,,5,8")
+    assert_array_equal(table.frame[["a", "b", "c"]], B[:3])
+    assert says(table, "Dropped 1 empty column")
+
+
+def test_repeated_names_and_ids_are_all_kept():
+    table = read("name,x,x / s1,1,2 / s1,2,5 / s2,4,3")
+    assert pc.fit(table.frame).prepared().shape == (3, 2)
+    assert says(table, "Renamed", "x (2)")
+
+
+@pytest.mark.parametrize("stray", ["<LOD", "#DIV/0!", "broken"])
+def test_a_late_stray_cell_is_missing_and_named(stray):
+    table = read("x,y / " + "1,2 / 3,5 / " * 2000 + f"{stray},1 / 2.5,2")
+    assert_array_equal(table.frame["x"][-2:], [np.nan, 2.5])
+    assert says(table, stray, "“x”", "row 4001")
+
+
+def test_missing_tokens_are_decided_by_column():
+    frame = read("region,x / NA,1 / EU,2 / None,3 / NA,NA").frame
+    assert list(frame["region"]) == ["NA", "EU", "None", "NA"]
+    assert_array_equal(frame["x"], [1, 2, 3, np.nan])
+
+
+def test_a_likely_missing_code_is_pointed_at_and_can_be_set():
+    rows = "x,y / 1,2 / -200,3 / 2,5 / 4,1 / 3,3"
+    assert says(read(rows), "-200", "missing code")
+    assert pd.isna(read(rows, missing_codes=["-200"]).frame["x"][1])
+
+
+def test_numbers_in_an_unknown_form_are_never_left_out_silently():
+    assert says(read("x,y / 1,2.1 (0.3) / 2,3.4 (0.1) / 4,1.0 (0.2)"), "look like numbers", "“y”")
+
+
+def test_an_ambiguous_mark_is_pointed_at():
+    rows = "x;y / 1,234;5 / 2,500;3 / 7,125;4"
+    assert says(read(rows), "two ways")
+    assert read(rows, decimal=".").frame["x"][0] == 1234
+
+
+def test_a_short_row_is_named():
+    assert says(read("a,b,c / 1,2,9 / 2,1 / 3,5,8 / 4,3,3"), "Line 3", "too few fields")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"), "Line 4 has 4 fields"),
+        (csv('a,b / 1,x / 2,"y / 3,z / 4,w'), "Line 3 opens a quote"),
+        (b"", "empty"),
+        (b"%PDF-1.7 ...", "PDF"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"a," * 100_001 + b"\n", "limit is 100,000"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_cause(data, cause):
+    with pytest.raises(pc.DataError, match=cause):
+        pc.read_table(data)

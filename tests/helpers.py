@@ -1,0 +1,77 @@
+"""Small tables and comparisons that many tests share."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pca_core as pc
+
+FIXTURES = Path(__file__).parent / "fixtures"
+R = json.loads((FIXTURES / "wine_in_r.json").read_text())
+B = pd.DataFrame({"a": [1, 2, 3, 4, 5, 6], "b": [2, 1, 5, 3, 8, 6], "c": [9, 7, 8, 3, 4, 1]})
+# Text that Markdown, HTML, Plotly or a spreadsheet would act on.
+HOSTILE = ("**bold** _x_", "<img src=x onerror=alert(1)>", "%{x} $a$", "=1+1", "`[a](b)` :red[c]")
+
+
+def csv(rows):
+    """'a,b / 1,2' as the bytes of a file."""
+    return (rows.replace(" / ", "\n") + "\n").encode()
+
+
+def read(rows, **options):
+    return pc.read_table(csv(rows), **options)
+
+
+def says(result, *words):
+    """Whether one note holds all the words."""
+    return any(all(word in note for word in words) for note in result.notes)
+
+
+def aligned(values, reference):
+    """`values`, with each column's sign turned to that of `reference`."""
+    values = np.asarray(values)
+    return values * np.sign((values * np.asarray(reference)).sum(axis=0))
+
+
+def wine(**changes):
+    demo = pc.load_demo("wine")
+    return pc.fit(demo.frame, demo.recipe, **changes)
+
+
+def numbered(matrix):
+    return pd.DataFrame(matrix).add_prefix("x")
+
+
+def correlated(rows, columns, seed=0):
+    rng = np.random.default_rng(seed)
+    factors = rng.normal(size=(rows, 3)) @ rng.normal(size=(3, columns))
+    return numbered((factors + rng.normal(size=(rows, columns))) * rng.uniform(1, 9, columns) + 90)
+
+
+def mixed(rows=60, seed=0):
+    """Numbers with gaps, an id, two categorical columns and a class."""
+    rng = np.random.default_rng(seed)
+    frame = correlated(rows, 5, seed).round(4)
+    frame.iloc[[3, 11], 1] = np.nan
+    return frame.assign(
+        site=rng.choice(["north.", "south-east", "west end"], rows),
+        smoker=rng.choice(["no", "yes"], rows),
+        id=[f"s{i}" for i in range(rows)],
+        group=rng.choice(["ill", "well"], rows),
+    )
+
+
+def hostile_table():
+    frame = correlated(40, 4).round(3).set_axis(HOSTILE[:4], axis=1)
+    frame.insert(0, "id", [f"{HOSTILE[i % 5]} {i}" for i in range(40)])
+    return frame.assign(**{HOSTILE[4]: [HOSTILE[i % 5] for i in range(40)]})
+
+
+def needs(found, reason):
+    """Skip for a reason, except in CI, where nothing may be skipped."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
