@@ -39,6 +39,8 @@ def unpack(data: bytes) -> tuple[bytes, Format, Notes]:
     notes: Notes = ()
     for _ in range(_MOST_LAYERS):
         check_bytes(len(data))
+        if not data:
+            raise DataError("The file is empty.")
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             return data, "workbook", notes
         if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
