@@ -7,7 +7,7 @@ import streamlit as st
 from pca_core.notes import counted
 from pca_core.preparing.scaling import SCALINGS
 from pca_ui import session, text, widgets
-from pca_ui.panels import columns, loading, preparing
+from pca_ui.panels import columns, exclusions, loading, preparing
 
 work = session.workspace()
 with st.container():
@@ -27,6 +27,11 @@ def columns_and_scaling() -> None:
     preparing.method_controls(work)
 
 
+def rows() -> None:
+    preparing.row_filter_controls(work)
+    exclusions.exclusion_controls(work, always=True)
+
+
 controls, outcome = st.columns(2, gap="large")
 with controls:
     widgets.tabs(
@@ -34,7 +39,7 @@ with controls:
         {
             "Columns and scaling": columns_and_scaling,
             "Clean up": lambda: columns.cleaning_controls(work),
-            "Rows": lambda: preparing.row_filter_controls(work),
+            "Rows": rows,
             "Transform": lambda: preparing.transform_controls(work),
             "Convention": lambda: preparing.convention_control(work),
         },

@@ -12,4 +12,12 @@ widgets.lead(
     f"It takes {analysis.components_for(0.95):,} to reach 95%."
 )
 retention.choice_controls(work, analysis)
-widgets.tabs("variance", {"Scree": lambda: retention.scree(work, analysis)})
+parallel = retention.recommendation(work, analysis)
+widgets.tabs(
+    "variance",
+    {
+        "Scree": lambda: retention.scree(work, analysis, parallel),
+        "Rules": lambda: retention.rules(work, analysis, parallel),
+        "Reconstruction": lambda: retention.reconstruction(analysis, kept),
+    },
+)

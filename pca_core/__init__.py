@@ -3,6 +3,11 @@
 from pca_core.analysis import Analysis, fit
 from pca_core.demos import load_demo
 from pca_core.errors import DataError
+from pca_core.interpreting.outliers import find_outliers
+from pca_core.interpreting.parallel import parallel_analysis
+from pca_core.interpreting.rotation import varimax
+from pca_core.interpreting.summary import summarise
+from pca_core.interpreting.variables import describe_variables
 from pca_core.preparing.recipe import Recipe, RowFilter
 from pca_core.preparing.suggest import suggest_recipe
 from pca_core.reading.joining import join_samples
@@ -16,9 +21,14 @@ __all__ = [
     "Recipe",
     "RowFilter",
     "Table",
+    "describe_variables",
+    "find_outliers",
     "fit",
     "join_samples",
     "load_demo",
+    "parallel_analysis",
     "read_table",
     "suggest_recipe",
+    "summarise",
+    "varimax",
 ]

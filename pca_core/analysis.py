@@ -9,7 +9,7 @@ import pandas as pd
 
 from pca_core.arrays import Floats, Ints
 from pca_core.columns import label_of, with_text_names
-from pca_core.conventions import CONVENTIONS, Convention
+from pca_core.conventions import CONVENTIONS
 from pca_core.eigen import covariance_of, decompose_covariance, decompose_rows
 from pca_core.errors import DataError
 from pca_core.model import Model, component_names
@@ -42,10 +42,6 @@ class Analysis(Model):
     def rows(self) -> Ints:
         """The fitted rows' positions in the table."""
         return self.measured.rows
-
-    @property
-    def convention(self) -> Convention:
-        return CONVENTIONS[self.recipe.convention]
 
     @property
     def variances(self) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats
+from pca_core.conventions import CONVENTIONS, Convention
 from pca_core.eigen import Eigenpairs
 from pca_core.errors import DataError
 from pca_core.notes import Caution, Notes
@@ -40,6 +41,10 @@ class Model:
     def features(self) -> list[str]:
         """The names of the prepared matrix's columns."""
         return list(self.encoder.names)
+
+    @property
+    def convention(self) -> Convention:
+        return CONVENTIONS[self.recipe.convention]
 
     @property
     def rank(self) -> int:

@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 APP = ROOT / "app.py"
 SHELL = _PACKAGE / "shell.py"
+STATIC = _PACKAGE / "static"
 
 
 def page_script(name: str) -> Path:

@@ -4,7 +4,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_ui import session
-from pca_ui.locations import page_script
+from pca_ui.locations import STATIC, page_script
 from pca_ui.panels.sidebar import sidebar
 from pca_ui.text import markdown
 
@@ -13,6 +13,8 @@ PAGES = {
     "prepare": "tune",
     "variance": "bar_chart",
     "projection": "scatter_plot",
+    "variables": "stacked_bar_chart",
+    "outliers": "troubleshoot",
     "method": "function",
 }
 
@@ -27,8 +29,6 @@ page = st.navigation(
     expanded=True,
 )
 st.set_page_config(page_title=f"{page.title} · PCA Workbench")
-# The theme has no setting for the blank band above the title, which pushes charts off the screen.
-st.html("<style>.stMainBlockContainer { padding-top: 3rem; padding-bottom: 3rem }</style>")
 
 st.title(page.title, anchor=False)
 with st.container():
@@ -39,6 +39,7 @@ with st.container():
         st.toast("That did not work. The reason is at the top of the page.")
 with st.sidebar:
     sidebar(session.workspace())
+    st.html(STATIC / "app.html", unsafe_allow_javascript=True)
 try:
     page.run()
 except pc.DataError as error:

@@ -1,12 +1,13 @@
 """Small pieces that several pages share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from pca_core.interpreting.resampling import Progress
 from pca_core.notes import Caution, counted
 from pca_ui import session
 from pca_ui.text import markdown
@@ -14,6 +15,12 @@ from pca_ui.workspace import Workspace
 
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
+T = TypeVar("T")
+# static/app.html makes these work.
+_SAVE_BUTTONS = (
+    '<div class="save-figure">Save as <button data-format="svg">SVG</button>'
+    '<button data-format="png">PNG</button></div>'
+)
 
 
 def lead(sentence: str) -> None:
@@ -22,7 +29,8 @@ def lead(sentence: str) -> None:
 
 
 def caption(sentence: str) -> None:
-    st.caption(markdown(sentence))
+    if sentence.strip():
+        st.caption(markdown(sentence))
 
 
 def bullets(sentences: Iterable[str]) -> str:
@@ -57,9 +65,28 @@ def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
                 panel()
 
 
-def chart(figure: go.Figure, key: str, alt: str, **selection: Any) -> Any:
+def chart(figure: go.Figure, key: str, alt: str, **selection: Any) -> None:
     config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
-    return st.plotly_chart(figure, key=key, config=config, alt=alt, **selection)
+    with st.container(gap=None, key=f"figure_{key}"):
+        st.plotly_chart(figure, key=key, config=config, alt=alt, **selection)
+        st.html(_SAVE_BUTTONS)
+
+
+def ink() -> str:
+    """For text that Plotly would otherwise colour by a see-through cell."""
+    return "#f0f2f6" if st.context.theme.type == "dark" else "#1f232b"
+
+
+def slow_result(
+    key: Hashable, label: str, compute: Callable[[Progress], T], *, unasked: bool
+) -> T | None:
+    """A result with a progress bar, which waits for a click on `label` unless `unasked`."""
+    memo, slot = session.workspace().slow_memo, st.empty()
+    if key not in memo and not (unasked or slot.button(label, icon=":material/play_arrow:")):
+        return None
+    result = memo.get(key, lambda: compute(lambda done: slot.progress(done, f"{label}…")))
+    slot.empty()
+    return result
 
 
 def table(frame: pd.DataFrame, alt: str, total_rows: int | None = None, **options: Any) -> None:

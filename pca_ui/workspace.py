@@ -1,6 +1,6 @@
 """One person's work, and every way of changing it. A change that fails changes nothing."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 import pca_core as pc
+from pca_core.arrays import Ints
 from pca_core.columns import numeric_names
 from pca_core.preparing.derive import derive
 from pca_core.preparing.roles import Kind, column_kinds
@@ -35,8 +36,8 @@ class Memo:
             self._results.pop(stale, None)
         return cast(T, result)
 
-    def values(self) -> list[Any]:
-        return list(self._results.values())
+    def peek(self, key: Hashable) -> Any:
+        return self._results.get(key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +135,23 @@ class Workspace:
     def change_recipe(self, **changes: Any) -> None:
         self.set_recipe(self.recipe.replace(**changes))
 
+    def exclude(self, rows: Iterable[int]) -> None:
+        """Leave out more rows, given by their positions in the table."""
+        self.set_exclusions((*self.recipe.excluded_rows, *rows))
+
+    def set_exclusions(self, rows: Iterable[int]) -> None:
+        before = self.recipe.excluded_rows
+        self.change_recipe(excluded_rows=tuple(dict.fromkeys(rows)))
+        self.earlier_exclusions.append(before)
+
+    def undo_exclusion(self) -> None:
+        self.change_recipe(excluded_rows=self.earlier_exclusions[-1])
+        self.earlier_exclusions.pop()
+
+    def examine(self, shown: pc.Analysis, place: int) -> None:
+        if shown is self.analysis:
+            self.examined = place
+
     def change_view(self, **changes: Any) -> None:
         self.view = self.view.replace(**changes)
 
@@ -175,8 +193,14 @@ class Workspace:
         self.dataset = dataset
         self.rejected = None
         self.table_memo = Memo()
+        self.earlier_exclusions: list[tuple[int, ...]] = []
 
     def _set_result(self, recipe: pc.Recipe, analysis: pc.Analysis | None) -> None:
         self.recipe, self.analysis = recipe, analysis
         self.problem = ""
         self.memo = Memo()
+        # Apart, so that cheap results never push a slow one out.
+        self.slow_memo = Memo(8)
+        # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
+        self.selection: Ints | None = None
+        self.examined: int | None = None

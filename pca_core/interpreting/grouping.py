@@ -56,6 +56,12 @@ def group_rows(analysis: Analysis, name: str, most: int | None = None) -> Groupi
     return Grouping(name, levels, lookup[codes[analysis.rows]], len(shown))
 
 
+def density(points: Floats, bins: int = 150) -> tuple[Floats, Floats, Floats]:
+    """Counts on a grid (y by x), and the cells' centres along x and y."""
+    counts, x, y = np.histogram2d(points[:, 0], points[:, 1], bins)
+    return counts.T, (x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2
+
+
 def thin(points: Floats, groups: Ints | None, most: int, seed: int = 0) -> Ints:
     """The ascending places of `most` rows: the extremes, some of each group, the rest by lot."""
     n = len(points)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pandas as pd
@@ -70,6 +71,12 @@ class Encoder:
     @property
     def shares(self) -> Floats:
         return np.array([s for c in self.categories for s in c.shares[self.first_level :]])
+
+    @property
+    def category_spans(self) -> list[slice]:
+        """Where each category's indicators lie among the features."""
+        widths = (len(category.levels) - self.first_level for category in self.categories)
+        return [slice(*ends) for ends in pairwise(accumulate(widths, initial=len(self.kept)))]
 
     def take(self, features: Ints) -> "Encoder":
         """An encoder of only these features. A category is kept whole or not at all."""

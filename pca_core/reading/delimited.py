@@ -228,7 +228,9 @@ def _guess_separator(lines: list[str]) -> str:
         numbers = sum(bool(parse_either(cell)) for cell in cells) / max(len(cells), 1)
         # Spaces occur inside names and sentences, so they have to be clearly better.
         handicap = 0.25 if separator in _SPACED_FIELD else 0
-        return round(len(regular) / len(rows) + numbers / 2 - handicap, 2)
+        # Splitting at decimal commas gives regular rows too, but none of them is a header.
+        header = 0 if any(parse_either(cell.strip()) for cell in regular[0][:30]) else 0.2
+        return round(len(regular) / len(rows) + numbers * (0.5 + header) - handicap, 2)
 
     scores = {separator: score(separator) for separator in SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])

@@ -23,9 +23,13 @@ INK = "#7d8590"
 FAINT = "rgba(140, 148, 160, 0.45)"
 SEQUENTIAL = [[0, "#5b4ba8"], [0.35, "#2a7fa8"], [0.7, "#35b779"], [1, "#e6c619"]]
 # Zero is see-through, so it takes the page's own colour in either theme.
-DIVERGING = [[0, "rgba(47,134,200,1)"], [0.5, "rgba(150,150,150,0.06)"], [1, "rgba(226,110,20,1)"]]
-STRENGTH = [[0, "rgba(47,134,200,0.04)"], [1, "rgba(47,134,200,1)"]]
-HEIGHT = 560
+DIVERGING = [
+    [0, "rgba(47,134,200,0.8)"],
+    [0.5, "rgba(150,150,150,0.06)"],
+    [1, "rgba(226,110,20,0.8)"],
+]
+STRENGTH = [[0, "rgba(47,134,200,0.04)"], [1, "rgba(47,134,200,0.8)"]]
+HEIGHT = 540
 
 
 def figure(height: int = HEIGHT, **layout: Any) -> go.Figure:
@@ -41,6 +45,10 @@ def base_layout(height: int) -> dict[str, Any]:
         "legend": {"itemsizing": "constant"},
         "hoverlabel": {"namelength": -1},
     }
+
+
+def guide(dash: str = "dash", colour: str = INK) -> dict[str, Any]:
+    return {"color": colour, "dash": dash, "width": 1}
 
 
 def legend_above() -> dict[str, Any]:

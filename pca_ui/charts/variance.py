@@ -48,14 +48,14 @@ def scree_figure(
     )
     if noise is not None:
         figure.add_scatter(
-            x=numbers,
+            x=numbers[: len(noise)],
             y=noise[:count],
             name="Shuffled data (95th percentile)",
             mode="lines",
             line={"color": style.ALERT, "dash": "dash"},
             hovertemplate="%{y:.2%}",
         )
-    guide = {"color": style.INK, "dash": "dot", "width": 1}
+    guide = style.guide("dot")
     if target is not None:
         figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=target, y1=target, line=guide)
     figure.add_shape(type="line", x0=kept, x1=kept, y0=0, y1=cumulative[kept - 1], line=guide)

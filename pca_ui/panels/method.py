@@ -39,9 +39,10 @@ def covariance(analysis: pc.Analysis) -> None:
     corner = session.remembered(
         "covariance", lambda: covariance_corner(analysis, _MOST_COVARIANCE_FEATURES)
     )
-    widgets.chart(
-        heat_map(corner, "Covariance", signed=True), "covariance", "The covariance matrix"
-    )
+    figure = heat_map(corner, "Covariance", signed=True, ink=widgets.ink())
+    widgets.chart(figure, "covariance", "The covariance matrix")
+    if (analysis.recipe.scaling, analysis.recipe.convention) == ("standard", "sklearn"):
+        st.caption("The diagonal is n / (n − 1), not 1, because scikit-learn scales by n.")
     if len(corner) < len(analysis.scale):
         st.caption(f"The first {len(corner)} of {len(analysis.scale):,} features.")
     if not analysis.measured.moments.has_cross_products:

@@ -1,4 +1,4 @@
-"""The projection and its controls."""
+"""What every picture of the rows shares: the cloud of points, its axes and its colours."""
 
 from collections.abc import Callable
 from functools import partial
@@ -48,14 +48,13 @@ def first_look(work: Workspace, analysis: pc.Analysis) -> None:
 
 def axis_controls(work: Workspace, analysis: pc.Analysis, count: int = 2) -> None:
     axes = work.view.axes(analysis, count)
-    with st.container(horizontal=True, gap="xsmall"):
-        for name, axis in zip("xyz", axes, strict=False):
-            st.selectbox(
-                f"{name.upper()} axis",
-                range(analysis.rank),
-                format_func=lambda component: f"PC{component + 1}",
-                **session.bound(name, axis, partial(_set_axis, axes, name)),
-            )
+    for name, axis, column in zip("xyz", axes, st.columns(len(axes), gap="xsmall"), strict=False):
+        column.selectbox(
+            f"{name.upper()} axis",
+            range(analysis.rank),
+            format_func=lambda component: f"PC{component + 1}",
+            **session.bound(name, axis, partial(_set_axis, axes, name)),
+        )
 
 
 def _set_axis(axes: tuple[int, ...], name: str, work: Workspace, component: int) -> None:

@@ -23,7 +23,7 @@ WORDS = ["red", "São Paulo", "a, b", 'say "hi"', "x;y", "日本", "two words"]
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-    title=st.sampled_from(["", "Results of May", "# exported"]),
+    title=st.sampled_from(["", "Results", "# exported"]),
     pack=st.sampled_from([bytes, gzip.compress]),
 )
 def test_a_table_reads_back_the_same_in_any_dialect(

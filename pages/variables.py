@@ -1,0 +1,22 @@
+"""What do the components mean?"""
+
+from functools import partial
+
+from pca_core.interpreting.summary import ends_sentence
+from pca_core.interpreting.variables import feature_positions
+from pca_ui import session, widgets
+from pca_ui.panels import robustness, variables
+
+work, analysis = session.result()
+widgets.lead(ends_sentence(analysis, min(work.view.ranked_component, analysis.rank - 1)))
+
+views = {} if feature_positions(analysis) is None else {"Curves": variables.curves}
+views |= {"Heat map": variables.heat, "Ranked": variables.ranked}
+if analysis.rank > 1:
+    views["Correlation circle"] = variables.circle
+views |= {
+    "Table": variables.table,
+    "Varimax": robustness.rotated,
+    "Stability": robustness.stability,
+}
+widgets.tabs("variables", {name: partial(view, work, analysis) for name, view in views.items()})

@@ -1,0 +1,67 @@
+"""A line round each group of points in a plane."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import spatial, special
+
+from pca_core.arrays import Floats
+from pca_core.interpreting.grouping import Grouping
+from pca_core.notes import named
+
+Outline = Literal["points", "mean", "hull"]
+MEANINGS: dict[Outline, str] = {
+    "points": "Each ellipse would hold 95% of new rows from its group, if the group is normal.",
+    "mean": "Each ellipse is a 95% confidence region for its group's mean, not for its rows.",
+    "hull": "Each outline is the convex hull: the tightest band round all of the group's rows.",
+}
+# With three rows, the F quantile makes an ellipse some 30 standard deviations wide.
+_FEWEST_FOR_AN_ELLIPSE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """A closed path for each group that has one, by the group's code."""
+
+    paths: dict[int, Floats]
+    caption: str
+
+
+def outline_groups(points: Floats, groups: Grouping | None, kind: Outline) -> Outlines:
+    paths: dict[int, Floats] = {}
+    hulls, flat = [], []
+    for code, level in enumerate(groups.levels[: groups.named] if groups else ["all rows"]):
+        members = points[groups.codes == code] if groups else points
+        if not len(members):
+            continue
+        if not _spans_a_plane(members):
+            flat.append(level)
+        elif kind == "hull" or len(members) < _FEWEST_FOR_AN_ELLIPSE:
+            corners = spatial.ConvexHull(members / np.ptp(members, axis=0)).vertices
+            paths[code] = members[[*corners, corners[0]]]
+            hulls.append(level)
+        else:
+            paths[code] = ellipse(members, of_mean=kind == "mean")
+    caption = MEANINGS[kind]
+    if hulls and kind != "hull":
+        caption += f" Three rows are too few for an ellipse, so a hull is drawn for {named(hulls)}."
+    if flat:
+        caption += f" No outline for {named(flat)}: fewer than three rows, or all on one line."
+    return Outlines(paths, caption)
+
+
+def ellipse(points: Floats, *, of_mean: bool) -> Floats:
+    """Hotelling's 95% region, which allows for the mean and covariance being estimates."""
+    n = len(points)
+    squared_radius = 2 * (n - 1) / (n * (n - 2)) * special.fdtri(2, n - 2, 0.95)
+    squared_radius *= 1 if of_mean else n + 1
+    angles = np.linspace(0, 2 * np.pi, 121)
+    circle = np.sqrt(squared_radius) * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(points.mean(axis=0) + circle @ np.linalg.cholesky(np.cov(points.T)).T)
+
+
+def _spans_a_plane(points: Floats) -> bool:
+    if len(points) < 3 or (np.ptp(points, axis=0) <= 1e-9 * np.abs(points).max()).any():
+        return False
+    return bool(abs(np.corrcoef(points[:, 0], points[:, 1]).item(1)) < 1 - 1e-10)

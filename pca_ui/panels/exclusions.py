@@ -1,0 +1,92 @@
+"""Picking rows out of a plot, and leaving rows out."""
+
+import numpy as np
+import streamlit as st
+
+import pca_core as pc
+from pca_core.analysis import row_names
+from pca_core.arrays import Ints
+from pca_core.interpreting.selection import differences_from_rest, rows_inside
+from pca_core.notes import counted, rows_named
+from pca_ui import session, widgets
+from pca_ui.charts.features import ranked_figure
+from pca_ui.charts.projection import plane_points
+from pca_ui.workspace import Workspace
+
+_MOST_OFFERED_ROWS = 3000
+_MOST_LISTED_EXCLUSIONS = 60
+_MOST_DIFFERENCES = 10
+
+
+def take_lasso(key: str, analysis: pc.Analysis, axes: tuple[int, ...]) -> None:
+    """The shapes decide, not the points that the browser reports, since not every row is drawn."""
+    drawn = st.session_state[key]["selection"]
+    polygons = [np.column_stack([lasso["x"], lasso["y"]]) for lasso in drawn["lasso"]]
+    for box in drawn["box"]:
+        polygons.append(np.column_stack([np.repeat(box["x"], 2), np.take(box["y"], [0, 1, 1, 0])]))
+
+    def select(work: Workspace) -> None:
+        points = plane_points(analysis, axes)
+        inside = [rows_inside(points, polygon) for polygon in polygons]
+        found = work.analysis is analysis and any(map(len, inside))
+        work.selection = np.unique(np.concatenate(inside)) if found else None
+
+    session.request(select)()
+
+
+def selected_rows(analysis: pc.Analysis, places: Ints) -> None:
+    rows = analysis.rows[places]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{counted(len(rows), 'row')} selected**", width="content")
+        st.button(
+            "Exclude and refit",
+            type="primary",
+            on_click=session.request(lambda work: work.exclude(rows.tolist())),
+        )
+        clear = session.request(lambda work: setattr(work, "selection", None))
+        st.button("Clear the selection", on_click=clear)
+    picture, listing = st.columns(2)
+    if len(rows) < analysis.n_rows:
+        differences = session.remembered(
+            ("differences", places.tobytes()), lambda: differences_from_rest(analysis, places)
+        )
+        title = "Their mean minus the others' (standard deviations)"
+        with picture:
+            figure = ranked_figure(differences.head(_MOST_DIFFERENCES), title)
+            widgets.chart(figure, "differences", "What sets the selected rows apart")
+    first = rows[: widgets.PREVIEW_ROWS]
+    with listing:
+        widgets.table(
+            analysis.frame.iloc[first].set_axis(first + 1), "The selected rows", len(rows)
+        )
+
+
+def exclusion_controls(work: Workspace, *, always: bool = False) -> None:
+    excluded, frame = work.recipe.excluded_rows, work.frame
+    if not (excluded or always):
+        return
+    if len(excluded) > _MOST_LISTED_EXCLUSIONS:
+        st.markdown(f"**{len(excluded):,} excluded:** {rows_named(sorted(excluded), 20)}.")
+    else:
+        offered = list(range(len(frame)) if len(frame) <= _MOST_OFFERED_ROWS else excluded)
+        names = row_names(frame, work.recipe.id_column, np.array(offered, dtype=int))
+        labels = {
+            row: name if name == f"row {row + 1}" else f"{name} (row {row + 1})"
+            for row, name in zip(offered, names, strict=True)
+        }
+        st.multiselect(
+            "Excluded rows",
+            labels,
+            format_func=labels.__getitem__,
+            select_all=False,
+            wrap=True,
+            placeholder="Choose here, lasso on Projection, or pick on Outliers",
+            **session.bound("excluded", list(excluded), Workspace.set_exclusions),
+        )
+    with st.container(horizontal=True):
+        if work.earlier_exclusions:
+            undo = session.request(Workspace.undo_exclusion)
+            st.button("Undo", icon=":material/undo:", on_click=undo)
+        if excluded:
+            restore = session.request(lambda work: work.set_exclusions(()))
+            st.button("Restore all rows", on_click=restore)
