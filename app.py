@@ -1,7 +1,9 @@
 """The entry point: `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from pca_ui.locations import SHELL
+from pca_ui.visitor import VisitorCookie
 
-app = st.App(SHELL)
+app = st.App(SHELL, middleware=[Middleware(VisitorCookie)])

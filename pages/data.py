@@ -26,6 +26,9 @@ loading.sources(work)
 if work.rejected:
     loading.rejected_file(work, work.rejected)
     st.stop()
+if work.opened:
+    loading.opened_model(work, work.opened)
+    st.stop()
 with st.container():
     widgets.cautions(dataset.table.notes)
     loading.offers(work)

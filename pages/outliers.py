@@ -11,8 +11,8 @@ with st.container(gap=None):
     found, cloud = outliers.found_outliers(work, analysis)
     widgets.lead(
         f"With {counted(work.view.kept(analysis), 'component')}, {found.flag_count:,} of "
-        f"{counted(analysis.n_rows, 'row')} lie beyond a {found.level * 100:g}% limit. Chance alone "
-        f"would put about {found.expected_by_chance:,.0f} there."
+        f"{counted(analysis.n_rows, 'row')} lie beyond a {found.level * 100:g}% limit. Chance "
+        f"alone would put about {found.expected_by_chance:,.0f} there."
     )
 picture, row = st.columns([3, 2], gap="medium")
 with picture:

@@ -3,6 +3,8 @@
 from pca_core.analysis import Analysis, fit
 from pca_core.demos import load_demo
 from pca_core.errors import DataError
+from pca_core.exporting.script import write_script
+from pca_core.exporting.tables import write_tables
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
 from pca_core.interpreting.rotation import varimax
@@ -13,6 +15,7 @@ from pca_core.preparing.suggest import suggest_recipe
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
+from pca_core.saving import load_analysis, save_analysis
 
 __all__ = [
     "Analysis",
@@ -25,10 +28,14 @@ __all__ = [
     "find_outliers",
     "fit",
     "join_samples",
+    "load_analysis",
     "load_demo",
     "parallel_analysis",
     "read_table",
+    "save_analysis",
     "suggest_recipe",
     "summarise",
     "varimax",
+    "write_script",
+    "write_tables",
 ]

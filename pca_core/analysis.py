@@ -30,7 +30,8 @@ class Analysis(Model):
 
     measured: Measured
     _reusable: Measured
-    _source: pd.DataFrame
+    # The table as it was given.
+    source: pd.DataFrame
     _scores: dict[int, Floats] = field(default_factory=dict)
 
     @property
@@ -84,8 +85,8 @@ class Analysis(Model):
         """
         recipe = (recipe or self.recipe).replace(**changes)
         if recipe.features and self._reusable.serves(recipe):
-            return _analyse(self._source, self._reusable, recipe)
-        return fit(self._source, recipe)
+            return _analyse(self.source, self._reusable, recipe)
+        return fit(self.source, recipe)
 
 
 def row_names(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:

@@ -11,11 +11,14 @@ from pca_core.notes import quoted
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
+    def given(self) -> dict[str, Any]:
+        """The fields that were set, not left to their defaults."""
+        return {name: getattr(self, name) for name in self.model_fields_set}
+
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
-        given = {name: getattr(self, name) for name in self.model_fields_set}
         try:
-            return self.model_validate(given | changes)
+            return self.model_validate(self.given() | changes)
         except ValidationError as error:
             raise _explained(error) from None
 

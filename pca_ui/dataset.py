@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -31,6 +32,16 @@ class SampleSheet:
 
 
 @dataclass(frozen=True, eq=False)
+class NewFile:
+    """Rows to score, which take no part in the fit."""
+
+    name: str
+    data: bytes
+    table: pc.Table
+    start_year: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """`table` is `unjoined` plus any sample information. `serial` keys the widgets."""
 
@@ -49,6 +60,18 @@ class Dataset:
     @property
     def frame(self) -> pd.DataFrame:
         return self.table.frame
+
+    @cached_property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        labels = (
+            column.cat.categories for _, column in self.frame.select_dtypes("category").items()
+        )
+        return (
+            8 * self.frame.size
+            + sum(x.nbytes for x in labels)
+            + len(self.source.data if self.source else b"")
+        )
 
     def joined(self, sheet: SampleSheet | None) -> "Dataset":
         table = self.unjoined

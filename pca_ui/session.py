@@ -1,26 +1,39 @@
 """The link between a browser session and its Workspace. No other module keeps state."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import streamlit as st
 
 import pca_core as pc
 from pca_ui.locations import page_script
+from pca_ui.store import STORE
 from pca_ui.text import markdown
+from pca_ui.visitor import new_token, token_in
 from pca_ui.workspace import Workspace
 
 T = TypeVar("T")
 Action = Callable[[Workspace], object]
-_WORKSPACE = "workspace"
+_TOKEN = "token"
+_EXPIRED = "expired"
 _REQUESTS = "requests"
 OUT_OF_MEMORY = "There is not enough memory for that. Use fewer rows or columns."
 
 
 def workspace() -> Workspace:
-    if _WORKSPACE not in st.session_state:
-        st.session_state[_WORKSPACE] = Workspace()
-    return cast(Workspace, st.session_state[_WORKSPACE])
+    # Where a host strips the cookie, the work lasts as long as the page stays open.
+    token = st.session_state.setdefault(_TOKEN, token_in(st.context.cookies) or new_token())
+    work = STORE.find(token)
+    if work is None:
+        st.session_state[_EXPIRED] = _EXPIRED in st.session_state
+        work = STORE.start(token)
+    st.session_state.setdefault(_EXPIRED, False)
+    return work
+
+
+def clear() -> None:
+    STORE.start(st.session_state[_TOKEN])
+    st.session_state.pop(_REQUESTS, None)
 
 
 def result() -> tuple[Workspace, pc.Analysis]:
@@ -57,11 +70,16 @@ def carry_out_requests() -> str | None:
                 raise pc.DataError(
                     "The data was changed in another tab. This is the current state."
                 )
-            action(work)
+            with work.lock:
+                action(work)
         except pc.DataError as error:
             refusal = str(error)
         except MemoryError:
             refusal = OUT_OF_MEMORY
+    STORE.sweep()
+    if st.session_state[_EXPIRED]:
+        st.session_state[_EXPIRED] = False
+        return "The server cleared your earlier work, because it lay idle or memory ran short."
     return refusal
 
 

@@ -15,6 +15,7 @@ PAGES = {
     "projection": "scatter_plot",
     "variables": "stacked_bar_chart",
     "outliers": "troubleshoot",
+    "export": "download",
     "method": "function",
 }
 

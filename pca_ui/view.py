@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from pca_core.analysis import Analysis
+from pca_core.model import Model
 from pca_core.settings import Settings
 
 # No column has an empty name, so this can mean "none" where None means "the label".
@@ -43,7 +44,7 @@ class View(Settings):
             return analysis.components_for(self.target)
         return min(self.components, analysis.rank)
 
-    def axes(self, analysis: Analysis, count: int = 2) -> tuple[int, ...]:
+    def axes(self, analysis: Model, count: int = 2) -> tuple[int, ...]:
         """Distinct components that exist. Fewer than `count` only if the rank is lower."""
         wanted = (*(self.x, self.y, self.z)[:count], *range(count))
         return tuple(dict.fromkeys(axis for axis in wanted if axis < analysis.rank))[:count]

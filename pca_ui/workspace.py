@@ -1,9 +1,10 @@
 """One person's work, and every way of changing it. A change that fails changes nothing."""
 
-from collections.abc import Callable, Hashable, Iterable
+import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import pandas as pd
 
@@ -12,32 +13,12 @@ from pca_core.arrays import Ints
 from pca_core.columns import numeric_names
 from pca_core.preparing.derive import derive
 from pca_core.preparing.roles import Kind, column_kinds
-from pca_ui.dataset import Dataset, SampleSheet, Source, demo_dataset
+from pca_core.saving import Saved, is_saved_analysis, restore
+from pca_ui.dataset import Dataset, NewFile, SampleSheet, Source, demo_dataset
+from pca_ui.memo import Memo
 from pca_ui.view import View
 
-T = TypeVar("T")
 _METHOD_FIELDS = ("scaling", "convention", "encoding", "missing")
-
-
-class Memo:
-    """The most recently used results, so that redrawing a page computes nothing again."""
-
-    def __init__(self, size: int = 32):
-        self._size = size
-        self._results: dict[Hashable, Any] = {}
-
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._results
-
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        result = self._results.pop(key) if key in self._results else compute()
-        self._results[key] = result
-        for stale in list(self._results)[: -self._size]:
-            self._results.pop(stale, None)
-        return cast(T, result)
-
-    def peek(self, key: Hashable) -> Any:
-        return self._results.get(key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +35,20 @@ class Workspace:
     recipe: pc.Recipe
     # None only while the Recipe gives no result; `problem` then says why.
     analysis: pc.Analysis | None
+    # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
+    selection: Ints | None
+    examined: int | None
+    rejected: Rejected | None
+    # A saved model that came without its data.
+    opened: Saved | None
+    new_file: NewFile | None
 
     def __init__(self) -> None:
         self.view = View()
+        self.cleared_lassos = 0
         self.tabs: dict[str, str] = {}
-        self.rejected: Rejected | None = None
+        # Tabs of one browser share a Workspace, and their changes must not interleave.
+        self.lock = threading.RLock()
         self.load_demo("wine")
 
     @property
@@ -74,6 +64,33 @@ class Workspace:
     def kinds(self) -> dict[str, Kind]:
         steps = (self.recipe.month_columns, self.recipe.start_year, self.recipe.tidy_labels)
         return self.table_memo.get(("kinds", steps), lambda: column_kinds(self.frame))
+
+    def size(self) -> int:
+        """Roughly, in bytes, with an allowance for remembered scores and figures."""
+        size = self.dataset.size + 2**20 + 300 * len(self.dataset.frame)
+        for model in filter(None, (self.analysis, self.opened and self.opened.model)):
+            size += 2 * model.pairs.vectors.nbytes
+        for file in filter(None, (self.new_file, self.rejected and self.rejected.source)):
+            size += 3 * len(file.data)
+        return size
+
+    def upload(self, name: str, data: bytes) -> None:
+        if not (name.lower().endswith(".pca") or is_saved_analysis(data)):
+            self.load_file(Source(name, data))
+            return
+        saved = pc.load_analysis(data)
+        if isinstance(analysis := saved.model, pc.Analysis):
+            table = pc.Table(analysis.source, saved.options, saved.reading_notes)
+            self._resume(saved, Dataset.of(saved.name, table), analysis)
+        else:
+            self.opened, self.rejected, self.new_file = saved, None, None
+
+    def reunite(self, name: str, data: bytes) -> None:
+        """Give the model that was opened without data its own table again."""
+        if saved := self.opened:
+            source = Source(name, data, saved.options.replace(encoding=None))
+            dataset = Dataset.of(name, source.read(), source)
+            self._resume(saved, dataset, restore(saved.model, dataset.frame))
 
     def load_demo(self, name: str) -> None:
         dataset, recipe = demo_dataset(name)
@@ -106,8 +123,8 @@ class Workspace:
             self.start(dataset, pc.suggest_recipe(dataset.frame), None)
             self.problem = rejected.reason
 
-    def discard_rejected(self) -> None:
-        self.rejected = None
+    def discard_pending(self) -> None:
+        self.rejected = self.opened = None
 
     def join(self, sheet: SampleSheet | None) -> None:
         self._continue_with(self.dataset.joined(sheet))
@@ -148,6 +165,10 @@ class Workspace:
         self.change_recipe(excluded_rows=self.earlier_exclusions[-1])
         self.earlier_exclusions.pop()
 
+    def clear_selection(self) -> None:
+        self.selection = None
+        self.cleared_lassos += 1
+
     def examine(self, shown: pc.Analysis, place: int) -> None:
         if shown is self.analysis:
             self.examined = place
@@ -157,6 +178,11 @@ class Workspace:
 
     def keep_components(self, count: int) -> None:
         self.change_view(components=count, target=None)
+
+    def _resume(self, saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> None:
+        view = View().replace(**saved.view or {"components": saved.components})
+        self.start(dataset, analysis.recipe, analysis)
+        self.view = view
 
     def _continue_with(self, dataset: Dataset) -> None:
         """The same data, read or joined differently: keep the choices that still apply."""
@@ -191,7 +217,7 @@ class Workspace:
 
     def _set_dataset(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.rejected = None
+        self.rejected = self.opened = self.new_file = None
         self.table_memo = Memo()
         self.earlier_exclusions: list[tuple[int, ...]] = []
 
@@ -201,6 +227,4 @@ class Workspace:
         self.memo = Memo()
         # Apart, so that cheap results never push a slow one out.
         self.slow_memo = Memo(8)
-        # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
-        self.selection: Ints | None = None
-        self.examined: int | None = None
+        self.selection = self.examined = None

@@ -17,7 +17,8 @@ SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 # Writing a cell takes microseconds, so a sheet far below Excel's limits can still take minutes.
 SHEET_CELLS = 5_000_000
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# Text that already starts with apostrophes gets one more, so that the change can be undone.
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
 
 
@@ -29,6 +30,9 @@ class Sheet:
     meaning: str
     shape: tuple[int, int]
     build: Callable[[], pd.DataFrame]
+
+    def csv(self) -> bytes:
+        return to_csv(self.build())
 
     @property
     def fits_a_sheet(self) -> bool:

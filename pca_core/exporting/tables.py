@@ -1,14 +1,78 @@
 """The result tables, ready to be written: identifying columns first, and no index."""
 
+from collections.abc import Callable
+from os import PathLike
+
 import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Ints
 from pca_core.columns import unique_names
+from pca_core.exporting.files import write_files
+from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.interpreting.outliers import Outliers
-from pca_core.interpreting.variables import describe_variables
+from pca_core.interpreting.variables import describe_variables, reconstruction
 from pca_core.preparing.recipe import Recipe
+
+
+def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
+    """Every table, by its file's name. The reconstruction is absent where rows were normalised."""
+    k, n, p = analysis.checked_count(components), analysis.n_rows, len(analysis.scale)
+    ids = 1 + len({analysis.recipe.id_column, analysis.recipe.label} - {None})
+
+    def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
+        return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
+
+    sheets = {
+        "variance": Sheet(
+            "Variance",
+            "Every eigenvalue, with its share and the cumulative share.",
+            (len(analysis.pairs.values), 4),
+            lambda: analysis.variance_table().reset_index(),
+        ),
+        "eigenvectors": Sheet(
+            "Eigenvectors",
+            "Each feature's weight in each kept component.",
+            (p, 1 + k),
+            lambda: analysis.eigenvectors.iloc[:, :k].reset_index(),
+        ),
+        "variables": Sheet(
+            "Variables",
+            "Each feature's correlations, cos² and contributions (%).",
+            (p, 1 + 3 * k),
+            lambda: variables_table(analysis, k),
+        ),
+        "scores": Sheet(
+            "Scores",
+            "Every fitted row on the kept components, beside its id and label.",
+            (n, ids + k),
+            lambda: scores_table(analysis, k),
+        ),
+        "prepared": Sheet(
+            "Prepared data",
+            "The centred, scaled numbers that were decomposed.",
+            (n, ids + p),
+            rows(analysis.prepared),
+        ),
+    }
+    if analysis.recipe.row_normalisation == "none":
+        sheets["reconstruction"] = Sheet(
+            "Reconstruction",
+            "The data rebuilt from the kept components, in its original units.",
+            (n, ids + p),
+            rows(lambda: reconstruction(analysis, k)),
+        )
+    return sheets
+
+
+def write_tables(
+    analysis: Analysis, folder: str | PathLike[str], components: int | None = None
+) -> None:
+    """Write each table as CSV, and all of them as tables.xlsx."""
+    sheets = result_sheets(analysis, analysis.checked_count(components))
+    files = {f"{name}.csv": sheet.csv for name, sheet in sheets.items()}
+    write_files(folder, files | {"tables.xlsx": lambda: to_workbook(sheets)})
 
 
 def scores_table(analysis: Analysis, components: int) -> pd.DataFrame:

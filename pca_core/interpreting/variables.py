@@ -8,6 +8,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats, Ints
 from pca_core.model import Model
+from pca_core.preparing.transforms import undo_logarithm
 
 _FEWEST_CURVE_POINTS = 10
 
@@ -41,6 +42,15 @@ def loadings(model: Model, components: int) -> Floats:
 def recovered_share(analysis: Analysis, components: int) -> pd.Series:
     """How much of each feature's variance the first components give back."""
     return describe_variables(analysis, components).cos2.sum(axis=1).clip(upper=1)
+
+
+def reconstruction(analysis: Analysis, components: int) -> pd.DataFrame:
+    """The features from the first components alone, with scaling and any logarithm undone."""
+    weights = analysis.pairs.vectors[:, :components].T * analysis.scale
+    values = analysis.score_columns(range(components)) @ weights + analysis.centre
+    numbers = values[:, : len(analysis.encoder.kept)]
+    numbers[:] = undo_logarithm(numbers, analysis.recipe)
+    return pd.DataFrame(values, analysis.frame.index[analysis.rows], analysis.features, copy=False)
 
 
 def leading(values: Floats, most: int) -> Ints:

@@ -25,7 +25,7 @@ def encode_new_rows(encoder: Encoder, new: pd.DataFrame, start_year: int | None 
     frame, notes = with_text_names(new)
     categorical = [category.column for category in encoder.categories]
     needed = (*encoder.numeric, *categorical)
-    frame = _derived(frame, encoder, needed, start_year)
+    frame = _derived(frame, encoder, start_year)
     require_columns(frame, needed)
     numeric = set(numeric_names(frame))
     texts = [name for name in encoder.numeric if name not in numeric]
@@ -59,11 +59,14 @@ def encode_new_rows(encoder: Encoder, new: pd.DataFrame, start_year: int | None 
     return NewRows(frame, EncodedRows(encoder, frame, rows, has_gaps=bool(missing)), notes)
 
 
-def _derived(
-    frame: pd.DataFrame, encoder: Encoder, needed: tuple[str, ...], start_year: int | None
-) -> pd.DataFrame:
+def needs_start_year(encoder: Encoder, new: pd.DataFrame) -> bool:
+    used = YEAR in encoder.numeric or YEAR in encoder.sources
+    return encoder.recipe.start_year is not None and used and YEAR not in new
+
+
+def _derived(frame: pd.DataFrame, encoder: Encoder, start_year: int | None) -> pd.DataFrame:
     recipe = encoder.recipe
-    lacks_year = recipe.start_year is not None and YEAR in needed and YEAR not in frame
+    lacks_year = needs_start_year(encoder, frame)
     if lacks_year and start_year is None:
         raise DataError(
             f"The analysis derived {quoted(YEAR)} from the order of the months. Give the new rows "

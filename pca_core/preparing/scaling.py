@@ -21,7 +21,9 @@ class Spread:
 class Scaling:
     title: str
     divisor: Callable[[Spread], Floats]
+    # The divisor in LaTeX, and in pandas for the exported script.
     formula: str
+    code: str
     meaning: str
     advice: str
 
@@ -31,6 +33,7 @@ SCALINGS = {
         "Standardise",
         lambda spread: spread.sd,
         r"\mathrm{sd}_j",
+        "features.std(ddof={ddof})",
         "centred and divided by their standard deviation",
         "Use it when the columns have different units: each one counts the same.",
     ),
@@ -38,6 +41,7 @@ SCALINGS = {
         "Min-max",
         lambda spread: spread.range,
         r"\max_j - \min_j",
+        "features.max() - features.min()",
         "centred and divided by their range",
         "Use it for bounded scores and 0/1 columns. One extreme value squeezes its column.",
     ),
@@ -45,6 +49,7 @@ SCALINGS = {
         "Centre only",
         lambda spread: np.ones_like(spread.sd),
         "1",
+        "pd.Series(1.0, features.columns)",
         "centred but not scaled",
         "Use it when all columns share a unit and their size matters: spectra, log counts.",
     ),
@@ -52,6 +57,7 @@ SCALINGS = {
         "Pareto",
         lambda spread: np.sqrt(spread.sd),
         r"\sqrt{\mathrm{sd}_j}",
+        "np.sqrt(features.std(ddof={ddof}))",
         "centred and divided by the root of their standard deviation",
         "Use it in metabolomics: large signals count for more, without drowning small ones.",
     ),
@@ -59,6 +65,7 @@ SCALINGS = {
         "Robust",
         lambda spread: spread.iqr(),
         r"\mathrm{IQR}_j",
+        "(features.quantile(0.75) - features.quantile(0.25)).replace(0, 1)",
         "centred and divided by their interquartile range",
         "Use it when a few extreme values inflate the standard deviation.",
     ),

@@ -1,5 +1,6 @@
 """`read_table`: unpack, find the layout, trim, transpose, and type the columns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -40,6 +41,8 @@ class Table:
     # As named in the file, before any transposing.
     file_columns: tuple[str, ...] = ()
     suggests_transpose: bool = False
+    # True where the numbers, such as 1,234, can be read with either decimal mark.
+    decimal_in_doubt: bool = False
 
 
 @dataclass
@@ -52,6 +55,7 @@ class _Draft:
     notes: Notes
     other_headers: list[Row]
     sheets: tuple[str, ...] = ()
+    decimal_in_doubt: bool = False
 
 
 def read_table(
@@ -82,14 +86,25 @@ def read_table(
     suggest = not given.transpose and seems_transposed(frame, draft.other_headers)
     if suggest:
         draft.notes += (Caution("The samples seem to be in the columns. If so, transpose."),)
-    return Table(frame, draft.options, draft.notes, kind, draft.sheets, file_columns, suggest)
+    return Table(
+        frame,
+        draft.options,
+        draft.notes,
+        kind,
+        draft.sheets,
+        file_columns,
+        suggest,
+        draft.decimal_in_doubt,
+    )
 
 
-def file_bytes(source: str | PathLike[str] | bytes) -> bytes:
+def file_bytes(
+    source: str | PathLike[str] | bytes, check: Callable[[int], None] = check_bytes
+) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     try:
-        check_bytes(Path(source).stat().st_size)
+        check(Path(source).stat().st_size)
         return Path(source).read_bytes()
     except OSError as error:
         raise DataError(f"{quoted(source, 200)} cannot be opened: {error.strerror}.") from error
@@ -144,7 +159,8 @@ def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, doubtful: str |
     options = options.replace(
         skip_lines=layout.skip_lines, header_rows=layout.header_rows, footer_rows=footer_rows
     )
-    return _Draft(layout.names, columns, options, notes + trim_notes, layout.other_headers)
+    notes += trim_notes
+    return _Draft(layout.names, columns, options, notes, layout.other_headers, (), bool(doubtful))
 
 
 def _transpose(draft: _Draft) -> None:

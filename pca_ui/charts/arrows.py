@@ -16,7 +16,7 @@ _MOST_CIRCLE_ARROWS = 20
 _MOST_CIRCLE_DOTS = 3000
 _LONGEST_LABEL = 26
 # In pixels: about the plot's height, a character's width and a line's height.
-_PLOT, _CHARACTER, _LINE = 420, 6.6, 15
+_PLOT, _CHARACTER, _LINE = 420, 6.2, 17
 
 
 def add_biplot(figure: go.Figure, loadings: pd.DataFrame, points: Floats, view: View) -> str:
@@ -73,7 +73,10 @@ def _add_arrows(figure: go.Figure, tips: pd.DataFrame, extent: float, view: View
             "ay": shift,
             "arrowcolor": style.FAINT,
             "arrowwidth": 0.8,
-            "font": {"size": 12, "weight": 600},
+            "font": {"size": 12, "color": "#1f232b"},
+            # A light plate keeps the name readable over points, in either theme.
+            "bgcolor": "rgba(255, 255, 255, 0.8)",
+            "borderpad": 0,
         }
         annotations += [at | shaft | {"text": "", "arrowcolor": style.INK}, at | label]
     figure.update_layout(annotations=annotations)

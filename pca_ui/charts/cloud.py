@@ -1,5 +1,6 @@
 """The rows to draw, with their colours, shapes and names, and their Plotly traces."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -130,6 +131,29 @@ def point_traces(
             )
         )
     return traces + (_shape_legend(cloud, in_3d=in_3d) if legend else [])
+
+
+def add_new_rows(
+    figure: go.Figure, points: Floats, numbers: Ints, names: Callable[[Ints], list[str]], ink: str
+) -> str:
+    """Draw new rows on top, against their numbers if `points` has one column. Returns a caption."""
+    if points.shape[1] == 1:
+        points = np.column_stack([points, numbers])
+    places = thin(points, None, MOST_VECTOR_POINTS)
+    # WebGL traces would cover a vector one.
+    over_webgl = any(trace.type == "scattergl" for trace in figure.data)
+    trace = (go.Scattergl if over_webgl else go.Scatter)(
+        x=points[places, 0],
+        y=points[places, 1],
+        name="New rows",
+        showlegend=True,
+        mode="markers",
+        marker={"symbol": "star-open", "color": ink, "size": 11 if len(places) <= 300 else 6},
+        text=[text.plotly(name, 60) for name in names(places)],
+        hovertemplate="New: <b>%{text}</b><br>(%{x:.4~g}, %{y:.4~g})<extra></extra>",
+    )
+    figure.add_trace(trace)
+    return f"Showing {len(places):,} of {len(points):,} new rows." * (len(places) < len(points))
 
 
 def legend_layout(cloud: Cloud) -> dict[str, Any]:

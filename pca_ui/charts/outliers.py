@@ -32,7 +32,9 @@ def outlier_figure(cloud: Cloud, outliers: Outliers, *, for_new_rows: bool = Fal
     limit, name = (outliers.t2_limit_new, "F") if for_new_rows else (outliers.t2_limit, "Beta")
     figure.add_vline(limit, line=line, annotation_text=f"{level} ({name})")
     if outliers.q_limit:
-        figure.add_hline(outliers.q_limit, line=line, annotation_text=f"{level} (Box)")
+        figure.add_hline(
+            outliers.q_limit, line=line, annotation={"text": f"{level} (Box)", "xshift": -6}
+        )
     return figure
 
 

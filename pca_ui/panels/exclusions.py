@@ -43,8 +43,7 @@ def selected_rows(analysis: pc.Analysis, places: Ints) -> None:
             type="primary",
             on_click=session.request(lambda work: work.exclude(rows.tolist())),
         )
-        clear = session.request(lambda work: setattr(work, "selection", None))
-        st.button("Clear the selection", on_click=clear)
+        st.button("Clear the selection", on_click=session.request(Workspace.clear_selection))
     picture, listing = st.columns(2)
     if len(rows) < analysis.n_rows:
         differences = session.remembered(

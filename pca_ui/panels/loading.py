@@ -5,8 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from pca_core.demos import BANK_RECIPE, DEMOS, fits_bank_recipe
+from pca_core.notes import counted, quoted
+from pca_core.saving import Saved
 from pca_ui import session, text, widgets
 from pca_ui.dataset import Source
+from pca_ui.panels.new_rows import new_rows
 from pca_ui.panels.reading import reading_controls
 from pca_ui.workspace import Rejected, Workspace
 
@@ -15,9 +18,9 @@ def sources(work: Workspace) -> None:
     upload, others = st.columns(2, gap="medium")
     with upload:
         widgets.uploader(
-            "Upload a table",
+            "Upload a table, or a saved analysis",
             "upload",
-            lambda work, name, data: work.load_file(Source(name, data)),
+            Workspace.upload,
             help="CSV, TSV, aligned text, xlsx, xls, ods or Parquet, or a zip or gzip of one.",
         )
     with others, st.container(horizontal=True, vertical_alignment="bottom"):
@@ -64,7 +67,30 @@ def rejected_file(work: Workspace, rejected: Rejected) -> None:
             if rejected.table:
                 accept = session.request(Workspace.accept_rejected)
                 st.button("Load it anyway and choose on Prepare", on_click=accept)
-            st.button("Discard this file", on_click=session.request(Workspace.discard_rejected))
+            st.button("Discard this file", on_click=session.request(Workspace.discard_pending))
+
+
+def opened_model(work: Workspace, saved: Saved) -> None:
+    model = saved.model
+    with st.container(border=True):
+        widgets.lead(
+            f"The analysis of {quoted(saved.name)} was saved without its data. It was fitted on "
+            f"{counted(model.n_rows, 'row')} and {counted(len(model.scale), 'feature')}, and keeps "
+            f"{counted(saved.components, 'component')}. The other pages still show "
+            f"{quoted(work.dataset.name)}."
+        )
+        widgets.tabs(
+            "opened",
+            {
+                "Restore it": lambda: widgets.uploader(
+                    "The table that it was fitted on", "original", Workspace.reunite
+                ),
+                "Score new rows": lambda: new_rows(work, model, saved.options, saved.components),
+                "Variance": lambda: widgets.table(model.variance_table(), "The eigenvalues"),
+                "Eigenvectors": lambda: widgets.table(model.eigenvectors, "The eigenvectors"),
+            },
+        )
+        st.button("Close this analysis", on_click=session.request(Workspace.discard_pending))
 
 
 def offers(work: Workspace) -> None:

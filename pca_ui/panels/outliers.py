@@ -53,7 +53,8 @@ def chart(work: Workspace, analysis: pc.Analysis, found: Outliers, cloud: Cloud)
         q_limit = f"The Q limit is {found.q_limit:.4g} (Box's scaled chi-square)."
     widgets.caption(
         f"The T² limit is {found.t2_limit:.4g} for these rows (Beta), and {found.t2_limit_new:.4g} "
-        f"for new ones (F). {q_limit} The limits assume one roughly normal cloud. {cloud.describe()}"
+        f"for new ones (F). {q_limit} The limits assume one roughly normal cloud. "
+        + cloud.describe()
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.segmented_control(

@@ -41,6 +41,8 @@ def plane(work: Workspace, analysis: pc.Analysis) -> None:
         )
     with picture:
         figure, caption = _figure(work, analysis, axes)
+        # The browser keeps a lasso until the figure changes.
+        figure.layout.meta = work.cleared_lassos
         widgets.chart(
             figure,
             "projection",
@@ -52,6 +54,7 @@ def plane(work: Workspace, analysis: pc.Analysis) -> None:
             widgets.caption(f"{caption} Drag round some points to see what sets them apart.")
         else:
             exclusions.selected_rows(analysis, work.selection)
+            widgets.caption(caption)
         exclusions.exclusion_controls(work)
 
 

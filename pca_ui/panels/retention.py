@@ -75,7 +75,7 @@ def rules(work: Workspace, analysis: pc.Analysis, parallel: ParallelAnalysis | N
     }
     answers |= {name: (n, RULES[name].meaning) for name, n in rule_counts(analysis).items()}
     answers["Parallel analysis"] = (
-        parallel and parallel.components,
+        parallel.components if parallel else None,
         f"Larger than in 95% of {DRAWS} tables with each column shuffled (seed {SEED}).",
     )
     cards = st.columns(len(answers), border=True)

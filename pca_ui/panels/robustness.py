@@ -35,8 +35,8 @@ def rotated(work: Workspace, analysis: pc.Analysis) -> None:
             st.warning("The rotation did not settle: no simple structure stands out.")
         st.markdown(widgets.bullets(rotation.sentences()))
         st.caption(
-            f"Varimax with Kaiser normalisation, of the {kept} kept components, for {len(shown)} of "
-            f"{len(analysis.scale):,} features. Each is listed where it correlates most, if by "
+            f"Varimax with Kaiser normalisation, of the {kept} kept components, for {len(shown)} "
+            f"of {len(analysis.scale):,} features. Each is listed where it correlates most, if by "
             f"{CLEAR} or more. This is a view: scores elsewhere stay unrotated."
         )
         table = rotation.correlations

@@ -6,10 +6,22 @@ from pca_core.notes import Caution, counted
 from pca_core.preparing.scaling import SCALINGS
 from pca_ui import session, text
 from pca_ui.locations import page_script
+from pca_ui.store import STORE
 from pca_ui.workspace import Workspace
 
 
 def sidebar(work: Workspace) -> None:
+    with st.container():
+        _summary(work)
+    with st.popover("Clear my work", icon=":material/delete:", type="tertiary"):
+        st.markdown(
+            "Your work stays in the server's memory, for this browser only, until it has lain idle "
+            f"for {STORE.most_seconds / 3600:g} hours. To keep it longer, save it on Export."
+        )
+        st.button("Clear it now", on_click=session.clear)
+
+
+def _summary(work: Workspace) -> None:
     st.markdown(f"**Data set** {text.name(work.dataset.name)}")
     if (analysis := work.analysis) is None:
         st.markdown("No result yet.")

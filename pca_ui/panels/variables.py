@@ -104,7 +104,7 @@ def table(work: Workspace, analysis: pc.Analysis) -> None:
     }
     listing.dataframe(
         shown.sort_values("Contribution (%)", ascending=False, kind="stable"),
-        column_config=formats,
+        column_config=formats | {"_index": st.column_config.Column(width="medium")},
         height="content" if len(shown) <= 16 else 560,
         alt="Each feature's statistics",
     )

@@ -149,6 +149,26 @@ class Visitor:
     def chart(self, key):
         return self.page.locator(f".st-key-{key} .js-plotly-plot")
 
+    def lasso(self, key, left, right, bottom, top):
+        """Drag round a rectangle, given in the chart's own units."""
+        corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
+        first, *rest = (self.on_screen(key, *corner) for corner in corners)
+        self.page.mouse.move(*first)
+        self.page.mouse.down()
+        for point in rest:
+            self.page.mouse.move(*point, steps=3)
+        self.page.mouse.up()
+        return self.settle()
+
+    def on_screen(self, key, x, y):
+        return self.chart(key).evaluate(
+            """(plot, [x, y]) => {
+                const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
+                return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
+            }""",
+            [x, y],
+        )
+
     def sees(self, words):
         expect(self.page.get_by_test_id("stApp")).to_contain_text(words)
         return self

@@ -1,0 +1,93 @@
+"""The files to take home. Each is built only when its button is pressed."""
+
+from functools import partial
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.exporting.methods import methods_paragraph
+from pca_core.exporting.script import CLEANED_FILE, build_script
+from pca_core.exporting.spreadsheets import to_workbook
+from pca_core.exporting.tables import result_sheets
+from pca_core.limits import check_saved_bytes
+from pca_core.saving import Saved, to_bytes
+from pca_ui import session, widgets
+from pca_ui.report import build_report
+from pca_ui.workspace import Workspace
+
+
+def tables(work: Workspace, analysis: pc.Analysis) -> None:
+    sheets = result_sheets(analysis, work.view.kept(analysis))
+    widgets.download(
+        "All tables in one workbook", "tables.xlsx", partial(to_workbook, sheets), type="primary"
+    )
+    for name, sheet in sheets.items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.download(f"{name}.csv", f"{name}.csv", sheet.csv, width=190)
+            large = "" if sheet.fits_a_sheet else " **Too large for a sheet:** take the CSV."
+            st.markdown(f"{sheet.meaning} :gray[{sheet.shape[0]:,} × {sheet.shape[1]:,}]{large}")
+    if "reconstruction" not in sheets:
+        st.caption("There is no reconstruction, because normalising the rows cannot be undone.")
+    st.caption("For a figure, press SVG or PNG under any chart.")
+
+
+def report(work: Workspace, analysis: pc.Analysis) -> None:
+    dataset, parallel = work.dataset, work.slow_memo.peek("parallel")
+    build = partial(build_report, analysis, work.view, dataset.name, dataset.table.notes, parallel)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download("Report", "report.html", build, type="primary")
+        st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
+    st.subheader("Methods paragraph", anchor=False)
+    paragraph = methods_paragraph(analysis, work.view.kept(analysis), dataset.name, parallel)
+    st.code(paragraph, language=None, wrap_lines=True)
+
+
+def script(work: Workspace, analysis: pc.Analysis) -> None:
+    kept, source = work.view.kept(analysis), work.dataset.source
+    built = session.remembered(
+        ("script", kept),
+        lambda: build_script(
+            analysis, kept, source.data if source else None, work.dataset.table.options
+        ),
+        "Checking that pandas reads the file as we did…",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for name, build in built.files().items():
+            widgets.download(name, name, build, type="primary")
+        widgets.download("recipe.json", "recipe.json", analysis.recipe.to_json)
+    start = "`python reproduce.py FILE`, with your own file,"
+    if built.cleaned is not None:
+        start = f"One pandas call cannot give this table, so take both files. `python reproduce.py {CLEANED_FILE}`"
+    st.markdown(
+        f"{start} prints the scores, using only pandas, NumPy and scikit-learn. The recipe is for "
+        "`pca-workbench fit FILE --recipe recipe.json`."
+    )
+    st.code(built.text[:20_000], height=520)
+
+
+def saved_analysis(work: Workspace, analysis: pc.Analysis) -> None:
+    dataset, view = work.dataset, work.view
+    st.markdown(
+        "One file with the reading options, the recipe, the fitted model and your choices. To open "
+        "it, upload it on Data."
+    )
+    include_data = st.toggle(
+        "Include the data",
+        True,
+        key="include_data",
+        persist_state="session",
+        help="Without it, the file still scores new rows. It then holds column names, category "
+        "levels, means and the notes, but no row.",
+    )
+    check_saved_bytes(analysis.pairs.vectors.nbytes + 8 * dataset.frame.size * include_data)
+    table = dataset.table
+    saved = Saved(
+        analysis,
+        view.kept(analysis),
+        table.options,
+        dataset.name,
+        table.notes,
+        view.model_dump(mode="json"),
+    )
+    build = partial(to_bytes, saved, include_data=include_data)
+    widgets.download("analysis.pca", "analysis.pca", build, type="primary")
