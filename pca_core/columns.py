@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -100,10 +101,15 @@ def as_categories(column: pd.Series) -> tuple[Ints, list[str]]:
         codes, values = np.asarray(column.array.codes), column.cat.categories
     else:
         codes, values = pd.factorize(column, sort=column.dtype.kind in "iuf")
-    labels = [label_of(value) for value in values.tolist()]
-    if values.dtype.kind in "iuf":
-        return recode(codes, labels, [labels[i] for i in np.argsort(values)])
-    return recode(codes, labels)
+    return recode(codes, [label_of(value) for value in values.tolist()])
+
+
+def sorted_levels(labels: Iterable[str]) -> list[str]:
+    """By value if all are numbers, so that 2 comes before 10 however the column is stored."""
+    levels = sorted(labels)
+    with suppress(ValueError):
+        return sorted(levels, key=float)
+    return levels
 
 
 def recode(
@@ -113,7 +119,7 @@ def recode(
 
     Equal labels merge. An empty label, or one that is not a level, becomes missing.
     """
-    levels = sorted(set(labels) - {""}) if levels is None else list(levels)
+    levels = sorted_levels(set(labels) - {""}) if levels is None else list(levels)
     if levels == list(labels):
         return codes, levels
     position = {level: code for code, level in enumerate(levels)}

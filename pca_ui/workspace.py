@@ -68,10 +68,10 @@ class Workspace:
     def size(self) -> int:
         """Roughly, in bytes, with an allowance for remembered scores and figures."""
         size = self.dataset.size + 2**20 + 300 * len(self.dataset.frame)
-        for model in filter(None, (self.analysis, self.opened and self.opened.model)):
+        for model in filter(None, (self.analysis, self.opened.model if self.opened else None)):
             size += 2 * model.pairs.vectors.nbytes
-        for file in filter(None, (self.new_file, self.rejected and self.rejected.source)):
-            size += 3 * len(file.data)
+        size += 3 * len(self.new_file.data) if self.new_file else 0
+        size += 3 * len(self.rejected.source.data) if self.rejected else 0
         return size
 
     def upload(self, name: str, data: bytes) -> None:

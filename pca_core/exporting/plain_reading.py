@@ -37,7 +37,7 @@ def plain_arguments(
     for arguments in _candidates(options, all_names, cleaned):
         try:
             with warnings.catch_warnings(action="ignore"):
-                found = pd.read_csv(io.BytesIO(data), **arguments)
+                found: Any = pd.read_csv(io.BytesIO(data), **arguments)
             if _same(found, cleaned):
                 return arguments
         except (ValueError, KeyError, TypeError, IndexError):

@@ -18,6 +18,7 @@ from pca_core.exporting.files import Files, write_files
 from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
 from pca_core.exporting.spreadsheets import inert, to_csv
 from pca_core.preparing.derive import YEAR, derived_label, month_numbers
+from pca_core.preparing.encoding import MISSING_LEVEL
 from pca_core.preparing.rows import split_features
 from pca_core.preparing.scaling import SCALINGS
 from pca_core.reading.options import ReadOptions
@@ -103,6 +104,7 @@ def build_script(
         others=others if len(numeric) > 30 else None,
         span=span,
         categorical=categorical,
+        orders=_level_orders(analysis, texts),
         has_gaps=bool(cleaned.isna().to_numpy().any()),
         divisor=SCALINGS[recipe.scaling].code.format(ddof=analysis.convention.sd_ddof),
         meaning=SCALINGS[recipe.scaling].meaning,
@@ -113,6 +115,15 @@ def build_script(
         return Script(text, None)
     numbers = pd.DataFrame({marker: np.arange(1, len(cleaned) + 1)})
     return Script(text, pd.concat([numbers, cleaned], axis=1))
+
+
+def _level_orders(analysis: Analysis, texts: list[str]) -> dict[str, list[str]]:
+    """For text columns of numbers, which we sort by value and pandas would sort as text."""
+    found = {
+        c.column: [x for x in c.levels if x != MISSING_LEVEL] for c in analysis.encoder.categories
+    }
+    texts = [name for name in texts if name not in analysis.recipe.month_columns]
+    return {name: x for name, x in found.items() if name in texts and x != sorted(x)}
 
 
 def _month_table(column: pd.Series) -> dict[str, int]:

@@ -57,7 +57,10 @@ def script(work: Workspace, analysis: pc.Analysis) -> None:
         widgets.download("recipe.json", "recipe.json", analysis.recipe.to_json)
     start = "`python reproduce.py FILE`, with your own file,"
     if built.cleaned is not None:
-        start = f"One pandas call cannot give this table, so take both files. `python reproduce.py {CLEANED_FILE}`"
+        start = (
+            "One pandas call cannot give this table, so take both files. "
+            f"`python reproduce.py {CLEANED_FILE}`"
+        )
     st.markdown(
         f"{start} prints the scores, using only pandas, NumPy and scikit-learn. The recipe is for "
         "`pca-workbench fit FILE --recipe recipe.json`."

@@ -7,7 +7,13 @@ import pca_core as pc
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.interpreting.resampling import is_quick, sample_note
 from pca_core.interpreting.rotation import CLEAR
-from pca_core.interpreting.stability import MOST_COMPONENTS, Intervals, bootstrap, close_components
+from pca_core.interpreting.stability import (
+    FEWEST_ROWS,
+    MOST_COMPONENTS,
+    Intervals,
+    bootstrap,
+    close_components,
+)
 from pca_ui import session, widgets
 from pca_ui.charts.features import heat_map, intervals_figure
 from pca_ui.panels.variables import MOST_FEATURES, component_control
@@ -47,6 +53,9 @@ def stability(work: Workspace, analysis: pc.Analysis) -> None:
     count = min(work.view.kept(analysis), MOST_COMPONENTS)
     with st.container():
         widgets.cautions(close_components(analysis, count))
+    if analysis.n_rows < FEWEST_ROWS:
+        st.info(f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead.")
+        return
     result = widgets.slow_result(
         ("bootstrap", count),
         "Run the bootstrap",

@@ -146,6 +146,11 @@ class Visitor:
             self.page.locator(f".st-key-download_{key.replace('.', '-')} button").last.click()
         return Path(started.value.path())
 
+    def save_figure(self, key, format):
+        with self.page.expect_download() as started:
+            self.page.locator(f".st-key-figure_{key} [data-format={format}]").click()
+        return Path(started.value.path())
+
     def chart(self, key):
         return self.page.locator(f".st-key-{key} .js-plotly-plot")
 

@@ -1,0 +1,121 @@
+import io
+import json
+import zipfile
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import pca_core as pc
+from pca_core.new_files import read_new_rows
+from tests.helpers import FIXTURES, B, correlated, csv, mixed, read
+
+VERSION_1 = (FIXTURES / "version_1.pca").read_bytes()
+
+
+def changed(member, change):
+    out, original = io.BytesIO(), zipfile.ZipFile(io.BytesIO(VERSION_1))
+    with zipfile.ZipFile(out, "w") as archive:
+        for name in original.namelist():
+            data = original.read(name)
+            archive.writestr(name, change(data) if name == member else data)
+    return out.getvalue()
+
+
+def npy(array):
+    out = io.BytesIO()
+    np.save(out, array)
+    return out.getvalue()
+
+
+def test_a_version_1_file_opens_whole():
+    saved = pc.load_analysis(VERSION_1)
+    a = saved.model
+    assert (saved.components, saved.options.separator, a.recipe.label) == (2, ",", "g")
+    assert_allclose(a.eigenvalues, [16.370398, 3.910470, 0.052466], atol=1e-6)
+    assert a.scores(1).iloc[0, 0] == pytest.approx(4.916561)
+    assert list(a.frame["name"]) == list("pqrstu")
+
+
+def test_a_version_1_file_without_data_scores_new_rows():
+    frame = B.assign(g=list("xxyyzz"))
+    model = pc.load_analysis(FIXTURES / "version_1_without_data.pca").model
+    expected = pc.fit(frame, features=["a", "b", "g"], encoding="dummy", scaling="minmax")
+    assert not isinstance(model, pc.Analysis)
+    assert_allclose(model.transform(frame, 2), expected.scores(2))
+
+
+@pytest.mark.filterwarnings("ignore:Filled")
+@pytest.mark.parametrize("include_data", [True, False])
+@pytest.mark.parametrize(
+    ("frame", "choices"),
+    [
+        (mixed(), {"features": ["x0", "x1", "site"], "missing": "median", "tidy_labels": True}),
+        (mixed(), {"features": ["site", "smoker"]}),
+        (
+            correlated(6, 90).set_axis(list("uvwxyz")),
+            {"row_normalisation": "snv", "most_variable": 40},
+        ),
+        (
+            B.assign(
+                d=pd.Categorical([2, 10] * 3), e=B["b"] > 2, t=pd.date_range("2020", periods=6)
+            ),
+            {"features": ["a", "d", "e"], "encoding": "dummy"},
+        ),
+    ],
+)
+def test_a_saved_analysis_gives_the_same_numbers(frame, choices, include_data, tmp_path):
+    a = pc.fit(frame, **choices)
+    pc.save_analysis(a, tmp_path / "a.pca", 2, include_data=include_data)
+    model = pc.load_analysis(tmp_path / "a.pca").model
+    assert model.recipe == a.recipe
+    pd.testing.assert_frame_equal(model.transform(frame), a.scores())
+    if include_data:
+        pd.testing.assert_frame_equal(model.scores(), a.scores())
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (VERSION_1[:-40], "damaged"),
+        (b"a,b\n1,2\n", "not a saved analysis"),
+        (
+            changed("manifest.json", lambda m: json.dumps(json.loads(m) | {"format_version": 2})),
+            "newer",
+        ),
+        (changed("scale.npy", lambda _: npy(np.ones(2))), "damaged"),
+        (changed("scale.npy", lambda _: npy(np.array([{}, {}, {}]))), "damaged"),
+        (changed("data.parquet", lambda _: (B * 2).to_parquet()), "not the table"),
+    ],
+    ids=["cut", "csv", "newer", "shape", "pickle", "other data"],
+)
+def test_a_bad_file_gets_a_clear_message(data, cause):
+    with pytest.raises(pc.DataError, match=cause):
+        pc.load_analysis(data)
+
+
+def test_an_oversized_file_is_refused(monkeypatch):
+    monkeypatch.setattr("pca_core.limits.MAX_SAVED_BYTES", 1000)
+    with pytest.raises(pc.DataError, match="limit"):
+        pc.load_analysis(VERSION_1)
+
+
+@given(st.integers(0, len(VERSION_1) - 1), st.integers(1, 255))
+def test_a_changed_byte_never_gives_another_result(place, flip):
+    data = bytearray(VERSION_1)
+    data[place] ^= flip
+    with suppress(pc.DataError):
+        assert pc.load_analysis(bytes(data)).model.scores(1).iloc[0, 0] == pytest.approx(4.916561)
+
+
+def test_a_new_file_is_read_with_the_fitted_files_meanings():
+    rows = "x;y;zone / 1.5;2;NA / 2.25;-200;EU / 4;1;01 / 3;7;EU"
+    table = read(rows, missing_codes=["-200"])
+    a = pc.fit(table.frame, features=["x", "y", "zone"])
+    new = read_new_rows(csv("x;y;zone / 1.250;-200;NA / 2.125;3;01"), a, table.options).frame
+    assert_allclose(new[["x", "y"]], [[1.25, np.nan], [2.125, 3]])
+    assert list(new["zone"]) == ["NA", "01"]

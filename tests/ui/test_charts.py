@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+import pca_core as pc
+from pca_ui.charts.cloud import build_cloud
+from pca_ui.charts.projection import plane_figure, plane_points
+from pca_ui.view import View
+from tests.helpers import correlated, wine
+
+
+def figure_of(analysis, most=50_000, **view):
+    view = View(**view)
+    cloud = build_cloud(analysis, plane_points(analysis, (0, 1)), view, most)
+    return plane_figure(analysis, cloud, (0, 1), view), cloud
+
+
+def test_axes_are_titled_and_in_equal_units():
+    layout = figure_of(wine())[0].layout
+    assert (layout.xaxis.title.text, layout.yaxis.scaleanchor) == ("PC1 (36.2%)", "x")
+
+
+@pytest.mark.parametrize(("groups", "traces"), [(12, 12), (300, 20)])
+def test_no_two_groups_look_alike(groups, traces):
+    a = pc.fit(correlated(900, 3).assign(g=[f"g{i % groups}" for i in range(900)]), label="g")
+    drawn = figure_of(a)[0].data
+    assert len({trace.marker.color for trace in drawn}) == traces
+    assert sum(len(trace.x) for trace in drawn) == 900
+
+
+def test_a_class_keeps_its_colour_when_another_is_left_out():
+    def colours(a):
+        return {trace.name: trace.marker.color for trace in figure_of(a)[0].data}
+
+    assert colours(wine(excluded_rows=range(59))).items() < colours(wine()).items()
+
+
+def test_a_thinned_plot_says_so_and_its_points_name_their_rows():
+    a = pc.fit(correlated(3000, 3), excluded_rows=[0, 1])
+    figure, cloud = figure_of(a, most=500)
+    assert "Showing 500 of 2,998" in cloud.describe()
+    trace = figure.data[0]
+    np.testing.assert_allclose(trace.x, a.scores(1)["PC1"][trace.customdata - 1], rtol=1e-6)
