@@ -55,7 +55,6 @@ def _candidates(
         common["decimal"] = ","
     if texts := cleaned.select_dtypes("category").columns.tolist():
         common["dtype"] = dict.fromkeys(texts, "str")
-    common["float_precision"] = "round_trip"
     skip, header_rows = options.skip_lines or 0, options.header_rows or 0
     layouts: list[Arguments] = [{"skiprows": skip} if skip else {}] * (header_rows == 1)
     if len(names) <= _MOST_LISTED_NAMES:

@@ -62,7 +62,8 @@ def running_server(command=None, cwd=ROOT, env=None, **process_options):
             except subprocess.TimeoutExpired:
                 process.kill()
             log.seek(0)
-            print(log.read().decode(errors="replace"), file=sys.stderr)
+            if b"Traceback" in (output := log.read()):
+                print(output.decode(errors="replace"), file=sys.stderr)
 
 
 class Visitor:

@@ -91,7 +91,7 @@ def test_users_text_is_literal_on_every_page_and_in_the_report(visitor, tmp_path
 def test_a_chart_saves_as_vectors_and_as_a_large_picture(visitor):
     visitor.open("projection")
     svg = visitor.save_figure("projection", "svg").read_text()
-    assert svg.count('class="point"') == 178
+    assert svg.count('<path class="point') == 178
     assert "PC1 (36.2%)" in svg
     width = np.frombuffer(visitor.save_figure("projection", "png").read_bytes()[16:20], ">u4")
     assert width > 2500

@@ -16,6 +16,7 @@ from pca_core.demos import BANK_RECIPE
 from pca_core.preparing.scaling import SCALINGS
 from tests.helpers import correlated, hostile_table, mixed
 
+pytestmark = pytest.mark.filterwarnings("error")
 FEATURES = ["x0", "x1", "x2", "x3", "site", "smoker"]
 
 

@@ -1,0 +1,25 @@
+"""python -m benchmarks [PART ...]: prints Markdown tables."""
+
+import os
+import platform
+import sys
+from importlib.metadata import version
+
+from benchmarks import app, fitting, server
+
+PARTS = {
+    "fit": fitting.fit_speed,
+    "csv": fitting.csv_speed,
+    "growth": fitting.growth,
+    "app": app.responsiveness,
+    "pages": app.every_page,
+    "server": server.endurance,
+}
+
+if unknown := set(sys.argv[1:]) - PARTS.keys():
+    sys.exit(f"Unknown part {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
+libraries = ("numpy", "pandas", "scikit-learn", "prince", "streamlit")
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", end=", ")
+print(", ".join(f"{name} {version(name)}" for name in libraries))
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()

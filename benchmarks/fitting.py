@@ -1,0 +1,118 @@
+"""The library against scikit-learn and prince."""
+
+import io
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import prince
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+import pca_core as pc
+from benchmarks.measuring import at_least, at_most, heading, peak_megabytes, row, side_by_side
+from benchmarks.tables import WORKS, recipe_for
+from pca_core.arrays import Floats
+from pca_core.exporting.spreadsheets import to_csv
+
+
+def ours(frame: pd.DataFrame, recipe: pc.Recipe) -> Floats:
+    analysis = pc.fit(frame, recipe)
+    analysis.scores(2)
+    return analysis.eigenvalues.to_numpy()
+
+
+def encoded(frame: pd.DataFrame) -> Floats:
+    features = frame.drop(columns="y")
+    matrix = features.select_dtypes("number").to_numpy(dtype=float)
+    if (texts := features.select_dtypes(exclude="number")).empty:
+        return matrix
+    return np.hstack(
+        [matrix, OneHotEncoder(drop="first", sparse_output=False).fit_transform(texts)]
+    )
+
+
+def baseline(frame: pd.DataFrame) -> Floats:
+    """It too projects onto only two components, which is quicker than `fit_transform`."""
+    matrix = StandardScaler().fit_transform(encoded(frame))
+    pca = PCA().fit(matrix)
+    np.matmul(matrix, pca.components_[:2].T)
+    return np.asarray(pca.explained_variance_)
+
+
+def with_prince(frame: pd.DataFrame) -> None:
+    prince.PCA(n_components=10, random_state=0).fit_transform(pd.DataFrame(encoded(frame)))
+
+
+def disagreement(mine: Floats, theirs: Floats) -> str:
+    gap = np.abs(mine - theirs[: len(mine)]).max() / mine[0]
+    if not gap < 1e-9:
+        raise SystemExit(f"The eigenvalues differ by {gap:.1e} of the first.")
+    return f"{gap:.0e}"
+
+
+def fit_speed() -> None:
+    heading("From a DataFrame", "Ours", "scikit-learn", "Times as fast", "prince", "Eigenvalue gap")
+    for work in WORKS:
+        frame = work.build()
+        mine, theirs = partial(ours, frame, recipe_for(frame)), partial(baseline, frame)
+        gap = disagreement(mine(), theirs())
+        a, b, c = side_by_side(mine, theirs, partial(with_prince, frame))
+        row(
+            work.name,
+            f"{a:.2f} s",
+            f"{b:.2f} s",
+            at_least(b / a, work.fit_target),
+            f"{c:.2f} s",
+            gap,
+        )
+
+
+def ours_from_csv(data: bytes) -> Floats:
+    frame = pc.read_table(data).frame
+    # The guessing is timed, though the comparison needs every column as a feature.
+    pc.suggest_recipe(frame)
+    return ours(frame, recipe_for(frame))
+
+
+def baseline_from_csv(data: bytes) -> Floats:
+    return baseline(pd.read_csv(io.BytesIO(data)))
+
+
+def csv_speed() -> None:
+    heading(
+        "From CSV bytes", "Size", "Ours", "pandas, scikit-learn", "Times as fast", "Eigenvalue gap"
+    )
+    for work in WORKS:
+        data = to_csv(work.build())
+        mine, theirs = partial(ours_from_csv, data), partial(baseline_from_csv, data)
+        gap = disagreement(mine(), theirs())
+        a, b = side_by_side(mine, theirs, rounds=3)
+        size = f"{len(data) / 1e6:.0f} MB"
+        row(work.name, size, f"{a:.2f} s", f"{b:.2f} s", at_least(b / a, work.csv_target), gap)
+
+
+def growth() -> None:
+    heading(
+        "Work",
+        "Added memory",
+        "Share of the matrix",
+        "Time, 10 × rows",
+        "Memory, 10 × rows",
+        "New scaling",
+    )
+    for work in WORKS[:2]:
+        frame = work.build()
+        recipe, tenth = recipe_for(frame), frame[::10].copy()
+        whole, part = partial(ours, frame, recipe), partial(ours, tenth, recipe)
+        analysis = pc.fit(frame, recipe)
+        long, short, again = side_by_side(whole, part, partial(analysis.refit, scaling="minmax"))
+        added, matrix = peak_megabytes(whole), len(frame) * len(analysis.features) * 8 / 1e6
+        row(
+            work.name,
+            f"{added:.0f} MB",
+            at_most(added / matrix, 0.25),
+            f"× {long / short:.1f}",
+            f"× {added / peak_megabytes(part):.1f}",
+            f"{again * 1000:.0f} ms",
+        )
