@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+import warnings
 from importlib.metadata import version
 
 from benchmarks import app, fitting, server
@@ -18,6 +19,7 @@ PARTS = {
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():
     sys.exit(f"Unknown part {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
+warnings.filterwarnings("ignore", "X does not have valid feature names")  # From inside prince.
 libraries = ("numpy", "pandas", "scikit-learn", "prince", "streamlit")
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", end=", ")
 print(", ".join(f"{name} {version(name)}" for name in libraries))

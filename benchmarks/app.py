@@ -30,7 +30,7 @@ _REDRAWN = f"""key => new Promise(done => {{
     const look = () => {{
         const now = ({_DRAWN})(key);
         const idle = document.querySelector('[data-testid=stApp]').dataset.testScriptState;
-        if (now?.length && now[0].uid !== undefined && now !== window.drawn && idle === 'notRunning')
+        if (now?.length && now !== window.drawn && idle === 'notRunning')
             requestAnimationFrame(() => setTimeout(done));
         else setTimeout(look, 5);
     }};

@@ -1,7 +1,7 @@
 """A fitted model: enough to score new rows, with none of the fitted rows."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -109,22 +109,17 @@ class Model:
     def project(self, encoded: EncodedRows, components: Sequence[int]) -> Floats:
         """Y = ZW, for the components at these positions. The scale is folded into W."""
         weights = self.pairs.vectors[:, components].T / self.scale
-        scores = np.empty((len(components), len(encoded.rows)))
-        start = 0
-        for block in encoded.blocks():
-            block -= self.centre[:, np.newaxis]
-            scores[:, start : start + block.shape[1]] = weights @ block
-            start += block.shape[1]
-        return scores.T
+        centre = self.centre[:, np.newaxis]
+        parts = encoded.in_parts(
+            lambda blocks: [weights @ np.subtract(block, centre, out=block) for block in blocks]
+        )
+        return np.hstack([scores for part in parts for scores in part]).T
 
     def standardise(self, block: Floats) -> Floats:
         """Centre and scale an encoded block in place, and give it as rows by features."""
         block -= self.centre[:, np.newaxis]
         block /= self.scale[:, np.newaxis]
         return block.T
-
-    def prepared_blocks(self, encoded: EncodedRows) -> Iterator[Floats]:
-        return map(self.standardise, encoded.blocks())
 
     def checked_count(self, components: int | None) -> int:
         if components is None:

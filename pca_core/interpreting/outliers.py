@@ -67,11 +67,14 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
 def distances(model: Model, encoded: EncodedRows, components: int) -> pd.DataFrame:
     """t2 and q of any rows, fitted or new."""
     vectors, variances = _axes(model, components)
-    parts = []
-    for block in model.prepared_blocks(encoded):
-        scores = vectors.T @ block.T
-        residuals = block.T - vectors @ scores
-        parts.append([(1 / variances) @ scores**2, np.einsum("ij,ij->j", residuals, residuals)])
+
+    def of_block(block: Floats) -> list[Floats]:
+        prepared = model.standardise(block).T
+        scores = vectors.T @ prepared
+        residuals = prepared - vectors @ scores
+        return [(1 / variances) @ scores**2, np.einsum("ij,ij->j", residuals, residuals)]
+
+    parts = encoded.in_parts(lambda blocks: np.hstack([of_block(block) for block in blocks]))
     return pd.DataFrame(np.hstack(parts).T, columns=["t2", "q"])
 
 

@@ -1,18 +1,21 @@
 """Rows as numbers. Fitted rows and new rows go through the same Encoder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats, Ints
 from pca_core.columns import as_categories, number_strips, recode, unique_names
+from pca_core.partitions import over_partitions
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.transforms import transform_in_place
 
+T = TypeVar("T")
 MISSING_LEVEL = "(missing)"
 # About 1 MB of float64, so that a block stays in the processor's cache while it is worked on.
 _BLOCK_CELLS = 2**17
@@ -113,6 +116,11 @@ class EncodedRows:
         for start in range(0, len(rows), size):
             part = rows[start : start + size]
             yield self._encode(part, buffer[:, : len(part)])
+
+    def in_parts(self, work: Callable[[Iterator[Floats]], T]) -> list[T]:
+        """`work` on the blocks of each partition of the rows, side by side."""
+        features = len(self.encoder.sources)
+        return over_partitions(lambda rows: work(self.blocks(rows)), self.rows, features)
 
     def matrix(self, rows: Ints | None = None) -> Floats:
         """Features by rows, for distinct `rows` in ascending order."""

@@ -1,7 +1,7 @@
 """The passes over the rows: choose them, learn the levels and fill values, sum the moments."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial, reduce
 
 import numpy as np
 import pandas as pd
@@ -104,11 +104,11 @@ def measure(frame: pd.DataFrame, recipe: Recipe, notes: Notes) -> Measured:
     if missing_cells or recipe.missing == "median":
         encoder = replace(encoder, fill=_fill_values(encode(encoder.numbers_only()), recipe))
     if left_out:
-        variance = Moments.of(encode(encoder.numbers_only()).blocks(), cross=False).variance(0)
+        variance = _moments(encode(encoder.numbers_only()), cross=False).variance(0)
         best = np.sort(np.argsort(-variance, kind="stable")[: recipe.most_variable])
         encoder = encoder.take(np.r_[best, len(numeric) : len(encoder.sources)])
         notes += (f"Kept the {len(best):,} most variable of {len(numeric):,} numeric features.",)
-    moments = Moments.of(encode(encoder).blocks(), cross=len(rows) > len(encoder.sources))
+    moments = _moments(encode(encoder), cross=len(rows) > len(encoder.sources))
     if np.isnan(encoder.fill).any():
         # New rows may have gaps where the fitted rows had none.
         encoder = replace(encoder, fill=moments.mean[: len(encoder.kept)])
@@ -132,6 +132,10 @@ def missing_cell_notes(measured: Measured, recipe: Recipe) -> Notes:
             f"Missing categories in {named(texts)} form the level {quoted(MISSING_LEVEL)}."
         )
     return tuple(notes)
+
+
+def _moments(encoded: EncodedRows, *, cross: bool) -> Moments:
+    return reduce(Moments.merge, encoded.in_parts(partial(Moments.of, cross=cross)))
 
 
 def _category(column: pd.Series, rows: Ints) -> Category:

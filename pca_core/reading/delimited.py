@@ -40,6 +40,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     encoding = encoding or chardet.detect(data, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise DataError("This is not text, a workbook or Parquet. If it is text, set its encoding.")
+    if encoding == "ascii" and data.isascii():
+        return data, encoding  # Already UTF-8, and a large file is slow to copy.
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except LookupError:

@@ -180,3 +180,14 @@ def test_later_edits_to_the_frame_do_not_reach_the_analysis():
     a, expected = pc.fit(frame), pc.fit(frame).scores()
     frame.iloc[0, 0] = 1e6
     assert_allclose(a.scores(), expected)
+
+
+def test_a_table_large_enough_to_be_partitioned_gives_the_same_result(monkeypatch):
+    frame = mixed(9000).sort_values("x0", ignore_index=True)
+    choices = {"features": ["x0", "x1", "x2", "site"], "excluded_rows": [5, 4000]}
+    whole = pc.fit(frame, **choices)
+    expected = whole.scores(), pc.find_outliers(whole, 2).table
+    monkeypatch.setattr("pca_core.partitions._FEWEST_CELLS", 1)
+    parts = pc.fit(frame, **choices)
+    assert_allclose(parts.scores(), expected[0], atol=1e-10)
+    assert_allclose(pc.find_outliers(parts, 2).table, expected[1], atol=1e-10)
