@@ -17,8 +17,8 @@ from pca_core.preparing.transforms import transform_in_place
 
 T = TypeVar("T")
 MISSING_LEVEL = "(missing)"
-# About 1 MB of float64, so that a block stays in the processor's cache while it is worked on.
-_BLOCK_CELLS = 2**17
+# 2 MB of float64, so that a block stays in the processor's cache while it is worked on.
+_BLOCK_CELLS = 2**18
 _FEWEST_BLOCK_ROWS = 2048
 
 
