@@ -75,7 +75,8 @@ def _under_a_cap(browser: Browser) -> str:
         for words, data in files.items():
             (path := Path(folder, "large.csv")).write_bytes(data)
             shown = visitor.upload(path).main.inner_text()
-            outcomes.append(f"“{words}”" if words in shown else "no word of the limit")
+            said = next((text for text in (words, "not enough memory") if text in shown), None)
+            outcomes.append(f"“{said}”" if said else "NO MESSAGE")
         visitor.go("Projection").sees("PC1 (36.2%)")
         visitor.context.close()
     return f"Refused with {', '.join(outcomes)}; then it served the earlier data"

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_core.interpreting.resampling import Progress
 from pca_core.notes import Caution, counted
@@ -117,7 +119,7 @@ def download(label: str, file_name: str, build: Callable[[], bytes | str], **opt
 def uploader(
     label: str, key: str, take: Callable[[Workspace, str, bytes], object], **options: Any
 ) -> None:
-    """Hands the file over and empties itself, so that Streamlit does not keep a second copy."""
+    """Hands the file over and empties itself."""
     turn = f"{key}_turn"
     widget_key = f"{key}_{st.session_state.setdefault(turn, 0)}"
 
@@ -126,5 +128,11 @@ def uploader(
             name, data = file.name, file.getvalue()
             session.request(lambda work: take(work, name, data))()
             st.session_state[turn] += 1
+            # Streamlit would otherwise hold every upload until the page is closed.
+            context = get_script_run_ctx()
+            if context and isinstance(
+                files := context.uploaded_file_mgr, MemoryUploadedFileManager
+            ):
+                files.remove_file(context.session_id, file.file_id)
 
     st.file_uploader(label, key=widget_key, on_change=uploaded, **options)

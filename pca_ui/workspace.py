@@ -71,7 +71,10 @@ class Workspace:
         for model in filter(None, (self.analysis, self.opened.model if self.opened else None)):
             size += 2 * model.pairs.vectors.nbytes
         size += 3 * len(self.new_file.data) if self.new_file else 0
-        size += 3 * len(self.rejected.source.data) if self.rejected else 0
+        if rejected := self.rejected:
+            size += len(rejected.source.data) + (
+                8 * rejected.table.frame.size if rejected.table else 0
+            )
         return size
 
     def upload(self, name: str, data: bytes) -> None:
