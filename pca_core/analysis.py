@@ -103,6 +103,13 @@ def row_names(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> li
     ]
 
 
+def row_titles(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:
+    """Names that stand alone: an id may be repeated, or be a number that is not the row's."""
+    numbers = [f"row {position + 1}" for position in positions.tolist()]
+    names = row_names(frame, id_column, positions)
+    return [n if n == row else f"{n} ({row})" for n, row in zip(names, numbers, strict=True)]
+
+
 def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> Analysis:
     """Principal component analysis of `frame`.
 

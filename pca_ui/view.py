@@ -39,6 +39,11 @@ class View(Settings):
     search: str = ""
     level: float = Field(default=0.95, gt=0, lt=1)
 
+    @property
+    def mirror(self) -> tuple[int, int]:
+        """The direction in which each axis runs on the screen."""
+        return -1 if self.flip_x else 1, -1 if self.flip_y else 1
+
     def kept(self, analysis: Analysis) -> int:
         if self.target is not None:
             return analysis.components_for(self.target)

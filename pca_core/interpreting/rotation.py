@@ -37,7 +37,9 @@ class Rotation:
         homes, sentences = size.idxmax(axis=1), []
         for name, share in self.explained_ratio.items():
             members = size[name][(homes == name) & (size[name] >= CLEAR)]
-            found = named(members.sort_values(ascending=False).index, 7) or "no feature clearly"
+            values = self.correlations[name][members.sort_values(ascending=False).index]
+            sides = (named(side.index) for side in (values[values > 0], values[values < 0]))
+            found = ", against ".join(filter(None, sides)) or "no feature clearly"
             sentences.append(f"{name} ({share:.1%}): {found}.")
         return sentences
 

@@ -23,7 +23,7 @@ from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.stability import close_components
 from pca_core.notes import Caution, Notes, counted, joined, named, quoted
 
-_MOST_DESCRIBED = 4
+_MOST_DESCRIBED = 5
 _NOTABLE_STRENGTH = 0.1
 _SEPARATING_STRENGTH = 0.5
 _FEW_ROWS = 20
@@ -86,7 +86,7 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
     found = strength[(links.p_values.iloc[0] < 0.05) & (strength >= _NOTABLE_STRENGTH)]
     if found.empty:
         return f"{quoted(column)} does not clearly follow these axes."
-    parts = joined(f"{value:.0%} of {name}" for name, value in found.items())
+    parts = joined(f"{value:.1%} of {name}" for name, value in found.items())
     return f"{quoted(column)} accounts for {parts}."
 
 

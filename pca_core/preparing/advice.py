@@ -1,5 +1,7 @@
 """Notes on choices that are allowed but probably not meant."""
 
+import re
+
 import numpy as np
 
 from pca_core.arrays import Floats
@@ -9,6 +11,7 @@ from pca_core.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.preparing.measuring import Measured
 from pca_core.preparing.recipe import Recipe
 
+_POSITION = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 _DOMINANT_SHARE = 0.8
 _HEAVY_SKEW = 3.0
 _SKEW_SAMPLE_CELLS = 500_000
@@ -19,6 +22,7 @@ def advise(measured: Measured, recipe: Recipe, variances: Floats, pairs: Eigenpa
         _dominant_feature(measured, variances),
         _redundant_features(measured, pairs),
         _skewed_features(measured, recipe),
+        _strangers_in_a_spectrum(measured),
         _labels_differing_in_case(measured, recipe),
     )
     return tuple(note for note in notes if note)
@@ -72,6 +76,18 @@ def _skewed_features(measured: Measured, recipe: Recipe) -> str | None:
         f"Heavy skew in {counted(len(skewed), 'feature')}: "
         f"{named(measured.encoder.names[i] for i in skewed)}. A few rows may steer the "
         "components. For amounts and counts, try a logarithm."
+    )
+
+
+def _strangers_in_a_spectrum(measured: Measured) -> str | None:
+    names = measured.encoder.numeric
+    strangers = [name for name in names if not _POSITION.fullmatch(name)]
+    if not 0 < len(strangers) <= len(names) / 20:
+        return None
+    return Caution(
+        f"{named(strangers)} went in with {len(names) - len(strangers):,} features that are named "
+        "by numbers, as in a spectrum. If it describes the samples, make it the label or leave "
+        "it out."
     )
 
 

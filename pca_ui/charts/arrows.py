@@ -53,7 +53,8 @@ def circle_figure(
 
 def _add_arrows(figure: go.Figure, tips: pd.DataFrame, extent: float, view: View) -> None:
     """Each label takes the nearest free line, and a thread ties it to its arrow if it moved."""
-    to_screen = np.array([-1 if view.flip_x else 1, 1 if view.flip_y else -1]) * _PLOT / extent
+    # Pixels count downwards.
+    to_screen = np.multiply(view.mirror, (1, -1)) * _PLOT / extent
     taken: list[tuple[float, float, float]] = []
     annotations = []
     for name, tip in zip(tips.index, tips.to_numpy(), strict=True):

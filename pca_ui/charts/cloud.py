@@ -21,6 +21,10 @@ MOST_POINTS = 50_000
 # Up to here points are vectors, also in an exported SVG. Above, they are drawn with WebGL.
 MOST_VECTOR_POINTS = 5_000
 MOST_LABELS = 300
+_COMPASS = (
+    *("middle right", "top right", "top center", "top left"),
+    *("middle left", "bottom left", "bottom center", "bottom right"),
+)
 _SHAPE_NUMBERS = dict(zip(style.SHAPES, (0, 1, 2, 5, 3, 4, 6, 17, 13, 25, 26, 7, 8), strict=True))
 # A trace's rank, legend name, members, marker and hover line.
 _Series = tuple[int, str, Ints, dict[str, Any], str]
@@ -94,6 +98,7 @@ def point_traces(
     axes: tuple[int, ...] = (0, 1),
     *,
     labels: bool = False,
+    mirror: tuple[int, int] = (1, 1),
     legend: bool = True,
     size: float | None = None,
 ) -> list[Any]:
@@ -109,6 +114,7 @@ def point_traces(
     who = "row %{customdata}" if names is None else "<b>%{text}</b> (row %{customdata})"
     where = ", ".join(f"%{{{axis}:.4~g}}" for axis in "xyz"[: len(axes)])
 
+    sides = _label_sides(cloud.points / (extent or 1) * mirror) if labels else np.array([])
     traces = []
     for rank, name, members, marker, detail in _series(cloud):
         symbol = _symbols(cloud, members, rank, in_3d=in_3d)
@@ -125,8 +131,8 @@ def point_traces(
                 customdata=cloud.row_numbers[members].astype(np.int32),
                 text=None if names is None else names[members],
                 texttemplate="%{customdata}" if labels and names is None else None,
-                textposition="top center",
-                textfont={"size": 10},
+                textposition=sides[members] if labels else None,
+                textfont={"size": 11},
                 hovertemplate=f"{who}<br>{detail}({where})<extra></extra>",
             )
         )
@@ -194,6 +200,15 @@ def _series(cloud: Cloud) -> list[_Series]:
     else:
         series = [(0, "", np.arange(len(cloud.places)), {"color": style.ACCENT}, "")]
     return [one for one in series if len(one[2])]
+
+
+def _label_sides(points: Floats) -> Any:
+    """Each label goes on the side that faces away from the point's close neighbours."""
+    places = points[:, 0] + 1j * points[:, 1]
+    gaps = places[:, np.newaxis] - places
+    away = np.divide(gaps, np.abs(gaps) ** 3, out=np.zeros_like(gaps), where=np.abs(gaps) > 1e-12)
+    eighths = np.round(np.angle(away.sum(axis=1)) / (np.pi / 4)).astype(int)
+    return np.array(_COMPASS, dtype=object)[eighths]
 
 
 def _symbols(cloud: Cloud, members: Ints, rank: int, *, in_3d: bool) -> Any:

@@ -30,10 +30,15 @@ def outlier_figure(cloud: Cloud, outliers: Outliers, *, for_new_rows: bool = Fal
     line = style.guide(colour=style.ALERT)
     level = f"{outliers.level * 100:g}%"
     limit, name = (outliers.t2_limit_new, "F") if for_new_rows else (outliers.t2_limit, "Beta")
-    figure.add_vline(limit, line=line, annotation_text=f"{level} ({name})")
+    figure.add_vline(
+        limit, line=line, annotation_text=f"{level} ({name})", annotation_position="top"
+    )
     if outliers.q_limit:
         figure.add_hline(
-            outliers.q_limit, line=line, annotation={"text": f"{level} (Box)", "xshift": -6}
+            outliers.q_limit,
+            line=line,
+            annotation={"text": f"{level} (Box)", "xshift": -6},
+            annotation_position="bottom right",
         )
     return figure
 

@@ -23,7 +23,7 @@ def plane_figure(
     analysis: Analysis, cloud: Cloud, axes: tuple[int, ...], view: View, height: int = style.HEIGHT
 ) -> go.Figure:
     figure = empty_plane(analysis, axes, view, height)
-    figure.add_traces(point_traces(cloud, labels=view.row_labels))
+    figure.add_traces(point_traces(cloud, labels=view.row_labels, mirror=view.mirror))
     return figure.update_layout(legend_layout(cloud))
 
 

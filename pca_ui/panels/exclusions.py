@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 import pca_core as pc
-from pca_core.analysis import row_names
+from pca_core.analysis import row_titles
 from pca_core.arrays import Ints
 from pca_core.interpreting.selection import differences_from_rest, rows_inside
 from pca_core.notes import counted, rows_named
@@ -68,11 +68,8 @@ def exclusion_controls(work: Workspace, *, always: bool = False) -> None:
         st.markdown(f"**{len(excluded):,} excluded:** {rows_named(sorted(excluded), 20)}.")
     else:
         offered = list(range(len(frame)) if len(frame) <= _MOST_OFFERED_ROWS else excluded)
-        names = row_names(frame, work.recipe.id_column, np.array(offered, dtype=int))
-        labels = {
-            row: name if name == f"row {row + 1}" else f"{name} (row {row + 1})"
-            for row, name in zip(offered, names, strict=True)
-        }
+        titles = row_titles(frame, work.recipe.id_column, np.array(offered, dtype=int))
+        labels = dict(zip(offered, titles, strict=True))
         st.multiselect(
             "Excluded rows",
             labels,

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 import pca_core as pc
+from pca_core.analysis import row_titles
 from pca_core.arrays import Ints
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import outliers_table
@@ -72,12 +73,13 @@ def chart(work: Workspace, analysis: pc.Analysis, found: Outliers, cloud: Cloud)
 def examine(work: Workspace, analysis: pc.Analysis, found: Outliers) -> None:
     place, worst = examined_row(work, found)
     offered = list(dict.fromkeys((*worst.tolist(), place)))
-    names = dict(zip(offered, analysis.row_names(analysis.rows[offered]), strict=True))
+    titles = row_titles(analysis.frame, analysis.recipe.id_column, analysis.rows[offered])
+    names = dict(zip(offered, titles, strict=True))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Row (worst first, or click a point)",
             offered,
-            format_func=lambda place: f"{offered.index(place) + 1}. {names[place]}",
+            format_func=names.__getitem__,
             **session.bound("examined", place, lambda work, new: work.examine(analysis, new)),
         )
         row = int(analysis.rows[place])

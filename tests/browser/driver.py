@@ -119,7 +119,7 @@ class Visitor:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option, exact=True).first.click()
-        self.page.keyboard.press("Escape")
+        box.blur()
         return self.settle()
 
     def type(self, label, value, enter=True):

@@ -114,3 +114,9 @@ def test_too_large_a_matrix_is_refused(monkeypatch):
     with pytest.raises(pc.DataError, match="most variable"):
         pc.fit(correlated(11, 11))
     assert pc.fit(correlated(11, 11), most_variable=10).rank == 10
+
+
+def test_a_reference_value_beside_a_spectrum_is_pointed_at():
+    frame = correlated(30, 41).set_axis(["fat", *range(900, 940)], axis=1)
+    assert says(pc.fit(frame), "“fat”", "spectrum")
+    assert not says(pc.fit(frame, label="fat"), "spectrum")
