@@ -57,7 +57,7 @@ def build_report(
         parallel = pc.parallel_analysis(analysis)
     scree = scree_figure(analysis, kept, view.target, parallel.threshold if parallel else None)
     cloud = build_cloud(analysis, plane_points(analysis, axes), view, _MOST_POINTS)
-    plane = plane_figure(analysis, cloud, axes, view)
+    plane = plane_figure(analysis, cloud, axes, view, height=460)
     layers = add_layers(plane, analysis, cloud, axes, view)
 
     variables = pc.describe_variables(analysis, min(kept, _MOST_COMPONENTS))

@@ -10,7 +10,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_core.interpreting.resampling import Progress
-from pca_core.notes import Caution, counted
+from pca_core.notes import Caution, counted, joined
 from pca_ui import session
 from pca_ui.text import markdown
 from pca_ui.workspace import Workspace
@@ -100,10 +100,9 @@ def table(frame: pd.DataFrame, alt: str, total_rows: int | None = None, **option
     st.dataframe(shown, alt=alt, placeholder="–", **options)
     rows = total_rows or len(frame)
     if shown.shape != (rows, frame.shape[1]):
-        st.caption(
-            f"Showing {len(shown):,} of {counted(rows, 'row')} and {shown.shape[1]:,} of "
-            f"{counted(frame.shape[1], 'column')}."
-        )
+        sides = zip(shown.shape, (rows, frame.shape[1]), ("row", "column"), strict=True)
+        cuts = (f"{n:,} of {counted(total, noun)}" for n, total, noun in sides if n < total)
+        st.caption(f"Showing {joined(cuts)}.")
 
 
 def numbers(format: str, names: Iterable[object], help: str | None = None) -> dict[str, Any]:

@@ -21,8 +21,9 @@ def methods_paragraph(
     analysis: Analysis, components: int, name: str, parallel: ParallelAnalysis | None = None
 ) -> str:
     convention = analysis.convention
+    part = "all" if analysis.n_rows == len(analysis.frame) else f"{analysis.n_rows:,} of the"
     sentences = [
-        f"Principal component analysis was run on {analysis.n_rows:,} of the "
+        f"Principal component analysis was run on {part} "
         f"{counted(len(analysis.frame), 'row')} of {quoted(name)}, with "
         f"{counted(len(analysis.scale), 'feature')}.",
         *_preparation(analysis),

@@ -73,7 +73,7 @@ def heat_map(
     """`marks` are printed after the numbers, where the cells are large enough for either."""
     values = table.to_numpy()
     limit = limit or float(np.nanmax(np.abs(values)))
-    form = f".{digits}f" if 0.1 <= limit <= 100 else ".2g"
+    form = f"z.{digits}f" if 0.1 <= limit <= 100 else ".2g"
     printed = np.array([[format(value, form) for value in row] for row in values], dtype=object)
     if marks is not None:
         printed = printed + marks.to_numpy(dtype=object)

@@ -37,7 +37,7 @@ def outlier_figure(cloud: Cloud, outliers: Outliers, *, for_new_rows: bool = Fal
         figure.add_hline(
             outliers.q_limit,
             line=line,
-            annotation={"text": f"{level} (Box)", "xshift": -6},
+            annotation={"text": f"{level} (Box)", "x": 0.7},
             annotation_position="bottom right",
         )
     return figure

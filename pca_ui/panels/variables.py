@@ -57,10 +57,9 @@ def ranked(work: Workspace, analysis: pc.Analysis) -> None:
         if _any(shown):
             figure = ranked_figure(shown, f"{title}, PC{component + 1}", even)
             widgets.chart(figure, "ranked", "The features, largest first")
-            widgets.caption(
-                f"Showing {len(shown)} of {len(analysis.scale):,} features. "
-                + "The dashed line is an equal share." * bool(even)
-            )
+            _say_if_cut(len(shown), analysis, f"PC{component + 1}")
+            if even:
+                st.caption("The dashed line is an equal share.")
 
 
 def circle(work: Workspace, analysis: pc.Analysis) -> None:
@@ -163,5 +162,5 @@ def _any(shown: pd.DataFrame | pd.Series) -> bool:
 def _say_if_cut(shown: int, analysis: pc.Analysis, components: str) -> None:
     if shown < len(analysis.scale):
         st.caption(
-            f"Showing the {shown} of {len(analysis.scale):,} that weigh most in {components}."
+            f"Showing {shown} of {len(analysis.scale):,} features: those that lead in {components}."
         )
