@@ -136,6 +136,8 @@ def point_traces(
                 hovertemplate=f"{who}<br>{detail}({where})<extra></extra>",
             )
         )
+        if labels and not in_3d:
+            traces[-1].cliponaxis = False
     return traces + (_shape_legend(cloud, in_3d=in_3d) if legend else [])
 
 

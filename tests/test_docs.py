@@ -1,0 +1,46 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import pca_core as pc
+from pca_ui.cli import main
+
+ROOT = Path(__file__).parents[1]
+LIBRARY = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+
+
+def blocks(text, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
+
+
+def test_the_readmes_example(capsys):
+    exec(blocks((ROOT / "README.md").read_text(encoding="utf-8"), "python"), {})
+    assert "0.361988" in capsys.readouterr().out
+
+
+def test_the_librarys_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks(LIBRARY, "python"), {})
+    for program, *arguments in map(shlex.split, blocks(LIBRARY, "sh").splitlines()):
+        if program == "python":
+            assert subprocess.check_output([sys.executable, *arguments]).startswith(b"row,PC1")
+        elif "--help" not in arguments:
+            assert main(arguments) == 0
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in pc.__all__ if name not in LIBRARY] == []
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
