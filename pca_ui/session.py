@@ -60,26 +60,29 @@ def request(action: Action) -> Callable[[], None]:
     return lambda: st.session_state.setdefault(_REQUESTS, []).append((serial, action))
 
 
+def was_forgotten() -> bool:
+    """True once, after the server has dropped this session's work."""
+    workspace()
+    forgotten, st.session_state[_EXPIRED] = st.session_state[_EXPIRED], False
+    return bool(forgotten)
+
+
 def carry_out_requests() -> str | None:
     """Apply what the widgets asked for. Returns the reason if something was refused."""
     work, refusal = workspace(), None
-    shown = work.dataset.serial
-    for serial, action in st.session_state.pop(_REQUESTS, []):
-        try:
-            if serial != shown:
-                raise pc.DataError(
-                    "The data was changed in another tab. This is the current state."
-                )
-            with work.lock:
+    # Also with no request, so that a page never draws while an earlier run is still fitting.
+    with work.lock:
+        shown = work.dataset.serial
+        for serial, action in st.session_state.pop(_REQUESTS, []):
+            try:
+                if serial != shown:
+                    raise pc.DataError("The data had changed meanwhile, perhaps in another tab.")
                 action(work)
-        except pc.DataError as error:
-            refusal = str(error)
-        except MemoryError:
-            refusal = OUT_OF_MEMORY
+            except pc.DataError as error:
+                refusal = str(error)
+            except MemoryError:
+                refusal = OUT_OF_MEMORY
     STORE.sweep()
-    if st.session_state[_EXPIRED]:
-        st.session_state[_EXPIRED] = False
-        return "The server cleared your earlier work, because it lay idle or memory ran short."
     return refusal
 
 

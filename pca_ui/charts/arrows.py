@@ -14,7 +14,7 @@ from pca_ui.view import View
 
 _MOST_CIRCLE_ARROWS = 20
 _MOST_CIRCLE_DOTS = 3000
-_LONGEST_LABEL = 26
+_LONGEST_LABEL = 30
 # In pixels: about the plot's height, a character's width and a line's height.
 _PLOT, _CHARACTER, _LINE = 420, 6.2, 17
 

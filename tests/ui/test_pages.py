@@ -105,3 +105,12 @@ def test_every_tab_of_every_page_draws(app, name):
             opened = next(tab for tab in app.go(page).tabs if tab.label == label)
             assert len(opened.children), (page, label)
             assert not app.test.error, (page, label)
+
+
+def test_work_that_the_server_dropped_is_said_to_be_gone(app, monkeypatch):
+    app.work.load_demo("iris")
+    with monkeypatch.context() as patch:
+        patch.setattr(STORE, "most_seconds", -1)
+        STORE.sweep()
+    assert "cleared your earlier work" in app.go("variance").warning[0].value
+    assert "55.41%" in app.text()
