@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +12,12 @@ from pca_core.arrays import Floats
 from pca_core.conventions import CONVENTIONS, Convention
 from pca_core.eigen import Eigenpairs
 from pca_core.errors import DataError
-from pca_core.notes import Caution, Notes
+from pca_core.notes import Caution, Notes, named
 from pca_core.preparing.encoding import EncodedRows, Encoder
 from pca_core.preparing.new_rows import NewRows, encode_new_rows
 from pca_core.preparing.recipe import Recipe
+
+_FAR_OFF = 10
 
 
 def component_names(count: int) -> list[str]:
@@ -90,11 +92,26 @@ class Model:
         What was filled, left out or not seen before is in the result's `attrs["notes"]`, and
         what needs checking is also a warning.
         """
-        rows = encode_new_rows(self.encoder, new, start_year)
+        rows = self.encode(new, start_year)
         for note in rows.notes:
             if isinstance(note, Caution):
                 warnings.warn(note, stacklevel=2)
         return self.scores_of(rows, components)
+
+    def encode(self, new: pd.DataFrame, start_year: int | None = None) -> NewRows:
+        """New rows as features, with a note on any column that seems to be in another unit."""
+        rows = encode_new_rows(self.encoder, new, start_year)
+        mean = sum(block.sum(axis=1) for block in rows.encoded.blocks()) / len(rows.encoded.rows)
+        sd = np.sqrt(self.pairs.vectors**2 @ self.pairs.values[: self.rank]) * self.scale
+        count = len(self.encoder.kept)
+        far = np.flatnonzero((np.abs(mean - self.centre) > _FAR_OFF * sd)[:count])
+        if not len(far):
+            return rows
+        note = Caution(
+            f"The new rows lie more than {_FAR_OFF} standard deviations from the fitted ones in "
+            f"{named(self.encoder.names[i] for i in far)}. Check the unit and the decimal mark."
+        )
+        return replace(rows, notes=(*rows.notes, note))
 
     def scores_of(self, new: NewRows, components: int | None) -> pd.DataFrame:
         count = self.checked_count(components)

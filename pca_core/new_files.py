@@ -25,7 +25,9 @@ def read_new_rows(data: bytes, model: Model, fitted: ReadOptions) -> Table:
         missing_code_columns=fitted.missing_code_columns,
         literal_cells=tuple(level for level in levels if level.lower() in MISSING_AMONG_TEXT),
         text_columns=tuple(c.column for c in categories if not all(map(_is_number, c.levels))),
-        number_columns=fitted.number_columns,
+        number_columns=tuple(set(model.encoder.numeric) - set(model.recipe.month_columns)),
+        # A total does no harm among rows that are scored one by one, and a lost row would.
+        footer_rows=0,
         transpose=fitted.transpose,
     )
     layout = {name: getattr(fitted, name) for name in ("separator", "skip_lines", "header_rows")}

@@ -14,10 +14,10 @@ from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import beside_ids, result_sheets
 from pca_core.new_files import read_new_rows
-from pca_core.notes import Caution, Notes, counted, quoted
-from pca_core.preparing.new_rows import encode_new_rows
+from pca_core.notes import Caution, Notes, counted
 from pca_core.preparing.roles import columns_matching
 from pca_core.preparing.scaling import SCALINGS
+from pca_core.reading.options import SEPARATORS
 from pca_core.reading.table import file_bytes
 from pca_core.saving import Saved, to_bytes
 from pca_core.version import VERSION
@@ -86,8 +86,15 @@ def _parser() -> argparse.ArgumentParser:
     preparing.add_argument("--most-variable", type=int, metavar="N")
 
     reading = fit.add_argument_group("reading (guessed where not given)")
+    reading.add_argument(
+        "--separator",
+        dest="read_separator",
+        type=_separator,
+        metavar="MARK",
+        help="or tab, or spaces",
+    )
     reading.add_argument("--text-encoding", dest="read_encoding", metavar="NAME")
-    for name in ("separator", "decimal", "sheet", "skip_lines", "header_rows", "footer_rows"):
+    for name in ("decimal", "sheet", "skip_lines", "header_rows", "footer_rows"):
         flag = f"--{name.replace('_', '-')}"
         reading.add_argument(flag, dest=f"read_{name}", metavar="N" if "_" in name else "TEXT")
     reading.add_argument(
@@ -103,6 +110,10 @@ def _parser() -> argparse.ArgumentParser:
     project.add_argument("--components", type=int, metavar="K", help="default: as saved")
     project.add_argument("--start-year", type=int, help="where the analysis derived a year")
     return parser
+
+
+def _separator(text: str) -> str:
+    return ({name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t"}).get(text, text)
 
 
 def _fit(given: argparse.Namespace) -> None:
@@ -146,19 +157,13 @@ def _fit(given: argparse.Namespace) -> None:
 def _analyse(table: pc.Table, given: argparse.Namespace) -> pc.Analysis:
     recipe = pc.Recipe.from_json(file_bytes(given.recipe)) if given.recipe else None
     names = table.frame.columns.tolist()
-
-    def matching(pattern: str) -> list[str]:
-        if not (found := columns_matching(names, pattern)):
-            raise pc.DataError(f"No column matches {quoted(pattern)}.")
-        return found
-
     changes = {k: v for k, v in vars(given).items() if k in pc.Recipe.model_fields}
     if "only" in given:
-        changes["features"] = matching(given.only)
+        changes["features"] = columns_matching(names, given.only)
     if "leave_out" in given:
         chosen = (recipe or pc.Recipe()).replace(**changes)
         features = chosen.features or pc.suggest_recipe(table.frame, **chosen.given()).features
-        unwanted = set(matching(given.leave_out))
+        unwanted = set(columns_matching(names, given.leave_out))
         changes["features"] = [name for name in features or () if name not in unwanted]
     return pc.fit(table.frame, recipe, **changes)
 
@@ -167,7 +172,7 @@ def _project(given: argparse.Namespace) -> None:
     saved = pc.load_analysis(given.analysis)
     model = saved.model
     table = read_new_rows(file_bytes(given.file), model, saved.options)
-    rows = encode_new_rows(model.encoder, table.frame, given.start_year)
+    rows = model.encode(table.frame, given.start_year)
     scores = model.scores_of(
         rows, saved.components if given.components is None else given.components
     )

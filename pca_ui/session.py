@@ -15,24 +15,23 @@ from pca_ui.workspace import Workspace
 T = TypeVar("T")
 Action = Callable[[Workspace], object]
 _TOKEN = "token"
-_EXPIRED = "expired"
 _REQUESTS = "requests"
 OUT_OF_MEMORY = "There is not enough memory for that. Use fewer rows or columns."
 
 
 def workspace() -> Workspace:
     # Where a host strips the cookie, the work lasts as long as the page stays open.
+    returning = _TOKEN in st.session_state
     token = st.session_state.setdefault(_TOKEN, token_in(st.context.cookies) or new_token())
-    work = STORE.find(token)
-    if work is None:
-        st.session_state[_EXPIRED] = _EXPIRED in st.session_state
+    if (work := STORE.find(token)) is None:
         work = STORE.start(token)
-    st.session_state.setdefault(_EXPIRED, False)
+        if returning:
+            work.notice = "The server cleared your earlier work: it lay idle, or memory ran short."
     return work
 
 
 def clear() -> None:
-    STORE.start(st.session_state[_TOKEN])
+    STORE.start(st.session_state[_TOKEN]).notice = "Your work was cleared from the server."
     st.session_state.pop(_REQUESTS, None)
 
 
@@ -58,13 +57,6 @@ def request(action: Action) -> Callable[[], None]:
     """A widget callback. The shell runs the action, where it can show progress and errors."""
     serial = workspace().dataset.serial
     return lambda: st.session_state.setdefault(_REQUESTS, []).append((serial, action))
-
-
-def was_forgotten() -> bool:
-    """True once, after the server has dropped this session's work."""
-    workspace()
-    forgotten, st.session_state[_EXPIRED] = st.session_state[_EXPIRED], False
-    return bool(forgotten)
 
 
 def carry_out_requests() -> str | None:

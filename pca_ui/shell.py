@@ -35,8 +35,9 @@ st.title(page.title, anchor=False)
 with st.container():
     with st.spinner("Reading and fitting…", show_time=True):
         refusal = session.carry_out_requests()
-    if session.was_forgotten():
-        st.warning("The server cleared your earlier work, because it lay idle or memory ran short.")
+    if notice := session.workspace().notice:
+        st.warning(markdown(notice), icon=":material/info:")
+        session.workspace().notice = ""
     elif refusal:
         st.error(markdown(refusal), title="Nothing was changed", icon=":material/error:")
         st.toast("That did not work. The reason is at the top of the page.")

@@ -10,15 +10,14 @@ import pandas as pd
 
 import pca_core as pc
 from pca_core.arrays import Ints
-from pca_core.columns import numeric_names
+from pca_core.notes import quoted
 from pca_core.preparing.derive import derive
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.saving import Saved, is_saved_analysis, restore
+from pca_ui.carrying import carry_over
 from pca_ui.dataset import Dataset, NewFile, SampleSheet, Source, demo_dataset
 from pca_ui.memo import Memo
 from pca_ui.view import View
-
-_METHOD_FIELDS = ("scaling", "convention", "encoding", "missing")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +41,14 @@ class Workspace:
     # A saved model that came without its data.
     opened: Saved | None
     new_file: NewFile | None
+    # The Recipe that we suggested, to tell the user's own choices from it.
+    _suggested: pc.Recipe | None
 
     def __init__(self) -> None:
         self.view = View()
         self.cleared_lassos = 0
+        # Said once, at the top of the next page that is drawn.
+        self.notice = ""
         self.tabs: dict[str, str] = {}
         # Tabs of one browser share a Workspace, and their changes must not interleave.
         self.lock = threading.RLock()
@@ -136,7 +139,7 @@ class Workspace:
         self._set_dataset(dataset)
         self._set_result(recipe, analysis)
         self.view = self.view.for_new_data()
-        self._unedited = recipe
+        self._suggested = None if dataset.demo else recipe
 
     def set_recipe(self, recipe: pc.Recipe) -> None:
         """A working analysis is never traded for an error, except to choose features afresh."""
@@ -178,6 +181,9 @@ class Workspace:
 
     def change_view(self, **changes: Any) -> None:
         self.view = self.view.replace(**changes)
+        # A redrawn plot loses its lasso, and rows must not stay selected unseen.
+        if self.selection is not None:
+            self.clear_selection()
 
     def keep_components(self, count: int) -> None:
         self.change_view(components=count, target=None)
@@ -185,38 +191,21 @@ class Workspace:
     def _resume(self, saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> None:
         view = View().replace(**saved.view or {"components": saved.components})
         self.start(dataset, analysis.recipe, analysis)
-        self.view = view
+        self.view, self._suggested = view, None
+        if (label := saved.model.recipe.label) != analysis.recipe.label:
+            self.notice = (
+                f"This table has no column {quoted(label)}, which was the label. Add it under "
+                "Sample information."
+            )
 
     def _continue_with(self, dataset: Dataset) -> None:
         """The same data, read or joined differently: keep the choices that still apply."""
-        edited = self.recipe != self._unedited or self.dataset.demo is not None
-        method = {name: getattr(self.recipe, name) for name in _METHOD_FIELDS}
-        recipe = pc.suggest_recipe(dataset.frame, **method)
-        analysis = None
-        if edited and self._keeps_its_numbers(dataset.frame):
-            with suppress(pc.DataError):
-                analysis = pc.fit(dataset.frame, self._carried_over(dataset.frame, recipe))
-        if analysis is None:
-            analysis = pc.fit(dataset.frame, recipe)
-            self._unedited = analysis.recipe
+        analysis, suggested, lost = carry_over(self.dataset, self.recipe, self._suggested, dataset)
+        if dataset.table.options.transpose != self.dataset.table.options.transpose:
             self.view = self.view.for_new_data()
         self._set_dataset(dataset)
         self._set_result(analysis.recipe, analysis)
-
-    def _keeps_its_numbers(self, frame: pd.DataFrame) -> bool:
-        """Whether no column has turned from text into numbers or back."""
-        shared = set(frame.columns) & set(self.dataset.frame.columns)
-        return shared & set(numeric_names(frame)) == shared & set(numeric_names(self.dataset.frame))
-
-    def _carried_over(self, frame: pd.DataFrame, suggested: pc.Recipe) -> pc.Recipe:
-        recipe = self.recipe
-        return recipe.replace(
-            label=recipe.label if recipe.label in frame else suggested.label,
-            id_column=recipe.id_column if recipe.id_column in frame else suggested.id_column,
-            row_filters=[rule for rule in recipe.row_filters if rule.column in frame],
-            # Positions name the same rows only while the rows are the same.
-            excluded_rows=recipe.excluded_rows if len(frame) == len(self.dataset.frame) else (),
-        )
+        self._suggested, self.notice = suggested, lost
 
     def _set_dataset(self, dataset: Dataset) -> None:
         self.dataset = dataset

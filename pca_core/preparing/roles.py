@@ -17,7 +17,9 @@ from pca_core.columns import (
     number_strips,
     numeric_names,
 )
+from pca_core.errors import DataError
 from pca_core.limits import MAX_LEVELS
+from pca_core.notes import quoted
 
 
 class Kind(StrEnum):
@@ -89,8 +91,10 @@ def columns_matching(names: Sequence[str], pattern: str) -> list[str]:
         elif first in position and last in position:
             start, stop = sorted((position[first], position[last]))
             chosen.update(names[start : stop + 1])
-        else:
-            chosen.update(name for name in names if fnmatchcase(name.lower(), part.lower()))
+        elif found := [name for name in names if fnmatchcase(name.lower(), part.lower())]:
+            chosen.update(found)
+        elif part or not chosen:
+            raise DataError(f"No column matches {quoted(part)}.")
     return [name for name in names if name in chosen]
 
 
@@ -126,17 +130,21 @@ def _number_kinds(frame: pd.DataFrame, names: list[str]) -> dict[str, Kind]:
             kinds[name] = Kind.SPARSE
         elif whole[i]:
             kinds[name] = _integer_kind(frame, name, counting=bool(counting[i]))
+        elif name.lower() in ("id", "sample", "sample id", "sample_id"):
+            kinds[name] = Kind.ID
         else:
             kinds[name] = Kind.DATE if _is_date_name(name) else Kind.NUMBER
 
     measured = [i for i, name in enumerate(names) if kinds[name] is Kind.NUMBER]
     if len(measured) > 2 and len(frame) >= _ROWS_FOR_A_PATTERN:
-        # An unnamed class stands first or last. Likert items have company; a class is alone,
-        # or sorted into blocks.
+        # A class stands last, or first and sorted into blocks. Likert items have company; a class
+        # is alone. With no header to go by, either sign is enough.
         alone = few_values[measured].sum() == 1
         for i in (measured[0], measured[-1]):
-            if few_values[i] and (alone or _is_sorted(frame[names[i]])):
-                kinds[names[i]] = Kind.CODE
+            if few_values[i]:
+                blocks, unnamed = _is_sorted(frame[names[i]]), names[i].startswith("column ")
+                if (alone or blocks) if unnamed else (alone and (blocks or i == measured[-1])):
+                    kinds[names[i]] = Kind.CODE
     return kinds
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from pca_core.columns import as_categories, with_text_names
-from pca_core.notes import Caution, Notes, counted, named
+from pca_core.notes import Caution, Notes, counted, named, quoted
 from pca_core.preparing.derive import derive
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.roles import GROUPING, Kind, column_kinds, likely_id, likely_label
@@ -60,6 +60,13 @@ def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
     for kind, names in by_kind.items():
         reason = "not chosen as features" if kind is Kind.NUMBER else kind
         notes.append(f"Left out {counted(len(names), 'column')} ({reason}): {named(names)}.")
+    if (
+        recipe.label not in (None, *(recipe.features or ()))
+        and frame[recipe.label].dtype.kind in "iuf"
+    ):
+        notes.append(
+            f"{quoted(recipe.label)} is the label: it colours the plots, and is not analysed."
+        )
     texts = unused.select_dtypes(exclude=["number", "datetime", "datetimetz", "bool"])
     disguised = [
         name

@@ -1,5 +1,6 @@
 """Find the table in the first rows of a file: the lines above it, its header and its names."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +15,11 @@ from pca_core.reading.options import ReadOptions
 
 _COLUMNS_LOOKED_AT = 200
 _MOST_HEADER_ROWS = 30
+# What people call the column that names the rows.
+_CORNER = re.compile(
+    r"(sample|subject|patient|gene|compound|cmpd|country|site|row)?s?[ _.]?(id|name)?(?<=\w\w)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,23 +51,32 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     notes: list[str] = []
     if above := [" ".join(filter(None, row)) for row in head[:skip] if any(row)]:
         shown = joined(map(quoted, above), 3)
-        notes.append(f"Skipped {counted(len(above), 'line')} above the table: {shown}.")
+        note = f"Skipped {counted(len(above), 'line')} above the table: {shown}."
+        lost_data = options.skip_lines is None and sum(map(sample.is_data, head[:skip])) > 1
+        notes.append(Caution(f"{note} Some look like data.") if lost_data else note)
     headers = [row for row in head[skip : skip + header_rows] if any(row)]
     data = [row for row in head[skip + header_rows :] if any(row)]
     usual = Counter(map(len, data[:50])).most_common(1)[0][0] if data else sample.width
     if not headers:
-        notes.append("There is no header: the first row is data, and the columns are numbered.")
+        note = "There is no header: the first row is data, and the columns are numbered."
+        guessed = options.header_rows is None
+        notes.append(Caution(f"{note} If it holds names, set one header row.") if guessed else note)
         names = [f"column {number}" for number in range(1, usual + 1)]
         return Layout(skip, 0, usual, names, [], tuple(notes))
 
     headers = [_without_comment_mark(row, usual) for row in headers]
     best = max(headers, key=_distinct)
-    if len(best) == usual - 1 and any(len(row) == usual and row[-1] for row in data):
+    if options.header_rows is None and sample.is_data(best):
+        note = "The numbers in the first row were taken as names. If they are data, set no header."
+        notes.append(note if sample.runs_in_order(best) else Caution(note))
+    full = [row for row in data if len(row) == usual]
+    one_short = len(best) == usual - 1 and any(row[-1] for row in full)
+    if one_short and _starts_with_row_names(full):
         notes.append("The header is one name short, so the first column holds row names, as in R.")
         headers = [["row name", *row] if len(row) == usual - 1 else row for row in headers]
         best = max(headers, key=_distinct)
     named_width = max(i + 1 for i, cell in enumerate(best) if cell) if any(best) else 0
-    if named_width > usual or len(best) < usual - 1:
+    if named_width > usual or len(best) < usual - (not one_short):
         notes.append(
             Caution(
                 f"The header has {counted(named_width, 'name')}, but most rows have "
@@ -76,6 +91,14 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
         notes.append(header_note)
     names = [clean_text(name) or f"unnamed {i}" for i, name in enumerate(names, start=1)]
     return Layout(skip, header_rows, usual, names, headers, tuple(notes))
+
+
+def _starts_with_row_names(rows: list[Row]) -> bool:
+    """Whether the column with no name is the first, and not a last one of occasional remarks."""
+    firsts = [row[0] for row in rows]
+    counters = all(map(str.isdigit, firsts)) and len(set(firsts)) == len(firsts)
+    words = not all(parse_either(cell) for cell in firsts if _is_content(cell))
+    return (counters or words) and sum(bool(row[-1]) for row in rows) * 2 > len(rows)
 
 
 def _distinct(row: Row) -> int:
@@ -137,7 +160,7 @@ class _Sample:
         # A later row of names wins if it is fuller than all above it, or set apart by a gap.
         for i in in_table[1:_MOST_HEADER_ROWS]:
             fuller = _distinct(rows[i]) > max(map(_filled, rows[:i]))
-            apart = not any(rows[i - 1]) and i < len(rows) / 2 + 1
+            apart = not any(rows[i - 1]) and i < len(rows) / 2 + 1 and rows[i] != rows[first]
             is_names = self._is_names(rows[i]) or (self._years(rows[i]) and (fuller or apart))
             if is_names and (fuller or (apart and _distinct(rows[i]) >= _distinct(rows[first]))):
                 first = i
@@ -158,6 +181,12 @@ class _Sample:
         while count < min(len(rows) - 1, _MOST_HEADER_ROWS) and self._is_names(rows[count]):
             count += 1
         return count
+
+    def is_data(self, row: Row) -> bool:
+        return len(row) == self.width and len(self._numbers(row)) >= max(len(self.values), 2)
+
+    def runs_in_order(self, row: Row) -> bool:
+        return _is_monotonic(list(self._numbers(row).values()))
 
     def _is_table_row(self, row: Row) -> bool:
         if not any(row) or len(row) < self.width - 1:
@@ -205,18 +234,19 @@ class _Sample:
         words = self._count_words(row)
         if words >= len(numbers) or len(row) == self.width - 1 or self._years(row):
             return True
-        # Numbers as names (wavelengths, doses, positions) run in order, unlike the rows below.
         values = list(numbers.values())
+        foreign = all(_is_far(value, self.values[i]) for i, value in numbers.items())
+        named_corner = _CORNER.fullmatch(row[0]) and not any(other[0] == row[0] for other in others)
+        if named_corner or (len(values) >= 3 and foreign):
+            return True
+        # Numbers as names (wavelengths, doses, positions) run in order, unlike the rows below.
         if not _is_monotonic(values):
             return False
         if words or (not row[0] and all(other[0] for other in others)):
             return True
         below = [list(self._numbers(other).values()) for other in others[:10]]
-        foreign = all(_is_far(value, self.values[i]) for i, value in numbers.items())
-        return (
-            (len(values) >= 3 and foreign)
-            or (_is_evenly_spaced(values) and not any(map(_is_evenly_spaced, below)))
-            or (len(values) >= 8 and not any(map(_is_monotonic, below)))
+        return (_is_evenly_spaced(values) and not any(map(_is_evenly_spaced, below))) or (
+            len(values) >= 8 and not any(map(_is_monotonic, below))
         )
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from pca_core.columns import is_date
 
@@ -40,6 +41,7 @@ def _written_pattern(decimal: str) -> re.Pattern[str]:
 _WRITTEN = {decimal: _written_pattern(decimal) for decimal in ".,"}
 _PLAIN = {decimal: re.compile(plain_pattern(decimal)) for decimal in ".,"}
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
+_FORTRAN = re.compile(r"[-+]?[0-9]*\.[0-9]+[dD][-+][0-9]+")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 # A number with something beside it: 12.3 (0.4), 5 ± 1, ~7, [3.1].
 _NUMBER_IN_DISGUISE = re.compile(r"[(\[~≈<>≤≥=$€£]* ?[-+−]?\.?\d[\d.,]*([ (±*)\]%].*|[a-zµ°]+)?")
@@ -57,6 +59,8 @@ def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
         ):
             return None
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if _FORTRAN.fullmatch(cell):
+        cell = cell.upper().replace("D", "e")
     if _INFINITY.fullmatch(cell):
         return float("inf"), ""
     if not (match := _WRITTEN[decimal].fullmatch(cell)):
@@ -94,17 +98,33 @@ def are_codes(cells: Sequence[str]) -> bool:
     return width > 15 or (width > 2 and any(cell.startswith("0") for cell in cells))
 
 
-def guess_decimal(cells: Iterable[str], separator: str | None) -> tuple[str, str | None]:
-    """The decimal mark, and a cell such as 1,234 if nothing in the sample settles its meaning."""
+def is_ambiguous(cell: str) -> bool:
+    return bool(_AMBIGUOUS.fullmatch(cell))
+
+
+class DecimalGuess(NamedTuple):
+    mark: str
+    # Whether some number can be read in only one way.
+    settled: bool
+    # A cell such as 1,234 that the user should be asked about.
+    doubtful: str | None
+
+
+def guess_decimal(cells: Iterable[str], separator: str | None) -> DecimalGuess:
     votes = {".": 0, ",": 0}
-    doubtful = None
+    either, has_hundreds = None, False
     for cell in cells:
+        has_hundreds |= len(cell) == 3 and cell.isdigit()
         if "," in cell or "." in cell:
             readings = [mark for mark in votes if parse_number(cell, mark)]
             if len(readings) == 1:
                 votes[readings[0]] += 1
-            elif readings and (separator == ";" or "," in cell) and _AMBIGUOUS.search(cell):
-                doubtful = cell
+            elif readings and _AMBIGUOUS.search(cell) and "," not in (either or ""):
+                either = cell
     if votes["."] or votes[","]:
-        return max(votes, key=lambda mark: votes[mark]), None
-    return "," if doubtful and "," in doubtful and separator == ";" else ".", doubtful
+        return DecimalGuess(max(votes, key=lambda mark: votes[mark]), True, None)
+    if either and "," in either:
+        return DecimalGuess("," if separator == ";" else ".", False, either)
+    # Three decimals are ordinary, unless semicolons or a 950 beside 1.204 hint at thousands.
+    suspect = separator == ";" or (has_hundreds and separator != ",")
+    return DecimalGuess(".", False, either if suspect else None)

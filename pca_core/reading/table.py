@@ -17,16 +17,23 @@ from pca_core.reading.delimited import TextGrid
 from pca_core.reading.grid import BodyPlan, Grid, RawColumn, Row
 from pca_core.reading.layout import Layout, find_layout
 from pca_core.reading.missing_codes import blank_out_codes
-from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, are_codes, guess_decimal, is_plain
+from pca_core.reading.numbers import (
+    MISSING_AMONG_NUMBERS,
+    DecimalGuess,
+    are_codes,
+    guess_decimal,
+    is_plain,
+)
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.parquet import parquet_columns
 from pca_core.reading.transposing import guess_annotation_columns, seems_transposed, transposed
-from pca_core.reading.trimming import ends_with_sums, summary_row_notes, trim
+from pca_core.reading.trimming import ends_with_sums, summary_number_notes, summary_row_notes, trim
 from pca_core.reading.typing_columns import ColumnTyper
 from pca_core.reading.unpacking import Format, unpack
 from pca_core.reading.workbook import SheetGrid
 
 _SAMPLED_CELLS = 20_000
+_WESTERN = ("windows-1252", "iso-8859-1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +48,7 @@ class Table:
     # As named in the file, before any transposing.
     file_columns: tuple[str, ...] = ()
     suggests_transpose: bool = False
-    # True where the numbers, such as 1,234, can be read with either decimal mark.
+    # True where no number in the file settles the decimal mark.
     decimal_in_doubt: bool = False
 
 
@@ -114,18 +121,20 @@ def _read_text(data: bytes, options: ReadOptions) -> _Draft:
     grid = TextGrid(data, options)
     layout = find_layout(grid.head, options)
     cells = (cell for row in _sampled_data(grid, layout) for cell in row[:500])
-    decimal, doubtful = guess_decimal(cells, grid.separator)
-    found = options.replace(
-        encoding=grid.encoding, separator=grid.separator, decimal=options.decimal or decimal
-    )
-    return _read_grid(grid, layout, found, None if options.decimal else doubtful)
+    guess = guess_decimal(cells, grid.separator)
+    found = options.replace(encoding=grid.encoding, separator=grid.separator)
+    draft = _read_grid(grid, layout, found, guess)
+    if not options.encoding and not grid.encoding.lower().startswith(("ascii", "utf")):
+        # A few accents fit several encodings, and chardet has to pick one.
+        note = f"Read as {grid.encoding}. If the accents look wrong, choose another encoding."
+        draft.notes += (note if grid.encoding.lower() in _WESTERN else Caution(note),)
+    return draft
 
 
 def _read_sheet(data: bytes, options: ReadOptions) -> _Draft:
     grid = SheetGrid(data, options)
-    found = options.replace(sheet=grid.sheet, decimal=grid.decimal)
-    doubtful = None if options.decimal else grid.doubtful_number
-    draft = _read_grid(grid, find_layout(grid.head, options), found, doubtful)
+    found = options.replace(sheet=grid.sheet)
+    draft = _read_grid(grid, find_layout(grid.head, options), found, grid.guess)
     draft.sheets = grid.sheets
     if others := [name for name in grid.sheets if name != grid.sheet]:
         draft.notes += (f"Read the sheet {quoted(grid.sheet)}, not {named(others)}.",)
@@ -138,9 +147,9 @@ def _sampled_data(grid: Grid, layout: Layout) -> list[Row]:
     return rows[: 2 + _SAMPLED_CELLS // layout.usual_width]
 
 
-def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, doubtful: str | None) -> _Draft:
-    decimal, notes = options.decimal or ".", layout.notes
-    if doubtful:
+def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, guess: DecimalGuess) -> _Draft:
+    decimal, notes = options.decimal or guess.mark, layout.notes
+    if (doubtful := guess.doubtful) and not options.decimal:
         reading = "a decimal mark" if decimal in doubtful else "a thousands mark"
         notes += (
             Caution(
@@ -155,12 +164,17 @@ def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, doubtful: str |
         numeric[i] = plain and not are_codes(cells) and layout.names[i] not in options.text_columns
     start = layout.skip_lines + layout.header_rows
     body = grid.body(BodyPlan(start, layout.usual_width, numeric, decimal))
-    columns, footer_rows, trim_notes = trim(body, options.footer_rows)
+    columns, footer_rows, trim_notes = trim(body, options.footer_rows, layout.names)
     options = options.replace(
-        skip_lines=layout.skip_lines, header_rows=layout.header_rows, footer_rows=footer_rows
+        decimal=decimal,
+        skip_lines=layout.skip_lines,
+        header_rows=layout.header_rows,
+        footer_rows=footer_rows,
     )
     notes += trim_notes
-    return _Draft(layout.names, columns, options, notes, layout.other_headers, (), bool(doubtful))
+    return _Draft(
+        layout.names, columns, options, notes, layout.other_headers, (), not guess.settled
+    )
 
 
 def _transpose(draft: _Draft) -> None:
@@ -206,7 +220,7 @@ def _typed_frame(draft: _Draft, *, look_for_sums: bool) -> pd.DataFrame:
         texts = {name: cells[:-1].remove_unused_categories() for name, cells in texts.items()}
         draft.options = draft.options.replace(footer_rows=draft.options.footer_rows + 1)
         draft.notes += (Caution("Left out the last row: it is the total of the others."),)
-    draft.notes += summary_row_notes(texts)
+    draft.notes += summary_row_notes(texts) or summary_number_notes(matrix)
 
     frame = pd.DataFrame(matrix.T, columns=list(numbers), copy=False)
     frame = pd.concat([frame, pd.DataFrame(texts, index=frame.index)], axis=1)

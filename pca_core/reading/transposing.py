@@ -21,8 +21,8 @@ _ANNOTATION_NAME = re.compile(
     re.IGNORECASE,
 )
 _FEATURE_NAME = re.compile(
-    r"gene|^ens|probe|protein|transcript|metabolite|compound|^otu|^asv|feature|wavelength"
-    r"|wavenumber|id_ref",
+    r"gene|^ens|probe.?(id|set)|protein|transcript|metabolite|compound|^otu|^asv|feature"
+    r"|wavelength|wavenumber|id_ref",
     re.IGNORECASE,
 )
 

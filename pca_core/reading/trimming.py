@@ -15,19 +15,27 @@ from pca_core.reading.numbers import parse_either
 
 _SUMMARY = re.compile(
     r"((grand|sub|overall|column) ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean"
-    r"|average|avg|median|std\.? ?dev\.?|standard deviation|итого|合计|合計)( ?\(.*\))? ?:?",
+    r"|average|avg|median|mittelwert|moyenne|promedio|std\.? ?dev\.?|standard deviation"
+    r"|итого|合计|合計)( ?\(.*\))? ?:?",
     re.IGNORECASE,
+)
+# Also names and countries, so these count only below another summary row.
+_WEAK_SUMMARY = re.compile(
+    r"(s\.?d|se|sem|std|cv|rsd|min|max|minimum|maximum|n|count)[.:]?", re.IGNORECASE
 )
 _MOST_FOOTNOTES = 50
 
 
-def trim(body: Body, footer_rows: int | None) -> tuple[list[RawColumn], int, Notes]:
-    """The columns without empty rows or the footer, and the number of rows in the footer."""
+def trim(body: Body, footer_rows: int | None, names: Row) -> tuple[list[RawColumn], int, Notes]:
+    """The columns with only their data, and the number of rows in the footer."""
     columns, notes = body.columns, []
     n = len(columns[0])
-    kept = np.delete(np.arange(n), _empty_rows(columns))
+    kept = np.delete(np.arange(n), _rows_equal_to([""] * len(columns), columns))
     if len(kept) < n:
         notes.append(f"Skipped {counted(n - len(kept), 'empty row')}.")
+    if len(columns) > 1 and len(repeats := _rows_equal_to(names, columns)):
+        kept = np.setdiff1d(kept, repeats)
+        notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header among the rows.")
     guessed = footer_rows is None
     if footer_rows is None:
         footer_rows = _count_footer(body, kept)
@@ -87,15 +95,35 @@ def summary_row_notes(texts: dict[str, pd.Categorical]) -> Notes:
     return ()
 
 
-def _empty_rows(columns: list[RawColumn]) -> Ints:
+def summary_number_notes(numbers: Floats) -> Notes:
+    """Point at an unlabelled first or last row that sums up the others."""
+    if ends_with_sums(numbers[:, ::-1]):
+        return (Caution("Row 1 is the total of the others. If it is no sample, exclude it."),)
+    if numbers.shape[1] < 5 or len(numbers) < 2:
+        return ()
+    for column in numbers[:10]:
+        above = column[:-1][np.isfinite(column[:-1])]
+        with np.errstate(over="ignore", invalid="ignore"):
+            if not (len(above) and abs(above.mean() - column[-1]) < 0.01 * above.std()):
+                return ()
+    return (Caution("The last row is the average of the others. If it is no sample, exclude it."),)
+
+
+def _rows_equal_to(wanted: Row, columns: list[RawColumn]) -> Ints:
     rows = None
-    for column in sorted(columns, key=is_numbers, reverse=True):
+    for text, column in sorted(
+        zip(wanted, columns, strict=True), key=lambda x: not is_numbers(x[1])
+    ):
+        text = "" if text.startswith("unnamed ") else text
         cells = column if rows is None else column.take(rows)
         if is_numbers(cells):
-            empty = np.isnan(cells)
+            number = parse_either(text) or (np.nan,)
+            equal = cells == number[0] if text else np.isnan(cells)
         else:
-            empty = np.asarray(pc.equal(pc.utf8_trim_whitespace(cells.cast(pa.large_string())), ""))
-        rows = np.flatnonzero(empty) if rows is None else rows[empty]
+            equal = np.asarray(
+                pc.equal(pc.utf8_trim_whitespace(cells.cast(pa.large_string())), text)
+            )
+        rows = np.flatnonzero(equal) if rows is None else rows[equal]
         if not len(rows):
             break
     return np.arange(0) if rows is None else rows
@@ -109,14 +137,16 @@ def _row(columns: list[RawColumn], row: int) -> Row:
 def _count_footer(body: Body, rows: Ints) -> int:
     first = [_row(body.columns, row) for row in rows[: min(5, len(rows) // 2 + 1)]]
     usual = max((len(row) - row.count("") for row in first), default=0)
-    count = 0
-    for row in rows[:0:-1][:_MOST_FOOTNOTES]:
+    # A sheet's table need not start in its first column.
+    left = min((i for row in first for i, cell in enumerate(row) if cell), default=0)
+    count = weak = 0
+    for seen, row in enumerate(rows[:0:-1][:_MOST_FOOTNOTES], start=1):
         cells = _row(body.columns, row)
         filled = [cell for cell in cells if cell]
         if not filled:
             break
         has_words = not parse_either(filled[0])
-        alone = len(filled) == 1 and bool(cells[0]) and usual > 1
+        alone = len(filled) == 1 and any(cells[: left + 1]) and usual > 1
         # A sample's name with no values is a row of data. A footnote is a phrase.
         is_phrase = not re.fullmatch(r"[\w.-]+", filled[0]) or row in body.short_rows
         sentence = row in body.short_rows and (
@@ -125,12 +155,17 @@ def _count_footer(body: Body, rows: Ints) -> int:
         # "Average" may be a rating, and then it is in other rows too.
         summary = any(
             _SUMMARY.fullmatch(cell) and _occurs_once(body.columns[i], cell)
-            for i, cell in enumerate(cells[:3])
+            for i, cell in enumerate(cells[: left + 3])
             if cell == filled[0]
         )
-        if not (has_words and ((alone and is_phrase) or sentence or summary)):
+        if has_words and ((alone and is_phrase) or sentence or summary):
+            if weak and not summary:
+                break
+            count, weak = seen, 0
+        elif _WEAK_SUMMARY.fullmatch(filled[0]):
+            weak += 1
+        else:
             break
-        count += 1
     return count
 
 

@@ -31,6 +31,8 @@ class Finding(Enum):
         "they were read as text: {}. Clean them, or have them read as numbers."
     )
     OTHER_MARK = Caution("Read with the other decimal mark than the rest of the file: {}.")
+    THOUSANDS = Caution("The mark was taken as a thousands mark, not a decimal one: {}.")
+    SOME_UNIT = Caution("Only some numbers carry the unit or flag. All were read as written: {}.")
     UNIT = "Read as numbers without their unit: {}."
     BRACKETS = "Numbers in brackets were read as negative in {}."
     CODES = "Digits that are codes, not amounts, were kept as text in {}."
@@ -104,10 +106,7 @@ class ColumnTyper:
         is_number = ~np.isnan(parsed.values) & ~absent
 
         unit = _common_unit(parsed, counts * is_number)
-        for i in np.flatnonzero(is_number).tolist() if unit else parsed.units:
-            # Beside amounts with a currency or unit, only a bare zero is certain.
-            if parsed.units.get(i, "") != unit and (parsed.values[i] != 0 or not unit):
-                is_number[i] = False
+        is_number[[i for i, own in parsed.units.items() if own != unit]] = False
         stray = ~is_number & ~absent
         failures = {i for i, cell in parsed.others.items() if spelling.is_failed_measurement(cell)}
         against = [i for i in np.flatnonzero(stray) if i not in failures]
@@ -121,8 +120,20 @@ class ColumnTyper:
 
         if other_mark:
             self.record(Finding.OTHER_MARK, quoted(name))
+        numbers = np.flatnonzero(is_number)
         if unit:
-            self.record(Finding.UNIT, f"{quoted(name)} ({quoted(unit)})")
+            bare = any(i not in parsed.units and parsed.values[i] for i in numbers.tolist())
+            self.record(
+                Finding.SOME_UNIT if bare else Finding.UNIT, f"{quoted(name)} ({quoted(unit)})"
+            )
+        if (
+            not other_mark
+            and all(spelling.is_ambiguous(parsed.others.get(i, "")) for i in map(int, numbers))
+            and len(numbers)
+        ):
+            self.record(
+                Finding.THOUSANDS, f"{quoted(parsed.others[int(numbers[0])])} in {quoted(name)}"
+            )
         if any(is_number[i] and cell.startswith("(") for i, cell in parsed.others.items()):
             self.record(Finding.BRACKETS, quoted(name))
         if stray.any():

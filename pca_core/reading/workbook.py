@@ -34,8 +34,8 @@ class SheetGrid:
         sample = self._rows[: (options.skip_lines or 0) + SAMPLE_ROWS]
         # Only numbers stored as text have a decimal mark. The real ones are written to match.
         texts = (cell for row in sample for cell in row[:50] if isinstance(cell, str))
-        guess, self.doubtful_number = guess_decimal(texts, None)
-        self.decimal = options.decimal or guess
+        self.guess = guess_decimal(texts, None)
+        self.decimal = options.decimal or self.guess.mark
         self.head = [[self._text(cell) for cell in row] for row in sample]
 
     def body(self, plan: BodyPlan) -> Body:

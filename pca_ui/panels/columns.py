@@ -6,9 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import pca_core as pc
 from pca_core.columns import numeric_names
-from pca_core.notes import quoted
 from pca_core.preparing.derive import YEAR, holds_month_names
 from pca_core.preparing.roles import GROUPING, columns_matching
 from pca_ui import session
@@ -82,8 +80,7 @@ def _pattern_controls() -> None:
         pattern = st.session_state["pattern"]
 
         def action(work: Workspace) -> None:
-            if not (matches := columns_matching(list(work.kinds), pattern)):
-                raise pc.DataError(f"No column matches {quoted(pattern)}.")
+            matches = columns_matching(list(work.kinds), pattern)
             if how == "Keep only":
                 _set_features(work, matches)
             else:

@@ -14,7 +14,7 @@ from pca_core.interpreting.outliers import distances
 from pca_core.model import Model
 from pca_core.new_files import read_new_rows
 from pca_core.notes import Notes, counted, quoted
-from pca_core.preparing.new_rows import NewRows, encode_new_rows, needs_start_year
+from pca_core.preparing.new_rows import NewRows, needs_start_year
 from pca_ui import session, widgets
 from pca_ui.charts.cloud import add_new_rows
 from pca_ui.charts.outliers import outlier_figure
@@ -40,7 +40,7 @@ def new_rows(work: Workspace, model: Model, options: pc.ReadOptions, kept: int) 
     def take(work: Workspace, name: str, data: bytes) -> None:
         table = read_new_rows(data, model, options)
         # A file that cannot be scored is refused here, and the previous one stays.
-        encode_new_rows(model.encoder, table.frame, model.recipe.start_year)
+        model.encode(table.frame, model.recipe.start_year)
         work.new_file = NewFile(name, data, table)
 
     widgets.uploader("New rows, with the same column names. Nothing is refitted.", "new", take)
@@ -71,7 +71,7 @@ def new_rows(work: Workspace, model: Model, options: pc.ReadOptions, kept: int) 
 def _score(file: NewFile, model: Model, options: pc.ReadOptions, kept: int, count: int) -> _Scored:
     # Read again, because how cells are read depends on which columns are categories now.
     table = read_new_rows(file.data, model, options)
-    rows = encode_new_rows(model.encoder, table.frame, file.start_year)
+    rows = model.encode(table.frame, file.start_year)
     far = distances(model, rows.encoded, kept)
     return _Scored(rows, model.scores_of(rows, count), far, (*table.notes, *rows.notes))
 

@@ -13,7 +13,12 @@ from pca_ui.workspace import Workspace
 def sidebar(work: Workspace) -> None:
     with st.container():
         _summary(work)
-    with st.popover("Clear my work", icon=":material/delete:", type="tertiary"):
+    with st.popover(
+        "Clear my work",
+        icon=":material/delete:",
+        type="tertiary",
+        key=f"clear_{work.dataset.serial}",
+    ):
         st.markdown(
             "Your work stays in the server's memory, for this browser only, until it has lain idle "
             f"for {STORE.most_seconds / 3600:g} hours. To keep it longer, save it on Export."

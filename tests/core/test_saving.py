@@ -119,3 +119,20 @@ def test_a_new_file_is_read_with_the_fitted_files_meanings():
     new = read_new_rows(csv("x;y;zone / 1.250;-200;NA / 2.125;3;01"), a, table.options).frame
     assert_allclose(new[["x", "y"]], [[1.25, np.nan], [2.125, 3]])
     assert list(new["zone"]) == ["NA", "01"]
+
+
+def test_one_new_row_keeps_the_fitted_decimal_mark():
+    table = read(
+        "s w b / A 1.200 2,5 / B 2.500 1 / C 950 5,5".replace(" ", "\t").replace("\t/\t", " / ")
+    )
+    new = read_new_rows(b"s\tw\tb\nB\t2.500\t1\n", pc.fit(table.frame), table.options)
+    assert list(new.frame["w"]) == [2500]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [("1,<LOD,3", [np.nan]), ("1,010,3", [10]), ("1,2,3 / 2,1,1 / 1,1,2 / 4,4,6", [2, 1, 1, 4])],
+)
+def test_a_few_new_rows_are_all_read_as_numbers(rows, expected):
+    new = read_new_rows(csv(f"a,b,c / {rows}"), pc.fit(B), pc.ReadOptions())
+    assert_allclose(new.frame["b"], expected)

@@ -32,7 +32,7 @@ def test_columns_match_by_name():
 
 def test_projecting_refits_nothing():
     a = pc.fit(B)
-    a.transform(correlated(300, 3).set_axis(list("abc"), axis=1))
+    a.transform((correlated(300, 3) - 90).set_axis(list("abc"), axis=1))
     assert a.scores().equals(pc.fit(B).scores())
 
 
@@ -43,3 +43,8 @@ def test_a_derived_year_is_asked_for():
         a.transform(frame[2:])
     assert_allclose(a.transform(frame[2:], start_year=2009), a.scores()[2:])
     assert_allclose(a.transform(frame[5:].assign(year=2010)), a.scores()[5:])
+
+
+def test_another_unit_is_pointed_at():
+    with pytest.warns(UserWarning, match="“a”. Check the unit"):
+        pc.fit(B).transform(B.assign(a=B["a"] * 1000))

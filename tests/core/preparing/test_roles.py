@@ -50,3 +50,17 @@ def test_categories_join_where_numbers_are_too_few():
 )
 def test_columns_are_chosen_by_range_or_pattern(pattern, expected):
     assert columns_matching(["A1", "A2", "B1", "x,y"], pattern) == expected
+
+
+def test_a_misspelt_name_in_a_list_is_refused():
+    with pytest.raises(pc.DataError, match="“zz”"):
+        columns_matching(["a", "b"], "a,zz")
+
+
+def test_a_count_in_the_first_column_and_sorted_likert_items_are_measurements():
+    rng = np.random.default_rng(0)
+    houses = correlated(30, 3)
+    houses.insert(0, "rooms", rng.integers(1, 7, 30))
+    items = numbered(rng.integers(1, 6, (30, 4))).sort_values("x0")
+    for frame in (houses, items):
+        assert pc.suggest_recipe(frame).features == tuple(frame)

@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pca_core as pc
+from pca_core.notes import Caution
 from tests.helpers import B, csv, read, says
 
 CLEAN = "name,x,y / p,1.5,1200 / q,2.25,-3 / r,4,17.5 / s,0.5,8"
@@ -119,3 +120,61 @@ def test_a_short_row_is_named():
 def test_a_refusal_names_the_cause(data, cause):
     with pytest.raises(pc.DataError, match=cause):
         pc.read_table(data)
+
+
+def cautions(table):
+    return " ".join(note for note in table.notes if isinstance(note, Caution))
+
+
+@pytest.mark.parametrize("header", ["sample,181.07,132.1,204.12", "gene,0,0,6", "peak,900,400,700"])
+def test_numbers_as_names_need_not_run_in_order(header):
+    assert len(read(f"{header} / A,1,2,9 / B,2,1,7 / C,3,5,8 / D,4,3,3").frame) == 4
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        CLEAN.replace(" / r", " /  / name,x,y / r"),
+        f"{CLEAN} / Mean,2.06,305.6 / SD,1.48,596.3",
+        f"{CLEAN} /  / Mittelwert,2.06,305.6 / Min,0.5,-3 / Max,4,1200",
+        "," + f"{CLEAN} / Total,8.25,1222.5 / Source: our lab,,".replace(" / ", " / ,"),
+        CLEAN.replace("1200", "1.2D+03"),
+    ],
+)
+def test_stacked_files_and_summaries_read_as_the_clean_file(rows):
+    assert_clean(read(rows))
+
+
+def test_max_is_also_a_name():
+    assert len(read(f"{CLEAN} / Max,3,1").frame) == 5
+
+
+def test_unnamed_remarks_shift_no_name():
+    table = read("a,b,c / 1.5,2,9, / 2.5,1,7,recheck / 3.1,5,8, / 4.2,3,3,")
+    assert list(table.frame["c"]) == [9, 7, 8, 3]
+
+
+def test_a_bare_number_among_flagged_ones_is_kept():
+    table = read("geo,y,z / A,10.4 p,2 / B,11.2 p,1 / C,12.0,5 / D,9.1 p,3")
+    assert list(table.frame["y"]) == [10.4, 11.2, 12, 9.1]
+    assert "Only some numbers" in cautions(table)
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("s;a;b / A;1,5;1.994 / B;2,5;1.870 / C;3,1;2.310", "thousands mark"),
+        ("s\ta\tb / A\t1\t1.204 / B\t2\t950 / C\t4\t12.300", "two ways"),
+        ("s,a,b / All,10,11 / A,1,2 / B,2,1 / C,3,5 / D,4,3", "Row 1 is the total"),
+        ("s,a,b / A,1,2 / B,2,1 / C,3,5 / D,4,3 / ,2.5,2.75", "average"),
+        ("1,2 / 2,1 / 3,5", "no header"),
+        ("900,400,700 / 1,2,9 / 2,1,7 / 3,5,8 / 4,3,3", "taken as names"),
+    ],
+)
+def test_a_doubtful_reading_is_a_caution(rows, words):
+    assert words in cautions(read(rows))
+
+
+def test_a_guessed_legacy_encoding_is_named():
+    table = pc.read_table(("Probe;Größe;Länge\n" + "a;1;2\nb;3;1\n" * 15).encode("cp1252"))
+    assert says(table, table.options.encoding, "accents")
