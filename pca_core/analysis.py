@@ -181,7 +181,7 @@ def _varying_features(measured: Measured, recipe: Recipe) -> tuple[Measured, Not
     sources, varying = measured.encoder.sources, measured.moments.varying()
     if not len(varying):
         raise DataError("Every feature is constant in these rows, so there is nothing to analyse.")
-    constant = [sources[i] for i in np.setdiff1d(np.arange(len(sources)), varying)]
+    constant = [sources[i] for i in np.delete(np.arange(len(sources)), varying)]
     note = f"Left out {counted(len(constant), 'column')} (constant): {named(constant)}."
     measured = measured.take(varying)
     variance = measured.moments.variance(0)

@@ -83,7 +83,10 @@ def number_strips(frame: pd.DataFrame, names: Sequence[str]) -> list[Floats]:
     because a pandas call for each would cost more than the copy.
     """
     if len(frame) < 20 * len(names):
-        return [frame[list(names)].to_numpy(dtype=np.float64, na_value=np.nan).T]
+        # A dict finds thousands of names several times faster than the Index does.
+        positions = {name: position for position, name in enumerate(frame.columns.tolist())}
+        chosen = frame.take(np.array([positions[name] for name in names]), axis=1)
+        return [chosen.to_numpy(dtype=np.float64, na_value=np.nan).T]
     columns = (frame[name] for name in names)
     return [
         (c.to_numpy() if isinstance(c.dtype, np.dtype) else as_numbers(c))[np.newaxis]

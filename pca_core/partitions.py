@@ -1,4 +1,4 @@
-"""Share a pass over many rows among the processor's cores."""
+"""Share a pass over many cells among the processor's cores."""
 
 import os
 import threading
@@ -16,17 +16,15 @@ T = TypeVar("T")
 # Fixed, so that the order of the sums, and with it the rounding, is not up to the machine.
 _PARTITIONS = 8
 _FEWEST_CELLS = 4_000_000
-# BLAS spreads a wider product over the cores by itself.
-_MOST_FEATURES = 400
 _POOLS = ThreadpoolController()
 # The limit on BLAS threads holds for the whole process, so only one pass may set it at a time.
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def over_partitions(work: Callable[[Ints], T], rows: Ints, features: int) -> list[T]:
-    """`work` on consecutive parts of `rows`, in order. A small job is one part."""
-    if len(rows) * features < _FEWEST_CELLS or features > _MOST_FEATURES:
-        return [work(rows)]
+def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[T]:
+    """`work` on consecutive parts of `items`, in order. A job of few `cells` is one part."""
+    if cells < _FEWEST_CELLS or len(items) < _PARTITIONS:
+        return [work(items)]
 
     def in_thread(part: Ints) -> T:
         with np.errstate(**errors):
@@ -38,4 +36,4 @@ def over_partitions(work: Callable[[Ints], T], rows: Ints, features: int) -> lis
         _POOLS.limit(limits=1, user_api="blas"),
         ThreadPoolExecutor(os.cpu_count()) as pool,
     ):
-        return list(pool.map(in_thread, np.array_split(rows, _PARTITIONS)))
+        return list(pool.map(in_thread, np.array_split(items, _PARTITIONS)))

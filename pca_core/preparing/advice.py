@@ -1,6 +1,7 @@
 """Notes on choices that are allowed but probably not meant."""
 
 import re
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -81,8 +82,9 @@ def _skewed_features(measured: Measured, recipe: Recipe) -> str | None:
 
 def _strangers_in_a_spectrum(measured: Measured) -> str | None:
     names = measured.encoder.numeric
-    strangers = [name for name in names if not _POSITION.fullmatch(name)]
-    if not 0 < len(strangers) <= len(names) / 20:
+    most = len(names) // 20
+    strangers = list(islice(filterfalse(_POSITION.fullmatch, names), most + 1))
+    if not 0 < len(strangers) <= most:
         return None
     return Caution(
         f"{named(strangers)} went in with {len(names) - len(strangers):,} features that are named "

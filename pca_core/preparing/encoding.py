@@ -20,6 +20,8 @@ MISSING_LEVEL = "(missing)"
 # 2 MB of float64, so that a block stays in the processor's cache while it is worked on.
 _BLOCK_CELLS = 2**18
 _FEWEST_BLOCK_ROWS = 2048
+# BLAS spreads a wider product over the cores by itself.
+_MOST_PARTITIONED_FEATURES = 400
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,10 @@ class EncodedRows:
     def in_parts(self, work: Callable[[Iterator[Floats]], T]) -> list[T]:
         """`work` on the blocks of each partition of the rows, side by side."""
         features = len(self.encoder.sources)
-        return over_partitions(lambda rows: work(self.blocks(rows)), self.rows, features)
+        if features > _MOST_PARTITIONED_FEATURES:
+            return [work(self.blocks())]
+        cells = len(self.rows) * features
+        return over_partitions(lambda rows: work(self.blocks(rows)), self.rows, cells)
 
     def matrix(self, rows: Ints | None = None) -> Floats:
         """Features by rows, for distinct `rows` in ascending order."""

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Ints, Mask
+from pca_core.arrays import Floats, Ints, Mask
 from pca_core.columns import as_categories, label_of, number_strips, numeric_names
 from pca_core.errors import DataError
 from pca_core.notes import Caution, Notes, counted, joined, named, quoted, rows_named
+from pca_core.partitions import over_partitions
 from pca_core.preparing.derive import derived_label, require_columns
 from pca_core.preparing.recipe import Recipe
 
@@ -56,12 +57,9 @@ class Gaps:
         self._measurements = set(numeric or categorical)
         self.by_column: dict[str, Mask] = {}
         self.infinite: list[str] = []
-        start = 0
-        for strip in number_strips(frame, numeric):
-            # A finite sum clears a whole column in one quick pass.
-            with np.errstate(invalid="ignore", over="ignore"):
-                suspects = np.flatnonzero(~np.isfinite(strip.sum(axis=1)))
-            for i in suspects.tolist():
+        strips, start = number_strips(frame, numeric), 0
+        for strip, is_finite in zip(strips, _finite_sums(strips), strict=True):
+            for i in np.flatnonzero(~is_finite).tolist():
                 self.by_column[numeric[start + i]] = ~np.isfinite(strip[i])
                 if len(rows := np.flatnonzero(np.isinf(strip[i]))):
                     self.infinite.append(f"{quoted(numeric[start + i])} in {rows_named(rows)}")
@@ -101,6 +99,17 @@ class Gaps:
         """Missing cells among `rows`, for the columns that have any."""
         counts = {name: int(gaps[rows].sum()) for name, gaps in self.by_column.items()}
         return {name: count for name, count in counts.items() if count}
+
+
+def _finite_sums(strips: list[Floats]) -> list[Mask]:
+    """A finite sum clears a whole column in one quick pass."""
+
+    def check(part: Ints) -> list[Mask]:
+        return [np.isfinite(strips[i].sum(axis=1)) for i in part.tolist()]
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        parts = over_partitions(check, np.arange(len(strips)), sum(s.size for s in strips))
+    return [mask for part in parts for mask in part]
 
 
 def count_complete_rows(frame: pd.DataFrame, recipe: Recipe) -> tuple[int, int]:
