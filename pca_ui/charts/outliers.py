@@ -31,7 +31,11 @@ def outlier_figure(cloud: Cloud, outliers: Outliers, *, for_new_rows: bool = Fal
     level = f"{outliers.level * 100:g}%"
     limit, name = (outliers.t2_limit_new, "F") if for_new_rows else (outliers.t2_limit, "Beta")
     figure.add_vline(
-        limit, line=line, annotation_text=f"{level} ({name})", annotation_position="top"
+        limit,
+        line=line,
+        # Along the line and inside the plot, since the legend lies above it.
+        annotation={"text": f"{level} ({name})", "textangle": -90},
+        annotation_position="top left",
     )
     if outliers.q_limit:
         figure.add_hline(

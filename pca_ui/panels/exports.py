@@ -25,7 +25,8 @@ def tables(work: Workspace, analysis: pc.Analysis) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.download(f"{name}.csv", f"{name}.csv", sheet.csv, width=190)
             large = "" if sheet.fits_a_sheet else " **Too large for a sheet:** take the CSV."
-            st.markdown(f"{sheet.meaning} :gray[{sheet.shape[0]:,} × {sheet.shape[1]:,}]{large}")
+            size = f"{sheet.shape[0]:,}&nbsp;×&nbsp;{sheet.shape[1]:,}"
+            st.markdown(f"{sheet.meaning} :gray[{size}]{large}")
     if "reconstruction" not in sheets:
         st.caption("There is no reconstruction, because normalising the rows cannot be undone.")
     st.caption("For a figure, press SVG or PNG under any chart.")
