@@ -13,8 +13,8 @@ SIGN_TOLERANCE = 1e-8
 
 def largest_entry_positive(vectors: Floats) -> Floats:
     """+1 or -1 for each column. Among entries of equal size, the first feature wins."""
-    large = np.maximum(vectors.max(axis=0), -vectors.min(axis=0)) - SIGN_TOLERANCE
-    leader = np.argmax((vectors >= large) | (vectors <= -large), axis=0)
+    size = np.abs(vectors)
+    leader = np.argmax(size >= size.max(axis=0) - SIGN_TOLERANCE, axis=0)
     signs: Floats = np.sign(vectors[leader, np.arange(vectors.shape[1])])
     return signs
 
