@@ -41,9 +41,10 @@ def outlier_figure(cloud: Cloud, outliers: Outliers, *, for_new_rows: bool = Fal
         figure.add_hline(
             outliers.q_limit,
             line=line,
-            annotation={"text": f"{level} (Box)", "x": 0.7},
-            annotation_position="bottom right",
-        )
+            # In the margin, where no points can cover it.
+            annotation={"text": f"{level} (Box)", "textangle": -90, "xanchor": "left"},
+            annotation_position="right",
+        ).update_layout(margin_r=24)
     return figure
 
 
