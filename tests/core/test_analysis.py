@@ -191,3 +191,11 @@ def test_a_table_large_enough_to_be_partitioned_gives_the_same_result(monkeypatc
     parts = pc.fit(frame, **choices)
     assert_allclose(parts.scores(), expected[0], atol=1e-10)
     assert_allclose(pc.find_outliers(parts, 2).table, expected[1], atol=1e-10)
+
+
+def test_gaps_are_found_in_their_own_columns_when_the_columns_are_partitioned(monkeypatch):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 11))).add_prefix("x")
+    frame.loc[3, "x0"] = frame.loc[70, "x6"] = frame.loc[499, "x10"] = np.nan
+    expected = pc.fit(frame.fillna(frame.mean())).scores()
+    monkeypatch.setattr("pca_core.partitions._FEWEST_CELLS", 1)
+    assert_allclose(pc.fit(frame).scores(), expected, atol=1e-10)
