@@ -199,3 +199,12 @@ def test_gaps_are_found_in_their_own_columns_when_the_columns_are_partitioned(mo
     expected = pc.fit(frame.fillna(frame.mean())).scores()
     monkeypatch.setattr("pca_core.partitions._FEWEST_CELLS", 1)
     assert_allclose(pc.fit(frame).scores(), expected, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "steps", [{"row_normalisation": "snv"}, {"row_normalisation": "total"}, {"most_variable": 3}]
+)
+def test_a_column_subset_repeats_the_steps_that_mix_columns(steps):
+    frame, subset = correlated(40, 8), ["x0", "x1", "x2", "x3", "x4"]
+    fresh = pc.fit(frame[subset], **steps)
+    assert_allclose(pc.fit(frame, **steps).refit(features=subset).scores(), fresh.scores())

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.new_files import read_new_rows
+from pca_core.saving import Saved, to_bytes
 from tests.helpers import FIXTURES, B, correlated, csv, mixed, read
 
 VERSION_1 = (FIXTURES / "version_1.pca").read_bytes()
@@ -136,3 +137,11 @@ def test_one_new_row_keeps_the_fitted_decimal_mark():
 def test_a_few_new_rows_are_all_read_as_numbers(rows, expected):
     new = read_new_rows(csv(f"a,b,c / {rows}"), pc.fit(B), pc.ReadOptions())
     assert_allclose(new.frame["b"], expected)
+
+
+@pytest.mark.parametrize("include_data", [True, False])
+def test_notes_that_quote_cells_leave_only_with_the_data(include_data):
+    table = read("x,y / 1,2 / 2,1 / refused by Ann,5 / 4,3 / 5,8")
+    saved = Saved(pc.fit(table.frame), 2, table.options, "trial", table.notes)
+    archive = zipfile.ZipFile(io.BytesIO(to_bytes(saved, include_data=include_data)))
+    assert any(b"Ann" in archive.read(name) for name in archive.namelist()) == include_data

@@ -1,4 +1,5 @@
 import io
+import re
 
 import openpyxl
 import pandas as pd
@@ -66,3 +67,22 @@ def test_the_methods_paragraph_follows_the_recipe():
     paragraph = methods_paragraph(a, 2, "trial.csv", pc.parallel_analysis(a))
     for words in ("59 of the 60 rows", "“s4”", "ln(x)", "median", "prcomp", "seed 0", "NumPy"):
         assert words in paragraph
+
+
+@pytest.mark.parametrize(
+    ("choices", "sentence"),
+    [
+        ({"row_normalisation": "snv"}, "normalised as a standard normal variate (SNV)."),
+        ({"row_normalisation": "total", "row_total": 100}, "scaled to a total of 100."),
+        ({"transform": "log"}, "transformed to ln(x)."),
+        ({"transform": "log1p"}, "transformed to ln(1 + x)."),
+        ({"most_variable": 3}, "Only the 3 most variable numeric features were used."),
+    ],
+)
+def test_a_step_adds_its_own_sentence_and_no_other(choices, sentence):
+    def sentences(**choices):
+        paragraph = methods_paragraph(pc.fit(correlated(20, 5), **choices), 2, "trial")
+        return set(re.findall(r"[A-Z].*?\.(?= |$)", paragraph.partition("The components")[0])[1:])
+
+    (added,) = sentences(**choices) - sentences()
+    assert added.endswith(sentence)

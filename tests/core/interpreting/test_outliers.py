@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -60,3 +61,9 @@ def test_keeping_every_component_leaves_no_q(frame):
     assert found.q_limit is None
     assert not found.table["q"].any()
     assert not found.flag_count
+
+
+def test_new_rows_are_judged_by_their_own_t2_limit():
+    found = pc.find_outliers(pc.fit(B), 2)
+    between = pd.DataFrame({"t2": [10.0, 21.0], "q": 0.0})
+    assert_allclose(found.excess(between), [10 / 20.25, 21 / 20.25], rtol=1e-3)

@@ -65,3 +65,11 @@ def test_wine_in_words():
     assert "high “flavanoids”" in first
     assert "“class_0” is highest, “class_2” lowest" in first
     assert any("From PC4 on" in sentence for sentence in rest)
+
+
+def test_the_zero_that_a_full_set_of_indicators_adds_does_not_lower_kaisers_mean():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: rng.choice(list("ab"), 200) for name in "uvwxyz"})
+    a = pc.fit(frame, features=list(frame), convention="factominer")
+    # Six two-level categories carry a variance of six, in six dimensions.
+    assert rule_counts(a)["Kaiser"] == (a.eigenvalues > 1).sum() < 6

@@ -75,3 +75,21 @@ def test_a_rare_level_does_not_break_the_bootstrap():
 def test_close_eigenvalues_are_warned_of():
     assert close_components(wine(), 3) == ()
     assert "PC4 from PC5" in close_components(wine(), 4)[0]
+
+
+@pytest.mark.parametrize("scaling", ["none", "pareto", "minmax"])
+def test_rotated_correlations_keep_each_features_communality(scaling):
+    a = wine(scaling=scaling)
+    direct = np.corrcoef(a.prepared().T, a.scores(3).T)[:-3, -3:]
+    assert_allclose((pc.varimax(a, 3).correlations ** 2).sum(axis=1), (direct**2).sum(axis=1))
+
+
+def test_the_bootstrap_weighs_levels_as_famd_does():
+    frame = mixed().dropna()[["x0", "x1", "x2", "x3", "x4", "site", "smoker"]]
+    a, rng, n = pc.fit(frame, features=list(frame)), np.random.default_rng(0), len(frame)
+    draws = (frame.iloc[rng.integers(0, n, n)] for _ in range(200))
+    refitted = [pc.fit(rows, a.recipe).explained_ratio["PC1"] for rows in draws]
+    shares = bootstrap(a, 1, seed=0).shares
+    width = np.arctanh(shares.high) - np.arctanh(shares.low)
+    expected = np.ptp(np.quantile(np.arctanh(refitted), [0.025, 0.975]))
+    assert width.iloc[0, 0] == pytest.approx(expected, rel=0.02)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -48,3 +49,21 @@ def test_a_derived_year_is_asked_for():
 def test_another_unit_is_pointed_at():
     with pytest.warns(UserWarning, match="“a”. Check the unit"):
         pc.fit(B).transform(B.assign(a=B["a"] * 1000))
+
+
+@pytest.mark.parametrize("missing", ["mean", "median"])
+def test_a_new_rows_gap_gets_the_fitted_value_where_the_fit_had_no_gap(missing):
+    frame = correlated(21, 3)
+    a = pc.fit(frame, missing=missing)
+    with pytest.warns(UserWarning, match=f"fitted {missing}"):
+        scores = a.transform(frame[:2].assign(x1=np.nan))
+    assert_allclose(scores, a.transform(frame[:2].assign(x1=frame["x1"].agg(missing))))
+
+
+@pytest.mark.filterwarnings("ignore:Unseen")
+@pytest.mark.parametrize("encoding", ["famd", "dummy"])
+def test_an_unseen_level_scores_as_the_average_of_the_fitted_levels(encoding):
+    frame = B.assign(g=list("xxxyyz"))
+    a = pc.fit(frame, features=list(frame), encoding=encoding)
+    as_each_level = a.transform(frame.assign(**B.iloc[0]))
+    assert_allclose(a.transform(frame[:1].assign(g="w")).iloc[0], as_each_level.mean(), atol=1e-12)
