@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pca_ui.locations import SHELL
-from pca_ui.visitor import VisitorCookie
+from pca_ui.server.locations import SHELL
+from pca_ui.server.visitor import VisitorCookie
 
 app = st.App(SHELL, middleware=[Middleware(VisitorCookie)])

@@ -12,7 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 import pca_core as pc
 from benchmarks.measuring import at_least, at_most, heading, peak_megabytes, row, side_by_side
 from benchmarks.tables import WORKS, recipe_for
-from pca_core.arrays import Floats
+from pca_core.base.arrays import Floats
 from pca_core.exporting.spreadsheets import to_csv
 
 

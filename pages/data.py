@@ -5,33 +5,34 @@ from functools import partial
 
 import streamlit as st
 
-from pca_core.columns import numeric_names
+from pca_core.base.columns import numeric_names
+from pca_core.base.notes import counted, quoted
 from pca_core.demos import DEMOS
-from pca_core.notes import counted, quoted
-from pca_ui import session, widgets
-from pca_ui.locations import page_script
-from pca_ui.panels import columns, loading, reading, scores
+from pca_ui.charts.projection import small_projection
+from pca_ui.panels import columns, loading, reading, session, widgets
+from pca_ui.server.locations import page_script
+from pca_ui.state.workspace import Rejected
 
-work = session.workspace()
-dataset, frame = work.dataset, work.dataset.frame
+study = session.study()
+dataset, frame = study.dataset, study.dataset.frame
 numeric = len(numeric_names(frame))
-missing = work.table_memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
+missing = study.dataset.memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
 widgets.lead(
     f"{quoted(dataset.name)} has {counted(len(frame), 'row')} and "
     f"{counted(frame.shape[1], 'column')} ({numeric:,} numeric, {frame.shape[1] - numeric:,} "
     f"text), with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
     + (DEMOS[dataset.demo][1] if dataset.demo else "")
 )
-loading.sources(work)
-if work.rejected:
-    loading.rejected_file(work, work.rejected)
+loading.sources(study)
+if isinstance(pending := session.pending(), Rejected):
+    loading.rejected_file(study, pending)
     st.stop()
-if work.opened:
-    loading.opened_model(work, work.opened)
+if pending:
+    loading.opened_model(study, pending)
     st.stop()
 with st.container():
     widgets.cautions(dataset.table.notes)
-    loading.offers(work)
+    loading.offers(study)
 
 
 def preview() -> None:
@@ -43,17 +44,20 @@ def preview() -> None:
 
 panels: dict[str, Callable[[], object]] = {
     "Preview": preview,
-    "Columns": lambda: columns.column_table(work),
+    "Columns": lambda: columns.column_table(study),
 }
 if source := dataset.source:
     panels["Reading options"] = partial(reading.reading_controls, source, dataset.unjoined)
-panels["Sample information"] = lambda: reading.sample_information(work)
+panels["Sample information"] = lambda: reading.sample_information(study)
 
 details, picture = st.columns([3, 2], gap="medium")
 with details:
     widgets.tabs("data", panels)
 with picture:
-    scores.first_look(*session.result())
+    alt = "The rows on the first two components"
+    widgets.captioned_chart(
+        partial(small_projection, session.study_with_result(), alt), "first_look"
+    )
     st.page_link(
         page_script("prepare"), label="Next: check what goes in", icon=":material/arrow_forward:"
     )

@@ -1,12 +1,12 @@
 """Tables, report, script, saved analysis and new rows."""
 
-from pca_core.notes import counted
-from pca_ui import session, widgets
-from pca_ui.panels import exports
+from pca_core.base.notes import counted
+from pca_ui.panels import exports, session, widgets
 from pca_ui.panels.new_rows import new_rows
 
-work, analysis = session.result()
-kept = work.view.kept(analysis)
+study = session.study_with_result()
+analysis = study.analysis
+kept = study.kept
 widgets.lead(
     f"Everything here covers all {counted(analysis.n_rows, 'fitted row')} and your "
     f"{counted(kept, 'kept component')}."
@@ -14,10 +14,10 @@ widgets.lead(
 widgets.tabs(
     "export",
     {
-        "Tables": lambda: exports.tables(work, analysis),
-        "Report and methods": lambda: exports.report(work, analysis),
-        "Script": lambda: exports.script(work, analysis),
-        "Save the analysis": lambda: exports.saved_analysis(work, analysis),
-        "New rows": lambda: new_rows(work, analysis, work.dataset.table.options, kept),
+        "Tables": lambda: exports.tables(study),
+        "Report and methods": lambda: exports.report(study),
+        "Script": lambda: exports.script(study),
+        "Save the analysis": lambda: exports.saved_analysis(study),
+        "New rows": lambda: new_rows(study),
     },
 )

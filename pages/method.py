@@ -1,10 +1,10 @@
 """How was it computed?"""
 
-from pca_ui import session, widgets
-from pca_ui.panels import method
+from pca_ui.panels import method, session, widgets
 
-work, analysis = session.result()
-kept = work.view.kept(analysis)
+study = session.study_with_result()
+analysis = study.analysis
+kept = study.kept
 widgets.lead(
     "Five steps lead from the table to the scores, and scikit-learn checks the result. As in "
     f"{analysis.convention.title}, {analysis.convention.describe()}."
@@ -12,9 +12,9 @@ widgets.lead(
 widgets.tabs(
     "method",
     {
-        "Check against scikit-learn": lambda: method.sklearn_check(work, analysis),
+        "Check against scikit-learn": lambda: method.sklearn_check(study),
         "1 · Standardise": lambda: method.standardise(analysis),
-        "2 · Covariance": lambda: method.covariance(analysis),
+        "2 · Covariance": lambda: method.covariance(study),
         "3 · Eigenpairs": lambda: method.eigenpairs(analysis),
         "4 · Projection matrix": lambda: method.projection_matrix(analysis, kept),
         "5 · Scores": lambda: method.scores(analysis, kept),

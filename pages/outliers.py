@@ -2,21 +2,22 @@
 
 import streamlit as st
 
-from pca_core.notes import counted
-from pca_ui import session, widgets
-from pca_ui.panels import exclusions, outliers
+from pca_core.base.notes import counted
+from pca_ui.panels import exclusions, outliers, session, widgets
 
-work, analysis = session.result()
+study = session.study_with_result()
+analysis = study.analysis
 with st.container(gap=None):
-    found, cloud = outliers.found_outliers(work, analysis)
+    with widgets.busy("Measuring…"):
+        found = study.outliers
     widgets.lead(
-        f"With {counted(work.view.kept(analysis), 'component')}, {found.flag_count:,} of "
+        f"With {counted(study.kept, 'component')}, {found.flag_count:,} of "
         f"{counted(analysis.n_rows, 'row')} lie beyond a {found.level * 100:g}% limit. Chance "
         f"alone would put about {found.expected_by_chance:,.0f} there."
     )
 picture, row = st.columns([3, 2], gap="medium")
 with picture:
-    outliers.chart(work, analysis, found, cloud)
-    exclusions.exclusion_controls(work)
+    outliers.chart(study)
+    exclusions.exclusion_controls(study)
 with row:
-    outliers.examine(work, analysis, found)
+    outliers.examine(study)

@@ -4,32 +4,30 @@ from functools import partial
 
 import streamlit as st
 
-from pca_core.notes import counted
-from pca_core.preparing.scaling import SCALINGS
-from pca_ui import session, text, widgets
-from pca_ui.panels import columns, exclusions, loading, preparing
+from pca_core.base.notes import counted
+from pca_ui.panels import columns, exclusions, loading, preparing, session, text, widgets
 
-work = session.workspace()
+study = session.study()
 with st.container():
-    if analysis := work.analysis:
+    if analysis := study.results.analysis:
         widgets.lead(
-            f"{counted(analysis.n_rows, 'row')} and {counted(len(analysis.scale), 'feature')} go "
-            f"in, {SCALINGS[work.recipe.scaling].meaning}. PC1 then holds "
+            f"{counted(analysis.n_rows, 'row')} and {counted(analysis.n_features, 'feature')} go "
+            f"in, {analysis.pipeline.scaling.meaning}. PC1 then holds "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )
     else:
-        st.warning(text.markdown(work.problem), title="There is no result yet")
-    loading.bank_offer(work)
+        st.warning(text.markdown(study.results.problem), title="There is no result yet")
+    loading.bank_offer(study)
 
 
 def columns_and_scaling() -> None:
-    columns.role_controls(work)
-    preparing.method_controls(work)
+    columns.role_controls(study)
+    preparing.method_controls(study)
 
 
 def rows() -> None:
-    preparing.row_filter_controls(work)
-    exclusions.exclusion_controls(work, always=True)
+    preparing.row_filter_controls(study)
+    exclusions.exclusion_controls(study, always=True)
 
 
 controls, outcome = st.columns(2, gap="large")
@@ -38,15 +36,15 @@ with controls:
         "controls",
         {
             "Columns and scaling": columns_and_scaling,
-            "Clean up": lambda: columns.cleaning_controls(work),
+            "Clean up": lambda: columns.cleaning_controls(study),
             "Rows": rows,
-            "Transform": lambda: preparing.transform_controls(work),
-            "Convention": lambda: preparing.convention_control(work),
+            "Transform": lambda: preparing.transform_controls(study),
+            "Convention": lambda: preparing.convention_control(study),
         },
     )
 with outcome:
     if analysis is None:
-        columns.column_table(work)
+        columns.column_table(study)
         st.stop()
     with st.container():
         widgets.cautions(analysis.notes)
@@ -55,7 +53,7 @@ with outcome:
         {
             "Spread": partial(preparing.spread_chart, analysis),
             "Prepared table": partial(preparing.prepared_table, analysis),
-            "Column roles": lambda: columns.column_table(work),
+            "Column roles": lambda: columns.column_table(study),
         },
     )
 with controls:

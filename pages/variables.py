@@ -4,11 +4,11 @@ from functools import partial
 
 from pca_core.interpreting.summary import ends_sentence
 from pca_core.interpreting.variables import feature_positions
-from pca_ui import session, widgets
-from pca_ui.panels import robustness, variables
+from pca_ui.panels import robustness, session, variables, widgets
 
-work, analysis = session.result()
-widgets.lead(ends_sentence(analysis, min(work.view.ranked_component, analysis.rank - 1)))
+study = session.study_with_result()
+analysis = study.analysis
+widgets.lead(ends_sentence(analysis, min(study.view.ranked_component, analysis.rank - 1)))
 
 views = {} if feature_positions(analysis) is None else {"Curves": variables.curves}
 views |= {"Heat map": variables.heat, "Ranked": variables.ranked}
@@ -19,4 +19,4 @@ views |= {
     "Varimax": robustness.rotated,
     "Stability": robustness.stability,
 }
-widgets.tabs("variables", {name: partial(view, work, analysis) for name, view in views.items()})
+widgets.tabs("variables", {name: partial(view, study) for name, view in views.items()})

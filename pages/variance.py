@@ -1,23 +1,23 @@
 """How many components?"""
 
-from pca_core.notes import counted
-from pca_ui import session, widgets
-from pca_ui.panels import retention
+from pca_core.base.notes import counted
+from pca_ui.panels import retention, session, widgets
 
-work, analysis = session.result()
-kept = work.view.kept(analysis)
+study = session.study_with_result()
+analysis = study.analysis
+kept = study.kept
 widgets.lead(
     f"Keeping {counted(kept, 'component')} of {analysis.rank:,} keeps "
     f"{analysis.cumulative_ratio.iloc[kept - 1]:.2%} of the variance. "
     f"It takes {analysis.components_for(0.95):,} to reach 95%."
 )
-retention.choice_controls(work, analysis)
-parallel = retention.recommendation(work, analysis)
+retention.choice_controls(study)
+parallel = retention.recommendation(study)
 widgets.tabs(
     "variance",
     {
-        "Scree": lambda: retention.scree(work, analysis, parallel),
-        "Rules": lambda: retention.rules(work, analysis, parallel),
-        "Reconstruction": lambda: retention.reconstruction(analysis, kept),
+        "Scree": lambda: retention.scree(study, parallel),
+        "Rules": lambda: retention.rules(study, parallel),
+        "Reconstruction": lambda: retention.reconstruction(study),
     },
 )

@@ -1,10 +1,12 @@
 """Exact principal component analysis of tables as people have them. See docs/library.md."""
 
-from pca_core.analysis import Analysis, fit
+from pca_core.base.errors import DataError
 from pca_core.demos import load_demo
-from pca_core.errors import DataError
+from pca_core.exporting.saved.opening import load_analysis
+from pca_core.exporting.saved.writing import save_analysis
 from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
+from pca_core.fitting.analysis import Analysis, fit
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
 from pca_core.interpreting.rotation import varimax
@@ -15,7 +17,6 @@ from pca_core.preparing.suggest import suggest_recipe
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
-from pca_core.saving import load_analysis, save_analysis
 
 __all__ = [
     "Analysis",

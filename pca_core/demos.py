@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from pca_core.errors import DataError
-from pca_core.notes import quoted
+from pca_core.base.errors import DataError
+from pca_core.base.notes import quoted
 from pca_core.preparing.recipe import Recipe
 from pca_core.reading.table import read_table
 

@@ -5,25 +5,28 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import NoReturn
 
 import pca_core as pc
-from pca_core.conventions import CONVENTIONS
+from pca_core.base.notes import Caution, Notes, counted
+from pca_core.base.version import VERSION
 from pca_core.exporting.files import write_files
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import beside_ids, result_sheets
-from pca_core.new_files import read_new_rows
-from pca_core.notes import Caution, Notes, counted
+from pca_core.fitting.new_files import read_new_rows
+from pca_core.preparing.choices import CHOICES, SELECTIONS
+from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.roles import columns_matching
-from pca_core.preparing.scaling import SCALINGS
 from pca_core.reading.options import SEPARATORS
 from pca_core.reading.table import file_bytes
-from pca_core.saving import Saved, to_bytes
-from pca_core.version import VERSION
-from pca_ui.launch import launch
 from pca_ui.report import build_report
-from pca_ui.view import View
+from pca_ui.server.launch import launch
+from pca_ui.state.dataset import Dataset
+from pca_ui.state.study import Study
+from pca_ui.state.view import View
 
 _MOST_PRINTED_COMPONENTS = 50
 
@@ -78,12 +81,17 @@ def _parser() -> argparse.ArgumentParser:
     preparing.add_argument("--leave-out", metavar="PATTERN")
     preparing.add_argument("--label", metavar="COLUMN")
     preparing.add_argument("--id-column", metavar="COLUMN")
-    preparing.add_argument("--scaling", choices=SCALINGS)
+    for choice in CHOICES.values():
+        preparing.add_argument(_flag(choice.field), choices=choice.options, help=choice.label)
+    steps = (
+        *(step for choice in CHOICES.values() for step in choice.options.values()),
+        *SELECTIONS,
+    )
+    for number in dict.fromkeys(number for step in steps for number in step.parameters):
+        preparing.add_argument(
+            _flag(number.field), type=number.type, metavar="N", help=number.label
+        )
     preparing.add_argument("--convention", choices=CONVENTIONS)
-    for name in ("encoding", "missing", "row_normalisation", "transform"):
-        choices = get_args(pc.Recipe.model_fields[name].annotation)
-        preparing.add_argument(f"--{name.replace('_', '-')}", choices=choices)
-    preparing.add_argument("--most-variable", type=int, metavar="N")
 
     reading = fit.add_argument_group("reading (guessed where not given)")
     reading.add_argument(
@@ -95,8 +103,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     reading.add_argument("--text-encoding", dest="read_encoding", metavar="NAME")
     for name in ("decimal", "sheet", "skip_lines", "header_rows", "footer_rows"):
-        flag = f"--{name.replace('_', '-')}"
-        reading.add_argument(flag, dest=f"read_{name}", metavar="N" if "_" in name else "TEXT")
+        reading.add_argument(
+            _flag(name), dest=f"read_{name}", metavar="N" if "_" in name else "TEXT"
+        )
     reading.add_argument(
         "--missing-code", dest="read_missing_codes", action="append", metavar="CODE"
     )
@@ -110,6 +119,10 @@ def _parser() -> argparse.ArgumentParser:
     project.add_argument("--components", type=int, metavar="K", help="default: as saved")
     project.add_argument("--start-year", type=int, help="where the analysis derived a year")
     return parser
+
+
+def _flag(field: str) -> str:
+    return f"--{field.replace('_', '-')}"
 
 
 def _separator(text: str) -> str:
@@ -130,20 +143,21 @@ def _fit(given: argparse.Namespace) -> None:
     notes = (*table.notes, *analysis.notes)
     if given.out:
         view = View(components=kept, target=given.variance)
+        study = Study.of(Dataset.of(given.file.name, table), analysis, view)
         sheets, script = (
             result_sheets(analysis, kept),
             build_script(analysis, kept, data, table.options),
         )
         saved = Saved(analysis, kept, table.options, given.file.name, table.notes)
         files = {f"{name}.csv": sheets[name].csv for name in ("variance", "eigenvectors", "scores")}
-        files["report.html"] = lambda: build_report(analysis, view, given.file.name, table.notes)
+        files["report.html"] = lambda: build_report(study)
         files["analysis.pca"] = lambda: to_bytes(saved, include_data=not given.no_data)
         write_files(given.out, {**files, **script.files()})
         if script.cleaned is not None:
             notes += (f"pandas cannot read this file plainly, so the script takes {CLEANED_FILE}.",)
 
     shown = analysis.variance_table().head(max(kept, _MOST_PRINTED_COMPONENTS))
-    print(f"{counted(analysis.n_rows, 'row')} by {counted(len(analysis.scale), 'feature')}\n")
+    print(f"{counted(analysis.n_rows, 'row')} by {counted(analysis.n_features, 'feature')}\n")
     print(
         shown.to_string(
             formatters=["{:.7g}".format, "{:.2%}".format, "{:.2%}".format], index_names=False
@@ -162,7 +176,7 @@ def _analyse(table: pc.Table, given: argparse.Namespace) -> pc.Analysis:
         changes["features"] = columns_matching(names, given.only)
     if "leave_out" in given:
         chosen = (recipe or pc.Recipe()).replace(**changes)
-        features = chosen.features or pc.suggest_recipe(table.frame, **chosen.given()).features
+        features = chosen.features or pc.suggest_recipe(table.frame, **dict(chosen)).features
         unwanted = set(columns_matching(names, given.leave_out))
         changes["features"] = [name for name in features or () if name not in unwanted]
     return pc.fit(table.frame, recipe, **changes)
@@ -172,12 +186,12 @@ def _project(given: argparse.Namespace) -> None:
     saved = pc.load_analysis(given.analysis)
     model = saved.model
     table = read_new_rows(file_bytes(given.file), model, saved.options)
-    rows = model.encode(table.frame, given.start_year)
+    rows = model.new_rows(table.frame, given.start_year)
     scores = model.scores_of(
         rows, saved.components if given.components is None else given.components
     )
     print(_listed((*table.notes, *rows.notes)), end="", file=sys.stderr)
-    print(to_csv(beside_ids(scores, rows.frame, rows.encoded.rows, model.recipe)).decode(), end="")
+    print(to_csv(beside_ids(scores, rows.frame, rows.positions, model.recipe)).decode(), end="")
 
 
 def _listed(notes: Notes) -> str:

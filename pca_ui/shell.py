@@ -3,10 +3,10 @@
 import streamlit as st
 
 import pca_core as pc
-from pca_ui import session
-from pca_ui.locations import STATIC, page_script
+from pca_ui.panels import session
 from pca_ui.panels.sidebar import sidebar
-from pca_ui.text import markdown
+from pca_ui.panels.text import markdown
+from pca_ui.server.locations import STATIC, page_script
 
 PAGES = {
     "data": "table",
@@ -35,14 +35,13 @@ st.title(page.title, anchor=False)
 with st.container():
     with st.spinner("Reading and fitting…", show_time=True):
         refusal = session.carry_out_requests()
-    if notice := session.workspace().notice:
+    if notice := session.take_notice():
         st.warning(markdown(notice), icon=":material/info:")
-        session.workspace().notice = ""
     elif refusal:
         st.error(markdown(refusal), title="Nothing was changed", icon=":material/error:")
         st.toast("That did not work. The reason is at the top of the page.")
 with st.sidebar:
-    sidebar(session.workspace())
+    sidebar(session.study())
     st.html(STATIC / "app.html", unsafe_allow_javascript=True)
 try:
     page.run()

@@ -1,8 +1,12 @@
 """Small tables and comparisons that many tests share."""
 
+import contextlib
+import io
 import json
 import os
+import runpy
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -69,6 +73,19 @@ def hostile_table():
     frame = correlated(40, 4).round(3).set_axis(HOSTILE[:4], axis=1)
     frame.insert(0, "id", [f"{HOSTILE[i % 5]} {i}" for i in range(40)])
     return frame.assign(**{HOSTILE[4]: [HOSTILE[i % 5] for i in range(40)]})
+
+
+def run_script(folder, file):
+    """The scores that the folder's reproduce.py prints for `file`. It must not complain."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        mock.patch("sys.argv", ["", str(file)]),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+    ):
+        runpy.run_path(str(folder / "reproduce.py"))
+    assert err.getvalue() == ""
+    return pd.read_csv(io.StringIO(out.getvalue()), index_col="row")
 
 
 def needs(found, reason):

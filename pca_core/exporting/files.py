@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 
-from pca_core.errors import DataError
-from pca_core.notes import quoted
+from pca_core.base.errors import DataError
+from pca_core.base.notes import quoted
 
 # Each file's name, and how to make its bytes.
 Files = Mapping[str, Callable[[], bytes]]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.columns import as_categories, categorical, numeric_names
+from pca_core.base.columns import as_categories, categorical, numeric_names
 from pca_core.reading.options import ALIGNED, SPACES, ReadOptions
 
 Arguments = dict[str, Any]

@@ -1,30 +1,28 @@
 """A script that repeats the analysis with pandas, NumPy and scikit-learn alone.
 
-Users' text reaches the script only through `_literal`, never through a comment.
+Users' text reaches the script only through `literal`, never through a comment.
 """
 
-import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from pprint import pformat
 
 import jinja2
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.columns import as_categories, label_of, numeric_names, unique_names
+from pca_core.base.columns import unique_names
+from pca_core.base.literals import literal
+from pca_core.base.version import VERSION
 from pca_core.exporting.files import Files, write_files
 from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
 from pca_core.exporting.spreadsheets import inert, to_csv
-from pca_core.preparing.derive import YEAR, derived_label, month_numbers
-from pca_core.preparing.encoding import MISSING_LEVEL
-from pca_core.preparing.rows import split_features
-from pca_core.preparing.scaling import SCALINGS
+from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.steps.step import Facts, Step
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes, read_table
-from pca_core.version import VERSION
 
+_MOST_LISTED_FEATURES = 30
 CLEANED_FILE = "cleaned.csv"
 
 
@@ -50,7 +48,15 @@ def write_script(
     source: str | PathLike[str] | bytes | None = None,
     options: ReadOptions | None = None,
 ) -> None:
-    """Write reproduce.py, and cleaned.csv unless pandas alone can read the `source` file."""
+    """Write reproduce.py, and cleaned.csv unless pandas alone can read the original file.
+
+    Args:
+        analysis: What the script repeats.
+        folder: Where to write.
+        components: How many scores it prints. None means all.
+        source: The file that was read, as a path or as bytes.
+        options: How it was read.
+    """
     data = None if source is None else file_bytes(source)
     if data is not None:
         options = read_table(data, options).options
@@ -61,53 +67,38 @@ def write_script(
 def build_script(
     analysis: Analysis, components: int, data: bytes | None, options: ReadOptions | None
 ) -> Script:
-    recipe, source = analysis.recipe, analysis.source
-    numeric, categorical = split_features(analysis.frame, recipe)
-    filtered = [rule.column for rule in recipe.row_filters]
-    cleaned = cleaned_columns(source, [*numeric, *categorical, *recipe.month_columns, *filtered])
+    """The script for `components` scores. `data` is the file, if any, as `options` read it."""
+    pipeline, facts, source = analysis.pipeline, analysis.facts(), analysis.source
+    cleaned = cleaned_columns(source, list(facts.used))
     texts = cleaned.select_dtypes("category").columns.tolist()
     arguments = None
     if data is not None and options is not None:
         arguments = plain_arguments(data, options, source.columns.tolist(), cleaned)
     marker = unique_names([*cleaned.columns, "cleaned row"])[0][-1]
-    # Thousands of names would bury the method, so list the others where they are fewer.
-    available = cleaned.columns.tolist()
-    wanted = set(numeric)
-    in_order = arguments is None and [name for name in available if name in wanted] == numeric
-    others = [name for name in available if name not in wanted] if in_order else None
-    span = None
-    if arguments and len(numeric) > 30 and numeric[0] in source:
-        start = source.columns.tolist().index(numeric[0])
-        if source.columns[start : start + len(numeric)].tolist() == numeric:
-            span = (numeric[0], numeric[-1])
     levels = [level for name in texts for level in cleaned[name].cat.categories]
+    guarded = not arguments and any(inert(text) != text for text in (*cleaned.columns, *levels))
+    imports = {"import sys", *(["import re"] if guarded else [])}
+    imports |= {line for step in pipeline.steps if step.script(facts) for line in step.imports}
+
+    def lines(steps: Iterable[Step]) -> str:
+        return "\n".join(line for step in steps for line in step.script(facts))
 
     text = _TEMPLATES.get_template("reproduce.py.jinja").render(
         version=VERSION,
-        recipe=recipe,
-        components=components,
+        imports=sorted(imports),
         arguments=arguments,
         marker=marker,
         text_types=dict.fromkeys(map(inert, texts), "str"),
         texts=texts,
-        guarded=any(inert(text) != text for text in (*available, *levels)),
-        months={
-            name: _month_table(cleaned[name]) for name in recipe.month_columns if name in texts
-        },
-        year=YEAR,
-        tidied=[name for name in texts if name not in (*recipe.month_columns, recipe.id_column)],
-        filters=[
-            (rule, _filter_values(analysis, rule.column, rule.values))
-            for rule in recipe.row_filters
-        ],
-        numeric=numeric,
-        others=others if len(numeric) > 30 else None,
-        span=span,
-        categorical=categorical,
-        orders=_level_orders(analysis, texts),
-        has_gaps=bool(cleaned.isna().to_numpy().any()),
-        divisor=SCALINGS[recipe.scaling].code.format(ddof=analysis.convention.sd_ddof),
-        meaning=SCALINGS[recipe.scaling].meaning,
+        guarded=guarded,
+        facts=facts,
+        others=None if arguments else _other_columns(facts, cleaned),
+        span=_span(facts) if arguments else None,
+        table_lines=lines(pipeline.table_steps),
+        row_lines=lines((*pipeline.row_steps, pipeline.gappy_rows)),
+        feature_lines=lines((*pipeline.number_steps, pipeline.encoding)),
+        scaling_lines=lines([pipeline.scaling]),
+        components=components,
         convention=analysis.convention,
         share=float(analysis.explained_ratio.iloc[0]),
     )
@@ -117,34 +108,23 @@ def build_script(
     return Script(text, pd.concat([numbers, cleaned], axis=1))
 
 
-def _level_orders(analysis: Analysis, texts: list[str]) -> dict[str, list[str]]:
-    """For text columns of numbers, which we sort by value and pandas would sort as text."""
-    found = {
-        c.column: [x for x in c.levels if x != MISSING_LEVEL] for c in analysis.encoder.categories
-    }
-    texts = [name for name in texts if name not in analysis.recipe.month_columns]
-    return {name: x for name, x in found.items() if name in texts and x != sorted(x)}
+def _other_columns(facts: Facts, cleaned: pd.DataFrame) -> list[str] | None:
+    """Thousands of names would bury the method, so the script lists the others where it can."""
+    derived = [name for name in facts.frame.columns.tolist() if name not in facts.source]
+    available, wanted = [*cleaned.columns.tolist(), *derived], set(facts.numeric)
+    in_order = [name for name in available if name in wanted] == facts.numeric
+    if not in_order or len(wanted) <= _MOST_LISTED_FEATURES:
+        return None
+    return [name for name in available if name not in wanted]
 
 
-def _month_table(column: pd.Series) -> dict[str, int]:
-    names = as_categories(column)[1]
-    numbers = month_numbers(pd.Series(names)).astype(int).tolist()
-    return {name: number for number, name in sorted(zip(numbers, names, strict=True))}
-
-
-def _filter_values(analysis: Analysis, name: str, values: tuple[str, ...]) -> list[object]:
-    """The values as the derived column holds them."""
-    column = analysis.frame[name]
-    wanted = {derived_label(label_of(value), column, analysis.recipe) for value in values}
-    found = [level for level in as_categories(column)[1] if level in wanted]
-    return [float(x) if name in numeric_names(analysis.frame) else x for x in found]
-
-
-def _literal(value: object) -> str:
-    text = pformat(value, width=88, compact=True, sort_dicts=False)
-    if "\n" not in text or not isinstance(value, list | dict):
-        return repr(value)
-    return f"{text[0]}\n{textwrap.indent(' ' + text[1:-1], '   ')},\n{text[-1]}"
+def _span(facts: Facts) -> tuple[str, str] | None:
+    """The first and last of many numeric features, if they stand side by side in the file."""
+    numeric, names = facts.numeric, facts.source.columns.tolist()
+    if len(numeric) <= _MOST_LISTED_FEATURES or numeric[0] not in facts.source:
+        return None
+    start = names.index(numeric[0])
+    return (numeric[0], numeric[-1]) if names[start : start + len(numeric)] == numeric else None
 
 
 _TEMPLATES = jinja2.Environment(
@@ -153,4 +133,4 @@ _TEMPLATES = jinja2.Environment(
     keep_trailing_newline=True,
     undefined=jinja2.StrictUndefined,
 )
-_TEMPLATES.filters["py"] = _literal
+_TEMPLATES.filters["py"] = literal

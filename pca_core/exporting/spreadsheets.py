@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 import xlsxwriter
 
-from pca_core.columns import as_numbers
+from pca_core.base.columns import as_numbers
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384

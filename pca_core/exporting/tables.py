@@ -6,11 +6,11 @@ from os import PathLike
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Ints
-from pca_core.columns import unique_names
+from pca_core.base.arrays import Ints
+from pca_core.base.columns import unique_names
 from pca_core.exporting.files import write_files
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
+from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.variables import describe_variables, reconstruction
 from pca_core.preparing.recipe import Recipe
@@ -18,7 +18,7 @@ from pca_core.preparing.recipe import Recipe
 
 def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
     """Every table, by its file's name. The reconstruction is absent where rows were normalised."""
-    k, n, p = analysis.checked_count(components), analysis.n_rows, len(analysis.scale)
+    k, n, p = analysis.checked_count(components), analysis.n_rows, analysis.n_features
     ids = 1 + len({analysis.recipe.id_column, analysis.recipe.label} - {None})
 
     def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
@@ -28,7 +28,7 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
         "variance": Sheet(
             "Variance",
             "Every eigenvalue, with its share and the cumulative share.",
-            (len(analysis.pairs.values), 4),
+            (len(analysis.eigenvalues), 4),
             lambda: analysis.variance_table().reset_index(),
         ),
         "eigenvectors": Sheet(
@@ -56,7 +56,7 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
             rows(analysis.prepared),
         ),
     }
-    if analysis.recipe.row_normalisation == "none":
+    if analysis.pipeline.can_be_undone:
         sheets["reconstruction"] = Sheet(
             "Reconstruction",
             "The data rebuilt from the kept components, in its original units.",
@@ -69,7 +69,13 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
 def write_tables(
     analysis: Analysis, folder: str | PathLike[str], components: int | None = None
 ) -> None:
-    """Write each table as CSV, and all of them as tables.xlsx."""
+    """Write each table as CSV, and all of them as tables.xlsx.
+
+    Args:
+        analysis: The result.
+        folder: Where to write. Nothing there changes unless every file can be made.
+        components: How many are kept. None means all.
+    """
     sheets = result_sheets(analysis, analysis.checked_count(components))
     files = {f"{name}.csv": sheet.csv for name, sheet in sheets.items()}
     write_files(folder, files | {"tables.xlsx": lambda: to_workbook(sheets)})

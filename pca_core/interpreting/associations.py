@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Mask
-from pca_core.columns import as_categories, as_numbers
+from pca_core.base.arrays import Floats, Mask
+from pca_core.base.columns import as_categories, as_numbers
+from pca_core.base.limits import MAX_LEVELS
+from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.grouping import is_discrete
-from pca_core.limits import MAX_LEVELS
 from pca_core.preparing.roles import GROUPING, Kind, column_kinds
 
 MOST_COLUMNS = 40
@@ -51,7 +51,7 @@ def find_associations(
             measures[name] = "eta²" if discrete else "r²"
             strength.append(explained.clip(0, 1))
             p_values.append(special.betainc(spare / 2, used / 2, 1 - strength[-1]))
-    names = [f"PC{component + 1}" for component in components]
+    names = [analysis.components.name(component) for component in components]
     tables = (np.reshape(table, (-1, len(names))) for table in (strength, holm(np.array(p_values))))
     first, second = (pd.DataFrame(table, list(measures), names) for table in tables)
     return Associations(first, second, measures)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
-from pca_core.eigen import covariance_of
+from pca_core.base.arrays import Floats
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.eigen import covariance_of
 
 # Above this many cells, the SVD's copies of a tall matrix cost too much memory.
 _LARGEST_SVD = 5_000_000
@@ -26,22 +26,22 @@ class Comparison:
 
 def spreads(analysis: Analysis) -> pd.DataFrame:
     """Each feature's mean, its divisor, and its standard deviation before and after."""
-    sd = np.sqrt(analysis.measured.moments.variance(analysis.convention.sd_ddof))
+    sd = np.sqrt(analysis.moments.variance(analysis.convention.sd_ddof))
     columns = {
-        "mean": analysis.centre,
-        "divisor": analysis.scale,
+        "mean": analysis.moments.mean,
+        "divisor": analysis.divisors,
         "SD before": sd,
-        "SD after": sd / analysis.scale,
+        "SD after": sd / analysis.divisors,
     }
     return pd.DataFrame(columns, index=pd.Index(analysis.features, name="feature"))
 
 
 def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:
     """The covariance matrix of the first `most` prepared features."""
-    moments = analysis.measured.moments
-    first = np.arange(min(most, len(analysis.scale)))
+    moments = analysis.moments
+    first = np.arange(min(most, analysis.n_features))
     if moments.has_cross_products:
-        matrix = covariance_of(moments.take(first), analysis.scale[first], analysis.convention)
+        matrix = covariance_of(moments.take(first), analysis.divisors[first], analysis.convention)
     else:
         prepared = analysis.prepared().to_numpy()[:, first]
         matrix = prepared.T @ prepared / (moments.n - analysis.convention.covariance_ddof)
@@ -61,7 +61,7 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     ours = analysis.score_columns(range(components))
     scores *= np.where(np.einsum("ij,ij->j", scores, ours) < 0, -1, 1)
 
-    values = analysis.pairs.values
+    values = analysis.components.variances
     same_divisor = (n - 1) / (n - analysis.convention.covariance_ddof)
     value_gap = np.abs(theirs.explained_variance_[: len(values)] * same_divisor - values).max()
     score_gap = np.abs(scores - ours).max()

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Ints
-from pca_core.columns import as_categories
-from pca_core.preparing.encoding import MISSING_LEVEL
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import as_categories
+from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.steps.encoding import MISSING_LEVEL
 
 _MOST_INTEGER_GROUPS = 10
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Ints
-from pca_core.errors import DataError
-from pca_core.model import Model
-from pca_core.preparing.encoding import EncodedRows
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.errors import DataError
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
+from pca_core.preparing.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +46,18 @@ class Outliers:
 
 
 def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> Outliers:
-    """Hotelling's T² and the squared residual Q, with the limits that clean normal rows keep to."""
+    """Hotelling's T² and the squared residual Q, with the limits that clean normal rows keep to.
+
+    Args:
+        analysis: Its fitted rows are judged.
+        components: How many are kept.
+        level: The share of clean rows that stays within each limit.
+    """
     if not 0 < level < 1:
         raise DataError(f"The level must lie between 0 and 1, such as 0.95; got {level}.")
     n, k = analysis.n_rows, analysis.checked_count(components)
-    table = distances(analysis, analysis.measured.encoded, k)
-    table.index = analysis.frame.index[analysis.rows]
+    table = distances(analysis, analysis.fitted, k)
+    table.index = analysis.fitted.index
     # With n - 1 components, every row has the same T².
     quantile = special.betaincinv(k / 2, (n - k - 1) / 2, level) if k < n - 1 else 1
     fitted_limit = (n - 1) ** 2 / n * quantile
@@ -60,22 +66,21 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
     if k == analysis.rank:
         table["q"] = 0.0
     else:
-        q_limit = _box_limit(table["q"].to_numpy(), analysis.pairs.values[k:], level)
+        q_limit = _box_limit(table["q"].to_numpy(), analysis.components.variances[k:], level)
     return Outliers(table, float(fitted_limit), float(new_limit), q_limit, level)
 
 
-def distances(model: Model, encoded: EncodedRows, components: int) -> pd.DataFrame:
-    """t2 and q of any rows, fitted or new."""
+def distances(model: Model, rows: Rows, components: int) -> pd.DataFrame:
+    """t2 and q of `rows`, fitted or new, under the first `components`."""
     vectors, variances = _axes(model, components)
 
-    def of_block(block: Floats) -> list[Floats]:
-        prepared = model.standardise(block).T
+    def of_batch(values: Floats) -> Floats:
+        prepared = model.standardise(values)
         scores = vectors.T @ prepared
         residuals = prepared - vectors @ scores
-        return [(1 / variances) @ scores**2, np.einsum("ij,ij->j", residuals, residuals)]
+        return np.array([(1 / variances) @ scores**2, np.einsum("ij,ij->j", residuals, residuals)])
 
-    parts = encoded.in_parts(lambda blocks: np.hstack([of_block(block) for block in blocks]))
-    return pd.DataFrame(np.hstack(parts).T, columns=["t2", "q"])
+    return pd.DataFrame(rows.map(of_batch), columns=["t2", "q"])
 
 
 def causes(analysis: Analysis, place: int, components: int) -> pd.DataFrame:
@@ -90,8 +95,10 @@ def causes(analysis: Analysis, place: int, components: int) -> pd.DataFrame:
 def _axes(model: Model, components: int) -> tuple[Floats, Floats]:
     """The limits assume variances over n - 1, whatever the convention."""
     n = model.n_rows
-    variances = model.pairs.values[:components] * (n - model.convention.covariance_ddof) / (n - 1)
-    return model.pairs.vectors[:, :components], variances
+    variances = (
+        model.components.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)
+    )
+    return model.components.weights[:, :components], variances
 
 
 def _box_limit(q: Floats, left_over: Floats, level: float) -> float:

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from scipy import spatial, special
 
-from pca_core.arrays import Floats
+from pca_core.base.arrays import Floats
+from pca_core.base.notes import named
 from pca_core.interpreting.grouping import Grouping
-from pca_core.notes import named
 
 Outline = Literal["points", "mean", "hull"]
 MEANINGS: dict[Outline, str] = {

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
-from pca_core.errors import DataError
+from pca_core.base.arrays import Floats
+from pca_core.base.errors import DataError
+from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.resampling import SEED, Progress, sampled_features
 
 DRAWS = 100
@@ -31,22 +31,31 @@ def parallel_analysis(
     """Shuffle each column on its own, which keeps its spread and destroys every relation.
 
     Components count until the first that is not above its threshold, so the answer may be zero.
+
+    Args:
+        analysis: The fit to test.
+        draws: How many shuffled tables, at least 100.
+        seed: Of the shuffles, and of the sample of a large table's rows.
+        progress: Called with the share of the work that is done.
     """
     if draws < DRAWS:
         raise DataError(f"A 95th percentile needs at least {DRAWS} draws; got {draws}.")
     rng = np.random.default_rng(seed)
     features = sampled_features(analysis, rng)
-    features -= features.mean(axis=1, keepdims=True)
-    features /= analysis.scale[:, np.newaxis]
+
+    def shares() -> Floats:
+        # Shuffling changes no feature's spread, so the fitted divisors hold.
+        return analysis.solve(features, rescale=False, axes=False).components.shares
+
     # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
-    observed = _shares(features)
-    numbers = features[: len(analysis.encoder.kept)]
+    observed = shares()
+    numbers = features[: analysis.n_numbers]
     shuffled = np.empty((draws, len(observed)))
     for draw in range(draws):
         rng.permuted(numbers, axis=1, out=numbers)
-        for span in analysis.encoder.category_spans:
+        for span in analysis.category_spans:
             features[span] = features[span].take(rng.permutation(features.shape[1]), axis=1)
-        shuffled[draw] = _shares(features)
+        shuffled[draw] = shares()
         if progress:
             progress((draw + 1) / draws)
     threshold = np.quantile(shuffled, 0.95, axis=0)
@@ -63,12 +72,6 @@ def is_far_above_noise(analysis: Analysis) -> bool:
     Unrelated normal columns with variances v give at most about (√max v + √(Σv / n))².
     """
     variances = analysis.variances
-    columns = [variances.max(), *(variances[s].sum() for s in analysis.encoder.category_spans)]
+    columns = [variances.max(), *(variances[s].sum() for s in analysis.category_spans)]
     bound = (np.sqrt(max(columns)) + np.sqrt(variances.sum() / analysis.n_rows)) ** 2
-    return bool(analysis.pairs.values[0] > 1.5 * bound)
-
-
-def _shares(features: Floats) -> Floats:
-    p, n = features.shape
-    values = np.linalg.eigvalsh(features @ features.T if p < n else features.T @ features)
-    return np.asarray(values[::-1][: min(n - 1, p)] / (values.sum() or 1))
+    return bool(analysis.components.variances[0] > 1.5 * bound)

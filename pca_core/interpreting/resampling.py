@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
+from pca_core.base.arrays import Floats
+from pca_core.fitting.analysis import Analysis
 
 SEED = 0
 # Called with the share of the work that is done.
@@ -18,26 +18,20 @@ _QUICK_WORK = 2e7
 
 
 def resampled_row_count(analysis: Analysis) -> int:
-    p = len(analysis.scale)
+    p = analysis.n_features
     rows = min(analysis.n_rows, max(_MOST_CELLS // p, _FEWEST_ROWS))
     return _LARGEST_SOLVE if min(rows, p) > _LARGEST_SOLVE else rows
 
 
 def is_quick(analysis: Analysis) -> bool:
     """Whether a hundred draws take about a second or less."""
-    n, p = analysis.n_rows, len(analysis.scale)
+    n, p = analysis.n_rows, analysis.n_features
     return n * p * max(min(n, p), 100) <= _QUICK_WORK
 
 
 def sampled_features(analysis: Analysis, rng: np.random.Generator) -> Floats:
     """Unscaled features by rows: every fitted row, or a sample where that would be too slow."""
-    rows, count = analysis.rows, resampled_row_count(analysis)
+    rows, count = analysis.fitted, resampled_row_count(analysis)
     if count < len(rows):
-        rows = np.sort(rng.choice(rows, count, replace=False))
-    return analysis.measured.encoded.matrix(rows)
-
-
-def sample_note(analysis: Analysis, rows: int) -> str:
-    if rows == analysis.n_rows:
-        return ""
-    return f"It used a seeded sample of {rows:,} of the {analysis.n_rows:,} rows."
+        rows = rows.at(np.sort(rng.choice(len(rows), count, replace=False)))
+    return rows.matrix()

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.arrays import Floats
-from pca_core.interpreting.parallel import ParallelAnalysis
-from pca_core.model import Model
-from pca_core.notes import counted
+from pca_core.base.arrays import Floats
+from pca_core.fitting.model import Model
 
 
 def kaiser(values: Floats) -> int:
@@ -39,24 +37,7 @@ RULES = {
 
 
 def rule_counts(model: Model) -> dict[str, int]:
+    """How many components each of the RULES keeps."""
     # A full set of indicators adds an eigenvalue of 0 by design, which must not lower the mean.
-    by_design = len(model.encoder.categories) * (model.recipe.encoding == "famd")
-    values = model.pairs.values[: len(model.scale) - by_design]
+    values = model.components.variances[: model.dimensions]
     return {name: min(rule.count(values), model.rank) for name, rule in RULES.items()}
-
-
-def recommend(model: Model, parallel: ParallelAnalysis | None) -> tuple[int, str]:
-    """A number of components, and the reason in a sentence."""
-    if parallel is None:
-        counts = sorted(rule_counts(model).values())
-        count = max(counts[len(counts) // 2], 1)
-        return count, (
-            f"Keep about {counted(count, 'component')}: the middle answer of the quick rules. "
-            "Parallel analysis would settle it."
-        )
-    if parallel.components == 0:
-        return 0, "No component is larger than in shuffled data, so none is worth interpreting."
-    return parallel.components, (
-        f"Keep {counted(parallel.components, 'component')}: parallel analysis finds that many "
-        "larger than in shuffled data, and it is the only rule here that allows for chance."
-    )

@@ -6,25 +6,28 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
-from pca_core.errors import DataError
-from pca_core.interpreting.variables import leading, loadings
-from pca_core.notes import named
+from pca_core.base.arrays import Floats
+from pca_core.base.errors import DataError
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.components import Components
+from pca_core.interpreting.variables import leading
 
 MOST_ROTATED = 30
-# The usual size from which a correlation ties a feature to a component.
-CLEAR = 0.4
 _MOST_SWEEPS = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Rotation:
-    """Features by rotated components (RC1...), largest first, and each one's share of variance."""
+    """`correlations` is features by the rotated `components` (RC1...), largest first."""
 
+    components: Components
     correlations: pd.DataFrame
-    explained_ratio: pd.Series
     converged: bool
+
+    @property
+    def explained_ratio(self) -> pd.Series:
+        """Each rotated component's share of the variance."""
+        return pd.Series(self.components.shares, self.components.names, name="share")
 
     def in_blocks(self, most: int) -> pd.DataFrame:
         """The leading features, grouped by the component that each goes with most."""
@@ -32,24 +35,18 @@ class Rotation:
         size = table.abs().to_numpy()
         return table.iloc[np.lexsort((-size.max(axis=1), size.argmax(axis=1)))]
 
-    def sentences(self) -> list[str]:
-        size = self.correlations.abs()
-        homes, sentences = size.idxmax(axis=1), []
-        for name, share in self.explained_ratio.items():
-            members = size[name][(homes == name) & (size[name] >= CLEAR)]
-            values = self.correlations[name][members.sort_values(ascending=False).index]
-            sides = (named(side.index) for side in (values[values > 0], values[values < 0]))
-            found = ", against ".join(filter(None, sides)) or "no feature clearly"
-            sentences.append(f"{name} ({share:.1%}): {found}.")
-        return sentences
-
 
 def varimax(analysis: Analysis, components: int) -> Rotation:
-    """With Kaiser normalisation: every feature has the same say in the rotation."""
+    """With Kaiser normalisation: every feature has the same say in the rotation.
+
+    Args:
+        analysis: The fit.
+        components: How many of the leading components to rotate, at most 30.
+    """
     count = analysis.checked_count(components)
     if count > MOST_ROTATED:
         raise DataError(f"At most {MOST_ROTATED} components can be rotated. Keep fewer.")
-    unrotated = loadings(analysis, count)
+    unrotated = analysis.components.loadings(range(count))
     sd = np.sqrt(analysis.variances)[:, np.newaxis]
     length = np.linalg.norm(unrotated, axis=1, keepdims=True)
     # A feature outside the kept components has no direction, only rounding.
@@ -58,13 +55,15 @@ def varimax(analysis: Analysis, components: int) -> Rotation:
     converged = any(_sweep(axes) < 1e-10 for _ in range(_MOST_SWEEPS))
 
     rotated = axes.T * length
-    shares = (rotated**2).sum(axis=0) / analysis.pairs.values.sum()
-    order = np.argsort(-shares, kind="stable")
-    rotated = rotated[:, order]
-    rotated *= analysis.convention.signs(rotated / np.linalg.norm(rotated, axis=0))
-    names = [f"RC{number}" for number in range(1, count + 1)]
-    correlations = analysis.by_feature(rotated / sd).set_axis(names, axis=1)
-    return Rotation(correlations, pd.Series(shares[order], names, name="share"), converged)
+    variances = (rotated**2).sum(axis=0)
+    order = np.argsort(-variances, kind="stable")
+    rotated, variances = rotated[:, order], variances[order]
+    rotated *= analysis.convention.signs(rotated / np.sqrt(variances))
+    # These give scores that are the standardised principal ones, turned alike and stretched again.
+    weights = rotated @ np.linalg.pinv(rotated.T @ rotated) * np.sqrt(variances)
+    turned = Components(weights, variances, analysis.components.total_variance, "RC", rotated)
+    correlations = analysis.by_feature(rotated / sd).set_axis(turned.names, axis=1)
+    return Rotation(turned, correlations, converged)
 
 
 def _sweep(axes: Floats) -> float:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Ints
+from pca_core.base.arrays import Floats, Ints
+from pca_core.fitting.analysis import Analysis
 
 
 def rows_inside(points: Floats, polygon: Floats) -> Ints:
@@ -24,9 +24,9 @@ def rows_inside(points: Floats, polygon: Floats) -> Ints:
 
 def differences_from_rest(analysis: Analysis, places: Ints) -> pd.Series:
     """The chosen rows' mean minus the others', in standard deviations, largest in size first."""
-    blocks = analysis.measured.encoded.blocks(analysis.rows[places])
-    offset = sum((block - analysis.centre[:, np.newaxis]).sum(axis=1) for block in blocks)
+    centre, batches = analysis.moments.mean[:, np.newaxis], analysis.fitted.at(places).batches()
+    offset = sum((batch.values - centre).sum(axis=1) for batch in batches)
     # All rows' offsets sum to zero, so the others' sum is the opposite of this one.
     gap = offset * (1 / len(places) + 1 / max(analysis.n_rows - len(places), 1))
-    differences = pd.Series(gap / np.sqrt(analysis.measured.moments.variance(1)), analysis.features)
+    differences = pd.Series(gap / np.sqrt(analysis.moments.variance(1)), analysis.features)
     return differences.sort_values(key=np.abs, ascending=False, kind="stable")

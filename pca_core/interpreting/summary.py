@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
+from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
+from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.associations import (
     MOST_COLUMNS,
     Associations,
@@ -20,8 +21,7 @@ from pca_core.interpreting.parallel import (
     parallel_analysis,
 )
 from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.stability import close_components
-from pca_core.notes import Caution, Notes, counted, joined, named, quoted
+from pca_core.interpreting.sentences import close_components
 
 _MOST_DESCRIBED = 5
 _NOTABLE_STRENGTH = 0.1
@@ -32,7 +32,13 @@ _FEW_ROWS = 20
 def summarise(
     analysis: Analysis, components: int, parallel: ParallelAnalysis | None = None
 ) -> Notes:
-    """A short reading. Parallel analysis is run here if it is not given and is needed or quick."""
+    """A short reading of the result, as sentences.
+
+    Args:
+        analysis: The result.
+        components: How many are kept.
+        parallel: Its parallel analysis. If None, that is run here where it is needed or quick.
+    """
     count = analysis.checked_count(components)
     if parallel is None and (is_quick(analysis) or not is_far_above_noise(analysis)):
         parallel = parallel_analysis(analysis)
@@ -41,7 +47,7 @@ def summarise(
         share = analysis.cumulative_ratio.iloc[count - 1]
         sentences[0] += f" The {count:,} kept components hold {share:.1%}."
     inherited = [note for note in analysis.notes if isinstance(note, Caution)]
-    if parallel and not parallel.components and len(analysis.scale) > 1:
+    if parallel and not parallel.components and analysis.n_features > 1:
         verdict = Caution(
             "There is no structure to read: PC1 is no larger than in shuffled data. The features "
             "are unrelated, or the rows too few to show a relation."
@@ -70,7 +76,7 @@ def summarise(
 
 def picture_sentence(analysis: Analysis, axes: Sequence[int]) -> str:
     share = analysis.explained_ratio.iloc[list(axes)].sum()
-    names = joined(f"PC{axis + 1}" for axis in axes)
+    names = joined(map(analysis.components.name, axes))
     warning = " Rows that look close may differ in the rest." if share < 0.5 else ""
     return f"The picture of {names} keeps {share:.1%} of the variance.{warning}"
 
@@ -92,7 +98,7 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
 
 def ends_sentence(analysis: Analysis, component: int) -> str:
     """The features that weigh most at each end."""
-    weights = pd.Series(analysis.pairs.vectors[:, component], analysis.features)
+    weights = pd.Series(analysis.components.weights[:, component], analysis.features)
     strong = weights[weights.abs() >= 0.6 * weights.abs().max()]
     strong = strong.sort_values(key=np.abs, ascending=False)
     ends = [
@@ -105,8 +111,8 @@ def ends_sentence(analysis: Analysis, component: int) -> str:
     ]
     share = analysis.explained_ratio.iloc[component]
     return (
-        f"PC{component + 1} ({share:.1%}): rows at its positive end have {', with '.join(ends)}; "
-        "those at its negative end, the reverse."
+        f"{analysis.components.name(component)} ({share:.1%}): rows at its positive end have "
+        f"{', with '.join(ends)}; those at its negative end, the reverse."
     )
 
 

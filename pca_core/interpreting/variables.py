@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Ints
-from pca_core.model import Model
-from pca_core.preparing.transforms import undo_logarithm
+from pca_core.base.arrays import Floats, Ints
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
 
 _FEWEST_CURVE_POINTS = 10
 
@@ -25,18 +24,18 @@ class Variables:
 
 
 def describe_variables(analysis: Analysis, components: int | None = None) -> Variables:
-    """Each feature's part in the first `components` (all, if not given)."""
+    """Each feature's part in the components, as tables of features by components.
+
+    Args:
+        analysis: The result.
+        components: How many, from the first. None means all.
+    """
     count = analysis.checked_count(components)
-    vectors = analysis.pairs.vectors[:, :count]
-    correlations = loadings(analysis, count) / np.sqrt(analysis.variances)[:, np.newaxis]
-    correlations = correlations.clip(-1, 1)
+    vectors = analysis.components.weights[:, :count]
+    sd = np.sqrt(analysis.variances)[:, np.newaxis]
+    correlations = (analysis.components.loadings(range(count)) / sd).clip(-1, 1)
     tables = (vectors, correlations, correlations**2, 100 * vectors**2)
     return Variables(*map(analysis.by_feature, tables))
-
-
-def loadings(model: Model, components: int) -> Floats:
-    """Eigenvectors times √eigenvalue. Their inner products approximate the covariances."""
-    return model.pairs.vectors[:, :components] * np.sqrt(model.pairs.values[:components])
 
 
 def recovered_share(analysis: Analysis, components: int) -> pd.Series:
@@ -46,11 +45,11 @@ def recovered_share(analysis: Analysis, components: int) -> pd.Series:
 
 def reconstruction(analysis: Analysis, components: int) -> pd.DataFrame:
     """The features from the first components alone, with scaling and any logarithm undone."""
-    weights = analysis.pairs.vectors[:, :components].T * analysis.scale
-    values = analysis.score_columns(range(components)) @ weights + analysis.centre
-    numbers = values[:, : len(analysis.encoder.kept)]
-    numbers[:] = undo_logarithm(numbers, analysis.recipe)
-    return pd.DataFrame(values, analysis.frame.index[analysis.rows], analysis.features, copy=False)
+    prepared = (
+        analysis.components.weights[:, :components] @ analysis.score_columns(range(components)).T
+    )
+    values = analysis.in_original_units(prepared).T
+    return pd.DataFrame(values, analysis.fitted.index, analysis.features, copy=False)
 
 
 def leading(values: Floats, most: int) -> Ints:

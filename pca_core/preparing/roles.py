@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Floats
-from pca_core.columns import (
+from pca_core.base.arrays import Floats
+from pca_core.base.columns import (
     ANNOTATIONS,
     as_categories,
     as_numbers,
@@ -17,9 +17,9 @@ from pca_core.columns import (
     number_strips,
     numeric_names,
 )
-from pca_core.errors import DataError
-from pca_core.limits import MAX_LEVELS
-from pca_core.notes import quoted
+from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.notes import quoted
 
 
 class Kind(StrEnum):

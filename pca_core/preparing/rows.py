@@ -1,120 +1,128 @@
-"""Which rows are analysed."""
+"""Rows of a table in memory, fitted or new, as a source of batches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from pca_core.arrays import Floats, Ints, Mask
-from pca_core.columns import as_categories, label_of, number_strips, numeric_names
-from pca_core.errors import DataError
-from pca_core.notes import Caution, Notes, counted, joined, named, quoted, rows_named
-from pca_core.partitions import over_partitions
-from pca_core.preparing.derive import derived_label, require_columns
-from pca_core.preparing.recipe import Recipe
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import number_strips
+from pca_core.base.notes import Notes
+from pca_core.base.partitions import over_partitions
+from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.steps.step import Batch
+
+T = TypeVar("T")
+# 2 MB of float64, so that a batch stays in the processor's cache while it is worked on.
+_BATCH_CELLS = 2**18
+_FEWEST_BATCH_ROWS = 2048
+# BLAS spreads a wider product over the cores by itself.
+_MOST_PARTITIONED_FEATURES = 400
 
 
-def split_features(frame: pd.DataFrame, recipe: Recipe) -> tuple[list[str], list[str]]:
-    """The Recipe's numeric features, and its categorical ones."""
-    numeric = set(numeric_names(frame)) - set(recipe.categorical)
-    features = recipe.features or ()
-    return [f for f in features if f in numeric], [f for f in features if f not in numeric]
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The rows of `frame` at the ascending `positions`, encoded on demand, a batch at a time.
 
+    A row's *position* counts in the table, and its *place* among these rows.
+    """
 
-def chosen_rows(frame: pd.DataFrame, recipe: Recipe) -> tuple[Mask, Notes]:
-    """The rows that pass the Recipe's filters and are not excluded."""
-    require_columns(frame, tuple(rule.column for rule in recipe.row_filters))
-    keep = np.ones(len(frame), dtype=bool)
-    notes: list[str] = []
-    for rule in recipe.row_filters:
-        codes, levels = as_categories(frame[rule.column])
-        values = {derived_label(label_of(v), frame[rule.column], recipe) for v in rule.values}
-        if unknown := sorted(values - set(levels)):
-            notes.append(Caution(f"No row has {named(unknown)} in {quoted(rule.column)}."))
-        passes = np.isin(codes, [i for i, level in enumerate(levels) if level in values])
-        passes = passes if rule.keep else ~passes
-        notes.append(
-            f"Left out {counted(np.count_nonzero(keep & ~passes), 'row')} where "
-            f"{quoted(rule.column)} is {'not ' if rule.keep else ''}among {named(rule.values)}."
+    frame: pd.DataFrame
+    positions: Ints
+    encoder: Encoder
+    has_gaps: bool
+    notes: Notes = ()
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def index(self) -> pd.Index:
+        """Their labels in the table's own index."""
+        return self.frame.index[self.positions]
+
+    def at(self, places: Ints) -> "Rows":
+        """Only the rows at these ascending, distinct `places`."""
+        return self._sharing_columns(replace(self, positions=self.positions[places]))
+
+    def under(self, encoder: Encoder) -> "Rows":
+        """The same rows, encoded by another `encoder`."""
+        return self._sharing_columns(replace(self, encoder=encoder))
+
+    def batches(self) -> Iterator[Batch]:
+        """Unscaled features by rows, in order. Each batch overwrites the last."""
+        buffer = np.empty((len(self.encoder.sources), min(self._batch_rows, len(self))))
+        for start in range(0, len(self), self._batch_rows):
+            positions = self.positions[start : start + self._batch_rows]
+            yield self._encode(positions, buffer[:, : len(positions)])
+
+    def matrix(self) -> Floats:
+        """All the rows at once, as unscaled features by rows."""
+        matrix = np.empty((len(self.encoder.sources), len(self)))
+        for start in range(0, len(self), self._batch_rows):
+            part = slice(start, start + self._batch_rows)
+            self._encode(self.positions[part], matrix[:, part])
+        return matrix
+
+    def summarise(self, summary: Callable[[Iterator[Batch]], T], merge: Callable[[T, T], T]) -> T:
+        """One pass: the `summary` of each partition's batches, side by side, merged in order."""
+        width = len(self.encoder.sources)
+        if width > _MOST_PARTITIONED_FEATURES:
+            return summary(self.batches())
+        self._strips, self._codes  # noqa: B018 (taken once, before the threads share them)
+        parts = over_partitions(
+            lambda positions: summary(
+                self._sharing_columns(replace(self, positions=positions)).batches()
+            ),
+            self.positions,
+            len(self) * width,
         )
-        keep &= passes
-    if excluded := sorted(set(recipe.excluded_rows)):
-        if excluded[-1] >= len(frame):
-            raise DataError(
-                f"Row {excluded[-1] + 1} is to be excluded, but the table has only "
-                f"{counted(len(frame), 'row')}. Clear the exclusions."
-            )
-        keep[excluded] = False
-        notes.append(f"Excluded {counted(len(excluded), 'row')} by choice: {rows_named(excluded)}.")
-    return keep, tuple(notes)
+        return reduce(merge, parts)
 
+    def map(self, work: Callable[[Floats], Floats]) -> Floats:
+        """Rows by results. `work` takes features by rows, and gives results by rows."""
+        parts = self.summarise(lambda batches: [work(b.values) for b in batches], list.__add__)
+        return np.hstack(parts).T
 
-class Gaps:
-    """Where the features have no usable value."""
+    @property
+    def _batch_rows(self) -> int:
+        width = max(len(self.encoder.sources), len(self.encoder.numeric), 1)
+        return max(_FEWEST_BATCH_ROWS, _BATCH_CELLS // width)
 
-    def __init__(self, frame: pd.DataFrame, numeric: Sequence[str], categorical: Sequence[str]):
-        self._n = len(frame)
-        self._measurements = set(numeric or categorical)
-        self.by_column: dict[str, Mask] = {}
-        self.infinite: list[str] = []
-        strips, start = number_strips(frame, numeric), 0
-        for strip, is_finite in zip(strips, _finite_sums(strips), strict=True):
-            for i in np.flatnonzero(~is_finite).tolist():
-                self.by_column[numeric[start + i]] = ~np.isfinite(strip[i])
-                if len(rows := np.flatnonzero(np.isinf(strip[i]))):
-                    self.infinite.append(f"{quoted(numeric[start + i])} in {rows_named(rows)}")
-            start += len(strip)
-        for name in categorical:
-            codes = as_categories(frame[name])[0]
-            if codes.min(initial=0) < 0:
-                self.by_column[name] = codes < 0
+    @cached_property
+    def _strips(self) -> list[Floats]:
+        return number_strips(self.frame, self.encoder.numeric)
 
-    def incomplete(self) -> Mask:
-        rows = np.zeros(self._n, dtype=bool)
-        for gaps in self.by_column.values():
-            rows |= gaps
-        return rows
+    @cached_property
+    def _codes(self) -> list[Ints]:
+        return [c.codes(self.frame[c.column]) for c in self.encoder.encoding.categories]
 
-    def unmeasured(self) -> Mask:
-        """Rows with no number at all; or no category, where there are no numeric features."""
-        rows = np.full(self._n, self._measurements <= self.by_column.keys())
-        for name in self._measurements & self.by_column.keys():
-            rows &= self.by_column[name]
-        return rows
+    def _sharing_columns(self, other: "Rows") -> "Rows":
+        """Taking thousands of columns out of a DataFrame is slow, so it is done once."""
+        if other.encoder.numeric is self.encoder.numeric:
+            vars(other)["_strips"] = self._strips
+        if other.encoder.encoding is self.encoder.encoding:
+            vars(other)["_codes"] = self._codes
+        return other
 
-    def usable_rows(self, candidates: Mask, missing: str) -> tuple[Ints, Notes]:
-        notes: list[str] = []
-        if self.infinite:
-            notes.append(Caution(f"Infinite values count as missing: {joined(self.infinite)}."))
-        lost = candidates & (self.incomplete() if missing == "drop" else self.unmeasured())
-        if lost.any():
-            reason = "a missing value" if missing == "drop" else "no measurement"
-            notes.append(
-                f"Left out {counted(np.count_nonzero(lost), 'row')} with {reason}: "
-                f"{rows_named(np.flatnonzero(lost))}."
-            )
-        return np.flatnonzero(candidates & ~lost), tuple(notes)
-
-    def counts(self, rows: Ints) -> dict[str, int]:
-        """Missing cells among `rows`, for the columns that have any."""
-        counts = {name: int(gaps[rows].sum()) for name, gaps in self.by_column.items()}
-        return {name: count for name, count in counts.items() if count}
-
-
-def _finite_sums(strips: list[Floats]) -> list[Mask]:
-    """A finite sum clears a whole column in one quick pass."""
-
-    def check(part: Ints) -> list[Mask]:
-        return [np.isfinite(strips[i].sum(axis=1)) for i in part.tolist()]
-
-    with np.errstate(invalid="ignore", over="ignore"):
-        parts = over_partitions(check, np.arange(len(strips)), sum(s.size for s in strips))
-    return [mask for part in parts for mask in part]
-
-
-def count_complete_rows(frame: pd.DataFrame, recipe: Recipe) -> tuple[int, int]:
-    """How many rows dropping the incomplete ones would leave, and out of how many."""
-    require_columns(frame, recipe.features or ())
-    chosen = chosen_rows(frame, recipe)[0]
-    incomplete = Gaps(frame, *split_features(frame, recipe)).incomplete()
-    return int((chosen & ~incomplete).sum()), int(chosen.sum())
+    def _encode(self, positions: Ints, out: Floats) -> Batch:
+        encoder, count = self.encoder, len(self.encoder.numbers)
+        unbroken = positions[-1] - positions[0] == len(positions) - 1
+        index = slice(positions[0], positions[-1] + 1) if unbroken else positions
+        if count:
+            in_place = len(encoder.numeric) == count
+            values = out[:count] if in_place else np.empty((len(encoder.numeric), len(positions)))
+            np.concatenate([strip[:, index] for strip in self._strips], out=values)
+            if self.has_gaps:
+                values[np.isinf(values)] = np.nan
+            batch = Batch(values, encoder.numeric, positions)
+            for step in encoder.steps:
+                if self.has_gaps or not step.only_fills:
+                    batch = step.apply(batch)
+            if not (in_place and batch.values is values):
+                out[:count] = batch.values
+        encoder.encoding.apply([codes[index] for codes in self._codes], out[count:])
+        return Batch(out, encoder.sources, positions)

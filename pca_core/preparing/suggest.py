@@ -4,32 +4,37 @@ from typing import Any
 
 import pandas as pd
 
-from pca_core.columns import as_categories, with_text_names
-from pca_core.notes import Caution, Notes, counted, named, quoted
-from pca_core.preparing.derive import derive
+from pca_core.base.columns import as_categories, with_text_names
+from pca_core.base.notes import Caution, Notes, counted, named, quoted
+from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.roles import GROUPING, Kind, column_kinds, likely_id, likely_label
+from pca_core.preparing.steps.deriving import YEAR
 from pca_core.reading.numbers import look_like_numbers
 
 
 def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
-    """A Recipe for this table. `choices` are Recipe fields, kept as given."""
-    recipe = Recipe().replace(**choices)
-    return with_roles(derive(with_text_names(frame)[0], recipe)[0], recipe)
+    """A Recipe with every role filled in.
+
+    Args:
+        frame: The table, rows by columns.
+        **choices: Recipe fields, which stay as they are given.
+    """
+    recipe = Recipe().for_fit(**choices)
+    return with_roles(Pipeline.of(recipe).derive(with_text_names(frame)[0])[0], recipe)
 
 
 def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
-    """Fill in the roles that `recipe` was not given."""
+    """Fill in the roles that `recipe` leaves open, from the derived `frame`."""
     kinds = column_kinds(frame)
-    given = recipe.model_fields_set
     # A month or a year that was asked for is a measurement, whatever its pattern.
-    for name in recipe.month_columns + (("year",) if recipe.start_year is not None else ()):
+    for name in recipe.month_columns + ((YEAR,) if recipe.start_year is not None else ()):
         kinds[name] = Kind.NUMBER
     kinds |= {name: Kind.CODE for name in recipe.categorical if kinds.get(name) is Kind.NUMBER}
     chosen = set(recipe.features or ())
     spare = {name: kind for name, kind in kinds.items() if name not in chosen}
-    label = recipe.label if "label" in given else likely_label(frame, spare)
-    id_column = recipe.id_column if "id_column" in given else likely_id(spare)
+    label = likely_label(frame, spare) if "label" in recipe.suggest else recipe.label
+    id_column = likely_id(spare) if "id_column" in recipe.suggest else recipe.id_column
 
     features = recipe.features
     if features is None:
@@ -38,14 +43,14 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
             wanted += GROUPING
         usable = [name for name, kind in kinds.items() if kind in wanted and name != id_column]
         unlabelled = [name for name in usable if name != label]
-        keep_label = len(unlabelled) < 2 and "label" not in given
+        keep_label = len(unlabelled) < 2 and "label" in recipe.suggest
         features = tuple(usable if keep_label else unlabelled)
     codes = tuple(name for name, kind in spare.items() if kind is Kind.CODE)
     return recipe.replace(
         features=features,
         label=label,
         id_column=id_column,
-        categorical=recipe.categorical if "categorical" in given else codes,
+        categorical=codes if "categorical" in recipe.suggest else recipe.categorical,
     )
 
 

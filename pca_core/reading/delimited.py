@@ -12,9 +12,9 @@ import chardet
 import pyarrow as pa
 import pyarrow.csv
 
-from pca_core.errors import DataError
-from pca_core.limits import MAX_COLUMNS, check_columns
-from pca_core.notes import counted, quoted
+from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_COLUMNS, check_columns
+from pca_core.base.notes import counted, quoted
 from pca_core.reading.grid import (
     SAMPLE_ROWS,
     Body,

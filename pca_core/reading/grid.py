@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from typing_extensions import TypeIs
 
-from pca_core.arrays import Floats
+from pca_core.base.arrays import Floats
 from pca_core.reading.numbers import MISSING_SPELLINGS, other_mark
 
 Row = list[str]

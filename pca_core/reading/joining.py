@@ -5,10 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pca_core.columns import ANNOTATIONS, as_categories, numeric_names, unique_names
-from pca_core.errors import DataError
-from pca_core.notes import Caution, counted, named, quoted
-from pca_core.preparing.derive import require_columns
+from pca_core.base.columns import (
+    ANNOTATIONS,
+    as_categories,
+    numeric_names,
+    require_columns,
+    unique_names,
+)
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, counted, named, quoted
 from pca_core.reading.table import Table
 
 _MOST_CANDIDATES = 12
@@ -19,8 +24,13 @@ def join_samples(
 ) -> Table:
     """`table`, with every row kept and in order, plus the columns of `samples`.
 
-    The id columns, if not given, are the pair that share the most values. The new columns can
-    colour a plot, and become features only by choice.
+    The new columns can colour a plot, and become features only by choice.
+
+    Args:
+        table: The measurements.
+        samples: One row for each sample.
+        on: The id column of `table`.
+        samples_on: That of `samples`. Where either is None, the pair that share the most values.
     """
     on, samples_on = id_columns(table.frame, samples.frame, on, samples_on)
     ids, sheet_ids = _ids(table.frame[on]), _ids(samples.frame[samples_on])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from pca_core.columns import clean_text
-from pca_core.errors import DataError
-from pca_core.notes import Caution, Notes, counted, joined, quoted
+from pca_core.base.columns import clean_text
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.reading.grid import Row
 from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, is_failed_measurement, parse_either
 from pca_core.reading.options import ReadOptions

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core.arrays import Floats
-from pca_core.columns import label_of
-from pca_core.notes import Caution, Notes, counted, named, quoted, rows_named
+from pca_core.base.arrays import Floats
+from pca_core.base.columns import label_of
+from pca_core.base.notes import Caution, Notes, counted, named, quoted, rows_named
 from pca_core.reading.numbers import parse_number
 from pca_core.reading.typing_columns import ColumnTyper, Finding
 

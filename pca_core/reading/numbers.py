@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pca_core.columns import is_date
+from pca_core.base.columns import is_date
 
 # Missing among numbers. Among text only MISSING_AMONG_TEXT is, since None or ND may be a label.
 MISSING_AMONG_TEXT = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"))

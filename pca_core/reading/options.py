@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeInt
 
-from pca_core.settings import Settings
+from pca_core.base.settings import Settings
 
 SPACES = " "
 ALIGNED = "  "

@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from pca_core.errors import DataError
-from pca_core.limits import check_bytes, check_columns
-from pca_core.notes import quoted
+from pca_core.base.errors import DataError
+from pca_core.base.limits import check_bytes, check_columns
+from pca_core.base.notes import quoted
 from pca_core.reading.grid import RawColumn, as_floats
 
 

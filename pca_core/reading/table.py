@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.columns import ANNOTATIONS, clean_text, unique_names
-from pca_core.errors import DataError
-from pca_core.limits import check_bytes
-from pca_core.notes import Caution, Notes, counted, named, quoted
+from pca_core.base.columns import ANNOTATIONS, clean_text, unique_names
+from pca_core.base.errors import DataError
+from pca_core.base.limits import check_bytes
+from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.reading.delimited import TextGrid
 from pca_core.reading.grid import BodyPlan, Grid, RawColumn, Row
 from pca_core.reading.layout import Layout, find_layout
@@ -68,9 +68,15 @@ class _Draft:
 def read_table(
     source: str | PathLike[str] | bytes, options: ReadOptions | None = None, **changes: Any
 ) -> Table:
-    """Read a file, given as a path or as bytes. `changes` are ReadOptions fields.
+    """Read a file into a Table. Whatever is not given is guessed.
 
-    Whatever is not given is guessed. Raises DataError, naming the cause, for what is no table.
+    Args:
+        source: Its path, or its bytes.
+        options: How to read it.
+        **changes: ReadOptions fields to change, such as `separator=";"`.
+
+    Raises:
+        DataError: It is no table. The message names the cause.
     """
     given = (options or ReadOptions()).replace(**changes)
     data, kind, notes = unpack(file_bytes(source))

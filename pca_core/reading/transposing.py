@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_core.columns import clean_text, label_of, numeric_names
-from pca_core.errors import DataError
-from pca_core.limits import check_columns
-from pca_core.notes import named
+from pca_core.base.columns import clean_text, label_of, numeric_names
+from pca_core.base.errors import DataError
+from pca_core.base.limits import check_columns
+from pca_core.base.notes import named
 from pca_core.reading.grid import RawColumn, Row, is_numbers, quick_numbers
 from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either
 

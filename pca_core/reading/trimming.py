@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.arrays import Floats, Ints
-from pca_core.columns import label_of
-from pca_core.notes import Caution, Notes, counted, joined, quoted, rows_named
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import label_of
+from pca_core.base.notes import Caution, Notes, counted, joined, quoted, rows_named
 from pca_core.reading.grid import Body, RawColumn, Row, is_numbers
 from pca_core.reading.numbers import parse_either
 

@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.arrays import Floats, Ints, Mask
-from pca_core.columns import categorical, clean_text, label_of, recode
-from pca_core.notes import Caution, Notes, joined, named, quoted, rows_named
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.columns import categorical, clean_text, label_of, recode
+from pca_core.base.notes import Caution, Notes, joined, named, quoted, rows_named
 from pca_core.reading import numbers as spelling
 from pca_core.reading.grid import RawColumn, as_floats, is_numbers
 from pca_core.reading.options import ReadOptions

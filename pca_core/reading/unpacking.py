@@ -7,9 +7,9 @@ import zlib
 from pathlib import PurePosixPath
 from typing import Literal
 
-from pca_core.errors import DataError
-from pca_core.limits import MAX_BYTES, check_bytes
-from pca_core.notes import Notes, named, quoted
+from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_BYTES, check_bytes
+from pca_core.base.notes import Notes, named, quoted
 
 Format = Literal["text", "workbook", "parquet"]
 ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)

@@ -8,9 +8,9 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pca_core.errors import DataError
-from pca_core.limits import check_bytes, check_columns
-from pca_core.notes import named, quoted
+from pca_core.base.errors import DataError
+from pca_core.base.limits import check_bytes, check_columns
+from pca_core.base.notes import named, quoted
 from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, columns_of
 from pca_core.reading.numbers import guess_decimal
 from pca_core.reading.options import ReadOptions

@@ -1,1 +1,1 @@
-"""Results as Plotly figures. Nothing here imports Streamlit, so the report reuses it."""
+"""Figures as values, and Plotly to draw them. No Streamlit here, so the report reuses it."""

@@ -1,111 +1,150 @@
-"""The scores: in a plane, in space, and in pairs."""
+"""The planes of the components: the scores in two dimensions, three or pairs, and the circle."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
-from pca_core.interpreting.outlines import Outlines
-from pca_core.model import Model
+import pca_core as pc
+from pca_core.base.arrays import Floats
+from pca_core.fitting.model import Model
+from pca_core.interpreting.grouping import density
+from pca_core.interpreting.outlines import outline_groups
+from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
-from pca_ui.charts.cloud import Cloud, group_colour, legend_layout, point_traces
-from pca_ui.view import View
+from pca_ui.charts.arrows import biplot_arrows, labelled_arrows
+from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of
+from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
+from pca_ui.state.study import Study
+from pca_ui.state.view import View
+
+_SMALL = 440
+_MOST_POINTS_IN_SPACE = 20_000
+_MOST_POINTS_IN_PAIRS = 1_500
+MOST_PAIRED = 5
+_MOST_CIRCLE_ARROWS = 20
+_MOST_CIRCLE_DOTS = 3000
 
 
-def plane_points(analysis: Analysis, axes: tuple[int, ...]) -> Floats:
-    """The scores on two axes. With only one component, the second is the row's number."""
+def plane_points(analysis: pc.Analysis, axes: tuple[int, ...]) -> Floats:
+    """The scores on `axes`. With only one component, the second axis is the row's number."""
     scores = analysis.score_columns(axes)
     return scores if len(axes) > 1 else np.column_stack([scores, analysis.rows + 1])
 
 
-def plane_figure(
-    analysis: Analysis, cloud: Cloud, axes: tuple[int, ...], view: View, height: int = style.HEIGHT
-) -> go.Figure:
-    figure = empty_plane(analysis, axes, view, height)
-    figure.add_traces(point_traces(cloud, labels=view.row_labels, mirror=view.mirror))
-    return figure.update_layout(legend_layout(cloud))
+def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.HEIGHT) -> Figure:
+    """The scores as the View asks for them, with its outlines and arrows, and `most` points."""
+    analysis, view = study.analysis, study.view
+    axes = view.axes(analysis)
+    cloud = _cloud(study, axes, most)
+    marks: list[Mark]
+    if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
+        marks = [Density(*density(plane_points(analysis, axes)))]
+        captions = [f"The density of all {analysis.n_rows:,} rows."]
+    else:
+        marks = cloud.marks(label_mirror=view.mirror if view.row_labels else None)
+        captions = [cloud.caption]
+    if len(axes) == 2 and view.outline != "none":
+        outlines = outline_groups(analysis.score_columns(axes), cloud.groups, view.outline)
+        marks += [
+            Line(path, cloud.colour_of(code), group=code, width=1.5, filled=True)
+            for code, path in outlines.paths.items()
+        ]
+        captions.append(outlines.caption)
+    if len(axes) == 2 and view.biplot:
+        loadings = analysis.by_feature(analysis.components.loadings(axes))
+        arrows, caption = biplot_arrows(loadings, cloud.points, view)
+        marks, captions = [*marks, *arrows], [*captions, caption]
+    figure = _figure_of(cloud, [_plane(analysis, axes, view, marks)], "The rows' scores", height)
+    legend = "none" if as_density else figure.legend
+    return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
 
 
-def empty_plane(analysis: Model, axes: tuple[int, ...], view: View, height: int) -> go.Figure:
-    """Flipping reverses the axis, not the numbers, so the picture agrees with every table."""
-    common = {"zeroline": True, "zerolinecolor": style.FAINT, "showgrid": False, "automargin": True}
-    x = common | {"title": {"text": style.axis_title(analysis, axes[0])}}
-    y = common | {"title": {"text": "Row"}}
-    if len(axes) > 1:
-        y |= {"title": {"text": style.axis_title(analysis, axes[1])}, "scaleanchor": "x"}
-    return style.figure(
-        height,
-        xaxis=x | {"autorange": "reversed" if view.flip_x else True},
-        yaxis=y | {"autorange": "reversed" if view.flip_y else True},
-    )
+def small_projection(study: Study, alt: str, scores: Floats | None = None) -> Figure:
+    """The first two components and nothing else. `scores` are another program's, if not ours."""
+    axes, most = View().axes(study.analysis), style.MOST_VECTOR_POINTS
+    cloud = _cloud(study, axes, most) if scores is None else cloud_of(study, alt, scores.view, most)
+    panel = _plane(study.analysis, axes, View(), cloud.marks())
+    return Figure([panel], alt, _SMALL, cloud.caption, "above")
 
 
-def density_figure(
-    analysis: Analysis, grid: tuple[Floats, Floats, Floats], axes: tuple[int, ...], view: View
-) -> go.Figure:
-    counts, x, y = grid
-    powers = list(range(int(np.log10(counts.max())) + 1))
-    figure = empty_plane(analysis, axes, view, style.HEIGHT).add_heatmap(
-        x=x,
-        y=y,
-        z=np.log10(np.where(counts > 0, counts, np.nan)).astype(np.float32),
-        customdata=counts.astype(np.int32),
-        colorscale=style.SEQUENTIAL,
-        colorbar={
-            "title": {"text": "Rows"},
-            "thickness": 12,
-            "tickvals": powers,
-            "ticktext": [f"{10**power:,}" for power in powers],
-        },
-        hoverongaps=False,
-        hovertemplate="%{customdata:,} rows<extra></extra>",
-    )
-    # Plotly offers its lasso only where there are points.
-    figure.add_scatter(x=x[:1], y=y[:1], mode="markers", opacity=0, hoverinfo="skip")
-    return figure.update_layout(showlegend=False)
+def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Figure:
+    """`new` rows on the View's axes, over the fitted ones if the `model` has its `study`."""
+    view = study.view if study else View()
+    axes, (mark, caption) = view.axes(model), new.mark()
+    fitted = _cloud(study, axes, style.MOST_POINTS).marks() if study else []
+    panel = _plane(model, axes, view, [*fitted, mark])
+    return Figure([panel], "The new rows over the fitted projection", _SMALL, caption, "above")
 
 
-def add_outlines(figure: go.Figure, cloud: Cloud, outlines: Outlines) -> None:
-    for code, path in outlines.paths.items():
-        colour = group_colour(cloud.groups, code) if cloud.groups else style.INK
-        figure.add_scatter(
-            x=path[:, 0],
-            y=path[:, 1],
-            mode="lines",
-            line={"color": colour, "width": 1.5},
-            fill="toself",
-            fillcolor="rgba({}, {}, {}, 0.07)".format(*bytes.fromhex(colour[1:])),
-            legendgroup=f"colour {code}",
-            showlegend=False,
-            hoverinfo="skip",
+def space(study: Study) -> Figure:
+    """The scores on the View's three axes."""
+    axes = study.view.axes(study.analysis, 3)
+    cloud = _cloud(study, axes, _MOST_POINTS_IN_SPACE)
+    x, y, z = (_axis(study.analysis, axis) for axis in axes)
+    panel = Panel(cloud.marks((0, 1, 2)), x, y, z)
+    share = study.analysis.explained_ratio.iloc[list(axes)].sum()
+    figure = _figure_of(cloud, [panel], "The scores in three dimensions", 600)
+    return replace(figure, caption=f"These three keep {share:.1%}. Drag to turn. {cloud.caption}")
+
+
+def pairs(study: Study) -> Figure:
+    """Every pair of the kept components, below the diagonal."""
+    count = min(max(study.kept, 3), MOST_PAIRED)
+    cloud = _cloud(study, tuple(range(count)), _MOST_POINTS_IN_PAIRS)
+
+    def axis(component: int, *, outer: bool) -> Axis:
+        titled = _axis(study.analysis, component)
+        return titled if outer else replace(titled, title="")
+
+    panels = [
+        Panel(
+            cloud.marks((x, y), in_legend=y == 1, size=4),
+            axis(x, outer=y == count - 1),
+            axis(y, outer=x == 0),
+            cell=(y - 1, x),
         )
+        for y in range(1, count)
+        for x in range(y)
+    ]
+    return _figure_of(cloud, panels, "Every pair of the leading components", 620)
 
 
-def space_figure(analysis: Analysis, cloud: Cloud, axes: tuple[int, ...]) -> go.Figure:
-    titles = {
-        f"{name}axis": {"title": {"text": style.axis_title(analysis, axis)}}
-        for name, axis in zip("xyz", axes, strict=True)
-    }
-    camera = {"eye": {"x": 1.5, "y": -1.7, "z": 0.9}}
-    figure = style.figure(600, scene=titles | {"aspectmode": "data", "camera": camera})
-    return figure.add_traces(point_traces(cloud, (0, 1, 2))).update_layout(legend_layout(cloud))
+def circle(study: Study) -> Figure:
+    """The correlation circle: the leading features as arrows, and the next as dots."""
+    analysis, view = study.analysis, study.view
+    axes = view.axes(analysis)
+    correlations = pc.describe_variables(analysis, max(axes) + 1).correlations.iloc[:, list(axes)]
+    ranked = correlations.iloc[leading(correlations.to_numpy(), _MOST_CIRCLE_DOTS)]
+    angles = np.linspace(0, 2 * np.pi, 181)
+    crowded = len(ranked) > 2 * _MOST_CIRCLE_ARROWS
+    marks: list[Mark] = [
+        Points(ranked.to_numpy(), style.ACCENT, 5, opacity=0.5, names=list(ranked.index)),
+        Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1),
+        *labelled_arrows(ranked.head(10 if crowded else _MOST_CIRCLE_ARROWS), 1.9, view),
+    ]
+    return Figure([_plane(analysis, axes, view, marks)], "The correlation circle", 600)
 
 
-def pairs_figure(analysis: Analysis, cloud: Cloud) -> go.Figure:
-    """Every pair of the cloud's components, below the diagonal."""
-    side = cloud.points.shape[1] - 1
-    gaps = {"horizontal_spacing": 0.02, "vertical_spacing": 0.03}
-    figure = make_subplots(side, side, shared_xaxes=True, shared_yaxes=True, **gaps)
-    figure.update_layout(style.base_layout(620)).update_layout(legend_layout(cloud))
-    figure.layout.template = {}
-    for row in range(1, side + 1):
-        for column in range(1, row + 1):
-            traces = point_traces(cloud, (column - 1, row), legend=row == 1, size=4)
-            if row > 1 and cloud.gradient is not None:
-                traces[-1].marker.showscale = False
-            figure.add_traces(traces, row, column)
-        figure.update_yaxes(title_text=style.axis_title(analysis, row), row=row, col=1)
-        figure.update_xaxes(title_text=style.axis_title(analysis, row - 1), row=side, col=row)
-    lines = {"showgrid": False, "zeroline": True, "zerolinecolor": style.FAINT, "automargin": True}
-    return figure.update_xaxes(lines).update_yaxes(lines)
+def _cloud(study: Study, axes: tuple[int, ...], most: int) -> Cloud:
+    return cloud_of(study, axes, lambda: plane_points(study.analysis, axes), most)
+
+
+def _axis(model: Model, component: int, *, flipped: bool = False) -> Axis:
+    """Flipping reverses the axis, not the numbers, so the picture agrees with every table."""
+    title = f"{model.components.name(component)} ({model.components.shares[component]:.1%})"
+    return Axis(title, reversed=flipped, zero_line=True, grid=False)
+
+
+def _plane(model: Model, axes: tuple[int, ...], view: View, marks: Sequence[Mark]) -> Panel:
+    x = _axis(model, axes[0], flipped=view.flip_x)
+    if len(axes) == 1:
+        return Panel(marks, x, replace(x, title="Row", reversed=view.flip_y))
+    return Panel(marks, x, _axis(model, axes[1], flipped=view.flip_y), equal_units=True)
+
+
+def _figure_of(cloud: Cloud, panels: list[Panel], alt: str, height: int) -> Figure:
+    if cloud.gradient is not None:
+        # The colour bar has the right-hand side.
+        return Figure(panels, alt, height, cloud.caption, "above")
+    return Figure(panels, alt, height, cloud.caption, "right", cloud.legend_title)

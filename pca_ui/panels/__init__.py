@@ -1,1 +1,1 @@
-"""The parts of the pages. Each reads the workspace, calls pca_core and draws."""
+"""The parts of the pages. Each is given a Study, calls pca_core, draws, and asks for changes."""

@@ -6,28 +6,28 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pca_core.columns import numeric_names
-from pca_core.preparing.derive import YEAR, holds_month_names
+from pca_core.base.columns import numeric_names
 from pca_core.preparing.roles import GROUPING, columns_matching
-from pca_ui import session
-from pca_ui.workspace import Workspace
+from pca_core.preparing.steps.deriving import YEAR, holds_month_names
+from pca_ui.panels import session
+from pca_ui.state.study import Study
 
 _MOST_LISTED_FEATURES = 100
 _DEFAULT_START_YEAR = 2008
 
 
-def column_table(work: Workspace) -> None:
+def column_table(study: Study) -> None:
     """Each column's kind, role and missing cells."""
-    frame, recipe = work.frame, work.recipe
+    frame, recipe = study.frame, study.recipe
     roles = {recipe.id_column: "row name", recipe.label: "label"}
     roles |= dict.fromkeys(recipe.features or (), "feature")
-    missing = work.memo.get("missing cells", lambda: frame.isna().sum())
+    missing = study.remember("missing cells", lambda: frame.isna().sum())
     numeric = set(numeric_names(frame))
     table = pd.DataFrame(
         {
             "column": frame.columns,
             "type": ["number" if name in numeric else "text" for name in frame.columns],
-            "looks like": [str(kind) for kind in work.kinds.values()],
+            "looks like": [str(kind) for kind in study.kinds.values()],
             "role": [roles.get(name, "left out") for name in frame.columns],
             "missing cells": missing.to_numpy(),
         }
@@ -35,16 +35,16 @@ def column_table(work: Workspace) -> None:
     st.dataframe(table, hide_index=True, alt="The columns, their types and their roles")
 
 
-def role_controls(work: Workspace) -> None:
-    names, recipe = list(work.kinds), work.recipe
+def role_controls(study: Study) -> None:
+    names, recipe = list(study.kinds), study.recipe
     features = recipe.features or ()
     if len(names) <= _MOST_LISTED_FEATURES:
-        state = session.bound("features", [f for f in features if f in work.kinds], _set_features)
+        state = session.bound("features", [f for f in features if f in study.kinds], _set_features)
         st.multiselect("Features", names, wrap=True, **state)
     else:
         st.markdown(f"**{len(features):,}** of {len(names):,} columns are features.")
     _pattern_controls()
-    groupings = [n for n, kind in work.kinds.items() if kind in GROUPING and n != recipe.label]
+    groupings = [n for n, kind in study.kinds.items() if kind in GROUPING and n != recipe.label]
     if groupings:
         st.toggle(
             "Use categorical columns as features",
@@ -52,7 +52,7 @@ def role_controls(work: Workspace) -> None:
             **session.bound(
                 "use_categories",
                 set(groupings) <= set(features),
-                lambda work, on: _add_features(work, groupings, on),
+                lambda study, on: _add_features(study, groupings, on),
             ),
         )
     with st.container(horizontal=True):
@@ -62,7 +62,7 @@ def role_controls(work: Workspace) -> None:
             names,
             help="The class that colours the plots. It is not analysed.",
             **optional,
-            **session.bound("label", recipe.label, lambda w, name: _set_role(w, "label", name)),
+            **session.bound("label", recipe.label, lambda s, name: _set_role(s, "label", name)),
         )
         st.selectbox(
             "Row names",
@@ -70,7 +70,7 @@ def role_controls(work: Workspace) -> None:
             help="Shown on hover, and beside the scores.",
             **optional,
             **session.bound(
-                "id_column", recipe.id_column, lambda w, n: _set_role(w, "id_column", n)
+                "id_column", recipe.id_column, lambda s, n: _set_role(s, "id_column", n)
             ),
         )
 
@@ -79,14 +79,13 @@ def _pattern_controls() -> None:
     def apply(how: str) -> None:
         pattern = st.session_state["pattern"]
 
-        def action(work: Workspace) -> None:
-            matches = columns_matching(list(work.kinds), pattern)
+        def next_study(study: Study) -> Study:
+            matches = columns_matching(list(study.kinds), pattern)
             if how == "Keep only":
-                _set_features(work, matches)
-            else:
-                _add_features(work, matches, how == "Add")
+                return _set_features(study, matches)
+            return _add_features(study, matches, how == "Add")
 
-        session.request(action)()
+        session.change(next_study)()
 
     with (
         st.form("pattern_form", border=False),
@@ -102,30 +101,30 @@ def _pattern_controls() -> None:
             st.form_submit_button(how, on_click=apply, args=(how,))
 
 
-def _set_features(work: Workspace, chosen: Iterable[str], **changes: Any) -> None:
+def _set_features(study: Study, chosen: Iterable[str], **changes: Any) -> Study:
     """Always in the table's order, so that the order of the clicks cannot change a sign."""
     wanted = set(chosen)
-    order = dict.fromkeys((*work.dataset.frame.columns.tolist(), YEAR))
-    work.change_recipe(features=[name for name in order if name in wanted], **changes)
+    order = dict.fromkeys((*study.dataset.frame.columns.tolist(), YEAR))
+    return study.with_choices(features=[name for name in order if name in wanted], **changes)
 
 
-def _add_features(work: Workspace, names: Iterable[str], add: bool, **changes: Any) -> None:
-    features = set(work.recipe.features or ())
-    _set_features(work, features | set(names) if add else features - set(names), **changes)
+def _add_features(study: Study, names: Iterable[str], add: bool, **changes: Any) -> Study:
+    features = set(study.recipe.features or ())
+    return _set_features(study, features | set(names) if add else features - set(names), **changes)
 
 
-def _set_role(work: Workspace, role: str, name: str | None) -> None:
-    _add_features(work, [name] if name else [], False, **{role: name})
+def _set_role(study: Study, role: str, name: str | None) -> Study:
+    return _add_features(study, [name] if name else [], False, **{role: name})
 
 
-def cleaning_controls(work: Workspace) -> None:
-    recipe, frame = work.recipe, work.dataset.frame
+def cleaning_controls(study: Study) -> None:
+    recipe, frame = study.recipe, study.dataset.frame
     st.toggle(
         "Tidy category labels",
         help="Strips a trailing full stop, and turns other punctuation and spaces into `_`.",
-        **session.recipe_field("tidy_labels"),
+        **session.recipe_field(study, "tidy_labels"),
     )
-    months = work.table_memo.get("months", lambda: _month_columns(work))
+    months = study.dataset.memo.get("months", lambda: _month_columns(study))
     st.multiselect(
         "Month names to numbers",
         dict.fromkeys((*months, *recipe.month_columns)),
@@ -141,28 +140,30 @@ def cleaning_controls(work: Workspace) -> None:
             **session.bound("derive_year", recipe.start_year is not None, _set_year),
         )
         if recipe.start_year is not None:
-            st.number_input("Start year", step=1, **session.recipe_field("start_year"))
+            st.number_input("Start year", step=1, **session.recipe_field(study, "start_year"))
     st.multiselect(
         "Numbers that are really categories",
-        dict.fromkeys((*numeric_names(work.frame), *recipe.categorical)),
+        dict.fromkeys((*numeric_names(study.frame), *recipe.categorical)),
         select_all=False,
-        **session.recipe_field("categorical"),
+        **session.recipe_field(study, "categorical"),
     )
 
 
-def _month_columns(work: Workspace) -> list[str]:
-    frame = work.dataset.frame
+def _month_columns(study: Study) -> list[str]:
+    frame = study.dataset.frame
     numeric = set(numeric_names(frame))
     candidates = [name for name in frame.columns if name not in numeric or "month" in name.lower()]
     return [name for name in candidates if holds_month_names(frame[name])]
 
 
-def _set_months(work: Workspace, names: list[str]) -> None:
-    if not names and work.recipe.start_year is not None:
-        _set_year(work, False)
-    _add_features(work, set(names) - set(work.recipe.month_columns), True, month_columns=names)
+def _set_months(study: Study, names: list[str]) -> Study:
+    if not names and study.recipe.start_year is not None:
+        study = _set_year(study, False)
+    return _add_features(
+        study, set(names) - set(study.recipe.month_columns), True, month_columns=names
+    )
 
 
-def _set_year(work: Workspace, on: bool) -> None:
-    roles = {role: None for role in ("label", "id_column") if getattr(work.recipe, role) == YEAR}
-    _add_features(work, [YEAR], on, start_year=_DEFAULT_START_YEAR if on else None, **roles)
+def _set_year(study: Study, on: bool) -> Study:
+    roles = {role: None for role in ("label", "id_column") if getattr(study.recipe, role) == YEAR}
+    return _add_features(study, [YEAR], on, start_year=_DEFAULT_START_YEAR if on else None, **roles)

@@ -4,20 +4,21 @@ from functools import partial
 
 import streamlit as st
 
-import pca_core as pc
+from pca_core.base.limits import check_saved_bytes
 from pca_core.exporting.methods import methods_paragraph
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
-from pca_core.limits import check_saved_bytes
-from pca_core.saving import Saved, to_bytes
-from pca_ui import session, widgets
+from pca_ui.panels import widgets
 from pca_ui.report import build_report
-from pca_ui.workspace import Workspace
+from pca_ui.state.study import Study
 
 
-def tables(work: Workspace, analysis: pc.Analysis) -> None:
-    sheets = result_sheets(analysis, work.view.kept(analysis))
+def tables(study: Study) -> None:
+    analysis = study.analysis
+    sheets = result_sheets(analysis, study.kept)
     widgets.download(
         "All tables in one workbook", "tables.xlsx", partial(to_workbook, sheets), type="primary"
     )
@@ -32,26 +33,25 @@ def tables(work: Workspace, analysis: pc.Analysis) -> None:
     st.caption("For a figure, press SVG or PNG under any chart.")
 
 
-def report(work: Workspace, analysis: pc.Analysis) -> None:
-    dataset, parallel = work.dataset, work.slow_memo.peek("parallel")
-    build = partial(build_report, analysis, work.view, dataset.name, dataset.table.notes, parallel)
+def report(study: Study) -> None:
+    analysis = study.analysis
+    dataset, parallel = study.dataset, study.parallel
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.download("Report", "report.html", build, type="primary")
+        widgets.download("Report", "report.html", partial(build_report, study), type="primary")
         st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
     st.subheader("Methods paragraph", anchor=False)
-    paragraph = methods_paragraph(analysis, work.view.kept(analysis), dataset.name, parallel)
+    paragraph = methods_paragraph(analysis, study.kept, dataset.name, parallel)
     st.code(paragraph, language=None, wrap_lines=True)
 
 
-def script(work: Workspace, analysis: pc.Analysis) -> None:
-    kept, source = work.view.kept(analysis), work.dataset.source
-    built = session.remembered(
-        ("script", kept),
-        lambda: build_script(
-            analysis, kept, source.data if source else None, work.dataset.table.options
-        ),
-        "Checking that pandas reads the file as we did…",
-    )
+def script(study: Study) -> None:
+    analysis = study.analysis
+    kept, source = study.kept, study.dataset.source
+    data, options = source.data if source else None, study.dataset.table.options
+    with widgets.busy("Checking that pandas reads the file as we did…"):
+        built = study.remember(
+            ("script", kept), lambda: build_script(analysis, kept, data, options)
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         for name, build in built.files().items():
             widgets.download(name, name, build, type="primary")
@@ -69,8 +69,9 @@ def script(work: Workspace, analysis: pc.Analysis) -> None:
     st.code(built.text[:20_000], height=520)
 
 
-def saved_analysis(work: Workspace, analysis: pc.Analysis) -> None:
-    dataset, view = work.dataset, work.view
+def saved_analysis(study: Study) -> None:
+    analysis = study.analysis
+    dataset, view = study.dataset, study.view
     st.markdown(
         "One file with the reading options, the recipe, the fitted model and your choices. To open "
         "it, upload it on Data."
@@ -83,11 +84,13 @@ def saved_analysis(work: Workspace, analysis: pc.Analysis) -> None:
         help="Without it, the file still scores new rows. It then holds column names, category "
         "levels, means and the notes, but no row.",
     )
-    check_saved_bytes(analysis.pairs.vectors.nbytes + 8 * dataset.frame.size * include_data)
+    check_saved_bytes(
+        analysis.components.weights.nbytes + (8 * dataset.frame.size if include_data else 0)
+    )
     table = dataset.table
     saved = Saved(
         analysis,
-        view.kept(analysis),
+        study.kept,
         table.options,
         dataset.name,
         table.notes,

@@ -6,14 +6,10 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.interpreting.checking import compare_with_sklearn, covariance_corner, spreads
-from pca_core.preparing.scaling import SCALINGS
-from pca_ui import session, text, widgets
-from pca_ui.charts import style
 from pca_ui.charts.features import heat_map
-from pca_ui.charts.projection import plane_figure
-from pca_ui.panels.scores import cloud_of
-from pca_ui.view import View
-from pca_ui.workspace import Workspace
+from pca_ui.charts.projection import small_projection
+from pca_ui.panels import text, widgets
+from pca_ui.state.study import Study
 
 _MOST_COVARIANCE_FEATURES = 50
 _MOST_CELLS_CHECKED_UNASKED = 5_000_000
@@ -25,27 +21,28 @@ def _numbers(table: pd.DataFrame, alt: str, total_rows: int | None = None) -> No
 
 
 def standardise(analysis: pc.Analysis) -> None:
-    scaling = SCALINGS[analysis.recipe.scaling]
+    scaling = analysis.pipeline.scaling
     st.markdown(f"The features are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
-    if analysis.encoder.categories and analysis.recipe.encoding == "famd":
+    if analysis.categories and scaling.weighs_by_share:
         st.markdown("For a category's 0/1 column, $s_j$ is the root of that level's share.")
     _numbers(spreads(analysis), "Each feature's mean and divisor")
 
 
-def covariance(analysis: pc.Analysis) -> None:
+def covariance(study: Study) -> None:
+    analysis = study.analysis
     divisor = "n - 1" if analysis.convention.covariance_ddof else "n"
     st.latex(rf"C = \frac{{X^\top X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
-    corner = session.remembered(
+    corner = study.remember(
         "covariance", lambda: covariance_corner(analysis, _MOST_COVARIANCE_FEATURES)
     )
-    figure = heat_map(corner, "Covariance", signed=True, ink=widgets.ink())
-    widgets.chart(figure, "covariance", "The covariance matrix")
+    figure = heat_map(corner, "Covariance", "The covariance matrix", signed=True)
+    widgets.chart(figure, "covariance")
     if (analysis.recipe.scaling, analysis.recipe.convention) == ("standard", "sklearn"):
         st.caption("The diagonal is n / (n − 1), not 1, because scikit-learn scales by n.")
-    if len(corner) < len(analysis.scale):
-        st.caption(f"The first {len(corner)} of {len(analysis.scale):,} features.")
-    if not analysis.measured.moments.has_cross_products:
+    if len(corner) < analysis.n_features:
+        st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
+    if not analysis.moments.has_cross_products:
         st.caption(
             r"With this many features, $C$ is never formed. The smaller $XX^\top$ has the same "
             r"eigenvalues, and each of its eigenvectors $u$ gives $w \propto X^\top u$."
@@ -55,7 +52,7 @@ def covariance(analysis: pc.Analysis) -> None:
 def eigenpairs(analysis: pc.Analysis) -> None:
     st.markdown(
         "An eigenvector $w$ is a direction that $C$ only stretches. Its eigenvalue $\\lambda$ is "
-        f"the variance along it. Together they come to {analysis.pairs.values.sum():.7g}."
+        f"the variance along it. Together they come to {analysis.components.total_variance:.7g}."
     )
     st.latex(r"C\,w_k = \lambda_k w_k, \qquad \lambda_1 \ge \lambda_2 \ge \dots \ge 0")
     vectors = analysis.eigenvectors.iloc[: widgets.PREVIEW_COLUMNS - 1].T
@@ -66,13 +63,13 @@ def eigenpairs(analysis: pc.Analysis) -> None:
 
 def projection_matrix(analysis: pc.Analysis, kept: int) -> None:
     st.markdown(f"The first {kept} eigenvectors, side by side. Each has length one.")
-    shape = rf"{len(analysis.scale)} \times {kept}"
+    shape = rf"{analysis.n_features} \times {kept}"
     st.latex(rf"W = [\,w_1 \cdots w_k\,] \in \mathbb{{R}}^{{{shape}}}, \qquad W^\top W = I")
     _numbers(analysis.eigenvectors.iloc[:, :kept], "The projection matrix")
 
 
 def scores(analysis: pc.Analysis, kept: int) -> None:
-    n, p = analysis.n_rows, len(analysis.scale)
+    n, p = analysis.n_rows, analysis.n_features
     st.latex(
         rf"\underset{{{n} \times {kept}}}{{Y}} = "
         rf"\underset{{{n} \times {p}}}{{X}} \; \underset{{{p} \times {kept}}}{{W}}"
@@ -80,22 +77,22 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
     first = np.arange(min(n, widgets.PREVIEW_ROWS))
     prepared, names = analysis.prepared(first), analysis.row_names(analysis.rows[first])
     table = (prepared @ analysis.eigenvectors.iloc[:, :kept]).set_axis(names)
-    terms = zip(prepared.iloc[0, :3], analysis.pairs.vectors[:3, 0], strict=True)
+    terms = zip(prepared.iloc[0, :3], analysis.components.weights[:3, 0], strict=True)
     products = " + ".join(f"({x:.4g} × {w:.4g})" for x, w in terms) + (" + …" if p > 3 else "")
     st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.to_numpy()[0, 0]:.7g}**.")
     _numbers(table, "The scores", n)
 
 
-def sklearn_check(work: Workspace, analysis: pc.Analysis) -> None:
-    count = min(max(work.view.kept(analysis), 2), analysis.rank)
+def sklearn_check(study: Study) -> None:
+    analysis = study.analysis
+    count = min(max(study.kept, 2), analysis.rank)
     key = ("sklearn", count)
-    large = analysis.n_rows * len(analysis.scale) > _MOST_CELLS_CHECKED_UNASKED
-    if large and key not in work.memo and not st.button("Run scikit-learn on every row"):
+    large = analysis.n_rows * analysis.n_features > _MOST_CELLS_CHECKED_UNASKED
+    if large and key not in study.results.memo and not st.button("Run scikit-learn on every row"):
         st.caption("This table is large, so the comparison runs on request.")
         return
-    check = session.remembered(
-        key, lambda: compare_with_sklearn(analysis, count), "Running scikit-learn…"
-    )
+    with widgets.busy("Running scikit-learn…"):
+        check = study.remember(key, lambda: compare_with_sklearn(analysis, count))
     verdict = (
         f"The largest difference is {check.score_difference:.1e} in the scores of {count} "
         f"components, and {check.eigenvalue_difference:.1e} in the eigenvalues."
@@ -107,22 +104,13 @@ def sklearn_check(work: Workspace, analysis: pc.Analysis) -> None:
     else:
         st.warning(f"{verdict} That is more than rounding.")
     if analysis.rank > 1:
-        results = {
-            "PCA Workbench": analysis.score_columns((0, 1)),
-            "scikit-learn": check.scores[:, :2],
-        }
+        results = {"PCA Workbench": None, "scikit-learn": check.scores[:, :2]}
         for side, (title, points) in zip(st.columns(2), results.items(), strict=True):
             with side:
-                cloud = cloud_of(work, analysis, title, points.view, most=5_000)
-                figure = plane_figure(analysis, cloud, (0, 1), View(), height=440)
-                legend = style.legend_above() | {"title": {"text": ""}}
                 st.markdown(f"**{title}**")
-                widgets.chart(
-                    figure.update_layout(legend=legend),
-                    title.replace(" ", "_"),
-                    f"Scores by {title}",
-                )
-        widgets.caption(cloud.describe())
+                figure = small_projection(study, f"Scores by {title}", points)
+                widgets.chart(figure, title.replace(" ", "_"))
+        widgets.caption(figure.caption)
     st.caption(
         "`sklearn.decomposition.PCA` was given the same prepared matrix. An axis's sign is "
         "arbitrary, so each of its axes was turned to point the way ours does."

@@ -1,32 +1,30 @@
 """What is done to the rows and the numbers, and what comes out."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 import pca_core as pc
-from pca_core.columns import as_categories
-from pca_core.conventions import CONVENTIONS
+from pca_core.base.columns import as_categories
+from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.notes import counted
 from pca_core.interpreting.checking import spreads
-from pca_core.limits import MAX_LEVELS
-from pca_core.notes import counted
+from pca_core.preparing import choices
+from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.roles import GROUPING, Kind
-from pca_core.preparing.rows import count_complete_rows
-from pca_core.preparing.scaling import SCALINGS
-from pca_ui import session, widgets
-from pca_ui.charts.features import spread_figure
-from pca_ui.workspace import Workspace
+from pca_core.preparing.steps.step import Step
+from pca_ui.charts.features import spread_bars
+from pca_ui.panels import session, widgets
+from pca_ui.state.study import Study
 
-_MISSING = {"mean": "Fill with mean", "median": "Fill with median", "drop": "Drop the row"}
-_ENCODINGS = {"famd": "Balanced (FAMD)", "dummy": "Dummy (0/1)"}
-_NORMALISATIONS = {"none": "None", "total": "To a total", "snv": "SNV"}
-_TRANSFORMS = {"none": "None", "log": "log(x)", "log1p": "log(1+x)"}
 _MOST_SPREAD_BARS = 30
 
 
-def _options(label: str, field: str, titles: dict[str, str], help: str | None = None) -> None:
-    state = session.recipe_field(field)
+def _options(
+    study: Study, label: str, field: str, titles: dict[str, str], help: str | None = None
+) -> None:
     st.segmented_control(
         label,
         list(titles),
@@ -34,66 +32,71 @@ def _options(label: str, field: str, titles: dict[str, str], help: str | None = 
         required=True,
         help=help,
         wrap=True,
-        **state,
+        **session.recipe_field(study, field),
     )
 
 
-def method_controls(work: Workspace) -> None:
-    recipe = work.recipe
-    _options("Scaling", "scaling", {name: scaling.title for name, scaling in SCALINGS.items()})
-    st.caption(SCALINGS[recipe.scaling].advice)
-    _options("Missing values", "missing", _MISSING)
-    if work.analysis:
-        steps = recipe.replace(scaling="standard", convention="sklearn")
-        complete, total = work.table_memo.get(
-            steps, lambda: count_complete_rows(work.frame, recipe)
+def _choice(study: Study, choice: choices.Choice) -> Step:
+    """The options of `choice`, and the parameters of the chosen one, which is returned."""
+    titles = {name: step.title for name, step in choice.options.items()}
+    helps = (f"**{step.title}**: {step.help}" for step in choice.options.values() if step.help)
+    _options(study, choice.label, choice.field, titles, "\n\n".join(helps) or None)
+    chosen = choice.options[getattr(study.recipe, choice.field)]
+    _parameters(study, chosen)
+    return chosen
+
+
+def _parameters(study: Study, step: Step) -> None:
+    for parameter in step.parameters:
+        options: dict[str, Any] = session.recipe_field(study, parameter.field)
+        options |= {"min_value": parameter.type(parameter.minimum), "step": parameter.type(1)}
+        if parameter.when_empty:
+            options |= {"value": None, "placeholder": parameter.when_empty}
+        st.number_input(
+            parameter.label, format="%.10g" if parameter.type is float else None, **options
         )
-        dropping = "leaves" if recipe.missing == "drop" else "would leave"
+
+
+def method_controls(study: Study) -> None:
+    st.caption(_choice(study, choices.SCALING).help)
+    _choice(study, choices.MISSING)
+    if study.has_result:
+        pipeline = study.analysis.pipeline
+        before_scaling = study.recipe.replace(scaling="standard", convention="sklearn")
+        complete, total = study.dataset.memo.get(
+            before_scaling, lambda: pipeline.count_complete_rows(study.frame)
+        )
+        dropping = "leaves" if pipeline.gappy_rows.needs_complete_rows else "would leave"
         st.caption(
             "No feature has a missing value."
             if complete == total
             else f"Dropping incomplete rows {dropping} {complete:,} of {counted(total, 'row')}."
         )
-    if work.analysis is None or work.analysis.encoder.categories:
-        _options(
-            "Encoding of categories",
-            "encoding",
-            _ENCODINGS,
-            "Balanced keeps every level and weighs it by its share, as FactoMineR's FAMD does. "
-            "Dummy drops the first level and scales the rest like any column.",
-        )
+    if not study.has_result or study.analysis.categories:
+        _choice(study, choices.ENCODING)
 
 
-def transform_controls(work: Workspace) -> None:
-    _options(
-        "Normalise each row",
-        "row_normalisation",
-        _NORMALISATIONS,
-        "To a total: for counts, such as counts per million. SNV: for spectra; each row gets "
-        "mean 0 and standard deviation 1.",
-    )
-    if work.recipe.row_normalisation == "total":
-        state = session.recipe_field("row_total")
-        st.number_input("Total", min_value=1e-9, step=1.0, format="%.10g", **state)
-    _options("Logarithm", "transform", _TRANSFORMS, "Natural. Use log(1+x) where there are zeros.")
-    state = session.recipe_field("most_variable")
-    st.number_input(
-        "Keep only the most variable features", 1, value=None, placeholder="All", **state
-    )
+def transform_controls(study: Study) -> None:
+    for choice in choices.RESHAPING_CHOICES:
+        _choice(study, choice)
+    for step in choices.SELECTIONS:
+        _parameters(study, step)
     st.caption("These run in this order, on the numeric features, before scaling.")
 
 
-def convention_control(work: Workspace) -> None:
-    _options("Match the numbers of", "convention", {n: c.title for n, c in CONVENTIONS.items()})
-    st.caption(f"Here {CONVENTIONS[work.recipe.convention].describe()}.")
+def convention_control(study: Study) -> None:
+    _options(
+        study, "Match the numbers of", "convention", {n: c.title for n, c in CONVENTIONS.items()}
+    )
+    st.caption(f"Here {CONVENTIONS[study.recipe.convention].describe()}.")
 
 
-def row_filter_controls(work: Workspace) -> None:
-    rules = {rule.column: rule for rule in work.recipe.row_filters}
-    frame = work.dataset.frame
+def row_filter_controls(study: Study) -> None:
+    rules = {rule.column: rule for rule in study.recipe.row_filters}
+    frame = study.dataset.frame
     offered = [
         name
-        for name, kind in work.kinds.items()
+        for name, kind in study.kinds.items()
         if name in frame and (kind in GROUPING or (kind is Kind.ID and len(frame) <= MAX_LEVELS))
     ]
     chosen = st.selectbox(
@@ -101,11 +104,13 @@ def row_filter_controls(work: Workspace) -> None:
         dict.fromkeys((*rules, *offered)),
         index=None,
         placeholder="Choose a categorical column",
-        key=f"filter_{work.dataset.serial}",
+        key=f"filter_{study.dataset.serial}",
     )
     for column in dict.fromkeys(filter(None, (*rules, chosen))):
         rule = rules.get(column, pc.RowFilter(column=column, values=(), keep=False))
-        levels = work.table_memo.get(("levels", column), partial(as_categories, frame[column]))[1]
+        levels = study.dataset.memo.get(("levels", column), partial(as_categories, frame[column]))[
+            1
+        ]
         st.text(column)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.multiselect(
@@ -125,10 +130,10 @@ def row_filter_controls(work: Workspace) -> None:
             )
 
 
-def _filter(rule: pc.RowFilter, field: str, work: Workspace, value: object) -> None:
-    rules = {other.column: other for other in work.recipe.row_filters}
+def _filter(rule: pc.RowFilter, field: str, study: Study, value: object) -> Study:
+    rules = {other.column: other for other in study.recipe.row_filters}
     rules[rule.column] = rule.replace(**{field: value})
-    work.change_recipe(row_filters=[rule for rule in rules.values() if rule.values])
+    return study.with_choices(row_filters=[rule for rule in rules.values() if rule.values])
 
 
 def spread_chart(analysis: pc.Analysis) -> None:
@@ -136,7 +141,7 @@ def spread_chart(analysis: pc.Analysis) -> None:
     shown = table
     if len(table) > _MOST_SPREAD_BARS:
         shown = table.nlargest(_MOST_SPREAD_BARS, "SD before")
-    widgets.chart(spread_figure(shown), "spread", "Each feature's spread before and after scaling")
+    widgets.chart(spread_bars(shown), "spread")
     if len(shown) < len(table):
         st.caption(f"The {len(shown)} of {len(table):,} features that spread most before scaling.")
 

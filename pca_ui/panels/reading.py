@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 import pca_core as pc
 from pca_core.reading.options import SEPARATORS
-from pca_ui import session, text, widgets
-from pca_ui.dataset import SampleSheet, Source
-from pca_ui.workspace import Workspace
+from pca_ui.panels import session, text, widgets
+from pca_ui.state.dataset import SampleSheet, Source
+from pca_ui.state.study import Study
+from pca_ui.state.workspace import Workspace
 
 _ENCODINGS = (
     *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman"),
@@ -41,10 +43,7 @@ def reading_controls(source: Source, table: pc.Table | None) -> None:
             changes = dict.fromkeys(_DEPENDENTS.get(name, ())) | {name: value}
             work.load_file(replace(source, options=source.options.replace(**changes)))
 
-        value = getattr(options, name)
-        return session.bound(
-            f"read_{name}", list(value) if isinstance(value, tuple) else value, reread
-        )
+        return session.bound_to_action(f"read_{name}", getattr(options, name), reread)
 
     def choice(label: str, name: str, choices: Sequence[str], **extra: Any) -> None:
         offered = dict.fromkeys(filter(None, (*choices, getattr(options, name))))
@@ -71,7 +70,7 @@ def reading_controls(source: Source, table: pc.Table | None) -> None:
         _cell_controls(table, field)
     if source.options != pc.ReadOptions():
         fresh = replace(source, options=pc.ReadOptions())
-        st.button("Guess everything again", on_click=session.request(lambda w: w.load_file(fresh)))
+        st.button("Guess everything again", on_click=session.act(lambda w: w.load_file(fresh)))
 
 
 def _separator_name(separator: str) -> str:
@@ -113,21 +112,27 @@ def _cell_controls(table: pc.Table, field: Any) -> None:
         )
 
 
-def sample_information(work: Workspace) -> None:
-    if (sheet := work.dataset.sheet) is None:
+def _joined(study: Study, sheet: SampleSheet | None) -> Study:
+    return study.with_dataset(study.dataset.joined(sheet))
+
+
+def sample_information(study: Study) -> None:
+    if (sheet := study.dataset.sheet) is None:
         widgets.uploader(
             "A second table with one row for each sample: its id, group, batch…",
             "samples",
-            lambda work, name, data: work.join(SampleSheet(name, pc.read_table(data))),
+            lambda work, name, data: work.apply(
+                partial(_joined, sheet=SampleSheet(name, pc.read_table(data)))
+            ),
         )
         return
     st.markdown(f"Joined with {text.name(sheet.name)}.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Id in the data",
-            work.dataset.unjoined.frame.columns,
+            study.dataset.unjoined.frame.columns,
             **session.bound(
-                "on", sheet.on, lambda w, on: w.join(replace(sheet, on=on, samples_on=None))
+                "on", sheet.on, lambda s, on: _joined(s, replace(sheet, on=on, samples_on=None))
             ),
         )
         st.selectbox(
@@ -136,8 +141,8 @@ def sample_information(work: Workspace) -> None:
             **session.bound(
                 "samples_on",
                 sheet.samples_on,
-                lambda w, on: w.join(replace(sheet, on=None, samples_on=on)),
+                lambda s, on: _joined(s, replace(sheet, on=None, samples_on=on)),
             ),
         )
-        st.button("Remove", on_click=session.request(lambda work: work.join(None)))
+        st.button("Remove", on_click=session.change(lambda study: _joined(study, None)))
     widgets.table(sheet.table.frame, "The sample information", hide_index=True)

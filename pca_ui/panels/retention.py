@@ -3,25 +3,27 @@
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.notes import counted
 from pca_core.interpreting.parallel import DRAWS, ParallelAnalysis
-from pca_core.interpreting.resampling import SEED, is_quick, sample_note
-from pca_core.interpreting.retention import RULES, recommend, rule_counts
+from pca_core.interpreting.resampling import SEED, is_quick
+from pca_core.interpreting.retention import RULES, rule_counts
+from pca_core.interpreting.sentences import recommend, sample_note
 from pca_core.interpreting.variables import feature_positions, recovered_share
-from pca_core.notes import counted
-from pca_ui import session, widgets
-from pca_ui.charts.features import curves_figure, ranked_figure
-from pca_ui.charts.variance import scree_figure
-from pca_ui.workspace import Workspace
+from pca_ui.charts import variance
+from pca_ui.charts.features import curves, ranked_bars
+from pca_ui.panels import session, widgets
+from pca_ui.state.study import PARALLEL, Study
 
 _MOST_BARS = 30
 
 
-def choice_controls(work: Workspace, analysis: pc.Analysis) -> None:
+def choice_controls(study: Study) -> None:
+    analysis = study.analysis
     slider, target = st.columns([3, 1], gap="large")
     if analysis.rank > 1:
-        state = session.bound("count", work.view.kept(analysis), Workspace.keep_components)
+        state = session.bound("count", study.kept, Study.keeping)
         slider.slider("Number of components", 1, analysis.rank, **state)
-    percent = None if work.view.target is None else round(work.view.target * 100, 8)
+    percent = None if study.view.target is None else round(study.view.target * 100, 8)
     target.number_input(
         "Or a variance target (%)",
         1.0,
@@ -35,38 +37,42 @@ def choice_controls(work: Workspace, analysis: pc.Analysis) -> None:
     )
 
 
-def _set_target(work: Workspace, percent: float | None) -> None:
-    work.change_view(target=percent and percent / 100)
+def _set_target(study: Study, percent: float | None) -> Study:
+    return study.with_view(target=percent and percent / 100)
 
 
-def shuffled(analysis: pc.Analysis) -> ParallelAnalysis | None:
+def shuffled(study: Study) -> ParallelAnalysis | None:
+    analysis = study.analysis
     return widgets.slow_result(
-        "parallel",
+        study,
+        PARALLEL,
         "Run parallel analysis",
         lambda progress: pc.parallel_analysis(analysis, progress=progress),
         unasked=is_quick(analysis),
     )
 
 
-def recommendation(work: Workspace, analysis: pc.Analysis) -> ParallelAnalysis | None:
+def recommendation(study: Study) -> ParallelAnalysis | None:
+    analysis = study.analysis
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = st.empty()
-        parallel = shuffled(analysis)
+        parallel = shuffled(study)
         count, reason = recommend(analysis, parallel)
         note = sample_note(analysis, parallel.rows) if parallel else ""
         sentence.markdown(f":material/lightbulb: {reason} {note}")
-        if count and count != work.view.kept(analysis):
+        if count and count != study.kept:
             _adopt_button(count, "recommended")
     return parallel
 
 
 def _adopt_button(count: int, key: str) -> None:
-    adopt = session.request(lambda work: work.keep_components(count))
+    adopt = session.change(lambda study: study.keeping(count))
     st.button(f"Keep {count:,}", key=f"adopt_{key}", on_click=adopt, disabled=not count)
 
 
-def rules(work: Workspace, analysis: pc.Analysis, parallel: ParallelAnalysis | None) -> None:
-    target = work.view.target or 0.95
+def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
+    analysis = study.analysis
+    target = study.view.target or 0.95
     answers: dict[str, tuple[int | None, str]] = {
         "Variance target": (
             analysis.components_for(target),
@@ -87,27 +93,25 @@ def rules(work: Workspace, analysis: pc.Analysis, parallel: ParallelAnalysis | N
             st.caption(meaning)
 
 
-def reconstruction(analysis: pc.Analysis, kept: int) -> None:
-    shares = session.remembered(("recovered", kept), lambda: recovered_share(analysis, kept)) * 100
+def reconstruction(study: Study) -> None:
+    analysis, kept = study.analysis, study.kept
+    alt = "How much of each feature the kept components recover"
+    shares = study.remember(("recovered", kept), lambda: recovered_share(analysis, kept)) * 100
     title = f"Variance recovered by {counted(kept, 'component')} (%)"
     if (positions := feature_positions(analysis)) is not None:
-        figure = curves_figure(positions, shares.to_frame("recovered"), title)
+        figure = curves(positions, shares.to_frame("recovered"), title, alt)
     else:
-        figure = ranked_figure(shares.nsmallest(_MOST_BARS)[::-1], title)
-        figure.update_xaxes(range=[0, 100])
+        figure = ranked_bars(shares.nsmallest(_MOST_BARS)[::-1], title, alt, limits=(0, 100))
         if len(shares) > _MOST_BARS:
             st.caption(f"The {_MOST_BARS} of {len(shares):,} features that are recovered least.")
-    widgets.chart(figure, "reconstruction", "How much of each feature the kept components recover")
+    widgets.chart(figure, "reconstruction")
 
 
-def scree(work: Workspace, analysis: pc.Analysis, parallel: ParallelAnalysis | None) -> None:
+def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
+    analysis = study.analysis
     picture, numbers = st.columns([5, 3], gap="medium")
-    noise = parallel.threshold if parallel else None
     with picture:
-        figure = scree_figure(analysis, work.view.kept(analysis), work.view.target, noise)
-        widgets.chart(
-            figure, "scree", "Each component's share of the variance, and the running sum"
-        )
+        widgets.chart(variance.scree(study, parallel), "scree")
     table = analysis.variance_table() * [1, 100, 100]
     table.columns = ["eigenvalue", "share", "cumulative"]
     formats = widgets.numbers("%.7g", ["eigenvalue"]) | widgets.numbers("%.2f%%", table.columns[1:])

@@ -2,44 +2,44 @@
 
 import streamlit as st
 
-from pca_core.notes import Caution, counted
-from pca_core.preparing.scaling import SCALINGS
-from pca_ui import session, text
-from pca_ui.locations import page_script
-from pca_ui.store import STORE
-from pca_ui.workspace import Workspace
+from pca_core.base.notes import Caution, counted
+from pca_ui.panels import session, text
+from pca_ui.server.locations import page_script
+from pca_ui.server.store import shared_store
+from pca_ui.state.study import Study
 
 
-def sidebar(work: Workspace) -> None:
+def sidebar(study: Study) -> None:
+    hours = shared_store().most_seconds / 3600
     with st.container():
-        _summary(work)
+        _summary(study)
     with st.popover(
         "Clear my work",
         icon=":material/delete:",
         type="tertiary",
-        key=f"clear_{work.dataset.serial}",
+        key=f"clear_{study.dataset.serial}",
     ):
         st.markdown(
             "Your work stays in the server's memory, for this browser only, until it has lain idle "
-            f"for {STORE.most_seconds / 3600:g} hours. To keep it longer, save it on Export."
+            f"for {hours:g} hours. To keep it longer, save it on Export."
         )
         st.button("Clear it now", on_click=session.clear)
 
 
-def _summary(work: Workspace) -> None:
-    st.markdown(f"**Data set** {text.name(work.dataset.name)}")
-    if (analysis := work.analysis) is None:
+def _summary(study: Study) -> None:
+    st.markdown(f"**Data set** {text.name(study.dataset.name)}")
+    if (analysis := study.results.analysis) is None:
         st.markdown("No result yet.")
         return
     st.markdown(
-        f"{counted(analysis.n_rows, 'row')} × {counted(len(analysis.scale), 'feature')}  \n"
-        f"Scaling: {SCALINGS[work.recipe.scaling].title.lower()}"
+        f"{counted(analysis.n_rows, 'row')} × {counted(analysis.n_features, 'feature')}  \n"
+        f"Scaling: {analysis.pipeline.scaling.title.lower()}"
     )
-    kept = work.view.kept(analysis)
-    state = session.bound("kept", kept, Workspace.keep_components)
+    kept = study.kept
+    state = session.bound("kept", kept, Study.keeping)
     st.number_input("Components kept", 1, analysis.rank, **state)
     st.markdown(f"**{analysis.cumulative_ratio.iloc[kept - 1]:.2%}** of the variance")
-    for page, notes in (("data", work.dataset.table.notes), ("prepare", analysis.notes)):
+    for page, notes in (("data", study.dataset.table.notes), ("prepare", analysis.notes)):
         if count := sum(isinstance(note, Caution) for note in notes):
             label = f"{count} to check on {page.title()}"
             st.page_link(page_script(page), label=label, icon=":material/warning:")

@@ -8,11 +8,9 @@ import pca_core as pc
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import variables_table
 from pca_core.interpreting.variables import feature_positions, leading
-from pca_ui import session, widgets
-from pca_ui.charts.arrows import circle_figure
-from pca_ui.charts.features import curves_figure, heat_map, ranked_figure
-from pca_ui.panels import scores
-from pca_ui.workspace import Workspace
+from pca_ui.charts import features, projection
+from pca_ui.panels import scores, session, widgets
+from pca_ui.state.study import Study
 
 STATISTICS = {
     "correlations": ("Correlation", "The feature's correlation with the component, −1 to 1."),
@@ -25,78 +23,81 @@ _MOST_COMPONENTS = 15
 _MOST_CURVES = 6
 
 
-def heat(work: Workspace, analysis: pc.Analysis) -> None:
+def heat(study: Study) -> None:
+    analysis = study.analysis
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
-        title = _statistic_control(work)
-        _search_control(work, analysis)
-    count = min(work.view.kept(analysis), _MOST_COMPONENTS)
-    table = _statistic(work, analysis, count)
+        title = _statistic_control(study)
+        _search_control(study)
+    count = min(study.kept, _MOST_COMPONENTS)
+    table = _statistic(study, count)
     weights = pc.describe_variables(analysis, count).eigenvectors
-    found = _matching(work, analysis)
+    found = _matching(study)
     shown = table[found].iloc[np.sort(leading(weights[found].to_numpy(), MOST_FEATURES))]
     with picture:
         if _any(shown):
-            signed = work.view.statistic in ("correlations", "eigenvectors")
-            limit = 1 if work.view.statistic in ("correlations", "cos2") else None
-            figure = heat_map(shown, title, signed=signed, limit=limit, ink=widgets.ink())
-            widgets.chart(figure, "variables", f"{title} of each feature with each component")
+            signed = study.view.statistic in ("correlations", "eigenvectors")
+            limit = 1 if study.view.statistic in ("correlations", "cos2") else None
+            alt = f"{title} of each feature with each component"
+            figure = features.heat_map(shown, title, alt, signed=signed, limit=limit)
+            widgets.chart(figure, "variables")
             _say_if_cut(len(shown), analysis, f"the first {count} components")
 
 
-def ranked(work: Workspace, analysis: pc.Analysis) -> None:
+def ranked(study: Study) -> None:
+    analysis = study.analysis
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
-        component = component_control(work, analysis.rank)
-        title = _statistic_control(work)
-        _search_control(work, analysis)
-    values = _statistic(work, analysis, component + 1).iloc[:, component][_matching(work, analysis)]
+        component = component_control(study, analysis.rank)
+        title = _statistic_control(study)
+        _search_control(study)
+    values = _statistic(study, component + 1).iloc[:, component][_matching(study)]
     shown = values.sort_values(key=np.abs, ascending=False, kind="stable").head(MOST_FEATURES)
-    even = 100 / len(analysis.scale) if work.view.statistic == "contributions" else None
+    even = 100 / analysis.n_features if study.view.statistic == "contributions" else None
     with picture:
         if _any(shown):
-            figure = ranked_figure(shown, f"{title}, PC{component + 1}", even)
-            widgets.chart(figure, "ranked", "The features, largest first")
-            _say_if_cut(len(shown), analysis, f"PC{component + 1}")
+            name, alt = analysis.components.name(component), "The features, largest first"
+            figure = features.ranked_bars(shown, f"{title}, {name}", alt, reference=even)
+            widgets.chart(figure, "ranked")
+            _say_if_cut(len(shown), analysis, name)
             if even:
                 st.caption("The dashed line is an equal share.")
 
 
-def circle(work: Workspace, analysis: pc.Analysis) -> None:
+def circle(study: Study) -> None:
     picture, controls = st.columns([3, 1], gap="medium")
-    axes = work.view.axes(analysis)
     with controls:
-        scores.axis_controls(work, analysis)
-        scores.flip_controls()
+        scores.axis_controls(study)
+        scores.flip_controls(study)
         st.caption(
             "Each arrow is a feature's correlation with the two components. One that reaches the "
             "circle lies wholly in this plane. With many features, only the longest are arrows."
         )
-    correlations = pc.describe_variables(analysis, max(axes) + 1).correlations.iloc[:, list(axes)]
     with picture:
-        figure = circle_figure(analysis, correlations, axes, work.view)
-        widgets.chart(figure, "circle", "The correlation circle")
+        widgets.chart(projection.circle(study), "circle")
 
 
-def curves(work: Workspace, analysis: pc.Analysis) -> None:
+def curves(study: Study) -> None:
+    analysis = study.analysis
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
-        title = _statistic_control(work)
-    table = _statistic(work, analysis, min(work.view.kept(analysis), _MOST_CURVES))
+        title = _statistic_control(study)
+    table = _statistic(study, min(study.kept, _MOST_CURVES))
     if (positions := feature_positions(analysis)) is not None:
         with picture:
-            figure = curves_figure(positions, table, title)
-            widgets.chart(figure, "curves", "Each component along the features' axis")
+            alt = "Each component along the features' axis"
+            widgets.chart(features.curves(positions, table, title, alt), "curves")
 
 
-def table(work: Workspace, analysis: pc.Analysis) -> None:
+def table(study: Study) -> None:
+    analysis = study.analysis
     listing, controls = st.columns([3, 1], gap="medium")
     with controls:
-        component = component_control(work, analysis.rank)
-        _search_control(work, analysis)
+        component = component_control(study, analysis.rank)
+        _search_control(study)
     variables = pc.describe_variables(analysis, component + 1)
     columns = {title: getattr(variables, key).iloc[:, -1] for key, (title, _) in STATISTICS.items()}
-    shown = pd.DataFrame(columns)[_matching(work, analysis)]
+    shown = pd.DataFrame(columns)[_matching(study)]
     formats = {
         title: st.column_config.NumberColumn(format="%.4f", help=meaning)
         for title, meaning in STATISTICS.values()
@@ -107,49 +108,52 @@ def table(work: Workspace, analysis: pc.Analysis) -> None:
         height="content" if len(shown) <= 16 else 560,
         alt="Each feature's statistics",
     )
-    count = max(work.view.kept(analysis), component + 1)
+    count = max(study.kept, component + 1)
     with controls:
         widgets.download(
-            f"All features, ranked on PC{component + 1}",
+            f"All features, ranked on {analysis.components.name(component)}",
             "variables.csv",
             lambda: to_csv(variables_table(analysis, count, ranked_by=component)),
         )
 
 
-def component_control(work: Workspace, count: int) -> int:
-    component = min(work.view.ranked_component, count - 1)
-    state = session.view_field("ranked_component", component)
-    st.selectbox("Component", range(count), format_func=lambda i: f"PC{i + 1}", **state)
+def component_control(study: Study, count: int) -> int:
+    component = min(study.view.ranked_component, count - 1)
+    state = session.view_field(study, "ranked_component", component)
+    st.selectbox("Component", range(count), format_func=study.analysis.components.name, **state)
     return component
 
 
-def _statistic(work: Workspace, analysis: pc.Analysis, count: int) -> pd.DataFrame:
-    found: pd.DataFrame = getattr(pc.describe_variables(analysis, count), work.view.statistic)
+def _statistic(study: Study, count: int) -> pd.DataFrame:
+    analysis = study.analysis
+    found: pd.DataFrame = getattr(pc.describe_variables(analysis, count), study.view.statistic)
     return found
 
 
-def _statistic_control(work: Workspace) -> str:
+def _statistic_control(study: Study) -> str:
     st.radio(
         "Show",
         STATISTICS,
         format_func=lambda key: STATISTICS[key][0],
         help="\n\n".join(f"**{title}**: {meaning}" for title, meaning in STATISTICS.values()),
-        **session.view_field("statistic"),
+        **session.view_field(study, "statistic"),
     )
-    title, meaning = STATISTICS[work.view.statistic]
+    title, meaning = STATISTICS[study.view.statistic]
     st.caption(meaning)
     return title
 
 
-def _search_control(work: Workspace, analysis: pc.Analysis) -> None:
-    if len(analysis.scale) > MOST_FEATURES or work.view.search:
+def _search_control(study: Study) -> None:
+    analysis = study.analysis
+    if analysis.n_features > MOST_FEATURES or study.view.search:
         st.text_input(
-            "Search features", placeholder="Part of a name", **session.view_field("search")
+            "Search features", placeholder="Part of a name", **session.view_field(study, "search")
         )
 
 
-def _matching(work: Workspace, analysis: pc.Analysis) -> list[bool]:
-    wanted = work.view.search.strip().casefold()
+def _matching(study: Study) -> list[bool]:
+    analysis = study.analysis
+    wanted = study.view.search.strip().casefold()
     return [wanted in name.casefold() for name in analysis.features]
 
 
@@ -160,7 +164,7 @@ def _any(shown: pd.DataFrame | pd.Series) -> bool:
 
 
 def _say_if_cut(shown: int, analysis: pc.Analysis, components: str) -> None:
-    if shown < len(analysis.scale):
+    if shown < analysis.n_features:
         st.caption(
-            f"Showing {shown} of {len(analysis.scale):,} features: those that lead in {components}."
+            f"Showing {shown} of {analysis.n_features:,} features: those that lead in {components}."
         )

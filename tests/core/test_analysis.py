@@ -1,4 +1,5 @@
 import itertools
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,10 @@ from sklearn import preprocessing
 from sklearn.decomposition import PCA
 
 import pca_core as pc
-from pca_core.conventions import CONVENTIONS
-from pca_core.eigen import decompose_covariance, decompose_rows
-from pca_core.moments import Moments
-from pca_core.preparing.encoding import EncodedRows
+from pca_core.fitting.eigen import decompose_covariance, decompose_rows
+from pca_core.fitting.moments import Moments
+from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.rows import Rows
 from tests.helpers import B, R, aligned, correlated, mixed, numbered, read, says, wine
 
 SCALERS = {
@@ -166,8 +167,40 @@ def test_a_linear_change_is_right_without_a_pass_over_every_row(change, monkeypa
     frame = mixed()
     a = pc.fit(frame, features=["x0", "x1", "x2", "x3", "site"])
     fresh = pc.fit(frame, a.recipe, **change)
-    monkeypatch.setattr(EncodedRows, "blocks", lambda *_: pytest.fail("The rows were read again"))
-    assert_allclose(a.refit(**change).eigenvalues, fresh.eigenvalues, atol=1e-12)
+    # Every batch and matrix of features is made there.
+    monkeypatch.setattr(Rows, "_encode", lambda *_: pytest.fail("The rows were read again"))
+    again = a.refit(**change)
+    assert_allclose(again.eigenvalues, fresh.eigenvalues, atol=1e-12)
+    assert again.notes == fresh.notes
+
+
+@pytest.mark.parametrize("change", [{"scaling": "minmax"}, {"convention": "prcomp"}])
+def test_a_new_scaling_reads_no_column_even_for_its_notes(change, monkeypatch):
+    frame = mixed(200).assign(skewed=lambda f: np.exp(f["x0"] - 90), flat=1.0)
+    a, fresh = (pc.fit(frame, features=["x0", "skewed", "flat"], **c) for c in ({}, change))
+    with monkeypatch.context() as patch:
+        for method in ("__getitem__", "take", "to_numpy"):
+            patch.setattr(pd.DataFrame, method, lambda *_, **__: pytest.fail("A column was read"))
+        again = a.refit(**change)
+    assert says(again, "skew")
+    assert again.notes == fresh.notes
+
+
+@pytest.mark.parametrize("normalisation", ["none", "snv"])
+@pytest.mark.parametrize("choice", [{"missing": "median"}, {"scaling": "robust"}])
+def test_quantiles_are_right_without_the_whole_matrix_in_memory(choice, normalisation):
+    frame = correlated(200_000, 24)
+    frame.iloc[::7, 3] = np.nan
+    tracemalloc.start()
+    a = pc.fit(frame, pc.Recipe(features=tuple(frame), row_normalisation=normalisation), **choice)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < frame.size * 8 * 0.7
+    if normalisation == "snv":
+        frame = frame.sub(frame.mean(axis=1), axis=0).div(frame.std(axis=1), axis=0)
+    filled = frame.fillna(frame.agg(a.recipe.missing)).to_numpy()
+    expected = SCALERS[a.recipe.scaling](filled)
+    assert_allclose(a.prepared(np.arange(8)), (expected - expected.mean(axis=0))[:8], atol=1e-9)
 
 
 def test_a_column_subset_brings_back_the_rows_that_it_had_cost():
@@ -187,7 +220,7 @@ def test_a_table_large_enough_to_be_partitioned_gives_the_same_result(monkeypatc
     choices = {"features": ["x0", "x1", "x2", "site"], "excluded_rows": [5, 4000]}
     whole = pc.fit(frame, **choices)
     expected = whole.scores(), pc.find_outliers(whole, 2).table
-    monkeypatch.setattr("pca_core.partitions._FEWEST_CELLS", 1)
+    monkeypatch.setattr("pca_core.base.partitions._FEWEST_CELLS", 1)
     parts = pc.fit(frame, **choices)
     assert_allclose(parts.scores(), expected[0], atol=1e-10)
     assert_allclose(pc.find_outliers(parts, 2).table, expected[1], atol=1e-10)
@@ -197,7 +230,7 @@ def test_gaps_are_found_in_their_own_columns_when_the_columns_are_partitioned(mo
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 11))).add_prefix("x")
     frame.loc[3, "x0"] = frame.loc[70, "x6"] = frame.loc[499, "x10"] = np.nan
     expected = pc.fit(frame.fillna(frame.mean())).scores()
-    monkeypatch.setattr("pca_core.partitions._FEWEST_CELLS", 1)
+    monkeypatch.setattr("pca_core.base.partitions._FEWEST_CELLS", 1)
     assert_allclose(pc.fit(frame).scores(), expected, atol=1e-10)
 
 

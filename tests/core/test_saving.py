@@ -11,15 +11,18 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.new_files import read_new_rows
-from pca_core.saving import Saved, to_bytes
-from tests.helpers import FIXTURES, B, correlated, csv, mixed, read
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.writing import to_bytes
+from pca_core.fitting.new_files import read_new_rows
+from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.steps.filling import FillWithMedian
+from tests.helpers import FIXTURES, B, correlated, csv, mixed, read, says
 
-VERSION_1 = (FIXTURES / "version_1.pca").read_bytes()
+VERSION_1, VERSION_2 = ((FIXTURES / f"version_{n}.pca").read_bytes() for n in (1, 2))
 
 
-def changed(member, change):
-    out, original = io.BytesIO(), zipfile.ZipFile(io.BytesIO(VERSION_1))
+def changed(member, change, file=VERSION_1):
+    out, original = io.BytesIO(), zipfile.ZipFile(io.BytesIO(file))
     with zipfile.ZipFile(out, "w") as archive:
         for name in original.namelist():
             data = original.read(name)
@@ -33,8 +36,9 @@ def npy(array):
     return out.getvalue()
 
 
-def test_a_version_1_file_opens_whole():
-    saved = pc.load_analysis(VERSION_1)
+@pytest.mark.parametrize("file", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_file_of_each_version_opens_whole(file):
+    saved = pc.load_analysis(file)
     a = saved.model
     assert (saved.components, saved.options.separator, a.recipe.label) == (2, ",", "g")
     assert_allclose(a.eigenvalues, [16.370398, 3.910470, 0.052466], atol=1e-6)
@@ -85,7 +89,7 @@ def test_a_saved_analysis_gives_the_same_numbers(frame, choices, include_data, t
         (VERSION_1[:-40], "damaged"),
         (b"a,b\n1,2\n", "not a saved analysis"),
         (
-            changed("manifest.json", lambda m: json.dumps(json.loads(m) | {"format_version": 2})),
+            changed("manifest.json", lambda m: json.dumps(json.loads(m) | {"format_version": 3})),
             "newer",
         ),
         (changed("scale.npy", lambda _: npy(np.ones(2))), "damaged"),
@@ -100,7 +104,7 @@ def test_a_bad_file_gets_a_clear_message(data, cause):
 
 
 def test_an_oversized_file_is_refused(monkeypatch):
-    monkeypatch.setattr("pca_core.limits.MAX_SAVED_BYTES", 1000)
+    monkeypatch.setattr("pca_core.base.limits.MAX_SAVED_BYTES", 1000)
     with pytest.raises(pc.DataError, match="limit"):
         pc.load_analysis(VERSION_1)
 
@@ -145,3 +149,53 @@ def test_notes_that_quote_cells_leave_only_with_the_data(include_data):
     saved = Saved(pc.fit(table.frame), 2, table.options, "trial", table.notes)
     archive = zipfile.ZipFile(io.BytesIO(to_bytes(saved, include_data=include_data)))
     assert any(b"Ann" in archive.read(name) for name in archive.namelist()) == include_data
+
+
+def with_fields(**fields):
+    def add(text):
+        manifest = json.loads(text)
+        return json.dumps(manifest | {k: manifest.get(k, {}) | new for k, new in fields.items()})
+
+    return changed("manifest.json", add, VERSION_2)
+
+
+def test_a_later_releases_optional_fields_are_passed_over():
+    later = with_fields(figure={"width": 89}, recipe={"later": None}, read_options={"later": []})
+    assert pc.load_analysis(later).model.scores(1).iloc[0, 0] == pytest.approx(4.916561)
+
+
+@pytest.mark.parametrize("choice", [{"later": "on"}, {"transform": "later"}])
+def test_a_later_releases_option_is_never_ignored_where_it_is_used(choice):
+    with pytest.raises(pc.DataError, match=r"“later”.*newer release"):
+        pc.load_analysis(with_fields(recipe=choice))
+
+
+@pytest.mark.parametrize(
+    ("file", "member"), [(VERSION_1, ""), (VERSION_2, "components/")], ids=["1", "2"]
+)
+def test_a_model_opens_with_its_own_numbers_though_we_would_fit_it_differently(file, member):
+    drifted = changed(
+        f"{member}eigenvalues.npy", lambda x: npy(np.load(io.BytesIO(x)) * 1.001), file
+    )
+    a = pc.load_analysis(drifted).model
+    assert a.eigenvalues["PC1"] == pytest.approx(16.370398 * 1.001)
+    assert says(a, "slightly different")
+    assert a.refit().eigenvalues["PC1"] == pytest.approx(16.370398)
+
+
+def test_opening_keeps_the_stored_rows_and_fill_whatever_the_steps_would_do_now(monkeypatch):
+    a = pc.fit(mixed().reindex(range(61)), missing="median")
+    file = to_bytes(Saved(a, 2), include_data=True)
+    monkeypatch.setattr(FillWithMedian, "value", lambda _, survey: survey.quantile(0.4))
+    monkeypatch.setattr(Gaps, "unmeasured", Gaps.incomplete)
+    assert pc.fit(a.source, a.recipe).n_rows != a.n_rows
+    pd.testing.assert_frame_equal(pc.load_analysis(file).model.scores(), a.scores())
+
+
+def test_each_step_has_its_own_named_arrays():
+    a = pc.fit(mixed(), row_normalisation="snv", most_variable=3)
+    names = zipfile.ZipFile(io.BytesIO(to_bytes(Saved(a, 2), include_data=False))).namelist()
+    assert [name for name in names if name.startswith("steps/")] == [
+        *("steps/2-selection/positions.npy", "steps/3-missing/fill.npy"),
+        *("steps/4-scaling/centre.npy", "steps/4-scaling/scale.npy"),
+    ]

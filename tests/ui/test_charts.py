@@ -2,16 +2,19 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_ui.charts.cloud import build_cloud
-from pca_ui.charts.projection import plane_figure, plane_points
-from pca_ui.view import View
+from pca_ui.charts.drawing import draw
+from pca_ui.charts.projection import projection
+from pca_ui.state.dataset import Dataset
+from pca_ui.state.study import Study
+from pca_ui.state.view import View
 from tests.helpers import correlated, wine
 
 
 def figure_of(analysis, most=50_000, **view):
-    view = View(**view)
-    cloud = build_cloud(analysis, plane_points(analysis, (0, 1)), view, most)
-    return plane_figure(analysis, cloud, (0, 1), view), cloud
+    """As Plotly draws it, and as a value."""
+    dataset = Dataset.of("trial", pc.Table(analysis.source, pc.ReadOptions(), ()))
+    figure = projection(Study.of(dataset, analysis, View(**view)), most)
+    return draw(figure), figure
 
 
 def test_axes_are_titled_and_in_equal_units():
@@ -36,7 +39,7 @@ def test_a_class_keeps_its_colour_when_another_is_left_out():
 
 def test_a_thinned_plot_says_so_and_its_points_name_their_rows():
     a = pc.fit(correlated(3000, 3), excluded_rows=[0, 1])
-    figure, cloud = figure_of(a, most=500)
-    assert "Showing 500 of 2,998" in cloud.describe()
+    figure, value = figure_of(a, most=500)
+    assert "Showing 500 of 2,998" in value.caption
     trace = figure.data[0]
     np.testing.assert_allclose(trace.x, a.scores(1)["PC1"][trace.customdata - 1], rtol=1e-6)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import pca_core as pc
-from pca_core.saving import Saved, to_bytes
-from pca_ui.dataset import NewFile
-from pca_ui.locations import SHELL, page_script
-from pca_ui.store import STORE
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.writing import to_bytes
+from pca_ui.server.store import shared_store
+from pca_ui.state.dataset import NewFile
 from tests.helpers import B, correlated, csv, hostile_table, mixed
+from tests.ui.driver import App
 
 PAGES = ("data", "prepare", "variance", "projection", "variables", "outliers", "export", "method")
 TABLES = {
@@ -20,21 +20,6 @@ TABLES = {
     "two rows": B[:2],
     "categories": mixed()[["site", "smoker", "group"]],
 }
-
-
-class App:
-    def __init__(self):
-        self.test = AppTest.from_file(SHELL, default_timeout=60).run()
-        self.work = STORE.find(self.test.session_state["token"])
-
-    def go(self, page):
-        self.test.switch_page(str(page_script(page))).run()
-        assert not self.test.exception
-        assert self.test.title[0].value == page.title()
-        return self.test
-
-    def text(self):
-        return " ".join(element.value for element in self.test.markdown)
 
 
 @pytest.fixture
@@ -72,7 +57,7 @@ def test_a_bad_file_leaves_the_data_loaded(app):
 
 
 def test_a_count_falls_to_the_new_rank(app):
-    app.work.keep_components(5)
+    app.change(lambda study: study.keeping(5))
     app.work.upload("three.csv", correlated(3, 8).to_csv(index=False).encode())
     assert app.go("variance").number_input(key="kept").value == 2
 
@@ -88,16 +73,16 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
         app.work.reunite("other.csv", mixed(seed=1).to_csv(index=False).encode())
     app.work.reunite("data.csv", data)
     assert app.go("export").number_input(key="kept").value == 3
-    assert app.work.recipe == a.recipe
+    assert app.study.recipe == a.recipe
 
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_tab_of_every_page_draws(app, name):
     data = TABLES[name].to_csv(index=False).encode()
     app.work.upload("table.csv", data)
-    app.work.new_file = NewFile("new.csv", data, pc.read_table(data))
-    app.work.change_view(biplot=True, outline="points", row_labels=True)
-    assert app.work.dataset.name == "table.csv"
+    app.change(lambda study: study.scoring(NewFile("new.csv", data, pc.read_table(data))))
+    app.change(lambda study: study.with_view(biplot=True, outline="points", row_labels=True))
+    assert app.study.dataset.name == "table.csv"
     for page in PAGES:
         for label in [tab.label for tab in app.go(page).tabs]:
             keys = (page, "controls", "prepared")
@@ -110,7 +95,7 @@ def test_every_tab_of_every_page_draws(app, name):
 def test_work_that_the_server_dropped_is_said_to_be_gone(app, monkeypatch):
     app.work.load_demo("iris")
     with monkeypatch.context() as patch:
-        patch.setattr(STORE, "most_seconds", -1)
-        STORE.sweep()
+        patch.setattr(shared_store(), "most_seconds", -1)
+        shared_store().sweep()
     assert "cleared your earlier work" in app.go("variance").warning[0].value
     assert "55.41%" in app.text()

@@ -1,7 +1,10 @@
+import subprocess
+import sys
+
 import pytest
 
-from pca_ui.store import Store
-from pca_ui.workspace import Workspace
+from pca_ui.server.store import Store
+from pca_ui.state.workspace import Workspace
 
 
 @pytest.fixture
@@ -31,3 +34,8 @@ def test_the_longest_unseen_goes_when_memory_is_short(store, clock):
     store.find("a")
     store.sweep()
     assert [token for token in "abc" if store.find(token)] == ["a", "c"]
+
+
+def test_importing_the_store_starts_no_thread():
+    count = "import threading, pca_ui.server.store; print(threading.active_count())"
+    assert subprocess.check_output([sys.executable, "-c", count], text=True).strip() == "1"

@@ -1,27 +1,25 @@
-import contextlib
-import io
 import itertools
-import runpy
 import subprocess
 import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.conventions import CONVENTIONS
 from pca_core.demos import BANK_RECIPE
-from pca_core.preparing.scaling import SCALINGS
-from tests.helpers import correlated, hostile_table, mixed
+from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.steps.encoding import ENCODINGS
+from pca_core.preparing.steps.filling import FILLS
+from pca_core.preparing.steps.scaling import SCALINGS
+from tests.helpers import correlated, hostile_table, mixed, run_script
 
 pytestmark = pytest.mark.filterwarnings("error")
 FEATURES = ["x0", "x1", "x2", "x3", "site", "smoker"]
 
 
 @pytest.fixture
-def check(tmp_path, monkeypatch):
+def check(tmp_path):
     """Fit a file, run its script, compare, and say whether the script took the file itself."""
 
     def run(data, options=None, components=3, **choices):
@@ -31,13 +29,9 @@ def check(tmp_path, monkeypatch):
         a = pc.fit(table.frame, **choices)
         pc.write_script(a, tmp_path, components, source=source, options=table.options)
         cleaned = tmp_path / "cleaned.csv"
-        monkeypatch.setattr(sys, "argv", ["", str(cleaned if cleaned.exists() else source)])
-        out, err = io.StringIO(), io.StringIO()
-        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-            runpy.run_path(str(tmp_path / "reproduce.py"))
-        scores = pd.read_csv(io.StringIO(out.getvalue()), index_col="row")
+        scores = run_script(tmp_path, cleaned if cleaned.exists() else source)
         assert_allclose(scores, a.scores(components), atol=1e-8, rtol=0)
-        assert (list(scores.index - 1), err.getvalue()) == (list(a.rows), "")
+        assert list(scores.index - 1) == list(a.rows)
         return not cleaned.exists()
 
     return run
@@ -45,7 +39,7 @@ def check(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("scaling", "encoding", "missing", "convention"),
-    list(itertools.product(SCALINGS, ["famd", "dummy"], ["mean", "median", "drop"], CONVENTIONS)),
+    list(itertools.product(SCALINGS, ENCODINGS, FILLS, CONVENTIONS)),
 )
 def test_every_method(check, scaling, encoding, missing, convention):
     frame = mixed()

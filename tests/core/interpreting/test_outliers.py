@@ -5,7 +5,6 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.interpreting.outliers import causes, distances
-from pca_core.preparing.new_rows import encode_new_rows
 from tests.helpers import B, R, correlated, wine
 
 
@@ -39,7 +38,7 @@ def test_about_five_clean_new_rows_in_100_exceed_the_f_limit():
     for seed in range(60):
         frame = correlated(260, 3, seed)
         a = pc.fit(frame[:15])
-        new = distances(a, encode_new_rows(a.encoder, frame[15:]).encoded, 3)
+        new = distances(a, a.new_rows(frame[15:]), 3)
         rates.append((new["t2"] > pc.find_outliers(a, 3).t2_limit_new).mean())
     assert np.mean(rates) == pytest.approx(0.05, abs=0.02)
 

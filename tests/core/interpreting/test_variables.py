@@ -3,8 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.interpreting.stability import bootstrap, close_components
-from pca_core.interpreting.variables import loadings, recovered_share
+from pca_core.interpreting.sentences import close_components
+from pca_core.interpreting.stability import bootstrap
+from pca_core.interpreting.variables import recovered_share
 from tests.helpers import B, R, aligned, correlated, mixed, numbered, wine
 
 
@@ -29,7 +30,7 @@ def test_the_recovered_share_is_that_of_the_reconstruction():
 
 
 def test_biplot_arrows_show_the_correlation_as_an_angle():
-    a, b, _ = loadings(pc.fit(B, scaling="none"), 2)
+    a, b, _ = pc.fit(B, scaling="none").components.loadings([0, 1])
     assert a @ b / np.linalg.norm(a) / np.linalg.norm(b) == pytest.approx(0.797, abs=5e-4)
 
 
@@ -93,3 +94,12 @@ def test_the_bootstrap_weighs_levels_as_famd_does():
     width = np.arctanh(shares.high) - np.arctanh(shares.low)
     expected = np.ptp(np.quantile(np.arctanh(refitted), [0.025, 0.975]))
     assert width.iloc[0, 0] == pytest.approx(expected, rel=0.02)
+
+
+@pytest.mark.parametrize("scaling", ["standard", "pareto"])
+def test_a_rotation_is_components_like_any_others(scaling):
+    a = wine(scaling=scaling)
+    rotation = pc.varimax(a, 3)
+    scores = a.prepared().to_numpy() @ rotation.components.weights
+    assert_allclose(np.cov(scores.T), np.diag(rotation.components.variances), atol=1e-9)
+    assert_allclose(np.corrcoef(a.prepared().T, scores.T)[:-3, -3:], rotation.correlations)

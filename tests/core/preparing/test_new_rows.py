@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -67,3 +68,16 @@ def test_an_unseen_level_scores_as_the_average_of_the_fitted_levels(encoding):
     a = pc.fit(frame, features=list(frame), encoding=encoding)
     as_each_level = a.transform(frame.assign(**B.iloc[0]))
     assert_allclose(a.transform(frame[:1].assign(g="w")).iloc[0], as_each_level.mean(), atol=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:Filled")
+@pytest.mark.parametrize(
+    ("spare", "choices"), [(np.arange(20) % 2 / 99, {"most_variable": 3}), (7.0, {})]
+)
+def test_a_row_measured_only_in_a_column_that_was_left_out_is_still_scored(spare, choices):
+    frame = correlated(20, 3).assign(spare=spare)
+    frame.loc[4, ["x0", "x1", "x2"]] = np.nan
+    a = pc.fit(frame, features=list(frame), **choices)
+    assert (a.n_rows, a.n_features) == (20, 3)
+    pd.testing.assert_frame_equal(a.transform(frame), a.scores())
+    assert len(a.transform(frame[5:].drop(columns="spare"))) == 15

@@ -4,13 +4,13 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from tests.helpers import B, correlated, mixed, numbered, read, says
+from tests.helpers import B, correlated, mixed, numbered, read, says, wine
 
 
 def unscaled(frame, **choices):
     """The features before centring."""
     a = pc.fit(frame, scaling="none", **choices)
-    return a.prepared() + a.centre
+    return a.prepared() + a.moments.mean
 
 
 def test_a_recipe_is_a_hashable_value_that_survives_json():
@@ -110,7 +110,7 @@ def test_too_many_levels_are_refused():
 
 
 def test_too_large_a_matrix_is_refused(monkeypatch):
-    monkeypatch.setattr("pca_core.limits.MAX_SMALLER_SIDE", 10)
+    monkeypatch.setattr("pca_core.base.limits.MAX_SMALLER_SIDE", 10)
     with pytest.raises(pc.DataError, match="most variable"):
         pc.fit(correlated(11, 11))
     assert pc.fit(correlated(11, 11), most_variable=10).rank == 10
@@ -120,3 +120,45 @@ def test_a_reference_value_beside_a_spectrum_is_pointed_at():
     frame = correlated(30, 41).set_axis(["fat", *range(900, 940)], axis=1)
     assert says(pc.fit(frame), "“fat”", "spectrum")
     assert not says(pc.fit(frame, label="fat"), "spectrum")
+
+
+@pytest.mark.parametrize(
+    "choices", [{"scaling": "none"}, {"label": None}, {"id_column": None, "categorical": ()}]
+)
+def test_equal_recipes_fit_alike(choices):
+    frame, recipe = mixed().assign(batch=np.tile([1, 2, 3], 20)), pc.Recipe(**choices)
+    again = pc.Recipe.from_json(recipe.to_json())
+    assert again == recipe != pc.Recipe()
+    assert pc.fit(frame, again).recipe == pc.fit(frame, recipe).recipe
+    assert (pc.fit(frame, recipe).recipe.label is None) == ("label" in choices)
+
+
+def test_naming_the_features_settles_the_roles_in_a_recipe_but_not_in_a_fit():
+    features = ["x0", "x2"]
+    assert pc.Recipe().replace(features=features) == pc.Recipe(features=features, label=None)
+    assert pc.fit(mixed(), pc.Recipe(features=features)).recipe.label is None
+    assert pc.fit(mixed(), features=features).recipe.label == "group"
+
+
+def test_a_new_label_stops_being_a_feature_in_a_refit_too():
+    assert wine().refit(label="alcohol").features == wine(label="alcohol").features
+    assert wine().refit(label="alcohol").n_features == 12
+
+
+def test_a_row_filter_takes_its_arguments_in_order():
+    assert pc.RowFilter("class", ["a"]) == pc.RowFilter(column="class", values=("a",), keep=True)
+    assert not pc.RowFilter("class", [1], False).keep
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: pc.Recipe(scaling="z"), "scaling cannot be “z”. Choose one of standard"),
+        (lambda: pc.Recipe(row_filters=[{"column": "g"}]), "values must be given"),
+        (lambda: pc.RowFilter("g", "a"), "values cannot be “a”"),
+        (lambda: pc.ReadOptions(skip_lines=-1), "skip_lines cannot be"),
+    ],
+)
+def test_a_wrong_setting_is_a_data_error(make, words):
+    with pytest.raises(pc.DataError, match=words):
+        make()

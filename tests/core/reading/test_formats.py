@@ -53,7 +53,7 @@ def test_a_sheet_can_be_chosen():
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"t.csv": data})])
 def test_the_size_limit_holds_after_unpacking(pack, monkeypatch):
-    monkeypatch.setattr("pca_core.limits.MAX_BYTES", 10_000)
+    monkeypatch.setattr("pca_core.base.limits.MAX_BYTES", 10_000)
     with pytest.raises(pc.DataError, match=r"Unpacked.*limit"):
         pc.read_table(pack(TEXT * 1000))
 

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pca_core as pc
-from pca_core.notes import Caution
+from pca_core.base.notes import Caution
 from tests.helpers import B, csv, read, says
 
 CLEAN = "name,x,y / p,1.5,1200 / q,2.25,-3 / r,4,17.5 / s,0.5,8"

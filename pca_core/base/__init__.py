@@ -1,0 +1,1 @@
+"""What every other folder builds on: errors, notes, settings, limits and columns."""

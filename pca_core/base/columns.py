@@ -1,0 +1,166 @@
+"""What a column holds: numbers or categories, read from a DataFrame without copying."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
+
+# `frame.attrs` key for the columns that describe samples rather than measure them.
+ANNOTATIONS = "annotations"
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-(0\d|1[0-2])|\d{1,2}:\d\d(:\d\d(\.\d+)?)?"
+    rf"|(\d{{1,2}}[ -])?{_MONTH}[ -](\d{{1,2}},? )?\d{{2,4}})([ T].*)?",
+    re.IGNORECASE,
+)
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def clean_text(text: str) -> str:
+    """One spelling for texts that differ only in spaces or Unicode form."""
+    if not text.isprintable():
+        text = text.replace("\0", "").replace("\u200b", "").replace("\ufeff", "")
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def label_of(value: object) -> str:
+    """A cell as a label. 3 and 3.0 are the same label."""
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 1e16:
+        return str(int(value))
+    return clean_text(str(value))
+
+
+def unique_names(names: Iterable[str]) -> tuple[list[str], Notes]:
+    """Number the repeats: x, x becomes x, x (2)."""
+    result = list(names)
+    taken = set(result)
+    if len(taken) == len(result):
+        return result, ()
+    last_number: dict[str, int] = {}
+    renamed = []
+    for position, name in enumerate(result):
+        number = last_number.get(name, 0) + 1
+        if number > 1:
+            while f"{name} ({number})" in taken:
+                number += 1
+            result[position] = f"{name} ({number})"
+            taken.add(result[position])
+            renamed.append(f"{quoted(name)} to {quoted(result[position])}")
+        last_number[name] = number
+    return result, (Caution(f"Renamed repeated column names: {joined(renamed)}."),)
+
+
+def with_text_names(data: Any) -> tuple[pd.DataFrame, Notes]:
+    """A caller's table as a DataFrame with unique text names, apart from later edits to it."""
+    frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
+    if frame.columns.inferred_type == "string" and frame.columns.is_unique:
+        return frame.infer_objects(), ()
+    names, notes = unique_names(map(str, frame.columns))
+    return frame.set_axis(names, axis=1).infer_objects(), notes
+
+
+def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
+    """Raise DataError, naming those of `names` that `frame` lacks."""
+    present = set(frame.columns.tolist())
+    if absent := [name for name in names if name not in present]:
+        raise DataError(
+            f"The table lacks {counted(len(absent), 'column')} that the analysis needs: "
+            f"{named(absent)}. Columns are matched by name."
+        )
+
+
+def numeric_names(frame: pd.DataFrame) -> list[str]:
+    dtypes = frame.dtypes.tolist()
+    is_numeric = {dtype: dtype.kind in "iuf" for dtype in set(dtypes)}
+    names = frame.columns.tolist()
+    return [name for name, dtype in zip(names, dtypes, strict=True) if is_numeric[dtype]]
+
+
+def number_strips(frame: pd.DataFrame, names: Sequence[str]) -> list[Floats]:
+    """The named columns as 2-D strips, columns by rows, which stack into the whole.
+
+    Long columns are taken one at a time, as views. Many short ones are taken in one call,
+    because a pandas call for each would cost more than the copy.
+    """
+    if len(frame) < 20 * len(names):
+        # A dict finds thousands of names several times faster than the Index does.
+        positions = {name: position for position, name in enumerate(frame.columns.tolist())}
+        chosen = frame.take(np.array([positions[name] for name in names]), axis=1)
+        return [chosen.to_numpy(dtype=np.float64, na_value=np.nan).T]
+    columns = (frame[name] for name in names)
+    return [
+        (c.to_numpy() if isinstance(c.dtype, np.dtype) else as_numbers(c))[np.newaxis]
+        for c in columns
+    ]
+
+
+def as_numbers(column: pd.Series) -> Floats:
+    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def as_categories(column: pd.Series) -> tuple[Ints, list[str]]:
+    """Each row's code (-1 if missing) and the cleaned levels, sorted. Some may be unused."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, values = np.asarray(column.array.codes), column.cat.categories
+    else:
+        codes, values = pd.factorize(column, sort=column.dtype.kind in "iuf")
+    return recode(codes, [label_of(value) for value in values.tolist()])
+
+
+def sorted_levels(labels: Iterable[str]) -> list[str]:
+    """By value if all are numbers, so that 2 comes before 10 however the column is stored."""
+    levels = sorted(labels)
+    with suppress(ValueError):
+        return sorted(levels, key=float)
+    return levels
+
+
+def recode(
+    codes: Ints, labels: Sequence[str], levels: Sequence[str] | None = None
+) -> tuple[Ints, list[str]]:
+    """Renumber codes from `labels` to `levels` (the sorted labels unless given).
+
+    Equal labels merge. An empty label, or one that is not a level, becomes missing.
+    """
+    levels = sorted_levels(set(labels) - {""}) if levels is None else list(levels)
+    if levels == list(labels):
+        return codes, levels
+    position = {level: code for code, level in enumerate(levels)}
+    lookup = [*(position.get(label, -1) for label in labels), -1]
+    return np.array(lookup, dtype=np.min_scalar_type(-len(levels) - 2)).take(codes), levels
+
+
+def categorical(codes: Ints, levels: Sequence[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str"), validate=False)  # type: ignore[arg-type]
+
+
+def row_names(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:
+    """A row's id; else its index label, where that is text; else its number from 1."""
+    if id_column is not None and id_column in frame:
+        ids = frame[id_column].iloc[positions].tolist()
+    elif frame.index.dtype.kind not in "iu":
+        ids = frame.index[positions].tolist()
+    else:
+        return [f"row {position + 1}" for position in positions.tolist()]
+    return [
+        f"row {position + 1}" if pd.isna(name) else label_of(name)
+        for position, name in zip(positions.tolist(), ids, strict=True)
+    ]
+
+
+def row_titles(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:
+    """Names that stand alone: an id may be repeated, or be a number that is not the row's."""
+    numbers = [f"row {position + 1}" for position in positions.tolist()]
+    names = row_names(frame, id_column, positions)
+    return [n if n == row else f"{n} ({row})" for n, row in zip(names, numbers, strict=True)]

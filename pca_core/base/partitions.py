@@ -1,0 +1,39 @@
+"""Share a pass over many cells among the processor's cores."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from pca_core.base.arrays import Ints
+
+T = TypeVar("T")
+
+# Fixed, so that the order of the sums, and with it the rounding, is not up to the machine.
+_PARTITIONS = 8
+_FEWEST_CELLS = 4_000_000
+_POOLS = ThreadpoolController()
+# The limit on BLAS threads holds for the whole process, so only one pass may set it at a time.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[T]:
+    """`work` on consecutive parts of `items`, in order. A job of few `cells` is one part."""
+    if cells < _FEWEST_CELLS or len(items) < _PARTITIONS:
+        return [work(items)]
+
+    def in_thread(part: Ints) -> T:
+        with np.errstate(**errors):
+            return work(part)
+
+    errors = np.geterr()
+    with (
+        _ONE_AT_A_TIME,
+        _POOLS.limit(limits=1, user_api="blas"),
+        ThreadPoolExecutor(os.cpu_count()) as pool,
+    ):
+        return list(pool.map(in_thread, np.array_split(items, _PARTITIONS)))

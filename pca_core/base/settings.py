@@ -1,0 +1,49 @@
+"""The base of every frozen, hashable value that round-trips through JSON."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from pca_core.base.errors import DataError
+from pca_core.base.notes import quoted
+
+
+class Settings(BaseModel):
+    """However it is made, a value that is not allowed raises DataError."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    def __init__(self, /, **fields: Any):
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise _explained(error) from None
+
+    def replace(self, **changes: Any) -> Self:
+        """A checked copy in which `changes`, given by field name, take the place of our values."""
+        return type(self)(**dict(self) | changes)
+
+    def to_json(self) -> str:
+        """Every field, as `from_json` reads it."""
+        return self.model_dump_json(indent=2)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """The value that `text` describes. A field that is absent takes its default."""
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            raise _explained(error) from None
+
+
+def _explained(error: ValidationError) -> DataError:
+    first = error.errors()[0]
+    if isinstance(cause := first.get("ctx", {}).get("error"), DataError):
+        return cause
+    reason = first["msg"].removeprefix("Value error, ")
+    if not first["loc"]:
+        return DataError(f"{error.title} is not valid: {reason}.")
+    field = ".".join(map(str, first["loc"]))
+    if first["type"] == "missing":
+        return DataError(f"{error.title}: {field} must be given.")
+    return DataError(f"{error.title}: {field} cannot be {quoted(first['input'])}. {reason}.")

@@ -1,0 +1,76 @@
+"""What a .pca file holds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, PositiveInt
+
+from pca_core.base.notes import Caution, Notes
+from pca_core.fitting.model import Model
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.encoding import Category
+from pca_core.reading.options import ReadOptions
+
+FORMAT, FORMAT_VERSION = "pca-workbench", 2
+MANIFEST, DATA = "manifest.json", "data.parquet"
+EIGENVALUES, EIGENVECTORS = "components/eigenvalues.npy", "components/eigenvectors.npy"
+# The positions of the table's rows that were not fitted.
+LEFT_OUT = "left_out.npy"
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """`model` is a whole Analysis if the data was saved. `view` belongs to the app."""
+
+    model: Model
+    components: int
+    options: ReadOptions = field(default_factory=ReadOptions)
+    name: str = "data"
+    reading_notes: Notes = ()
+    view: dict[str, Any] = field(default_factory=dict)
+
+
+class _Part(BaseModel):
+    """A field that a later release added is passed over, and an absent one takes its default."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore")
+
+
+class StoredNote(_Part):
+    text: str
+    caution: bool
+
+
+class StoredStep(_Part):
+    """`name` is the Recipe field that asks for it. `arrays` gives each one's member of the zip."""
+
+    name: str
+    arrays: dict[str, str]
+
+
+class Manifest(_Part):
+    format: str
+    format_version: int
+    written_by: str
+    name: str
+    read_options: ReadOptions
+    recipe: Recipe
+    components: PositiveInt
+    n_rows: PositiveInt
+    numeric: tuple[str, ...]
+    categories: tuple[Category, ...]
+    # Those on the numeric features, in order, then the scaling.
+    steps: tuple[StoredStep, ...]
+    has_data: bool
+    view: dict[str, Any] = {}
+    notes: tuple[StoredNote, ...] = ()
+    reading_notes: tuple[StoredNote, ...] = ()
+    annotations: tuple[str, ...] = ()
+
+
+def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:
+    return tuple(StoredNote(text=note, caution=isinstance(note, Caution)) for note in notes)
+
+
+def plain_notes(stored: tuple[StoredNote, ...]) -> Notes:
+    return tuple(Caution(note.text) if note.caution else note.text for note in stored)

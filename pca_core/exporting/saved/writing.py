@@ -1,0 +1,109 @@
+"""Write a .pca file."""
+
+import io
+import zipfile
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.base.columns import ANNOTATIONS, as_categories, categorical, numeric_names
+from pca_core.base.limits import check_saved_bytes
+from pca_core.base.version import VERSION
+from pca_core.exporting.files import write_files
+from pca_core.exporting.saved import manifest as layout
+from pca_core.exporting.saved.manifest import Manifest, Saved, StoredStep, stored_notes
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
+from pca_core.reading.options import ReadOptions
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def save_analysis(
+    analysis: Analysis,
+    path: str | PathLike[str],
+    components: int | None = None,
+    *,
+    options: ReadOptions | None = None,
+    include_data: bool = True,
+) -> None:
+    """Write a .pca file, whole or not at all.
+
+    Args:
+        analysis: What to save.
+        path: Where.
+        components: How many are kept. None means all.
+        options: The Table's, so that new files can be read as the fitted one was.
+        include_data: Without the data, the file holds no row and still scores new ones.
+    """
+    path = Path(path)
+    saved = Saved(analysis, analysis.checked_count(components), options or ReadOptions(), path.stem)
+    write_files(path.parent, {path.name: lambda: to_bytes(saved, include_data=include_data)})
+
+
+def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
+    """The .pca file of `saved`. Only an Analysis has data to include."""
+    model, frame = saved.model, None
+    steps, arrays = _steps(model)
+    arrays[layout.EIGENVALUES] = model.components.variances
+    arrays[layout.EIGENVECTORS] = model.components.weights
+    if include_data and isinstance(model, Analysis):
+        frame = model.source
+        arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
+    manifest = Manifest(
+        format=layout.FORMAT,
+        format_version=layout.FORMAT_VERSION,
+        written_by=VERSION,
+        name=saved.name,
+        read_options=saved.options,
+        recipe=model.recipe,
+        components=saved.components,
+        n_rows=model.n_rows,
+        numeric=model.numeric_columns,
+        categories=model.categories,
+        steps=steps,
+        has_data=frame is not None,
+        view=saved.view,
+        notes=stored_notes(model.notes),
+        # They can quote cells, which must not leave in a file that holds no data.
+        reading_notes=() if frame is None else stored_notes(saved.reading_notes),
+        annotations=() if frame is None else frame.attrs.get(ANNOTATIONS, ()),
+    )
+    # An option that is not used is not written, so that a release that lacks it can open the file.
+    text = manifest.model_dump_json(indent=2, exclude_defaults=True)
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr(layout.MANIFEST, text, zipfile.ZIP_DEFLATED)
+        for name, array in arrays.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+        if frame is not None:
+            archive.writestr(layout.DATA, to_parquet(frame))
+    # Never hand out a file that could not be opened again.
+    check_saved_bytes(max(out.tell(), 0 if frame is None else 8 * frame.size))
+    return out.getvalue()
+
+
+def _steps(model: Model) -> tuple[tuple[StoredStep, ...], Arrays]:
+    steps, arrays = [], Arrays()
+    for number, step in enumerate((*model.encoder.steps, model.scaling), start=1):
+        members = {name: f"steps/{number}-{step.field}/{name}.npy" for name in step.learned}
+        steps.append(StoredStep(name=step.field, arrays=members))
+        arrays |= {members[name]: array for name, array in step.learned.items()}
+    return tuple(steps), arrays
+
+
+def to_parquet(frame: pd.DataFrame) -> bytes:
+    """Whatever in `frame` is no number is stored as the labels that an analysis makes of it."""
+    numeric = set(numeric_names(frame))
+    frame = frame.copy(deep=False)
+    for name in frame.columns.tolist():
+        if name not in numeric:
+            frame[name] = categorical(*as_categories(frame[name]))
+    frame.attrs = {}
+    # Parquet has one set of names for columns and index, so the index goes without.
+    return frame.rename_axis([None] * frame.index.nlevels).to_parquet(write_statistics=False)

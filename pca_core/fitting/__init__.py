@@ -1,0 +1,1 @@
+"""From prepared rows to a Model. Start at eigen.py, then solver.py and analysis.py."""

@@ -1,0 +1,193 @@
+"""An Analysis: a Model together with the rows that it was fitted on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import require_columns, row_names, with_text_names
+from pca_core.base.errors import DataError
+from pca_core.base.notes import counted
+from pca_core.fitting.measuring import Measured, measure, varying_features
+from pca_core.fitting.model import Model
+from pca_core.fitting.moments import Moments
+from pca_core.fitting.remarks import notes_on
+from pca_core.fitting.solver import MatrixSample, Solution, solve
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.step import Facts
+from pca_core.preparing.suggest import unused_column_notes, with_roles
+
+_REMEMBERED_SCORES = 12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Model):
+    """The result of `fit`."""
+
+    # The table as it was given.
+    source: pd.DataFrame
+    _measured: Measured
+    # What a refit may use again. It can cover more features than ours.
+    _reusable: Measured | None
+    _scores: dict[int, Floats] = field(default_factory=dict)
+
+    @property
+    def fitted(self) -> Rows:
+        """The rows that were fitted."""
+        return self._measured.rows
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """Every row of the table, with the derived columns."""
+        return self.fitted.frame
+
+    @property
+    def rows(self) -> Ints:
+        """The fitted rows' positions in the table."""
+        return self.fitted.positions
+
+    @property
+    def moments(self) -> Moments:
+        """Of the features before scaling."""
+        return self._measured.moments
+
+    @property
+    def divisors(self) -> Floats:
+        """What each feature was divided by."""
+        return self.scaling.scale
+
+    @property
+    def variances(self) -> Floats:
+        """Of each prepared feature. They sum to the sum of the eigenvalues."""
+        return self.moments.variance(self.convention.covariance_ddof) / self.divisors**2
+
+    def scores(self, components: int | None = None) -> pd.DataFrame:
+        """Fitted rows by the first `components` (all for None), under the table's own index."""
+        count = self.checked_count(components)
+        scores = self.score_columns(range(count))
+        return pd.DataFrame(scores, self.fitted.index, self.components.names[:count], copy=False)
+
+    def score_columns(self, components: Sequence[int]) -> Floats:
+        """Fitted rows by the `components` at these positions. The leading ones are remembered."""
+        known = dict(self._scores)
+        if wanted := sorted(set(components) - known.keys()):
+            known |= zip(wanted, self.project(self.fitted, wanted).T, strict=True)
+            if len(known) <= _REMEMBERED_SCORES:
+                self._scores.update(known)
+        return np.array([known[component] for component in components]).T
+
+    def prepared(self, fitted_rows: Ints | None = None) -> pd.DataFrame:
+        """The centred, scaled rows by features: all, or the ascending places `fitted_rows`."""
+        rows = self.fitted if fitted_rows is None else self.fitted.at(fitted_rows)
+        matrix = self.standardise(rows.matrix()).T
+        return pd.DataFrame(matrix, rows.index, self.features, copy=False)
+
+    def row_names(self, positions: Ints) -> list[str]:
+        """Of the table's rows at `positions`."""
+        return row_names(self.frame, self.recipe.id_column, positions)
+
+    def solve(self, features: Floats, *, rescale: bool = True, axes: bool = True) -> Solution:
+        """Solve other rows as ours were, for a resampling that must test this very model.
+
+        Args:
+            features: Unscaled, features by rows.
+            rescale: False keeps our divisors.
+            axes: False gives only the variances.
+        """
+        scaling = self.pipeline.scaling if rescale else self.scaling
+        return solve(MatrixSample(features, self.n_numbers), scaling, self.convention, axes=axes)
+
+    def facts(self) -> Facts:
+        """What the steps need to describe and repeat this fit."""
+        numeric, categorical = self.pipeline.split_features(self.frame)
+        read = (name for step in self.pipeline.steps for name in step.columns)
+        return Facts(
+            source=self.source,
+            frame=self.frame,
+            id_column=self.recipe.id_column,
+            numeric=numeric,
+            categorical=categorical,
+            used={*numeric, *categorical, *read},
+            n_numbers=self.n_numbers,
+            levels={category.column: category.levels for category in self.categories},
+            filled_cells=sum(self._measured.missing_cells.get(n, 0) for n in self.encoder.numbers),
+            lost_rows_to_gaps=self._measured.lost_rows_to_gaps,
+            sd_ddof=self.convention.sd_ddof,
+        )
+
+    def refit(self, recipe: Recipe | None = None, **changes: Any) -> "Analysis":
+        """What `fit` gives for the same table, reusing the moments where it can.
+
+        Args:
+            recipe: None means our own.
+            **changes: Recipe fields to change.
+        """
+        recipe = (recipe or self.recipe).for_fit(**changes)
+        if self._reusable and self._reusable.serves(recipe):
+            return _analyse(self.source, self._reusable, Pipeline.of(recipe))
+        return fit(self.source, recipe)
+
+
+def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> Analysis:
+    """Principal component analysis of a table.
+
+    Args:
+        frame: Rows by columns. Anything that `pandas.DataFrame` takes will do.
+        recipe: None means the suggested one.
+        **changes: Recipe fields to change, such as `scaling="minmax"`.
+
+    Raises:
+        DataError: The table cannot be analysed that way.
+
+    Example:
+        >>> fit(pd.DataFrame({"a": [1.0, 2, 4], "b": [2.0, 1, 5]}), scaling="none").rank
+        2
+    """
+    source, notes = with_text_names(frame)
+    if len(source) < 2:
+        raise DataError(
+            f"The table has {counted(len(source), 'row')} of data. PCA compares rows, so there is "
+            "nothing to analyse with fewer than two."
+        )
+    recipe = (recipe or Recipe()).for_fit(**changes)
+    derived, derived_notes = Pipeline.of(recipe).derive(source)
+    if recipe.features is None or recipe.suggest:
+        recipe = with_roles(derived, recipe)
+    require_columns(derived, recipe.features or ())
+    if not recipe.features:
+        raise DataError(
+            " ".join(
+                [
+                    "There is nothing to analyse: no column that varies is a feature.",
+                    *unused_column_notes(derived, recipe),
+                    "Check how the file was read, or choose the features.",
+                ]
+            )
+        )
+    pipeline = Pipeline.of(recipe)
+    with np.errstate(over="ignore", invalid="ignore"):
+        measured = measure(derived, pipeline, notes + derived_notes)
+    return _analyse(source, measured, pipeline)
+
+
+def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> Analysis:
+    recipe = pipeline.recipe
+    require_columns(reusable.rows.frame, filter(None, (recipe.label, recipe.id_column)))
+    measured, left_out = varying_features(reusable, recipe)
+    solution = solve(measured, pipeline.scaling, pipeline.convention)
+    return Analysis(
+        pipeline=pipeline,
+        encoder=measured.rows.encoder,
+        scaling=solution.scaling,
+        components=solution.components,
+        n_rows=len(measured.rows),
+        notes=notes_on(measured, recipe, solution, left_out),
+        source=source,
+        _measured=measured,
+        _reusable=reusable,
+    )

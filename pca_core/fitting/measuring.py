@@ -1,0 +1,153 @@
+"""Run a pipeline up to the scaling: choose the rows, fit each step, and sum the moments."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.errors import DataError
+from pca_core.base.limits import check_matrix
+from pca_core.base.notes import Notes, counted, named
+from pca_core.fitting.moments import Moments
+from pca_core.fitting.passes import RowSurvey, moments_of, quantiles_of, skews_of
+from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.encoding import Category
+from pca_core.preparing.steps.selecting import MostVariable
+
+# The Recipe fields that act only after the rows have been measured.
+_AFTER_MEASURING = {"scaling", "convention", "label", "features"}
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """What the fitted rows say, before any scaling. It is the Sample that the fit solves."""
+
+    pipeline: Pipeline
+    rows: Rows
+    moments: Moments
+    # Of each feature. None where it was not looked at.
+    skews: Floats | None
+    missing_cells: dict[str, int]
+    lost_rows_to_gaps: bool
+    notes: Notes
+    # Notes that read whole columns, by the features and the label that they were written for.
+    column_notes: dict[object, tuple[Notes, Notes]] = field(default_factory=dict)
+
+    @property
+    def n_numbers(self) -> int:
+        return len(self.rows.encoder.numbers)
+
+    def matrix(self) -> Floats:
+        return self.rows.matrix()
+
+    def quartiles(self) -> Floats:
+        return quantiles_of(self.rows, [0.25, 0.75])
+
+    def take(self, features: Ints) -> "Measured":
+        """For only the `features` at these ascending positions, with no pass over the rows."""
+        if len(features) == len(self.moments.mean):
+            return self
+        return replace(
+            self,
+            rows=replace(self.rows, encoder=self.rows.encoder.take(features)),
+            moments=self.moments.take(features),
+            skews=None if self.skews is None else self.skews[features],
+        )
+
+    def serves(self, recipe: Recipe) -> bool:
+        """Whether `recipe` measures the same rows in the same way, on these or fewer columns."""
+        own = self.pipeline.recipe
+        fields = Recipe.model_fields.keys() - _AFTER_MEASURING
+        if not recipe.features or any(getattr(own, f) != getattr(recipe, f) for f in fields):
+            return False
+        if recipe.features == own.features:
+            return True
+        wanted = set(recipe.features)
+        complete = (wanted & set(self.rows.encoder.numeric)) - self.missing_cells.keys()
+        return (
+            recipe.features == tuple(name for name in own.features or () if name in wanted)
+            and not self.pipeline.mixes_columns
+            and not self.lost_rows_to_gaps
+            # Otherwise a row could be left with no measurement.
+            and (bool(complete) or not self.missing_cells)
+        )
+
+
+def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
+    """Measure the derived `frame`. `notes` are those of the steps so far."""
+    numeric, categorical = pipeline.split_features(frame)
+    chosen, row_notes = pipeline.choose_rows(frame)
+    gaps = Gaps(frame, numeric, categorical)
+    positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
+    notes += row_notes + gap_notes
+    if len(positions) < 2:
+        raise DataError(
+            f"Only {counted(len(positions), 'row')} of {len(frame):,} would be left, and PCA needs "
+            "at least two. Fill missing values instead of dropping rows, leave out the emptiest "
+            "columns, or filter less."
+        )
+    missing_cells = gaps.counts(positions)
+    if empty := [name for name, count in missing_cells.items() if count == len(positions)]:
+        notes += (f"Left out {counted(len(empty), 'column')} (empty): {named(empty)}.",)
+        missing_cells = {name: n for name, n in missing_cells.items() if n < len(positions)}
+        numeric = [name for name in numeric if name not in set(empty)]
+    categories = [Category.of(frame[name], positions) for name in categorical if name not in empty]
+    if single := [category.column for category in categories if len(category.levels) == 1]:
+        notes += (f"Left out {counted(len(single), 'column')} (constant): {named(single)}.",)
+    encoding = pipeline.encoding.fitted_to(c for c in categories if len(c.levels) > 1)
+    if not numeric and not encoding.categories:
+        raise DataError("No feature varies among these rows, so there is nothing to analyse.")
+
+    rows = Rows(frame, positions, Encoder(tuple(numeric), (), encoding), bool(missing_cells))
+    rows, moments, step_notes = _fit_steps(pipeline, rows)
+    # A transform is the remedy for skew, so there is nothing to advise once one is chosen.
+    skews = skews_of(rows, moments) if pipeline.recipe.transform == "none" else None
+    lost = len(positions) < chosen.sum()
+    return Measured(pipeline, rows, moments, skews, missing_cells, bool(lost), notes + step_notes)
+
+
+def _fit_steps(pipeline: Pipeline, rows: Rows) -> tuple[Rows, Moments, Notes]:
+    """`rows` under the fitted number steps, their moments, and what the steps say."""
+    offered = len(rows.encoder.numeric)
+    most = min(offered, pipeline.recipe.most_variable or offered)
+    check_matrix(len(rows), len(rows.encoder.sources) - offered + most)
+    # With no gap, a fill serves only new rows. Fitted last, it can use the moments.
+    late = [step for step in pipeline.number_steps if step.only_fills and not rows.has_gaps]
+    notes: Notes = ()
+    for step in pipeline.number_steps:
+        if step in late or (isinstance(step, MostVariable) and most == offered):
+            continue
+        step = step.fit(RowSurvey(rows))
+        rows = rows.under(rows.encoder.then(step))
+        if isinstance(step, MostVariable):
+            notes += (step.note(offered),)
+    moments = moments_of(rows, cross=len(rows) > len(rows.encoder.sources))
+    for step in late:
+        rows = rows.under(rows.encoder.then(step.fit(RowSurvey(rows, moments))))
+    return rows, moments, notes
+
+
+def varying_features(measured: Measured, recipe: Recipe) -> tuple[Measured, Notes]:
+    """`measured` for only those of `recipe`'s features that are not constant."""
+    if recipe.features != measured.pipeline.recipe.features:
+        wanted = set(recipe.features or ())
+        sources = measured.rows.encoder.sources
+        measured = measured.take(np.flatnonzero([name in wanted for name in sources]))
+    sources, varying = measured.rows.encoder.sources, measured.moments.varying()
+    if not len(varying):
+        raise DataError("Every feature is constant in these rows, so there is nothing to analyse.")
+    constant = [sources[i] for i in np.delete(np.arange(len(sources)), varying)]
+    note = f"Left out {counted(len(constant), 'column')} (constant): {named(constant)}."
+    measured = measured.take(varying)
+    variance, names = measured.moments.variance(0), measured.rows.encoder.names
+    if len(extreme := np.flatnonzero(~((variance > 1e-290) & (variance < 1e290)))):
+        raise DataError(
+            f"The numbers in {named(names[i] for i in extreme)} are too large or too small to be "
+            "squared. Change their unit."
+        )
+    return measured, (note,) if constant else ()

@@ -1,0 +1,208 @@
+"""A fitted model: enough to score new rows, with none of the fitted rows."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, Notes, named
+from pca_core.fitting.components import Components
+from pca_core.preparing.conventions import Convention
+from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.new_rows import prepare_new_rows
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.deriving import YEAR
+from pca_core.preparing.steps.encoding import Category
+from pca_core.preparing.steps.scaling import Scaling
+
+_FAR_OFF = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """docs/library.md lists what is public.
+
+    `encoder` and `scaling` are the fitted steps. Only fitting/ and the saved file touch them.
+    """
+
+    pipeline: Pipeline
+    encoder: Encoder
+    scaling: Scaling
+    components: Components
+    n_rows: int
+    notes: Notes
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.n_rows:,} rows by {self.n_features:,} features>"
+
+    @property
+    def recipe(self) -> Recipe:
+        """With every role filled in."""
+        return self.pipeline.recipe
+
+    @property
+    def convention(self) -> Convention:
+        return self.pipeline.convention
+
+    @property
+    def features(self) -> list[str]:
+        """The names of the prepared matrix's columns: the numeric ones, then the indicators."""
+        return list(self.encoder.names)
+
+    @property
+    def n_features(self) -> int:
+        return len(self.encoder.sources)
+
+    @property
+    def n_numbers(self) -> int:
+        """How many of the features are numeric."""
+        return len(self.encoder.numbers)
+
+    @property
+    def numeric_columns(self) -> tuple[str, ...]:
+        """Those that new rows must have."""
+        return self.encoder.numeric
+
+    @property
+    def categories(self) -> tuple[Category, ...]:
+        """The categorical columns that new rows must have, with their fitted levels."""
+        return self.encoder.encoding.categories
+
+    @property
+    def category_spans(self) -> list[slice]:
+        """Where each category's indicators lie among the features."""
+        return self.encoder.category_spans
+
+    @property
+    def dimensions(self) -> int:
+        """The number of features, less those that the encoding makes redundant by design."""
+        return self.n_features - self.encoder.encoding.idle_dimensions
+
+    @property
+    def rank(self) -> int:
+        """How many components have any variance."""
+        return len(self.components)
+
+    @property
+    def eigenvalues(self) -> pd.Series:
+        """min(n - 1, p) of them, descending."""
+        return self._by_component(self.components.variances, "eigenvalue")
+
+    @property
+    def explained_ratio(self) -> pd.Series:
+        """Each eigenvalue as a share of their sum."""
+        return self._by_component(self.components.shares, "share")
+
+    @property
+    def cumulative_ratio(self) -> pd.Series:
+        """The running sum of the shares. It ends at exactly 1."""
+        running = np.cumsum(self.components.variances)
+        return self._by_component(running / running[-1], "cumulative share")
+
+    @property
+    def eigenvectors(self) -> pd.DataFrame:
+        """Features by components. Each column has length one."""
+        return self.by_feature(self.components.weights)
+
+    def components_for(self, share: float) -> int:
+        """The fewest components that keep this `share` (0.95 for 95%) of the variance."""
+        if not 0 < share <= 1:
+            raise DataError(f"The share must be above 0 and at most 1, such as 0.95; got {share}.")
+        if share == 1:
+            return self.rank
+        reached = self.cumulative_ratio.to_numpy() >= share - 1e-12
+        return int(reached.argmax()) + 1
+
+    def transform(
+        self, new: pd.DataFrame, components: int | None = None, *, start_year: int | None = None
+    ) -> pd.DataFrame:
+        """Score new rows. Nothing is refitted.
+
+        Args:
+            new: Rows by columns, which are matched by name.
+            components: How many, from the first. None means all.
+            start_year: The first row's year, where the fit derived one and `new` has none.
+
+        Returns:
+            Rows by components, under `new`'s index. What was filled, left out or not seen before
+            is in its `attrs["notes"]`, and what needs checking is also a warning.
+        """
+        rows = self.new_rows(new, start_year)
+        for note in rows.notes:
+            if isinstance(note, Caution):
+                warnings.warn(note, stacklevel=2)
+        return self.scores_of(rows, components)
+
+    def needs_start_year(self, new: pd.DataFrame) -> bool:
+        """Whether `new` lacks a year that the fit derived and used."""
+        used = YEAR in (*self.encoder.numeric, *self.encoder.categorical)
+        return self.recipe.start_year is not None and used and YEAR not in new
+
+    def new_rows(self, new: pd.DataFrame, start_year: int | None = None) -> Rows:
+        """`new` under the fitted steps, with a note on any column that seems in another unit."""
+        rows = prepare_new_rows(self.pipeline, self.encoder, new, start_year)
+        mean = sum(batch.values.sum(axis=1) for batch in rows.batches()) / len(rows)
+        sd = np.linalg.norm(self.components.loadings(range(self.rank)), axis=1) * self.scaling.scale
+        far = np.flatnonzero((np.abs(mean - self.scaling.centre) > _FAR_OFF * sd)[: self.n_numbers])
+        if not len(far):
+            return rows
+        note = Caution(
+            f"The new rows lie more than {_FAR_OFF} standard deviations from the fitted ones in "
+            f"{named(self.encoder.names[i] for i in far)}. Check the unit and the decimal mark."
+        )
+        return replace(rows, notes=(*rows.notes, note))
+
+    def scores_of(self, rows: Rows, components: int | None) -> pd.DataFrame:
+        """`rows` by the first `components`, with the rows' notes in `attrs["notes"]`."""
+        count = self.checked_count(components)
+        scores = self.project(rows, range(count))
+        table = pd.DataFrame(scores, rows.index, self.components.names[:count])
+        table.attrs["notes"] = rows.notes
+        return table
+
+    def project(self, rows: Rows, components: Sequence[int]) -> Floats:
+        """Y = ZW: `rows` by the `components` at these positions. The scale is folded into W."""
+        weights = self.components.weights[:, components].T / self.scaling.scale
+        centre = self.scaling.centre[:, np.newaxis]
+        return rows.map(lambda values: weights @ np.subtract(values, centre, out=values))
+
+    def standardise(self, values: Floats) -> Floats:
+        """Centre and scale unscaled `values`, features by rows, in place."""
+        return self.scaling.apply(values)
+
+    def in_original_units(self, prepared: Floats) -> Floats:
+        """Take `prepared`, features by rows, back through the steps, in place."""
+        return self.encoder.undo(self.scaling.undo(prepared))
+
+    def checked_count(self, components: int | None) -> int:
+        """`components` if that many exist, or the rank for None. Otherwise raises DataError."""
+        if components is None:
+            return self.rank
+        if not isinstance(components, int | np.integer) or not 1 <= components <= self.rank:
+            raise DataError(
+                f"The number of components must be a whole number from 1 to {self.rank}; "
+                f"got {components}."
+            )
+        return int(components)
+
+    def by_feature(self, values: Floats) -> pd.DataFrame:
+        """`values`, features by the leading components, with their names."""
+        return pd.DataFrame(values, self._feature_index, self.components.names[: values.shape[1]])
+
+    def variance_table(self) -> pd.DataFrame:
+        """Each eigenvalue, its share and the cumulative share."""
+        return pd.concat([self.eigenvalues, self.explained_ratio, self.cumulative_ratio], axis=1)
+
+    @cached_property
+    def _feature_index(self) -> pd.Index:
+        return pd.Index(self.encoder.names, name="feature")
+
+    def _by_component(self, values: Floats, name: str) -> pd.Series:
+        return pd.Series(values, pd.Index(self.components.names, name="component"), name=name)

@@ -1,0 +1,80 @@
+"""Means and centred cross-products, accumulated one block of rows at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """All that PCA needs to know about n rows of p features.
+
+    `scatter` is the sum of (x - mean)(x - mean)ᵀ, p by p, or only its diagonal where p by p
+    would be too large to form.
+    """
+
+    n: int
+    mean: Floats
+    scatter: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, blocks: Iterable[Floats], *, cross: bool) -> "Moments":
+        """Accumulate blocks, each features by rows. The blocks are overwritten."""
+        n = 0
+        for block in blocks:
+            if n == 0:
+                # Any origin near the mean avoids the cancellation in E[x²] - E[x]².
+                # Within the range, it also leaves a constant feature exactly no scatter.
+                low, high = block.min(axis=1), block.max(axis=1)
+                origin = block.mean(axis=1).clip(low, high)
+                total = np.zeros(len(block))
+                products = np.zeros((len(block),) * (2 if cross else 1))
+            else:
+                np.minimum(low, block.min(axis=1), out=low)
+                np.maximum(high, block.max(axis=1), out=high)
+            block -= origin[:, np.newaxis]
+            total += block.sum(axis=1)
+            products += block @ block.T if cross else np.einsum("ij,ij->i", block, block)
+            n += block.shape[1]
+        shift = total / n
+        products -= np.outer(total, shift) if cross else total * shift
+        return cls(n, origin + shift, products, low, high)
+
+    def merge(self, other: "Moments") -> "Moments":
+        """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""
+        n = self.n + other.n
+        gap = other.mean - self.mean
+        between = np.outer(gap, gap) if self.has_cross_products else gap**2
+        return Moments(
+            n,
+            self.mean + gap * (other.n / n),
+            self.scatter + other.scatter + between * (self.n * other.n / n),
+            np.minimum(self.low, other.low),
+            np.maximum(self.high, other.high),
+        )
+
+    def take(self, features: Ints) -> "Moments":
+        if len(features) == len(self.mean):
+            return self
+        scatter = self.scatter[np.ix_(*[features] * self.scatter.ndim)]
+        return Moments(
+            self.n, self.mean[features], scatter, self.low[features], self.high[features]
+        )
+
+    @property
+    def has_cross_products(self) -> bool:
+        return self.scatter.ndim == 2
+
+    def variance(self, ddof: int) -> Floats:
+        squares = np.diagonal(self.scatter) if self.has_cross_products else self.scatter
+        return np.maximum(squares, 0) / (self.n - ddof)
+
+    def varying(self) -> Ints:
+        """The features that differ by more than rounding, whatever their unit."""
+        size = np.maximum(np.abs(self.low), np.abs(self.high))
+        return np.flatnonzero(self.high - self.low > 8 * np.finfo(float).eps * size)

@@ -1,0 +1,143 @@
+"""An analysis's notes: what was done, and what is allowed but probably not meant."""
+
+import re
+from itertools import filterfalse, islice
+
+import numpy as np
+
+from pca_core.base.columns import as_categories
+from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
+from pca_core.fitting.measuring import Measured
+from pca_core.fitting.solver import Solution
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.encoding import MISSING_LEVEL
+from pca_core.preparing.suggest import unused_column_notes
+
+_POSITION = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+_DOMINANT_SHARE = 0.8
+_HEAVY_SKEW = 3.0
+_MANY_FILLED = 0.05
+
+
+def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: Notes) -> Notes:
+    """Every note of a fit, in the order of its steps. `left_out` is about constant features."""
+    roles = (recipe.features, recipe.label)
+    if roles not in measured.column_notes:
+        measured.column_notes[roles] = (
+            unused_column_notes(measured.rows.frame, recipe),
+            _labels_differing_in_case(measured, recipe),
+        )
+    unused, spellings = measured.column_notes[roles]
+    remarks = (
+        _filled_cells(measured, recipe),
+        _missing_categories(measured),
+        _unscaled_features(measured, solution),
+        _dominant_feature(measured, solution),
+        _redundant_features(measured, solution),
+        _skewed_features(measured),
+        _strangers_in_a_spectrum(measured),
+    )
+    return (*unused, *measured.notes, *left_out, *filter(None, remarks), *spellings)
+
+
+def _filled_cells(measured: Measured, recipe: Recipe) -> str | None:
+    cells = measured.missing_cells
+    numbers = {name: cells[name] for name in measured.rows.encoder.numbers if name in cells}
+    if not (filled := sum(numbers.values())):
+        return None
+    share = filled / (measured.moments.n * measured.n_numbers)
+    worst = sorted(numbers, key=lambda name: -numbers[name])
+    note = (
+        f"Filled {counted(filled, 'missing cell')} ({share:.1%} of the numbers) with the "
+        f"column's {recipe.missing}: {joined(f'{numbers[n]:,} in {quoted(n)}' for n in worst)}."
+    )
+    return Caution(f"{note} That weakens the correlations.") if share > _MANY_FILLED else note
+
+
+def _missing_categories(measured: Measured) -> str | None:
+    texts = [name for name in measured.rows.encoder.categorical if name in measured.missing_cells]
+    if not texts:
+        return None
+    return f"Missing categories in {named(texts)} form the level {quoted(MISSING_LEVEL)}."
+
+
+def _unscaled_features(measured: Measured, solution: Solution) -> str | None:
+    if not len(solution.unscaled):
+        return None
+    return Caution(
+        f"{counted(len(solution.unscaled), 'feature')} kept their own unit, because their "
+        f"interquartile range is 0: "
+        f"{named(measured.rows.encoder.names[i] for i in solution.unscaled)}."
+    )
+
+
+def _dominant_feature(measured: Measured, solution: Solution) -> str | None:
+    variances = solution.variances
+    share = variances.max() / variances.sum()
+    if len(variances) == 1 or share < _DOMINANT_SHARE:
+        return None
+    name = measured.rows.encoder.names[int(variances.argmax())]
+    return Caution(
+        f"{quoted(name)} alone holds {share:.1%} of the variance, so PC1 is little more than that "
+        "column. Choose standard scaling to let every column count."
+    )
+
+
+def _redundant_features(measured: Measured, solution: Solution) -> str | None:
+    encoder, axes = measured.rows.encoder, solution.components.weights
+    by_design = encoder.encoding.idle_dimensions + sum(s.idle_dimensions for s in encoder.steps)
+    possible = min(measured.moments.n - 1, len(encoder.sources) - by_design)
+    lost = possible - len(solution.components)
+    if lost <= 0:
+        return None
+    outcome = f"so {counted(lost, 'eigenvalue')} of 0 cannot be chosen"
+    if not measured.moments.has_cross_products:
+        return f"Some rows or columns are redundant (combinations of others), {outcome}."
+    # A feature is in a dependency exactly where the null space has weight on it.
+    involved = np.flatnonzero(1 - np.einsum("ij,ij->i", axes, axes) > 1e-8)
+    among = "" if by_design else f" ({named(encoder.names[i] for i in involved)})"
+    return (
+        f"Some features are redundant{among}: exact combinations of others, or far smaller than "
+        f"the rest, {outcome}."
+    )
+
+
+def _skewed_features(measured: Measured) -> str | None:
+    if measured.skews is None:
+        return None
+    if not len(skewed := np.flatnonzero(np.abs(measured.skews) > _HEAVY_SKEW)):
+        return None
+    return (
+        f"Heavy skew in {counted(len(skewed), 'feature')}: "
+        f"{named(measured.rows.encoder.names[i] for i in skewed)}. A few rows may steer the "
+        "components. For amounts and counts, try a logarithm."
+    )
+
+
+def _strangers_in_a_spectrum(measured: Measured) -> str | None:
+    names = measured.rows.encoder.numeric
+    most = len(names) // 20
+    strangers = list(islice(filterfalse(_POSITION.fullmatch, names), most + 1))
+    if not 0 < len(strangers) <= most:
+        return None
+    return Caution(
+        f"{named(strangers)} went in with {len(names) - len(strangers):,} features that are named "
+        "by numbers, as in a spectrum. If it describes the samples, make it the label or leave "
+        "it out."
+    )
+
+
+def _labels_differing_in_case(measured: Measured, recipe: Recipe) -> Notes:
+    frame = measured.rows.frame
+    levels = {c.column: c.levels for c in measured.rows.encoder.encoding.categories}
+    if recipe.label is not None and frame[recipe.label].dtype.kind not in "iuf":
+        levels[recipe.label] = tuple(as_categories(frame[recipe.label])[1])
+    found = []
+    for column, labels in levels.items():
+        spellings: dict[str, list[str]] = {}
+        for label in labels:
+            spellings.setdefault(label.casefold(), []).append(label)
+        found += [f"{named(s)} in {quoted(column)}" for s in spellings.values() if len(s) > 1]
+    if not found:
+        return ()
+    return (Caution(f"Labels that differ only in case stay separate categories: {joined(found)}."),)

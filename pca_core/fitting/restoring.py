@@ -1,0 +1,81 @@
+"""Give a stored Model its rows back. Nothing is fitted again, so no later release can differ."""
+
+from dataclasses import fields
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Ints
+from pca_core.base.columns import numeric_names, require_columns, with_text_names
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.measuring import Measured
+from pca_core.fitting.model import Model
+from pca_core.fitting.passes import moments_of
+from pca_core.fitting.solver import solve
+from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.deriving import YEAR
+
+_ROUNDING = 1e-9
+# A table that was stored with the model is surely its own, unless it is this far off.
+_ANOTHER_TABLE = 0.05
+_WRONG_TABLE = "This is not the table that the saved analysis was fitted on."
+_DRIFTED = Caution(
+    "This release would give slightly different numbers for the saved table. You see the saved "
+    "ones, until you change a choice."
+)
+
+
+def restore(
+    model: Model, table: pd.DataFrame, positions: Ints | None = None, *, stored: bool = False
+) -> Analysis:
+    """The Analysis that `model` was, with its own steps, axes and notes.
+
+    Args:
+        model: As it was saved.
+        table: The table that it was fitted on. Another one raises DataError.
+        positions: Of the fitted rows, if they are known.
+        stored: Whether the table was saved with the model, and so need not match to rounding.
+    """
+    source = with_text_names(table)[0]
+    # A label may have come from joined sample information, which the fit does not need.
+    roles = {role: getattr(model.recipe, role) for role in ("label", "id_column")}
+    absent = {role: None for role, name in roles.items() if name not in (*source.columns, YEAR)}
+    pipeline = Pipeline.of(model.recipe.replace(**absent))
+    with np.errstate(over="ignore", invalid="ignore"):
+        measured = _measure(model, pipeline, pipeline.derive(source)[0], positions)
+        gap = _distance(model, measured)
+    if not gap <= (_ANOTHER_TABLE if stored else _ROUNDING):
+        raise DataError(_WRONG_TABLE)
+    drifted = gap > _ROUNDING and _DRIFTED not in model.notes
+    parts = {part.name: getattr(model, part.name) for part in fields(Model)}
+    parts |= {"pipeline": pipeline, "notes": (*model.notes, _DRIFTED) if drifted else model.notes}
+    return Analysis(**parts, source=source, _measured=measured, _reusable=None)
+
+
+def _measure(
+    model: Model, pipeline: Pipeline, frame: pd.DataFrame, positions: Ints | None
+) -> Measured:
+    require_columns(frame, pipeline.recipe.features or ())
+    gaps, chosen = Gaps(frame, *pipeline.split_features(frame)), pipeline.choose_rows(frame)[0]
+    if positions is None:
+        positions = pipeline.gappy_rows.usable(gaps, chosen)[0]
+    if len(positions) != model.n_rows or set(model.numeric_columns) - set(numeric_names(frame)):
+        raise DataError(_WRONG_TABLE)
+    missing_cells = gaps.counts(positions)
+    rows = Rows(frame, positions, model.encoder, bool(missing_cells))
+    moments = moments_of(rows, cross=model.n_rows > model.n_features)
+    return Measured(pipeline, rows, moments, None, missing_cells, len(rows) < chosen.sum(), ())
+
+
+def _distance(model: Model, measured: Measured) -> float:
+    """How far the rows' means and eigenvalues, under the stored steps, are from the stored ones."""
+    if not np.isfinite(measured.moments.scatter).all():
+        return np.inf
+    found = solve(measured, model.scaling, model.convention, axes=False).components.variances
+    stored, centre = model.components.variances, model.scaling.centre
+    moved = np.abs(measured.moments.mean - centre) / (np.abs(centre) + model.scaling.scale)
+    return float(max(np.abs(found - stored).max() / stored[0], moved.max()))

@@ -1,0 +1,57 @@
+"""The divisors and signs in which other PCA programs differ."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.base.arrays import Floats
+
+# Entries this close count as equal, so that rounding, and with it row order, cannot flip an axis.
+SIGN_TOLERANCE = 1e-8
+
+
+def largest_entry_positive(vectors: Floats) -> Floats:
+    """+1 or -1 for each column. Among entries of equal size, the first feature wins."""
+    size = np.abs(vectors)
+    leader = np.argmax(size >= size.max(axis=0) - SIGN_TOLERANCE, axis=0)
+    signs: Floats = np.sign(vectors[leader, np.arange(vectors.shape[1])])
+    return signs
+
+
+def sum_positive(vectors: Floats) -> Floats:
+    total = vectors.sum(axis=0)
+    return np.where(np.abs(total) > SIGN_TOLERANCE, np.sign(total), largest_entry_positive(vectors))
+
+
+@dataclass(frozen=True)
+class Convention:
+    title: str
+    sd_ddof: int
+    covariance_ddof: int
+    signs: Callable[[Floats], Floats]
+    sign_rule: str
+    # For the script, where the signs differ from those that the largest entries give.
+    sign_code: str = ""
+
+    def describe(self) -> str:
+        divisor = ("n", "n − 1")
+        return (
+            f"standard deviations divide by {divisor[self.sd_ddof]}, covariances by "
+            f"{divisor[self.covariance_ddof]}, and {self.sign_rule}"
+        )
+
+
+_LARGEST = "each eigenvector's largest entry is positive"
+CONVENTIONS = {
+    "sklearn": Convention("scikit-learn", 0, 1, largest_entry_positive, _LARGEST),
+    "prcomp": Convention("R's prcomp", 1, 1, largest_entry_positive, _LARGEST),
+    "factominer": Convention(
+        "FactoMineR",
+        0,
+        0,
+        sum_positive,
+        "each eigenvector's entries sum to a positive number",
+        "signs = np.where(np.abs(vectors.sum(axis=0)) > 1e-8, np.sign(vectors.sum(axis=0)), signs)",
+    ),
+}

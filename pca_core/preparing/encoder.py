@@ -1,0 +1,92 @@
+"""The fitted steps that turn a table's rows into unscaled features."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import unique_names
+from pca_core.preparing.steps.encoding import Encoding
+from pca_core.preparing.steps.selecting import Selection
+from pca_core.preparing.steps.step import NumberStep
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """The `numeric` columns pass through the `steps`. The encoding's indicators follow them.
+
+    There may be more such columns than numeric features, since a row's normalisation depends on
+    columns that a later step leaves out.
+    """
+
+    numeric: tuple[str, ...]
+    steps: tuple[NumberStep, ...]
+    encoding: Encoding
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """The names of the numeric features."""
+        names = list(self.numeric)
+        for step in self.steps:
+            if isinstance(step, Selection):
+                names = [names[i] for i in step.positions.tolist()]
+        return names
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The column that each feature comes from."""
+        return self.numbers + self.encoding.sources
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the features, all different."""
+        return unique_names(self.numbers + self.encoding.names)[0]
+
+    @property
+    def categorical(self) -> list[str]:
+        """The columns that the indicators come from."""
+        return [category.column for category in self.encoding.categories]
+
+    @property
+    def category_spans(self) -> list[slice]:
+        """Where each category's indicators lie among the features."""
+        ends = accumulate(self.encoding.widths, initial=len(self.numbers))
+        return [slice(*span) for span in pairwise(ends)]
+
+    def then(self, step: NumberStep) -> "Encoder":
+        """With one more fitted `step`."""
+        if isinstance(step, Selection):
+            return self.take(np.r_[step.positions, len(self.numbers) : len(self.sources)])
+        return replace(self, steps=(*self.steps, step))
+
+    def take(self, features: Ints) -> "Encoder":
+        """For the `features` at these ascending positions. A category goes whole or not at all.
+
+        The others are dropped as early as the steps allow, so that new rows need not have them.
+        """
+        if len(features) == len(self.sources):
+            return self
+        positions = features[features < len(self.numbers)]
+        encoding = self.encoding.take({self.sources[i] for i in features[len(positions) :]})
+        earlier, later = list(self.steps), list[NumberStep]()
+        while earlier and not earlier[-1].mixes_columns:
+            if isinstance(step := earlier.pop(), Selection):
+                positions = step.positions[positions]
+            else:
+                later.insert(0, step.take(positions))
+        if earlier:
+            return Encoder(self.numeric, (*earlier, Selection.of(positions), *later), encoding)
+        return Encoder(tuple(self.numeric[i] for i in positions.tolist()), tuple(later), encoding)
+
+    def numbers_only(self) -> "Encoder":
+        """Without the indicators."""
+        return replace(self, encoding=self.encoding.fitted_to(()))
+
+    def undo(self, values: Floats) -> Floats:
+        """Take `values`, features by rows, back through the steps, in place."""
+        numbers = values[: len(self.numbers)]
+        for step in reversed(self.steps):
+            numbers[:] = step.undo(numbers)
+        return values

@@ -1,0 +1,152 @@
+"""Categories as 0/1 indicators."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import as_categories, recode
+from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.literals import literal
+from pca_core.base.notes import named, quoted
+from pca_core.preparing.steps.step import Facts, Step
+
+MISSING_LEVEL = "(missing)"
+
+
+@dataclass(frozen=True)
+class Category:
+    """A categorical feature's levels, and the share of fitted rows in each."""
+
+    column: str
+    levels: tuple[str, ...]
+    shares: tuple[float, ...]
+
+    @classmethod
+    def of(cls, column: pd.Series, positions: Ints) -> "Category":
+        """The levels that `column` has in the rows at `positions`. A gap is a level too."""
+        codes, labels = as_categories(column)
+        codes = codes if len(positions) == len(codes) else codes[positions]
+        missing, *counts = np.bincount(np.add(codes, 1, dtype=np.intp)).tolist()
+        sizes = {label: count for label, count in zip(labels, counts, strict=False) if count}
+        if missing:
+            sizes[MISSING_LEVEL] = sizes.get(MISSING_LEVEL, 0) + missing
+        if len(sizes) > MAX_LEVELS:
+            raise DataError(
+                f"{quoted(column.name)} has {len(sizes):,} different values, and a categorical "
+                f"feature may have at most {MAX_LEVELS}. Leave it out, or merge its rarer values."
+            )
+        shares = tuple(size / len(positions) for size in sizes.values())
+        return cls(str(column.name), tuple(sizes), shares)
+
+    def codes(self, column: pd.Series) -> Ints:
+        """Each row's level, or -1 for one that the fit did not see."""
+        codes, labels = as_categories(column)
+        if MISSING_LEVEL in self.levels:
+            codes, labels = np.where(codes < 0, len(labels), codes), [*labels, MISSING_LEVEL]
+        return recode(codes, labels, self.levels)[0]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Encoding(Step):
+    """One indicator for each level from `first_level` on. `categories` is its fit."""
+
+    field = "encoding"
+    first_level: int
+    # Whether an indicator is divided by the root of its level's share, whatever the scaling.
+    weighs_by_share: bool
+    # As the methods paragraph says it.
+    wording: str
+    categories: tuple[Category, ...] = ()
+
+    @property
+    def sources(self) -> list[str]:
+        """The column that each indicator comes from."""
+        return [c.column for c in self.categories for _ in c.levels[self.first_level :]]
+
+    @property
+    def names(self) -> list[str]:
+        """Of the indicators. A column with only one keeps its own name."""
+        names = []
+        for category in self.categories:
+            levels = category.levels[self.first_level :]
+            alone = len(levels) == 1
+            names += [category.column] if alone else [f"{category.column}_{x}" for x in levels]
+        return names
+
+    @property
+    def widths(self) -> list[int]:
+        """How many indicators each category has."""
+        return [len(category.levels) - self.first_level for category in self.categories]
+
+    @property
+    def idle_dimensions(self) -> int:
+        """A full set of indicators sums to one, which makes an eigenvalue zero by design."""
+        return len(self.categories) if self.first_level == 0 else 0
+
+    def fitted_to(self, categories: Iterable[Category]) -> Self:
+        return replace(self, categories=tuple(categories))
+
+    def take(self, columns: Collection[str]) -> Self:
+        """For only the categories of these `columns`."""
+        return self.fitted_to(c for c in self.categories if c.column in columns)
+
+    def apply(self, codes: list[Ints], out: Floats) -> None:
+        """Write into `out`, indicators by rows, from each category's `codes` for those rows."""
+        at = 0
+        for category, own in zip(self.categories, codes, strict=True):
+            levels = np.arange(self.first_level, len(category.levels), dtype=own.dtype)
+            indicators = out[at : at + len(levels)]
+            indicators[:] = own == levels[:, np.newaxis]
+            if own.min() < 0:
+                # An unseen level sits at the centre, so it pulls the row towards no known level.
+                indicators[:, own < 0] = np.array(category.shares)[levels, np.newaxis]
+            at += len(levels)
+
+    def sentence(self, facts: Facts) -> str:
+        columns = named(facts.levels, 20)
+        return f"The categories in {columns} were encoded {self.wording}." if columns else ""
+
+    def script(self, facts: Facts) -> list[str]:
+        if not facts.categorical:
+            return []
+        lines = []
+        for name, levels in facts.levels.items():
+            order = [level for level in levels if level != MISSING_LEVEL]
+            # We sort a text column of numbers by value, and pandas would sort it as text.
+            if order != sorted(order) and facts.frame[name].dtype.kind not in "iuf":
+                column = f"table[{literal(name)}]"
+                lines.append(f"{column} = pd.Categorical({column}, {literal(order)})")
+        gaps = "dummy_na=table[name].hasnans, " if facts.has_gaps else ""
+        first = f"drop_first={self.first_level == 1}"
+        return [
+            *lines,
+            "indicators = [",
+            f"    pd.get_dummies(table[name], {gaps}{first}, dtype=float)",
+            "    for name in categorical",
+            "]",
+            "number_count = features.shape[1]",
+            "features = pd.concat([features, *indicators], axis=1, ignore_index=True)",
+        ]
+
+
+ENCODINGS = {
+    "famd": Encoding(
+        title="Balanced (FAMD)",
+        help="Keeps every level and weighs it by its share, as FactoMineR's FAMD does.",
+        first_level=0,
+        weighs_by_share=True,
+        wording="as one centred indicator for each level, divided by the root of its share (FAMD)",
+    ),
+    "dummy": Encoding(
+        title="Dummy (0/1)",
+        help="Drops the first level, and scales the rest like any column.",
+        first_level=1,
+        weighs_by_share=False,
+        wording="as 0/1 indicators, without each column's first level",
+    ),
+}

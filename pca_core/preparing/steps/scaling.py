@@ -1,0 +1,138 @@
+"""The last step: every feature is centred on its mean, and divided by something."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from operator import attrgetter, methodcaller
+from typing import Self
+
+import numpy as np
+
+from pca_core.base.arrays import Floats
+from pca_core.preparing.steps.step import Facts, Step
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Of each feature: the numbers, then `indicators` 0/1 columns. Quartiles come on request."""
+
+    mean: Floats
+    sd: Floats
+    range: Floats
+    iqr: Callable[[], Floats]
+    indicators: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scaling(Step):
+    """Fitted, it has each feature's `centre` and `scale`."""
+
+    field = "scaling"
+    divisor: Callable[[Spread], Floats]
+    # The divisor in LaTeX, and in pandas for the exported script.
+    formula: str
+    code: str
+    meaning: str
+    # From the encoding: indicators are divided by the root of their share instead.
+    weighs_by_share: bool = False
+
+    @property
+    def centre(self) -> Floats:
+        return self.learned["centre"]
+
+    @property
+    def scale(self) -> Floats:
+        return self.learned["scale"]
+
+    def divisors(self, spread: Spread) -> Floats:
+        """One for each feature. It is 0 for a feature that has no spread of this kind."""
+        divisors = self.divisor(spread).copy()
+        if self.weighs_by_share and spread.indicators:
+            divisors[-spread.indicators :] = np.sqrt(spread.mean[-spread.indicators :])
+        return divisors
+
+    def fitted_to(self, centre: Floats, divisors: Floats) -> Self:
+        """A feature whose divisor is 0 keeps its own unit."""
+        return replace(self, learned={"centre": centre, "scale": np.where(divisors, divisors, 1)})
+
+    def apply(self, values: Floats) -> Floats:
+        """Centre and scale `values`, features by rows, in place."""
+        values -= self.centre[:, np.newaxis]
+        values /= self.scale[:, np.newaxis]
+        return values
+
+    def undo(self, values: Floats) -> Floats:
+        """The inverse of `apply`, also in place."""
+        values *= self.scale[:, np.newaxis]
+        values += self.centre[:, np.newaxis]
+        return values
+
+    def sentence(self, facts: Facts) -> str:
+        if self.weighs_by_share and facts.levels:
+            return f"Numeric features were {self.meaning}." if facts.n_numbers else ""
+        return f"Features were {self.meaning}."
+
+    def script(self, facts: Facts) -> list[str]:
+        lines = [
+            f"# Features are {self.meaning}.",
+            f"scale = {self.code.format(ddof=facts.sd_ddof)}",
+        ]
+        if self.weighs_by_share and facts.categorical:
+            lines += [
+                "# An indicator is divided by the root of its level's share, as in FAMD.",
+                "scale = scale.where(features.columns < number_count, "
+                "np.sqrt(features.mean().abs()))",
+            ]
+        return [*lines, "prepared = ((features - features.mean()) / scale).to_numpy()"]
+
+
+# Functions with names, unlike lambdas, let a fitted model be pickled.
+def _one(spread: Spread) -> Floats:
+    return np.ones_like(spread.sd)
+
+
+def _root_of_sd(spread: Spread) -> Floats:
+    return np.sqrt(spread.sd)
+
+
+SCALINGS = {
+    "standard": Scaling(
+        title="Standardise",
+        help="Use it when the columns have different units: each one counts the same.",
+        divisor=attrgetter("sd"),
+        formula=r"\mathrm{sd}_j",
+        code="features.std(ddof={ddof})",
+        meaning="centred and divided by their standard deviation",
+    ),
+    "minmax": Scaling(
+        title="Min-max",
+        help="Use it for bounded scores and 0/1 columns. One extreme value squeezes its column.",
+        divisor=attrgetter("range"),
+        formula=r"\max_j - \min_j",
+        code="features.max() - features.min()",
+        meaning="centred and divided by their range",
+    ),
+    "none": Scaling(
+        title="Centre only",
+        help="Use it when all columns share a unit and their size matters: spectra, log counts.",
+        divisor=_one,
+        formula="1",
+        code="pd.Series(1.0, features.columns)",
+        meaning="centred but not scaled",
+    ),
+    "pareto": Scaling(
+        title="Pareto",
+        help="Use it in metabolomics: large signals count for more, without drowning small ones.",
+        divisor=_root_of_sd,
+        formula=r"\sqrt{\mathrm{sd}_j}",
+        code="np.sqrt(features.std(ddof={ddof}))",
+        meaning="centred and divided by the root of their standard deviation",
+    ),
+    "robust": Scaling(
+        title="Robust",
+        help="Use it when a few extreme values inflate the standard deviation.",
+        divisor=methodcaller("iqr"),
+        formula=r"\mathrm{IQR}_j",
+        code="(features.quantile(0.75) - features.quantile(0.25)).replace(0, 1)",
+        meaning="centred and divided by their interquartile range",
+    ),
+}

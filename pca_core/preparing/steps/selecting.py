@@ -1,0 +1,53 @@
+"""Steps that pass on only some of the numeric features."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from pca_core.base.arrays import Ints
+from pca_core.preparing.steps.step import Batch, Facts, NumberStep, Parameter, Survey
+
+
+class Selection(NumberStep):
+    """Passes on the columns at the ascending `positions`."""
+
+    field = "selection"
+
+    @classmethod
+    def of(cls, positions: Ints) -> Self:
+        return cls(learned={"positions": positions})
+
+    @property
+    def positions(self) -> Ints:
+        return self.learned["positions"]
+
+    def apply(self, batch: Batch) -> Batch:
+        columns = [batch.columns[i] for i in self.positions.tolist()]
+        return Batch(batch.values[self.positions], columns, batch.positions)
+
+
+@dataclass(frozen=True, eq=False)
+class MostVariable(Selection):
+    field = "most_variable"
+    parameters = (
+        Parameter("most_variable", "Keep only the most variable features", int, 1, "All"),
+    )
+    # Whether a column stays depends on the others.
+    mixes_columns = True
+    most_variable: int = 1
+
+    def fit(self, survey: Survey) -> Self:
+        best = np.argsort(-survey.variance(), kind="stable")[: self.most_variable]
+        return replace(self, learned={"positions": np.sort(best)})
+
+    def note(self, offered: int) -> str:
+        """What the fitted step did with the `offered` columns."""
+        return f"Kept the {len(self.positions):,} most variable of {offered:,} numeric features."
+
+    def sentence(self, facts: Facts) -> str:
+        return f"Only the {facts.n_numbers:,} most variable numeric features were used."
+
+    def script(self, facts: Facts) -> list[str]:
+        rank = 'features.var().rank(ascending=False, method="first")'
+        return [f"features = features.loc[:, {rank} <= {self.most_variable}]"]

@@ -1,0 +1,166 @@
+"""What a step is: one object that does a piece of the preparing, and can describe and repeat it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from dataclasses import field as dataclass_field
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.notes import Notes
+from pca_core.preparing.gaps import Gaps
+
+
+class Batch(NamedTuple):
+    """Some rows. `values` is `columns` by rows, with NaN in a gap; `positions` are in the table."""
+
+    values: Floats
+    columns: Sequence[str]
+    positions: Ints
+
+
+class Survey(Protocol):
+    """What a step may learn about the fitted rows, as the steps before it left them.
+
+    Each answer has one number for each column, and skips the gaps. How the rows are gone through
+    is not the step's concern.
+    """
+
+    def mean(self) -> Floats: ...
+
+    def variance(self) -> Floats: ...
+
+    def quantile(self, level: float) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """What the fit met, for the steps' sentences and lines of script."""
+
+    # The table as it was given, and with its derived columns.
+    source: pd.DataFrame
+    frame: pd.DataFrame
+    id_column: str | None
+    # The Recipe's features, by kind.
+    numeric: list[str]
+    categorical: list[str]
+    # Every column that the pipeline reads.
+    used: set[str]
+    # What became of the features.
+    n_numbers: int
+    levels: Mapping[str, Sequence[str]]
+    filled_cells: int
+    lost_rows_to_gaps: bool
+    sd_ddof: int
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """In any row of the table, fitted or not."""
+        return bool(Gaps(self.frame, self.numeric, self.categorical).by_column)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number that a step takes from the Recipe field of this name."""
+
+    field: str
+    label: str
+    type: type[int] | type[float]
+    minimum: float
+    # What an empty control means. None where the number is required.
+    when_empty: str | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step:
+    """`title` and `help` are what a control shows. `learned` is the fit, as named arrays."""
+
+    title: str = ""
+    help: str = ""
+    learned: Mapping[str, NDArray[Any]] = dataclass_field(default_factory=dict)
+
+    # The Recipe field that asks for the step, which also names it in a saved file.
+    field: ClassVar[str]
+    # Each is an attribute of the step too.
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    # Lines that its script needs at the top.
+    imports: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The table's columns that it reads, whether or not they are features."""
+        return ()
+
+    def sentence(self, facts: Facts) -> str:
+        """For the methods paragraph. Empty where the step had nothing to do."""
+        raise NotImplementedError
+
+    def script(self, facts: Facts) -> list[str]:
+        """Lines of pandas that repeat it, on the DataFrame `table` or, later, `features`."""
+        raise NotImplementedError
+
+
+class TableStep(Step):
+    """Rewrites or adds columns. It sees every row, so it may mix rows."""
+
+    def apply(self, frame: pd.DataFrame) -> Notes:
+        """Assign the changed columns to `frame`, and say what was done."""
+        raise NotImplementedError
+
+    def relabel(self, label: str, column: pd.Series) -> str:
+        """How a `label` of the original table is spelled in the derived `column`."""
+        return label
+
+    def for_new_rows(
+        self, new: pd.DataFrame, needed: set[str], start_year: int | None
+    ) -> "TableStep | None":
+        """The step as it applies to `new`, of which the model reads the columns `needed`."""
+        return self
+
+
+class RowStep(Step):
+    """Chooses the rows to fit. It does not apply to new rows."""
+
+    def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
+        """Those of the rows `chosen` so far that stay, and what was left out."""
+        raise NotImplementedError
+
+
+class NumberStep(Step):
+    """Changes the numeric features, a batch at a time. No row's result depends on its batch."""
+
+    # Whether a column's result depends on the other columns, so that fewer columns need a new fit.
+    mixes_columns: ClassVar[bool] = False
+    # Whether it leaves rows that have no gap as they are.
+    only_fills: ClassVar[bool] = False
+    # How many eigenvalues it makes zero by design.
+    idle_dimensions: ClassVar[int] = 0
+    can_be_undone: ClassVar[bool] = True
+    # The arrays that `fit` learns, each with one entry for each column.
+    learns: ClassVar[tuple[str, ...]] = ()
+
+    def fit(self, survey: Survey) -> Self:
+        """A copy that has learned what it needs from the fitted rows."""
+        return self
+
+    def apply(self, batch: Batch) -> Batch:
+        """The changed batch. Its values may be overwritten."""
+        raise NotImplementedError
+
+    def undo(self, values: Floats) -> Floats:
+        """The inverse, on columns by rows. Only asked of a step that `can_be_undone`."""
+        return values
+
+    def take(self, columns: Ints) -> Self:
+        """The fitted step for only these columns. Not asked of a step that `mixes_columns`."""
+        return replace(self, learned={name: x[columns] for name, x in self.learned.items()})
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NoStep(Step):
+    """The option to do nothing. It never enters a pipeline."""
+
+    title: str = "None"

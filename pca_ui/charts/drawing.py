@@ -1,0 +1,141 @@
+"""A Figure as Plotly draws it, on screen and in the report."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from pca_ui.charts import style
+from pca_ui.charts.figure import Arrow, Axis, Callout, Figure, Guide, Mark, Panel, Points
+from pca_ui.charts.traces import Surface, plain, traces_of
+
+_LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+
+
+def draw(figure: Figure, ink: str = style.DARK_TEXT, **layout: Any) -> go.Figure:
+    """`ink` is the colour of the page's text. `layout` is for Plotly, about the page it is on.
+
+    With no template there, that page decides the fonts and the background.
+    """
+    marks = [mark for panel in figure.panels for mark in panel.marks]
+    drawn = go.Figure(layout={"template": {}})
+    if len(figure.panels) == 1:
+        drawn.add_traces(_traces(figure.panels[0], ink))
+        drawn.update_layout(_frame(figure.panels[0]))
+    else:
+        drawn = _grid(figure, ink)
+    legend = {"itemsizing": "constant", "tracegroupgap": 0}
+    legend |= (
+        _LEGEND_ABOVE if figure.legend == "above" else {"title": plain(figure.legend_title, 28)}
+    )
+    label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in marks)
+    drawn.update_layout(
+        height=figure.height,
+        margin={"l": 10, "r": 24 if label_in_margin else 10, "t": 34, "b": 10},
+        legend=legend,
+        showlegend=figure.legend != "none",
+        hoverlabel={"namelength": -1},
+        hovermode="x unified" if figure.hover_along_x else "closest",
+        annotations=[note for mark in marks for note in _annotations(mark)],
+        **layout,
+    )
+    for guide in (mark for mark in marks if isinstance(mark, Guide)):
+        _add_guide(drawn, guide)
+    return drawn
+
+
+def _traces(panel: Panel, ink: str) -> list[Any]:
+    # WebGL traces would cover vector ones, so all of a panel's points are of one kind.
+    rows = (m for m in panel.marks if isinstance(m, Points) and m.row_numbers is not None)
+    webgl = sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
+    surface = Surface(ink, webgl, panel.z is not None)
+    return [trace for mark in panel.marks for trace in traces_of(mark, surface)]
+
+
+def _frame(panel: Panel) -> dict[str, Any]:
+    if panel.z is not None:
+        axes = zip("xyz", (panel.x, panel.y, panel.z), strict=True)
+        titles = {f"{name}axis": {"title": {"text": plain(axis.title)}} for name, axis in axes}
+        camera = {"eye": {"x": 1.5, "y": -1.7, "z": 0.9}}
+        return {"scene": titles | {"aspectmode": "data", "camera": camera}}
+    equal = {"scaleanchor": "x"} if panel.equal_units else {}
+    return {"xaxis": _axis(panel.x), "yaxis": _axis(panel.y) | equal}
+
+
+def _grid(figure: Figure, ink: str) -> go.Figure:
+    rows, columns = (1 + max(side) for side in zip(*(p.cell for p in figure.panels), strict=True))
+    gaps = {"horizontal_spacing": 0.05 if rows == 1 else 0.02, "vertical_spacing": 0.03}
+    drawn = make_subplots(rows, columns, shared_xaxes=True, shared_yaxes=True, **gaps)
+    drawn.layout.template = {}
+    for panel in figure.panels:
+        row, column = (place + 1 for place in panel.cell)
+        drawn.add_traces(_traces(panel, ink), row, column)
+        drawn.update_xaxes(_axis(panel.x), row=row, col=column)
+        drawn.update_yaxes(_axis(panel.y), row=row, col=column)
+    return drawn
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    drawn: dict[str, Any] = {"title": {"text": plain(axis.title)}, "automargin": True}
+    if axis.limits:
+        drawn["range"] = axis.limits
+    else:
+        drawn["autorange"] = "reversed" if axis.reversed else True
+    if axis.names is not None:
+        # As ticks, since Plotly would read names like 1960 as numbers or dates.
+        drawn["tickvals"] = list(range(len(axis.names)))
+        drawn["ticktext"] = [plain(name, style.LONGEST_LABEL) for name in axis.names]
+        drawn |= {"showgrid": False, "zeroline": False}
+    options: tuple[tuple[bool, dict[str, Any]], ...] = (
+        (axis.tick_prefix is not None, {"dtick": 1, "tickprefix": axis.tick_prefix}),
+        (axis.in_percent, {"tickformat": ".0%"}),
+        (axis.from_zero, {"rangemode": "tozero"}),
+        (axis.zero_line, {"zeroline": True, "zerolinecolor": style.FAINT}),
+        (not axis.grid, {"showgrid": False}),
+        (axis.on_top, {"side": "top"}),
+    )
+    return drawn | {key: value for on, settings in options if on for key, value in settings.items()}
+
+
+def _annotations(mark: Mark) -> list[dict[str, Any]]:
+    if isinstance(mark, Callout):
+        text = plain(mark.text, style.LONGEST_LABEL)
+        return [
+            _pointing(mark.at, mark.offset, style.INK, 1)
+            | {"text": f"<b>{text}</b>" if mark.bold else text}
+        ]
+    if not isinstance(mark, Arrow):
+        return []
+    shaft = {"axref": "x", "ayref": "y", "arrowhead": 2, "text": ""}
+    label = {
+        "text": plain(mark.label, style.LONGEST_LABEL),
+        "xanchor": "left" if mark.offset[0] > 0 else "right",
+        "font": {"size": 12, "color": style.DARK_TEXT},
+        # A light plate keeps the name readable over points, in either theme.
+        "bgcolor": "rgba(255, 255, 255, 0.8)",
+        "borderpad": 0,
+    }
+    return [
+        _pointing(mark.tip, (0, 0), style.INK, 1.4) | shaft,
+        _pointing(mark.tip, mark.offset, style.FAINT, 0.8) | label,
+    ]
+
+
+def _pointing(
+    at: tuple[float, float], start: tuple[float, float], colour: str, width: float
+) -> dict[str, Any]:
+    ends = {"x": at[0], "y": at[1], "ax": start[0], "ay": start[1]}
+    return ends | {"arrowcolor": colour, "arrowwidth": width}
+
+
+def _add_guide(drawn: go.Figure, guide: Guide) -> None:
+    options: dict[str, Any] = {"line": {"color": guide.colour, "dash": guide.dash, "width": 1}}
+    if guide.label:
+        label = {"text": plain(guide.label), "textangle": -90}
+        if guide.axis == "x":
+            # Along the line and inside the plot, since the legend lies above it.
+            options |= {"annotation": label, "annotation_position": "top left"}
+        else:
+            # In the margin, where no points can cover it.
+            options |= {"annotation": label | {"xanchor": "left"}, "annotation_position": "right"}
+    (drawn.add_vline if guide.axis == "x" else drawn.add_hline)(guide.at, **options)

@@ -1,0 +1,184 @@
+"""A figure as a value: everything that is drawn, with no drawing library in it.
+
+All text is as the user wrote it. Whoever draws it must keep it literal.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pca_core.base.arrays import Floats, Ints
+from pca_ui.charts import style
+
+Dash = Literal["solid", "dash", "dot"]
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    title: str = ""
+    limits: tuple[float, float] | None = None
+    reversed: bool = False
+    from_zero: bool = False
+    # The ticks' texts, at 0, 1, 2...
+    names: Sequence[object] | None = None
+    # Where set, every whole number is a tick, after this text.
+    tick_prefix: str | None = None
+    in_percent: bool = False
+    zero_line: bool = False
+    grid: bool = True
+    on_top: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Gradient:
+    """A colour for each of `values`. With no `title` it has no bar."""
+
+    values: Floats
+    colours: style.ColourScale
+    title: str | None
+    limits: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`at` is points by two or three axes. With a `name`, they have an entry in the legend."""
+
+    at: Floats
+    colour: str | Gradient
+    size: float
+    name: str = ""
+    # Marks of one group stand in the legend in its order, and hide together.
+    group: int | None = None
+    # A place in `style.SHAPES`, for all or for each; or the mark of a new row.
+    shape: int | Ints | Literal["new"] = 0
+    opacity: float = 1
+    # On hover: each point's name and row number, and one line for all.
+    names: Sequence[str] | None = None
+    row_numbers: Ints | None = None
+    detail: str = ""
+    # Where set, each point is labelled on this side: eighths of a turn, from the right.
+    label_sides: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ShapeKey:
+    """A legend of the shapes: the first of `style.SHAPES` stands for the first of `levels`."""
+
+    title: str
+    levels: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """`at` is points by two axes. With a d3 `hover_format`, its height is shown on hover."""
+
+    at: Floats
+    colour: str
+    name: str = ""
+    group: int | None = None
+    dash: Dash = "solid"
+    width: float = 2
+    dotted_with_points: bool = False
+    filled: bool = False
+    hover_format: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """One for each of `lengths`, standing at `positions` or, if `horizontal`, lying there."""
+
+    positions: Ints
+    lengths: Floats
+    colours: Sequence[str]
+    hover: Sequence[str]
+    horizontal: bool = True
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """One under the other, from 0."""
+
+    estimates: Floats
+    low: Floats
+    high: Floats
+    hover: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A heat map of `fill.values`, rows by columns, with any `printed` text in each cell."""
+
+    fill: Gradient
+    row_names: Sequence[object]
+    column_names: Sequence[object]
+    printed: Sequence[Sequence[str]] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Density:
+    """`counts` is y by x, for cells with these centres."""
+
+    counts: Floats
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow:
+    """From the origin. Its label lies `offset` pixels to the right of, and below, its `tip`."""
+
+    tip: tuple[float, float]
+    label: str
+    offset: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Guide:
+    """A thin line right across the panel, at a value of the `axis`."""
+
+    axis: Literal["x", "y"]
+    at: float
+    label: str = ""
+    colour: str = style.INK
+    dash: Dash = "dash"
+
+
+@dataclass(frozen=True, eq=False)
+class Callout:
+    """`text` that points at `at` from `offset` pixels to the right and below."""
+
+    at: tuple[float, float]
+    text: str
+    offset: tuple[float, float]
+    bold: bool = False
+
+
+Mark = Points | ShapeKey | Line | Bars | Intervals | Cells | Density | Arrow | Guide | Callout
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """`marks` are in drawing order. Panels in one row share a y axis; in one column, an x axis."""
+
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    z: Axis | None = None
+    equal_units: bool = False
+    # Row and column, from 0.
+    cell: tuple[int, int] = (0, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """`alt` says what it shows. `caption` says what a reader must know; it may be empty."""
+
+    panels: Sequence[Panel]
+    alt: str
+    height: int = style.HEIGHT
+    caption: str = ""
+    legend: Literal["right", "above", "none"] = "none"
+    legend_title: str = ""
+    # Whether hovering shows every mark at that x.
+    hover_along_x: bool = False

@@ -1,0 +1,214 @@
+"""Each kind of mark as Plotly's traces."""
+
+import html
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pca_ui.charts import style
+from pca_ui.charts.figure import Bars, Cells, Density, Gradient, Intervals, Line, Points, ShapeKey
+
+_COMPASS = np.array(
+    [
+        *("middle right", "top right", "top center", "top left"),
+        *("middle left", "bottom left", "bottom center", "bottom right"),
+    ],
+    dtype=object,
+)
+# Plotly's numbers for `style.SHAPES`, which it checks far sooner than names.
+_SHAPE_NUMBERS = np.array([0, 1, 2, 5, 3, 4, 6, 17, 13, 25, 26, 7, 8])
+_ONLY_CUSTOM = "%{customdata}<extra></extra>"
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What a mark is drawn on. `ink` is the colour of the page's text."""
+
+    ink: str
+    webgl: bool
+    in_3d: bool
+
+
+def plain(text: object, longest: int | None = None) -> str:
+    """Plotly interprets tags, `%{...}` in templates, and `$...$` as mathematics."""
+    line = str(text)
+    if longest and len(line) > longest:
+        line = f"{line[: longest - 1]}…"
+    return html.escape(line, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+@singledispatch
+def traces_of(mark: object, surface: Surface) -> list[Any]:
+    """None for a mark that Plotly keeps in the layout."""
+    return []
+
+
+@traces_of.register
+def _points(mark: Points, surface: Surface) -> list[Any]:
+    # float32 halves the message, where its range is enough.
+    at = mark.at.astype(np.float32) if 1e-20 < np.abs(mark.at).max() < 1e30 else mark.at
+    axes = "xyz"[: at.shape[1]]
+    names = None if mark.names is None else np.array([plain(n, 60) for n in mark.names], object)
+    who = "row %{customdata}" if names is None else "<b>%{text}</b>"
+    who += " (row %{customdata})" if names is not None and mark.row_numbers is not None else ""
+    marker = {"size": mark.size, "symbol": _symbol(mark.shape, surface), "opacity": mark.opacity}
+    detail = plain(mark.detail, 120)
+    if isinstance(mark.colour, Gradient):
+        marker |= {"color": mark.colour.values} | _scale(mark.colour)
+        detail += ": %{marker.color:.6~g}"
+    else:
+        marker["color"] = surface.ink if isinstance(mark.shape, str) else mark.colour
+    where = ", ".join(f"%{{{axis}:.4~g}}" for axis in axes)
+    trace = _scatter(surface)(
+        **dict(zip(axes, at.T, strict=True)),
+        **_legend_entry(mark.name, mark.group),
+        mode="markers",
+        marker=marker,
+        customdata=None if mark.row_numbers is None else mark.row_numbers.astype(np.int32),
+        text=names,
+        hovertemplate="<br>".join(filter(None, (who, detail, f"({where})<extra></extra>"))),
+    )
+    if mark.label_sides is not None:
+        trace.update(
+            mode="markers+text",
+            texttemplate="%{customdata}" if names is None else None,
+            textposition=_COMPASS[mark.label_sides],
+            textfont={"size": 11},
+            cliponaxis=False,
+        )
+    return [trace]
+
+
+@traces_of.register
+def _shape_key(mark: ShapeKey, surface: Surface) -> list[Any]:
+    return [
+        (go.Scatter3d if surface.in_3d else go.Scatter)(
+            **{axis: [None] for axis in ("xyz" if surface.in_3d else "xy")},
+            mode="markers",
+            name=plain(level, 44),
+            legendgroup="shape",
+            legendgrouptitle={"text": plain(mark.title, 28)},
+            marker={"symbol": _symbol(code, surface), "color": style.INK},
+        )
+        for code, level in enumerate(mark.levels)
+    ]
+
+
+@traces_of.register
+def _line(mark: Line, surface: Surface) -> list[Any]:
+    trace = go.Scatter(
+        x=mark.at[:, 0],
+        y=mark.at[:, 1],
+        **_legend_entry(mark.name, mark.group),
+        mode="lines+markers" if mark.dotted_with_points else "lines",
+        line={"color": mark.colour, "dash": mark.dash, "width": mark.width},
+        hoverinfo=None if mark.hover_format else "skip",
+        hovertemplate=mark.hover_format and f"%{{y:{mark.hover_format}}}",
+    )
+    if mark.filled:
+        tint = "rgba({}, {}, {}, 0.07)".format(*bytes.fromhex(mark.colour[1:]))
+        trace.update(fill="toself", fillcolor=tint)
+    return [trace]
+
+
+@traces_of.register
+def _bars(mark: Bars, surface: Surface) -> list[Any]:
+    along, across = "xy" if mark.horizontal else "yx"
+    return [
+        go.Bar(
+            **{along: mark.lengths, across: mark.positions},
+            **_legend_entry(mark.name, None),
+            orientation="h" if mark.horizontal else "v",
+            marker_color=list(mark.colours),
+            customdata=list(map(plain, mark.hover)),
+            hovertemplate="%{customdata}" if mark.name else _ONLY_CUSTOM,
+        )
+    ]
+
+
+@traces_of.register
+def _intervals(mark: Intervals, surface: Surface) -> list[Any]:
+    reach = {"array": mark.high - mark.estimates, "arrayminus": mark.estimates - mark.low}
+    return [
+        go.Scatter(
+            x=mark.estimates,
+            y=np.arange(len(mark.estimates)),
+            mode="markers",
+            marker={"color": style.ACCENT, "size": 8},
+            error_x=reach | {"color": style.ACCENT},
+            customdata=list(map(plain, mark.hover)),
+            hovertemplate=_ONLY_CUSTOM,
+        )
+    ]
+
+
+@traces_of.register
+def _cells(mark: Cells, surface: Surface) -> list[Any]:
+    low, high = mark.fill.limits or (None, None)
+    return [
+        go.Heatmap(
+            z=mark.fill.values,
+            zmin=low,
+            zmax=high,
+            **_scale(mark.fill),
+            text=mark.printed,
+            texttemplate=None if mark.printed is None else "%{text}",
+            # Plotly would colour the text by its cell, which is see-through.
+            textfont={"size": 12, "color": surface.ink},
+            customdata=[
+                [f"{plain(row)}<br>{plain(column)}" for column in mark.column_names]
+                for row in mark.row_names
+            ],
+            hovertemplate="%{customdata}<br>%{z:.4~g}<extra></extra>",
+            xgap=1,
+            ygap=1,
+        )
+    ]
+
+
+@traces_of.register
+def _density(mark: Density, surface: Surface) -> list[Any]:
+    powers = list(range(int(np.log10(mark.counts.max())) + 1))
+    ticks = {"tickvals": powers, "ticktext": [f"{10**power:,}" for power in powers]}
+    return [
+        go.Heatmap(
+            x=mark.x,
+            y=mark.y,
+            z=np.log10(np.where(mark.counts > 0, mark.counts, np.nan)).astype(np.float32),
+            customdata=mark.counts.astype(np.int32),
+            colorscale=style.SEQUENTIAL,
+            colorbar={"title": {"text": "Rows"}, "thickness": 12} | ticks,
+            hoverongaps=False,
+            hovertemplate="%{customdata:,} rows<extra></extra>",
+        ),
+        # Plotly offers its lasso only where there are points.
+        go.Scatter(x=mark.x[:1], y=mark.y[:1], mode="markers", opacity=0, hoverinfo="skip"),
+    ]
+
+
+def _scatter(surface: Surface) -> Any:
+    return go.Scatter3d if surface.in_3d else go.Scattergl if surface.webgl else go.Scatter
+
+
+def _symbol(shape: Any, surface: Surface) -> Any:
+    if isinstance(shape, str):
+        return "star-open"
+    shapes = np.array(style.SHAPES_3D) if surface.in_3d else _SHAPE_NUMBERS
+    chosen = shapes[shape % len(shapes)]
+    return chosen if np.ndim(chosen) else chosen.item()
+
+
+def _scale(gradient: Gradient) -> dict[str, Any]:
+    bar = {"title": {"text": plain(gradient.title, 40), "side": "right"}, "thickness": 12}
+    shown = gradient.title is not None
+    return {"colorscale": gradient.colours, "colorbar": bar, "showscale": shown}
+
+
+def _legend_entry(name: str, group: int | None) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": plain(name, 44), "showlegend": bool(name)}
+    return (
+        entry if group is None else entry | {"legendgroup": f"colour {group}", "legendrank": group}
+    )

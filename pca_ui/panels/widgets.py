@@ -1,0 +1,147 @@
+"""Small pieces that several pages share."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from pca_core.base.notes import Caution, counted, joined
+from pca_core.interpreting.resampling import Progress
+from pca_ui.charts import style
+from pca_ui.charts.drawing import draw
+from pca_ui.charts.figure import Figure
+from pca_ui.panels import session
+from pca_ui.panels.text import markdown
+from pca_ui.server.internals import release_upload
+from pca_ui.state.study import Study
+from pca_ui.state.workspace import Workspace
+
+PREVIEW_ROWS = 200
+PREVIEW_COLUMNS = 100
+T = TypeVar("T")
+# static/app.html makes these work.
+_SAVE_BUTTONS = (
+    '<div class="save-figure">Save as <button data-format="svg">SVG</button>'
+    '<button data-format="png">PNG</button></div>'
+)
+
+
+def lead(sentence: str) -> None:
+    """The one sentence under a page's title."""
+    st.markdown(markdown(sentence))
+
+
+def caption(sentence: str) -> None:
+    if sentence.strip():
+        st.caption(markdown(sentence))
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    return "\n".join(f"- {markdown(sentence)}" for sentence in sentences)
+
+
+def cautions(notes: Sequence[str]) -> None:
+    """Only the notes that need checking."""
+    found = [note for note in notes if isinstance(note, Caution)]
+    if found:
+        body = markdown(found[0]) if len(found) == 1 else bullets(found)
+        st.warning(body, icon=":material/warning:")
+
+
+def plain_notes(notes: Sequence[str], otherwise: str) -> None:
+    found = [note for note in notes if not isinstance(note, Caution)]
+    st.markdown(bullets(found) if found else otherwise)
+
+
+def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
+    """Only the open tab runs. The workspace remembers which that is."""
+    labels, current = list(panels), session.open_tab(key)
+    state = session.bound_to_action(
+        f"{key}_tab",
+        current if current in labels else labels[0],
+        lambda work, label: work.tabs.update({key: label}),
+    )
+    for tab, panel in zip(st.tabs(labels, **state), panels.values(), strict=True):
+        if tab.open:
+            with tab:
+                panel()
+
+
+@contextmanager
+def busy(doing: str = "Computing…") -> Iterator[None]:
+    """A spinner. Its slot is there on every run, so that what follows keeps its place."""
+    with st.empty(), st.spinner(doing):
+        yield
+
+
+def chart(figure: Figure, key: str, lasso: int | None = None, **selection: Any) -> None:
+    """Draw `figure` without its caption. With `lasso`, a new number clears the browser's own."""
+    ink = style.LIGHT_TEXT if st.context.theme.type == "dark" else style.DARK_TEXT
+    drawn = draw(figure, ink, **({} if lasso is None else {"dragmode": "lasso", "meta": lasso}))
+    config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
+    with st.container(gap=None, key=f"figure_{key}"):
+        st.plotly_chart(drawn, key=key, config=config, alt=figure.alt, **selection)
+        st.html(_SAVE_BUTTONS)
+
+
+def captioned_chart(build: Callable[[], Figure], key: str) -> None:
+    """Build a figure under a spinner, and draw it with its caption."""
+    with busy("Drawing…"):
+        figure = build()
+    chart(figure, key)
+    caption(figure.caption)
+
+
+def slow_result(
+    study: Study, key: Hashable, label: str, compute: Callable[[Progress], T], *, unasked: bool
+) -> T | None:
+    """A result with a progress bar, which waits for a click on `label` unless `unasked`."""
+    memo, slot = study.results.slow_memo, st.empty()
+    if key not in memo and not (unasked or slot.button(label, icon=":material/play_arrow:")):
+        return None
+    result = memo.get(key, lambda: compute(lambda done: slot.progress(done, f"{label}…")))
+    slot.empty()
+    return result
+
+
+def table(frame: pd.DataFrame, alt: str, total_rows: int | None = None, **options: Any) -> None:
+    """The first rows and columns, saying so where there are more."""
+    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].copy()
+    for name in shown.select_dtypes("category"):
+        # Or every level of a million ids would travel to the browser.
+        shown[name] = shown[name].cat.remove_unused_categories()
+    st.dataframe(shown, alt=alt, placeholder="–", **options)
+    rows = total_rows or len(frame)
+    if shown.shape != (rows, frame.shape[1]):
+        sides = zip(shown.shape, (rows, frame.shape[1]), ("row", "column"), strict=True)
+        cuts = (f"{n:,} of {counted(total, noun)}" for n, total, noun in sides if n < total)
+        st.caption(f"Showing {joined(cuts)}.")
+
+
+def numbers(format: str, names: Iterable[object], help: str | None = None) -> dict[str, Any]:
+    return {str(name): st.column_config.NumberColumn(format=format, help=help) for name in names}
+
+
+def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:
+    """`build` runs only on the click, outside the session, so it must close over its inputs."""
+    options = {"icon": ":material/download:", "key": f"download_{file_name}"} | options
+    st.download_button(label, build, file_name, on_click="ignore", **options)
+
+
+def uploader(
+    label: str, key: str, take: Callable[[Workspace, str, bytes], object], **options: Any
+) -> None:
+    """Hands the file over and empties itself."""
+    turn = f"{key}_turn"
+    widget_key = f"{key}_{st.session_state.setdefault(turn, 0)}"
+
+    def uploaded() -> None:
+        if file := st.session_state[widget_key]:
+            name, data = file.name, file.getvalue()
+            session.act(lambda work: take(work, name, data))()
+            st.session_state[turn] += 1
+            release_upload(file.file_id)
+
+    st.file_uploader(label, key=widget_key, on_change=uploaded, **options)

@@ -1,0 +1,1 @@
+"""The running server: starting it, telling visitors apart, and keeping their work."""

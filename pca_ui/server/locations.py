@@ -1,0 +1,13 @@
+"""Where the scripts are: beside the package in a checkout, inside it in a wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+APP = ROOT / "app.py"
+SHELL = _PACKAGE / "shell.py"
+STATIC = _PACKAGE / "static"
+
+
+def page_script(name: str) -> Path:
+    return ROOT / "pages" / f"{name}.py"

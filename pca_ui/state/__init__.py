@@ -1,0 +1,1 @@
+"""Studies, and the Workspace that holds a visitor's. Nothing here knows Streamlit."""

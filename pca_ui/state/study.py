@@ -1,0 +1,181 @@
+"""A Study: one table, the choices about it, and the result. Every change gives a new one."""
+
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import pandas as pd
+
+import pca_core as pc
+from pca_core.base.arrays import Ints
+from pca_core.interpreting.outliers import Outliers
+from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.roles import Kind, column_kinds
+from pca_ui.state.carrying import carry_over
+from pca_ui.state.dataset import Dataset, NewFile
+from pca_ui.state.memo import Memo
+from pca_ui.state.view import View
+
+T = TypeVar("T")
+PARALLEL = "parallel"
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The analysis, and what has been worked out from it or picked in it. They go together."""
+
+    # None only while the Recipe gives no result; `problem` then says why.
+    analysis: pc.Analysis | None
+    problem: str = ""
+    memo: Memo = field(default_factory=Memo)
+    # Apart, so that cheap results never push a slow one out.
+    slow_memo: Memo = field(default_factory=lambda: Memo(8))
+    # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
+    selection: Ints | None = None
+    examined: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A change that cannot be made raises DataError, and the Study stays as it was."""
+
+    dataset: Dataset
+    recipe: pc.Recipe
+    results: Results
+    view: View = field(default_factory=View)
+    # The Recipe that we suggested, to tell the user's own choices from it.
+    suggested: pc.Recipe | None = None
+    new_file: NewFile | None = None
+    earlier_exclusions: tuple[tuple[int, ...], ...] = ()
+    cleared_lassos: int = 0
+    # What the last change has to say. The Workspace passes it on once.
+    notice: str = ""
+
+    @classmethod
+    def of(cls, dataset: Dataset, analysis: pc.Analysis, view: View | None = None) -> "Study":
+        """The study of an `analysis` that was fitted on `dataset`."""
+        return cls(dataset, analysis.recipe, Results(analysis), view or View())
+
+    @property
+    def has_result(self) -> bool:
+        return self.results.analysis is not None
+
+    @property
+    def analysis(self) -> pc.Analysis:
+        """Raises DataError where there is none."""
+        if self.results.analysis is None:
+            raise pc.DataError(self.results.problem)
+        return self.results.analysis
+
+    @property
+    def kept(self) -> int:
+        """The number of components."""
+        return self.view.kept(self.analysis)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The table with its derived columns, as far as they can be derived."""
+        if self.has_result:
+            return self.analysis.frame
+        with suppress(pc.DataError):
+            return Pipeline.of(self.recipe).derive(self.dataset.frame)[0]
+        return self.dataset.frame
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """Of each column of `frame`."""
+        steps = Pipeline.of(self.recipe).table_steps
+        key = ("kinds", *((step.field, getattr(self.recipe, step.field)) for step in steps))
+        return self.dataset.memo.get(key, lambda: column_kinds(self.frame))
+
+    @property
+    def outliers(self) -> Outliers:
+        kept, level = self.kept, self.view.level
+        return self.remember(
+            ("outliers", kept, level), lambda: pc.find_outliers(self.analysis, kept, level)
+        )
+
+    @property
+    def parallel(self) -> ParallelAnalysis | None:
+        """If it has been run."""
+        found: ParallelAnalysis | None = self.results.slow_memo.peek(PARALLEL)
+        return found
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A result that holds until the analysis changes."""
+        return self.results.memo.get(key, compute)
+
+    def size(self) -> int:
+        """Roughly, in bytes, with an allowance for remembered scores and figures."""
+        size = self.dataset.size + 2**20 + 300 * len(self.dataset.frame)
+        size += 2 * self.analysis.components.weights.nbytes if self.has_result else 0
+        return size + (self.new_file.size if self.new_file else 0)
+
+    def with_recipe(self, recipe: pc.Recipe) -> "Study":
+        """A working analysis is never traded for an error, except to choose features afresh."""
+        try:
+            if self.has_result:
+                analysis = self.analysis.refit(recipe)
+            else:
+                analysis = pc.fit(self.dataset.frame, recipe)
+        except pc.DataError as error:
+            if self.has_result and recipe.features:
+                raise
+            problem = str(error) if recipe.features else "No column is chosen as a feature."
+            return replace(self, recipe=recipe, results=Results(None, problem))
+        return replace(self, recipe=analysis.recipe, results=Results(analysis))
+
+    def with_choices(self, **changes: Any) -> "Study":
+        """`changes` are Recipe fields."""
+        return self.with_recipe(self.recipe.replace(**changes))
+
+    def with_dataset(self, dataset: Dataset) -> "Study":
+        """The same data, read or joined differently, with the choices that still apply."""
+        analysis, suggested, lost = carry_over(self.dataset, self.recipe, self.suggested, dataset)
+        turned = dataset.table.options.transpose != self.dataset.table.options.transpose
+        view = self.view.for_new_data() if turned else self.view
+        return replace(Study.of(dataset, analysis, view), suggested=suggested, notice=lost)
+
+    def with_view(self, **changes: Any) -> "Study":
+        """`changes` are View fields."""
+        changed = replace(self, view=self.view.replace(**changes))
+        # A redrawn plot loses its lasso, and rows must not stay selected unseen.
+        return changed if self.results.selection is None else changed.without_selection()
+
+    def keeping(self, count: int) -> "Study":
+        """With `count` components, and no variance target."""
+        return self.with_view(components=count, target=None)
+
+    def excluding(self, rows: Iterable[int]) -> "Study":
+        """Without more `rows`, given by their positions in the table."""
+        return self.with_exclusions((*self.recipe.excluded_rows, *rows))
+
+    def with_exclusions(self, rows: Iterable[int]) -> "Study":
+        earlier = (*self.earlier_exclusions, self.recipe.excluded_rows)
+        changed = self.with_choices(excluded_rows=tuple(dict.fromkeys(rows)))
+        return replace(changed, earlier_exclusions=earlier)
+
+    def without_last_exclusion(self) -> "Study":
+        *earlier, rows = self.earlier_exclusions or [self.recipe.excluded_rows]
+        return replace(self.with_choices(excluded_rows=rows), earlier_exclusions=tuple(earlier))
+
+    def selecting(self, shown: pc.Analysis, places: Ints | None) -> "Study":
+        """`places` are among the fitted rows of the analysis that was `shown`."""
+        if shown is not self.results.analysis:
+            return self
+        return replace(self, results=replace(self.results, selection=places))
+
+    def without_selection(self) -> "Study":
+        results = replace(self.results, selection=None)
+        return replace(self, results=results, cleared_lassos=self.cleared_lassos + 1)
+
+    def examining(self, shown: pc.Analysis, place: int) -> "Study":
+        """`place` is among the fitted rows of the analysis that was `shown`."""
+        if shown is not self.results.analysis:
+            return self
+        return replace(self, results=replace(self.results, examined=place))
+
+    def scoring(self, new_file: NewFile | None) -> "Study":
+        return replace(self, new_file=new_file)

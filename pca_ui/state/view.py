@@ -1,0 +1,63 @@
+"""Choices about what is shown. None of them changes the fit."""
+
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from pca_core.base.settings import Settings
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
+
+# No column has an empty name, so this can mean "none" where None means "the label".
+NO_COLUMN = ""
+
+
+class View(Settings):
+    components: PositiveInt = 2
+    # Where set, the number of components follows this share of the variance.
+    target: float | None = Field(default=None, gt=0, le=1)
+
+    # Components by position.
+    x: NonNegativeInt = 0
+    y: NonNegativeInt = 1
+    z: NonNegativeInt = 2
+    flip_x: bool = False
+    flip_y: bool = False
+    colour: str | None = None
+    gradient: bool | None = None
+    # None follows the colour.
+    shape: str | None = None
+    row_labels: bool = False
+    density: bool = False
+    outline: Literal["none", "points", "mean", "hull"] = "none"
+    biplot: bool = False
+    arrow_count: PositiveInt = 8
+    arrow_features: tuple[str, ...] = ()
+
+    statistic: Literal["correlations", "eigenvectors", "cos2", "contributions"] = "correlations"
+    ranked_component: NonNegativeInt = 0
+    search: str = ""
+    level: float = Field(default=0.95, gt=0, lt=1)
+
+    @property
+    def mirror(self) -> tuple[int, int]:
+        """The direction in which each axis runs on the screen."""
+        return -1 if self.flip_x else 1, -1 if self.flip_y else 1
+
+    def kept(self, analysis: Analysis) -> int:
+        if self.target is not None:
+            return analysis.components_for(self.target)
+        return min(self.components, analysis.rank)
+
+    def axes(self, analysis: Model, count: int = 2) -> tuple[int, ...]:
+        """Distinct components that exist. Fewer than `count` only if the rank is lower."""
+        wanted = (*(self.x, self.y, self.z)[:count], *range(count))
+        return tuple(dict.fromkeys(axis for axis in wanted if axis < analysis.rank))[:count]
+
+    def colour_column(self, analysis: Analysis) -> str | None:
+        if self.colour == NO_COLUMN:
+            return None
+        return self.colour if self.colour in analysis.frame else analysis.recipe.label
+
+    def for_new_data(self) -> "View":
+        return View(components=self.components, target=self.target, level=self.level)

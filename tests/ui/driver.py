@@ -1,0 +1,28 @@
+"""The app without a browser."""
+
+from streamlit.testing.v1 import AppTest
+
+from pca_ui.server.locations import SHELL, page_script
+from pca_ui.server.store import shared_store
+
+
+class App:
+    def __init__(self):
+        self.test = AppTest.from_file(SHELL, default_timeout=60).run()
+        self.work = shared_store().find(self.test.session_state["token"])
+
+    @property
+    def study(self):
+        return self.work.study
+
+    def change(self, next_study):
+        self.work.apply(next_study)
+
+    def go(self, page):
+        self.test.switch_page(str(page_script(page))).run()
+        assert not self.test.exception
+        assert self.test.title[0].value == page.title()
+        return self.test
+
+    def text(self):
+        return " ".join(element.value for element in self.test.markdown)
