@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -64,5 +65,13 @@ TRANSFORMS: dict[str, Step] = {
         inverse=np.expm1,
         floor=-1,
         formula="ln(1 + x)",
+    ),
+    "log10": Transform(
+        title="log10(x)",
+        help="Orders of magnitude: a step of 1 is ten times as much.",
+        function=np.log10,
+        inverse=partial(np.power, 10.0),
+        floor=0,
+        formula="log10(x)",
     ),
 }
