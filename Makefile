@@ -8,7 +8,7 @@ run: .venv/app
 	$(BIN)/pca-workbench $(FLAGS)
 
 test: .venv/dev
-	$(BIN)/python -m pytest $(FLAGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(FLAGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

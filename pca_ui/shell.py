@@ -19,7 +19,10 @@ PAGES = {
     "method": "function",
 }
 
-st.set_page_config(page_icon=":material/scatter_plot:", layout="wide")
+# The browser would fetch a page's :material: icon from Google, to show it on the tab.
+_ICON = STATIC / "icon.svg"
+
+st.set_page_config(page_icon=_ICON, layout="wide")
 page = st.navigation(
     [
         st.Page(
@@ -29,7 +32,7 @@ page = st.navigation(
     ],
     expanded=True,
 )
-st.set_page_config(page_title=f"{page.title} · PCA Workbench")
+st.set_page_config(page_title=f"{page.title} · PCA Workbench", page_icon=_ICON)
 
 st.title(page.title, anchor=False)
 with st.container():

@@ -95,3 +95,11 @@ def test_a_chart_saves_as_vectors_and_as_a_large_picture(visitor):
     assert "PC1 (36.2%)" in svg
     width = np.frombuffer(visitor.save_figure("projection", "png").read_bytes()[16:20], ">u4")
     assert width > 2500
+
+
+def test_no_page_asks_another_host_for_anything(visitor, address):
+    asked = []
+    visitor.page.on("request", lambda request: asked.append(request.url))
+    visitor.open().go("Projection").go("Method")
+    icons = visitor.page.locator("link[rel*=icon]").evaluate_all("all => all.map(x => x.href)")
+    assert [url for url in asked + icons if not url.startswith((address, "data:", "blob:"))] == []
