@@ -1,6 +1,5 @@
-"""Delimited text: its encoding, its separator and its cells."""
+"""Delimited text: its separator and its cells."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,13 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-import chardet
 import pyarrow as pa
 import pyarrow.csv
 
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_COLUMNS, check_columns
-from pca_core.base.notes import counted, quoted
+from pca_core.base.notes import counted
 from pca_core.reading.grid import (
     SAMPLE_ROWS,
     Body,
@@ -36,24 +34,10 @@ _SPACED_FIELD = {
 }
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    encoding = encoding or chardet.detect(data, max_bytes=len(data))["encoding"]
-    if encoding is None:
-        raise DataError("This is not text, a workbook or Parquet. If it is text, set its encoding.")
-    if encoding == "ascii" and data.isascii():
-        return data, encoding  # Already UTF-8, and a large file is slow to copy.
-    try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
-    except LookupError:
-        raise DataError(f"There is no text encoding called {quoted(encoding)}.") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise DataError(f"Line {line} is not {encoding} text. Choose another encoding.") from None
-
-
 class TextGrid:
     def __init__(self, data: bytes, options: ReadOptions):
-        self._data, self.encoding = to_utf8(data, options.encoding)
+        """`data` is UTF-8."""
+        self._data = data
         self._sample = self._sample_lines(options.skip_lines or 0)
         declared = (
             re.fullmatch(r'"?sep=([ -~\t])"?[\s,;]*', self._sample[0]) if self._sample else None
@@ -69,6 +53,11 @@ class TextGrid:
         if declared:
             self.head[0] = []
         check_columns(max(map(len, self.head), default=0))
+
+    def rows(self) -> Iterator[Row]:
+        return (
+            [cell.strip() for cell in row] for _, row in _records(self._lines(), self.separator)
+        )
 
     def body(self, plan: BodyPlan) -> Body:
         skipped = self._lines_before[min(plan.start, len(self.head))]

@@ -42,9 +42,30 @@ class Body:
 
 
 class Grid(Protocol):
+    """`head` is the first rows: any that are to be skipped, and up to SAMPLE_ROWS more."""
+
     head: list[Row]
 
+    def rows(self) -> Iterable[Row]:
+        """All of them, from the top. It is slow, and asked for only where a file needs it."""
+
     def body(self, plan: BodyPlan) -> Body: ...
+
+
+class RowsGrid:
+    """Rows of stripped cells, of any lengths, that are all in memory."""
+
+    def __init__(self, rows: list[Row], skipped: int = 0):
+        self._rows = rows
+        self.head = rows[: skipped + SAMPLE_ROWS]
+
+    def rows(self) -> Iterable[Row]:
+        return self._rows
+
+    def body(self, plan: BodyPlan) -> Body:
+        width = len(plan.numeric)
+        rows = (row[:width] + [""] * (width - len(row)) for row in self._rows[plan.start :])
+        return Body(columns_of(rows, plan))
 
 
 def columns_of(rows: Iterable[Row], plan: BodyPlan) -> list[RawColumn]:

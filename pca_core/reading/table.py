@@ -9,31 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.base.columns import ANNOTATIONS, clean_text, unique_names
+from pca_core.base.columns import ANNOTATIONS, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
-from pca_core.reading.delimited import TextGrid
-from pca_core.reading.grid import BodyPlan, Grid, RawColumn, Row
-from pca_core.reading.layout import Layout, find_layout
+from pca_core.reading.draft import Draft, Format
+from pca_core.reading.formats.opening import read_draft
 from pca_core.reading.missing_codes import blank_out_codes
-from pca_core.reading.numbers import (
-    MISSING_AMONG_NUMBERS,
-    DecimalGuess,
-    are_codes,
-    guess_decimal,
-    is_plain,
-)
 from pca_core.reading.options import ReadOptions
-from pca_core.reading.parquet import parquet_columns
 from pca_core.reading.transposing import guess_annotation_columns, seems_transposed, transposed
-from pca_core.reading.trimming import ends_with_sums, summary_number_notes, summary_row_notes, trim
+from pca_core.reading.trimming import ends_with_sums, summary_number_notes, summary_row_notes
 from pca_core.reading.typing_columns import ColumnTyper
-from pca_core.reading.unpacking import Format, unpack
-from pca_core.reading.workbook import SheetGrid
-
-_SAMPLED_CELLS = 20_000
-_WESTERN = ("windows-1252", "iso-8859-1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,19 +38,6 @@ class Table:
     decimal_in_doubt: bool = False
 
 
-@dataclass
-class _Draft:
-    """A table on its way from cells to typed columns."""
-
-    names: list[str]
-    columns: list[RawColumn]
-    options: ReadOptions
-    notes: Notes
-    other_headers: list[Row]
-    sheets: tuple[str, ...] = ()
-    decimal_in_doubt: bool = False
-
-
 def read_table(
     source: str | PathLike[str] | bytes, options: ReadOptions | None = None, **changes: Any
 ) -> Table:
@@ -79,18 +52,13 @@ def read_table(
         DataError: It is no table. The message names the cause.
     """
     given = (options or ReadOptions()).replace(**changes)
-    data, kind, notes = unpack(file_bytes(source))
-    if kind == "parquet":
-        names, columns = parquet_columns(data)
-        draft = _Draft([clean_text(name) for name in names], columns, given, (), [])
-    else:
-        draft = _read_sheet(data, given) if kind == "workbook" else _read_text(data, given)
+    draft = read_draft(file_bytes(source), given)
     if not draft.columns or not len(draft.columns[0]):
         raise DataError(
             "The file has a header but no rows of data, so there is nothing to analyse."
         )
     draft.names, renamed = unique_names(draft.names)
-    draft.notes = notes + draft.notes + renamed
+    draft.notes = draft.notes + renamed
     file_columns = tuple(draft.names)
     if given.transpose:
         _transpose(draft)
@@ -103,7 +71,7 @@ def read_table(
         frame,
         draft.options,
         draft.notes,
-        kind,
+        draft.format,
         draft.sheets,
         file_columns,
         suggest,
@@ -123,67 +91,7 @@ def file_bytes(
         raise DataError(f"{quoted(source, 200)} cannot be opened: {error.strerror}.") from error
 
 
-def _read_text(data: bytes, options: ReadOptions) -> _Draft:
-    grid = TextGrid(data, options)
-    layout = find_layout(grid.head, options)
-    cells = (cell for row in _sampled_data(grid, layout) for cell in row[:500])
-    guess = guess_decimal(cells, grid.separator)
-    found = options.replace(encoding=grid.encoding, separator=grid.separator)
-    draft = _read_grid(grid, layout, found, guess)
-    if not options.encoding and not grid.encoding.lower().startswith(("ascii", "utf")):
-        # A few accents fit several encodings, and chardet has to pick one.
-        note = f"Read as {grid.encoding}. If the accents look wrong, choose another encoding."
-        draft.notes += (note if grid.encoding.lower() in _WESTERN else Caution(note),)
-    return draft
-
-
-def _read_sheet(data: bytes, options: ReadOptions) -> _Draft:
-    grid = SheetGrid(data, options)
-    found = options.replace(sheet=grid.sheet)
-    draft = _read_grid(grid, find_layout(grid.head, options), found, grid.guess)
-    draft.sheets = grid.sheets
-    if others := [name for name in grid.sheets if name != grid.sheet]:
-        draft.notes += (f"Read the sheet {quoted(grid.sheet)}, not {named(others)}.",)
-    return draft
-
-
-def _sampled_data(grid: Grid, layout: Layout) -> list[Row]:
-    rows = grid.head[layout.skip_lines + layout.header_rows :]
-    rows = [row for row in rows if len(row) == layout.usual_width]
-    return rows[: 2 + _SAMPLED_CELLS // layout.usual_width]
-
-
-def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, guess: DecimalGuess) -> _Draft:
-    decimal, notes = options.decimal or guess.mark, layout.notes
-    if (doubtful := guess.doubtful) and not options.decimal:
-        reading = "a decimal mark" if decimal in doubtful else "a thousands mark"
-        notes += (
-            Caution(
-                f"{quoted(doubtful)} can be read in two ways, and its mark was taken as {reading}. "
-                "If that is wrong, set the decimal mark."
-            ),
-        )
-    numeric = [False] * len(layout.names)
-    for i, sampled in enumerate(zip(*_sampled_data(grid, layout), strict=True)):
-        cells = [cell for cell in sampled if cell.lower() not in MISSING_AMONG_NUMBERS]
-        plain = bool(cells) and all(is_plain(cell, decimal) for cell in cells)
-        numeric[i] = plain and not are_codes(cells) and layout.names[i] not in options.text_columns
-    start = layout.skip_lines + layout.header_rows
-    body = grid.body(BodyPlan(start, layout.usual_width, numeric, decimal))
-    columns, footer_rows, trim_notes = trim(body, options.footer_rows, layout.names)
-    options = options.replace(
-        decimal=decimal,
-        skip_lines=layout.skip_lines,
-        header_rows=layout.header_rows,
-        footer_rows=footer_rows,
-    )
-    notes += trim_notes
-    return _Draft(
-        layout.names, columns, options, notes, layout.other_headers, (), not guess.settled
-    )
-
-
-def _transpose(draft: _Draft) -> None:
+def _transpose(draft: Draft) -> None:
     left_out = draft.options.annotation_columns
     if left_out is None:
         left_out = guess_annotation_columns(draft.names, draft.columns)
@@ -197,8 +105,15 @@ def _transpose(draft: _Draft) -> None:
         draft.notes += (f"Left out as not being samples: {named(left_out)}.",)
 
 
-def _typed_frame(draft: _Draft, *, look_for_sums: bool) -> pd.DataFrame:
-    typer = ColumnTyper(draft.options)
+def _typed_frame(draft: Draft, *, look_for_sums: bool) -> pd.DataFrame:
+    typer = ColumnTyper(
+        draft.options.replace(
+            text_columns=(
+                *draft.options.text_columns,
+                *draft.declared_text - set(draft.options.number_columns),
+            )
+        )
+    )
     numbers, texts, empty = {}, {}, []
     for name, raw in zip(draft.names, draft.columns, strict=True):
         column = typer.typed(name, raw)
@@ -231,6 +146,8 @@ def _typed_frame(draft: _Draft, *, look_for_sums: bool) -> pd.DataFrame:
     frame = pd.DataFrame(matrix.T, columns=list(numbers), copy=False)
     frame = pd.concat([frame, pd.DataFrame(texts, index=frame.index)], axis=1)
     frame = frame[[name for name in draft.names if name in numbers or name in texts]]
+    if draft.annotations:
+        frame.attrs[ANNOTATIONS] = draft.annotations
     if draft.options.transpose:
         frame.attrs[ANNOTATIONS] = tuple(draft.names[: 1 + len(draft.other_headers)])
     return frame

@@ -57,9 +57,9 @@ def reading_controls(source: Source, table: pc.Table | None) -> None:
             choice("Sheet", "sheet", table.sheets)
         elif not table and source.data.startswith((b"PK", b"\xd0\xcf")):
             choice("Sheet", "sheet", (), accept_new_options=True, help="Type the sheet's name.")
-        if kind != "parquet":
+        if kind != "typed":
             choice("Decimal mark", "decimal", list(_DECIMALS), format_func=_DECIMALS.get)
-    if kind != "parquet":
+    if kind != "typed":
         with st.container(horizontal=True):
             for name, (label, meaning) in _LAYOUT.items():
                 st.number_input(

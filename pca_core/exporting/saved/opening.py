@@ -26,8 +26,8 @@ from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.selecting import Selection
 from pca_core.preparing.steps.step import NumberStep
+from pca_core.reading.formats.unpacking import ARCHIVE_ERRORS
 from pca_core.reading.table import file_bytes
-from pca_core.reading.unpacking import ARCHIVE_ERRORS
 
 
 def load_analysis(source: str | PathLike[str] | bytes) -> Saved:

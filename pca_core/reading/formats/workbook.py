@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,7 +12,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import named, quoted
-from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, columns_of
+from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of
 from pca_core.reading.numbers import guess_decimal
 from pca_core.reading.options import ReadOptions
 
@@ -37,6 +38,9 @@ class SheetGrid:
         self.guess = guess_decimal(texts, None)
         self.decimal = options.decimal or self.guess.mark
         self.head = [[self._text(cell) for cell in row] for row in sample]
+
+    def rows(self) -> Iterator[Row]:
+        return ([self._text(cell) for cell in row] for row in self._rows)
 
     def body(self, plan: BodyPlan) -> Body:
         rows = ([self._text(cell) for cell in row] for row in self._rows[plan.start :])

@@ -1,0 +1,41 @@
+"""A table on its way from cells to typed columns."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pca_core.base.notes import Notes
+from pca_core.reading.grid import RawColumn, Row
+from pca_core.reading.options import ReadOptions
+
+# "typed" is any format whose columns come with their names and types, so that it has no layout.
+Format = Literal["text", "workbook", "web page", "typed"]
+
+
+@dataclass
+class Signs:
+    """What the reader saw and did not act on. The suggestions are made from it."""
+
+    # Other encodings that the file may be in, each with one name from the file as it then reads.
+    encodings: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Draft:
+    """`options` have the guesses so far filled in."""
+
+    names: list[str]
+    columns: list[RawColumn]
+    options: ReadOptions
+    notes: Notes = ()
+    format: Format = "typed"
+    # Header rows besides the names: units, or annotations where samples are in columns.
+    other_headers: list[Row] = field(default_factory=list)
+    # What `options.sheet` can be.
+    sheets: tuple[str, ...] = ()
+    # Columns that the file itself declares to be text or categories, whatever they look like.
+    declared_text: set[str] = field(default_factory=set)
+    # Columns that describe the samples, and so are features only by choice.
+    annotations: tuple[str, ...] = ()
+    # True where no number in the file settles the decimal mark.
+    decimal_in_doubt: bool = False
+    signs: Signs = field(default_factory=Signs)
