@@ -8,8 +8,8 @@ import streamlit as st
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import counted, quoted
 from pca_core.demos import DEMOS
-from pca_ui.charts.projection import small_projection
-from pca_ui.panels import columns, loading, reading, session, widgets
+from pca_ui.charts.projection import first_look
+from pca_ui.panels import columns, loading, reading, sample_sheet, session, suggestions, widgets
 from pca_ui.server.locations import page_script
 from pca_ui.state.workspace import Rejected
 
@@ -31,14 +31,16 @@ if pending:
     loading.opened_model(study, pending)
     st.stop()
 with st.container():
+    suggestions.corrections(study)
     widgets.cautions(dataset.table.notes)
-    loading.offers(study)
+    suggestions.advice(study)
+    loading.bank_offer(study)
 
 
 def preview() -> None:
     shown = frame.head(widgets.PREVIEW_ROWS)
     shown = shown.set_axis(range(1, len(shown) + 1))
-    widgets.table(shown, "The first rows of the table", len(frame))
+    widgets.table(shown, "The first rows of the table", len(frame), number_format="%.15g")
     widgets.plain_notes(dataset.table.notes, "")
 
 
@@ -47,17 +49,15 @@ panels: dict[str, Callable[[], object]] = {
     "Columns": lambda: columns.column_table(study),
 }
 if source := dataset.source:
-    panels["Reading options"] = partial(reading.reading_controls, source, dataset.unjoined)
-panels["Sample information"] = lambda: reading.sample_information(study)
+    panels["Reading options"] = partial(reading.source_controls, source, dataset.unjoined, study)
+panels["Sample information"] = lambda: sample_sheet.sample_information(study)
 
 details, picture = st.columns([3, 2], gap="medium")
 with details:
     widgets.tabs("data", panels)
 with picture:
-    alt = "The rows on the first two components"
-    widgets.captioned_chart(
-        partial(small_projection, session.study_with_result(), alt), "first_look"
-    )
+    suggestions.warnings(study)
+    widgets.captioned_chart(partial(first_look, session.study_with_result()), "first_look")
     st.page_link(
         page_script("prepare"), label="Next: check what goes in", icon=":material/arrow_forward:"
     )

@@ -7,10 +7,8 @@ from pca_ui.panels.new_rows import new_rows
 study = session.study_with_result()
 analysis = study.analysis
 kept = study.kept
-widgets.lead(
-    f"Everything here covers all {counted(analysis.n_rows, 'fitted row')} and your "
-    f"{counted(kept, 'kept component')}."
-)
+covered = "the matrix" if study.recipe.matrix else f"all {counted(analysis.n_rows, 'fitted row')}"
+widgets.lead(f"Everything here covers {covered} and your {counted(kept, 'kept component')}.")
 widgets.tabs(
     "export",
     {

@@ -5,10 +5,13 @@ from pca_ui.panels import method, session, widgets
 study = session.study_with_result()
 analysis = study.analysis
 kept = study.kept
-widgets.lead(
-    "Five steps lead from the table to the scores, and scikit-learn checks the result. As in "
-    f"{analysis.convention.title}, {analysis.convention.describe()}."
-)
+if study.recipe.matrix:
+    widgets.lead("A matrix starts at step 2, and ends at step 4, since it has no rows to score.")
+else:
+    widgets.lead(
+        "Five steps lead from the table to the scores, and scikit-learn checks the result. As in "
+        f"{analysis.convention.title}, {analysis.convention.describe()}."
+    )
 widgets.tabs(
     "method",
     {

@@ -5,7 +5,7 @@ import streamlit as st
 from pca_core.base.notes import counted
 from pca_ui.panels import exclusions, outliers, session, widgets
 
-study = session.study_with_result()
+study = session.study_with_result(needs_scores=True)
 analysis = study.analysis
 with st.container(gap=None):
     with widgets.busy("Measuring…"):

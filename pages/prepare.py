@@ -5,14 +5,15 @@ from functools import partial
 import streamlit as st
 
 from pca_core.base.notes import counted
-from pca_ui.panels import columns, exclusions, loading, preparing, session, text, widgets
+from pca_ui.panels import columns, exclusions, loading, ordering, preparing, session, text, widgets
 
 study = session.study()
 with st.container():
     if analysis := study.results.analysis:
+        rows_in = "" if study.recipe.matrix else f"{counted(analysis.n_rows, 'row')} and "
         widgets.lead(
-            f"{counted(analysis.n_rows, 'row')} and {counted(analysis.n_features, 'feature')} go "
-            f"in, {analysis.pipeline.scaling.meaning}. PC1 then holds "
+            f"{rows_in}{counted(analysis.n_features, 'feature')} go in, "
+            f"{analysis.pipeline.scaling.meaning}. PC1 then holds "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )
     else:
@@ -23,6 +24,11 @@ with st.container():
 def columns_and_scaling() -> None:
     columns.role_controls(study)
     preparing.method_controls(study)
+
+
+def clean_up() -> None:
+    ordering.order_controls(study)
+    columns.cleaning_controls(study)
 
 
 def rows() -> None:
@@ -36,7 +42,7 @@ with controls:
         "controls",
         {
             "Columns and scaling": columns_and_scaling,
-            "Clean up": lambda: columns.cleaning_controls(study),
+            "Clean up": clean_up,
             "Rows": rows,
             "Transform": lambda: preparing.transform_controls(study),
             "Convention": lambda: preparing.convention_control(study),

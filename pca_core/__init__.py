@@ -17,6 +17,7 @@ from pca_core.preparing.suggest import suggest_recipe
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
+from pca_core.suggesting.review import analyse
 
 __all__ = [
     "Analysis",
@@ -25,6 +26,7 @@ __all__ = [
     "Recipe",
     "RowFilter",
     "Table",
+    "analyse",
     "describe_variables",
     "find_outliers",
     "fit",

@@ -1,5 +1,6 @@
 """The report: one HTML file that needs no network, with the app's own charts."""
 
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from plotly.offline import get_plotlyjs
 
 import pca_core as pc
 from pca_core.base.notes import Caution
+from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.resampling import is_quick
@@ -23,7 +25,6 @@ from pca_ui.charts.projection import projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.variance import scree
 from pca_ui.server.locations import STATIC
-from pca_ui.state.dataset import Dataset
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
@@ -47,14 +48,14 @@ def write_report(
         components: How many are kept.
         name: What the report calls the data set.
     """
-    dataset = Dataset.of(name, pc.Table(analysis.source, pc.ReadOptions(), ()))
-    study, path = Study.of(dataset, analysis, View(components=components)), Path(path)
+    table, path = pc.Table(analysis.source, pc.ReadOptions(), ()), Path(path)
+    study = Study.detached(name, table, analysis, View(components=components))
     write_files(path.parent, {path.name: lambda: build_report(study)})
 
 
 def build_report(study: Study) -> bytes:
     """The HTML file, with the figures as `study`'s View has them."""
-    analysis, kept, parallel = study.analysis, study.kept, study.parallel
+    analysis, kept, parallel = study.exported, study.kept, study.parallel
     if parallel is None and is_quick(analysis):
         parallel = pc.parallel_analysis(analysis)
     variables = pc.describe_variables(analysis, min(kept, _MOST_COMPONENTS))
@@ -66,33 +67,45 @@ def build_report(study: Study) -> bytes:
     else:
         features = curves(positions, variables.correlations, "Correlation", alt)
 
-    outliers = study.outliers
-    worst = outliers.worst(min(outliers.flag_count, _WORST_ROWS))
-    names = pd.Index(analysis.row_names(analysis.rows[worst]), name="row")
     page = _TEMPLATES.get_template("report.html.jinja").render(
         name=study.dataset.name,
         analysis=analysis,
         kept=kept,
         plotly=Markup(get_plotlyjs()),
-        embedded=_embedded,
+        embedded=partial(_embedded, in_doubt=bool(analysis.doubts)),
+        doubt=doubt_sentence(analysis),
         words=pc.summarise(analysis, kept, parallel),
         scree=scree(study, parallel),
         variance=analysis.variance_table().head(max(kept, 15)),
-        # Few enough points to be vectors, which print sharply.
-        plane=projection(study, MOST_VECTOR_POINTS, height=460),
         features=features,
         eigenvectors=variables.eigenvectors.iloc[shown],
-        outliers=outliers,
-        outlier_chart=outlier_chart(study, MOST_VECTOR_POINTS),
-        worst=outliers.table.iloc[worst].set_axis(names).set_axis(["T²", "Q"], axis=1),
+        rows=None if analysis.recipe.matrix else _about_rows(study),
         notes=(*study.dataset.table.notes, *analysis.notes),
-        methods=methods_paragraph(analysis, kept, study.dataset.name, parallel),
+        methods=methods_paragraph(
+            analysis, kept, study.dataset.name, parallel, study.dataset.table.options
+        ),
     )
     return page.encode()
 
 
-def _embedded(figure: Figure) -> Markup:
+def _about_rows(study: Study) -> dict[str, object]:
+    analysis = study.analysis
+    outliers = study.outliers
+    worst = outliers.worst(min(outliers.flag_count, _WORST_ROWS))
+    names = pd.Index(analysis.row_names(analysis.rows[worst]), name="row")
+    return {
+        # Few enough points to be vectors, which print sharply.
+        "plane": projection(study, MOST_VECTOR_POINTS, height=460),
+        "outliers": outliers,
+        "chart": outlier_chart(study, MOST_VECTOR_POINTS),
+        "worst": outliers.table.iloc[worst].set_axis(names).set_axis(["T²", "Q"], axis=1),
+    }
+
+
+def _embedded(figure: Figure, *, in_doubt: bool) -> Markup:
     """Plotly writes `<` as an escape inside its JSON, so no text can end the script."""
-    drawn = draw(figure, template="plotly_white", font_family="system-ui, sans-serif")
+    drawn = draw(
+        figure, in_doubt=in_doubt, template="plotly_white", font_family="system-ui, sans-serif"
+    )
     config = {"displaylogo": False, "responsive": True, "showSendToCloud": False}
     return Markup(drawn.to_html(full_html=False, include_plotlyjs=False, config=config))

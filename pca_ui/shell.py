@@ -3,8 +3,10 @@
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.errors import NoScoresError
 from pca_ui.panels import session
 from pca_ui.panels.sidebar import sidebar
+from pca_ui.panels.suggestions import doubt_banner
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import STATIC, page_script
 
@@ -43,11 +45,15 @@ with st.container():
     elif refusal:
         st.error(markdown(refusal), title="Nothing was changed", icon=":material/error:")
         st.toast("That did not work. The reason is at the top of the page.")
+    if page.title != "Data":
+        doubt_banner(session.study())
 with st.sidebar:
     sidebar(session.study())
     st.html(STATIC / "app.html", unsafe_allow_javascript=True)
 try:
     page.run()
+except NoScoresError as error:
+    st.info(markdown(str(error)), icon=":material/info:")
 except pc.DataError as error:
     st.error(markdown(str(error)), icon=":material/error:")
 except MemoryError:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import Any
 
 import numpy as np
@@ -78,6 +79,24 @@ def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
             f"The table lacks {counted(len(absent), 'column')} that the analysis needs: "
             f"{named(absent)}. Columns are matched by name."
         )
+
+
+def columns_matching(names: Sequence[str], pattern: str) -> list[str]:
+    """Names that fit `first:last`, a wildcard such as `gene_*`, or several joined by commas."""
+    position = {name: index for index, name in enumerate(names)}
+    chosen: set[str] = set()
+    for part in [pattern] if pattern in position else map(str.strip, pattern.split(",")):
+        first, _, last = map(str.strip, part.partition(":"))
+        if part in position:
+            chosen.add(part)
+        elif first in position and last in position:
+            start, stop = sorted((position[first], position[last]))
+            chosen.update(names[start : stop + 1])
+        elif found := [name for name in names if fnmatchcase(name.lower(), part.lower())]:
+            chosen.update(found)
+        elif part or not chosen:
+            raise DataError(f"No column matches {quoted(part)}.")
+    return [name for name in names if name in chosen]
 
 
 def numeric_names(frame: pd.DataFrame) -> list[str]:

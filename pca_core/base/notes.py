@@ -12,6 +12,17 @@ class Caution(str):
     __slots__ = ()
 
 
+class Hint(Caution):
+    """A Caution that a Suggestion takes up. Beside the suggestions, it is shown as a plain note."""
+
+    __slots__ = ()
+
+
+def needs_checking(note: str) -> bool:
+    """Whether `note` is a Caution that no Suggestion takes up."""
+    return isinstance(note, Caution) and not isinstance(note, Hint)
+
+
 def quoted(text: object, longest: int = 80) -> str:
     """Mark users' text, so that a screen can show it literally."""
     line = " ".join(str(text).split())

@@ -1,5 +1,6 @@
 """The base of every frozen, hashable value that round-trips through JSON."""
 
+import json
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -30,8 +31,11 @@ class Settings(BaseModel):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The value that `text` describes. A field that is absent takes its default."""
+        # Editors on Windows start a file with a byte-order mark, and `json` knows each kind.
+        if isinstance(text, bytes):
+            text = text.decode(json.detect_encoding(text), "replace")
         try:
-            return cls.model_validate_json(text)
+            return cls.model_validate_json(text.removeprefix("\ufeff"))
         except ValidationError as error:
             raise _explained(error) from None
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 
-# Each file's name, and how to make its bytes.
-Files = Mapping[str, Callable[[], bytes]]
+# Each file's name, and how to make its bytes. None stands for a file that must not be left there.
+Files = Mapping[str, Callable[[], bytes] | None]
 
 
 def write_files(folder: str | PathLike[str], files: Files) -> None:
@@ -20,8 +20,12 @@ def write_files(folder: str | PathLike[str], files: Files) -> None:
             raise DataError(f"{quoted(Path(folder, taken[0]), 200)} is a folder. Move it away.")
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as drafts:
             for name, build in files.items():
-                Path(drafts, name).write_bytes(build())
-            for name in files:
-                Path(drafts, name).replace(Path(folder, name))
+                if build:
+                    Path(drafts, name).write_bytes(build())
+            for name, build in files.items():
+                if build:
+                    Path(drafts, name).replace(Path(folder, name))
+                else:
+                    Path(folder, name).unlink(missing_ok=True)
     except OSError as error:
         raise DataError(f"Cannot write in {quoted(folder, 200)}: {error.strerror}.") from error

@@ -2,32 +2,40 @@
 
 from importlib.metadata import version
 
-from pca_core.base.notes import counted, quoted
+from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
+from pca_core.exporting.doubts import doubt_sentence
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import sample_note
+from pca_core.reading.known_exports import EXPORTS
+from pca_core.reading.options import ReadOptions
+
+_SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
 
 
 def methods_paragraph(
-    analysis: Analysis, components: int, name: str, parallel: ParallelAnalysis | None = None
+    analysis: Analysis,
+    components: int,
+    name: str,
+    parallel: ParallelAnalysis | None = None,
+    options: ReadOptions | None = None,
 ) -> str:
-    """For `components` kept, of the data set `name`, with `parallel` analysis if it was run."""
-    convention, facts = analysis.convention, analysis.facts()
-    part = "all" if analysis.n_rows == len(analysis.frame) else f"{analysis.n_rows:,} of the"
+    """For `components` kept, of the data set `name`, as `options` read it."""
     sentences = [
-        f"Principal component analysis was run on {part} "
-        f"{counted(len(analysis.frame), 'row')} of {quoted(name)}, with "
-        f"{counted(analysis.n_features, 'feature')}.",
-        *(step.sentence(facts) for step in analysis.pipeline.steps),
-        "The components come from an exact symmetric eigendecomposition in double precision. "
-        f"Following {convention.title}, {convention.describe()}.",
+        doubt_sentence(analysis),
+        *(
+            _on_a_matrix(analysis, name)
+            if analysis.recipe.matrix
+            else _on_rows(analysis, name, options or ReadOptions())
+        ),
         f"We kept {counted(components, 'component')}, with "
         f"{analysis.cumulative_ratio.iloc[components - 1]:.2%} of the total variance.",
     ]
     if parallel:
+        draws = "random normal tables" if analysis.recipe.matrix else "column permutations"
         sentences += [
-            f"Parallel analysis ({parallel.draws} column permutations, 95th percentile, seed "
+            f"Parallel analysis ({parallel.draws} {draws}, 95th percentile, seed "
             f"{parallel.seed}) suggested {parallel.components}.",
             sample_note(analysis, parallel.rows),
         ]
@@ -36,3 +44,45 @@ def methods_paragraph(
         f"{version('pandas')}, SciPy {version('scipy')}."
     )
     return " ".join(filter(None, sentences))
+
+
+def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
+    convention, facts = analysis.convention, analysis.facts()
+    part = "all" if analysis.n_rows == len(analysis.frame) else f"{analysis.n_rows:,} of the"
+    return [
+        f"Principal component analysis was run on {part} "
+        f"{counted(len(analysis.frame), 'row')} of {quoted(name)}, with "
+        f"{counted(analysis.n_features, 'feature')}.",
+        *reading_sentences(options),
+        *(step.sentence(facts) for step in analysis.pipeline.steps),
+        f"{_SOLVER} Following {convention.title}, {convention.describe()}.",
+    ]
+
+
+def _on_a_matrix(analysis: Analysis, name: str) -> list[str]:
+    rows = f", from {counted(analysis.n_rows, 'observation')}" if analysis.n_rows else ""
+    return [
+        f"Principal component analysis was run on the correlation or covariance matrix in "
+        f"{quoted(name)}, with {counted(analysis.n_features, 'variable')}{rows}.",
+        f"Variables were {analysis.pipeline.scaling.meaning}.",
+        f"{_SOLVER} The signs are such that {analysis.convention.sign_rule}.",
+    ]
+
+
+def reading_sentences(options: ReadOptions) -> list[str]:
+    """For the reading options that change numbers, as opposed to finding them."""
+    sentences = []
+    codes = (*options.missing_codes, *(c for more in options.column_codes for c in more.codes))
+    if codes:
+        sentences.append(f"The codes {named(dict.fromkeys(codes), 20)} were taken as missing.")
+    if options.below_limit == "half":
+        unstated = ", or to half the variable's lowest value" if options.detection_limits else ""
+        sentences.append(f"Values below a detection limit were set to half of it{unstated}.")
+    if pivot := options.pivot:
+        sentences.append(
+            f"The long table was pivoted by {named(pivot.samples)} and {quoted(pivot.variable)}, "
+            f"taking the {pivot.repeats} of any repeated values."
+        )
+    if options.export:
+        sentences.append(f"The bookkeeping of the {EXPORTS[options.export].title} was left out.")
+    return sentences

@@ -32,7 +32,7 @@ def plain_arguments(
     data: bytes, options: ReadOptions, all_names: Sequence[str], cleaned: pd.DataFrame
 ) -> Arguments | None:
     """Each candidate is run, and counts only if it gives `cleaned`, cell for cell."""
-    if options.separator is None or options.transpose:
+    if options.separator is None or options.transpose or options.pivot:
         return None
     for arguments in _candidates(options, all_names, cleaned):
         try:
@@ -64,6 +64,7 @@ def _candidates(
         yield plain
         # The rows below the data may be footnotes or empty.
         tokens = ["", "NA", "N/A", "NaN", "n/a", "?", *options.missing_codes]
+        tokens += [code for more in options.column_codes for code in more.codes]
         yield plain | {"nrows": len(cleaned), "keep_default_na": False, "na_values": tokens}
 
 

@@ -3,7 +3,7 @@
 Users' text reaches the script only through `literal`, never through a comment.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from os import PathLike
 
@@ -14,10 +14,12 @@ import pandas as pd
 from pca_core.base.columns import unique_names
 from pca_core.base.literals import literal
 from pca_core.base.version import VERSION
-from pca_core.exporting.files import Files, write_files
+from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.files import write_files
 from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
 from pca_core.exporting.spreadsheets import inert, to_csv
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.matrices import whole_matrix
 from pca_core.preparing.steps.step import Facts, Step
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes, read_table
@@ -33,8 +35,8 @@ class Script:
     text: str
     cleaned: pd.DataFrame | None
 
-    def files(self) -> Files:
-        files = {"reproduce.py": self.text.encode}
+    def files(self) -> dict[str, Callable[[], bytes]]:
+        files: dict[str, Callable[[], bytes]] = {"reproduce.py": self.text.encode}
         if (cleaned := self.cleaned) is None:
             return files
         return {**files, CLEANED_FILE: lambda: to_csv(cleaned)}
@@ -68,6 +70,8 @@ def build_script(
     analysis: Analysis, components: int, data: bytes | None, options: ReadOptions | None
 ) -> Script:
     """The script for `components` scores. `data` is the file, if any, as `options` read it."""
+    if analysis.recipe.matrix:
+        return _matrix_script(analysis, components)
     pipeline, facts, source = analysis.pipeline, analysis.facts(), analysis.source
     cleaned = cleaned_columns(source, list(facts.used))
     texts = cleaned.select_dtypes("category").columns.tolist()
@@ -85,6 +89,7 @@ def build_script(
 
     text = _TEMPLATES.get_template("reproduce.py.jinja").render(
         version=VERSION,
+        doubt=doubt_sentence(analysis),
         imports=sorted(imports),
         arguments=arguments,
         marker=marker,
@@ -106,6 +111,17 @@ def build_script(
         return Script(text, None)
     numbers = pd.DataFrame({marker: np.arange(1, len(cleaned) + 1)})
     return Script(text, pd.concat([numbers, cleaned], axis=1))
+
+
+def _matrix_script(analysis: Analysis, components: int) -> Script:
+    text = _TEMPLATES.get_template("reproduce_matrix.py.jinja").render(
+        version=VERSION,
+        doubt=doubt_sentence(analysis),
+        scaling=analysis.pipeline.scaling,
+        components=components,
+        convention=analysis.convention,
+    )
+    return Script(text, whole_matrix(analysis.source).loc[analysis.features, analysis.features])
 
 
 def _other_columns(facts: Facts, cleaned: pd.DataFrame) -> list[str] | None:

@@ -56,11 +56,16 @@ def to_csv(table: pd.DataFrame) -> bytes:
     return out.getvalue()
 
 
-def to_workbook(sheets: Mapping[str, Sheet]) -> bytes:
+def to_workbook(sheets: Mapping[str, Sheet], doubt: str = "") -> bytes:
+    """An xlsx file. Any `doubt` has the first sheet, which is the one that opens."""
     out = io.BytesIO()
     literal = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
     with xlsxwriter.Workbook(out, literal) as workbook:
         bold = workbook.add_format({"bold": True})
+        if doubt:
+            page = workbook.add_worksheet("In doubt")
+            page.set_column(0, 0, 100)
+            page.write_string(0, 0, doubt, workbook.add_format({"bold": True, "text_wrap": True}))
         for name, sheet in sheets.items():
             page = workbook.add_worksheet(sheet.title)
             if not sheet.fits_a_sheet:

@@ -1,6 +1,7 @@
 """The result tables, ready to be written: identifying columns first, and no index."""
 
 from collections.abc import Callable
+from functools import partial
 from os import PathLike
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
+from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.fitting.analysis import Analysis
@@ -17,7 +19,7 @@ from pca_core.preparing.recipe import Recipe
 
 
 def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
-    """Every table, by its file's name. The reconstruction is absent where rows were normalised."""
+    """Every table that `analysis` can give, by its file's name."""
     k, n, p = analysis.checked_count(components), analysis.n_rows, analysis.n_features
     ids = 1 + len({analysis.recipe.id_column, analysis.recipe.label} - {None})
 
@@ -56,7 +58,9 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
             rows(analysis.prepared),
         ),
     }
-    if analysis.pipeline.can_be_undone:
+    if analysis.recipe.matrix:
+        del sheets["scores"], sheets["prepared"]
+    elif analysis.pipeline.can_be_undone:
         sheets["reconstruction"] = Sheet(
             "Reconstruction",
             "The data rebuilt from the kept components, in its original units.",
@@ -78,7 +82,14 @@ def write_tables(
     """
     sheets = result_sheets(analysis, analysis.checked_count(components))
     files = {f"{name}.csv": sheet.csv for name, sheet in sheets.items()}
-    write_files(folder, files | {"tables.xlsx": lambda: to_workbook(sheets)})
+    write_files(
+        folder,
+        {
+            **files,
+            "tables.xlsx": partial(to_workbook, sheets, doubt_sentence(analysis)),
+            **doubt_file(analysis),
+        },
+    )
 
 
 def scores_table(analysis: Analysis, components: int) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """An Analysis: a Model together with the rows that it was fitted on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,9 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import require_columns, row_names, with_text_names
-from pca_core.base.errors import DataError
+from pca_core.base.errors import DataError, NoScoresError
 from pca_core.base.notes import counted
+from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured, measure, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
@@ -38,13 +39,15 @@ class Analysis(Model):
 
     @property
     def fitted(self) -> Rows:
-        """The rows that were fitted."""
+        """The rows that were fitted. Raises NoScoresError for a matrix."""
+        if self.recipe.matrix:
+            raise NoScoresError
         return self._measured.rows
 
     @property
     def frame(self) -> pd.DataFrame:
         """Every row of the table, with the derived columns."""
-        return self.fitted.frame
+        return self._measured.rows.frame
 
     @property
     def rows(self) -> Ints:
@@ -129,8 +132,11 @@ class Analysis(Model):
         """
         recipe = (recipe or self.recipe).for_fit(**changes)
         if self._reusable and self._reusable.serves(recipe):
-            return _analyse(self.source, self._reusable, Pipeline.of(recipe))
-        return fit(self.source, recipe)
+            refitted = _analyse(self.source, self._reusable, Pipeline.of(recipe))
+        else:
+            refitted = fit(self.source, recipe)
+        # It is the same table, so the same doubts hang over it.
+        return replace(refitted, doubts=self.doubts)
 
 
 def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> Analysis:
@@ -171,7 +177,10 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
         )
     pipeline = Pipeline.of(recipe)
     with np.errstate(over="ignore", invalid="ignore"):
-        measured = measure(derived, pipeline, notes + derived_notes)
+        if recipe.matrix:
+            measured = measure_matrix(source, pipeline)
+        else:
+            measured = measure(derived, pipeline, notes + derived_notes)
     return _analyse(source, measured, pipeline)
 
 
@@ -185,9 +194,10 @@ def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> An
         encoder=measured.rows.encoder,
         scaling=solution.scaling,
         components=solution.components,
-        n_rows=len(measured.rows),
+        n_rows=(recipe.sample_size or 0) if recipe.matrix else len(measured.rows),
         notes=notes_on(measured, recipe, solution, left_out),
+        doubts=(),
         source=source,
         _measured=measured,
-        _reusable=reusable,
+        _reusable=None if recipe.matrix else reusable,
     )

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, Notes, named
+from pca_core.base.errors import DataError, NoScoresError
+from pca_core.base.notes import Caution, Notes, counted, named
 from pca_core.fitting.components import Components
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.encoder import Encoder
@@ -36,11 +36,24 @@ class Model:
     encoder: Encoder
     scaling: Scaling
     components: Components
+    # For a matrix, the sample size that was given, or 0.
     n_rows: int
     notes: Notes
+    # The reasons of the corrections that were still open. Every export carries them.
+    doubts: tuple[str, ...]
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {self.n_rows:,} rows by {self.n_features:,} features>"
+        return f"<{type(self).__name__}: {self.extent}>"
+
+    @property
+    def extent(self) -> str:
+        """Such as "178 rows by 13 features"."""
+        features = counted(self.n_features, "feature")
+        return (
+            f"a matrix of {features}"
+            if self.recipe.matrix
+            else f"{counted(self.n_rows, 'row')} by {features}"
+        )
 
     @property
     def recipe(self) -> Recipe:
@@ -69,6 +82,12 @@ class Model:
     def numeric_columns(self) -> tuple[str, ...]:
         """Those that new rows must have."""
         return self.encoder.numeric
+
+    @property
+    def measured_columns(self) -> tuple[str, ...]:
+        """The `numeric_columns` that were numbers in the file, before any step."""
+        derived = {name for step in self.pipeline.table_steps for name in step.makes_numbers}
+        return tuple(name for name in self.numeric_columns if name not in derived)
 
     @property
     def categories(self) -> tuple[Category, ...]:
@@ -147,6 +166,8 @@ class Model:
 
     def new_rows(self, new: pd.DataFrame, start_year: int | None = None) -> Rows:
         """`new` under the fitted steps, with a note on any column that seems in another unit."""
+        if self.recipe.matrix:
+            raise NoScoresError
         rows = prepare_new_rows(self.pipeline, self.encoder, new, start_year)
         mean = sum(batch.values.sum(axis=1) for batch in rows.batches()) / len(rows)
         sd = np.linalg.norm(self.components.loadings(range(self.rank)), axis=1) * self.scaling.scale

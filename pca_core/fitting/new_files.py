@@ -11,35 +11,72 @@ from pca_core.reading.numbers import MISSING_AMONG_TEXT, parse_number
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
 
+# How the fitted file's cells and shape were meant. New rows mean the same.
+_MEANING = (
+    *("missing_codes", "missing_code_columns", "column_codes", "below_limit", "detection_limits"),
+    *("export", "fill_down", "transpose", "sample_columns", "pivot"),
+)
+_LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
 
-def read_new_rows(data: bytes, model: Model, fitted: ReadOptions) -> Table:
-    """The layout is guessed afresh, since another program may have written this file.
 
-    The fitted file's layout is the second choice, for rows too few to guess from.
+def read_new_rows(
+    data: bytes, model: Model, fitted: ReadOptions, given: ReadOptions | None = None
+) -> Table:
+    """The file `data`, read for `model`, whose own file was read with the options `fitted`.
+
+    The layout is guessed afresh, since another program may have written this file. The fitted
+    file's is the second choice, for rows too few to guess from. What is `given` overrules both.
     """
     categories = model.categories
-    needed = {*model.numeric_columns, *(category.column for category in categories)}
+    needed = {*model.numeric_columns, *(category.column for category in categories)} - {YEAR}
     levels = {level for category in categories for level in category.levels}
     meaning = ReadOptions(
-        missing_codes=fitted.missing_codes,
-        missing_code_columns=fitted.missing_code_columns,
+        **{name: getattr(fitted, name) for name in _MEANING},
         literal_cells=tuple(level for level in levels if level.lower() in MISSING_AMONG_TEXT),
         text_columns=tuple(c.column for c in categories if not all(map(_is_number, c.levels))),
-        number_columns=tuple(set(model.numeric_columns) - set(model.recipe.month_columns)),
+        number_columns=model.measured_columns,
         # A total does no harm among rows that are scored one by one, and a lost row would.
         footer_rows=0,
-        transpose=fitted.transpose,
     )
-    layout = {name: getattr(fitted, name) for name in ("separator", "skip_lines", "header_rows")}
-    choices = [meaning, meaning.replace(**layout), meaning.replace(transpose=not fitted.transpose)]
-    for options in choices:
+    layout = meaning.replace(**{name: getattr(fitted, name) for name in _LAYOUT})
+    plain = meaning.replace(export=None, fill_down=(), sample_columns=None, pivot=None)
+    choices = (meaning, layout, plain.replace(transpose=False), plain.replace(transpose=True))
+    overrules = (given or ReadOptions()).model_dump(exclude_defaults=True)
+    for options in dict.fromkeys(choice.replace(**overrules) for choice in choices):
         with suppress(DataError):
-            table = read_table(data, options)
-            if needed - {YEAR} <= set(table.frame.columns.tolist()):
-                settled = table.decimal_in_doubt and table.options.separator == fitted.separator
-                return read_table(data, options, decimal=fitted.decimal) if settled else table
+            table = _as_the_fitted_file(data, options, fitted)
+            if needed <= set(table.frame.columns.tolist()):
+                return table
     # Its error, or the missing columns' names later, tell the user what is wrong.
-    return read_table(data, meaning)
+    return _as_the_fitted_file(data, meaning.replace(**overrules), fitted)
+
+
+def _as_the_fitted_file(data: bytes, options: ReadOptions, fitted: ReadOptions) -> Table:
+    """With the fitted sheet, table, encoding and decimal mark, where this file leaves them open."""
+    if fitted.sheet and not options.sheet:
+        # A workbook without that sheet is read as any other.
+        with suppress(DataError):
+            return _as_the_fitted_file(data, options.replace(sheet=fitted.sheet), fitted)
+    table = read_table(data, options)
+    found = table.options
+    open_here = {
+        "table_number": bool(table.signs.tables),
+        "encoding": _is_older(found.encoding) and _is_older(fitted.encoding),
+        "decimal": table.decimal_in_doubt and found.separator == fitted.separator,
+    }
+    changes = {
+        name: getattr(fitted, name)
+        for name, is_open in open_here.items()
+        if is_open
+        and getattr(options, name) is None
+        and getattr(fitted, name) != getattr(found, name)
+    }
+    return read_table(data, options, **changes) if changes else table
+
+
+def _is_older(encoding: str | None) -> bool:
+    """Unicode shows itself, but the older encodings can only be guessed at."""
+    return encoding is not None and not encoding.lower().startswith(("ascii", "utf"))
 
 
 def _is_number(level: str) -> bool:

@@ -88,7 +88,7 @@ def _redundant_features(measured: Measured, solution: Solution) -> str | None:
     by_design = encoder.encoding.idle_dimensions + sum(s.idle_dimensions for s in encoder.steps)
     possible = min(measured.moments.n - 1, len(encoder.sources) - by_design)
     lost = possible - len(solution.components)
-    if lost <= 0:
+    if lost <= 0 or measured.pipeline.recipe.matrix:
         return None
     outcome = f"so {counted(lost, 'eigenvalue')} of 0 cannot be chosen"
     if not measured.moments.has_cross_products:

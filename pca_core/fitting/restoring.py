@@ -10,6 +10,7 @@ from pca_core.base.columns import numeric_names, require_columns, with_text_name
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured
 from pca_core.fitting.model import Model
 from pca_core.fitting.passes import moments_of
@@ -60,6 +61,8 @@ def _measure(
     model: Model, pipeline: Pipeline, frame: pd.DataFrame, positions: Ints | None
 ) -> Measured:
     require_columns(frame, pipeline.recipe.features or ())
+    if pipeline.recipe.matrix:
+        return measure_matrix(frame, pipeline)
     gaps, chosen = Gaps(frame, *pipeline.split_features(frame)), pipeline.choose_rows(frame)[0]
     if positions is None:
         positions = pipeline.gappy_rows.usable(gaps, chosen)[0]

@@ -33,7 +33,8 @@ def spreads(analysis: Analysis) -> pd.DataFrame:
         "SD before": sd,
         "SD after": sd / analysis.divisors,
     }
-    return pd.DataFrame(columns, index=pd.Index(analysis.features, name="feature"))
+    table = pd.DataFrame(columns, index=pd.Index(analysis.features, name="feature"))
+    return table.drop(columns="mean") if analysis.recipe.matrix else table
 
 
 def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:

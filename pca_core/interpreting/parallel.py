@@ -41,21 +41,11 @@ def parallel_analysis(
     if draws < DRAWS:
         raise DataError(f"A 95th percentile needs at least {DRAWS} draws; got {draws}.")
     rng = np.random.default_rng(seed)
-    features = sampled_features(analysis, rng)
-
-    def shares() -> Floats:
-        # Shuffling changes no feature's spread, so the fitted divisors hold.
-        return analysis.solve(features, rescale=False, axes=False).components.shares
-
-    # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
-    observed = shares()
-    numbers = features[: analysis.n_numbers]
+    chance = _Simulated(analysis, rng) if analysis.recipe.matrix else _Shuffled(analysis, rng)
+    observed = chance.observed
     shuffled = np.empty((draws, len(observed)))
     for draw in range(draws):
-        rng.permuted(numbers, axis=1, out=numbers)
-        for span in analysis.category_spans:
-            features[span] = features[span].take(rng.permutation(features.shape[1]), axis=1)
-        shuffled[draw] = shares()
+        shuffled[draw] = chance.draw()
         if progress:
             progress((draw + 1) / draws)
     threshold = np.quantile(shuffled, 0.95, axis=0)
@@ -63,7 +53,52 @@ def parallel_analysis(
     above = np.append(observed > threshold + rounding, False)
     count = min(int(above.argmin()), analysis.rank)
     decisive = bool(observed[0] > shuffled[:, 0].max() + rounding)
-    return ParallelAnalysis(count, threshold, decisive, features.shape[1], draws, seed)
+    return ParallelAnalysis(count, threshold, decisive, chance.rows, draws, seed)
+
+
+class _Shuffled:
+    """The shares of variance in the rows, and in their shuffles."""
+
+    def __init__(self, analysis: Analysis, rng: np.random.Generator):
+        self._analysis, self._rng = analysis, rng
+        self._features = sampled_features(analysis, rng)
+        self.rows = self._features.shape[1]
+        # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
+        self.observed = self._shares()
+
+    def draw(self) -> Floats:
+        numbers = self._features[: self._analysis.n_numbers]
+        self._rng.permuted(numbers, axis=1, out=numbers)
+        for span in self._analysis.category_spans:
+            order = self._rng.permutation(self.rows)
+            self._features[span] = self._features[span].take(order, axis=1)
+        return self._shares()
+
+    def _shares(self) -> Floats:
+        # Shuffling changes no feature's spread, so the fitted divisors hold.
+        return self._analysis.solve(self._features, rescale=False, axes=False).components.shares
+
+
+class _Simulated:
+    """A matrix has no rows to shuffle, so chance is that of unrelated normal variables."""
+
+    def __init__(self, analysis: Analysis, rng: np.random.Generator):
+        self._analysis, self._rng, self.rows = analysis, rng, analysis.n_rows
+        if self.rows <= analysis.n_features:
+            raise DataError(
+                "To test a matrix, give the number of rows that it came from, its sample size. It "
+                f"must exceed the {analysis.n_features:,} variables."
+            )
+        self.observed = analysis.components.shares
+
+    def draw(self) -> Floats:
+        # Bartlett's decomposition gives the covariance of n rows without drawing them.
+        p = self._analysis.n_features
+        root = np.tril(self._rng.normal(size=(p, p)), -1)
+        np.fill_diagonal(root, np.sqrt(self._rng.chisquare(self.rows - 1 - np.arange(p))))
+        root *= np.sqrt(self._analysis.moments.variance(0))[:, np.newaxis]
+        # These 2p rows are centred, and have that covariance but for a factor.
+        return self._analysis.solve(np.hstack([root, -root]), axes=False).components.shares
 
 
 def is_far_above_noise(analysis: Analysis) -> bool:

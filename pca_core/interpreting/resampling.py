@@ -26,6 +26,8 @@ def resampled_row_count(analysis: Analysis) -> int:
 def is_quick(analysis: Analysis) -> bool:
     """Whether a hundred draws take about a second or less."""
     n, p = analysis.n_rows, analysis.n_features
+    if analysis.recipe.matrix:
+        return n > p and p**3 <= _QUICK_WORK
     return n * p * max(min(n, p), 100) <= _QUICK_WORK
 
 

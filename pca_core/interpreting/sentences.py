@@ -19,6 +19,11 @@ def sample_note(analysis: Analysis, rows: int) -> str:
     return f"It used a seeded sample of {rows:,} of the {analysis.n_rows:,} rows."
 
 
+def chance(model: Model) -> str:
+    """What parallel analysis compares `model` with."""
+    return "random data" if model.recipe.matrix else "shuffled data"
+
+
 def recommend(model: Model, parallel: ParallelAnalysis | None) -> tuple[int, str]:
     """A number of components, and the reason in a sentence."""
     if parallel is None:
@@ -29,10 +34,10 @@ def recommend(model: Model, parallel: ParallelAnalysis | None) -> tuple[int, str
             "Parallel analysis would settle it."
         )
     if parallel.components == 0:
-        return 0, "No component is larger than in shuffled data, so none is worth interpreting."
+        return 0, f"No component is larger than in {chance(model)}, so none is worth interpreting."
     return parallel.components, (
         f"Keep {counted(parallel.components, 'component')}: parallel analysis finds that many "
-        "larger than in shuffled data, and it is the only rule here that allows for chance."
+        f"larger than in {chance(model)}, and it is the only rule here that allows for chance."
     )
 
 

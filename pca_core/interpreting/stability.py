@@ -42,7 +42,7 @@ def bootstrap(
     analysis: Analysis, components: int, *, seed: int = SEED, progress: Progress | None = None
 ) -> Stability:
     """Redraw the rows with replacement, scale and decompose again, and match the components."""
-    if analysis.n_rows < FEWEST_ROWS:
+    if len(analysis.fitted) < FEWEST_ROWS:
         raise DataError(f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead.")
     count = min(analysis.checked_count(components), MOST_COMPONENTS)
     correlations = describe_variables(analysis, count).correlations
@@ -77,6 +77,8 @@ def bootstrap(
 
 def close_to_the_next(analysis: Analysis, components: int) -> list[int]:
     """Which of the first `components` Anderson's test, at 5%, cannot part from the next."""
+    if not analysis.n_rows:
+        return []
     values = analysis.components.variances[: min(components + 1, analysis.rank)]
     ratio = values[1:] / values[:-1]
     statistic = (analysis.n_rows - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))

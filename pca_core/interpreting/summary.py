@@ -40,6 +40,8 @@ def summarise(
         parallel: Its parallel analysis. If None, that is run here where it is needed or quick.
     """
     count = analysis.checked_count(components)
+    if analysis.recipe.matrix:
+        return _of_a_matrix(analysis, count)
     if parallel is None and (is_quick(analysis) or not is_far_above_noise(analysis)):
         parallel = parallel_analysis(analysis)
     sentences = [picture_sentence(analysis, range(min(2, analysis.rank)))]
@@ -71,6 +73,17 @@ def summarise(
         *close_components(analysis, real),
         *_row_cautions(analysis, count),
         *inherited,
+    )
+
+
+def _of_a_matrix(analysis: Analysis, count: int) -> Notes:
+    share = analysis.cumulative_ratio.iloc[count - 1]
+    return (
+        f"The analysis is of a matrix, so there are no scores. {counted(count, 'component')} of "
+        f"{analysis.rank:,} hold {share:.1%} of the variance.",
+        *(ends_sentence(analysis, component) for component in range(min(count, _MOST_DESCRIBED))),
+        *close_components(analysis, count),
+        *(note for note in analysis.notes if isinstance(note, Caution)),
     )
 
 

@@ -16,6 +16,7 @@ from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.choosing_rows import DropGappyRows, ExcludeRows, FilterRows
 from pca_core.preparing.steps.deriving import DeriveYear, NumberMonths, TidyLabels
 from pca_core.preparing.steps.encoding import ENCODINGS, Encoding
+from pca_core.preparing.steps.ordering import ScoreLevels
 from pca_core.preparing.steps.scaling import SCALINGS, Scaling
 from pca_core.preparing.steps.step import NoStep, NumberStep, RowStep, Step, TableStep
 
@@ -48,6 +49,10 @@ class Pipeline:
         chosen = [c.options[getattr(recipe, c.field)] for c in (*RESHAPING_CHOICES, MISSING)]
         chosen += [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
         encoding = ENCODINGS[recipe.encoding]
+        convention = CONVENTIONS[recipe.convention]
+        if recipe.matrix:
+            # Its covariances are used as they stand.
+            convention = replace(convention, sd_ddof=0, covariance_ddof=0)
         return cls(
             recipe,
             table_steps,
@@ -56,7 +61,7 @@ class Pipeline:
             tuple(_set_up(step, recipe) for step in chosen if isinstance(step, NumberStep)),
             encoding,
             replace(SCALINGS[recipe.scaling], weighs_by_share=encoding.weighs_by_share),
-            CONVENTIONS[recipe.convention],
+            convention,
         )
 
     @property
@@ -104,7 +109,9 @@ class Pipeline:
 
 
 def _table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
-    steps: list[TableStep] = []
+    steps: list[TableStep] = [
+        ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered
+    ]
     if recipe.month_columns:
         steps.append(NumberMonths(recipe.month_columns))
     if recipe.start_year is not None:

@@ -24,6 +24,14 @@ class RowFilter(Settings):
         super().__init__(**dict(zip(names, in_order, strict=True)), **fields)
 
 
+class Scale(Settings):
+    """The `columns` are scored 1, 2, 3... in the order of `levels`. `unscored` ones are missing."""
+
+    columns: tuple[str, ...]
+    levels: tuple[str, ...] = Field(min_length=2)
+    unscored: tuple[str, ...] = ()
+
+
 class Recipe(Settings):
     """A frozen value. `replace` gives a changed copy; `to_json` and `from_json` store it.
 
@@ -42,6 +50,11 @@ class Recipe(Settings):
     # The roles still to be suggested. Unless given: those not named, where `features` is None.
     suggest: tuple[Role, ...] = ()
 
+    # Whether the table is a correlation or covariance matrix; and of how many rows, for the tests.
+    matrix: bool = False
+    sample_size: int | None = Field(default=None, ge=3)
+
+    ordered: tuple[Scale, ...] = ()
     month_columns: tuple[str, ...] = ()
     tidy_labels: bool = False
     # Adds the column "year" from the order of the first month column.

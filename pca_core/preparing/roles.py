@@ -1,9 +1,8 @@
 """What each column is for. Every rule about roles is here, and in docs/preparing.md."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import StrEnum
-from fnmatch import fnmatchcase
 
 import numpy as np
 import pandas as pd
@@ -17,9 +16,7 @@ from pca_core.base.columns import (
     number_strips,
     numeric_names,
 )
-from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_LEVELS
-from pca_core.base.notes import quoted
 
 
 class Kind(StrEnum):
@@ -78,24 +75,6 @@ def likely_label(frame: pd.DataFrame, kinds: dict[str, Kind]) -> str | None:
 def likely_id(kinds: dict[str, Kind]) -> str | None:
     ranked = (Kind.ID, Kind.TEXT, Kind.INDEX)
     return next((name for wanted in ranked for name in kinds if kinds[name] is wanted), None)
-
-
-def columns_matching(names: Sequence[str], pattern: str) -> list[str]:
-    """Names that fit `first:last`, a wildcard such as `gene_*`, or several joined by commas."""
-    position = {name: index for index, name in enumerate(names)}
-    chosen: set[str] = set()
-    for part in [pattern] if pattern in position else map(str.strip, pattern.split(",")):
-        first, _, last = map(str.strip, part.partition(":"))
-        if part in position:
-            chosen.add(part)
-        elif first in position and last in position:
-            start, stop = sorted((position[first], position[last]))
-            chosen.update(names[start : stop + 1])
-        elif found := [name for name in names if fnmatchcase(name.lower(), part.lower())]:
-            chosen.update(found)
-        elif part or not chosen:
-            raise DataError(f"No column matches {quoted(part)}.")
-    return [name for name in names if name in chosen]
 
 
 def _words(name: str) -> str:

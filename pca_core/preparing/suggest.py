@@ -9,7 +9,7 @@ from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.roles import GROUPING, Kind, column_kinds, likely_id, likely_label
-from pca_core.preparing.steps.deriving import YEAR
+from pca_core.reading.matrices import square_part
 from pca_core.reading.numbers import look_like_numbers
 
 
@@ -26,10 +26,11 @@ def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
 
 def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     """Fill in the roles that `recipe` leaves open, from the derived `frame`."""
+    if recipe.matrix and recipe.features is None and (square := square_part(frame)) is not None:
+        return recipe.replace(features=tuple(square.columns))
     kinds = column_kinds(frame)
-    # A month or a year that was asked for is a measurement, whatever its pattern.
-    for name in recipe.month_columns + ((YEAR,) if recipe.start_year is not None else ()):
-        kinds[name] = Kind.NUMBER
+    for step in Pipeline.of(recipe).table_steps:
+        kinds |= dict.fromkeys(step.makes_numbers, Kind.NUMBER)
     kinds |= {name: Kind.CODE for name in recipe.categorical if kinds.get(name) is Kind.NUMBER}
     chosen = set(recipe.features or ())
     spare = {name: kind for name, kind in kinds.items() if name not in chosen}

@@ -1,10 +1,21 @@
-"""From a grid of cells to a Draft: find the layout, take the columns, and trim the rows."""
+"""From a grid of cells to a Draft: find the table and its layout, take the columns, and trim."""
 
-from pca_core.base.notes import Caution, quoted
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, Hint, counted, quoted
+from pca_core.reading.bookkeeping import find_preamble, sample_lines
+from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft, Format
-from pca_core.reading.grid import BodyPlan, Grid, Row
+from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Grid, Row, RowsGrid, is_numbers
+from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.layout import Layout, find_layout
+from pca_core.reading.matrices import as_plain_matrix
 from pca_core.reading.numbers import (
+    LARGEST_EXACT,
     MISSING_AMONG_NUMBERS,
     DecimalGuess,
     are_codes,
@@ -12,6 +23,7 @@ from pca_core.reading.numbers import (
     is_plain,
 )
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.stacking import Part, find_tables, main_table, share_a_header
 from pca_core.reading.trimming import trim
 
 _SAMPLED_CELLS = 20_000
@@ -21,20 +33,81 @@ def draft_of(
     grid: Grid, options: ReadOptions, format: Format, guess: DecimalGuess | None = None
 ) -> Draft:
     """`guess` is given where the cells' text cannot tell the decimal mark, as in a workbook."""
-    layout = find_layout(grid.head, options)
-    cells = (cell for row in _sampled_data(grid, layout) for cell in row[:500])
-    draft = _read_grid(grid, layout, options, guess or guess_decimal(cells, options.separator))
+    if preamble := find_preamble(grid):
+        draft = _after_preamble(grid, options, guess, *preamble)
+    elif not options.table_number and (matrix := as_plain_matrix(grid.head)):
+        whole = options.replace(skip_lines=0, header_rows=1, footer_rows=0)
+        draft = _read(RowsGrid(matrix), whole, guess)[0]
+        if sum(map(any, grid.head)) > len(matrix) or max(map(len, grid.head)) > len(matrix):
+            draft.notes += ("Read only the square matrix, not the rows or columns round it.",)
+    else:
+        draft = _among_tables(grid, options, guess)
     draft.format = format
     return draft
 
 
-def _sampled_data(grid: Grid, layout: Layout) -> list[Row]:
-    rows = grid.head[layout.skip_lines + layout.header_rows :]
-    rows = [row for row in rows if len(row) == layout.usual_width]
-    return rows[: 2 + _SAMPLED_CELLS // layout.usual_width]
+def _after_preamble(
+    grid: Grid, options: ReadOptions, guess: DecimalGuess | None, export: str, preamble: list[Row]
+) -> Draft:
+    if options.skip_lines is None:
+        options = options.replace(skip_lines=len(preamble))
+        if isinstance(grid, TextGrid):
+            grid = grid.under(options)
+    draft = _read(grid, options, guess)[0]
+    draft.signs.export = export
+    if options.export == export and options.transpose:
+        draft.other_headers += sample_lines(EXPORTS[export], preamble, len(draft.names))
+    return draft
 
 
-def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, guess: DecimalGuess) -> Draft:
+def _among_tables(grid: Grid, options: ReadOptions, guess: DecimalGuess | None) -> Draft:
+    """Looking through a whole file is slow, so it is done only where something hints at a need."""
+    if options.table_number or find_tables(grid.head):
+        return _one_of(find_tables(grid.rows()), grid, options, guess)
+    try:
+        draft, words_among_numbers = _read(grid, options, guess)
+    except DataError:
+        if not (parts := find_tables(grid.rows())):
+            raise
+        return _one_of(parts, grid, options, guess)
+    unseen_rows = len(draft.columns[0]) > min(len(grid.head), SAMPLE_ROWS) / 2
+    if words_among_numbers and unseen_rows and (parts := find_tables(grid.rows())):
+        return _one_of(parts, grid, options, guess)
+    return draft
+
+
+def _one_of(
+    parts: list[Part], grid: Grid, options: ReadOptions, guess: DecimalGuess | None
+) -> Draft:
+    """Tables that share a header are read as one, until one of them is chosen."""
+    number = options.table_number
+    if number and number > max(len(parts), 1):
+        found = counted(max(len(parts), 1), "table")
+        raise DataError(f"There is no table {number}: the file holds {found}.")
+    skipped_to_the_last = len(parts) > 1 and (options.skip_lines or 0) >= parts[-2].stop
+    if not parts or (number is None and skipped_to_the_last):
+        return _read(grid, options, guess)[0]
+    if number is None and options.skip_lines is None and not share_a_header(parts):
+        number = main_table(parts)
+    if number is None:
+        draft = _read(grid, options, guess)[0]
+        note = f"The file holds {len(parts)} tables, which were read as one."
+    else:
+        rows = list(islice(grid.rows(), parts[number - 1].start, parts[number - 1].stop))
+        part = RowsGrid(rows, options.skip_lines or 0)
+        draft = _read(part, options.replace(table_number=number), guess)[0]
+        note = f"Read table {number} of the {len(parts)} in the file."
+    draft.notes += (note if options.table_number else Hint(note),)
+    draft.signs.tables = tuple(part.title for part in parts)
+    draft.signs.main_table = main_table(parts)
+    return draft
+
+
+def _read(grid: Grid, options: ReadOptions, guess: DecimalGuess | None) -> tuple[Draft, bool]:
+    """Also whether most numeric columns turned out to hold words, as under a second header."""
+    layout = find_layout(grid.head, options)
+    sample = _sampled_data(grid, layout)
+    guess = guess or guess_decimal((c for row in sample for c in row[:500]), options.separator)
     decimal, notes = options.decimal or guess.mark, layout.notes
     if (doubtful := guess.doubtful) and not options.decimal:
         reading = "a decimal mark" if decimal in doubtful else "a thousands mark"
@@ -45,12 +118,13 @@ def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, guess: DecimalG
             ),
         )
     numeric = [False] * len(layout.names)
-    for i, sampled in enumerate(zip(*_sampled_data(grid, layout), strict=True)):
+    for i, sampled in enumerate(zip(*sample, strict=True)):
         cells = [cell for cell in sampled if cell.lower() not in MISSING_AMONG_NUMBERS]
         plain = bool(cells) and all(is_plain(cell, decimal) for cell in cells)
         numeric[i] = plain and not are_codes(cells) and layout.names[i] not in options.text_columns
-    start = layout.skip_lines + layout.header_rows
-    body = grid.body(BodyPlan(start, layout.usual_width, numeric, decimal))
+    plan = BodyPlan(layout.skip_lines + layout.header_rows, layout.usual_width, numeric, decimal)
+    body = _with_long_numbers_as_text(grid, plan)
+    as_planned = sum(map(is_numbers, body.columns))
     columns, footer_rows, trim_notes = trim(body, options.footer_rows, layout.names)
     options = options.replace(
         decimal=decimal,
@@ -58,12 +132,22 @@ def _read_grid(grid: Grid, layout: Layout, options: ReadOptions, guess: DecimalG
         header_rows=layout.header_rows,
         footer_rows=footer_rows,
     )
-    notes += trim_notes
-    return Draft(
-        layout.names,
-        columns,
-        options,
-        notes,
-        other_headers=layout.other_headers,
-        decimal_in_doubt=not guess.settled,
-    )
+    draft = Draft(layout.names, columns, options, notes + trim_notes)
+    draft.other_headers, draft.decimal_in_doubt = layout.other_headers, not guess.settled
+    return draft, as_planned * 2 <= sum(numeric) > 1 or bool(body.short_rows)
+
+
+def _sampled_data(grid: Grid, layout: Layout) -> list[Row]:
+    rows = grid.head[layout.skip_lines + layout.header_rows :]
+    rows = [row for row in rows if len(row) == layout.usual_width]
+    return rows[: 2 + _SAMPLED_CELLS // layout.usual_width]
+
+
+def _with_long_numbers_as_text(grid: Grid, plan: BodyPlan) -> Body:
+    """A float rounds a long id. Such columns are taken again as text, to be typed cell by cell."""
+    body = grid.body(plan)
+    exact = [
+        numeric and not (is_numbers(x) and LARGEST_EXACT <= np.fmax.reduce(x, initial=0) < np.inf)
+        for numeric, x in zip(plan.numeric, body.columns, strict=True)
+    ]
+    return body if exact == plan.numeric else grid.body(replace(plan, numeric=exact))

@@ -54,6 +54,10 @@ class TextGrid:
             self.head[0] = []
         check_columns(max(map(len, self.head), default=0))
 
+    def under(self, options: ReadOptions) -> "TextGrid":
+        """The same text, with the head that other `options` need."""
+        return TextGrid(self._data, options)
+
     def rows(self) -> Iterator[Row]:
         return (
             [cell.strip() for cell in row] for _, row in _records(self._lines(), self.separator)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pca_core.base.notes import Notes
 from pca_core.reading.grid import RawColumn, Row
+from pca_core.reading.missing_codes import Suspect
 from pca_core.reading.options import ReadOptions
 
 # "typed" is any format whose columns come with their names and types, so that it has no layout.
@@ -17,6 +18,19 @@ class Signs:
 
     # Other encodings that the file may be in, each with one name from the file as it then reads.
     encodings: dict[str, str] = field(default_factory=dict)
+    # The titles, which may be empty, of several tables in one file; and the likeliest one's number.
+    tables: tuple[str, ...] = ()
+    main_table: int = 1
+    # The known export that the file is.
+    export: str | None = None
+    # The evidence, if there is any.
+    samples_in_columns: str | None = None
+    suspects: list[Suspect] = field(default_factory=list)
+    # For each column with cells below a detection limit, which and where they are.
+    below_limit: list[str] = field(default_factory=list)
+    starts_with_total: bool = False
+    # How many last rows sum up the others.
+    closing_summaries: int = 0
 
 
 @dataclass
@@ -39,3 +53,11 @@ class Draft:
     # True where no number in the file settles the decimal mark.
     decimal_in_doubt: bool = False
     signs: Signs = field(default_factory=Signs)
+
+    def drop_columns(self, names: list[str]) -> None:
+        staying = [i for i, name in enumerate(self.names) if name not in names]
+        self.names, self.columns = (
+            [self.names[i] for i in staying],
+            [self.columns[i] for i in staying],
+        )
+        self.other_headers = [[row[i] for i in staying] for row in self.other_headers]

@@ -107,3 +107,13 @@ def as_floats(array: pa.Array) -> Floats:
 
 def is_numbers(column: RawColumn) -> TypeIs[Floats]:
     return isinstance(column, np.ndarray)
+
+
+def filled(row: Row) -> int:
+    """How many of its cells are not empty."""
+    return len(row) - row.count("")
+
+
+def distinct(row: Row) -> int:
+    """How many different texts it holds."""
+    return len(set(row) - {""})

@@ -1,61 +1,154 @@
 """Numbers that stand for a missing value, such as -200 or 99. All arrays are columns by rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import label_of
-from pca_core.base.notes import Caution, Notes, counted, named, quoted, rows_named
+from pca_core.base.notes import Hint, Notes, counted, joined, named, quoted, rows_named
 from pca_core.reading.numbers import parse_number
 from pca_core.reading.typing_columns import ColumnTyper, Finding
 
-_TYPICAL_CODE = re.compile(r"-?(9{2,}[78]?|8{2,}|7{2,})(\.9+)?|-9|-1|-[1-9]0{2,}|-32768")
+_TYPICAL_CODE = re.compile(
+    r"-?(9+[6-9]|8{2,}|7{2,}|6{2,}|9+8{2,}|9+7{2,})(\.9+)?|-[1-9]|-[1-9]0{2,}|-32768"
+)
+# Surveys end a short scale's answers at 5, and code the non-answers 7, 8 and 9.
+_SCALE_TOP, _DIGIT_CODES = 5, {7.0, 8.0, 9.0}
+_FEWEST_SCALE_ITEMS = 3
+_MOST_CODES = 6
+# A lone value is surely a code when it lies this many of the others' ranges away.
+_SURE_RANGES = 5
+# Among thousands of short columns, a few end on 99 by chance.
+_COLUMNS_FOR_EACH_SUSPECT = 200
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """`codes` that lie apart from the other values in `columns`, in this many `cells`."""
+
+    codes: tuple[str, ...]
+    columns: tuple[str, ...]
+    cells: int
+    # Whether it can hardly be anything but a code for a missing value.
+    sure: bool
+
+    @property
+    def note(self) -> Hint:
+        return Hint(
+            f"Far from the other values in {named(self.columns)}: {joined(self.codes)}. That "
+            "counts as a number until it is set as a missing code."
+        )
 
 
 def blank_out_codes(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> Notes:
-    """Replace infinities and the user's codes by NaN, and point at values that look like codes."""
-    if not numbers.size:
-        return ()
-    notes: list[str] = []
-    for code in typer.options.missing_codes:
-        decimal = typer.options.decimal or "."
-        if value := parse_number(code, ".") or parse_number(code, decimal):
+    """Replace the codes that the options give by NaN."""
+    options, notes = typer.options, []
+    every_code = (*options.missing_codes, *(c for more in options.column_codes for c in more.codes))
+    for code in dict.fromkeys(every_code):
+        if value := parse_number(code, ".") or parse_number(code, options.decimal or "."):
             hits = numbers == value[0]
-            hits[[not typer.missing_codes(name) for name in names]] = False
+            hits[[code not in options.codes_in(name) for name in names]] = False
             numbers[hits] = np.nan
             notes.append(f"Took {quoted(code)} as missing in {counted(hits.sum(), 'cell')}.")
+    return tuple(notes)
 
+
+def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> list[Suspect]:
+    """The values that look like codes. Infinities are replaced by NaN on the way."""
+    if not numbers.size:
+        return []
     low, high = np.fmin.reduce(numbers, axis=1), np.fmax.reduce(numbers, axis=1)
     for i in np.flatnonzero(np.isinf(low) | np.isinf(high)).tolist():
         rows = np.flatnonzero(np.isinf(numbers[i]))
         numbers[i, rows] = np.nan
         typer.record(Finding.INFINITE, f"{quoted(names[i])}, {rows_named(rows, 4)}")
 
-    suspects: dict[str, list[str]] = {}
-    for ends in (low, high):
-        for i in np.flatnonzero((ends <= -1) | (ends >= 77)).tolist():
-            text = label_of(ends[i])
-            if _TYPICAL_CODE.fullmatch(text) and _stands_apart(numbers[i], ends[i]):
-                suspects.setdefault(text, []).append(names[i])
-    notes += (
-        Caution(
-            f"{code} lies far from the other values in {named(columns)}. If it means missing, add "
-            "it as a missing code; until then it is analysed as a number."
-        )
-        for code, columns in suspects.items()
-        # Among thousands of short columns, a few end on 99 by chance.
-        if len(columns) * 200 >= len(names)
-    )
-    return tuple(notes)
+    found: dict[int, tuple[list[float], bool]] = {}
+    for i in np.flatnonzero((low <= -1) | (high >= 66)).tolist():
+        if (_is_typical(low[i]) or _is_typical(high[i])) and (apart := _codes_apart(numbers[i]))[0]:
+            found[i] = apart
+    found |= _digit_codes(numbers, low, high)
+    if len(found) * _COLUMNS_FOR_EACH_SUSPECT < len(names):
+        return []
+    cells = {i: {code: int((numbers[i] == code).sum()) for code in found[i][0]} for i in found}
+    totals = sum(map(Counter, cells.values()), Counter())
+    suspects = []
+    for codes, columns in _sharing_codes({i: set(codes) for i, (codes, _) in found.items()}):
+        count = sum(sum(cells[i].values()) for i in columns)
+        clear = any(found[i][1] for i in columns) or max(totals[code] for code in codes) > 2
+        # A value in most rows, such as "never contacted", says something.
+        rare = count < len(columns) * numbers.shape[1] / 2
+        labels = tuple(map(label_of, sorted(codes)))
+        suspects.append(Suspect(labels, tuple(names[i] for i in columns), count, clear and rare))
+    return suspects
 
 
-def _stands_apart(column: Floats, value: float) -> bool:
-    rest = column[(column != value) & ~np.isnan(column)]
-    if len(rest) < 3:
-        return False
-    low, high = rest.min(), rest.max()
-    if value == -1:
-        return bool(low >= 1)
-    return bool(value < 0 <= low or max(low - value, value - high) > high - low)
+def _is_typical(value: float) -> bool:
+    return bool(_TYPICAL_CODE.fullmatch(label_of(value)))
+
+
+def _codes_apart(column: Floats) -> tuple[list[float], bool]:
+    """The typical codes at the column's ends that lie apart from the rest, and whether far apart.
+
+    Neighbours such as 98 and 99 would hide each other, so the ends are peeled off together.
+    """
+    values = np.unique(column[~np.isnan(column)]).tolist()
+    lows = _leading_codes([value for value in values[:_MOST_CODES] if value < 0])
+    highs = _leading_codes([value for value in values[: -_MOST_CODES - 1 : -1] if value > 0])
+    while lows or highs:
+        rest = values[len(lows) : len(values) - len(highs)]
+        if not rest or np.count_nonzero((column >= rest[0]) & (column <= rest[-1])) < 3:
+            return [], False
+        span = rest[-1] - rest[0]
+        # Among values that are never negative, a negative code needs no wide gap.
+        foreign = rest[0] >= (1 if lows and lows[-1] == -1 else 0)
+        if (lows and not (foreign or rest[0] - lows[-1] > span)) or _runs_on(lows, rest):
+            lows.pop()
+        elif highs and highs[-1] - rest[-1] <= span:
+            highs.pop()
+        else:
+            gap = min(abs(code - end) for code in lows + highs for end in (rest[0], rest[-1]))
+            return lows + highs, gap > _SURE_RANGES * span > 0
+    return [], False
+
+
+def _leading_codes(values: list[float]) -> list[float]:
+    count = next((i for i, value in enumerate(values) if not _is_typical(value)), len(values))
+    return values[:count]
+
+
+def _runs_on(lows: list[float], rest: list[float]) -> bool:
+    """Whether small negative numbers are only the other side of a scale, as in -3 to 3."""
+    return bool(lows) and lows[-1] > -7 and -lows[-1] >= rest[-1] / 2
+
+
+def _digit_codes(numbers: Floats, low: Floats, high: Floats) -> dict[int, tuple[list[float], bool]]:
+    items = np.flatnonzero((low >= 0) & (high <= 9) & np.isin(high, list(_DIGIT_CODES))).tolist()
+    found = {}
+    for i in items if len(items) >= _FEWEST_SCALE_ITEMS else ():
+        values = set(np.unique(numbers[i][~np.isnan(numbers[i])]).tolist())
+        if not values <= {*range(_SCALE_TOP + 1), *_DIGIT_CODES}:
+            return {}
+        found[i] = (sorted(values & _DIGIT_CODES), False)
+    answers = np.count_nonzero(numbers[list(found)] == _SCALE_TOP)
+    codes = np.isin(numbers[list(found)], list(_DIGIT_CODES)).sum()
+    # Counts thin out towards their largest values. Answers stop short, with the top one in use.
+    return found if answers >= max(10, codes / 2) else {}
+
+
+def _sharing_codes(found: dict[int, set[float]]) -> list[tuple[set[float], list[int]]]:
+    """The columns in groups, so that one click settles a whole questionnaire."""
+    groups: dict[frozenset[float], list[int]] = {}
+    for column, codes in sorted(found.items(), key=lambda item: -len(item[1])):
+        home = next((known for known in groups if codes <= known and _alike(known)), None)
+        groups.setdefault(home or frozenset(codes), []).append(column)
+    return [(set(codes), sorted(columns)) for codes, columns in groups.items()]
+
+
+def _alike(codes: frozenset[float]) -> bool:
+    """Where 99 lies apart from a column's values, so does 98; 9 or -1 might be among them."""
+    return len({(code > 0, len(label_of(code))) for code in codes}) == 1

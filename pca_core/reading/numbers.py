@@ -45,7 +45,15 @@ _FORTRAN = re.compile(r"[-+]?[0-9]*\.[0-9]+[dD][-+][0-9]+")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 # A number with something beside it: 12.3 (0.4), 5 ± 1, ~7, [3.1].
 _NUMBER_IN_DISGUISE = re.compile(r"[(\[~≈<>≤≥=$€£]* ?[-+−]?\.?\d[\d.,]*([ (±*)\]%].*|[a-zµ°]+)?")
+_BELOW_DETECTION = re.compile(
+    r"([<≤] ?|below )?(l?lo[dqr]|m?dl|mql|detection( limit)?)|[<≤] ?(ld|lq|ql|rl)|b\.?[dq]\.?l\.?"
+    r"|bl[dq]|blo[dq]|not detected",
+    re.IGNORECASE,
+)
+_FAILURE = re.compile(rf"#[A-Z/0]+[!?]|(?i:{_BELOW_DETECTION.pattern})")
 _LONGEST_NUMBER = 60
+# A float holds every whole number below this.
+LARGEST_EXACT = 2**53
 
 
 def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
@@ -80,8 +88,24 @@ def is_plain(cell: str, decimal: str) -> bool:
 
 
 def is_failed_measurement(cell: str) -> bool:
-    """<LOD, >100 or #DIV/0!: no number, but at home among numbers."""
-    return cell.startswith(("<", ">", "≤", "≥")) or bool(re.fullmatch(r"#[A-Z/0]+[!?]", cell))
+    """<LOD, BDL, >100 or #DIV/0!: no number, but at home among numbers."""
+    return cell.startswith(("<", ">", "≤", "≥")) or bool(_FAILURE.fullmatch(cell))
+
+
+def is_content(cell: str) -> bool:
+    """Whether it is a number or a word, as opposed to a sign that there is no value."""
+    return cell.lower() not in MISSING_AMONG_NUMBERS and not is_failed_measurement(cell)
+
+
+def detection_limit(cell: str, decimal: str) -> float | None:
+    """0.8 for <0.8, NaN for a cell such as <LOD that states no limit, and None for any other."""
+    if _BELOW_DETECTION.fullmatch(cell):
+        return float("nan")
+    if not cell.startswith(("<", "≤")):
+        return None
+    stated = cell.lstrip("<≤= ")
+    number = parse_number(stated, decimal) or parse_number(stated, other_mark(decimal))
+    return number[0] if number and 0 < number[0] < float("inf") else None
 
 
 def look_like_numbers(cells: Sequence[str]) -> bool:
@@ -96,6 +120,15 @@ def are_codes(cells: Sequence[str]) -> bool:
         return False
     width = widths.pop()
     return width > 15 or (width > 2 and any(cell.startswith("0") for cell in cells))
+
+
+def are_long_ids(cells: Sequence[str]) -> bool:
+    """Whether `cells`, which are too large for a float to be exact, are digits that all matter.
+
+    An amount so large is written with an exponent or ends in zeros.
+    """
+    digits = all(cell.isascii() and cell.isdigit() for cell in cells)
+    return digits and any(not cell.endswith("00") for cell in cells)
 
 
 def is_ambiguous(cell: str) -> bool:

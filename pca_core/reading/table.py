@@ -1,25 +1,27 @@
-"""`read_table`: unpack, find the layout, trim, transpose, and type the columns."""
+"""`read_table`: open the file, bring the table to its shape, and type the columns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pca_core.base.columns import ANNOTATIONS, unique_names
+from pca_core.base.columns import require_columns, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes
-from pca_core.base.notes import Caution, Notes, counted, named, quoted
-from pca_core.reading.draft import Draft, Format
+from pca_core.base.notes import Hint, Notes, named, quoted
+from pca_core.reading.bookkeeping import leave_out_bookkeeping, recognise
+from pca_core.reading.detection_limits import fill_undetected
+from pca_core.reading.draft import Draft, Format, Signs
 from pca_core.reading.formats.opening import read_draft
-from pca_core.reading.missing_codes import blank_out_codes
+from pca_core.reading.framing import typed_frame
+from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
-from pca_core.reading.transposing import guess_annotation_columns, seems_transposed, transposed
-from pca_core.reading.trimming import ends_with_sums, summary_number_notes, summary_row_notes
-from pca_core.reading.typing_columns import ColumnTyper
+from pca_core.reading.orientation import why_transposed
+from pca_core.reading.pivoting import pivoted
+from pca_core.reading.transposing import transpose
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +31,17 @@ class Table:
     frame: pd.DataFrame
     options: ReadOptions
     notes: Notes
-    format: Format = "text"
+    format: Format = "typed"
     sheets: tuple[str, ...] = ()
-    # As named in the file, before any transposing.
+    # As named in the file, before any transposing or pivoting.
     file_columns: tuple[str, ...] = ()
-    suggests_transpose: bool = False
     # True where no number in the file settles the decimal mark.
     decimal_in_doubt: bool = False
+    signs: Signs = field(default_factory=Signs)
+
+    @property
+    def suggests_transpose(self) -> bool:
+        return self.signs.samples_in_columns is not None
 
 
 def read_table(
@@ -53,35 +59,40 @@ def read_table(
     """
     given = (options or ReadOptions()).replace(**changes)
     draft = read_draft(file_bytes(source), given)
-    if not draft.columns or not len(draft.columns[0]):
-        raise DataError(
-            "The file has a header but no rows of data, so there is nothing to analyse."
-        )
+    _require_rows(draft)
     draft.names, renamed = unique_names(draft.names)
-    draft.notes = draft.notes + renamed
+    draft.notes += renamed
+    draft.signs.export = draft.signs.export or recognise(draft)
+    if given.export:
+        leave_out_bookkeeping(draft, EXPORTS[given.export])
+        _require_rows(draft)
     file_columns = tuple(draft.names)
     if given.transpose:
-        _transpose(draft)
+        transpose(draft)
 
-    frame = _typed_frame(draft, look_for_sums=given.footer_rows is None and not given.transpose)
-    suggest = not given.transpose and seems_transposed(frame, draft.other_headers)
-    if suggest:
-        draft.notes += (Caution("The samples seem to be in the columns. If so, transpose."),)
-    return Table(
-        frame,
-        draft.options,
-        draft.notes,
-        draft.format,
-        draft.sheets,
-        file_columns,
-        suggest,
-        draft.decimal_in_doubt,
-    )
+    frame, undetected = typed_frame(draft, guess_footer=given.footer_rows is None)
+    if given.fill_down:
+        require_columns(frame, given.fill_down)
+        frame[list(given.fill_down)] = frame[list(given.fill_down)].ffill()
+        draft.notes += (f"Filled empty cells from the one above in {named(given.fill_down)}.",)
+    if given.below_limit == "half":
+        draft.options, notes = fill_undetected(frame, undetected, draft.options)
+        draft.notes += notes
+    if given.pivot:
+        frame, notes = pivoted(frame, given.pivot)
+        draft.notes += notes
+    elif not given.transpose:
+        draft.signs.samples_in_columns = why_transposed(frame, draft.other_headers, file_columns)
+        if draft.signs.samples_in_columns:
+            draft.notes += (Hint("The samples seem to be in the columns. If so, transpose."),)
+    about = (draft.format, draft.sheets, file_columns, draft.decimal_in_doubt, draft.signs)
+    return Table(frame, draft.options, draft.notes, *about)
 
 
 def file_bytes(
     source: str | PathLike[str] | bytes, check: Callable[[int], None] = check_bytes
 ) -> bytes:
+    """The bytes of `source`, which may be a path. `check` is given a file's size first."""
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     try:
@@ -91,67 +102,8 @@ def file_bytes(
         raise DataError(f"{quoted(source, 200)} cannot be opened: {error.strerror}.") from error
 
 
-def _transpose(draft: Draft) -> None:
-    left_out = draft.options.annotation_columns
-    if left_out is None:
-        left_out = guess_annotation_columns(draft.names, draft.columns)
-        draft.options = draft.options.replace(annotation_columns=left_out)
-    names, draft.columns = transposed(
-        draft.names, draft.columns, draft.other_headers, left_out, draft.options.decimal or "."
-    )
-    draft.names, renamed = unique_names(names)
-    draft.notes += renamed
-    if left_out:
-        draft.notes += (f"Left out as not being samples: {named(left_out)}.",)
-
-
-def _typed_frame(draft: Draft, *, look_for_sums: bool) -> pd.DataFrame:
-    typer = ColumnTyper(
-        draft.options.replace(
-            text_columns=(
-                *draft.options.text_columns,
-                *draft.declared_text - set(draft.options.number_columns),
-            )
+def _require_rows(draft: Draft) -> None:
+    if not draft.columns or not len(draft.columns[0]):
+        raise DataError(
+            "The file has a header but no rows of data, so there is nothing to analyse."
         )
-    )
-    numbers, texts, empty = {}, {}, []
-    for name, raw in zip(draft.names, draft.columns, strict=True):
-        column = typer.typed(name, raw)
-        if isinstance(column, np.ndarray):
-            numbers[name] = column
-        elif len(column.categories):
-            texts[name] = column
-        elif name.startswith(("unnamed ", "column ")):
-            empty.append(name)
-        else:
-            # A named column stays, so that the table has the same columns as its siblings.
-            numbers[name] = np.full(len(column), np.nan)
-    if not numbers and not texts:
-        raise DataError("Every cell below the header is empty, so there is nothing to analyse.")
-    matrix = np.array(list(numbers.values())).reshape(len(numbers), len(draft.columns[0]))
-    draft.columns.clear()
-    draft.notes += blank_out_codes(matrix, list(numbers), typer) + typer.notes()
-    if blank := [name for name, x in zip(numbers, matrix, strict=True) if _is_blank(x)] + empty:
-        draft.notes += (
-            f"Dropped {counted(len(blank), 'empty column')} from the analysis: {named(blank)}.",
-        )
-
-    if look_for_sums and draft.options.footer_rows is not None and ends_with_sums(matrix):
-        matrix = matrix[:, :-1]
-        texts = {name: cells[:-1].remove_unused_categories() for name, cells in texts.items()}
-        draft.options = draft.options.replace(footer_rows=draft.options.footer_rows + 1)
-        draft.notes += (Caution("Left out the last row: it is the total of the others."),)
-    draft.notes += summary_row_notes(texts) or summary_number_notes(matrix)
-
-    frame = pd.DataFrame(matrix.T, columns=list(numbers), copy=False)
-    frame = pd.concat([frame, pd.DataFrame(texts, index=frame.index)], axis=1)
-    frame = frame[[name for name in draft.names if name in numbers or name in texts]]
-    if draft.annotations:
-        frame.attrs[ANNOTATIONS] = draft.annotations
-    if draft.options.transpose:
-        frame.attrs[ANNOTATIONS] = tuple(draft.names[: 1 + len(draft.other_headers)])
-    return frame
-
-
-def _is_blank(column: np.ndarray[Any, Any]) -> bool:
-    return bool(np.isnan(column[0]) and np.isnan(column).all())

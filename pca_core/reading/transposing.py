@@ -3,40 +3,63 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from pca_core.base.columns import clean_text, label_of, numeric_names
+from pca_core.base.columns import clean_text, columns_matching, label_of, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_columns
 from pca_core.base.notes import named
+from pca_core.reading.bookkeeping import sample_columns
+from pca_core.reading.draft import Draft
 from pca_core.reading.grid import RawColumn, Row, is_numbers, quick_numbers
+from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either
 
 SAMPLE = "sample"
 # Numeric columns that describe a gene or a peak, as counting and peak-picking programs name them.
-_ANNOTATION_NAME = re.compile(
+ANNOTATION_NAME = re.compile(
     r"((gene|effective|transcript)[ _.]?)?length|start|end|chr|chromosome|entrez.*|gene[ _.]?id"
-    r"|m/?z|rt|retention[ _.]time",
-    re.IGNORECASE,
-)
-_FEATURE_NAME = re.compile(
-    r"gene|^ens|probe.?(id|set)|protein|transcript|metabolite|compound|^otu|^asv|feature"
-    r"|wavelength|wavenumber|id_ref",
+    r"|(row )?(m/?z|rt|retention[ _.]time)(med|min|max|[ _]?[(\[].*)?"
+    r"|mass|mol(ecular|\.)? ?weight.*",
     re.IGNORECASE,
 )
 
 
-def guess_annotation_columns(names: list[str], columns: list[RawColumn]) -> tuple[str, ...]:
-    """After the first column, which names the features: text columns, and the likes of `length`."""
+def transpose(draft: Draft) -> None:
+    """Turn `draft` round. Its first column names the features, and other header rows are labels."""
+    left_out = draft.options.annotation_columns
+    if left_out is None or draft.options.sample_columns:
+        left_out = _not_samples(draft)
+        draft.options = draft.options.replace(annotation_columns=left_out)
+    names, draft.columns = _turned(
+        draft.names, draft.columns, draft.other_headers, left_out, draft.options.decimal or "."
+    )
+    draft.names, renamed = unique_names(names)
+    draft.annotations, draft.declared_text = (
+        tuple(draft.names[: 1 + len(draft.other_headers)]),
+        set(),
+    )
+    draft.notes += renamed
+    if left_out:
+        draft.notes += (f"Left out as not being samples: {named(left_out)}.",)
+
+
+def _not_samples(draft: Draft) -> tuple[str, ...]:
+    """By the pattern or the export; else text columns, and the likes of `length`."""
+    options, names = draft.options, draft.names[1:]
+    samples = set(sample_columns(EXPORTS[options.export], names) if options.export else ())
+    if options.sample_columns:
+        samples = set(columns_matching(names, options.sample_columns))
+    if samples:
+        return tuple(name for name in names if name not in samples)
     return tuple(
         name
-        for name, column in zip(names[1:], columns[1:], strict=True)
-        if _ANNOTATION_NAME.fullmatch(name) or not _mostly_numbers(column)
+        for name, column in zip(names, draft.columns[1:], strict=True)
+        if ANNOTATION_NAME.fullmatch(name) or not _mostly_numbers(column)
     )
 
 
-def transposed(
+def _turned(
     names: list[str],
     columns: list[RawColumn],
     annotation_rows: list[Row],
@@ -60,24 +83,6 @@ def transposed(
     cells = pa.concat_arrays([_texts(columns[i], decimal) for i in samples])
     n = len(columns[0])
     return labels, turned + [quick_numbers(cells[row::n], decimal) for row in range(n)]
-
-
-def seems_transposed(frame: pd.DataFrame, other_headers: list[Row]) -> bool:
-    numeric = numeric_names(frame)
-    if len(numeric) < max(3, frame.shape[1] / 2):
-        return False
-    first = str(frame.columns[0])
-    # An annotation row names itself, then puts the samples into a few groups.
-    if any(row[0] and 1 < len(set(row[-len(numeric) :])) < len(numeric) for row in other_headers):
-        return True
-    stems = {re.sub(r"[\d_. -]+", "", name) for name in numeric}
-    named_as_samples = any(stem.lower() in ("sample", "s", "srr", "gsm") for stem in stems)
-    if len(frame) < 2 * len(numeric) or not frame[first].head(1000).is_unique:
-        return False
-    many_ids = first not in numeric and len(frame) >= 1000 and len(stems) <= len(numeric) / 3
-    return (
-        bool(_FEATURE_NAME.search(first)) or (first not in numeric and named_as_samples) or many_ids
-    )
 
 
 def _texts(column: RawColumn, decimal: str) -> pa.Array:

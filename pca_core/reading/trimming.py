@@ -7,18 +7,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.base.arrays import Floats, Ints
+from pca_core.base.arrays import Ints
 from pca_core.base.columns import label_of
-from pca_core.base.notes import Caution, Notes, counted, joined, quoted, rows_named
+from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.reading.grid import Body, RawColumn, Row, is_numbers
 from pca_core.reading.numbers import parse_either
+from pca_core.reading.summary_rows import SUMMARY
 
-_SUMMARY = re.compile(
-    r"((grand|sub|overall|column) ?)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|mean"
-    r"|average|avg|median|mittelwert|moyenne|promedio|std\.? ?dev\.?|standard deviation"
-    r"|итого|合计|合計)( ?\(.*\))? ?:?",
-    re.IGNORECASE,
-)
 # Also names and countries, so these count only below another summary row.
 _WEAK_SUMMARY = re.compile(
     r"(s\.?d|se|sem|std|cv|rsd|min|max|minimum|maximum|n|count)[.:]?", re.IGNORECASE
@@ -59,54 +54,6 @@ def trim(body: Body, footer_rows: int | None, names: Row) -> tuple[list[RawColum
     if len(kept) < n:
         columns = [column.take(kept) for column in columns]
     return columns, footer_rows, tuple(notes)
-
-
-def ends_with_sums(numbers: Floats) -> bool:
-    """Whether the last row sums the others, in `numbers`, which is columns by rows."""
-    if numbers.shape[1] < 4:
-        return False
-    last = numbers[:, -1]
-    stated = np.flatnonzero(np.isfinite(last) & (last != 0)).tolist()
-
-    def matches(column: int) -> bool:
-        above = numbers[column, :-1]
-        with np.errstate(over="ignore", invalid="ignore"):
-            is_sum = abs(np.nansum(above) - last[column]) <= 2e-3 * abs(last[column])
-        return bool(is_sum and np.count_nonzero(np.nan_to_num(above)) > 1)
-
-    # An id or a ratio may not add up, so most is enough. The first few settle the usual case.
-    if len(stated) < 2 or not any(map(matches, stated[:3])):
-        return False
-    return sum(map(matches, stated)) >= max(2, 0.6 * len(stated))
-
-
-def summary_row_notes(texts: dict[str, pd.Categorical]) -> Notes:
-    """Point at totals inside the table, which may be real rows and so are not removed."""
-    for name, cells in list(texts.items())[:3]:
-        levels = [i for i, level in enumerate(cells.categories[:5000]) if _SUMMARY.fullmatch(level)]
-        rows = np.flatnonzero(np.isin(cells.codes, levels)) if levels else np.arange(0)
-        if 0 < len(rows) <= len(cells) / 4:
-            return (
-                Caution(
-                    f"{quoted(name)} says {quoted(cells[rows[0]])} in {rows_named(rows)}. If that "
-                    "sums up other rows, exclude it."
-                ),
-            )
-    return ()
-
-
-def summary_number_notes(numbers: Floats) -> Notes:
-    """Point at an unlabelled first or last row that sums up the others."""
-    if ends_with_sums(numbers[:, ::-1]):
-        return (Caution("Row 1 is the total of the others. If it is no sample, exclude it."),)
-    if numbers.shape[1] < 5 or len(numbers) < 2:
-        return ()
-    for column in numbers[:10]:
-        above = column[:-1][np.isfinite(column[:-1])]
-        with np.errstate(over="ignore", invalid="ignore"):
-            if not (len(above) and abs(above.mean() - column[-1]) < 0.01 * above.std()):
-                return ()
-    return (Caution("The last row is the average of the others. If it is no sample, exclude it."),)
 
 
 def _rows_equal_to(wanted: Row, columns: list[RawColumn]) -> Ints:
@@ -154,7 +101,7 @@ def _count_footer(body: Body, rows: Ints) -> int:
         )
         # "Average" may be a rating, and then it is in other rows too.
         summary = any(
-            _SUMMARY.fullmatch(cell) and _occurs_once(body.columns[i], cell)
+            SUMMARY.fullmatch(cell) and _occurs_once(body.columns[i], cell)
             for i, cell in enumerate(cells[: left + 3])
             if cell == filled[0]
         )

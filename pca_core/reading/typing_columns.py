@@ -1,30 +1,42 @@
 """Decide, from all of a column's cells, whether it holds numbers or text, and what is missing."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import categorical, clean_text, label_of, recode
-from pca_core.base.notes import Caution, Notes, joined, named, quoted, rows_named
+from pca_core.base.notes import Caution, Hint, Notes, joined, named, quoted, rows_named
 from pca_core.reading import numbers as spelling
-from pca_core.reading.grid import RawColumn, as_floats, is_numbers
+from pca_core.reading.column_cells import Cells
+from pca_core.reading.grid import RawColumn, is_numbers
 from pca_core.reading.options import ReadOptions
 
 _REGION = re.compile(r"[A-Z]{2}|APAC|EMEA|LATAM")
-_CELLS_TO_RULE_OUT_NUMBERS = 2000
+_MOST_DESIGN_LEVELS = 12
+_DESIGN_NAME = re.compile(
+    r"time.?point|^time$|dos(e|age)|treatment|condition|group|level|stage|visit", re.IGNORECASE
+)
+_DESIGN_UNIT = re.compile(
+    r"s|sec|min|h|hr|hrs|hours?|hpi|d|dpi|days?|w|wk|weeks?|mo|months?|[pnuμm]?M|[nuμm]g/(kg|m?[lL])"
+    r"|Gy|°?C|ppm"
+)
+_CONTROL = re.compile(
+    r"control|ctrl|ctl|vehicle|veh|untreated|mock|sham|placebo|baseline|dmso|pbs|pre", re.IGNORECASE
+)
 
 
 class Finding(Enum):
     """Each is one note, however many columns it concerns."""
 
     STRAY = Caution("Cells that are not numbers count as missing: {}.")
+    BELOW = Hint("Cells below a detection limit count as missing: {}.")
+    HALVED = "Cells below a stated detection limit count as half of it: {}."
     INFINITE = Caution("Infinite values count as missing: {}.")
     UNPARSED = Caution(
         "These look like numbers, but have mixed units, extra text or too many other cells, so "
@@ -36,158 +48,183 @@ class Finding(Enum):
     UNIT = "Read as numbers without their unit: {}."
     BRACKETS = "Numbers in brackets were read as negative in {}."
     CODES = "Digits that are codes, not amounts, were kept as text in {}."
+    DESIGN = "A few repeated times or doses are groups, not measurements, in {}."
     TOKEN = "Taken as missing among text: {}."
     LITERAL_NA = "NA was kept as a label, since it stands among similar codes, in {}."
 
 
-@dataclass
-class _Parsed:
-    """Of a column's distinct cells: the value (NaN if none), and any unit."""
-
-    values: Floats
-    units: dict[int, str]
-    # Cells that a program would not write as a number, by position.
-    others: dict[int, str]
+# What a rule finds: nothing, or a Finding with its item. `_SILENTLY` is a find with no note.
+Found = tuple[Finding | None, str] | None
+_SILENTLY = (None, "")
 
 
 @dataclass
 class ColumnTyper:
     options: ReadOptions
     findings: dict[Finding, list[str]] = field(default_factory=dict)
+    # For each column that has any, the rows below a limit that they do not state.
+    undetected: dict[str, Mask] = field(default_factory=dict)
 
     def notes(self) -> Notes:
         found = ((finding.value, items) for finding, items in self.findings.items())
         return tuple(type(text)(text.format(joined(items))) for text, items in found)
 
+    def record(self, finding: Finding | None, item: str) -> None:
+        if finding:
+            self.findings.setdefault(finding, []).append(item)
+
     def typed(self, name: str, column: RawColumn) -> Floats | pd.Categorical:
+        """The `column` called `name`, as numbers or as categories."""
+        as_text = name in self.options.text_columns
         if is_numbers(column):
-            if name not in self.options.text_columns:
+            if not as_text:
                 return column
             column = pa.array(["" if np.isnan(value) else label_of(value) for value in column])
-        encoded = column.dictionary_encode()
-        codes, cells = np.asarray(encoded.indices), encoded.dictionary
-        counts = np.bincount(codes, minlength=len(cells))
-        numbers = None
-        if name not in self.options.text_columns:
-            numbers = self._as_numbers(name, cells, codes, counts)
-        return self._as_text(name, cells, codes, counts) if numbers is None else numbers
+        cells = Cells(name, column, self.options)
+        if as_text:
+            return self._as_text(cells)
+        rules = () if name in self.options.number_columns else _TEXT_RULES
+        if found := next(filter(None, (rule(cells) for rule in rules)), None):
+            self.record(*found)
+            return self._as_text(cells)
+        for remark in filter(None, (rule(cells) for rule in _NUMBER_REMARKS)):
+            self.record(*remark)
+        return self._as_numbers(cells)
 
-    def missing_codes(self, name: str) -> tuple[str, ...]:
-        applies = name in self.options.missing_code_columns or not self.options.missing_code_columns
-        return self.options.missing_codes if applies else ()
+    def _as_numbers(self, cells: Cells) -> Floats:
+        values = np.where(cells.is_number, cells.parsed.values, np.nan)
+        if not cells.limits:
+            return values[cells.codes]
+        if self.options.below_limit == "missing":
+            self.record(Finding.BELOW, _where(cells, list(cells.limits)))
+            return values[cells.codes]
+        if stated := {i: limit for i, limit in cells.limits.items() if not np.isnan(limit)}:
+            values[list(stated)] = np.array(list(stated.values())) / 2
+            self.record(Finding.HALVED, _where(cells, list(stated)))
+        if unstated := list(cells.limits.keys() - stated.keys()):
+            self.undetected[cells.name] = np.isin(cells.codes, unstated)
+        return values[cells.codes]
 
-    def record(self, finding: Finding, item: str) -> None:
-        self.findings.setdefault(finding, []).append(item)
-
-    def _as_numbers(self, name: str, cells: pa.Array, codes: Ints, counts: Ints) -> Floats | None:
-        forced = name in self.options.number_columns
-        step = 1 + len(cells) // _CELLS_TO_RULE_OUT_NUMBERS
-        sample = [clean_text(cell) for cell in cells[::step].to_pylist()]
-        sample = [cell for cell in sample if cell.lower() not in spelling.MISSING_AMONG_NUMBERS]
-        if not forced and not any(map(spelling.parse_either, sample)):
-            failed = sum(map(spelling.is_failed_measurement, sample))
-            if failed < len(sample) and spelling.look_like_numbers(sample):
-                self.record(Finding.UNPARSED, f"{quoted(name)} (such as {quoted(sample[0])})")
-            return None
-        if not forced and spelling.are_codes(sample):
-            self.record(Finding.CODES, quoted(name))
-            return None
-
-        decimal = self.options.decimal or "."
-        parsed = _parse(cells, decimal)
-        absent = _where(parsed.others, len(cells), self.missing_codes(name)) | (counts == 0)
-        other_mark = False
-        if (np.isnan(parsed.values) & ~absent).any():
-            second = _parse(cells, spelling.other_mark(decimal))
-            # Only where the other mark reads all that this one does, and more.
-            gained = np.isnan(parsed.values).astype(int) - np.isnan(second.values)
-            if other_mark := gained.min() >= 0 and gained.max() > 0:
-                parsed = second
-        is_number = ~np.isnan(parsed.values) & ~absent
-
-        unit = _common_unit(parsed, counts * is_number)
-        is_number[[i for i, own in parsed.units.items() if own != unit]] = False
-        stray = ~is_number & ~absent
-        failures = {i for i, cell in parsed.others.items() if spelling.is_failed_measurement(cell)}
-        against = [i for i in np.flatnonzero(stray) if i not in failures]
-        support, dissent = counts[is_number].sum(), counts[against].sum()
-        mixed_units = unit and len(set(parsed.units.values())) > 1
-        if not forced and (support <= dissent or mixed_units):
-            if support * 4 >= dissent > 0 or spelling.look_like_numbers(sample):
-                example = quoted(cells[int(against[0])].as_py() if against else sample[0])
-                self.record(Finding.UNPARSED, f"{quoted(name)} (such as {example})")
-            return None
-
-        if other_mark:
-            self.record(Finding.OTHER_MARK, quoted(name))
-        numbers = np.flatnonzero(is_number)
-        if unit:
-            bare = any(i not in parsed.units and parsed.values[i] for i in numbers.tolist())
-            self.record(
-                Finding.SOME_UNIT if bare else Finding.UNIT, f"{quoted(name)} ({quoted(unit)})"
-            )
-        if (
-            not other_mark
-            and all(spelling.is_ambiguous(parsed.others.get(i, "")) for i in map(int, numbers))
-            and len(numbers)
-        ):
-            self.record(
-                Finding.THOUSANDS, f"{quoted(parsed.others[int(numbers[0])])} in {quoted(name)}"
-            )
-        if any(is_number[i] and cell.startswith("(") for i, cell in parsed.others.items()):
-            self.record(Finding.BRACKETS, quoted(name))
-        if stray.any():
-            rows = np.flatnonzero(stray[codes])
-            texts = named((cells[int(i)].as_py() for i in np.flatnonzero(stray)[:50]), 3)
-            self.record(Finding.STRAY, f"{texts} in {quoted(name)}, {rows_named(rows, 4)}")
-        return np.where(is_number, parsed.values, np.nan)[codes]
-
-    def _as_text(self, name: str, cells: pa.Array, codes: Ints, counts: Ints) -> pd.Categorical:
+    def _as_text(self, cells: Cells) -> pd.Categorical:
         labels = [
             clean_text(cell) if count else ""
-            for cell, count in zip(cells.to_pylist(), counts.tolist(), strict=True)
+            for cell, count in zip(cells.distinct.to_pylist(), cells.counts.tolist(), strict=True)
         ]
-        own_codes = self.missing_codes(name)
+        own_codes = self.options.codes_in(cells.name)
         tokens = {label for label in labels if label.lower() in spelling.MISSING_AMONG_TEXT}
         tokens -= {"", "Na", "Nan", *self.options.literal_cells}
         if "NA" in tokens - set(own_codes) and any(
             label != "NA" and _REGION.fullmatch(label) for label in labels[:1000]
         ):
             tokens.remove("NA")
-            self.record(Finding.LITERAL_NA, quoted(name))
+            self.record(Finding.LITERAL_NA, quoted(cells.name))
         tokens |= set(own_codes).intersection(labels)
         if tokens:
-            self.record(Finding.TOKEN, f"{named(sorted(tokens))} in {quoted(name)}")
-        return categorical(*recode(codes, ["" if label in tokens else label for label in labels]))
+            self.record(Finding.TOKEN, f"{named(sorted(tokens))} in {quoted(cells.name)}")
+        return categorical(*recode(cells.codes, ["" if x in tokens else x for x in labels]))
 
 
-def _parse(cells: pa.Array, decimal: str) -> _Parsed:
-    """Arrow converts the plain numbers. Only the rest pass through Python."""
-    trimmed = pc.utf8_trim_whitespace(cells)
-    plain = pc.match_substring_regex(trimmed, f"^{spelling.plain_pattern(decimal)}$")
-    digits = pc.replace_substring(pc.if_else(plain, trimmed, None), ",", ".")
-    parsed = _Parsed(as_floats(digits).copy(), {}, {})
-    rest = np.flatnonzero(~np.asarray(plain))
-    for i, cell in zip(rest.tolist(), trimmed.take(rest).to_pylist(), strict=True):
-        parsed.others[i] = cell = clean_text(cell)
-        if number := spelling.parse_number(cell, decimal):
-            parsed.values[i] = number[0]
-            if number[1]:
-                parsed.units[i] = number[1]
-    return parsed
+def _where(cells: Cells, positions: list[int]) -> str:
+    rows = np.flatnonzero(np.isin(cells.codes, positions))
+    texts = named(map(cells.text, positions[:50]), 3)
+    return f"{texts} in {quoted(cells.name)}, {rows_named(rows, 4)}"
 
 
-def _where(cells: dict[int, str], size: int, codes: tuple[str, ...]) -> Mask:
-    """Which cells say that the value is missing."""
-    mask = np.zeros(size, dtype=bool)
-    for i, cell in cells.items():
-        mask[i] = cell.lower() in spelling.MISSING_AMONG_NUMBERS or cell in codes
-    return mask
+def _such_as(cells: Cells, example: str) -> Found:
+    return Finding.UNPARSED, f"{quoted(cells.name)} (such as {quoted(example)})"
 
 
-def _common_unit(parsed: _Parsed, counts: Ints) -> str:
-    """The commonest unit, if most of the numbers have one."""
-    units: Counter[str] = Counter()
-    for i, unit in parsed.units.items():
-        units[unit] += counts[i]
-    return units.most_common(1)[0][0] if units.total() * 2 > counts.sum() else ""
+# The first of these rules that finds something makes the column text.
+
+
+def _has_no_number(cells: Cells) -> Found:
+    if any(map(spelling.parse_either, cells.sample)):
+        return None
+    all_failed = all(map(spelling.is_failed_measurement, cells.sample))
+    disguised = not all_failed and spelling.look_like_numbers(cells.sample)
+    return _such_as(cells, cells.sample[0]) if disguised else _SILENTLY
+
+
+def _holds_codes(cells: Cells) -> Found:
+    if not spelling.are_codes(cells.sample):
+        too_long = np.flatnonzero(cells.parsed.values >= spelling.LARGEST_EXACT)[:1000]
+        if not spelling.are_long_ids([cells.text(i).strip() for i in too_long.tolist()]):
+            return None
+    return Finding.CODES, quoted(cells.name)
+
+
+def _is_a_design(cells: Cells) -> Found:
+    """0h, 6h, 24h, or Control, 10uM, 50uM: a few levels that were set, each several times."""
+    if len(cells.sample) > _MOST_DESIGN_LEVELS or len(cells.sample) < 2:
+        return None
+    sizes, units = cells.counts[~cells.absent], set(cells.parsed.units.values())
+    words = [cells.text(i).strip() for i in cells.foreign if np.isnan(cells.parsed.values[i])]
+    if sizes.sum() < 2 * len(sizes) or not all(map(_CONTROL.fullmatch, words)):
+        return None
+    balanced = sizes.max() <= 2 * sizes.min() and all(map(_DESIGN_UNIT.fullmatch, units))
+    is_design = words or (units and (balanced or _DESIGN_NAME.search(cells.name)))
+    return (Finding.DESIGN, quoted(cells.name)) if is_design else None
+
+
+def _has_mixed_units_or_too_few_numbers(cells: Cells) -> Found:
+    support, dissent = cells.counts[cells.is_number].sum(), cells.counts[cells.foreign].sum()
+    mixed_units = cells.unit and len(set(cells.parsed.units.values())) > 1
+    if support > dissent and not mixed_units:
+        return None
+    if support * 4 >= dissent > 0 or spelling.look_like_numbers(cells.sample):
+        return _such_as(cells, cells.text(cells.foreign[0]) if cells.foreign else cells.sample[0])
+    return _SILENTLY
+
+
+_TEXT_RULES: tuple[Callable[[Cells], Found], ...] = (
+    _has_no_number,
+    _holds_codes,
+    _is_a_design,
+    _has_mixed_units_or_too_few_numbers,
+)
+
+
+# Each of these may have something to say about a column of numbers.
+
+
+def _other_mark(cells: Cells) -> Found:
+    return (Finding.OTHER_MARK, quoted(cells.name)) if cells.parsed.other_mark else None
+
+
+def _unit(cells: Cells) -> Found:
+    if not cells.unit:
+        return None
+    numbers, parsed = np.flatnonzero(cells.is_number).tolist(), cells.parsed
+    bare = any(i not in parsed.units and parsed.values[i] for i in numbers)
+    return (
+        Finding.SOME_UNIT if bare else Finding.UNIT,
+        f"{quoted(cells.name)} ({quoted(cells.unit)})",
+    )
+
+
+def _thousands(cells: Cells) -> Found:
+    numbers, written = np.flatnonzero(cells.is_number), cells.parsed.others
+    if cells.parsed.other_mark or not len(numbers):
+        return None
+    if not all(spelling.is_ambiguous(written.get(i, "")) for i in map(int, numbers)):
+        return None
+    return Finding.THOUSANDS, f"{quoted(written[int(numbers[0])])} in {quoted(cells.name)}"
+
+
+def _brackets(cells: Cells) -> Found:
+    found = any(cells.is_number[i] and x.startswith("(") for i, x in cells.parsed.others.items())
+    return (Finding.BRACKETS, quoted(cells.name)) if found else None
+
+
+def _strays(cells: Cells) -> Found:
+    strays = np.flatnonzero(cells.stray).tolist()
+    return (Finding.STRAY, _where(cells, strays)) if strays else None
+
+
+_NUMBER_REMARKS: tuple[Callable[[Cells], Found], ...] = (
+    _other_mark,
+    _unit,
+    _thousands,
+    _brackets,
+    _strays,
+)

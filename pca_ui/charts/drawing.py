@@ -10,12 +10,19 @@ from pca_ui.charts.figure import Arrow, Axis, Callout, Figure, Guide, Mark, Pane
 from pca_ui.charts.traces import Surface, plain, traces_of
 
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+_DOUBT_STAMP = {
+    **{"text": "In doubt", "font": {"color": style.ALERT, "size": 13}, "showarrow": False},
+    **{"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom"},
+}
 
 
-def draw(figure: Figure, ink: str = style.DARK_TEXT, **layout: Any) -> go.Figure:
+def draw(
+    figure: Figure, ink: str = style.DARK_TEXT, *, in_doubt: bool = False, **layout: Any
+) -> go.Figure:
     """`ink` is the colour of the page's text. `layout` is for Plotly, about the page it is on.
 
-    With no template there, that page decides the fonts and the background.
+    A figure that is `in_doubt` says so, also once it is saved. With no template in the layout,
+    that page decides the fonts and the background.
     """
     marks = [mark for panel in figure.panels for mark in panel.marks]
     drawn = go.Figure(layout={"template": {}})
@@ -41,6 +48,8 @@ def draw(figure: Figure, ink: str = style.DARK_TEXT, **layout: Any) -> go.Figure
     )
     for guide in (mark for mark in marks if isinstance(mark, Guide)):
         _add_guide(drawn, guide)
+    if in_doubt:
+        drawn.add_annotation(_DOUBT_STAMP)
     return drawn
 
 

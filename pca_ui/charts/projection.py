@@ -68,6 +68,16 @@ def small_projection(study: Study, alt: str, scores: Floats | None = None) -> Fi
     return Figure([panel], alt, _SMALL, cloud.caption, "above")
 
 
+def first_look(study: Study, height: int = _SMALL) -> Figure:
+    """The first picture of a result. A matrix has no rows, so it shows the features."""
+    if study.recipe.matrix:
+        caption = (
+            "A matrix has no scores. These are the variables' correlations with the components."
+        )
+        return replace(circle(study, height), caption=caption)
+    return small_projection(study, "The rows on the first two components")
+
+
 def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Figure:
     """`new` rows on the View's axes, over the fitted ones if the `model` has its `study`."""
     view = study.view if study else View()
@@ -110,11 +120,13 @@ def pairs(study: Study) -> Figure:
     return _figure_of(cloud, panels, "Every pair of the leading components", 620)
 
 
-def circle(study: Study) -> Figure:
+def circle(study: Study, height: int = 600) -> Figure:
     """The correlation circle: the leading features as arrows, and the next as dots."""
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
     correlations = pc.describe_variables(analysis, max(axes) + 1).correlations.iloc[:, list(axes)]
+    if len(axes) == 1:
+        raise pc.DataError("There is only one component, so there is no plane to draw.")
     ranked = correlations.iloc[leading(correlations.to_numpy(), _MOST_CIRCLE_DOTS)]
     angles = np.linspace(0, 2 * np.pi, 181)
     crowded = len(ranked) > 2 * _MOST_CIRCLE_ARROWS
@@ -123,7 +135,7 @@ def circle(study: Study) -> Figure:
         Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1),
         *labelled_arrows(ranked.head(10 if crowded else _MOST_CIRCLE_ARROWS), 1.9, view),
     ]
-    return Figure([_plane(analysis, axes, view, marks)], "The correlation circle", 600)
+    return Figure([_plane(analysis, axes, view, marks)], "The correlation circle", height)
 
 
 def _cloud(study: Study, axes: tuple[int, ...], most: int) -> Cloud:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.sentences import chance
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Bars, Callout, Figure, Guide, Line, Mark, Panel
 from pca_ui.state.study import Study
@@ -40,7 +41,7 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> Figure:
         noise = parallel.threshold[:count]
         at, name = (
             np.column_stack([numbers[: len(noise)], noise]),
-            "Shuffled data (95th percentile)",
+            f"{chance(study.analysis).capitalize()} (95th percentile)",
         )
         marks.append(Line(at, style.ALERT, name, dash="dash", hover_format=".2%"))
     if study.view.target is not None:

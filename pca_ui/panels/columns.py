@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pca_core.base.columns import numeric_names
-from pca_core.preparing.roles import GROUPING, columns_matching
+from pca_core.base.columns import columns_matching, numeric_names
+from pca_core.preparing.roles import GROUPING
 from pca_core.preparing.steps.deriving import YEAR, holds_month_names
 from pca_ui.panels import session
 from pca_ui.state.study import Study

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pca_core.base.limits import check_saved_bytes
+from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writing import to_bytes
@@ -17,10 +18,13 @@ from pca_ui.state.study import Study
 
 
 def tables(study: Study) -> None:
-    analysis = study.analysis
+    analysis = study.exported
     sheets = result_sheets(analysis, study.kept)
     widgets.download(
-        "All tables in one workbook", "tables.xlsx", partial(to_workbook, sheets), type="primary"
+        "All tables in one workbook",
+        "tables.xlsx",
+        partial(to_workbook, sheets, doubt_sentence(analysis)),
+        type="primary",
     )
     for name, sheet in sheets.items():
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -28,29 +32,33 @@ def tables(study: Study) -> None:
             large = "" if sheet.fits_a_sheet else " **Too large for a sheet:** take the CSV."
             size = f"{sheet.shape[0]:,}&nbsp;×&nbsp;{sheet.shape[1]:,}"
             st.markdown(f"{sheet.meaning} :gray[{size}]{large}")
-    if "reconstruction" not in sheets:
+    if analysis.recipe.matrix:
+        st.caption("A matrix has no rows, so there are no scores.")
+    elif "reconstruction" not in sheets:
         st.caption("There is no reconstruction, because normalising the rows cannot be undone.")
     st.caption("For a figure, press SVG or PNG under any chart.")
 
 
 def report(study: Study) -> None:
-    analysis = study.analysis
+    analysis = study.exported
     dataset, parallel = study.dataset, study.parallel
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Report", "report.html", partial(build_report, study), type="primary")
         st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
     st.subheader("Methods paragraph", anchor=False)
-    paragraph = methods_paragraph(analysis, study.kept, dataset.name, parallel)
+    paragraph = methods_paragraph(
+        analysis, study.kept, dataset.name, parallel, dataset.table.options
+    )
     st.code(paragraph, language=None, wrap_lines=True)
 
 
 def script(study: Study) -> None:
-    analysis = study.analysis
+    analysis = study.exported
     kept, source = study.kept, study.dataset.source
     data, options = source.data if source else None, study.dataset.table.options
     with widgets.busy("Checking that pandas reads the file as we did…"):
         built = study.remember(
-            ("script", kept), lambda: build_script(analysis, kept, data, options)
+            ("script", kept, analysis.doubts), lambda: build_script(analysis, kept, data, options)
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         for name, build in built.files().items():
@@ -63,14 +71,14 @@ def script(study: Study) -> None:
             f"`python reproduce.py {CLEANED_FILE}`"
         )
     st.markdown(
-        f"{start} prints the scores, using only pandas, NumPy and scikit-learn. The recipe is for "
+        f"{start} prints the result, using only pandas, NumPy and scikit-learn. The recipe is for "
         "`pca-workbench fit FILE --recipe recipe.json`."
     )
     st.code(built.text[:20_000], height=520)
 
 
 def saved_analysis(study: Study) -> None:
-    analysis = study.analysis
+    analysis = study.exported
     dataset, view = study.dataset, study.view
     st.markdown(
         "One file with the reading options, the recipe, the fitted model and your choices. To open "

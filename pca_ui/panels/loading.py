@@ -1,17 +1,18 @@
 """Ways to bring data in, and what is offered straight afterwards."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from pca_core.base.notes import counted, quoted
 from pca_core.demos import BANK_RECIPE, DEMOS, fits_bank_recipe
+from pca_core.exporting.doubts import doubt_sentence
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.new_rows import new_rows_for_opened
-from pca_ui.panels.reading import reading_controls
+from pca_ui.panels.reading import source_controls
 from pca_ui.state.dataset import Source
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import Opened, Rejected, Workspace
+
+_CORRECT_OR_REPLACE = "Correct the reading options here, or upload another file."
 
 
 def sources(study: Study) -> None:
@@ -21,7 +22,8 @@ def sources(study: Study) -> None:
             "Upload a table, or a saved analysis",
             "upload",
             Workspace.upload,
-            help="CSV, TSV, aligned text, xlsx, xls, ods or Parquet, or a zip or gzip of one.",
+            help="CSV or other text, Excel, ODS, Parquet, SPSS, Stata, ARFF or an HTML table, "
+            "or a zip or gzip of one.",
         )
     with others, st.container(horizontal=True, vertical_alignment="bottom"):
         st.pills(
@@ -57,10 +59,11 @@ def rejected_file(study: Study, rejected: Rejected) -> None:
             icon=":material/error:",
         )
         st.caption(
-            f"{text.name(study.dataset.name)} is still loaded. Correct the reading options here, "
-            "or upload another file."
+            f"{text.name(study.dataset.name)} is still loaded. "
+            + (_CORRECT_OR_REPLACE if rejected.correctable else "Upload another file.")
         )
-        reading_controls(rejected.source, rejected.table)
+        if rejected.correctable:
+            source_controls(rejected.source, rejected.table)
         if rejected.table:
             widgets.table(rejected.table.frame, "The file as read", height=180, hide_index=True)
         with st.container(horizontal=True):
@@ -73,9 +76,11 @@ def rejected_file(study: Study, rejected: Rejected) -> None:
 def opened_model(study: Study, opened: Opened) -> None:
     saved, model = opened.saved, opened.saved.model
     with st.container(border=True):
+        if model.doubts:
+            st.warning(text.markdown(doubt_sentence(model)), icon=":material/help:")
         widgets.lead(
             f"The analysis of {quoted(saved.name)} was saved without its data. It was fitted on "
-            f"{counted(model.n_rows, 'row')} and {counted(model.n_features, 'feature')}, and keeps "
+            f"{model.extent}, and keeps "
             f"{counted(saved.components, 'component')}. The other pages still show "
             f"{quoted(study.dataset.name)}."
         )
@@ -91,19 +96,6 @@ def opened_model(study: Study, opened: Opened) -> None:
             },
         )
         st.button("Close this analysis", on_click=session.act(Workspace.discard_pending))
-
-
-def offers(study: Study) -> None:
-    source = study.dataset.source
-    if source and study.dataset.table.suggests_transpose:
-        turned = replace(source, options=source.options.replace(transpose=True))
-        st.button(
-            "Transpose: the samples are in the columns",
-            icon=":material/pivot_table_chart:",
-            type="primary",
-            on_click=session.act(lambda work: work.load_file(turned)),
-        )
-    bank_offer(study)
 
 
 def bank_offer(study: Study) -> None:

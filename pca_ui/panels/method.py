@@ -15,30 +15,29 @@ _MOST_COVARIANCE_FEATURES = 50
 _MOST_CELLS_CHECKED_UNASKED = 5_000_000
 
 
-def _numbers(table: pd.DataFrame, alt: str, total_rows: int | None = None) -> None:
-    formats = widgets.numbers("%.7g", table.columns[: widgets.PREVIEW_COLUMNS])
-    widgets.table(table, alt, total_rows, column_config=formats)
-
-
 def standardise(analysis: pc.Analysis) -> None:
     scaling = analysis.pipeline.scaling
     st.markdown(f"The features are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
     if analysis.categories and scaling.weighs_by_share:
         st.markdown("For a category's 0/1 column, $s_j$ is the root of that level's share.")
-    _numbers(spreads(analysis), "Each feature's mean and divisor")
+    widgets.table(spreads(analysis), "Each feature's mean and divisor")
 
 
 def covariance(study: Study) -> None:
     analysis = study.analysis
-    divisor = "n - 1" if analysis.convention.covariance_ddof else "n"
-    st.latex(rf"C = \frac{{X^\top X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
+    convention = analysis.convention
+    divisor = "n - 1" if convention.covariance_ddof else "n"
+    if analysis.recipe.matrix:
+        st.markdown("$C$ is the matrix that you gave, after the scaling.")
+    else:
+        st.latex(rf"C = \frac{{X^\top X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
     corner = study.remember(
         "covariance", lambda: covariance_corner(analysis, _MOST_COVARIANCE_FEATURES)
     )
     figure = heat_map(corner, "Covariance", "The covariance matrix", signed=True)
     widgets.chart(figure, "covariance")
-    if (analysis.recipe.scaling, analysis.recipe.convention) == ("standard", "sklearn"):
+    if analysis.recipe.scaling == "standard" and convention.sd_ddof < convention.covariance_ddof:
         st.caption("The diagonal is n / (n − 1), not 1, because scikit-learn scales by n.")
     if len(corner) < analysis.n_features:
         st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
@@ -58,18 +57,18 @@ def eigenpairs(analysis: pc.Analysis) -> None:
     vectors = analysis.eigenvectors.iloc[: widgets.PREVIEW_COLUMNS - 1].T
     table = pd.concat([analysis.eigenvalues, vectors], axis=1)
     table.columns = pd.Index(["λ (eigenvalue)", *vectors.columns])
-    _numbers(table, "Each eigenvalue beside its eigenvector")
+    widgets.table(table, "Each eigenvalue beside its eigenvector")
 
 
 def projection_matrix(analysis: pc.Analysis, kept: int) -> None:
     st.markdown(f"The first {kept} eigenvectors, side by side. Each has length one.")
     shape = rf"{analysis.n_features} \times {kept}"
     st.latex(rf"W = [\,w_1 \cdots w_k\,] \in \mathbb{{R}}^{{{shape}}}, \qquad W^\top W = I")
-    _numbers(analysis.eigenvectors.iloc[:, :kept], "The projection matrix")
+    widgets.table(analysis.eigenvectors.iloc[:, :kept], "The projection matrix")
 
 
 def scores(analysis: pc.Analysis, kept: int) -> None:
-    n, p = analysis.n_rows, analysis.n_features
+    n, p = len(analysis.fitted), analysis.n_features
     st.latex(
         rf"\underset{{{n} \times {kept}}}{{Y}} = "
         rf"\underset{{{n} \times {p}}}{{X}} \; \underset{{{p} \times {kept}}}{{W}}"
@@ -80,14 +79,14 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
     terms = zip(prepared.iloc[0, :3], analysis.components.weights[:3, 0], strict=True)
     products = " + ".join(f"({x:.4g} × {w:.4g})" for x, w in terms) + (" + …" if p > 3 else "")
     st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.to_numpy()[0, 0]:.7g}**.")
-    _numbers(table, "The scores", n)
+    widgets.table(table, "The scores", n)
 
 
 def sklearn_check(study: Study) -> None:
     analysis = study.analysis
     count = min(max(study.kept, 2), analysis.rank)
     key = ("sklearn", count)
-    large = analysis.n_rows * analysis.n_features > _MOST_CELLS_CHECKED_UNASKED
+    large = len(analysis.fitted) * analysis.n_features > _MOST_CELLS_CHECKED_UNASKED
     if large and key not in study.results.memo and not st.button("Run scikit-learn on every row"):
         st.caption("This table is large, so the comparison runs on request.")
         return

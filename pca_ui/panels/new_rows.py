@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.notes import Notes, counted, quoted
+from pca_core.base.errors import NoScoresError, NotATableError
+from pca_core.base.notes import Caution, Hint, Notes, counted, quoted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import beside_ids
 from pca_core.fitting.model import Model
@@ -17,7 +18,8 @@ from pca_core.preparing.rows import Rows
 from pca_ui.charts.cloud import NewPoints
 from pca_ui.charts.outliers import outlier_chart
 from pca_ui.charts.projection import new_rows_projection
-from pca_ui.panels import session, widgets
+from pca_ui.panels import session, text, widgets
+from pca_ui.panels.reading import Reading, reading_controls
 from pca_ui.state.dataset import NewFile
 from pca_ui.state.memo import Memo
 from pca_ui.state.study import Study
@@ -67,15 +69,52 @@ def _panel(scorer: _Scorer, file: NewFile | None) -> None:
     model = scorer.model
 
     def take(work: Workspace, name: str, data: bytes) -> None:
-        table = read_new_rows(data, model, scorer.options)
-        # A file that cannot be scored is refused here, and the previous one stays.
-        model.new_rows(table.frame, model.recipe.start_year)
-        scorer.keep(work, NewFile(name, data, table))
+        # A file that no option can help is refused here, and the previous one stays.
+        if isinstance(error := _read(scorer, file := NewFile(name, data)), NotATableError):
+            raise error
+        scorer.keep(work, file)
 
+    if model.recipe.matrix:
+        raise NoScoresError
     widgets.uploader("New rows, with the same column names. Nothing is refitted.", "new", take)
     if file is None:
         return
-    if model.needs_start_year(file.table.frame):
+    table = _read(scorer, file)
+    outcome = st.container()
+    with st.expander("How the new rows are read"):
+        reading_controls(
+            Reading(
+                file.data,
+                file.options,
+                None if isinstance(table, pc.DataError) else table,
+                lambda work, options: scorer.keep(work, replace(file, options=options)),
+                "read_new",
+            )
+        )
+    with outcome:
+        try:
+            if isinstance(table, pc.DataError):
+                raise table
+            _score_and_show(scorer, file, table)
+        except pc.DataError as error:
+            st.error(text.markdown(f"{quoted(file.name)} cannot be scored. {error}"))
+            st.button("Remove", on_click=session.act(lambda work: scorer.keep(work, None)))
+
+
+def _read(scorer: _Scorer, file: NewFile) -> pc.Table | pc.DataError:
+    """Remembered with the model, since how cells are read depends on which are categories now."""
+
+    def read() -> pc.Table | pc.DataError:
+        try:
+            return read_new_rows(file.data, scorer.model, scorer.options, file.options)
+        except pc.DataError as error:
+            return error
+
+    return scorer.memo.get(("new table", file), read)
+
+
+def _score_and_show(scorer: _Scorer, file: NewFile, table: pc.Table) -> None:
+    if scorer.model.needs_start_year(table.frame):
         state = session.bound_to_action(
             "new_year",
             file.start_year,
@@ -87,19 +126,19 @@ def _panel(scorer: _Scorer, file: NewFile | None) -> None:
             return
     with widgets.busy("Scoring…"):
         key = ("new rows", file, scorer.kept, scorer.axes)
-        scored = scorer.memo.get(key, lambda: _score(scorer, file))
+        scored = scorer.memo.get(key, lambda: _score(scorer, table, file.start_year))
     widgets.cautions(scored.notes)
     _show(scorer, file, scored)
     widgets.plain_notes(scored.notes, "")
 
 
-def _score(scorer: _Scorer, file: NewFile) -> _Scored:
+def _score(scorer: _Scorer, table: pc.Table, start_year: int | None) -> _Scored:
     model = scorer.model
-    # Read again, because how cells are read depends on which columns are categories now.
-    table = read_new_rows(file.data, model, scorer.options)
-    rows = model.new_rows(table.frame, file.start_year)
+    rows = model.new_rows(table.frame, start_year)
     scores = model.scores_of(rows, max(scorer.kept, max(scorer.axes) + 1))
-    return _Scored(rows, scores, distances(model, rows, scorer.kept), (*table.notes, *rows.notes))
+    # Nothing offers corrections for new rows, so a hint is a caution here.
+    read = (Caution(note) if isinstance(note, Hint) else note for note in table.notes)
+    return _Scored(rows, scores, distances(model, rows, scorer.kept), (*read, *rows.notes))
 
 
 def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:

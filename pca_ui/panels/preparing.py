@@ -59,6 +59,8 @@ def _parameters(study: Study, step: Step) -> None:
 
 def method_controls(study: Study) -> None:
     st.caption(_choice(study, choices.SCALING).help)
+    if study.recipe.matrix:
+        return
     _choice(study, choices.MISSING)
     if study.has_result:
         pipeline = study.analysis.pipeline
@@ -88,7 +90,8 @@ def convention_control(study: Study) -> None:
     _options(
         study, "Match the numbers of", "convention", {n: c.title for n, c in CONVENTIONS.items()}
     )
-    st.caption(f"Here {CONVENTIONS[study.recipe.convention].describe()}.")
+    convention = CONVENTIONS[study.recipe.convention]
+    st.caption(f"Here {convention.sign_rule if study.recipe.matrix else convention.describe()}.")
 
 
 def row_filter_controls(study: Study) -> None:
@@ -147,7 +150,7 @@ def spread_chart(analysis: pc.Analysis) -> None:
 
 
 def prepared_table(analysis: pc.Analysis) -> None:
-    first = np.arange(min(widgets.PREVIEW_ROWS, analysis.n_rows))
+    first = np.arange(min(widgets.PREVIEW_ROWS, len(analysis.fitted)))
     table = analysis.prepared(first).set_axis(analysis.row_names(analysis.rows[first]))
     widgets.table(table, "The prepared table", analysis.n_rows)
     st.caption("These are the numbers that are decomposed. Every scaling also centres them.")

@@ -7,7 +7,7 @@ from pca_core.base.notes import counted
 from pca_core.interpreting.parallel import DRAWS, ParallelAnalysis
 from pca_core.interpreting.resampling import SEED, is_quick
 from pca_core.interpreting.retention import RULES, rule_counts
-from pca_core.interpreting.sentences import recommend, sample_note
+from pca_core.interpreting.sentences import chance, recommend, sample_note
 from pca_core.interpreting.variables import feature_positions, recovered_share
 from pca_ui.charts import variance
 from pca_ui.charts.features import curves, ranked_bars
@@ -43,6 +43,8 @@ def _set_target(study: Study, percent: float | None) -> Study:
 
 def shuffled(study: Study) -> ParallelAnalysis | None:
     analysis = study.analysis
+    if analysis.recipe.matrix and not analysis.n_rows:
+        return None
     return widgets.slow_result(
         study,
         PARALLEL,
@@ -54,6 +56,15 @@ def shuffled(study: Study) -> ParallelAnalysis | None:
 
 def recommendation(study: Study) -> ParallelAnalysis | None:
     analysis = study.analysis
+    if analysis.recipe.matrix:
+        st.number_input(
+            "How many rows did the matrix come from?",
+            3,
+            value=None,
+            placeholder="Needed for parallel analysis",
+            width=320,
+            **session.recipe_field(study, "sample_size"),
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = st.empty()
         parallel = shuffled(study)
@@ -82,7 +93,7 @@ def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
     answers |= {name: (n, RULES[name].meaning) for name, n in rule_counts(analysis).items()}
     answers["Parallel analysis"] = (
         parallel.components if parallel else None,
-        f"Larger than in 95% of {DRAWS} tables with each column shuffled (seed {SEED}).",
+        f"Larger than in 95% of {DRAWS} tables of {chance(analysis)} (seed {SEED}).",
     )
     cards = st.columns(len(answers), border=True)
     for card, (name, (count, meaning)) in zip(cards, answers.items(), strict=True):

@@ -54,7 +54,7 @@ def stability(study: Study) -> None:
     count = min(study.kept, MOST_COMPONENTS)
     with st.container():
         widgets.cautions(close_components(analysis, count))
-    if analysis.n_rows < FEWEST_ROWS:
+    if len(analysis.fitted) < FEWEST_ROWS:
         st.info(f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead.")
         return
     result = widgets.slow_result(

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.errors import NoScoresError
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
 from pca_ui.server.store import shared_store
@@ -38,13 +39,20 @@ def study() -> Study:
     return _workspace().study
 
 
-def study_with_result() -> Study:
-    """Where it has no result, the page ends here with the reason."""
+def study_with_result(*, needs_scores: bool = False) -> Study:
+    """Where it has no result, or no scores for a page that needs them, the page ends here."""
     if not (shown := study()).has_result:
         st.warning(markdown(shown.results.problem), title="There is no result yet")
         st.page_link(page_script("prepare"), label="Go to Prepare", icon=":material/tune:")
         st.stop()
+    if needs_scores and shown.recipe.matrix:
+        raise NoScoresError
     return shown
+
+
+def in_doubt() -> bool:
+    """Whether charts and files that leave the page must say that a correction is open."""
+    return bool(study().corrections) and pending() is None
 
 
 def pending() -> Rejected | Opened | None:

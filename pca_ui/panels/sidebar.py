@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pca_core.base.notes import Caution, counted
+from pca_core.base.notes import needs_checking
 from pca_ui.panels import session, text
 from pca_ui.server.locations import page_script
 from pca_ui.server.store import shared_store
@@ -32,14 +32,15 @@ def _summary(study: Study) -> None:
         st.markdown("No result yet.")
         return
     st.markdown(
-        f"{counted(analysis.n_rows, 'row')} × {counted(analysis.n_features, 'feature')}  \n"
+        f"{analysis.extent.replace(' by ', ' × ').capitalize()}  \n"
         f"Scaling: {analysis.pipeline.scaling.title.lower()}"
     )
     kept = study.kept
     state = session.bound("kept", kept, Study.keeping)
     st.number_input("Components kept", 1, analysis.rank, **state)
     st.markdown(f"**{analysis.cumulative_ratio.iloc[kept - 1]:.2%}** of the variance")
-    for page, notes in (("data", study.dataset.table.notes), ("prepare", analysis.notes)):
-        if count := sum(isinstance(note, Caution) for note in notes):
+    on_data = len(study.corrections) + sum(map(needs_checking, study.dataset.table.notes))
+    for page, count in (("data", on_data), ("prepare", sum(map(needs_checking, analysis.notes)))):
+        if count:
             label = f"{count} to check on {page.title()}"
             st.page_link(page_script(page), label=label, icon=":material/warning:")

@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from pca_core.base.notes import Caution, counted, joined
+from pca_core.base.errors import NoScoresError
+from pca_core.base.notes import counted, joined, needs_checking
+from pca_core.exporting.script import CLEANED_FILE
 from pca_core.interpreting.resampling import Progress
 from pca_ui.charts import style
 from pca_ui.charts.drawing import draw
@@ -44,14 +46,14 @@ def bullets(sentences: Iterable[str]) -> str:
 
 def cautions(notes: Sequence[str]) -> None:
     """Only the notes that need checking."""
-    found = [note for note in notes if isinstance(note, Caution)]
+    found = [note for note in notes if needs_checking(note)]
     if found:
         body = markdown(found[0]) if len(found) == 1 else bullets(found)
         st.warning(body, icon=":material/warning:")
 
 
 def plain_notes(notes: Sequence[str], otherwise: str) -> None:
-    found = [note for note in notes if not isinstance(note, Caution)]
+    found = [note for note in notes if not needs_checking(note)]
     st.markdown(bullets(found) if found else otherwise)
 
 
@@ -66,7 +68,10 @@ def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
     for tab, panel in zip(st.tabs(labels, **state), panels.values(), strict=True):
         if tab.open:
             with tab:
-                panel()
+                try:
+                    panel()
+                except NoScoresError as error:
+                    st.info(markdown(str(error)), icon=":material/info:")
 
 
 @contextmanager
@@ -79,7 +84,8 @@ def busy(doing: str = "Computing…") -> Iterator[None]:
 def chart(figure: Figure, key: str, lasso: int | None = None, **selection: Any) -> None:
     """Draw `figure` without its caption. With `lasso`, a new number clears the browser's own."""
     ink = style.LIGHT_TEXT if st.context.theme.type == "dark" else style.DARK_TEXT
-    drawn = draw(figure, ink, **({} if lasso is None else {"dragmode": "lasso", "meta": lasso}))
+    lassoing = {} if lasso is None else {"dragmode": "lasso", "meta": lasso}
+    drawn = draw(figure, ink, in_doubt=session.in_doubt(), **lassoing)
     config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
     with st.container(gap=None, key=f"figure_{key}"):
         st.plotly_chart(drawn, key=key, config=config, alt=figure.alt, **selection)
@@ -106,12 +112,20 @@ def slow_result(
     return result
 
 
-def table(frame: pd.DataFrame, alt: str, total_rows: int | None = None, **options: Any) -> None:
+def table(
+    frame: pd.DataFrame,
+    alt: str,
+    total_rows: int | None = None,
+    number_format: str = "%.7g",
+    **options: Any,
+) -> None:
     """The first rows and columns, saying so where there are more."""
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].copy()
     for name in shown.select_dtypes("category"):
         # Or every level of a million ids would travel to the browser.
         shown[name] = shown[name].cat.remove_unused_categories()
+    # Streamlit would round 0.0000268 to 0.00003.
+    options.setdefault("column_config", numbers(number_format, shown.select_dtypes("float")))
     st.dataframe(shown, alt=alt, placeholder="–", **options)
     rows = total_rows or len(frame)
     if shown.shape != (rows, frame.shape[1]):
@@ -127,6 +141,10 @@ def numbers(format: str, names: Iterable[object], help: str | None = None) -> di
 def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:
     """`build` runs only on the click, outside the session, so it must close over its inputs."""
     options = {"icon": ":material/download:", "key": f"download_{file_name}"} | options
+    stem, _, suffix = file_name.rpartition(".")
+    # A table has no room for a remark. The script looks for the cleaned table by its name.
+    if suffix in ("csv", "json") and file_name != CLEANED_FILE and session.in_doubt():
+        file_name = f"{stem}_IN_DOUBT.{suffix}"
     st.download_button(label, build, file_name, on_click="ignore", **options)
 
 

@@ -6,6 +6,8 @@ import pca_core as pc
 from pca_core.base.columns import numeric_names
 from pca_ui.state.dataset import Dataset
 
+# A change in one of these makes another table of the file.
+_WHICH_TABLE = ("sheet", "table_number", "export", "transpose", "pivot")
 _METHOD = ("scaling", "convention", "encoding", "missing")
 # While these stay, a position names the same row. A footer changes only the end.
 _ROW_LAYOUT = ("separator", "skip_lines", "header_rows", "annotation_columns")
@@ -16,7 +18,7 @@ def carry_over(
 ) -> tuple[pc.Analysis, pc.Recipe, str]:
     """The analysis of `new`, the Recipe suggested for it, and a sentence on what was lost."""
     fresh = pc.suggest_recipe(new.frame, **{name: getattr(recipe, name) for name in _METHOD})
-    if _same_options(old, new, ("sheet", "transpose")):
+    if _same_options(old, new, _WHICH_TABLE):
         carried = _carried(old, recipe, suggested, new, fresh)
         with suppress(pc.DataError):
             lost = carried.excluded_rows != recipe.excluded_rows

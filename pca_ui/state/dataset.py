@@ -9,6 +9,8 @@ import pandas as pd
 import pca_core as pc
 from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes
 from pca_core.reading.joining import id_columns
+from pca_core.suggesting.rules import from_table
+from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.memo import Memo
 
 
@@ -38,7 +40,8 @@ class NewFile:
 
     name: str
     data: bytes
-    table: pc.Table
+    # Only those that the user set.
+    options: pc.ReadOptions = field(default_factory=pc.ReadOptions)
     start_year: int | None = None
 
     @property
@@ -56,6 +59,8 @@ class Dataset:
     source: Source | None = None
     sheet: SampleSheet | None = None
     demo: str | None = None
+    # Of a saved analysis that came without its file: the corrections that were open.
+    doubts: tuple[str, ...] = ()
     serial: str = field(default_factory=lambda: secrets.token_hex(4))
     # Results that hold as long as the table does.
     memo: Memo = field(default_factory=Memo)
@@ -67,6 +72,15 @@ class Dataset:
     @property
     def frame(self) -> pd.DataFrame:
         return self.table.frame
+
+    @property
+    def suggestions(self) -> tuple[Suggestion, ...]:
+        """All that the table rules find. A demo is what it seems to be."""
+        if self.source and not self.demo:
+            given = self.source.options
+            return self.memo.get("suggestions", lambda: from_table(self.unjoined, given))
+        evidence = "To correct that, upload the original file."
+        return tuple(Suggestion(Weight.CORRECTION, reason, evidence) for reason in self.doubts)
 
     @cached_property
     def size(self) -> int:

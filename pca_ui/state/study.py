@@ -13,6 +13,9 @@ from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
+from pca_core.suggesting.review import marked
+from pca_core.suggesting.rules import from_result, still_open
+from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.carrying import carry_over
 from pca_ui.state.dataset import Dataset, NewFile
 from pca_ui.state.memo import Memo
@@ -20,6 +23,7 @@ from pca_ui.state.view import View
 
 T = TypeVar("T")
 PARALLEL = "parallel"
+_ROLES = ("features", "label", "id_column", "categorical")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,11 @@ class Study:
     def of(cls, dataset: Dataset, analysis: pc.Analysis, view: View | None = None) -> "Study":
         """The study of an `analysis` that was fitted on `dataset`."""
         return cls(dataset, analysis.recipe, Results(analysis), view or View())
+
+    @classmethod
+    def detached(cls, name: str, table: pc.Table, analysis: pc.Analysis, view: View) -> "Study":
+        """The study of an `analysis` whose file is not at hand. Its doubts come with it."""
+        return cls.of(replace(Dataset.of(name, table), doubts=analysis.doubts), analysis, view)
 
     @property
     def has_result(self) -> bool:
@@ -103,6 +112,39 @@ class Study:
         found: ParallelAnalysis | None = self.results.slow_memo.peek(PARALLEL)
         return found
 
+    @property
+    def asked(self) -> pc.Recipe:
+        """The Recipe, with the roles that the user never touched left open to be suggested."""
+        if self.suggested is None:
+            return self.recipe
+        untouched = [r for r in _ROLES if getattr(self.recipe, r) == getattr(self.suggested, r)]
+        blank = {role: getattr(pc.Recipe(), role) for role in untouched}
+        return self.recipe.replace(**blank, suggest=[r for r in untouched if r != "features"])
+
+    @property
+    def corrections(self) -> tuple[Suggestion, ...]:
+        """Those that are open. While there are any, the result is in doubt."""
+        return tuple(s for s in self._from_table if s.weight is Weight.CORRECTION)
+
+    @property
+    def advice(self) -> tuple[Suggestion, ...]:
+        """Warnings about the result, and the field's usual practice."""
+        others = tuple(s for s in self._from_table if s.weight is not Weight.CORRECTION)
+        if not self.has_result or self.dataset.demo or any(s.reshapes for s in self.corrections):
+            return others
+        dismissed = self.view.dismissed
+        found = self.remember(("advice", dismissed), lambda: from_result(self.analysis, dismissed))
+        return (*found, *others)
+
+    @property
+    def exported(self) -> pc.Analysis:
+        """The analysis, with the doubts and warnings that every export must carry."""
+        return marked(self.analysis, (*self.corrections, *self.advice))
+
+    @property
+    def _from_table(self) -> tuple[Suggestion, ...]:
+        return tuple(still_open(self.dataset.suggestions, self.recipe, self.view.dismissed))
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result that holds until the analysis changes."""
         return self.results.memo.get(key, compute)
@@ -121,15 +163,34 @@ class Study:
             else:
                 analysis = pc.fit(self.dataset.frame, recipe)
         except pc.DataError as error:
-            if self.has_result and recipe.features:
+            if self.has_result and recipe.features != ():
                 raise
-            problem = str(error) if recipe.features else "No column is chosen as a feature."
+            problem = str(error) if recipe.features != () else "No column is chosen as a feature."
             return replace(self, recipe=recipe, results=Results(None, problem))
         return replace(self, recipe=analysis.recipe, results=Results(analysis))
 
     def with_choices(self, **changes: Any) -> "Study":
         """`changes` are Recipe fields."""
         return self.with_recipe(self.recipe.replace(**changes))
+
+    def with_suggested_roles(self, recipe: pc.Recipe) -> "Study":
+        """Under a `recipe` whose open roles, once filled in, count as untouched."""
+        changed = self.with_recipe(recipe)
+        opened = [*recipe.suggest, *(["features"] if recipe.features is None else [])]
+        roles = {role: getattr(changed.recipe, role) for role in opened}
+        return replace(changed, suggested=self.suggested and self.suggested.replace(**roles))
+
+    def accepting(self, suggestion: Suggestion) -> "Study":
+        """With the change that `suggestion` makes to the Recipe."""
+        recipe = self.recipe if suggestion.former_features else self.asked
+        if suggestion.reshapes:
+            recipe = recipe.replace(features=None)
+        elif recipe.label in suggestion.new_features:
+            recipe = recipe.replace(label=None)
+        return self.with_suggested_roles(suggestion.recipe_after(recipe))
+
+    def dismissing(self, suggestion: Suggestion) -> "Study":
+        return self.with_view(dismissed=(*self.view.dismissed, suggestion.reason))
 
     def with_dataset(self, dataset: Dataset) -> "Study":
         """The same data, read or joined differently, with the choices that still apply."""

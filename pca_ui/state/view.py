@@ -38,6 +38,8 @@ class View(Settings):
     ranked_component: NonNegativeInt = 0
     search: str = ""
     level: float = Field(default=0.95, gt=0, lt=1)
+    # The reasons of the suggestions that the user turned down.
+    dismissed: tuple[str, ...] = ()
 
     @property
     def mirror(self) -> tuple[int, int]:

@@ -5,10 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import pca_core as pc
+from pca_core.base.columns import numeric_names
+from pca_core.base.errors import NotATableError
 from pca_core.base.notes import quoted
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.opening import is_saved_analysis
 from pca_core.fitting.restoring import restore
+from pca_core.suggesting.rules import from_table
+from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.dataset import Dataset, NewFile, Source, demo_dataset
 from pca_ui.state.memo import Memo
 from pca_ui.state.study import Results, Study
@@ -24,6 +28,8 @@ class Rejected:
     source: Source
     reason: str
     table: pc.Table | None
+    # Whether any reading option could help.
+    correctable: bool
 
     def size(self) -> int:
         return len(self.source.data) + (8 * self.table.frame.size if self.table else 0)
@@ -76,7 +82,8 @@ class Workspace:
         saved = pc.load_analysis(data)
         if isinstance(analysis := saved.model, pc.Analysis):
             table = pc.Table(analysis.source, saved.options, saved.reading_notes)
-            self.apply(lambda _: _resumed(saved, Dataset.of(saved.name, table), analysis))
+            dataset = replace(Dataset.of(saved.name, table), doubts=analysis.doubts)
+            self.apply(lambda _: _resumed(saved, dataset, analysis))
         else:
             self.pending = Opened(saved)
 
@@ -85,7 +92,13 @@ class Workspace:
         if isinstance(self.pending, Opened):
             saved = self.pending.saved
             source = Source(name, data, saved.options.replace(encoding=None))
-            dataset = Dataset.of(name, source.read(), source)
+            table = source.read()
+            # What was a number then must be one now, however this release would guess it.
+            if texts := set(saved.model.measured_columns) - set(numeric_names(table.frame)):
+                numbers = (*source.options.number_columns, *sorted(texts))
+                source = replace(source, options=source.options.replace(number_columns=numbers))
+                table = source.read()
+            dataset = Dataset.of(name, table, source)
             self.apply(lambda _: _resumed(saved, dataset, restore(saved.model, dataset.frame)))
 
     def score_with_opened(self, new_file: NewFile | None) -> None:
@@ -95,16 +108,27 @@ class Workspace:
     def load_file(self, source: Source) -> None:
         """Read and analyse a file, or keep it aside as Rejected, with the Study unchanged."""
         current, table = self.study.dataset, None
+        rereading = current.source is not None and current.source.data is source.data
         try:
             table = source.read()
             dataset = Dataset.of(source.name, table, source)
-            if current.source is not None and current.source.data is source.data:
+            if rereading:
                 self.apply(lambda study: study.with_dataset(current.reread_as(dataset)))
             else:
                 analysis = pc.fit(dataset.frame)
                 self._start(dataset, analysis.recipe, Results(analysis))
         except pc.DataError as error:
-            self.pending = Rejected(source, str(error), table)
+            self.pending = Rejected(
+                source, str(error), table, not isinstance(error, NotATableError)
+            )
+            if table and not rereading and _has_corrections(source, table):
+                self.accept_rejected()
+
+    def accept(self, suggestion: Suggestion) -> None:
+        if suggestion.reading and (source := self.study.dataset.source):
+            self.load_file(replace(source, options=suggestion.options_after(source.options)))
+        if suggestion.recipe or suggestion.former_features:
+            self.apply(lambda study: study.accepting(suggestion))
 
     def accept_rejected(self) -> None:
         """Load a file that was read but not analysed, so that Prepare can put it right."""
@@ -117,6 +141,10 @@ class Workspace:
 
     def _start(self, dataset: Dataset, recipe: pc.Recipe, results: Results) -> None:
         self.apply(lambda old: Study(dataset, recipe, results, old.view.for_new_data(), recipe))
+
+
+def _has_corrections(source: Source, table: pc.Table) -> bool:
+    return any(s.weight is Weight.CORRECTION for s in from_table(table, source.options))
 
 
 def _demo_study(name: str, view: View) -> Study:

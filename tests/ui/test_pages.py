@@ -16,8 +16,10 @@ TABLES = {
     "spectra": correlated(12, 80)
     .set_axis(np.arange(900, 1060, 2), axis=1)
     .assign(tic=range(0, 24, 2)),
+    "matrix": correlated(30, 5).corr(),
     "one feature": B[["b"]],
     "two rows": B[:2],
+    "in doubt": B.assign(a=[1, 2, 999, 4, 999, 6]),
     "categories": mixed()[["site", "smoker", "group"]],
 }
 
@@ -80,9 +82,11 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
 def test_every_tab_of_every_page_draws(app, name):
     data = TABLES[name].to_csv(index=False).encode()
     app.work.upload("table.csv", data)
-    app.change(lambda study: study.scoring(NewFile("new.csv", data, pc.read_table(data))))
+    app.change(lambda study: study.scoring(NewFile("new.csv", data)))
     app.change(lambda study: study.with_view(biplot=True, outline="points", row_labels=True))
     assert app.study.dataset.name == "table.csv"
+    if name == "matrix":
+        app.work.accept(app.study.corrections[0])
     for page in PAGES:
         for label in [tab.label for tab in app.go(page).tabs]:
             keys = (page, "controls", "prepared")

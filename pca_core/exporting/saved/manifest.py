@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 
 from pca_core.base.notes import Caution, Notes
 from pca_core.fitting.model import Model
@@ -56,7 +56,7 @@ class Manifest(_Part):
     read_options: ReadOptions
     recipe: Recipe
     components: PositiveInt
-    n_rows: PositiveInt
+    n_rows: NonNegativeInt
     numeric: tuple[str, ...]
     categories: tuple[Category, ...]
     # Those on the numeric features, in order, then the scaling.
@@ -65,6 +65,7 @@ class Manifest(_Part):
     view: dict[str, Any] = {}
     notes: tuple[StoredNote, ...] = ()
     reading_notes: tuple[StoredNote, ...] = ()
+    doubts: tuple[str, ...] = ()
     annotations: tuple[str, ...] = ()
 
 

@@ -73,10 +73,11 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
         for name in (layout.EIGENVALUES, layout.EIGENVECTORS)
     )
     p, rank = len(encoder.sources), np.count_nonzero(values > 0)
+    count = p if manifest.recipe.matrix else min(manifest.n_rows - 1, p)
     shapes = [array.shape for array in (centre, scale, values, vectors)]
     expected = {step.field for step in pipeline.number_steps if not isinstance(step, Selection)}
     if not (
-        shapes == [(p,), (p,), (min(manifest.n_rows - 1, p),), (p, rank)]
+        shapes == [(p,), (p,), (count,), (p, rank)]
         and expected <= {step.name for step in number_steps}
         and all(len(category.levels) == len(category.shares) for category in manifest.categories)
         and (scale > 0).all()
@@ -90,6 +91,7 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
         Components(vectors, values, float(values.sum())),
         manifest.n_rows,
         plain_notes(manifest.notes),
+        manifest.doubts,
     )
 
 

@@ -53,7 +53,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
     arrays[layout.EIGENVECTORS] = model.components.weights
     if include_data and isinstance(model, Analysis):
         frame = model.source
-        arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
+        if not model.recipe.matrix:
+            arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
     manifest = Manifest(
         format=layout.FORMAT,
         format_version=layout.FORMAT_VERSION,
@@ -69,6 +70,7 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         has_data=frame is not None,
         view=saved.view,
         notes=stored_notes(model.notes),
+        doubts=model.doubts,
         # They can quote cells, which must not leave in a file that holds no data.
         reading_notes=() if frame is None else stored_notes(saved.reading_notes),
         annotations=() if frame is None else frame.attrs.get(ANNOTATIONS, ()),

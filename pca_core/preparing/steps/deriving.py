@@ -45,6 +45,10 @@ class NumberMonths(TableStep):
     def columns(self) -> tuple[str, ...]:
         return self.names
 
+    @property
+    def makes_numbers(self) -> tuple[str, ...]:
+        return self.names
+
     def apply(self, frame: pd.DataFrame) -> Notes:
         require_columns(frame, self.names)
         for name in self.names:
@@ -133,6 +137,10 @@ class DeriveYear(TableStep):
     field = "start_year"
     month_column: str | None
     start_year: int
+
+    @property
+    def makes_numbers(self) -> tuple[str, ...]:
+        return (YEAR,)
 
     def apply(self, frame: pd.DataFrame) -> Notes:
         if self.month_column is None:

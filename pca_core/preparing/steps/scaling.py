@@ -32,8 +32,14 @@ class Scaling(Step):
     formula: str
     code: str
     meaning: str
+    # Where the divisor is the variance to some power, and so can be had from a matrix.
+    power_of_variance: float | None = None
     # From the encoding: indicators are divided by the root of their share instead.
     weighs_by_share: bool = False
+
+    @property
+    def needs_rows(self) -> bool:
+        return self.power_of_variance is None
 
     @property
     def centre(self) -> Floats:
@@ -102,6 +108,7 @@ SCALINGS = {
         formula=r"\mathrm{sd}_j",
         code="features.std(ddof={ddof})",
         meaning="centred and divided by their standard deviation",
+        power_of_variance=0.5,
     ),
     "minmax": Scaling(
         title="Min-max",
@@ -118,6 +125,7 @@ SCALINGS = {
         formula="1",
         code="pd.Series(1.0, features.columns)",
         meaning="centred but not scaled",
+        power_of_variance=0,
     ),
     "pareto": Scaling(
         title="Pareto",
@@ -126,6 +134,7 @@ SCALINGS = {
         formula=r"\sqrt{\mathrm{sd}_j}",
         code="np.sqrt(features.std(ddof={ddof}))",
         meaning="centred and divided by the root of their standard deviation",
+        power_of_variance=0.25,
     ),
     "robust": Scaling(
         title="Robust",

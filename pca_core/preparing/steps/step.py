@@ -106,6 +106,11 @@ class Step:
 class TableStep(Step):
     """Rewrites or adds columns. It sees every row, so it may mix rows."""
 
+    @property
+    def makes_numbers(self) -> tuple[str, ...]:
+        """The columns that it makes measurements of, whatever they then look like."""
+        return ()
+
     def apply(self, frame: pd.DataFrame) -> Notes:
         """Assign the changed columns to `frame`, and say what was done."""
         raise NotImplementedError

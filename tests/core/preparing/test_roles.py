@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
-from pca_core.preparing.roles import columns_matching
+from pca_core.base.columns import columns_matching
 from tests.helpers import B, correlated, numbered, says
 
 

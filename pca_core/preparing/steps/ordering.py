@@ -1,0 +1,80 @@
+"""Categories that have an order, as the scores 1, 2, 3 and so on."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.columns import as_categories, label_of, require_columns
+from pca_core.base.errors import DataError
+from pca_core.base.literals import literal
+from pca_core.base.notes import Notes, named, quoted
+from pca_core.preparing.steps.step import Facts, TableStep
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreLevels(TableStep):
+    """Case is ignored. The `unscored` levels count as missing, and any other is refused."""
+
+    field = "ordered"
+    names: tuple[str, ...]
+    levels: tuple[str, ...]
+    unscored: tuple[str, ...]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.names
+
+    @property
+    def makes_numbers(self) -> tuple[str, ...]:
+        return self.names
+
+    def apply(self, frame: pd.DataFrame) -> Notes:
+        require_columns(frame, self.names)
+        for name in self.names:
+            codes, labels = as_categories(frame[name])
+            used = [labels[code] for code in np.unique(codes[codes >= 0]).tolist()]
+            if unknown := [label for label in used if self._score(label) is None]:
+                raise DataError(
+                    f"{quoted(name)} holds {named(unknown)}, which is not on its scale: "
+                    f"{named(self.levels, 10)}. Correct it, or put the categories in order again."
+                )
+            frame[name] = np.array([*map(self._score, labels), None], dtype=float)[codes]
+        return (f"Scored {self._what(6)}.",)
+
+    def relabel(self, label: str, column: pd.Series) -> str:
+        score = self._score(label) if column.name in self.names else None
+        return label if score is None else label_of(score)
+
+    def for_new_rows(self, new: pd.DataFrame, needed: set[str], start_year: int | None) -> Self:
+        return replace(self, names=tuple(name for name in self.names if name in needed))
+
+    def sentence(self, facts: Facts) -> str:
+        return f"We scored {self._what(20)}."
+
+    def script(self, facts: Facts) -> list[str]:
+        scores: dict[str | float, int] = {}
+        for column in (facts.source[name] for name in self.names):
+            for label in as_categories(column)[1]:
+                if (score := self._score(label) or 0) > 0:
+                    scores[float(label) if column.dtype.kind in "iuf" else label] = int(score)
+        return [
+            f"scores = {literal(dict(sorted(scores.items(), key=lambda item: item[1])))}",
+            f"for name in {literal(list(self.names))}:",
+            "    table[name] = table[name].map(scores).astype(float)",
+        ]
+
+    def _score(self, label: str) -> float | None:
+        wanted = label.casefold()
+        for score, level in enumerate(self.levels, start=1):
+            if level.casefold() == wanted:
+                return float(score)
+        return np.nan if wanted in map(str.casefold, self.unscored) else None
+
+    def _what(self, most: int) -> str:
+        rest = f", and took {named(self.unscored)} as missing" if self.unscored else ""
+        return (
+            f"the answers in {named(self.names, most)} from 1 to {len(self.levels)}, in the order "
+            f"{named(self.levels, 20)}{rest}"
+        )

@@ -1,0 +1,97 @@
+"""Recognise a known export, and leave its bookkeeping out."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core.base.arrays import Mask
+from pca_core.base.notes import counted, named
+from pca_core.reading.draft import Draft
+from pca_core.reading.grid import Grid, RawColumn, Row, is_numbers
+from pca_core.reading.known_exports import EXPORTS, Export
+
+# A program writes its tallies together, at one end of the table.
+_END_ROWS = 10
+
+
+def find_preamble(grid: Grid) -> tuple[str, list[Row]] | None:
+    """The name of the export that marks where its table starts, and the rows up to that mark."""
+    first = next((row[0] for row in grid.head if any(row)), "")
+    for name, export in EXPORTS.items():
+        if export.table_mark and first.startswith(export.table_mark[0]):
+            above = list(takewhile(lambda r: not any(r) or r[0][:1] == first[0], grid.rows()))
+            if export.table_mark in (row[0] for row in above if row):
+                return name, above
+    return None
+
+
+def sample_lines(export: Export, preamble: list[Row], width: int) -> list[Row]:
+    """The rows of the `preamble` that tell the samples apart, each `width` long and named."""
+    found = []
+    for row in filter(any, preamble):
+        if match := re.fullmatch(export.sample_lines, row[0]):
+            name, cells = match[1].replace("_", " "), (row[1:] + [""] * width)[: width - 1]
+            # A characteristic is written as "tissue: liver".
+            parts = [cell.partition(": ") for cell in cells]
+            if len(keys := {key for key, colon, _ in parts if key}) == 1 and any(
+                p[1] for p in parts
+            ):
+                name, cells = keys.pop(), [value for _, _, value in parts]
+            if len(set(cells)) > 1:
+                found.append([name, *cells])
+    return found
+
+
+def recognise(draft: Draft) -> str | None:
+    """The name of the export whose columns or tallies `draft` has."""
+    first = draft.columns[0]
+    ends = (
+        [] if is_numbers(first) else first[:_END_ROWS].to_pylist() + first[-_END_ROWS:].to_pylist()
+    )
+    for name, export in EXPORTS.items():
+        if export.columns and all(_matching(pattern, draft.names) for pattern in export.columns):
+            return name
+        if _matching(export.tally_rows, (cell.strip() for cell in ends)):
+            return name
+    return None
+
+
+def leave_out_bookkeeping(draft: Draft, export: Export) -> None:
+    """Take `export`'s own rows and columns out of `draft`."""
+    tallies = _cells_matching(draft.columns[0], export.tally_rows)
+    if tallies.any():
+        names = named(draft.columns[0].take(np.flatnonzero(tallies)).tolist())
+        draft.notes += (f"Left out the tallies {names}.",)
+    flagged = np.zeros(len(tallies), dtype=bool)
+    for name in (flags := _matching(export.flag_columns, draft.names)):
+        flagged |= _cells_matching(draft.columns[draft.names.index(name)], r"\+")
+    if flagged.any():
+        draft.notes += (f"Left out {counted(flagged.sum(), 'row')} marked + in {named(flags)}.",)
+    if (tallies | flagged).any():
+        rows = np.flatnonzero(~(tallies | flagged))
+        draft.columns = [column.take(rows) for column in draft.columns]
+    if unwanted := _matching(export.bookkeeping, draft.names):
+        draft.drop_columns(unwanted)
+        draft.notes += (f"Left out the program's own columns: {named(unwanted)}.",)
+    draft.annotations += tuple(_matching(export.describing, draft.names))
+
+
+def sample_columns(export: Export, names: list[str]) -> list[str]:
+    """Those of `names` that are samples. Empty where `export` does not say."""
+    return next(filter(None, (_matching(pattern, names) for pattern in export.samples)), [])
+
+
+def _matching(pattern: str, texts: Iterable[str]) -> list[str]:
+    return list(filter(re.compile(pattern, re.IGNORECASE).fullmatch, texts))
+
+
+def _cells_matching(column: RawColumn, pattern: str) -> Mask:
+    if is_numbers(column):
+        return np.zeros(len(column), dtype=bool)
+    cells = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
+    found = pa.array(_matching(pattern, cells.unique().to_pylist()), pa.large_string())
+    return np.asarray(pc.is_in(cells, found))

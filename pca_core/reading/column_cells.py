@@ -1,0 +1,127 @@
+"""One column of text cells, and what each distinct cell would be as a number."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.columns import clean_text
+from pca_core.reading import numbers as spelling
+from pca_core.reading.grid import as_floats
+from pca_core.reading.options import ReadOptions
+
+_CELLS_TO_RULE_OUT_NUMBERS = 2000
+
+
+@dataclass
+class Parsed:
+    """Of a column's distinct cells: the value (NaN if none), and any unit."""
+
+    values: Floats
+    units: dict[int, str]
+    # Cells that a program would not write as a number, by position.
+    others: dict[int, str]
+    # Whether they were read with the other decimal mark than the file's.
+    other_mark: bool = False
+
+
+class Cells:
+    """`distinct` holds each different cell once. Masks and `counts` run over those."""
+
+    def __init__(self, name: str, column: pa.Array, options: ReadOptions):
+        self.name, self.options = name, options
+        encoded = column.dictionary_encode()
+        self.codes: Ints = np.asarray(encoded.indices)
+        self.distinct: pa.Array = encoded.dictionary
+        self.counts: Ints = np.bincount(self.codes, minlength=len(self.distinct))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some of the distinct cells that are not missing."""
+        step = 1 + len(self.distinct) // _CELLS_TO_RULE_OUT_NUMBERS
+        cells = map(clean_text, self.distinct[::step].to_pylist())
+        return [cell for cell in cells if cell.lower() not in spelling.MISSING_AMONG_NUMBERS]
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        """With the other decimal mark only where that reads all that the file's does, and more."""
+        decimal = self.options.decimal or "."
+        first = _parse(self.distinct, decimal)
+        if (np.isnan(first.values) & ~self._absent_in(first)).any():
+            second = _parse(self.distinct, spelling.other_mark(decimal))
+            gained = np.isnan(first.values).astype(int) - np.isnan(second.values)
+            second.other_mark = bool(gained.min() >= 0 and gained.max() > 0)
+            return second if second.other_mark else first
+        return first
+
+    @cached_property
+    def absent(self) -> Mask:
+        """Cells that say that the value is missing."""
+        return self._absent_in(self.parsed)
+
+    @cached_property
+    def unit(self) -> str:
+        """The commonest one, if most of the numbers have one."""
+        counts = self.counts * (~np.isnan(self.parsed.values) & ~self.absent)
+        units: Counter[str] = Counter()
+        for i, unit in self.parsed.units.items():
+            units[unit] += counts[i]
+        return units.most_common(1)[0][0] if units.total() * 2 > counts.sum() else ""
+
+    @cached_property
+    def is_number(self) -> Mask:
+        """Numbers that are bare or in the common unit."""
+        numbers = ~np.isnan(self.parsed.values) & ~self.absent
+        numbers[[i for i, own in self.parsed.units.items() if own != self.unit]] = False
+        return numbers
+
+    @cached_property
+    def limits(self) -> dict[int, float]:
+        """For each cell such as <0.8, its limit; NaN for one such as <LOD."""
+        decimal = self.options.decimal or "."
+        found = {i: spelling.detection_limit(x, decimal) for i, x in self.parsed.others.items()}
+        return {i: limit for i, limit in found.items() if limit is not None and not self.absent[i]}
+
+    @cached_property
+    def stray(self) -> Mask:
+        """Cells that are neither a number, nor missing, nor below a limit."""
+        stray = ~self.is_number & ~self.absent
+        stray[list(self.limits)] = False
+        return stray
+
+    @cached_property
+    def foreign(self) -> list[int]:
+        """The stray cells that are not at home among numbers, as #DIV/0! is."""
+        failed = {i for i, x in self.parsed.others.items() if spelling.is_failed_measurement(x)}
+        return [i for i in np.flatnonzero(self.stray).tolist() if i not in failed]
+
+    def text(self, position: int) -> str:
+        """The distinct cell at `position`."""
+        return str(self.distinct[position].as_py())
+
+    def _absent_in(self, parsed: Parsed) -> Mask:
+        absent: Mask = self.counts == 0
+        codes = self.options.codes_in(self.name)
+        for i, cell in parsed.others.items():
+            absent[i] |= cell.lower() in spelling.MISSING_AMONG_NUMBERS or cell in codes
+        return absent
+
+
+def _parse(cells: pa.Array, decimal: str) -> Parsed:
+    """Arrow converts the plain numbers. Only the rest pass through Python."""
+    trimmed = pc.utf8_trim_whitespace(cells)
+    plain = pc.match_substring_regex(trimmed, f"^{spelling.plain_pattern(decimal)}$")
+    digits = pc.replace_substring(pc.if_else(plain, trimmed, None), ",", ".")
+    parsed = Parsed(as_floats(digits).copy(), {}, {})
+    rest = np.flatnonzero(~np.asarray(plain))
+    for i, cell in zip(rest.tolist(), trimmed.take(rest).to_pylist(), strict=True):
+        parsed.others[i] = cell = clean_text(cell)
+        if number := spelling.parse_number(cell, decimal):
+            parsed.values[i] = number[0]
+            if number[1]:
+                parsed.units[i] = number[1]
+    return parsed

@@ -1,0 +1,78 @@
+"""Every rule, in the order in which its suggestions are offered."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.recipe import Recipe
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import Table
+from pca_core.suggesting import cells, long_tables, practice, results, shapes, worded_scales
+from pca_core.suggesting.suggestion import Suggestion, Weight
+
+# Each sees a table, and the options that were given for it as opposed to guessed.
+TABLE_RULES: tuple[Callable[[Table, ReadOptions], Iterable[Suggestion]], ...] = (
+    shapes.several_tables,
+    shapes.known_export,
+    shapes.square_matrix,
+    shapes.samples_in_columns,
+    cells.merged_cells,
+    long_tables.long_table,
+    shapes.annotation_rows,
+    shapes.summary_rows,
+    shapes.numeric_header,
+    cells.missing_codes,
+    cells.below_detection,
+    worded_scales.worded_scales,
+    cells.other_encodings,
+)
+# Each sees a result alone, and so catches formats that nobody listed.
+RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
+    results.single_feature,
+    results.distances,
+    results.dominant_rows,
+    results.rounding_residue,
+    results.totals_and_copies,
+    practice.counts,
+    practice.spectra,
+)
+
+
+def from_table(table: Table, given: ReadOptions) -> tuple[Suggestion, ...]:
+    """All that the table rules find. It depends on no Recipe, so it can be remembered."""
+    return tuple(found for rule in TABLE_RULES for found in rule(table, given))
+
+
+def still_open(
+    found: Iterable[Suggestion], recipe: Recipe, dismissed: Collection[str]
+) -> Iterator[Suggestion]:
+    """Those `found` that `recipe` has not settled, and whose reasons were not `dismissed`.
+
+    They end with the first correction that makes another table, since the rest concern this one.
+    """
+    for suggestion in found:
+        if suggestion.reason in dismissed or _is_settled(suggestion, recipe):
+            continue
+        if recipe.matrix and not suggestion.reshapes and suggestion.weight is Weight.CORRECTION:
+            continue
+        yield suggestion
+        if suggestion.reshapes and suggestion.weight is Weight.CORRECTION:
+            return
+
+
+def from_result(analysis: Analysis, dismissed: Collection[str] = ()) -> tuple[Suggestion, ...]:
+    """The warnings and advice on `analysis`, apart from those whose reasons were `dismissed`."""
+    if analysis.recipe.matrix:
+        return ()
+    found = (suggestion for rule in RESULT_RULES for suggestion in rule(analysis))
+    return tuple(suggestion for suggestion in found if suggestion.reason not in dismissed)
+
+
+def _is_settled(suggestion: Suggestion, recipe: Recipe) -> bool:
+    if scales := suggestion.recipe.get("ordered"):
+        # An order that the user gave is as good as ours.
+        ordered = {name for scale in recipe.ordered for name in scale.columns}
+        return any(name in ordered for scale in scales for name in scale.columns)
+    if not suggestion.recipe:
+        return False
+    after = suggestion.recipe_after(recipe)
+    return all(getattr(after, name) == getattr(recipe, name) for name in suggestion.recipe)

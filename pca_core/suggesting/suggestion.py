@@ -1,0 +1,65 @@
+"""A Suggestion: a doubt or a piece of advice, with the change that settles it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from pca_core.preparing.recipe import Recipe
+from pca_core.reading.options import ReadOptions
+
+
+class Weight(Enum):
+    # The table is not what it was read as. The result is in doubt until this is settled.
+    CORRECTION = "correction"
+    # The result has a trait that often comes from a misread table. It is said beside the picture.
+    WARNING = "warning"
+    # A field's usual practice, or another way to read the file.
+    ADVICE = "advice"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`reason` says what seems to be so, `evidence` what shows it, and `action` the remedy.
+
+    Only the evidence may quote a row, since the reason is kept in a file saved without data.
+    """
+
+    weight: Weight
+    reason: str
+    evidence: str = ""
+    # Empty where there is nothing that one click could change.
+    action: str = ""
+    # New values of ReadOptions and Recipe fields. A tuple is added to what is there.
+    reading: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    recipe: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # Columns that become features, or stop being, where the features have been chosen.
+    new_features: tuple[str, ...] = ()
+    former_features: tuple[str, ...] = ()
+    # Whether it makes another table of the file, so that later rules must wait for that.
+    reshapes: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.reason} {self.evidence}".strip()
+
+    def options_after(self, options: ReadOptions) -> ReadOptions:
+        """`options`, with this suggestion accepted."""
+        return options.replace(**_merged(options, self.reading))
+
+    def recipe_after(self, recipe: Recipe) -> Recipe:
+        """`recipe`, with this suggestion accepted. Roles that it leaves open stay open."""
+        changes = _merged(recipe, self.recipe)
+        if recipe.features is not None and (self.new_features or self.former_features):
+            unwanted = {*self.former_features, recipe.label}
+            features = (*recipe.features, *self.new_features)
+            changes["features"] = [name for name in features if name not in unwanted]
+        return recipe.for_fit(**changes)
+
+
+def _merged(settings: ReadOptions | Recipe, changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: tuple(dict.fromkeys((*(getattr(settings, name) or ()), *value)))
+        if isinstance(value, tuple)
+        else value
+        for name, value in changes.items()
+    }

@@ -1,0 +1,1 @@
+"""The `fit` and `project` commands, and their flags."""

@@ -1,0 +1,109 @@
+"""`pca-workbench fit`: analyse a file, print the result, and write it out."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pca_core as pc
+from pca_core.base.columns import columns_matching
+from pca_core.base.notes import Notes, counted
+from pca_core.exporting.doubts import doubt_file
+from pca_core.exporting.files import write_files
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.writing import to_bytes
+from pca_core.exporting.script import CLEANED_FILE, build_script
+from pca_core.exporting.tables import result_sheets
+from pca_core.reading.table import file_bytes
+from pca_core.suggesting.review import Review
+from pca_core.suggesting.suggestion import Weight
+from pca_ui.command.flags import reading_options
+from pca_ui.command.printing import listed
+from pca_ui.report import build_report
+from pca_ui.state.study import Study
+from pca_ui.state.view import View
+
+_MOST_PRINTED_COMPONENTS = 50
+_WRITTEN_TABLES = ("variance", "eigenvectors", "scores")
+
+
+def fit(given: argparse.Namespace) -> None:
+    review = _review(given)
+    try:
+        analysis = review.analysis
+    except pc.DataError as error:
+        raise pc.DataError(f"{error} --accept does." if review.corrections else error) from None
+    kept = min(2, analysis.rank) if given.components is None else given.components
+    if given.variance is not None:
+        kept = analysis.components_for(given.variance)
+    kept = analysis.checked_count(kept)
+    notes = (*review.table.notes, *analysis.notes)
+    if given.out:
+        notes += _write(review, kept, given)
+
+    shown = analysis.variance_table().head(max(kept, _MOST_PRINTED_COMPONENTS))
+    formats: list[Callable[..., str]] = ["{:.7g}".format, "{:.2%}".format, "{:.2%}".format]
+    print(f"{analysis.extent}\n\n{shown.to_string(formatters=formats, index_names=False)}")
+    share = analysis.cumulative_ratio.iloc[kept - 1]
+    print(f"\nKept {kept:,} of {counted(analysis.rank, 'component')}: {share:.2%} of the variance.")
+    print(listed(notes), end="")
+    _print_suggestions(review)
+
+
+def _review(given: argparse.Namespace) -> Review:
+    recipe = pc.Recipe.from_json(file_bytes(given.recipe)) if given.recipe else pc.Recipe()
+    changes = {k: v for k, v in vars(given).items() if k in pc.Recipe.model_fields}
+    samples = pc.read_table(given.samples) if given.samples else None
+    review = Review(
+        file_bytes(given.file), reading_options(given), recipe.for_fit(**changes), samples
+    )
+    # Patterns name the columns of the table that the corrections give.
+    review = review.accept_corrections() if given.accept else review
+    return review.with_recipe(_with_patterns(review.recipe, review.table, given))
+
+
+def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace) -> pc.Recipe:
+    matching = partial(columns_matching, table.frame.columns.tolist())
+    if "order" in given:
+        scales: list[Any] = [
+            {"columns": matching(pattern), "levels": [x.strip() for x in levels.split(",")]}
+            for pattern, levels in given.order
+        ]
+        reordered = {name for scale in scales for name in scale["columns"]}
+        others = [scale for scale in recipe.ordered if reordered.isdisjoint(scale.columns)]
+        recipe = recipe.for_fit(ordered=(*others, *scales))
+    if "only" in given:
+        recipe = recipe.for_fit(features=matching(given.only))
+    if "leave_out" in given:
+        features = recipe.features or pc.suggest_recipe(table.frame, **dict(recipe)).features
+        unwanted = set(matching(given.leave_out))
+        recipe = recipe.for_fit(features=[name for name in features or () if name not in unwanted])
+    return recipe
+
+
+def _write(review: Review, kept: int, given: argparse.Namespace) -> Notes:
+    analysis, table, name = review.analysis, review.table, given.file.name
+    study = Study.detached(name, table, analysis, View(components=kept, target=given.variance))
+    sheets = result_sheets(analysis, kept)
+    script = build_script(analysis, kept, review.data, table.options)
+    saved = Saved(analysis, kept, table.options, name, table.notes)
+    files = {f"{name}.csv": sheets[name].csv for name in _WRITTEN_TABLES if name in sheets}
+    files["report.html"] = partial(build_report, study)
+    files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)
+    write_files(given.out, {**files, **script.files(), **doubt_file(analysis)})
+    if script.cleaned is None:
+        return ()
+    return (f"pandas cannot read this file plainly, so the script takes {CLEANED_FILE}.",)
+
+
+def _print_suggestions(review: Review) -> None:
+    for accepted in review.accepted:
+        print(f"Corrected: {accepted.reason} ({accepted.action}.)")
+    for advice in review.advice:
+        # A warning about the result is among the notes already.
+        if advice.reason not in review.analysis.notes:
+            print(f"{'Check' if advice.weight is Weight.WARNING else 'Advice'}: {advice}")
+    for correction in review.corrections:
+        print(f"Correction: {correction}")
+    if review.corrections:
+        print("This result is in doubt. --accept takes every correction.")

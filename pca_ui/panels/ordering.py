@@ -1,0 +1,53 @@
+"""Putting categories in order by hand, for many columns at once."""
+
+import streamlit as st
+
+from pca_core.base.columns import as_categories
+from pca_core.base.notes import named
+from pca_core.preparing.recipe import Scale
+from pca_core.preparing.roles import Kind
+from pca_core.suggesting.suggestion import Suggestion, Weight
+from pca_ui.panels import session, widgets
+from pca_ui.state.study import Study
+
+
+def order_controls(study: Study) -> None:
+    for number, scale in enumerate(study.recipe.ordered):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            widgets.lead(f"{named(scale.columns, 3)}: scored from 1, as {named(scale.levels, 10)}.")
+            remove = session.change(lambda study, gone=scale: _without(study, gone))  # type: ignore[misc]
+            st.button("Remove", key=f"unorder_{number}", on_click=remove)
+    categories = [name for name, kind in study.kinds.items() if kind is Kind.CATEGORY]
+    if not set(categories) - {study.recipe.label}:
+        return
+    key = f"order_{study.dataset.serial}_{len(study.recipe.ordered)}"
+    columns = st.multiselect(
+        "Put categories in order", categories, key=f"{key}_columns", placeholder="Choose columns"
+    )
+    if not columns:
+        return
+    frame = study.dataset.frame
+    found = dict.fromkeys(level for name in columns for level in as_categories(frame[name])[1])
+    levels = st.multiselect(
+        "Their levels, from lowest to highest",
+        found,
+        key=f"{key}_levels",
+        select_all=False,
+        wrap=True,
+        help="They are scored 1, 2, 3… in the order that you pick. The rest count as missing.",
+    )
+
+    def score(study: Study) -> Study:
+        rest = tuple(level for level in found if level not in levels)
+        scale = Scale(columns=tuple(columns), levels=tuple(levels), unscored=rest)
+        change = {"ordered": (scale,)}
+        return study.accepting(
+            Suggestion(Weight.ADVICE, "", recipe=change, new_features=scale.columns)
+        )
+
+    st.button("Score them in this order", disabled=len(levels) < 2, on_click=session.change(score))
+
+
+def _without(study: Study, gone: Scale) -> Study:
+    recipe = study.asked.for_fit(ordered=[scale for scale in study.recipe.ordered if scale != gone])
+    return study.with_suggested_roles(recipe)

@@ -1,0 +1,65 @@
+"""Corrections, warnings and advice, each one click from settled."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from pca_core.suggesting.suggestion import Suggestion, Weight
+from pca_ui.panels import session, widgets
+from pca_ui.panels.text import markdown
+from pca_ui.server.locations import page_script
+from pca_ui.state.study import Study
+
+
+def corrections(study: Study) -> None:
+    for number, correction in enumerate(study.corrections):
+        with st.container(gap="xsmall"):
+            body = f"**{markdown(correction.reason)}**  \n{markdown(correction.evidence)}"
+            st.warning(body, icon=":material/help:")
+            _buttons(correction, f"correction_{number}", "No, it was read rightly")
+
+
+def doubt_banner(study: Study) -> None:
+    """For the top of every page but Data, which has the corrections themselves."""
+    if found := study.corrections:
+        more = f" There are {len(found) - 1} more doubts." if len(found) > 2 else ""
+        reasons = " ".join(correction.reason for correction in found[: 1 if more else 2])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(
+                f"**This result is in doubt.** {markdown(reasons)}{more}", icon=":material/help:"
+            )
+            st.page_link(page_script("data"), label="Settle it on Data", icon=":material/table:")
+
+
+def warnings(study: Study) -> None:
+    """What the result's own traits call into question, for beside the first picture."""
+    with widgets.busy("Checking…"):
+        found = _of_weight(study.advice, Weight.WARNING)
+    for number, warning in enumerate(found):
+        with st.container(gap="xsmall"):
+            st.warning(markdown(str(warning)), icon=":material/warning:")
+            _buttons(warning, f"warning_{number}", "It is fine")
+
+
+def advice(study: Study) -> None:
+    for number, hint in enumerate(_of_weight(study.advice, Weight.ADVICE)):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f":material/lightbulb: {markdown(str(hint))}")
+            _buttons(hint, f"advice_{number}", "No")
+
+
+def _of_weight(suggestions: Iterable[Suggestion], weight: Weight) -> list[Suggestion]:
+    return [suggestion for suggestion in suggestions if suggestion.weight is weight]
+
+
+def _buttons(suggestion: Suggestion, key: str, refusal: str) -> None:
+    with st.container(horizontal=True, gap="xsmall", width="content"):
+        if suggestion.action:
+            st.button(
+                markdown(suggestion.action),
+                key=f"accept_{key}",
+                type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
+                on_click=session.act(lambda work: work.accept(suggestion)),
+            )
+        dismiss = session.change(lambda study: study.dismissing(suggestion))
+        st.button(refusal, key=f"dismiss_{key}", type="tertiary", on_click=dismiss)
