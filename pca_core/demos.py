@@ -3,7 +3,9 @@
 import hashlib
 import io
 import os
+import time
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import pandas as pd
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.preparing.recipe import Recipe
+from pca_core.reading.formats.unpacking import ARCHIVE_ERRORS
 from pca_core.reading.table import read_table
 
 BANK_URL = "https://archive.ics.uci.edu/static/public/222/bank+marketing.zip"
@@ -38,7 +41,8 @@ DEMOS = {
     "breast_cancer": ("Breast cancer", "569 biopsies (Wolberg, Street and Mangasarian, UCI)."),
     "digits": ("Digits", "1,797 images of 8 by 8 pixels (Alpaydin and Kaynak, UCI)."),
 }
-_DOWNLOAD_TIMEOUT_SECONDS = 5
+_LONGEST_SILENCE_SECONDS = 15
+_PAUSES_BEFORE_TRYING: tuple[float, ...] = (0, 0.5, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +82,7 @@ def bank_bytes() -> bytes:
     folder = os.environ.get("PCA_WORKBENCH_DATA")
     if folder and (path := Path(folder, BANK_FILE)).is_file():
         data = path.read_bytes()
-        if hashlib.sha256(data).hexdigest() != BANK_SHA256:
+        if not _is_bank(data):
             raise DataError(
                 f"{quoted(path)} is not the published Bank file: its checksum differs. "
                 "Replace it, or upload it as your own data."
@@ -87,28 +91,56 @@ def bank_bytes() -> bytes:
 
     import pooch
 
-    try:
-        cached = pooch.retrieve(
-            BANK_URL,
-            known_hash=BANK_SHA256,
-            fname=BANK_FILE,
-            path=pooch.os_cache("pca-workbench"),
-            downloader=_download_and_unpack,
-        )
-    except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
-        cause = "could not be reached" if isinstance(error, OSError) else "sent a different file"
-        raise DataError(
-            f"The Bank data could not be downloaded: UCI {cause}. Get it from {BANK_URL}, unzip "
-            f"it and the bank-additional.zip inside, and upload {BANK_FILE}."
-        ) from error
-    return Path(cached).read_bytes()
+    cached = Path(pooch.os_cache("pca-workbench"), BANK_FILE)
+    with suppress(OSError):
+        if _is_bank(data := cached.read_bytes()):
+            return data
+    data = _download_bank()
+    # The cache only saves time. A copy that is written in part fails its checksum above.
+    with suppress(OSError):
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        cached.write_bytes(data)
+    return data
 
 
-def _download_and_unpack(url: str, output_file: str, _pooch: object) -> None:
-    """The checksum is the table's, not the archive's, so unpack before pooch checks it."""
+def _is_bank(data: bytes) -> bool:
+    return hashlib.sha256(data).hexdigest() == BANK_SHA256
+
+
+def _download_bank() -> bytes:
+    """The checksum is the table's, not that of the two archives round it."""
+    archive = _download(BANK_URL)
+    with suppress(KeyError, *ARCHIVE_ERRORS):
+        inner = io.BytesIO(zipfile.ZipFile(archive).read("bank-additional.zip"))
+        if _is_bank(data := zipfile.ZipFile(inner).read(f"bank-additional/{BANK_FILE}")):
+            return data
+    raise _download_failed("sent a different file")
+
+
+def _download(url: str) -> io.BytesIO:
     import pooch
 
-    download = io.BytesIO()
-    pooch.HTTPDownloader(timeout=_DOWNLOAD_TIMEOUT_SECONDS)(url, download, None)
-    inner = io.BytesIO(zipfile.ZipFile(download).read("bank-additional.zip"))
-    Path(output_file).write_bytes(zipfile.ZipFile(inner).read(f"bank-additional/{BANK_FILE}"))
+    failure: OSError | None = None
+    for pause in _PAUSES_BEFORE_TRYING:
+        time.sleep(pause)
+        download = io.BytesIO()
+        try:
+            pooch.HTTPDownloader(timeout=_LONGEST_SILENCE_SECONDS)(url, download, None)
+        except OSError as error:
+            failure = error
+        else:
+            return download
+    response = getattr(failure, "response", None)
+    cause = (
+        "could not be reached, or stopped answering"
+        if response is None
+        else f"answered with error {response.status_code}"
+    )
+    raise _download_failed(f"{cause} ({len(_PAUSES_BEFORE_TRYING)} tries)") from failure
+
+
+def _download_failed(cause: str) -> DataError:
+    return DataError(
+        f"The Bank data could not be downloaded: UCI {cause}. Get it from {BANK_URL}, unzip it "
+        f"and the bank-additional.zip inside, and upload {BANK_FILE}."
+    )
