@@ -1,6 +1,6 @@
 """Sizes past which input is refused before the memory is spent."""
 
-from pca_core.base.errors import DataError
+from pca_core.base.errors import DataError, NotATableError
 
 MAX_BYTES = 1024**3
 # Room for the largest table as 8-byte numbers, with its eigenvectors.
@@ -11,8 +11,11 @@ MAX_SMALLER_SIDE = 10_000
 
 
 def check_bytes(size: int, what: str = "The file") -> None:
+    """Refuse a file, or what it unpacks to, that no reading option can make smaller."""
     if size > MAX_BYTES:
-        raise DataError(f"{what} is larger than the limit of 1 GB. Keep fewer rows or columns.")
+        raise NotATableError(
+            f"{what} is larger than the limit of 1 GB. Keep fewer rows or columns."
+        )
 
 
 def check_saved_bytes(size: int) -> None:
@@ -20,9 +23,10 @@ def check_saved_bytes(size: int) -> None:
         raise DataError("Unpacked, the saved analysis is larger than the limit of 4 GB.")
 
 
-def check_columns(count: int) -> None:
+def check_columns(count: int, refusal: type[DataError] = DataError) -> None:
+    """`refusal` is NotATableError where no separator or sheet could give fewer columns."""
     if count > MAX_COLUMNS:
-        raise DataError(
+        raise refusal(
             f"The table has {count:,} columns, and the limit is {MAX_COLUMNS:,}. Keep fewer."
         )
 

@@ -1,41 +1,137 @@
 """Parquet, whose columns come with names and types."""
 
+import base64
+import uuid
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from pca_core.base.errors import DataError
+from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes, check_columns
-from pca_core.base.notes import quoted
+from pca_core.base.notes import Caution, named
+from pca_core.reading.draft import Draft
+from pca_core.reading.formats.typed import as_text, column_names
 from pca_core.reading.grid import RawColumn, as_floats
+from pca_core.reading.options import ReadOptions
+
+# A float holds integers exactly only up to here. Longer ones are ids, and go on as text.
+_LARGEST_EXACT = 2**53
+_TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+_UUID_BYTES = 16
 
 
-def parquet_columns(data: bytes) -> tuple[list[str], list[RawColumn]]:
+def read_parquet(data: bytes, options: ReadOptions) -> Draft:
+    """Every column that can be numbers or text. A note names the others."""
     try:
-        about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
-        check_columns(about.num_columns)
-        stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        check_bytes(max(stored, 8 * about.num_rows * about.num_columns), "Unpacked, the file")
-        # As dictionaries, so that one long text repeated in every row is held once.
-        texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
-        table = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=texts).read()
-        names = table.column_names
-        return names, [_raw(name, c) for name, c in zip(names, table.columns, strict=True)]
+        return _draft(*_load(data), options)
     except DataError:
         raise
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise DataError("The Parquet file is damaged. Write it again.") from error
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+        raise NotATableError(
+            "The Parquet file is damaged or cut short. Copy it or write it again."
+        ) from error
 
 
-def _raw(name: str, column: pa.ChunkedArray) -> RawColumn:
+def _load(data: bytes) -> tuple[pa.Table, set[str]]:
+    """The table, and the names of the columns that were written as categories."""
+    about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
+    check_columns(about.num_columns, NotATableError)
+    stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+    check_bytes(max(stored, 8 * about.num_rows * about.num_columns), "Unpacked, the file")
+    # As dictionaries, so that one long text repeated in every row is held once.
+    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
+    table = pyarrow.parquet.ParquetFile(
+        pa.BufferReader(data), read_dictionary=texts, page_checksum_verification=True
+    ).read()
+    table.validate(full=True)
+    # Parquet has no type for categories. Only the writer's own record of the schema tells.
+    by_pandas = (table.schema.pandas_metadata or {}).get("columns", ())
+    categories = {c["name"] for c in by_pandas if c["pandas_type"] == "categorical"}
+    if by_arrow := (about.metadata or {}).get(b"ARROW:schema"):
+        schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(by_arrow)))
+        categories |= {field.name for field in schema if pa.types.is_dictionary(field.type)}
+    return table, categories
+
+
+def _draft(table: pa.Table, categories: set[str], options: ReadOptions) -> Draft:
+    table, index_count = _with_index_first(table)
+    draft = Draft([], [], options)
+    left_out, durations = [], []
+    for place, name in enumerate(column_names(table.column_names)):
+        column = table.column(place)
+        if (raw := _raw(column)) is None:
+            left_out.append(name)
+            continue
+        draft.names.append(name)
+        draft.columns.append(raw)
+        is_index = place < index_count
+        names_rows = is_index and isinstance(raw, np.ndarray) and pd.Index(raw).is_unique
+        if pa.types.is_duration(column.type):
+            durations.append(name)
+        elif names_rows or table.field(place).name in categories or _are_long_ids(column):
+            draft.declared_text.add(name)
+        elif is_index:
+            draft.annotations += (name,)
+    draft.annotations += tuple(durations)
+    if durations:
+        draft.notes += (
+            f"Durations are in seconds, and are features only if you choose: {named(durations)}.",
+        )
+    if left_out:
+        what = f"hold lists, records or binary data: {named(left_out)}."
+        if not draft.names:
+            raise NotATableError(f"All the columns {what} Give each value a column of its own.")
+        draft.notes += (Caution(f"Left out the columns that {what}"),)
+    return draft
+
+
+def _with_index_first(table: pa.Table) -> tuple[pa.Table, int]:
+    """pandas stores its index last or, where it is a range, only as a start and a step."""
+    index: list[Any] = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    names = table.column_names
+    first = [names.index(level) for level in index if level in names]
+    table = table.select(first + [i for i in range(len(names)) if i not in first])
+    for level in index:
+        if isinstance(level, dict) and level["name"] is not None:
+            values = range(level["start"], level["stop"], level["step"])
+            # Rows may have been added or removed by a program that kept the old record.
+            if len(values) == table.num_rows and str(level["name"]) not in names:
+                return table.add_column(0, str(level["name"]), pa.array(values, pa.int64())), 1
+    return table, len(first)
+
+
+def _are_long_ids(column: pa.ChunkedArray) -> bool:
     kind = column.type
-    if pa.types.is_nested(kind):
-        raise DataError(f"{quoted(name)} holds lists or records. Flatten or remove that column.")
-    # A float holds integers exactly only up to 2**53. Longer ones are ids, and go on as text.
-    fits = pa.types.is_integer(kind) and (pc.max(column).as_py() or 0) <= 2**53
-    if fits or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        return as_floats(column)
-    if pa.types.is_dictionary(kind):
+    whole = pa.types.is_integer(kind) or (pa.types.is_decimal(kind) and kind.scale == 0)
+    ends = pc.min_max(column).as_py().values() if whole else ()
+    return any(abs(end or 0) > _LARGEST_EXACT for end in ends)
+
+
+def _raw(column: pa.ChunkedArray) -> RawColumn | None:
+    """None if the column is neither numbers nor text."""
+    kind = column.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return _text(column) if _are_long_ids(column) else as_floats(column)
+    if pa.types.is_duration(kind):
+        return as_floats(column.cast(pa.int64())) / _TICKS_PER_SECOND[kind.unit]
+    if isinstance(kind, pa.BaseExtensionType):
+        if kind.extension_name.startswith("pandas."):  # Intervals and periods.
+            return as_text(column.to_pandas())
+        return _raw(column.cast(kind.storage_type))
+    if pa.types.is_fixed_size_binary(kind) and kind.byte_width == _UUID_BYTES:
+        return pa.array([str(uuid.UUID(bytes=v)) if v else "" for v in column.to_pylist()])
+    with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return _text(column)
+    return None
+
+
+def _text(column: pa.ChunkedArray) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
         cells = column.combine_chunks()
         texts = pa.concat_arrays([cells.dictionary.cast(pa.string()), pa.array([""])])
         return pa.DictionaryArray.from_arrays(

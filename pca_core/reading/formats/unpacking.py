@@ -2,70 +2,99 @@
 
 import gzip
 import io
+import lzma
+import re
 import zipfile
 import zlib
 from pathlib import PurePosixPath
 from typing import Literal
 
-from pca_core.base.errors import DataError
+from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import MAX_BYTES, check_bytes
 from pca_core.base.notes import Notes, named, quoted
 
-Format = Literal["text", "workbook", "parquet"]
-ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
+Kind = Literal["text", "workbook", "parquet", "SPSS", "Stata"]
+ARCHIVE_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(OSError, EOFError, RuntimeError, ValueError),
+)
 
-_NOT_TABLES = {
-    b"%PDF-": "a PDF",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"\x89HDF": "an HDF5 file",
-    b"$FL2": "an SPSS file",
-    b"SQLite format": "a database",
-    b"<!DOCTYPE": "a web page",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b"<table": "a web page",
-    b"<?xml": "an XML file",
-    b'{"': "a JSON file",
-    b"[{": "a JSON file",
+# Where a signature could also be a column's name, as PAR1 and BM can, binary bytes must follow.
+_SIGNATURES: dict[Kind, bytes] = {
+    "workbook": rb"\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1(\Z|.*[\x00-\x08\x15])",
+    "SPSS": rb"\$FL[23](@\(#\)|.*\x00)",
+    "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01.*\x00",
 }
+_NOT_TABLES = {
+    "a PDF": rb"\s*%PDF-",
+    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|BM.{4}\x00{4}|RIFF.{4}WEBP",
+    "a program": rb"\x7fELF|MZ.*\x00{4}",
+    "a 7-Zip archive": rb"7z\xbc\xaf",
+    "a RAR archive": rb"Rar!\x1a",
+    "an xz archive": rb"\xfd7zXZ",
+    "a bzip2 archive": rb"BZh\d1AY&SY",
+    "an HDF5 file": rb"\x89HDF",
+    "a database": rb"SQLite format",
+    "a JSON file": rb'\s*(\{"|\[\{)',
+}
+_SIGNATURE_BYTES = 200
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_DOCUMENT_PARTS = {"word/document.xml", "ppt/presentation.xml"}
+_PAPERWORK = re.compile(r"read[ _-]?me|licen[cs]e", re.IGNORECASE)
+_TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".sav", ".dta", ".arff"}
 _MOST_LAYERS = 3
 
 
-def unpack(data: bytes) -> tuple[bytes, Format, Notes]:
+def unpack(data: bytes) -> tuple[bytes, Kind, Notes]:
+    """The file inside any gzip or zip, what kind it is, and a note on which file that was."""
     notes: Notes = ()
     for _ in range(_MOST_LAYERS):
         check_bytes(len(data))
         if not data:
-            raise DataError("The file is empty.")
-        if data.startswith(b"\xd0\xcf\x11\xe0"):
-            return data, "workbook", notes
-        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-            return data, "parquet", notes
+            raise NotATableError("The file is empty.")
         if not data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-            _refuse_other_formats(data)
-            return data, "text", notes
+            return data, _kind_of(data), notes
         try:
             if data.startswith(b"\x1f\x8b"):
                 data = _gunzip(data)
                 continue
             archive = zipfile.ZipFile(io.BytesIO(data))
             check_bytes(sum(m.file_size for m in archive.infolist()), "Unpacked, the file")
-            if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
+            if _WORKBOOK_PARTS & set(archive.namelist()):
                 return data, "workbook", notes
+            if _DOCUMENT_PARTS & set(archive.namelist()):
+                raise not_a_table("a document")
             name = _only_table(archive)
             data, notes = archive.read(name), (f"Read {quoted(name)} from the zip.",)
         except DataError:
             raise
         except ARCHIVE_ERRORS as error:
-            raise DataError(
+            raise NotATableError(
                 "The archive is damaged, cut short or locked with a password. Unpack it yourself "
                 "and use the table inside."
             ) from error
-    raise DataError("The file is an archive inside archives. Unpack it and use the table inside.")
+    raise NotATableError(
+        "The file is an archive inside archives. Unpack it and use the table inside."
+    )
+
+
+def not_a_table(what: str) -> NotATableError:
+    """The refusal of a file that is `what`, such as "a PDF"."""
+    return NotATableError(f"This is {what}, not a table. Save the table as CSV or xlsx.")
+
+
+def _kind_of(data: bytes) -> Kind:
+    start = data[:_SIGNATURE_BYTES]
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, start, re.DOTALL):
+            return kind
+    if data.endswith(b"\x00PAR1"):
+        return "parquet"
+    for what, signature in _NOT_TABLES.items():
+        if re.match(signature, start, re.DOTALL):
+            raise not_a_table(what)
+    return "text"
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -76,21 +105,22 @@ def _gunzip(data: bytes) -> bytes:
 
 
 def _only_table(archive: zipfile.ZipFile) -> str:
-    names = [
+    files = [
         member.filename
         for member in archive.infolist()
         if not member.is_dir()
         and not member.filename.startswith("__MACOSX/")
-        and not PurePosixPath(member.filename).name.lower().startswith((".", "readme", "licen"))
+        and not PurePosixPath(member.filename).name.startswith(".")
+    ]
+    # A name such as "licences.txt" is paperwork only beside some other file.
+    names = [name for name in files if not _is_paperwork(PurePosixPath(name))] or [
+        name for name in files if not _PAPERWORK.fullmatch(PurePosixPath(name).stem)
     ]
     if len(names) != 1:
         found = f"{len(names)} files: {named(names)}" if names else "no table"
-        raise DataError(f"The zip holds {found}. Unpack it and use one table.")
+        raise NotATableError(f"The zip holds {found}. Unpack it and use one table.")
     return names[0]
 
 
-def _refuse_other_formats(data: bytes) -> None:
-    start = data[:100].lstrip()
-    for signature, what in _NOT_TABLES.items():
-        if start.startswith(signature):
-            raise DataError(f"This is {what}, not a table. Save the table as CSV or xlsx.")
+def _is_paperwork(path: PurePosixPath) -> bool:
+    return bool(_PAPERWORK.match(path.name)) and path.suffix.lower() not in _TABLE_SUFFIXES

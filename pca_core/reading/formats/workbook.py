@@ -2,37 +2,49 @@
 
 import datetime
 import io
-import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import numpy as np
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pca_core.base.errors import DataError
-from pca_core.base.limits import check_bytes, check_columns
-from pca_core.base.notes import named, quoted
+from pca_core.base.errors import DataError, NotATableError
+from pca_core.base.limits import check_columns
+from pca_core.base.notes import Notes, quoted
+from pca_core.reading.cells import draft_of
+from pca_core.reading.draft import Draft
+from pca_core.reading.formats.choosing import choice_notes, likely_sheet, require_sheet
+from pca_core.reading.formats.extent import address, find_extent
+from pca_core.reading.formats.merging import Span, fill_merged
+from pca_core.reading.formats.xlsx import Xlsx
 from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of
 from pca_core.reading.numbers import guess_decimal
 from pca_core.reading.options import ReadOptions
 
-_BYTES_PER_CELL = 8
-_CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
+Cells = list[list[Any]]
+# Empty rows above a table are kept, so that lines count as the sheet's rows do, up to this many.
+_WIDEST_MARGIN = 400
+_WIDEST_LEFT_MARGIN = 30
+
+
+@dataclass
+class _Sheet:
+    name: str
+    all_names: tuple[str, ...]
+    cells: Cells
+    spans: list[Span]
+    far_cell_notes: Notes
+    formula_notes: Notes
 
 
 class SheetGrid:
-    def __init__(self, data: bytes, options: ReadOptions):
-        try:
-            _refuse_vast_sheets(data)
-            self._load(CalamineWorkbook.from_filelike(io.BytesIO(data)), options.sheet)
-        except (DataError, KeyboardInterrupt, MemoryError):
-            raise
-        except BaseException as error:  # The reader's Rust panics are not Exceptions.
-            raise DataError(
-                "The workbook is damaged or locked with a password. Open it and save it again."
-            ) from error
-        check_columns(len(self._rows[0]) if self._rows else 0)
-        sample = self._rows[: (options.skip_lines or 0) + SAMPLE_ROWS]
+    """A sheet's values as text, made only when they are asked for."""
+
+    def __init__(self, cells: Cells, options: ReadOptions):
+        self._cells = cells
+        sample = cells[: (options.skip_lines or 0) + SAMPLE_ROWS]
         # Only numbers stored as text have a decimal mark. The real ones are written to match.
         texts = (cell for row in sample for cell in row[:50] if isinstance(cell, str))
         self.guess = guess_decimal(texts, None)
@@ -40,25 +52,11 @@ class SheetGrid:
         self.head = [[self._text(cell) for cell in row] for row in sample]
 
     def rows(self) -> Iterator[Row]:
-        return ([self._text(cell) for cell in row] for row in self._rows)
+        return ([self._text(cell) for cell in row] for row in self._cells)
 
     def body(self, plan: BodyPlan) -> Body:
-        rows = ([self._text(cell) for cell in row] for row in self._rows[plan.start :])
+        rows = ([self._text(cell) for cell in row] for row in self._cells[plan.start :])
         return Body(columns_of(rows, plan))
-
-    def _load(self, workbook: CalamineWorkbook, wanted: str | None) -> None:
-        sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        self.sheets = tuple(sheet.name for sheet in sheets)
-        if wanted is None:
-            visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
-            sizes = {name: _size(workbook.get_sheet_by_name(name)) for name in visible}
-            # The first sheet, unless it is a cover page: tiny beside another.
-            wanted = next(name for name, size in sizes.items() if size * 4 >= max(sizes.values()))
-        if wanted not in self.sheets:
-            raise DataError(f"There is no sheet {quoted(wanted)}, only {named(self.sheets)}.")
-        self.sheet = wanted
-        sheet = workbook.get_sheet_by_name(wanted)
-        self._rows = sheet.to_python(skip_empty_area=False) if _size(sheet) else []
 
     def _text(self, cell: object) -> str:
         if isinstance(cell, float):
@@ -68,22 +66,118 @@ class SheetGrid:
         return str(cell).strip()
 
 
-def _size(sheet: Any) -> int:
-    return int(sheet.height * sheet.width)
+def read_workbook(data: bytes, options: ReadOptions) -> Draft:
+    """The sheet that `options` name, or else the one that seems to hold the data."""
+    try:
+        sheet = _load(data, options.sheet)
+    except (DataError, KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:  # The reader's Rust panics are not Exceptions.
+        raise NotATableError(
+            "The workbook is damaged or locked with a password. Open it and save it again."
+        ) from error
+    if sum(row.count("") < len(row) for row in sheet.cells[:SAMPLE_ROWS]) < 2:
+        _refuse_if_empty(sheet, is_guessed=options.sheet is None)
+    check_columns(len(sheet.cells[0]))
+    merges = fill_merged(sheet.cells, sheet.spans)
+    grid = SheetGrid(sheet.cells, options)
+    draft = draft_of(grid, options.replace(sheet=sheet.name), "workbook", grid.guess)
+    merges.apply_to(draft)
+    draft.sheets = sheet.all_names
+    draft.notes += sheet.far_cell_notes + sheet.formula_notes
+    draft.notes += choice_notes(sheet.name, sheet.all_names, "sheet")
+    return draft
 
 
-def _refuse_vast_sheets(data: bytes) -> None:
-    """A sheet loads as a full rectangle, so one value in a far corner can exhaust the memory."""
-    if not data.startswith(b"PK"):
+def _refuse_if_empty(sheet: _Sheet, *, is_guessed: bool) -> None:
+    if sheet.formula_notes:
+        cause = " ".join(sheet.formula_notes)
+        raise DataError(f"The sheet {quoted(sheet.name)} has no rows of values. {cause}")
+    if sheet.cells:
         return
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            widest, last_row = b"A", 0
-            for match in _CELL_ADDRESS.finditer(archive.read(name)):
-                if (len(match[1]), match[1]) > (len(widest), widest):
-                    widest = match[1]
-                last_row = max(last_row, int(match[2]))
-            columns = sum((letter - 64) * 26**place for place, letter in enumerate(widest[::-1]))
-            what = f"A sheet that reaches to cell {widest.decode()}{last_row}"
-            check_bytes(columns * last_row * _BYTES_PER_CELL, what)
+    if is_guessed and len(sheet.all_names) == 1:
+        raise NotATableError("The workbook is empty.")
+    raise DataError(f"The sheet {quoted(sheet.name)} is empty. Choose another.")
+
+
+def _load(data: bytes, wanted: str | None) -> _Sheet:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in worksheets)
+    if not names:
+        raise NotATableError("The workbook has only charts. Use the one that has their data.")
+    xlsx = Xlsx(data) if _is_xlsx(data) else None
+    if wanted is None:
+        visible = [s.name for s in worksheets if s.visible == SheetVisibleEnum.Visible]
+        wanted = _choose(visible or list(names), book, xlsx)
+    elif wanted in book.sheet_names and wanted not in names:
+        raise DataError(f"The sheet {quoted(wanted)} is a chart, with no cells. Choose another.")
+    require_sheet(wanted, names, "sheet")
+
+    far_notes: Notes = ()
+    formula_notes: Notes = ()
+    if xlsx:
+        trimmed, far_notes, formula_notes = xlsx.prepare(wanted)
+        if far_notes:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(trimmed))
+    sheet = book.get_sheet_by_name(wanted)
+    cells, corner = sheet.to_python(), sheet.start or (0, 0)
+    if not xlsx:
+        cells, corner, far_notes = _without_far_cells(cells, corner)
+    cells, corner = _with_margins(cells, corner)
+    return _Sheet(wanted, names, cells, _spans(sheet, corner), far_notes, formula_notes)
+
+
+def _is_xlsx(data: bytes) -> bool:
+    is_zip = data.startswith(b"PK")
+    return is_zip and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+
+
+def _choose(names: list[str], book: CalamineWorkbook, xlsx: Xlsx | None) -> str:
+    def count_filled(name: str) -> int:
+        if xlsx:
+            return xlsx.count_filled(name)
+        sheet = book.get_sheet_by_name(name)
+        return sum(len(row) - row.count("") for row in sheet.iter_rows()) if sheet.height else 0
+
+    return likely_sheet({name: count_filled(name) for name in names}) if names[1:] else names[0]
+
+
+def _without_far_cells(
+    cells: Cells, corner: tuple[int, int]
+) -> tuple[Cells, tuple[int, int], Notes]:
+    used = np.array([i for i, row in enumerate(cells) if row.count("") < len(row)])
+    if not len(used):
+        return [], corner, ()
+    places, columns = np.nonzero(np.array([cells[i] for i in used], dtype=object) != "")
+    top, left = corner
+    extent = find_extent(used[places] + top, columns + left)
+    if not extent.notes:
+        return cells, corner, ()
+    across = slice(extent.columns.start - left, extent.columns.stop - left)
+    near = [cells[row - top][across] for row in extent.rows]
+    return near, (extent.rows.start, extent.columns.start), extent.notes
+
+
+def _with_margins(cells: Cells, corner: tuple[int, int]) -> tuple[Cells, tuple[int, int]]:
+    """Put back the empty rows and columns before the first cell, unless they are very many."""
+    top, left = corner
+    if 0 < left <= _WIDEST_LEFT_MARGIN:
+        cells, left = [[""] * left + row for row in cells], 0
+    if cells and 0 < top <= _WIDEST_MARGIN:
+        cells, top = [[""] * len(cells[0]) for _ in range(top)] + cells, 0
+    return cells, (top, left)
+
+
+def _spans(sheet: CalamineSheet, corner: tuple[int, int]) -> list[Span]:
+    top, left = corner
+    return [
+        Span(
+            first[0] - top,
+            first[1] - left,
+            last[0] + 1 - top,
+            last[1] + 1 - left,
+            f"{address(*first)}:{address(*last)}",
+        )
+        for first, last in sorted(sheet.merged_cell_ranges or ())
+    ]

@@ -7,14 +7,15 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pca_core as pc
+from pca_core.base.errors import NotATableError
 from tests.helpers import FIXTURES, B, read, says
 
 TEXT = B.to_csv(index=False).encode()
 
 
-def zipped(files):
+def zipped(files, method=zipfile.ZIP_DEFLATED):
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(out, "w", method) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return out.getvalue()
@@ -45,6 +46,50 @@ def test_the_bytes_decide_the_format(data, tmp_path):
     pd.testing.assert_frame_equal(pc.read_table(path).frame, B.astype(float))
 
 
+@pytest.mark.parametrize(
+    "names",
+    [["licences_2024.csv"], ["licences_2024.txt"], ["licences.csv", "LICENSE", "README.md"]],
+)
+def test_a_table_is_not_taken_for_paperwork(names):
+    assert says(pc.read_table(zipped(dict.fromkeys(names, TEXT))), names[0], "from the zip")
+
+
+def spoilt_zip(method):
+    data = zipped({"t.csv": TEXT * 50}, method)
+    return data[:48] + b"\xff" * 20 + data[68:]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (spoilt_zip(zipfile.ZIP_LZMA), "damaged"),
+        (spoilt_zip(zipfile.ZIP_BZIP2), "damaged"),
+        (zipped({"README.txt": TEXT}), "no table"),
+        (zipped({"word/document.xml": b""}), "a document"),
+        (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
+        (b"%PDF-1.7", "PDF"),
+        (b"BM\x36\x10\0\0\0\0\0\0\x36", "picture"),
+        (b"\xef\xbb\xbf \n", "empty"),
+        (bytes(100), "zeros"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_no_option_can_help_is_not_a_table(data, cause):
+    with pytest.raises(NotATableError, match=cause):
+        pc.read_table(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [(workbook(data=B), {"sheet": "other"}), (TEXT, {"encoding": "klingon"})],
+    ids=["sheet", "encoding"],
+)
+def test_what_an_option_can_help_is_a_plain_error(data, options):
+    with pytest.raises(pc.DataError, match="There is no") as raised:
+        pc.read_table(data, **options)
+    assert not isinstance(raised.value, NotATableError)
+
+
 def test_a_sheet_can_be_chosen():
     data = workbook(first=B, second=B * 2)
     assert says(pc.read_table(data), "“first”", "“second”")
@@ -54,7 +99,7 @@ def test_a_sheet_can_be_chosen():
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"t.csv": data})])
 def test_the_size_limit_holds_after_unpacking(pack, monkeypatch):
     monkeypatch.setattr("pca_core.base.limits.MAX_BYTES", 10_000)
-    with pytest.raises(pc.DataError, match=r"Unpacked.*limit"):
+    with pytest.raises(NotATableError, match=r"Unpacked.*limit"):
         pc.read_table(pack(TEXT * 1000))
 
 

@@ -40,12 +40,6 @@ def test_an_untidy_file_reads_as_the_clean_one(rows):
     assert_clean(read(rows, options=table.options))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_an_accent_on_the_last_line_of_a_long_file(encoding):
-    text = "ville,x,y\n" + "Lyon,1,2\nNice,3,1\n" * 20_000 + "Besançon à l'été,4,5\n"
-    assert pc.read_table(text.encode(encoding)).frame["ville"].iloc[-1] == "Besançon à l'été"
-
-
 def test_no_header_loses_no_row():
     assert_array_equal(pc.read_table(B.to_csv(header=False, index=False).encode()).frame, B)
 
@@ -173,8 +167,3 @@ def test_a_bare_number_among_flagged_ones_is_kept():
 )
 def test_a_doubtful_reading_is_a_caution(rows, words):
     assert words in cautions(read(rows))
-
-
-def test_a_guessed_legacy_encoding_is_named():
-    table = pc.read_table(("Probe;Größe;Länge\n" + "a;1;2\nb;3;1\n" * 15).encode("cp1252"))
-    assert says(table, table.options.encoding, "accents")

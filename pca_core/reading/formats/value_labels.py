@@ -1,0 +1,58 @@
+"""Whether labelled codes are amounts, as 1 to 5 for agreement are, or only name categories."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from pca_core.base.arrays import Floats
+
+Labels = dict[float, str]
+
+_RATING_WORD = re.compile(
+    r"\b((dis)?agree|(dis|un)?satisfied|(un)?likely|(un)?important|(in)?accurate|never|rarely"
+    r"|seldom|sometimes|often|always|daily|weekly|not at all|a little|a lot|very|somewhat|slightly"
+    r"|extremely|strongly|poor|fair|good|bad|excellent|mild|moderate(ly)?|severe"
+    r"|stimme|trifft|d.accord|acuerdo|desacuerdo|concordo|discordo)\b",
+    re.IGNORECASE,
+)
+_NO_ANSWER = re.compile(
+    r"\b(don.?t know|do not know|dk|refus\w+|no (answer|response|opinion)|missing|n/a"
+    r"|not (applicable|asked|answered|stated)|prefer not|keine angabe|wei(ß|ss) nicht)\b",
+    re.IGNORECASE,
+)
+_MOST_POINTS = 11
+_ITEMS_IN_A_BATTERY = 3
+_LABELLED_SHARE = 0.9
+
+
+def non_answers(labels: Labels) -> Labels:
+    """Those such as "Don't know", which are no point on any scale."""
+    return {code: label for code, label in labels.items() if _NO_ANSWER.search(label)}
+
+
+def shared_scales(variables: Iterable[Labels]) -> list[Labels]:
+    """The sets of labels that several variables have in common, as a questionnaire's items do."""
+    uses = Counter(tuple(_answers(labels).items()) for labels in variables)
+    return [dict(scale) for scale, count in uses.items() if count >= _ITEMS_IN_A_BATTERY]
+
+
+def are_categories(values: Floats, labels: Labels, measure: str, shared: list[Labels]) -> bool:
+    """A `measure` of nominal or scale is not believed, since programs set those by default."""
+    answers = _answers(labels)
+    present = values[~np.isnan(values)]
+    # Labels for a few values only, such as the ends of a scale, leave it a measurement.
+    if np.isin(present, list(labels)).sum() < _LABELLED_SHARE * len(present) or not answers:
+        return False
+    if len(answers) == 1:
+        return bool(np.isin(present, list(labels)).all())
+    is_battery = answers in shared and len(answers) <= _MOST_POINTS
+    is_worded = sum(bool(_RATING_WORD.search(label)) for label in answers.values()) >= 2
+    is_graded = len(answers) > 2 and (measure == "ordinal" or is_worded)
+    return not (is_battery or is_graded)
+
+
+def _answers(labels: Labels) -> Labels:
+    others = non_answers(labels)
+    return {code: labels[code].casefold() for code in sorted(labels) if code not in others}
