@@ -23,9 +23,8 @@ _PYTHON_NAMES = {
     "shift_jis": "cp932",
     "windows-874": "cp874",
 }
-# A lone µ, £ or ± fits any encoding. Browsers then go by the site's country, which rs_chardet
-# cannot be told, so it is shown one Western word. A few words of another script outweigh it.
-_WESTERN_HINT = "informação\n".encode(WESTERN)
+# The detector weighs letters, and would take the signs in µg, £m, ± and °C for some.
+_UNIT_SIGN = re.compile(rb"(?<![\x80-\xff])[\xa3\xb0\xb1\xb5](?![\x80-\xff])")
 _SAMPLE_LINES = 300
 _SAMPLE_BYTES = 50_000
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1b]")
@@ -41,8 +40,6 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     # A large file is slow to copy.
     text = decoded.markup if encoding == "utf-8" else (decoded.unicode_markup or "").encode()
     _require_text(text)
-    if decoded.contains_replacement_characters:
-        raise DataError("The text fits none of the usual encodings. Choose its encoding.")
     # These names, unlike utf-16le, tell other programs to expect the mark.
     return text, json.detect_encoding(data) if encoding.startswith("utf") else encoding
 
@@ -69,7 +66,8 @@ def _likely_encodings(data: bytes) -> Iterator[str]:
     yield json.detect_encoding(data)
     if declared := EncodingDetector.find_declared_encoding(data[:4096], is_html=True):
         yield _python_name(declared)
-    yield detected_encoding(_WESTERN_HINT + accented_lines(data))
+    yield detected_encoding(_UNIT_SIGN.sub(b"", accented_lines(data)))
+    yield from (WESTERN, "latin-1")
 
 
 def _python_name(label: str) -> str:

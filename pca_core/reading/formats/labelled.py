@@ -1,7 +1,10 @@
 """SPSS and Stata files, with their labels and their declared missing codes."""
 
-import io
+import pickle
+import subprocess
+import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +13,7 @@ import pandas as pd
 from pca_core.base import limits
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import label_of
-from pca_core.base.errors import DataError, NotATableError
+from pca_core.base.errors import NotATableError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.reading.draft import Draft
 from pca_core.reading.formats.typed import as_text, column_names
@@ -24,6 +27,7 @@ from pca_core.reading.grid import RawColumn
 from pca_core.reading.options import ReadOptions
 
 Program = Literal["SPSS", "Stata"]
+_READER = Path(__file__).with_name("readstat_process.py")
 _BYTES_PER_NUMBER = 8
 _MOST_VARIABLE_LABELS = 40
 
@@ -66,26 +70,21 @@ def read_labelled(data: bytes, program: Program, options: ReadOptions) -> Draft:
 
 
 def _load(data: bytes, program: Program) -> tuple[pd.DataFrame, Any]:
-    import pyreadstat  # Slow to import, and few files need it.
-
-    read: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    most_cells = limits.MAX_BYTES // _BYTES_PER_NUMBER
+    # -P keeps this folder's modules from shadowing installed ones.
+    command = [sys.executable, "-P", str(_READER), program, str(most_cells)]
     try:
-        _, about = read(io.BytesIO(data), metadataonly=True)
-        limits.check_columns(about.number_columns, NotATableError)
-        row_bytes = _BYTES_PER_NUMBER * max(about.number_columns, 1)
-        limits.check_bytes((about.number_rows or 0) * row_bytes, "Unpacked, the file")
-        # Some writers do not record the number of rows, so stop just past the limit.
-        most_rows = 0 if about.number_rows else limits.MAX_BYTES // row_bytes + 1
-        frame, about = read(io.BytesIO(data), user_missing=True, row_limit=most_rows)
-        limits.check_bytes(len(frame) * row_bytes, "Unpacked, the file")
-    except (DataError, MemoryError):
-        raise
-    except Exception as error:  # Bad bytes surface as errors of many kinds.
+        output = subprocess.run(command, input=data, capture_output=True, check=True).stdout
+    except subprocess.CalledProcessError as error:
         raise NotATableError(
             f"The {program} file is damaged, cut short or in an encoding that it does not declare. "
             "Save it again, or export it as CSV."
         ) from error
-    return frame, about
+    columns, about = pickle.loads(output)
+    limits.check_columns(about.number_columns, NotATableError)
+    cells = (about.number_rows or 0) * about.number_columns
+    limits.check_bytes(cells * _BYTES_PER_NUMBER, "Unpacked, the file")
+    return pd.DataFrame(columns), about
 
 
 def _variable(name: str, values: pd.Series, about: Any) -> _Variable:

@@ -19,7 +19,8 @@ _LONGEST_NAME = 40
 _GARBLED = re.compile(
     r"[\x80-\u02ff\u2010-\u2122]{4}"  # Another script, as a run of accents.
     r"|[ÂÃ][\x80-\xbf\u0152-\u2122]"  # UTF-8.
-    r"|[^\W\d_][‚ƒ„†‡ˆ‰‹”˜›§¨¬¯¶¸¤¦¹³¾¿]+[^\W\d_]"  # A sign inside a word.
+    r"|[^\W\d_][‚ƒ„†‡ˆ‰‹”˜›§¨¬¯¶¸¤¦¹³¾¿·]+[^\W\d_]"  # A sign inside a word.
+    r"|[a-z][\u0400-\u04ff\u3040-\ud7a3]+[a-z]"  # Another script inside a Latin word.
     r"|[\x80-\x9f\u2500-\u259f\ue000-\uf8ff\uff61-\uff9f]"  # Hardly used in names.
 )
 

@@ -18,6 +18,7 @@ from pca_core.reading.draft import Draft
 from pca_core.reading.formats.choosing import choice_notes, likely_sheet, require_sheet
 from pca_core.reading.formats.extent import address, find_extent
 from pca_core.reading.formats.merging import Span, fill_merged
+from pca_core.reading.formats.ods import far_cell_refusal
 from pca_core.reading.formats.xlsx import Xlsx
 from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of
 from pca_core.reading.numbers import guess_decimal
@@ -73,7 +74,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Draft:
     except (DataError, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # The reader's Rust panics are not Exceptions.
-        raise NotATableError(
+        raise far_cell_refusal(data) or NotATableError(
             "The workbook is damaged or locked with a password. Open it and save it again."
         ) from error
     if sum(row.count("") < len(row) for row in sheet.cells[:SAMPLE_ROWS]) < 2:

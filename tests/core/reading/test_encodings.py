@@ -28,7 +28,8 @@ def test_ascii_is_text_however_it_starts(name):
         ("Lieu;Température;Durée", "cp1252"),
         *((f"a;{name};b", "cp1252") for name in ("µg/L", "Price (£)", "Mean ± SD", "°C", "m²")),
         ("Próbka;Długość;Szerokość", "cp1250"),
-        ("Рост;Вес;Возраст", "cp1251"),
+        ("Wiek;Płeć;x", "cp1250"),
+        ("Вес;x;y", "cp1251"),
         ("Δείγμα;Μήκος;Πλάτος", "cp1253"),
         ("ชื่อ;ความยาว;ความกว้าง", "cp874"),
         ("名前;身長;体重", "cp932"),
@@ -66,7 +67,7 @@ def test_a_guessed_older_encoding_shows_a_name():
 
 @pytest.mark.parametrize(
     ("header", "encoding"),
-    [("Größe;Länge;x", "mac-roman"), ("Größe;Länge;x", "cp850"), ("長さ;重さ;x", "cp932")],
+    [("Größe;Länge;x", "mac-roman"), ("Größe;Länge;x", "cp850"), ("长度;宽度;x", "gb18030")],
 )
 def test_a_wrong_guess_is_a_caution_with_the_right_one_on_offer(header, encoding):
     data = table_with(header, encoding)

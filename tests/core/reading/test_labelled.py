@@ -82,3 +82,10 @@ def test_a_file_cut_short_or_too_large_is_refused(saved, write, monkeypatch):
     monkeypatch.setattr("pca_core.base.limits.MAX_BYTES", 71_000)
     with pytest.raises(NotATableError, match="limit"):
         pc.read_table(data)
+
+
+def test_a_file_that_crashes_the_library_is_only_refused(saved):
+    data = saved(SURVEY)
+    nameless = data.replace(b"Q1      ", bytes(8))
+    with pytest.raises(NotATableError, match="damaged"):
+        pc.read_table(nameless)

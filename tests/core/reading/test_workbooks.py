@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -9,8 +10,7 @@ from openpyxl.chart import BarChart, Reference
 import pca_core as pc
 from pca_core.base.errors import NotATableError
 from pca_core.base.notes import Caution
-from pca_core.reading.formats.workbook import _without_far_cells
-from tests.helpers import B, says
+from tests.helpers import FIXTURES, B, says
 
 ROWS = [list(B), *B.to_numpy().tolist()]
 
@@ -47,12 +47,26 @@ def test_a_far_cell_is_left_out_and_named(address):
     assert f"far from the table: {address}." in cautions(table)
 
 
-def test_a_far_cell_is_left_out_of_a_sheet_that_is_loaded_already():
-    cells = [[*row, *[""] * 250] for row in ROWS]
-    cells[0][-1] = "x"
-    near, corner, (note,) = _without_far_cells(cells, (2, 1))
-    assert (near, corner) == (ROWS, (2, 1))
-    assert "IT3" in note
+def ods_with_cell_after(rows, columns):
+    far = (
+        f'<table:table-row table:number-rows-repeated="{rows}"><table:table-cell/>'
+        f'</table:table-row><table:table-row><table:table-cell table:number-columns-repeated="'
+        f'{columns}"/><table:table-cell office:value-type="float" office:value="3"/>'
+        "</table:table-row></table:table>"
+    )
+    out = io.BytesIO()
+    with zipfile.ZipFile(FIXTURES / "small.ods") as small, zipfile.ZipFile(out, "w") as copy:
+        for name in small.namelist():
+            copy.writestr(name, small.read(name).replace(b"</table:table>", far.encode()))
+    return out.getvalue()
+
+
+def test_a_far_cell_in_ods_is_left_out_or_named_in_the_refusal():
+    table = pc.read_table(ods_with_cell_after(2, 701))
+    assert_is_b(table)
+    assert "ZZ10" in cautions(table)
+    with pytest.raises(NotATableError, match="as far as ZZ1000008"):
+        pc.read_table(ods_with_cell_after(1_000_000, 701))
 
 
 def test_a_table_may_itself_be_far_away():

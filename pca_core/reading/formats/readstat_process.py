@@ -1,0 +1,39 @@
+"""Run as a script: an SPSS or Stata file on standard input, and its pickled contents out.
+
+Some damaged files crash pyreadstat's C code, which must not take the app down with it. The script
+imports nothing of ours, so that it starts quickly.
+"""
+
+import io
+import pickle
+import sys
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyreadstat
+
+
+def load(data: bytes, program: str, most_cells: int) -> tuple[dict[str, Any], Any]:
+    """The columns, and what the file says about them. No columns if it has too many cells."""
+    read: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
+    if not all(about.column_names):
+        raise ValueError("A column has lost its name.")
+    most_rows = most_cells // max(about.number_columns, 1)
+    if (about.number_rows or 0) > most_rows:
+        return {}, about
+    # Some writers do not record the number of rows, so stop just past the limit.
+    row_limit = 0 if about.number_rows else most_rows + 1
+    columns, about = read(
+        io.BytesIO(data), user_missing=True, row_limit=row_limit, output_format="dict"
+    )
+    for name, kind in about.readstat_variable_types.items():
+        if kind != "string":
+            with suppress(TypeError, ValueError):  # Dates, and Stata's missing letters.
+                columns[name] = np.array(columns[name], dtype=float)
+    return columns, about
+
+
+if __name__ == "__main__":
+    pickle.dump(load(sys.stdin.buffer.read(), sys.argv[1], int(sys.argv[2])), sys.stdout.buffer)
