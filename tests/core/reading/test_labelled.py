@@ -85,7 +85,12 @@ def test_a_file_cut_short_or_too_large_is_refused(saved, write, monkeypatch):
 
 
 def test_a_file_that_crashes_the_library_is_only_refused(saved):
-    data = saved(SURVEY)
-    nameless = data.replace(b"Q1      ", bytes(8))
+    data = bytearray(saved(SURVEY, missing_ranges={"q1": [9]}))
+    data[180] = 255  # The first variable's type, which now contradicts its missing code.
     with pytest.raises(NotATableError, match="damaged"):
-        pc.read_table(nameless)
+        pc.read_table(bytes(data))
+
+
+def test_a_lost_name_is_damage(saved):
+    with pytest.raises(NotATableError, match="damaged"):
+        pc.read_table(saved(SURVEY).replace(b"Q1      ", bytes(8)))
