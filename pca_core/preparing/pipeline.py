@@ -46,7 +46,8 @@ class Pipeline:
         ]
         if recipe.excluded_rows:
             row_steps.append(ExcludeRows(sorted(set(recipe.excluded_rows))))
-        chosen = [c.options[getattr(recipe, c.field)] for c in (*RESHAPING_CHOICES, MISSING)]
+        choices = RESHAPING_CHOICES if recipe.matrix else (*RESHAPING_CHOICES, MISSING)
+        chosen = [choice.options[getattr(recipe, choice.field)] for choice in choices]
         chosen += [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
         encoding = ENCODINGS[recipe.encoding]
         convention = CONVENTIONS[recipe.convention]

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice, pairwise
 
 import pyarrow as pa
 import pyarrow.csv
@@ -214,6 +214,8 @@ def _guess_separator(lines: list[str]) -> str:
             rows = [row for _, row in _records(lines, separator)] if separator in text else []
         except DataError:
             return 0
+        if separator not in _SPACED_FIELD and _is_a_triangle(rows):
+            return 2
         widths = Counter(len(row) for row in rows[len(rows) // 3 :] if len(row) > 1)
         if not widths:
             return 0
@@ -230,3 +232,14 @@ def _guess_separator(lines: list[str]) -> str:
     scores = {separator: score(separator) for separator in SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])
     return best if scores[best] > 0.3 else ","
+
+
+def _is_a_triangle(rows: list[Row]) -> bool:
+    """Half a matrix: but for a title, a header and a note, each row is one number longer."""
+    grows = (
+        len(b) == len(a) + 1 and bool(parse_either(b[-2].strip("* ")))
+        for a, b in pairwise(rows)
+        if a
+    )
+    longest = max((len(list(run)) for grown, run in groupby(grows) if grown), default=0)
+    return longest >= max(3, len(rows) - 7)

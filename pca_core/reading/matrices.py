@@ -45,6 +45,8 @@ def _named_columns(header: Row, below: list[Row]) -> list[int]:
     columns: list[int] = []
     last = max(places.values(), default=0)
     for row in below:
+        if parse_either(row[0]) and not (row[0].isdigit() and int(row[0]) - len(columns) in (0, 1)):
+            break  # A value, not a name.
         numbered = _NUMBERED.fullmatch(row[0])
         keys = [_key(name) for name in (row[0], *(numbered.groups() if numbered else ()))]
         place = next((places[key] for key in keys if key in places), None)

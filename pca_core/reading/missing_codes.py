@@ -16,6 +16,7 @@ from pca_core.reading.typing_columns import ColumnTyper, Finding
 _TYPICAL_CODE = re.compile(
     r"-?(9+[6-9]|8{2,}|7{2,}|6{2,}|9+8{2,}|9+7{2,})(\.9+)?|-[1-9]|-[1-9]0{2,}|-32768"
 )
+_NINES = re.compile(r"-?9+[789]?(\.9+)?|-\d{3,}")
 # Surveys end a short scale's answers at 5, and code the non-answers 7, 8 and 9.
 _SCALE_TOP, _DIGIT_CODES = 5, {7.0, 8.0, 9.0}
 _FEWEST_SCALE_ITEMS = 3
@@ -79,11 +80,17 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
     suspects = []
     for codes, columns in _sharing_codes({i: set(codes) for i, (codes, _) in found.items()}):
         count = sum(sum(cells[i].values()) for i in columns)
-        clear = any(found[i][1] for i in columns) or max(totals[code] for code in codes) > 2
+        labels = tuple(map(label_of, sorted(codes)))
+        alone = any(found[i][1] for i in columns) and any(map(_NINES.fullmatch, labels))
+        # Small negative numbers among measurements are as likely to be measurements.
+        often = max(totals[code] for code in codes) > 2 and all(
+            max(map(abs, codes)) >= 7 or np.nanmax(numbers[i] % 1) == 0 for i in columns
+        )
         # A value in most rows, such as "never contacted", says something.
         rare = count < len(columns) * numbers.shape[1] / 2
-        labels = tuple(map(label_of, sorted(codes)))
-        suspects.append(Suspect(labels, tuple(names[i] for i in columns), count, clear and rare))
+        suspects.append(
+            Suspect(labels, tuple(names[i] for i in columns), count, (alone or often) and rare)
+        )
     return suspects
 
 

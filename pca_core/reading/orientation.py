@@ -124,7 +124,11 @@ def _an_axis(look: _Look) -> str | None:
         is_axis = even or smooth
     else:
         same_shape = np.linalg.norm(centred, 2) ** 2 >= _SMOOTH * (centred**2).sum()
-        counts_time = _TIME_NAME.search(look.first) or (np.abs(steps) == 1).all()
+        counts_time = (
+            _TIME_NAME.search(look.first)
+            or (np.abs(steps) == 1).all()
+            or column.between(1800, 2100).all()
+        )
         is_axis = even and smooth and same_shape and not counts_time
     ends = f"{label_of(column.iloc[0])} to {label_of(column.iloc[-1])}"
     return f"{quoted(look.first)} runs from {ends}, like a spectrum's axis." if is_axis else None

@@ -25,6 +25,7 @@ _VALUE_NAME = re.compile(
     r"(.*[ _.])?(values?|obs.?value|result|measurement|reading)([ _.]?[(\[].*)?|resultmeasurevalue",
     re.IGNORECASE,
 )
+_FREQUENCY_NAME = re.compile("freq|frequency|n", re.IGNORECASE)
 _VARIABLE_NAME = re.compile(
     r"(?<![a-z])(variable|indicator|measure|metric|parameter|analyte|feature|attribute|series|gene"
     r"|protein|metabolite|compound|element|item|question|trait|marker|characteristic|pollutant|test"
@@ -95,6 +96,9 @@ def likely_pivot(frame: pd.DataFrame) -> Pivot | None:
         groups = combined_codes(frame, samples)
         others = numeric - {value, variable, *samples, *own}
         measured = [n for n in others if not (follows(frame[n], groups) or _counts_rows(frame[n]))]
+        # Frequencies by two or three factors are a contingency table, not samples.
+        if _FREQUENCY_NAME.fullmatch(value) and not named_so:
+            continue
         if not measured or (named_so and _VALUE_NAME.fullmatch(value)):
             return Pivot(samples=tuple(samples), variable=variable, value=value)
     return None

@@ -1,4 +1,5 @@
 import io
+import shlex
 
 import pandas as pd
 import pytest
@@ -6,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_ui.cli import main
-from tests.helpers import HOSTILE, hostile_table, mixed
+from tests.helpers import FIXTURES, HOSTILE, hostile_table, mixed
 
 
 @pytest.fixture(autouse=True)
@@ -77,3 +78,37 @@ def test_the_report_escapes_users_text(folder):
     assert HOSTILE[1] not in body
     assert "PCA of &lt;b&gt;.csv" in body
     assert body.count("</script>") == body.count("<script")
+
+
+def test_fit_prints_a_correction_marks_its_files_and_takes_it_on_request(capsys, folder):
+    long = str(FIXTURES / "tables/long_table.csv")
+    assert main(["fit", long, "--out", "out"]) == 0
+    assert "Correction: This seems to be a long table" in capsys.readouterr().out
+    assert "long table" in (folder / "out/IN_DOUBT.txt").read_text()
+    for flags in (["--accept"], ["--pivot", "Country", "Indicator", "Value"]):
+        assert main(["fit", long, *flags, "--out", "out"]) == 0
+        printed = capsys.readouterr().out
+        assert "69.51%" in printed
+        assert "in doubt" not in printed
+    assert not (folder / "out/IN_DOUBT.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "share"),
+    [
+        ("correlation_matrix.csv", "--matrix --matrix-rows 90", "41.58%"),
+        ("below_detection.csv", "--below-limit half", "82.30%"),
+        ("stacked_tables.csv", "--table-number 1", "54.37%"),
+        ("protein_groups.txt", "--known-export maxquant", "57.4"),
+        (
+            "likert_words.csv",
+            "--order '* is *,* are *' 'strongly disagree,disagree,neutral,agree,strongly agree'",
+            "45.06%",
+        ),
+    ],
+)
+def test_each_shape_has_its_flag(name, flags, share, capsys):
+    assert main(["fit", str(FIXTURES / "tables" / name), *shlex.split(flags), "--out", "out"]) == 0
+    printed = capsys.readouterr().out
+    assert share in printed
+    assert "in doubt" not in printed

@@ -23,8 +23,6 @@ _PYTHON_NAMES = {
     "shift_jis": "cp932",
     "windows-874": "cp874",
 }
-# The detector weighs letters, and would take the signs in µg, £m, ± and °C for some.
-_UNIT_SIGN = re.compile(rb"(?<![\x80-\xff])[\xa3\xb0\xb1\xb5](?![\x80-\xff])")
 _SAMPLE_LINES = 300
 _SAMPLE_BYTES = 50_000
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1b]")
@@ -35,7 +33,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text with no byte-order mark, and a codec that reads `data`: `encoding`, if given."""
     if encoding:
         return _decode_as(data, encoding), encoding
-    decoded = UnicodeDammit(data, user_encodings=_likely_encodings(data))
+    decoded = UnicodeDammit(data, user_encodings=_guesses(data))
     encoding = decoded.original_encoding or "utf-8"
     # A large file is slow to copy.
     text = decoded.markup if encoding == "utf-8" else (decoded.unicode_markup or "").encode()
@@ -60,14 +58,13 @@ def detected_encoding(sample: bytes) -> str:
     return _python_name(rs_chardet.detect_rs_enc_name(sample))
 
 
-def _likely_encodings(data: bytes) -> Iterator[str]:
+def _guesses(data: bytes) -> Iterator[str]:
     """Lazily, so that a Unicode file never waits for the detector."""
     # JSON's rule for telling UTF-8, UTF-16 and UTF-32 apart needs no byte-order mark.
     yield json.detect_encoding(data)
     if declared := EncodingDetector.find_declared_encoding(data[:4096], is_html=True):
         yield _python_name(declared)
-    yield detected_encoding(_UNIT_SIGN.sub(b"", accented_lines(data)))
-    yield from (WESTERN, "latin-1")
+    yield from (detected_encoding(accented_lines(data)), "latin-1")
 
 
 def _python_name(label: str) -> str:

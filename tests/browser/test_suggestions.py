@@ -1,0 +1,34 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.helpers import FIXTURES
+
+FOLDER = FIXTURES / "tables"
+
+
+def test_every_invented_table_comes_right_by_its_buttons(visitor):
+    visitor.open()
+    buttons = visitor.page.locator("[class*=st-key-accept_correction] button").locator(
+        "visible=true"
+    )
+    for name, expected in json.loads((FOLDER / "expected.json").read_text()).items():
+        visitor.upload(FOLDER / name)
+        assert (buttons.count() == 0) == expected["needs_no_correction"], name
+        while buttons.count():
+            buttons.first.click()
+            visitor.settle()
+        rows = f"{expected['rows']} rows ×" if expected["rows"] else "A matrix of"
+        expect(visitor.sidebar).to_contain_text(f"{rows} {expected['features']} features")
+        share = visitor.chart("first_look").locator(".xtitle").text_content()
+        assert abs(float(share.strip("PC1 %)")[1:]) - expected["shares"][0]) < 0.051, name
+
+
+def test_an_open_correction_marks_pages_charts_and_files_until_it_is_dismissed(visitor):
+    visitor.open().upload(FOLDER / "two_missing_codes.csv").go("Projection").sees("is in doubt")
+    assert "In doubt" in visitor.save_figure("projection", "svg").read_text()
+    with visitor.page.expect_download() as started:
+        visitor.click("Scores of 2 components")
+    assert started.value.suggested_filename == "scores_IN_DOUBT.csv"
+    visitor.go("Data").click("No, it was read rightly").open("projection")
+    expect(visitor.main).not_to_contain_text("doubt")
