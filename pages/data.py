@@ -40,7 +40,7 @@ with st.container():
 def preview() -> None:
     shown = frame.head(widgets.PREVIEW_ROWS)
     shown = shown.set_axis(range(1, len(shown) + 1))
-    widgets.table(shown, "The first rows of the table", len(frame), number_format="%.15g")
+    widgets.table(shown, "The first rows of the table", len(frame))
     widgets.plain_notes(dataset.table.notes, "")
 
 

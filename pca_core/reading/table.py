@@ -18,6 +18,7 @@ from pca_core.reading.draft import Draft, Format, Signs
 from pca_core.reading.formats.opening import read_draft
 from pca_core.reading.framing import typed_frame
 from pca_core.reading.known_exports import EXPORTS
+from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.orientation import why_transposed
 from pca_core.reading.pivoting import pivoted
@@ -81,7 +82,7 @@ def read_table(
     if given.pivot:
         frame, notes = pivoted(frame, given.pivot)
         draft.notes += notes
-    elif not given.transpose:
+    elif not given.transpose and covariance_matrix(frame) is None:
         draft.signs.samples_in_columns = why_transposed(frame, draft.other_headers, file_columns)
         if draft.signs.samples_in_columns:
             draft.notes += (Hint("The samples seem to be in the columns. If so, transpose."),)

@@ -76,6 +76,6 @@ def other_encodings(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             Weight.ADVICE,
             f"The file may be in {encoding}.",
             f"That would give {quoted(name)}.",
-            f"Read it as {encoding}",
+            f"{quoted(name, 20)} ({encoding})",
             {"encoding": encoding},
         )

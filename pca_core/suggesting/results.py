@@ -173,7 +173,9 @@ def _totals(values: pd.DataFrame) -> dict[str, list[str]]:
         return {}
     others = matrix.sum(axis=1, keepdims=True) - matrix
     for whole in np.flatnonzero(np.abs(others - matrix).max(axis=0) <= 0.01 * sd).tolist():
-        return {values.columns[whole]: list(values.columns.delete(whole))}
+        visible = np.abs(matrix).max(axis=0) > 0.01 * sd[whole]
+        visible[whole] = False
+        return {values.columns[whole]: list(values.columns[visible])}
     if p > _MOST_COMPARED or n < p + _FEWEST_ROWS:
         return {}
     # Row j of the inverse holds the regression of column j on all the others.

@@ -82,7 +82,7 @@ def square_matrix(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
 
 
 def samples_in_columns(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
-    if (evidence := table.signs.samples_in_columns) and covariance_matrix(table.frame) is None:
+    if evidence := table.signs.samples_in_columns:
         yield Suggestion(
             Weight.CORRECTION,
             "The samples seem to be in the columns, so the table should be transposed.",

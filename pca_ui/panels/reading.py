@@ -170,9 +170,9 @@ def _shape_controls(reading: Reading, table: pc.Table) -> None:
             name, getattr(pivot, name), lambda new: {"pivot": _moved(pivot, name, new)}
         )
 
+    columns = dict.fromkeys((*table.file_columns, *pivot.samples, pivot.variable, pivot.value))
+    st.multiselect("Columns that name the sample", columns, select_all=False, **part("samples"))
     with st.container(horizontal=True):
-        columns = dict.fromkeys((*table.file_columns, *pivot.samples, pivot.variable, pivot.value))
-        st.multiselect("Sample", columns, select_all=False, **part("samples"))
         st.selectbox("Variable", columns, **part("variable"))
         st.selectbox("Value", columns, **part("value"))
         st.selectbox("Of repeats, take the", get_args(Repeats), **part("repeats"))

@@ -42,7 +42,13 @@ def warnings(study: Study) -> None:
 
 
 def advice(study: Study) -> None:
-    for number, hint in enumerate(_of_weight(study.advice, Weight.ADVICE)):
+    found = _of_weight(study.advice, Weight.ADVICE)
+    if encodings := [hint for hint in found if "encoding" in hint.reading]:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.caption("If the accents look wrong, read it as", width="content")
+            for number, hint in enumerate(encodings):
+                _accept_button(hint, f"encoding_{number}")
+    for number, hint in enumerate(hint for hint in found if hint not in encodings):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(f":material/lightbulb: {markdown(str(hint))}")
             _buttons(hint, f"advice_{number}", "No")
@@ -55,11 +61,15 @@ def _of_weight(suggestions: Iterable[Suggestion], weight: Weight) -> list[Sugges
 def _buttons(suggestion: Suggestion, key: str, refusal: str) -> None:
     with st.container(horizontal=True, gap="xsmall", width="content"):
         if suggestion.action:
-            st.button(
-                markdown(suggestion.action),
-                key=f"accept_{key}",
-                type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
-                on_click=session.act(lambda work: work.accept(suggestion)),
-            )
+            _accept_button(suggestion, key)
         dismiss = session.change(lambda study: study.dismissing(suggestion))
         st.button(refusal, key=f"dismiss_{key}", type="tertiary", on_click=dismiss)
+
+
+def _accept_button(suggestion: Suggestion, key: str) -> None:
+    st.button(
+        markdown(suggestion.action),
+        key=f"accept_{key}",
+        type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
+        on_click=session.act(lambda work: work.accept(suggestion)),
+    )

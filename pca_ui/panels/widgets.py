@@ -116,7 +116,6 @@ def table(
     frame: pd.DataFrame,
     alt: str,
     total_rows: int | None = None,
-    number_format: str = "%.7g",
     **options: Any,
 ) -> None:
     """The first rows and columns, saying so where there are more."""
@@ -124,14 +123,21 @@ def table(
     for name in shown.select_dtypes("category"):
         # Or every level of a million ids would travel to the browser.
         shown[name] = shown[name].cat.remove_unused_categories()
-    # Streamlit would round 0.0000268 to 0.00003.
-    options.setdefault("column_config", numbers(number_format, shown.select_dtypes("float")))
+    floats = shown.select_dtypes("float").items()
+    formats = {str(name): st.column_config.NumberColumn(format=_format(x)) for name, x in floats}
+    options.setdefault("column_config", formats)
     st.dataframe(shown, alt=alt, placeholder="–", **options)
     rows = total_rows or len(frame)
     if shown.shape != (rows, frame.shape[1]):
         sides = zip(shown.shape, (rows, frame.shape[1]), ("row", "column"), strict=True)
         cuts = (f"{n:,} of {counted(total, noun)}" for n, total, noun in sides if n < total)
         st.caption(f"Showing {joined(cuts)}.")
+
+
+def _format(column: pd.Series) -> str | None:
+    """Streamlit's own would round 0.0000268 to 0.00003, and a longer one would be cut off."""
+    sizes = column[column != 0].abs()
+    return "%.4e" if sizes.min() < 1e-3 else "%.7g" if sizes.max() < 1e6 else None
 
 
 def numbers(format: str, names: Iterable[object], help: str | None = None) -> dict[str, Any]:

@@ -21,7 +21,10 @@ def test_every_invented_table_comes_right_by_its_buttons(visitor):
         rows = f"{expected['rows']} rows ×" if expected["rows"] else "A matrix of"
         expect(visitor.sidebar).to_contain_text(f"{rows} {expected['features']} features")
         share = visitor.chart("first_look").locator(".xtitle").text_content()
-        assert abs(float(share.strip("PC1 %)")[1:]) - expected["shares"][0]) < 0.051, name
+        assert (
+            abs(float(share.removeprefix("PC1 (").removesuffix("%)")) - expected["shares"][0])
+            < 0.051
+        ), name
 
 
 def test_an_open_correction_marks_pages_charts_and_files_until_it_is_dismissed(visitor):
