@@ -9,9 +9,18 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.notes import counted, quoted
 from pca_core.demos import DEMOS
 from pca_ui.charts.projection import first_look
-from pca_ui.panels import columns, loading, reading, sample_sheet, session, suggestions, widgets
+from pca_ui.panels import (
+    columns,
+    loading,
+    reading,
+    sample_sheet,
+    session,
+    studies,
+    suggestions,
+    widgets,
+)
 from pca_ui.server.locations import page_script
-from pca_ui.state.workspace import Rejected
+from pca_ui.state.pending import Rejected
 
 study = session.study()
 dataset, frame = study.dataset, study.dataset.frame
@@ -31,6 +40,7 @@ if pending:
     loading.opened_model(study, pending)
     st.stop()
 with st.container():
+    studies.earlier_choices_offer()
     suggestions.corrections(study)
     widgets.cautions(dataset.table.notes)
     suggestions.advice(study)

@@ -39,10 +39,10 @@ st.set_page_config(page_title=f"{page.title} · PCA Workbench", page_icon=_ICON)
 st.title(page.title, anchor=False)
 with st.container():
     with st.spinner("Reading and fitting…", show_time=True):
-        refusal = session.carry_out_requests()
-    if notice := session.take_notice():
+        notices, refusal = session.carry_out_requests()
+    for notice in notices:
         st.warning(markdown(notice), icon=":material/info:")
-    elif refusal:
+    if refusal:
         st.error(markdown(refusal), title="Nothing was changed", icon=":material/error:")
         st.toast("That did not work. The reason is at the top of the page.")
     if page.title != "Data":

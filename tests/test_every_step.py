@@ -87,10 +87,10 @@ def test_the_command_takes_it_and_its_script_repeats_it(a, field, name, tmp_path
 
 def test_prepare_has_a_control_for_it(a, field, name):
     app = App()
-    app.work.upload("data.csv", mixed().to_csv(index=False).encode())
+    app.desk.upload("data.csv", mixed().to_csv(index=False).encode())
     app.change(lambda study: study.with_choices(features=FEATURES))
     if CHOICES[field] in RESHAPING_CHOICES:
-        app.work.tabs["controls"] = "Transform"
+        app.desk.tabs["controls"] = "Transform"
     control = app.go("prepare").segmented_control(key=field)
     assert CHOICES[field].options[name].title in control.options
     assert not control.set_value(name).run().error

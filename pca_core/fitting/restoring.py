@@ -57,6 +57,15 @@ def restore(
     return Analysis(**parts, source=source, _measured=measured, _reusable=None)
 
 
+def absent_columns(model: Model, table: pd.DataFrame) -> tuple[str, ...]:
+    """Those that `model`'s fit read and `table` lacks, as where sample information was joined."""
+    read = (name for step in model.pipeline.steps for name in step.columns)
+    present = {*table.columns.tolist(), YEAR}
+    return tuple(
+        x for x in dict.fromkeys((*(model.recipe.features or ()), *read)) if x not in present
+    )
+
+
 def _measure(
     model: Model, pipeline: Pipeline, frame: pd.DataFrame, positions: Ints | None
 ) -> Measured:

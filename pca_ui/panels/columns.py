@@ -7,9 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from pca_core.base.columns import columns_matching, numeric_names
+from pca_core.base.errors import DataError
+from pca_core.base.notes import counted, named
 from pca_core.preparing.roles import GROUPING
 from pca_core.preparing.steps.deriving import YEAR, holds_month_names
-from pca_ui.panels import session
+from pca_ui.panels import session, widgets
 from pca_ui.state.study import Study
 
 _MOST_LISTED_FEATURES = 100
@@ -39,11 +41,13 @@ def role_controls(study: Study) -> None:
     names, recipe = list(study.kinds), study.recipe
     features = recipe.features or ()
     if len(names) <= _MOST_LISTED_FEATURES:
-        state = session.bound("features", [f for f in features if f in study.kinds], _set_features)
+        state = session.bound(
+            "features", [f for f in features if f in study.kinds], Study.with_features
+        )
         st.multiselect("Features", names, wrap=True, **state)
     else:
         st.markdown(f"**{len(features):,}** of {len(names):,} columns are features.")
-    _pattern_controls()
+    _pattern_controls(study)
     groupings = [n for n, kind in study.kinds.items() if kind in GROUPING and n != recipe.label]
     if groupings:
         st.toggle(
@@ -62,7 +66,7 @@ def role_controls(study: Study) -> None:
             names,
             help="The class that colours the plots. It is not analysed.",
             **optional,
-            **session.bound("label", recipe.label, lambda s, name: _set_role(s, "label", name)),
+            **session.bound("label", recipe.label, lambda s, name: s.with_role("label", name)),
         )
         st.selectbox(
             "Row names",
@@ -70,51 +74,46 @@ def role_controls(study: Study) -> None:
             help="Shown on hover, and beside the scores.",
             **optional,
             **session.bound(
-                "id_column", recipe.id_column, lambda s, n: _set_role(s, "id_column", n)
+                "id_column", recipe.id_column, lambda s, n: s.with_role("id_column", n)
             ),
         )
 
 
-def _pattern_controls() -> None:
+def _pattern_controls(study: Study) -> None:
+    """Enter only shows what matches, since it cannot know which of the buttons is meant."""
+
     def apply(how: str) -> None:
         pattern = st.session_state["pattern"]
 
         def next_study(study: Study) -> Study:
             matches = columns_matching(list(study.kinds), pattern)
             if how == "Keep only":
-                return _set_features(study, matches)
+                return study.with_features(matches)
             return _add_features(study, matches, how == "Add")
 
         session.change(next_study)()
 
-    with (
-        st.form("pattern_form", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
-    ):
-        st.text_input(
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        typed = st.text_input(
             "By range or pattern",
             key="pattern",
             placeholder="A1:O5, gene_*",
             help="`first:last` for a range, `*` for any text. Separate several with commas.",
         )
         for how in ("Keep only", "Add", "Leave out"):
-            st.form_submit_button(how, on_click=apply, args=(how,))
-
-
-def _set_features(study: Study, chosen: Iterable[str], **changes: Any) -> Study:
-    """Always in the table's order, so that the order of the clicks cannot change a sign."""
-    wanted = set(chosen)
-    order = dict.fromkeys((*study.dataset.frame.columns.tolist(), YEAR))
-    return study.with_choices(features=[name for name in order if name in wanted], **changes)
+            st.button(how, on_click=apply, args=(how,))
+    with st.container():
+        if typed.strip():
+            try:
+                matches = columns_matching(list(study.kinds), typed)
+                widgets.caption(f"That is {counted(len(matches), 'column')}: {named(matches, 4)}.")
+            except DataError as error:
+                widgets.caption(str(error))
 
 
 def _add_features(study: Study, names: Iterable[str], add: bool, **changes: Any) -> Study:
     features = set(study.recipe.features or ())
-    return _set_features(study, features | set(names) if add else features - set(names), **changes)
-
-
-def _set_role(study: Study, role: str, name: str | None) -> Study:
-    return _add_features(study, [name] if name else [], False, **{role: name})
+    return study.with_features(features | set(names) if add else features - set(names), **changes)
 
 
 def cleaning_controls(study: Study) -> None:

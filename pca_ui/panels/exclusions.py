@@ -42,6 +42,7 @@ def selected_rows(study: Study, places: Ints) -> None:
         st.button(
             "Exclude and refit",
             type="primary",
+            key="exclude_selection",
             on_click=session.change(lambda study: study.excluding(rows.tolist())),
         )
         st.button("Clear the selection", on_click=session.change(Study.without_selection))
@@ -82,10 +83,5 @@ def exclusion_controls(study: Study, *, always: bool = False) -> None:
             placeholder="Choose here, lasso on Projection, or pick on Outliers",
             **session.bound("excluded", list(excluded), Study.with_exclusions),
         )
-    with st.container(horizontal=True):
-        if study.earlier_exclusions:
-            undo = session.change(Study.without_last_exclusion)
-            st.button("Undo", icon=":material/undo:", on_click=undo)
-        if excluded:
-            restore = session.change(lambda study: study.with_exclusions(()))
-            st.button("Restore all rows", on_click=restore)
+    if excluded:
+        st.button("Restore all rows", on_click=session.change(lambda s: s.with_exclusions(())))

@@ -7,13 +7,13 @@ import streamlit as st
 from pca_core.base.limits import check_saved_bytes
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
 from pca_ui.panels import widgets
 from pca_ui.report import build_report
+from pca_ui.state.reopening import to_saved
 from pca_ui.state.study import Study
 
 
@@ -79,7 +79,7 @@ def script(study: Study) -> None:
 
 def saved_analysis(study: Study) -> None:
     analysis = study.exported
-    dataset, view = study.dataset, study.view
+    dataset = study.dataset
     st.markdown(
         "One file with the reading options, the recipe, the fitted model and your choices. To open "
         "it, upload it on Data."
@@ -89,20 +89,12 @@ def saved_analysis(study: Study) -> None:
         True,
         key="include_data",
         persist_state="session",
-        help="Without it, the file still scores new rows. It then holds column names, category "
+        help="That is the table, and your file as you uploaded it, with every sheet and column. "
+        "Without it, the file still scores new rows. It then holds column names, category "
         "levels, means and the notes, but no row.",
     )
     check_saved_bytes(
         analysis.components.weights.nbytes + (8 * dataset.frame.size if include_data else 0)
     )
-    table = dataset.table
-    saved = Saved(
-        analysis,
-        study.kept,
-        table.options,
-        dataset.name,
-        table.notes,
-        view.model_dump(mode="json"),
-    )
-    build = partial(to_bytes, saved, include_data=include_data)
+    build = partial(to_bytes, to_saved(study), include_data=include_data)
     widgets.download("analysis.pca", "analysis.pca", build, type="primary")

@@ -1,16 +1,20 @@
 """Ways to bring data in, and what is offered straight afterwards."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
-from pca_core.base.notes import counted, quoted
+from pca_core.base.notes import counted, named, quoted
 from pca_core.demos import BANK_RECIPE, DEMOS, fits_bank_recipe
 from pca_core.exporting.doubts import doubt_sentence
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.new_rows import new_rows_for_opened
 from pca_ui.panels.reading import source_controls
 from pca_ui.state.dataset import Source
+from pca_ui.state.desk import Desk
+from pca_ui.state.pending import Opened, Rejected
 from pca_ui.state.study import Study
-from pca_ui.state.workspace import Opened, Rejected, Workspace
 
 _CORRECT_OR_REPLACE = "Correct the reading options here, or upload another file."
 
@@ -21,7 +25,7 @@ def sources(study: Study) -> None:
         widgets.uploader(
             "Upload a table, or a saved analysis",
             "upload",
-            Workspace.upload,
+            Desk.upload,
             help="CSV or other text, Excel, ODS, Parquet, SPSS, Stata, ARFF or an HTML table, "
             "or a zip or gzip of one.",
         )
@@ -36,15 +40,15 @@ def sources(study: Study) -> None:
             _paste_form()
 
 
-def _load_demo(work: Workspace, name: str | None) -> None:
+def _load_demo(desk: Desk, name: str | None) -> None:
     if name is not None:
-        work.load_demo(name)
+        desk.load_demo(name)
 
 
 def _paste_form() -> None:
     def load() -> None:
         source = Source("Pasted cells", st.session_state["pasted"].encode())
-        session.act(lambda work: work.load_file(source))()
+        session.act(lambda desk: desk.load_file(source))()
 
     with st.form("paste", border=False, clear_on_submit=True, width=420):
         st.text_area("Cells copied from a spreadsheet, with their header", key="pasted", height=180)
@@ -63,14 +67,14 @@ def rejected_file(study: Study, rejected: Rejected) -> None:
             + (_CORRECT_OR_REPLACE if rejected.correctable else "Upload another file.")
         )
         if rejected.correctable:
-            source_controls(rejected.source, rejected.table)
+            source_controls(rejected.source, rejected.table, is_reread=rejected.is_reread)
         if rejected.table:
             widgets.table(rejected.table.frame, "The file as read", height=180, hide_index=True)
         with st.container(horizontal=True):
             if rejected.table:
-                accept = session.act(Workspace.accept_rejected)
+                accept = session.act(Desk.accept_rejected)
                 st.button("Load it anyway and choose on Prepare", on_click=accept)
-            st.button("Discard this file", on_click=session.act(Workspace.discard_pending))
+            st.button("Discard this file", on_click=session.act(Desk.discard_pending))
 
 
 def opened_model(study: Study, opened: Opened) -> None:
@@ -87,15 +91,24 @@ def opened_model(study: Study, opened: Opened) -> None:
         widgets.tabs(
             "opened",
             {
-                "Restore it": lambda: widgets.uploader(
-                    "The table that it was fitted on", "original", Workspace.reunite
-                ),
+                "Restore it": lambda: _restoring(opened),
                 "Score new rows": lambda: new_rows_for_opened(opened),
                 "Variance": lambda: widgets.table(model.variance_table(), "The eigenvalues"),
                 "Eigenvectors": lambda: widgets.table(model.eigenvectors, "The eigenvectors"),
             },
         )
-        st.button("Close this analysis", on_click=session.act(Workspace.discard_pending))
+        st.button("Close this analysis", on_click=session.act(Desk.discard_pending))
+
+
+def _restoring(opened: Opened) -> None:
+    if opened.dataset is None:
+        widgets.uploader("The table that it was fitted on", "original", Desk.reunite)
+        return
+    lacks = f"{quoted(opened.dataset.name)} lacks {named(opened.lacking)}, which the analysis used."
+    st.info(text.markdown(f"{lacks} If sample information was joined to it, add that now."))
+    widgets.uploader("The sample information", "original", Desk.reunite)
+    start_again = session.act(lambda desk: desk.change_opened(partial(replace, dataset=None)))
+    st.button("Choose another table", on_click=start_again)
 
 
 def bank_offer(study: Study) -> None:

@@ -21,10 +21,11 @@ from pca_ui.charts.projection import new_rows_projection
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.reading import Reading, reading_controls
 from pca_ui.state.dataset import NewFile
+from pca_ui.state.desk import Desk
 from pca_ui.state.memo import Memo
+from pca_ui.state.pending import Opened
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
-from pca_ui.state.workspace import Opened, Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class _Scorer:
     kept: int
     study: Study | None
     memo: Memo
-    keep: Callable[[Workspace, NewFile | None], None]
+    keep: Callable[[Desk, NewFile | None], None]
 
     @property
     def axes(self) -> tuple[int, ...]:
@@ -52,15 +53,15 @@ class _Scored:
 
 
 def new_rows(study: Study) -> None:
-    def keep(work: Workspace, file: NewFile | None) -> None:
-        work.apply(lambda study: study.scoring(file))
+    def keep(desk: Desk, file: NewFile | None) -> None:
+        desk.apply(lambda study: study.scoring(file))
 
     options, memo = study.dataset.table.options, study.results.memo
     _panel(_Scorer(study.analysis, options, study.kept, study, memo, keep), study.new_file)
 
 
 def new_rows_for_opened(opened: Opened) -> None:
-    saved, keep = opened.saved, Workspace.score_with_opened
+    saved, keep = opened.saved, Desk.score_with_opened
     scorer = _Scorer(saved.model, saved.options, saved.components, None, opened.memo, keep)
     _panel(scorer, opened.new_file)
 
@@ -68,11 +69,11 @@ def new_rows_for_opened(opened: Opened) -> None:
 def _panel(scorer: _Scorer, file: NewFile | None) -> None:
     model = scorer.model
 
-    def take(work: Workspace, name: str, data: bytes) -> None:
+    def take(desk: Desk, name: str, data: bytes) -> None:
         # A file that no option can help is refused here, and the previous one stays.
         if isinstance(error := _read(scorer, file := NewFile(name, data)), NotATableError):
             raise error
-        scorer.keep(work, file)
+        scorer.keep(desk, file)
 
     if model.recipe.matrix:
         raise NoScoresError
@@ -87,7 +88,7 @@ def _panel(scorer: _Scorer, file: NewFile | None) -> None:
                 file.data,
                 file.options,
                 None if isinstance(table, pc.DataError) else table,
-                lambda work, options: scorer.keep(work, replace(file, options=options)),
+                lambda desk, options: scorer.keep(desk, replace(file, options=options)),
                 "read_new",
             )
         )
@@ -98,7 +99,7 @@ def _panel(scorer: _Scorer, file: NewFile | None) -> None:
             _score_and_show(scorer, file, table)
         except pc.DataError as error:
             st.error(text.markdown(f"{quoted(file.name)} cannot be scored. {error}"))
-            st.button("Remove", on_click=session.act(lambda work: scorer.keep(work, None)))
+            st.button("Remove", on_click=session.act(lambda desk: scorer.keep(desk, None)))
 
 
 def _read(scorer: _Scorer, file: NewFile) -> pc.Table | pc.DataError:
@@ -118,7 +119,7 @@ def _score_and_show(scorer: _Scorer, file: NewFile, table: pc.Table) -> None:
         state = session.bound_to_action(
             "new_year",
             file.start_year,
-            lambda work, year: scorer.keep(work, replace(file, start_year=year)),
+            lambda desk, year: scorer.keep(desk, replace(file, start_year=year)),
         )
         st.number_input("The year of the first new row", value=None, step=1, width=260, **state)
         if file.start_year is None:
@@ -155,7 +156,7 @@ def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:
         summary += f" Beyond a {study.outliers.level * 100:g}% limit: {beyond:,}."
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Their scores, T² and Q", "new_scores.csv", table, type="primary")
-        st.button("Remove", on_click=session.act(lambda work: scorer.keep(work, None)))
+        st.button("Remove", on_click=session.act(lambda desk: scorer.keep(desk, None)))
         widgets.lead(summary)
 
     left, right = st.columns(2, gap="medium")

@@ -74,7 +74,10 @@ def examine(study: Study) -> None:
         )
         row = int(analysis.rows[place])
         st.button(
-            "Exclude and refit", on_click=session.change(lambda study: study.excluding([row]))
+            "Exclude and refit",
+            # A late second click then finds no button, rather than the next row's.
+            key=f"exclude_{row}",
+            on_click=session.change(lambda study: study.excluding([row])),
         )
     t2, q = found.table.iloc[place]
     parts = causes(analysis, place, study.kept)

@@ -102,6 +102,7 @@ def row_filter_controls(study: Study) -> None:
         for name, kind in study.kinds.items()
         if name in frame and (kind in GROUPING or (kind is Kind.ID and len(frame) <= MAX_LEVELS))
     ]
+    waiting = [name for name in study.view.keep_only if name in frame]
     chosen = st.selectbox(
         "Filter rows by",
         dict.fromkeys((*rules, *offered)),
@@ -109,8 +110,10 @@ def row_filter_controls(study: Study) -> None:
         placeholder="Choose a categorical column",
         key=f"filter_{study.dataset.serial}",
     )
-    for column in dict.fromkeys(filter(None, (*rules, chosen))):
-        rule = rules.get(column, pc.RowFilter(column=column, values=(), keep=False))
+    for column in dict.fromkeys(filter(None, (*rules, *waiting, chosen))):
+        rule = rules.get(
+            column, pc.RowFilter(column=column, values=(), keep=column in study.view.keep_only)
+        )
         levels = study.dataset.memo.get(("levels", column), partial(as_categories, frame[column]))[
             1
         ]
@@ -128,7 +131,6 @@ def row_filter_controls(study: Study) -> None:
                 "are",
                 (False, True),
                 format_func=lambda keep: "the only ones kept" if keep else "left out",
-                disabled=not rule.values,
                 **session.bound(f"keep_{column}", rule.keep, partial(_filter, rule, "keep")),
             )
 
@@ -136,6 +138,9 @@ def row_filter_controls(study: Study) -> None:
 def _filter(rule: pc.RowFilter, field: str, study: Study, value: object) -> Study:
     rules = {other.column: other for other in study.recipe.row_filters}
     rules[rule.column] = rule.replace(**{field: value})
+    # A filter with no value is no filter, so the View remembers which way it was set.
+    waiting = [r.column for r in rules.values() if r.keep and not r.values]
+    study = study.with_view(keep_only=waiting)
     return study.with_choices(row_filters=[rule for rule in rules.values() if rule.values])
 
 

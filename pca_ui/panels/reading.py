@@ -14,8 +14,8 @@ from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot, Repeats
 from pca_core.suggesting.long_tables import first_pivot
 from pca_ui.panels import session
 from pca_ui.state.dataset import Source
+from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
-from pca_ui.state.workspace import Workspace
 
 _ENCODINGS = (
     *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman"),
@@ -46,7 +46,7 @@ class Reading:
     data: bytes
     given: pc.ReadOptions
     table: pc.Table | None
-    reread: Callable[[Workspace, pc.ReadOptions], object]
+    reread: Callable[[Desk, pc.ReadOptions], object]
     key: str = "read"
 
     @property
@@ -60,7 +60,7 @@ class Reading:
         return session.bound_to_action(
             f"{self.key}_{key}",
             value,
-            lambda work, new: self.reread(work, self.given.replace(**changes(new))),
+            lambda desk, new: self.reread(desk, self.given.replace(**changes(new))),
         )
 
     def field(self, name: str) -> dict[str, Any]:
@@ -77,11 +77,13 @@ class Reading:
         st.multiselect(label, offered, select_all=False, **self.field(name), **extra)
 
 
-def source_controls(source: Source, table: pc.Table | None, study: Study | None = None) -> None:
+def source_controls(
+    source: Source, table: pc.Table | None, study: Study | None = None, *, is_reread: bool = True
+) -> None:
     """For the file that is analysed, or was rejected. With its `study`, it can be a matrix too."""
 
-    def reread(work: Workspace, options: pc.ReadOptions) -> None:
-        work.load_file(replace(source, options=options))
+    def reread(desk: Desk, options: pc.ReadOptions) -> None:
+        desk.load_file(replace(source, options=options), is_reread=is_reread)
 
     reading_controls(Reading(source.data, source.options, table, reread), study)
 
@@ -102,7 +104,7 @@ def reading_controls(reading: Reading, study: Study | None = None) -> None:
         _shape_controls(reading, reading.table)
         _cell_controls(reading, reading.table)
     if reading.given != pc.ReadOptions():
-        afresh = session.act(lambda work: reading.reread(work, pc.ReadOptions()))
+        afresh = session.act(lambda desk: reading.reread(desk, pc.ReadOptions()))
         st.button("Guess everything again", key=f"{reading.key}_afresh", on_click=afresh)
 
 

@@ -1,4 +1,4 @@
-"""The link between a browser session and its Workspace.
+"""The link between a browser tab and its visitor's Workspace.
 
 A page asks for the Study here, and passes it on. A widget never changes anything: it queues a
 request, which the shell carries out before the next page is drawn.
@@ -11,32 +11,62 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.errors import NoScoresError
+from pca_core.base.notes import quoted
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
 from pca_ui.server.store import shared_store
 from pca_ui.server.visitor import new_token, token_in
+from pca_ui.state.desk import BehindError, Change, Desk
+from pca_ui.state.differences import Difference, name_change
+from pca_ui.state.pending import Pending
+from pca_ui.state.setup import Record
 from pca_ui.state.study import Study
-from pca_ui.state.workspace import Change, Opened, Rejected, Workspace
+from pca_ui.state.workspace import GREETING
 
-Action = Callable[[Workspace], object]
-_TOKEN, _REQUESTS, _SHOWN = "token", "requests", "shown"
+Action = Callable[[Desk], object]
+_TOKEN, _REQUESTS, _STUDY, _SEEN = "token", "requests", "study", "seen"
 OUT_OF_MEMORY = "There is not enough memory for that. Use fewer rows or columns."
+_GONE = "The study that this tab was on is not here"
 
 
-def _workspace() -> Workspace:
+def _desk() -> Desk:
     # Where a host strips the cookie, the work lasts as long as the page stays open.
-    returning = _TOKEN in st.session_state
     token = st.session_state.setdefault(_TOKEN, token_in(st.context.cookies) or new_token())
-    if (work := shared_store().find(token)) is None:
-        work = shared_store().start(token)
-        if returning:
-            work.notice = "The server cleared your earlier work: it lay idle, or memory ran short."
-    return work
+    return Desk(shared_store().workspace(token), st.session_state.get(_STUDY))
 
 
 def study() -> Study:
     """The Study on show. It is for pages and the shell; panels are given it."""
-    return _workspace().study
+    return _desk().study
+
+
+def study_id() -> str:
+    return _desk().entry.id
+
+
+def studies() -> dict[str, str]:
+    """The names of the visitor's studies, by id."""
+    work = _desk().work
+    with work.lock:
+        return work.names()
+
+
+def other_study(study_id: str) -> Study:
+    """Raises DataError if it cannot be opened."""
+    return _desk().other_study(study_id)
+
+
+def next_steps() -> tuple[Difference | None, Difference | None]:
+    """What undo would take back, and what redo would do."""
+    entry = _desk().entry
+    return entry.undoing, entry.redoing
+
+
+def forerunner() -> str | None:
+    """The id of an earlier study whose choices this one, being new, could take."""
+    desk = _desk()
+    with desk.work.lock:
+        return desk.work.forerunner(desk.entry)
 
 
 def study_with_result(*, needs_scores: bool = False) -> Study:
@@ -55,63 +85,80 @@ def in_doubt() -> bool:
     return bool(study().corrections) and pending() is None
 
 
-def pending() -> Rejected | Opened | None:
+def pending() -> Pending | None:
     """A file that has not become a Study."""
-    return _workspace().pending
-
-
-def take_notice() -> str:
-    """What there is to say, once."""
-    work = _workspace()
-    notice, work.notice = work.notice, ""
-    return notice
+    return _desk().entry.pending
 
 
 def open_tab(key: str) -> str:
     """The label of the tab that was last open in the group `key`."""
-    return _workspace().tabs.get(key, "")
+    return _desk().tabs.get(key, "")
 
 
-def clear() -> None:
-    """Forget the visitor's work."""
-    work = shared_store().start(st.session_state[_TOKEN])
-    work.notice = "Your work was cleared from the server."
-    st.session_state.pop(_REQUESTS, None)
+def is_behind() -> bool:
+    """Whether another tab has changed or deleted this one's study."""
+    desk = _desk()
+    entry = desk.work.entries.get(desk.study_id or "")
+    return entry is None or entry.record != st.session_state[_SEEN]
 
 
-def carry_out_requests() -> str | None:
-    """Apply what the widgets asked for. Returns the reason if something was refused."""
-    work, refusal = _workspace(), None
+def carry_out_requests() -> tuple[list[str], str | None]:
+    """Apply what the widgets asked for. Returns the notices, and the reason for any refusal."""
+    st.session_state.setdefault(_STUDY, st.query_params.get(_STUDY))
+    desk, refusal = _desk(), None
     # Also with no request, so that a page never draws while an earlier run is still fitting.
-    with work.lock:
-        current = work.study.dataset.serial
+    with desk.work.lock:
+        _catch_up(desk, st.session_state.get(_SEEN))
+        current = desk.entry.id
         for shown, action in st.session_state.pop(_REQUESTS, []):
+            # A request that follows a switch was meant for the study that it left.
+            desk.is_behind |= shown != current or desk.study_id != current
             try:
-                if shown != current:
-                    raise pc.DataError("The data had changed meanwhile, perhaps in another tab.")
-                action(work)
+                action(desk)
+            except BehindError as error:
+                desk.notices.append(str(error))
             except pc.DataError as error:
                 refusal = str(error)
             except MemoryError:
                 refusal = OUT_OF_MEMORY
-        st.session_state[_SHOWN] = work.study.dataset.serial
+        entry = desk.entry
+        st.session_state.update({_STUDY: entry.id, _SEEN: entry.record})
+    # In the address, so that a reload finds it. It means nothing without the visitor's cookie.
+    st.query_params[_STUDY] = entry.id
     shared_store().sweep()
-    return refusal
+    with desk.work.lock:
+        notices, desk.work.notices = [*desk.work.notices, *desk.notices], []
+    return list(dict.fromkeys(notices)), refusal
+
+
+def _catch_up(desk: Desk, seen: Record | None) -> None:
+    """Say what became of the tab's study since it was `seen`."""
+    wanted = desk.study_id
+    if wanted and wanted not in desk.work.entries:
+        if not desk.work.notices and (seen or wanted != GREETING):
+            why = "it was deleted" if seen else "it was deleted, or is another browser's"
+            desk.notices.append(f"{_GONE}: {why}. This is {quoted(desk.entry.record.name)}.")
+    elif seen and (entry := desk.entry).id == wanted and entry.record != seen:
+        desk.is_behind = entry.record.setup != seen.setup
+        what = f" {name_change(seen.setup, entry.record.setup)}." if desk.is_behind else ""
+        desk.notices.append(
+            f"This study was changed in another tab.{what} You now see it as it is."
+        )
 
 
 def act(action: Action) -> Callable[[], None]:
-    """A widget callback that asks for `action` on the Workspace, such as loading a file."""
-    shown = st.session_state[_SHOWN]
+    """A widget callback that asks for `action` at the tab's Desk, such as loading a file."""
+    shown = st.session_state[_STUDY]
     return lambda: st.session_state.setdefault(_REQUESTS, []).append((shown, action))
 
 
 def change(next_study: Change) -> Callable[[], None]:
     """A widget callback that asks for a change to the Study."""
-    return act(lambda work: work.apply(next_study))
+    return act(lambda desk: desk.apply(next_study))
 
 
 def bound_to_action(
-    key: str, value: object, action: Callable[[Workspace, Any], object]
+    key: str, value: object, action: Callable[[Desk, Any], object]
 ) -> dict[str, Any]:
     """Widget arguments that show `value` and hand a new one to `action`.
 
@@ -122,14 +169,14 @@ def bound_to_action(
 
     def changed() -> None:
         new = st.session_state[key]
-        act(lambda work: action(work, new))()
+        act(lambda desk: action(desk, new))()
 
     return {"key": key, "on_change": changed}
 
 
 def bound(key: str, value: object, next_study: Callable[[Study, Any], Study]) -> dict[str, Any]:
     """Widget arguments that show `value`, and let a new one make the next Study."""
-    return bound_to_action(key, value, lambda work, new: work.apply(lambda s: next_study(s, new)))
+    return bound_to_action(key, value, lambda desk, new: desk.apply(lambda s: next_study(s, new)))
 
 
 def recipe_field(shown: Study, name: str) -> dict[str, Any]:

@@ -3,31 +3,31 @@
 import streamlit as st
 
 from pca_core.base.notes import needs_checking
-from pca_ui.panels import session, text
+from pca_ui.panels import session, studies
 from pca_ui.server.locations import page_script
-from pca_ui.server.store import shared_store
 from pca_ui.state.study import Study
 
 
 def sidebar(study: Study) -> None:
-    hours = shared_store().most_seconds / 3600
     with st.container():
+        studies.study_list()
         _summary(study)
-    with st.popover(
-        "Clear my work",
-        icon=":material/delete:",
-        type="tertiary",
-        key=f"clear_{study.dataset.serial}",
-    ):
-        st.markdown(
-            "Your work stays in the server's memory, for this browser only, until it has lain idle "
-            f"for {hours:g} hours. To keep it longer, save it on Export."
-        )
-        st.button("Clear it now", on_click=session.clear)
+    with st.container(gap=None):
+        studies.undo_and_redo()
+    with st.container(gap=None):
+        studies.study_menu()
+        studies.clear_control()
+    _catch_up_button()
+
+
+@st.fragment
+def _catch_up_button() -> None:
+    """It is hidden. static/app.html presses it when the tab comes to the front."""
+    if st.button("Catch up", key="catch_up") and session.is_behind():
+        st.rerun()
 
 
 def _summary(study: Study) -> None:
-    st.markdown(f"**Data set** {text.name(study.dataset.name)}")
     if (analysis := study.results.analysis) is None:
         st.markdown("No result yet.")
         return

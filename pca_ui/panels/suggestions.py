@@ -71,5 +71,5 @@ def _accept_button(suggestion: Suggestion, key: str) -> None:
         markdown(suggestion.action),
         key=f"accept_{key}",
         type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
-        on_click=session.act(lambda work: work.accept(suggestion)),
+        on_click=session.act(lambda desk: desk.accept(suggestion)),
     )

@@ -17,8 +17,8 @@ from pca_ui.charts.figure import Figure
 from pca_ui.panels import session
 from pca_ui.panels.text import markdown
 from pca_ui.server.internals import release_upload
+from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
-from pca_ui.state.workspace import Workspace
 
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
@@ -63,7 +63,7 @@ def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
     state = session.bound_to_action(
         f"{key}_tab",
         current if current in labels else labels[0],
-        lambda work, label: work.tabs.update({key: label}),
+        lambda desk, label: desk.tabs.update({key: label}),
     )
     for tab, panel in zip(st.tabs(labels, **state), panels.values(), strict=True):
         if tab.open:
@@ -155,7 +155,7 @@ def download(label: str, file_name: str, build: Callable[[], bytes | str], **opt
 
 
 def uploader(
-    label: str, key: str, take: Callable[[Workspace, str, bytes], object], **options: Any
+    label: str, key: str, take: Callable[[Desk, str, bytes], object], **options: Any
 ) -> None:
     """Hands the file over and empties itself."""
     turn = f"{key}_turn"
@@ -164,7 +164,7 @@ def uploader(
     def uploaded() -> None:
         if file := st.session_state[widget_key]:
             name, data = file.name, file.getvalue()
-            session.act(lambda work: take(work, name, data))()
+            session.act(lambda desk: take(desk, name, data))()
             st.session_state[turn] += 1
             release_upload(file.file_id)
 

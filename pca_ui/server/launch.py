@@ -6,6 +6,7 @@ import time
 import webbrowser
 from contextlib import suppress
 
+from pca_ui.server.home import save_when
 from pca_ui.server.locations import APP
 
 _STARTUP_SECONDS = 60
@@ -14,8 +15,10 @@ _STARTUP_SECONDS = 60
 def launch(streamlit_flags: list[str]) -> int:
     import click
 
-    from pca_ui.server.internals import run_streamlit  # Slow to import, and `fit` has no need.
+    # Slow to import, and `fit` has no need of it.
+    from pca_ui.server.internals import run_streamlit, server_option
 
+    save_when(lambda: server_option("headless") is False)
     threading.Thread(target=_open_browser_when_ready, daemon=True).start()
     try:
         # Streamlit finds the theme and the server settings in .streamlit/ beside the script.

@@ -1,62 +1,179 @@
-"""Which choices survive when the same file is read or joined differently."""
+"""Take a study's choices to another reading or copy of its file, and list those that fall away."""
 
-from contextlib import suppress
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 import pca_core as pc
-from pca_core.base.columns import numeric_names
+from pca_core.base.columns import numeric_names, row_names
+from pca_core.base.notes import counted, joined, named, quoted
+from pca_core.preparing.steps.deriving import YEAR
 from pca_ui.state.dataset import Dataset
+from pca_ui.state.setup import ROLES
+from pca_ui.state.study import Results, Study
 
+_METHOD = ("scaling", "convention", "encoding", "missing")
 # A change in one of these makes another table of the file.
 _WHICH_TABLE = ("sheet", "table_number", "export", "transpose", "pivot")
-_METHOD = ("scaling", "convention", "encoding", "missing")
 # While these stay, a position names the same row. A footer changes only the end.
 _ROW_LAYOUT = ("separator", "skip_lines", "header_rows", "annotation_columns")
 
 
-def carry_over(
-    old: Dataset, recipe: pc.Recipe, suggested: pc.Recipe | None, new: Dataset
-) -> tuple[pc.Analysis, pc.Recipe, str]:
-    """The analysis of `new`, the Recipe suggested for it, and a sentence on what was lost."""
-    fresh = pc.suggest_recipe(new.frame, **{name: getattr(recipe, name) for name in _METHOD})
-    if _same_options(old, new, _WHICH_TABLE):
-        carried = _carried(old, recipe, suggested, new, fresh)
-        with suppress(pc.DataError):
-            lost = carried.excluded_rows != recipe.excluded_rows
-            notice = "The rows changed, so check the exclusions: some no longer apply."
-            return pc.fit(new.frame, carried), fresh, notice if lost else ""
-    edited = not suggested or any(
-        getattr(recipe, name) != getattr(suggested, name)
-        for name in pc.Recipe.model_fields.keys() - _METHOD
-    )
+def reread(study: Study, dataset: Dataset) -> Study:
+    """`study` on `dataset`, which is its own file, read or joined in another way."""
+    lost: list[str] = []
+    if dataset.unjoined is not study.dataset.unjoined:
+        dataset = _with_sheet_of(study, dataset, lost)
+    if _same_options(study.dataset, dataset, _WHICH_TABLE):
+        same_rows = _same_options(study.dataset, dataset, _ROW_LAYOUT)
+        rows = [row for row in study.recipe.excluded_rows if same_rows and row < len(dataset.frame)]
+        return _saying(_carried(study, dataset, rows, lost), lost)
+    afresh = _afresh(study, dataset)
+    edited = study.asked.replace(**{f: getattr(pc.Recipe(), f) for f in _METHOD}) != pc.Recipe()
     notice = "This is another table, so its columns, rows and steps were suggested afresh."
-    return pc.fit(new.frame, fresh), fresh, notice if edited else ""
+    view = study.view.for_another_table()
+    return _saying(replace(afresh, view=view, notice=notice if edited else ""), lost)
 
 
-def _carried(
-    old: Dataset, recipe: pc.Recipe, suggested: pc.Recipe | None, new: Dataset, fresh: pc.Recipe
-) -> pc.Recipe:
-    """Roles that the user never touched are suggested again."""
-    frame = new.frame
-
-    def role(name: str) -> object:
-        own = getattr(recipe, name)
-        untouched = suggested is not None and own == getattr(suggested, name)
-        absent = name in ("label", "id_column") and own not in frame
-        return getattr(fresh, name) if untouched or absent else own
-
-    roles = {name: role(name) for name in ("features", "label", "id_column", "categorical")}
-    if roles["features"] is recipe.features:
-        # A feature that turned into text would come back as a category, unasked.
-        texts = set(numeric_names(old.frame)) & set(frame.columns) - set(numeric_names(frame))
-        roles["features"] = [name for name in recipe.features or () if name not in texts]
-    same_rows = _same_options(old, new, _ROW_LAYOUT)
-    return recipe.replace(
-        **roles,
-        row_filters=[rule for rule in recipe.row_filters if rule.column in frame],
-        excluded_rows=[row for row in recipe.excluded_rows if same_rows and row < len(frame)],
+def with_choices_of(earlier: Study, study: Study) -> Study:
+    """`study`, whose file is a later copy of `earlier`'s, read and prepared as that one is."""
+    lost: list[str] = []
+    dataset = study.dataset
+    if dataset.source and earlier.dataset.source:
+        options = earlier.dataset.source.options
+        # Unicode is never a wrong guess, and the new file may have been saved anew.
+        if (dataset.table.options.encoding or "").startswith("utf"):
+            options = options.replace(encoding=None)
+        try:
+            dataset = Dataset.read(replace(dataset.source, options=options)).joined(dataset.sheet)
+        except pc.DataError as error:
+            lost.append(f"the reading options ({error})")
+    if not dataset.sheet:
+        dataset = _with_sheet_of(earlier, dataset, lost)
+    carried = _carried(earlier, dataset, _same_rows_in(earlier, dataset.frame), lost)
+    return _saying(
+        replace(carried, new_file=study.new_file, notice="The choices were taken."), lost
     )
+
+
+def _saying(study: Study, lost: list[str]) -> Study:
+    if not lost:
+        return study
+    notice = f"{study.notice} What no longer applies: {'; '.join(lost)}. Undo takes this back."
+    return replace(study, notice=notice.strip())
 
 
 def _same_options(old: Dataset, new: Dataset, names: tuple[str, ...]) -> bool:
     before, after = old.table.options, new.table.options
     return all(getattr(before, name) == getattr(after, name) for name in names)
+
+
+def _with_sheet_of(study: Study, dataset: Dataset, lost: list[str]) -> Dataset:
+    if (sheet := study.dataset.sheet) is None:
+        return dataset
+    try:
+        return dataset.joined(replace(sheet, on=sheet.on if sheet.on in dataset.frame else None))
+    except pc.DataError:
+        lost.append(f"the sample information {quoted(sheet.source.name)}, whose ids are not here")
+        return dataset
+
+
+def _afresh(study: Study, dataset: Dataset) -> Study:
+    analysis = pc.fit(dataset.frame, **{name: getattr(study.recipe, name) for name in _METHOD})
+    recipe, results = analysis.recipe, Results(analysis)
+    return replace(
+        study, dataset=dataset, recipe=recipe, results=results, suggested=recipe, benched=()
+    )
+
+
+def _carried(study: Study, dataset: Dataset, rows: list[int], lost: list[str]) -> Study:
+    """`rows` are the exclusions that still apply. Roles that were never touched are suggested."""
+    own: list[str] = []
+    steps = _steps(study.recipe, dataset.frame, own)
+    if gone := len(set(study.recipe.excluded_rows)) - len(rows):
+        own.append(f"the exclusion of {counted(gone, 'row')} that cannot be told again")
+    columns = {
+        *dataset.frame.columns.tolist(),
+        *([YEAR] if steps["start_year"] is not None else []),
+    }
+    roles, benched = _roles(study, dataset.frame, columns, own)
+    recipe = study.asked.replace(**steps, **roles, excluded_rows=rows)
+    try:
+        analysis = pc.fit(dataset.frame, recipe)
+    except pc.DataError as error:
+        lost.append(f"the columns, rows and steps, which were suggested afresh ({error})")
+        return _afresh(study, dataset)
+    lost += own
+    moved = replace(study, dataset=dataset, recipe=analysis.recipe, results=Results(analysis))
+    return replace(moved, benched=benched, suggested=moved.suggested_after(recipe), notice="")
+
+
+def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str, Any]:
+    def present(names: Iterable[str], what: str) -> list[str]:
+        if absent := [name for name in names if name not in frame and name != YEAR]:
+            lost.append(f"{what} {named(absent)}")
+        return [name for name in names if name not in absent]
+
+    filtered = present([rule.column for rule in recipe.row_filters], "the filter on")
+    months = present(recipe.month_columns, "the months in")
+    scales = (s.replace(columns=present(s.columns, "the order of")) for s in recipe.ordered)
+    return {
+        "row_filters": [rule for rule in recipe.row_filters if rule.column in filtered],
+        "ordered": [scale for scale in scales if scale.columns],
+        "month_columns": months,
+        "start_year": recipe.start_year if months else None,
+    }
+
+
+def _roles(
+    study: Study, frame: pd.DataFrame, columns: set[str], lost: list[str]
+) -> tuple[dict[str, Any], tuple[str, ...]]:
+    """The changes to `study.asked`, and the features that wait to be numbers again."""
+    asked, recipe = study.asked, study.recipe
+    changes: dict[str, Any] = {
+        "categorical": [name for name in asked.categorical if name in columns]
+    }
+    reopened = set[str](asked.suggest)
+    for role, title in (("label", "the label"), ("id_column", "the row names in")):
+        if (name := getattr(recipe, role)) and name not in columns:
+            lost.append(f"{title} {quoted(name)}")
+            changes[role] = None
+            reopened.add(role)
+    changes["suggest"] = [role for role in ROLES if role in reopened]
+    if asked.features is None:
+        return changes, study.benched
+    numeric = set(numeric_names(frame))
+    # A feature that turned into text would come back as a category, unasked.
+    texts = set(numeric_names(study.dataset.frame)) & set(frame.columns) - numeric
+    returning = set(study.benched) & numeric - {recipe.label, recipe.id_column}
+    features = [name for name in asked.features if name in columns and name not in texts]
+    if gone := [name for name in asked.features if name not in set(features)]:
+        lost.append(f"{joined(map(quoted, gone))} among the features")
+    waiting = (*study.benched, *(name for name in gone if name in texts))
+    features = study.in_table_order([*features, *returning], frame) if returning else features
+    changes["features"] = features or None
+    return changes, tuple(name for name in waiting if name not in returning)
+
+
+def _same_rows_in(earlier: Study, frame: pd.DataFrame) -> list[int]:
+    """`earlier`'s excluded rows in `frame`: by their ids, or else by having the very same cells."""
+    old, rows = earlier.dataset.frame, np.unique(earlier.recipe.excluded_rows).astype(int)
+    shared, id_column = [name for name in old.columns if name in frame], earlier.recipe.id_column
+    if not len(rows) or not shared:
+        return []
+    # A running number names another row in another file.
+    named_by_id = id_column in shared and old[id_column].is_unique and frame[id_column].is_unique
+    if named_by_id and not (
+        old[id_column].dtype.kind == "f" and old[id_column].diff()[1:].eq(1).all()
+    ):
+        wanted, keys = (
+            row_names(t, id_column, r) for t, r in ((old, rows), (frame, np.arange(len(frame))))
+        )
+        return np.flatnonzero(pd.Index(keys).isin(wanted)).tolist()
+    before, now = (
+        pd.util.hash_pandas_object(t[shared], index=False) for t in (old.iloc[rows], frame)
+    )
+    return np.flatnonzero(now.isin(before) & ~now.duplicated(keep=False)).tolist()

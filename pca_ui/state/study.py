@@ -13,17 +13,17 @@ from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
+from pca_core.preparing.steps.deriving import YEAR
 from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, Weight
-from pca_ui.state.carrying import carry_over
-from pca_ui.state.dataset import Dataset, NewFile
+from pca_ui.state.dataset import Dataset, Files, NewFile
 from pca_ui.state.memo import Memo
+from pca_ui.state.setup import ROLES, Setup
 from pca_ui.state.view import View
 
 T = TypeVar("T")
 PARALLEL = "parallel"
-_ROLES = ("features", "label", "id_column", "categorical")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +52,10 @@ class Study:
     # The Recipe that we suggested, to tell the user's own choices from it.
     suggested: pc.Recipe | None = None
     new_file: NewFile | None = None
-    earlier_exclusions: tuple[tuple[int, ...], ...] = ()
+    # Features that are away while they are the label, the row names or text.
+    benched: tuple[str, ...] = ()
     cleared_lassos: int = 0
-    # What the last change has to say. The Workspace passes it on once.
+    # What the last change has to say. The Desk passes it on once.
     notice: str = ""
 
     @classmethod
@@ -63,9 +64,31 @@ class Study:
         return cls(dataset, analysis.recipe, Results(analysis), view or View())
 
     @classmethod
+    def unfitted(cls, dataset: Dataset, recipe: pc.Recipe, view: View) -> "Study":
+        return cls(dataset, recipe, Results(None), view)
+
+    @classmethod
+    def suggested_for(cls, dataset: Dataset) -> "Study":
+        """Under the suggested Recipe, whether or not that gives a result."""
+        study = cls.unfitted(dataset, pc.Recipe(), View()).with_recipe(pc.Recipe())
+        recipe = study.recipe if study.has_result else pc.suggest_recipe(dataset.frame)
+        return replace(study, recipe=recipe, suggested=recipe)
+
+    @classmethod
     def detached(cls, name: str, table: pc.Table, analysis: pc.Analysis, view: View) -> "Study":
         """The study of an `analysis` whose file is not at hand. Its doubts come with it."""
         return cls.of(replace(Dataset.of(name, table), doubts=analysis.doubts), analysis, view)
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(
+            origin=self.dataset.origin,
+            found=self.dataset.table.options,
+            recipe=self.recipe,
+            suggested=self.suggested,
+            benched=self.benched,
+            dismissed=self.view.dismissed,
+        )
 
     @property
     def has_result(self) -> bool:
@@ -117,7 +140,7 @@ class Study:
         """The Recipe, with the roles that the user never touched left open to be suggested."""
         if self.suggested is None:
             return self.recipe
-        untouched = [r for r in _ROLES if getattr(self.recipe, r) == getattr(self.suggested, r)]
+        untouched = [r for r in ROLES if getattr(self.recipe, r) == getattr(self.suggested, r)]
         blank = {role: getattr(pc.Recipe(), role) for role in untouched}
         return self.recipe.replace(**blank, suggest=[r for r in untouched if r != "features"])
 
@@ -157,17 +180,12 @@ class Study:
 
     def with_recipe(self, recipe: pc.Recipe) -> "Study":
         """A working analysis is never traded for an error, except to choose features afresh."""
-        try:
-            if self.has_result:
-                analysis = self.analysis.refit(recipe)
-            else:
-                analysis = pc.fit(self.dataset.frame, recipe)
-        except pc.DataError as error:
-            if self.has_result and recipe.features != ():
-                raise
-            problem = str(error) if recipe.features != () else "No column is chosen as a feature."
-            return replace(self, recipe=recipe, results=Results(None, problem))
-        return replace(self, recipe=analysis.recipe, results=Results(analysis))
+        results = self._results_of(recipe)
+        if results.analysis:
+            return replace(self, recipe=results.analysis.recipe, results=results)
+        if self.has_result and recipe.features != ():
+            raise pc.DataError(results.problem)
+        return replace(self, recipe=recipe, results=results)
 
     def with_choices(self, **changes: Any) -> "Study":
         """`changes` are Recipe fields."""
@@ -176,9 +194,13 @@ class Study:
     def with_suggested_roles(self, recipe: pc.Recipe) -> "Study":
         """Under a `recipe` whose open roles, once filled in, count as untouched."""
         changed = self.with_recipe(recipe)
-        opened = [*recipe.suggest, *(["features"] if recipe.features is None else [])]
-        roles = {role: getattr(changed.recipe, role) for role in opened}
-        return replace(changed, suggested=self.suggested and self.suggested.replace(**roles))
+        return replace(changed, suggested=changed.suggested_after(recipe))
+
+    def suggested_after(self, asked: pc.Recipe) -> pc.Recipe | None:
+        """`suggested`, with the roles that were open in `asked` as our Recipe now has them."""
+        opened = [*asked.suggest, *(["features"] if asked.features is None else [])]
+        roles = {role: getattr(self.recipe, role) for role in opened}
+        return self.suggested and self.suggested.replace(**roles)
 
     def accepting(self, suggestion: Suggestion) -> "Study":
         """With the change that `suggestion` makes to the Recipe."""
@@ -192,12 +214,47 @@ class Study:
     def dismissing(self, suggestion: Suggestion) -> "Study":
         return self.with_view(dismissed=(*self.view.dismissed, suggestion.reason))
 
-    def with_dataset(self, dataset: Dataset) -> "Study":
-        """The same data, read or joined differently, with the choices that still apply."""
-        analysis, suggested, lost = carry_over(self.dataset, self.recipe, self.suggested, dataset)
-        turned = dataset.table.options.transpose != self.dataset.table.options.transpose
-        view = self.view.for_new_data() if turned else self.view
-        return replace(Study.of(dataset, analysis, view), suggested=suggested, notice=lost)
+    def with_role(self, role: str, name: str | None) -> "Study":
+        """`name` as the label or the id column. A feature waits while it has that role."""
+        features, freed = list(self.recipe.features or ()), getattr(self.recipe, role)
+        benched = [*self.benched, *([name] if name in features else [])]
+        roles = {"label": self.recipe.label, "id_column": self.recipe.id_column} | {role: name}
+        if freed in benched and freed not in roles.values():
+            features.append(freed)
+            benched.remove(freed)
+        changed = self.with_features((x for x in features if x != name), **{role: name})
+        return replace(changed, benched=tuple(benched))
+
+    def with_features(self, names: Iterable[str], **changes: Any) -> "Study":
+        """`changes` are other Recipe fields."""
+        return self.with_choices(features=self.in_table_order(names, self.dataset.frame), **changes)
+
+    @staticmethod
+    def in_table_order(names: Iterable[str], frame: pd.DataFrame) -> list[str]:
+        """So that the order of the clicks cannot change a sign."""
+        wanted = set(names)
+        return [name for name in dict.fromkeys((*frame.columns.tolist(), YEAR)) if name in wanted]
+
+    def under(self, setup: Setup, files: Files) -> "Study":
+        """With other choices, as after an undo. The table is read again only if they need that."""
+        study = self
+        if setup.origin != self.dataset.origin:
+            dataset = Dataset.from_origin(setup.origin, files)
+            study = replace(self, dataset=dataset, results=Results(None))
+        if setup.recipe != study.recipe or not study.has_result:
+            study = replace(study, recipe=setup.recipe, results=study._results_of(setup.recipe))
+        view = self.view.replace(dismissed=setup.dismissed)
+        return replace(study, view=view, suggested=setup.suggested, benched=setup.benched)
+
+    def _results_of(self, recipe: pc.Recipe) -> Results:
+        if recipe.features == ():
+            return Results(None, "No column is chosen as a feature.")
+        try:
+            if self.has_result:
+                return Results(self.analysis.refit(recipe))
+            return Results(pc.fit(self.dataset.frame, recipe))
+        except pc.DataError as error:
+            return Results(None, str(error))
 
     def with_view(self, **changes: Any) -> "Study":
         """`changes` are View fields."""
@@ -214,13 +271,7 @@ class Study:
         return self.with_exclusions((*self.recipe.excluded_rows, *rows))
 
     def with_exclusions(self, rows: Iterable[int]) -> "Study":
-        earlier = (*self.earlier_exclusions, self.recipe.excluded_rows)
-        changed = self.with_choices(excluded_rows=tuple(dict.fromkeys(rows)))
-        return replace(changed, earlier_exclusions=earlier)
-
-    def without_last_exclusion(self) -> "Study":
-        *earlier, rows = self.earlier_exclusions or [self.recipe.excluded_rows]
-        return replace(self.with_choices(excluded_rows=rows), earlier_exclusions=tuple(earlier))
+        return self.with_choices(excluded_rows=tuple(dict.fromkeys(rows)))
 
     def selecting(self, shown: pc.Analysis, places: Ints | None) -> "Study":
         """`places` are among the fitted rows of the analysis that was `shown`."""

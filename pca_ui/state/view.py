@@ -40,6 +40,8 @@ class View(Settings):
     level: float = Field(default=0.95, gt=0, lt=1)
     # The reasons of the suggestions that the user turned down.
     dismissed: tuple[str, ...] = ()
+    # The columns whose filter keeps only its values, while it has none.
+    keep_only: tuple[str, ...] = ()
 
     @property
     def mirror(self) -> tuple[int, int]:
@@ -61,5 +63,6 @@ class View(Settings):
             return None
         return self.colour if self.colour in analysis.frame else analysis.recipe.label
 
-    def for_new_data(self) -> "View":
+    def for_another_table(self) -> "View":
+        """Without the choices that name a column or a component."""
         return View(components=self.components, target=self.target, level=self.level)

@@ -1,164 +1,152 @@
-"""One visitor's work: the current Study, and a file that has not yet become one."""
+"""One visitor's studies, which all of their browser's tabs share."""
 
 import threading
+import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 
 import pca_core as pc
-from pca_core.base.columns import numeric_names
-from pca_core.base.errors import NotATableError
+from pca_core.base.columns import clean_text, unique_names
 from pca_core.base.notes import quoted
-from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.saved.opening import is_saved_analysis
-from pca_core.fitting.restoring import restore
-from pca_core.suggesting.rules import from_table
-from pca_core.suggesting.suggestion import Suggestion, Weight
-from pca_ui.state.dataset import Dataset, NewFile, Source, demo_dataset
-from pca_ui.state.memo import Memo
-from pca_ui.state.study import Results, Study
-from pca_ui.state.view import View
+from pca_ui.state.entry import Entry
+from pca_ui.state.setup import Record
+from pca_ui.state.shelf import Shelf
+from pca_ui.state.study import Study
 
-Change = Callable[[Study], Study]
-
-
-@dataclass(frozen=True, eq=False)
-class Rejected:
-    """A file that gave no analysis. It waits here while its reading options are corrected."""
-
-    source: Source
-    reason: str
-    table: pc.Table | None
-    # Whether any reading option could help.
-    correctable: bool
-
-    def size(self) -> int:
-        return len(self.source.data) + (8 * self.table.frame.size if self.table else 0)
-
-
-@dataclass(frozen=True, eq=False)
-class Opened:
-    """A saved model that came without its data."""
-
-    saved: Saved
-    new_file: NewFile | None = None
-    memo: Memo = field(default_factory=Memo)
-
-    def size(self) -> int:
-        axes = self.saved.model.components.weights
-        return 2 * axes.nbytes + (self.new_file.size if self.new_file else 0)
+MOST_STUDIES = 100
+LONGEST_NAME = 60
+# The id of the study that a visitor is greeted with.
+GREETING = "wine"
 
 
 class Workspace:
-    """The only thing that changes. A change that fails changes nothing."""
+    """With a `shelf`, every change is saved there. Hold `lock` while using it."""
 
-    def __init__(self) -> None:
-        self.study = _demo_study("wine", View())
-        self.pending: Rejected | Opened | None = None
-        # Said once, at the top of the next page that is drawn.
-        self.notice = ""
-        self.tabs: dict[str, str] = {}
-        # Tabs of one browser share a Workspace, and their changes must not interleave.
+    def __init__(self, shelf: Shelf | None = None, clock: Callable[[], float] = time.time):
+        self.shelf, self._clock = shelf, clock
+        self.entries: dict[str, Entry] = {}
+        # Said once, at the top of the next page that is drawn in any tab.
+        self.notices: list[str] = []
+        self.last_seen = clock()
         self.lock = threading.RLock()
+        if shelf:
+            self._list_saved(shelf)
 
-    def size(self) -> int:
-        """Roughly, in bytes."""
-        return self.study.size() + (self.pending.size() if self.pending else 0)
+    def names(self) -> dict[str, str]:
+        """Of the studies, by id, oldest first."""
+        entries = sorted(self.entries.values(), key=lambda entry: entry.record.started)
+        return {entry.id: entry.record.name for entry in entries}
 
-    def apply(self, change: Change) -> None:
-        """Let `change` make the next Study from the current one."""
-        study = change(self.study)
-        if study.dataset is not self.study.dataset:
-            self.pending = None
-        self.study, self.notice = replace(study, notice=""), study.notice or self.notice
+    def latest(self) -> Entry | None:
+        return max(self.entries.values(), key=lambda entry: entry.last_used, default=None)
 
-    def load_demo(self, name: str) -> None:
-        self.apply(lambda study: _demo_study(name, study.view.for_new_data()))
+    def forerunner(self, entry: Entry) -> str | None:
+        """The id of the latest edited study whose file has most of the new `entry`'s columns."""
+        record, columns = entry.record, set(entry.record.columns)
+        if record.past or record.future or record.setup.recipe != record.setup.suggested:
+            return None
 
-    def upload(self, name: str, data: bytes) -> None:
-        """A table, or a saved analysis."""
-        if not (name.lower().endswith(".pca") or is_saved_analysis(data)):
-            self.load_file(Source(name, data))
-            return
-        saved = pc.load_analysis(data)
-        if isinstance(analysis := saved.model, pc.Analysis):
-            table = pc.Table(analysis.source, saved.options, saved.reading_notes)
-            dataset = replace(Dataset.of(saved.name, table), doubts=analysis.doubts)
-            self.apply(lambda _: _resumed(saved, dataset, analysis))
-        else:
-            self.pending = Opened(saved)
-
-    def reunite(self, name: str, data: bytes) -> None:
-        """Give the model that was opened without data its own table again."""
-        if isinstance(self.pending, Opened):
-            saved = self.pending.saved
-            source = Source(name, data, saved.options.replace(encoding=None))
-            table = source.read()
-            # What was a number then must be one now, however this release would guess it.
-            if texts := set(saved.model.measured_columns) - set(numeric_names(table.frame)):
-                numbers = (*source.options.number_columns, *sorted(texts))
-                source = replace(source, options=source.options.replace(number_columns=numbers))
-                table = source.read()
-            dataset = Dataset.of(name, table, source)
-            self.apply(lambda _: _resumed(saved, dataset, restore(saved.model, dataset.frame)))
-
-    def score_with_opened(self, new_file: NewFile | None) -> None:
-        if isinstance(self.pending, Opened):
-            self.pending = replace(self.pending, new_file=new_file)
-
-    def load_file(self, source: Source) -> None:
-        """Read and analyse a file, or keep it aside as Rejected, with the Study unchanged."""
-        current, table = self.study.dataset, None
-        rereading = current.source is not None and current.source.data is source.data
-        try:
-            table = source.read()
-            dataset = Dataset.of(source.name, table, source)
-            if rereading:
-                self.apply(lambda study: study.with_dataset(current.reread_as(dataset)))
-            else:
-                analysis = pc.fit(dataset.frame)
-                self._start(dataset, analysis.recipe, Results(analysis))
-        except pc.DataError as error:
-            self.pending = Rejected(
-                source, str(error), table, not isinstance(error, NotATableError)
+        def is_alike(other: Record) -> bool:
+            edited = other.past or not (other.setup.suggested or other.setup.origin.demo)
+            shared = (
+                len(columns.intersection(other.columns)) > max(len(columns), len(other.columns)) / 2
             )
-            if table and not rereading and _has_corrections(source, table):
-                self.accept_rejected()
+            return bool(edited and shared) and other.setup != record.setup
 
-    def accept(self, suggestion: Suggestion) -> None:
-        if suggestion.reading and (source := self.study.dataset.source):
-            self.load_file(replace(source, options=suggestion.options_after(source.options)))
-        if suggestion.recipe or suggestion.former_features:
-            self.apply(lambda study: study.accepting(suggestion))
+        earlier = [e for e in self.entries.values() if e.record.started < record.started]
+        alike = (e for e in earlier if is_alike(e.record))
+        return max(((e.last_used, e.id) for e in alike), default=(0, None))[1]
 
-    def accept_rejected(self) -> None:
-        """Load a file that was read but not analysed, so that Prepare can put it right."""
-        if isinstance(rejected := self.pending, Rejected) and rejected.table:
-            dataset = Dataset.of(rejected.source.name, rejected.table, rejected.source)
-            self._start(dataset, pc.suggest_recipe(dataset.frame), Results(None, rejected.reason))
+    def open(self, entry: Entry) -> Study:
+        """Its Study, from the disk if need be. One that is damaged leaves the list."""
+        entry.last_used = self._clock()
+        if entry.study:
+            return entry.study
+        try:
+            return entry.load(self.shelf.files(entry.record.digests) if self.shelf else {})
+        except pc.DataError as error:
+            del self.entries[entry.id]
+            if self.shelf:
+                self.shelf.set_aside(entry.id)
+            raise pc.DataError(
+                f"{quoted(entry.record.name)} cannot be opened. {error} The others are whole."
+            ) from error
 
-    def discard_pending(self) -> None:
-        self.pending = None
+    def greet(self, study: Study) -> Entry:
+        """Add a first study. It is not saved until it changes, so a mere visit writes nothing."""
+        entry = Entry.of(study, study.dataset.name, self._clock())
+        entry.id, entry.is_greeting = GREETING, True
+        self.entries[entry.id] = entry
+        return entry
 
-    def _start(self, dataset: Dataset, recipe: pc.Recipe, results: Results) -> None:
-        self.apply(lambda old: Study(dataset, recipe, results, old.view.for_new_data(), recipe))
+    def add(self, study: Study, name: str) -> Entry:
+        if len(self.entries) >= MOST_STUDIES:
+            raise pc.DataError(f"You have {MOST_STUDIES} studies, which is the limit. Delete some.")
+        entry = Entry.of(study, self._free_name(name), self._clock())
+        self.entries[entry.id] = entry
+        self.save(entry)
+        return entry
 
+    def rename(self, entry: Entry, name: str) -> None:
+        if not clean_text(name):
+            raise pc.DataError("A study needs a name.")
+        if clean_text(name) != entry.record.name:
+            entry.record = entry.record.replace(name=self._free_name(name))
+            self.save(entry)
 
-def _has_corrections(source: Source, table: pc.Table) -> bool:
-    return any(s.weight is Weight.CORRECTION for s in from_table(table, source.options))
+    def delete(self, entry: Entry) -> None:
+        if self.shelf:
+            self.shelf.delete(entry.id)
+        del self.entries[entry.id]
 
+    def clear(self) -> None:
+        if self.shelf:
+            self.shelf.clear()
+        self.entries.clear()
 
-def _demo_study(name: str, view: View) -> Study:
-    dataset, recipe = demo_dataset(name)
-    return Study.of(dataset, pc.fit(dataset.frame, recipe), view)
+    def save(self, entry: Entry) -> None:
+        """Call it after each change. A failure is told, and the next change tries again."""
+        entry.is_greeting = False
+        if not self.shelf or entry.record == entry.saved:
+            return
+        try:
+            self.shelf.save(entry.id, entry.record, entry.files)
+            entry.saved = entry.record
+        except pc.DataError as error:
+            self.tell(
+                f"{quoted(entry.record.name)} could not be saved. {error} You can go on, but "
+                "save it on Export, or delete other studies."
+            )
 
+    def release(self, entry: Entry, reason: str) -> None:
+        """Free its memory. Unless the disk has it, it is lost, and the `reason` is told."""
+        if entry.record == entry.saved:
+            if entry.pending:
+                self.tell(f"A file that was waiting on Data was dropped, because {reason}.")
+            entry.unload()
+            return
+        del self.entries[entry.id]
+        if entry.pending or not entry.is_greeting:
+            self.tell(
+                f"The server dropped your study {quoted(entry.record.name)}, because {reason}."
+            )
 
-def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
-    known = {name: value for name, value in saved.view.items() if name in View.model_fields}
-    study = Study.of(dataset, analysis, View(**known or {"components": saved.components}))
-    if (label := saved.model.recipe.label) == analysis.recipe.label:
-        return study
-    return replace(
-        study,
-        notice=f"This table has no column {quoted(label)}, which was the label. Add it under "
-        "Sample information.",
-    )
+    def tell(self, notice: str) -> None:
+        if notice and notice not in self.notices:
+            self.notices.append(notice)
+
+    def _free_name(self, name: str) -> str:
+        return unique_names([*self.names().values(), clean_text(name)[:LONGEST_NAME]])[0][-1]
+
+    def _list_saved(self, shelf: Shelf) -> None:
+        damaged = 0
+        for study_id, record, last_used in shelf.records():
+            if record:
+                self.entries[study_id] = Entry(record, study_id, last_used=last_used, saved=record)
+            else:
+                shelf.set_aside(study_id)
+                damaged += 1
+        if damaged:
+            self.tell(
+                f"Of your saved studies, {damaged} cannot be opened: the settings are damaged. The "
+                "others are whole."
+            )

@@ -1,5 +1,6 @@
 """Start the real server, and use it as a person would. The benchmarks share this."""
 
+import copy
 import os
 import shutil
 import socket
@@ -27,9 +28,9 @@ def free_port():
 
 
 @contextmanager
-def running_server(command=None, cwd=ROOT, env=None, **process_options):
+def running_server(command=None, cwd=ROOT, env=None, port=None, **process_options):
     """Yields the address and the process. It waits on the port, so that no request comes first."""
-    port = free_port()
+    port = port or free_port()
     command = command or [
         sys.executable,
         "-m",
@@ -74,9 +75,18 @@ class Visitor:
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme=scheme
         )
-        self.page = self.context.new_page()
+        self._use(self.context.new_page())
+
+    def another_tab(self):
+        tab = copy.copy(self)
+        tab._use(self.context.new_page())
+        return tab
+
+    def _use(self, page):
+        self.page = page
         self.main = self.page.get_by_test_id("stMain")
         self.sidebar = self.page.get_by_test_id("stSidebar")
+        self.study = self.sidebar.get_by_role("combobox", name="Study")
 
     def open(self, path=""):
         self.page.goto(f"{self.address}/{path}")
@@ -112,6 +122,10 @@ class Visitor:
 
     def click(self, label):
         self.main.get_by_text(label, exact=True).first.click()
+        return self.settle()
+
+    def in_sidebar(self, label):
+        self.sidebar.get_by_text(label, exact=True).first.click()
         return self.settle()
 
     def choose(self, label, option):

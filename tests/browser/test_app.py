@@ -30,10 +30,11 @@ def test_upload_change_the_count_and_see_the_projection(visitor):
 def test_a_refresh_loses_nothing_and_visitors_are_apart(visitor, browser, address):
     visitor.open().upload(TRIAL).go("Projection").choose("Colour by", "site").tab("Pairs")
     stranger = Visitor(browser, address).open(visitor.page.url.removeprefix(f"{address}/"))
-    expect(stranger.sidebar).to_contain_text("Wine")
+    expect(stranger.study).to_have_value("Wine")
     stranger.context.close()
 
-    visitor.open("projection").sees("trial.csv")
+    visitor.open("projection")
+    expect(visitor.study).to_have_value("trial.csv")
     expect(visitor.chart("pairs")).to_contain_text("west end")
     visitor.sidebar.get_by_text("Clear my work").click()
     visitor.page.get_by_role("button", name="Clear it now").click()
@@ -48,7 +49,7 @@ def test_a_lasso_takes_rows_that_are_not_drawn(visitor):
     count = int(visitor.main.get_by_text("rows selected").inner_text().split()[0].replace(",", ""))
     assert_allclose(count, (scores.abs() < 1).all(axis=1).sum(), rtol=0.04)
     visitor.click("Exclude and refit").sees(f"{70_000 - count:,} rows ×")
-    visitor.click("Undo").sees("70,000 rows ×")
+    visitor.in_sidebar("Undo: excluded rows").sees("70,000 rows ×")
 
 
 def test_users_text_is_literal_on_every_page_and_in_the_report(visitor, tmp_path):

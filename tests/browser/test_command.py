@@ -21,7 +21,10 @@ ENV = {} if installed else {"PYTHONPATH": str(ROOT)}
 def test_the_command_opens_the_themed_app_from_any_folder(browser, tmp_path):
     (opener := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
     opener.chmod(0o755)
-    command, env = [*COMMAND, "--server.headless=false"], ENV | {"BROWSER": str(opener)}
+    command, env = (
+        [*COMMAND, "--server.headless=false"],
+        ENV | {"BROWSER": str(opener), "XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
+    )
     with running_server(command, tmp_path, env) as (address, process):
         # A deep link, as the server's first request.
         visitor = Visitor(browser, address).open("projection").sees("PC1 (36.2%)")
@@ -32,6 +35,8 @@ def test_the_command_opens_the_themed_app_from_any_folder(browser, tmp_path):
             if not (tmp_path / "opened").exists():
                 time.sleep(0.1)
         assert (tmp_path / "opened").read_text().strip() == f"{address}/"
+        visitor.type("Components kept", 3)
+        assert len(list(tmp_path.rglob("pca-workbench/*/*.json"))) == 1
         visitor.context.close()
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0

@@ -4,21 +4,26 @@ from streamlit.testing.v1 import AppTest
 
 from pca_ui.server.locations import SHELL, page_script
 from pca_ui.server.store import shared_store
+from pca_ui.state.desk import Desk
 
 
 class App:
     def __init__(self):
         self.test = AppTest.from_file(SHELL, default_timeout=60).run()
-        self.work = shared_store().find(self.test.session_state["token"])
+        self.work = shared_store().workspace(self.test.session_state["token"])
+        self.desk = Desk(self.work)
 
     @property
     def study(self):
-        return self.work.study
+        return self.desk.study
 
     def change(self, next_study):
-        self.work.apply(next_study)
+        self.desk.apply(next_study)
 
     def go(self, page):
+        """On the desk's study, as if this tab had made its changes."""
+        self.test.session_state["study"] = self.desk.entry.id
+        self.test.session_state["seen"] = self.desk.entry.record
         self.test.switch_page(str(page_script(page))).run()
         assert not self.test.exception
         assert self.test.title[0].value == page.title()

@@ -44,15 +44,15 @@ def test_a_choice_reaches_every_page(app):
 
 
 def test_a_refused_change_springs_back(app):
-    app.work.load_demo("digits")
-    app.work.tabs["controls"] = "Transform"
+    app.desk.load_demo("digits")
+    app.desk.tabs["controls"] = "Transform"
     page = app.go("prepare").segmented_control(key="transform").set_value("log").run()
     assert "log(1+x)" in page.error[0].value
     assert page.segmented_control(key="transform").value == "none"
 
 
 def test_a_bad_file_leaves_the_data_loaded(app):
-    app.work.upload("bad.csv", csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"))
+    app.desk.upload("bad.csv", csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"))
     assert "Line 4" in app.go("data").error[0].value
     app.go("variance")
     assert "55.41%" in app.text()
@@ -60,7 +60,7 @@ def test_a_bad_file_leaves_the_data_loaded(app):
 
 def test_a_count_falls_to_the_new_rank(app):
     app.change(lambda study: study.keeping(5))
-    app.work.upload("three.csv", correlated(3, 8).to_csv(index=False).encode())
+    app.change(lambda study: study.excluding(range(3, 178)))
     assert app.go("variance").number_input(key="kept").value == 2
 
 
@@ -68,12 +68,12 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
     data = mixed().to_csv(index=False).encode()
     table = pc.read_table(data)
     a = pc.fit(table.frame, scaling="pareto")
-    app.work.upload("a.pca", to_bytes(Saved(a, 3, table.options), include_data=False))
-    app.work.tabs["opened"] = "Eigenvectors"
+    app.desk.upload("a.pca", to_bytes(Saved(a, 3, table.options), include_data=False))
+    app.desk.tabs["opened"] = "Eigenvectors"
     assert app.go("data").dataframe[0].value.equals(a.eigenvectors)
     with pytest.raises(pc.DataError, match="not the table"):
-        app.work.reunite("other.csv", mixed(seed=1).to_csv(index=False).encode())
-    app.work.reunite("data.csv", data)
+        app.desk.reunite("other.csv", mixed(seed=1).to_csv(index=False).encode())
+    app.desk.reunite("data.csv", data)
     assert app.go("export").number_input(key="kept").value == 3
     assert app.study.recipe == a.recipe
 
@@ -81,25 +81,61 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
 @pytest.mark.parametrize("name", TABLES)
 def test_every_tab_of_every_page_draws(app, name):
     data = TABLES[name].to_csv(index=False).encode()
-    app.work.upload("table.csv", data)
+    app.desk.upload("table.csv", data)
     app.change(lambda study: study.scoring(NewFile("new.csv", data)))
     app.change(lambda study: study.with_view(biplot=True, outline="points", row_labels=True))
     assert app.study.dataset.name == "table.csv"
     if name == "matrix":
-        app.work.accept(app.study.corrections[0])
+        app.desk.accept(app.study.corrections[0])
     for page in PAGES:
         for label in [tab.label for tab in app.go(page).tabs]:
             keys = (page, "controls", "prepared")
-            app.work.tabs.update(dict.fromkeys(keys, label))
+            app.desk.tabs.update(dict.fromkeys(keys, label))
             opened = next(tab for tab in app.go(page).tabs if tab.label == label)
             assert len(opened.children), (page, label)
             assert not app.test.error, (page, label)
 
 
 def test_work_that_the_server_dropped_is_said_to_be_gone(app, monkeypatch):
-    app.work.load_demo("iris")
+    app.desk.load_demo("iris")
+    app.go("data")
     with monkeypatch.context() as patch:
         patch.setattr(shared_store(), "most_seconds", -1)
         shared_store().sweep()
-    assert "cleared your earlier work" in app.go("variance").warning[0].value
+    assert "dropped your study `Iris`" in app.test.run().warning[0].value
     assert "55.41%" in app.text()
+
+
+def test_a_new_upload_does_not_inherit_the_number_of_components(app):
+    app.change(lambda study: study.keeping(10))
+    app.desk.upload("six.csv", correlated(30, 6).to_csv(index=False).encode())
+    assert app.go("variance").number_input(key="kept").value == 2
+
+
+def test_a_keep_only_filter_stays_so_while_it_has_no_value(app):
+    rule = pc.RowFilter("class", ["class_0"])
+    app.change(lambda study: study.with_choices(row_filters=[rule]))
+    app.desk.tabs["controls"] = "Rows"
+    page = app.go("prepare").multiselect(key="values_class").set_value([]).run()
+    page.multiselect(key="values_class").set_value(["class_2"]).run()
+    assert app.study.analysis.n_rows == 48
+
+
+def test_enter_in_the_pattern_only_shows_what_matches(app):
+    page = app.go("prepare").text_input(key="pattern").set_value("al*").run()
+    assert "That is 2 columns" in " ".join(caption.value for caption in page.caption)
+    assert app.study.analysis.n_features == 13
+
+
+def test_a_file_that_no_option_can_help_gets_no_reading_controls(app):
+    for data, controls in ((b"%PDF-1.7", 0), (csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"), 1)):
+        app.desk.upload("bad", data)
+        assert [box.label for box in app.go("data").selectbox].count("Separator") == controls
+
+
+def test_an_opened_models_new_rows_stay_out_of_the_study(app):
+    app.desk.upload("a.pca", to_bytes(Saved(pc.fit(B), 2), include_data=False))
+    app.desk.score_with_opened(NewFile("new.csv", B.to_csv(index=False).encode()))
+    app.desk.discard_pending()
+    app.desk.tabs["export"] = "New rows"
+    assert (list(app.go("export").error), app.study.new_file) == ([], None)

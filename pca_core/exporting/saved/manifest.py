@@ -19,6 +19,16 @@ LEFT_OUT = "left_out.npy"
 
 
 @dataclass(frozen=True, eq=False)
+class Original:
+    """A file as it was uploaded, with the options that were given, or the ids of its join."""
+
+    name: str
+    data: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    ids: tuple[str | None, str | None] = (None, None)
+
+
+@dataclass(frozen=True, eq=False)
 class Saved:
     """`model` is a whole Analysis if the data was saved. `view` belongs to the app."""
 
@@ -28,6 +38,9 @@ class Saved:
     name: str = "data"
     reading_notes: Notes = ()
     view: dict[str, Any] = field(default_factory=dict)
+    # They are written only with the data.
+    original: Original | None = None
+    samples: Original | None = None
 
 
 class _Part(BaseModel):
@@ -46,6 +59,13 @@ class StoredStep(_Part):
 
     name: str
     arrays: dict[str, str]
+
+
+class StoredOriginal(_Part):
+    name: str
+    member: str
+    options: ReadOptions = ReadOptions()
+    ids: tuple[str | None, str | None] = (None, None)
 
 
 class Manifest(_Part):
@@ -67,6 +87,8 @@ class Manifest(_Part):
     reading_notes: tuple[StoredNote, ...] = ()
     doubts: tuple[str, ...] = ()
     annotations: tuple[str, ...] = ()
+    original: StoredOriginal | None = None
+    samples: StoredOriginal | None = None
 
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:

@@ -31,6 +31,9 @@ def migrate(manifest: Any) -> tuple[Json, Moved]:
         if field in recipe and recipe[field] not in choice.options:
             raise newer(f"uses {named([recipe[field]])} as its {field}")
     options = _known_fields(manifest["read_options"], ReadOptions)
+    if original := manifest.get("original"):
+        given = _known_fields(original.get("options", {}), ReadOptions)
+        manifest = manifest | {"original": original | {"options": given}}
     return manifest | {"recipe": recipe, "read_options": options}, moved
 
 

@@ -17,7 +17,14 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import check_saved_bytes
 from pca_core.base.notes import quoted
 from pca_core.exporting.saved import manifest as layout
-from pca_core.exporting.saved.manifest import Manifest, Saved, StoredStep, plain_notes
+from pca_core.exporting.saved.manifest import (
+    Manifest,
+    Original,
+    Saved,
+    StoredOriginal,
+    StoredStep,
+    plain_notes,
+)
 from pca_core.exporting.saved.migrations import Moved, migrate, newer
 from pca_core.fitting.components import Components
 from pca_core.fitting.model import Model
@@ -48,12 +55,17 @@ def load_analysis(source: str | PathLike[str] | bytes) -> Saved:
         model = _read_model(archive, manifest, moved)
         if manifest.has_data:
             model = _with_data(archive, manifest, model)
+        originals = [
+            _read_original(archive, file) for file in (manifest.original, manifest.samples)
+        ]
     except DataError:
         raise
     except (*ARCHIVE_ERRORS, LookupError, TypeError, pa.ArrowException) as error:
         raise DataError("This is not a saved analysis, or it is damaged or cut short.") from error
     count, notes = model.checked_count(manifest.components), plain_notes(manifest.reading_notes)
-    return Saved(model, count, manifest.read_options, manifest.name, notes, manifest.view)
+    return Saved(
+        model, count, manifest.read_options, manifest.name, notes, manifest.view, *originals
+    )
 
 
 def is_saved_analysis(data: bytes) -> bool:
@@ -126,6 +138,10 @@ def _read_array(archive: zipfile.ZipFile, member: str) -> Any:
     if not np.isfinite(array).all():
         raise ValueError("not finite")
     return array
+
+
+def _read_original(archive: zipfile.ZipFile, file: StoredOriginal | None) -> Original | None:
+    return Original(file.name, archive.read(file.member), file.options, file.ids) if file else None
 
 
 def _with_data(archive: zipfile.ZipFile, manifest: Manifest, model: Model) -> Model:

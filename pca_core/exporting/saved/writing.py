@@ -15,7 +15,13 @@ from pca_core.base.limits import check_saved_bytes
 from pca_core.base.version import VERSION
 from pca_core.exporting.files import write_files
 from pca_core.exporting.saved import manifest as layout
-from pca_core.exporting.saved.manifest import Manifest, Saved, StoredStep, stored_notes
+from pca_core.exporting.saved.manifest import (
+    Manifest,
+    Saved,
+    StoredOriginal,
+    StoredStep,
+    stored_notes,
+)
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.reading.options import ReadOptions
@@ -55,6 +61,14 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         frame = model.source
         if not model.recipe.matrix:
             arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
+    files = {"original": saved.original, "samples": saved.samples} if frame is not None else {}
+    originals = {role: file for role, file in files.items() if file}
+    stored = {
+        role: StoredOriginal(
+            name=file.name, member=f"{role}.bin", options=file.options, ids=file.ids
+        )
+        for role, file in originals.items()
+    }
     manifest = Manifest(
         format=layout.FORMAT,
         format_version=layout.FORMAT_VERSION,
@@ -74,6 +88,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         # They can quote cells, which must not leave in a file that holds no data.
         reading_notes=() if frame is None else stored_notes(saved.reading_notes),
         annotations=() if frame is None else frame.attrs.get(ANNOTATIONS, ()),
+        original=stored.get("original"),
+        samples=stored.get("samples"),
     )
     # An option that is not used is not written, so that a release that lacks it can open the file.
     text = manifest.model_dump_json(indent=2, exclude_defaults=True)
@@ -85,8 +101,11 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
                 np.save(member, array, allow_pickle=False)
         if frame is not None:
             archive.writestr(layout.DATA, to_parquet(frame))
+        for role, file in originals.items():
+            archive.writestr(stored[role].member, file.data, zipfile.ZIP_DEFLATED, compresslevel=1)
+        unpacked = sum(member.file_size for member in archive.infolist())
     # Never hand out a file that could not be opened again.
-    check_saved_bytes(max(out.tell(), 0 if frame is None else 8 * frame.size))
+    check_saved_bytes(max(unpacked, 0 if frame is None else 8 * frame.size))
     return out.getvalue()
 
 

@@ -1,0 +1,93 @@
+"""The visitor's list of studies, and undo."""
+
+from functools import partial
+
+import streamlit as st
+
+from pca_core.base.notes import quoted
+from pca_ui.panels import session, text
+from pca_ui.server.store import shared_store
+from pca_ui.state.desk import Desk
+from pca_ui.state.workspace import LONGEST_NAME
+
+
+def study_list() -> None:
+    names, current = session.studies(), session.study_id()
+    # A selectbox keeps its old text when only an option's name changes.
+    key = f"study_{hash(tuple(names.items()))}"
+    state = session.bound_to_action(key, current, Desk.switch)
+    st.selectbox("Study", names, format_func=names.__getitem__, **state)
+
+
+def undo_and_redo() -> None:
+    for verb, change in zip(("Undo", "Redo"), session.next_steps(), strict=True):
+        if change:
+            st.button(
+                f"{verb}: {change.what.lower()}",
+                key=verb.lower(),
+                icon=f":material/{verb.lower()}:",
+                type="tertiary",
+                help=text.markdown(str(change)),
+                on_click=session.act(partial(Desk.step, back=verb == "Undo")),
+            )
+
+
+def study_menu() -> None:
+    names, current = session.studies(), session.study_id()
+    # A new key closes the menu once the list has changed.
+    key = f"menu_{current}_{hash(tuple(names.items()))}"
+    with st.popover("This study", icon=":material/edit:", type="tertiary", key=key):
+        state = session.bound_to_action("study_name", names[current], Desk.rename)
+        st.text_input("Name", max_chars=LONGEST_NAME, **state)
+        st.button("Duplicate", icon=":material/content_copy:", on_click=session.act(Desk.duplicate))
+        if others := {other: name for other, name in names.items() if other != current}:
+            st.selectbox(
+                "Take the choices of",
+                others,
+                index=None,
+                format_func=others.__getitem__,
+                placeholder="Another study",
+                help="For a corrected copy of its file, or next month's.",
+                **session.bound_to_action("take_choices", None, Desk.take_choices),
+            )
+        with st.expander("Delete"):
+            st.markdown(text.markdown(f"{quoted(names[current])} goes for good."))
+            st.button(
+                "Delete this study", key=f"delete_{current}", on_click=session.act(Desk.delete)
+            )
+
+
+def earlier_choices_offer() -> None:
+    """For a file that has the columns of an earlier study's."""
+    if earlier := session.forerunner():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            name = quoted(session.studies()[earlier])
+            st.markdown(
+                f":material/history: {text.markdown(f'This looks like the file of {name}.')}"
+            )
+            st.button(
+                "Take its choices", on_click=session.act(lambda desk: desk.take_choices(earlier))
+            )
+
+
+def clear_control() -> None:
+    store = shared_store()
+    if home := store.home:
+        where = (
+            "Your work is saved as it changes, on the computer that runs the app, for this browser "
+            f"only. It is deleted once you have stayed away for {home.most_days:g} days."
+        )
+    else:
+        where = (
+            "Your work stays in the server's memory, for this browser only, until it has lain idle "
+            f"for {store.most_seconds / 3600:g} hours. To keep it longer, save it on Export."
+        )
+    key = f"clear_{session.study_id()}"
+    with st.popover("Clear my work", icon=":material/delete:", type="tertiary", key=key):
+        st.markdown(f"{where} Clearing deletes all your studies.")
+        st.button("Clear it now", on_click=session.act(_clear))
+
+
+def _clear(desk: Desk) -> None:
+    desk.work.clear()
+    desk.notices.append("Your work was cleared from the server.")

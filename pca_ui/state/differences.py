@@ -1,0 +1,130 @@
+"""How two Setups differ, in words. It names a change for undo, and compares two studies."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pca_core as pc
+from pca_core.base.notes import counted, joined, named, quoted, rows_named
+from pca_core.preparing.choices import CHOICES
+from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.recipe import Scale
+from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot
+from pca_ui.state.setup import Setup
+
+# Where a field's own name will not do.
+_TITLES = {
+    "id_column": "Row names",
+    "categorical": "Numbers as categories",
+    "ordered": "Ordered categories",
+    "row_filters": "Row filter",
+    "row_total": "Total of each row",
+    "skip_lines": "Lines to skip",
+    "decimal": "Decimal mark",
+    "column_codes": "Missing codes",
+    "below_limit": "Cells below a limit",
+    "export": "Known export",
+    "annotation_columns": "Columns that are not samples",
+}
+_FOLLOW_FROM_OTHERS = ("suggest", "detection_limits")
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Users' text is in curly quotes, as in any note."""
+
+    what: str
+    first: str
+    second: str
+
+    def __str__(self) -> str:
+        return f"{self.what}: from {self.first} to {self.second}"
+
+
+def differences(first: Setup, second: Setup) -> list[Difference]:
+    """The file, then the reading, then the Recipe: so the first is the cause of any others."""
+    found = [*_of_origins(first, second), *_of_recipes(first.recipe, second.recipe)]
+    if len(first.dismissed) != len(second.dismissed):
+        found.append(
+            Difference("Dismissed suggestions", *(str(len(s.dismissed)) for s in (first, second)))
+        )
+    return found
+
+
+def name_change(before: Setup, after: Setup) -> Difference:
+    """The change that the user made, as opposed to those that followed from it."""
+    found = differences(before, after) or [Difference("Reading options", "a guess", "a choice")]
+    # A new role or step moves columns in and out of the features.
+    return next((one for one in found if one.what != "Features"), found[0])
+
+
+def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:
+    a, b = first.origin, second.origin
+    if (a.file, a.demo if not a.file else None) != (b.file, b.demo if not b.file else None):
+        names = [quoted(origin.file.name if origin.file else origin.demo) for origin in (a, b)]
+        yield Difference(
+            "File", names[0], f"another {names[1]}" if len(set(names)) == 1 else names[1]
+        )
+    for name in pc.ReadOptions.model_fields:
+        chosen = getattr(a.options, name) != getattr(b.options, name)
+        values = getattr(first.found, name), getattr(second.found, name)
+        if chosen and values[0] != values[1] and name not in _FOLLOW_FROM_OTHERS:
+            shown = (SEPARATORS.get(x, x) if name == "separator" else x for x in values)
+            yield Difference(_title(name), *map(_text, shown))
+    if a.sheet != b.sheet:
+        sheets = (
+            f"{quoted(s.file.name)} by {quoted(s.on)}" if s else "none" for s in (a.sheet, b.sheet)
+        )
+        yield Difference("Sample information", *sheets)
+
+
+def _of_recipes(first: pc.Recipe, second: pc.Recipe) -> Iterator[Difference]:
+    # The steps come before the roles, which they can change.
+    fields = list(pc.Recipe.model_fields)
+    start = fields.index("matrix")
+    for name in (*fields[start:], *fields[:start]):
+        a, b = getattr(first, name), getattr(second, name)
+        if a == b or name in _FOLLOW_FROM_OTHERS:
+            continue
+        if choice := CHOICES.get(name):
+            yield Difference(choice.label, choice.options[a].title, choice.options[b].title)
+        elif name == "convention":
+            yield Difference("Convention", CONVENTIONS[a].title, CONVENTIONS[b].title)
+        elif name == "features":
+            yield Difference("Features", _features(a or (), b or ()), _features(b or (), a or ()))
+        elif name == "excluded_rows":
+            yield Difference(
+                "Excluded rows", *(rows_named(sorted(x)) if x else "none" for x in (a, b))
+            )
+        else:
+            yield Difference(_title(name), _text(a), _text(b))
+
+
+def _title(field: str) -> str:
+    return _TITLES.get(field, field.replace("_", " ").capitalize())
+
+
+def _features(own: tuple[str, ...], other: tuple[str, ...]) -> str:
+    others = set(other)
+    extra = [name for name in own if name not in others]
+    return counted(len(own), "column") + (f" with {named(extra, 4)}" if extra else "")
+
+
+def _text(value: object) -> str:
+    match value:
+        case None | ():
+            return "none"
+        case bool():
+            return "on" if value else "off"
+        case tuple():
+            return joined(map(_text, value), 4)
+        case pc.RowFilter(column=column, values=values, keep=keep):
+            return f"{'only' if keep else 'not'} {named(values, 3)} in {quoted(column)}"
+        case Scale():
+            return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
+        case MissingCodes():
+            return f"{named(value.codes)} in {named(value.columns, 2)}"
+        case Pivot(samples=samples, variable=variable, value=cells, repeats=how):
+            return f"{named(samples)} by {quoted(variable)}, the {how} of {quoted(cells)}"
+        case int() | float():
+            return f"{value:.10g}"
+    return quoted(value)

@@ -1,0 +1,109 @@
+"""One study in a visitor's list: its name, its history and, while it is in memory, the Study."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from pca_ui.state.dataset import Dataset, NewFile
+from pca_ui.state.differences import Difference, name_change
+from pca_ui.state.pending import Pending
+from pca_ui.state.setup import NewFileRef, Record, Setup
+from pca_ui.state.study import Study
+
+_MOST_UNDOS = 50
+_MOST_REMEMBERED_COLUMNS = 200
+
+
+@dataclass(eq=False)
+class Entry:
+    """`record` is always up to date. `study` and `files` are there only while it is loaded."""
+
+    record: Record
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    study: Study | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    pending: Pending | None = None
+    # Which tab is open in each group on the pages, and other such small choices.
+    tabs: dict[str, str] = field(default_factory=dict)
+    last_used: float = 0
+    # The record as the disk has it.
+    saved: Record | None = None
+    # Whether it is the Wine that a visitor is greeted with, still as it came.
+    is_greeting: bool = False
+
+    @classmethod
+    def of(cls, study: Study, name: str, now: float) -> "Entry":
+        table = study.dataset.unjoined
+        columns = (table.file_columns or tuple(table.frame.columns))[:_MOST_REMEMBERED_COLUMNS]
+        record = Record(name=name, started=now, setup=study.setup, view=study.view, columns=columns)
+        entry = cls(record, last_used=now)
+        entry.hold(study)
+        return entry
+
+    @property
+    def undoing(self) -> Difference | None:
+        """The change that an undo would take back."""
+        past = self.record.past
+        return name_change(past[-1], self.record.setup) if past else None
+
+    @property
+    def redoing(self) -> Difference | None:
+        future = self.record.future
+        return name_change(self.record.setup, future[0]) if future else None
+
+    def size(self) -> int:
+        """What it takes of the memory, roughly. A bundled demo is too small to count."""
+        size = sum(map(len, self.files.values())) + (self.pending.size() if self.pending else 0)
+        return size + (self.study.size() if self.study and self.files else 0)
+
+    def advance(self, study: Study) -> None:
+        """Make `study` the current one, as a step that can be undone if its choices differ."""
+        if study.setup != self.record.setup:
+            past = (*self.record.past, self.record.setup)[-_MOST_UNDOS:]
+            self.record = self.record.replace(past=past, future=())
+        self.hold(study)
+
+    def step(self, study: Study, *, back: bool) -> None:
+        """Undo or redo."""
+        past, now, future = self.record.past, self.record.setup, self.record.future
+        if not (past if back else future):
+            return
+        study = study.under(past[-1] if back else future[0], self.files)
+        if back:
+            self.record = self.record.replace(past=past[:-1], future=(now, *future))
+        else:
+            self.record = self.record.replace(past=(*past, now), future=future[1:])
+        self.hold(study)
+
+    def before_detour(self, setup: Setup) -> Setup | None:
+        """The choices from when the table was last as in `setup`, if only rereadings followed."""
+        later = self.record.setup
+        for earlier in reversed(self.record.past):
+            if earlier.origin == later.origin:
+                break
+            if (earlier.found, earlier.origin.sheet) == (setup.found, setup.origin.sheet):
+                return earlier.replace(origin=setup.origin)
+            later = earlier
+        return None
+
+    def hold(self, study: Study) -> None:
+        """Keep `study`, and bring the record and the files up to date with it."""
+        new = study.new_file
+        scored = new and NewFileRef(file=new.ref, options=new.options, start_year=new.start_year)
+        self.record = self.record.replace(setup=study.setup, view=study.view, new_file=scored)
+        files = {**self.files, **study.dataset.files, **({new.ref.digest: new.data} if new else {})}
+        self.study, self.files = study, {digest: files[digest] for digest in self.record.digests}
+
+    def load(self, files: dict[str, bytes]) -> Study:
+        """Build the Study again, from the record and its `files`."""
+        setup, new = self.record.setup, self.record.new_file
+        study = Study.unfitted(
+            Dataset.from_origin(setup.origin, files), setup.recipe, self.record.view
+        )
+        if new:
+            data = files[new.file.digest]
+            study = study.scoring(NewFile(new.file.name, data, new.options, new.start_year))
+        self.study, self.files = study.under(setup, files), files
+        return self.study
+
+    def unload(self) -> None:
+        self.study, self.files, self.pending = None, {}, None

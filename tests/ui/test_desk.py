@@ -1,0 +1,228 @@
+import io
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import pca_core as pc
+from pca_core.exporting.saved.writing import to_bytes
+from pca_ui.state.dataset import SampleSheet, Source
+from pca_ui.state.desk import Desk
+from pca_ui.state.reopening import to_saved
+from pca_ui.state.workspace import Workspace
+from tests.helpers import FIXTURES, correlated, mixed
+
+SHEET = pd.DataFrame({"id": [f"s{i}" for i in range(60)], "batch": ["one", "two", "three"] * 20})
+
+
+def file_of(frame):
+    return frame if isinstance(frame, bytes) else frame.to_csv(index=False).encode()
+
+
+def loaded(data):
+    desk = Desk(Workspace())
+    desk.upload("table", file_of(data))
+    return desk
+
+
+def reread(desk, **options):
+    source = desk.study.dataset.source
+    desk.load_file(replace(source, options=source.options.replace(**options)), is_reread=True)
+    assert desk.entry.pending is None
+
+
+def choose(desk, **choices):
+    desk.apply(lambda study: study.with_choices(**choices))
+
+
+def join(desk):
+    desk.join(SampleSheet.of(Source("sheet.csv", file_of(SHEET))))
+
+
+def test_an_upload_or_a_demo_starts_a_new_study_and_harms_none():
+    desk = loaded(mixed())
+    choose(desk, scaling="pareto")
+    first = desk.study_id
+    desk.upload("table", file_of(mixed()))
+    desk.load_demo("iris")
+    desk.duplicate()
+    desk.rename("  Flowers ")
+    assert list(desk.work.names().values()) == ["Wine", "table", "table (2)", "Iris", "Flowers"]
+    desk.delete()
+    assert desk.entry.record.name == "Iris"
+    desk.switch(first)
+    assert desk.study.recipe.scaling == "pareto"
+
+
+def test_a_change_gives_a_new_study_and_leaves_the_old_one_whole():
+    before = Desk(Workspace()).study
+    flagged = before.outliers
+    after = before.with_choices(scaling="none").keeping(1)
+    assert (before.recipe.scaling, before.kept, before.outliers) == ("standard", 2, flagged)
+    assert after.outliers is not flagged
+    assert before.with_view(flip_x=True).outliers is flagged
+
+
+def test_undo_and_redo_cover_reading_recipe_and_rows_and_name_the_change():
+    desk = loaded(mixed())
+    changes = {
+        "Scaling: from Standardise to Pareto": lambda: choose(desk, scaling="pareto"),
+        "Excluded rows: from none to row 5": lambda: desk.apply(lambda s: s.excluding([4])),
+        "Footer rows: from 0 to 3": lambda: reread(desk, footer_rows=3),
+        "Sample information: from none to “sheet.csv” by “id”": lambda: join(desk),
+        "Label: from “group” to “x0”": lambda: desk.apply(lambda s: s.with_role("label", "x0")),
+    }
+    states = [(desk.study.setup, desk.study.analysis.scores())]
+    for name, change in changes.items():
+        change()
+        assert str(desk.entry.undoing) == name
+        states.append((desk.study.setup, desk.study.analysis.scores()))
+    desk.apply(lambda study: study.keeping(3))
+    for back, expected in ((True, states[-2::-1] + states[:1]), (False, states[1:] + states[-1:])):
+        for setup, scores in expected:
+            desk.step(back=back)
+            assert (desk.study.setup, desk.study.kept) == (setup, 3)
+            assert_allclose(desk.study.analysis.scores(), scores)
+    desk.step(back=True)
+    choose(desk, scaling="none")
+    assert desk.entry.redoing is None
+
+
+def test_accepting_and_dismissing_a_correction_can_be_undone():
+    desk = loaded((FIXTURES / "tables/long_table.csv").read_bytes())
+    (correction,) = desk.study.corrections
+    for settle in (desk.accept, lambda found: desk.apply(lambda study: study.dismissing(found))):
+        settle(correction)
+        assert desk.study.corrections == ()
+        desk.step(back=True)
+        assert desk.study.corrections == (correction,)
+
+
+def two_sheets():
+    out = io.BytesIO()
+    with pd.ExcelWriter(out) as writer:
+        mixed().to_excel(writer, sheet_name="2023", index=False)
+        correlated(40, 8, seed=1).to_excel(writer, sheet_name="2024", index=False)
+    return out.getvalue()
+
+
+def test_another_sheet_starts_afresh_and_says_so_even_with_sample_information():
+    desk = loaded(two_sheets())
+    join(desk)
+    desk.apply(lambda study: study.excluding([4]))
+    reread(desk, sheet="2024")
+    assert desk.study.analysis.prepared().shape == (40, 8)
+    assert "afresh" in desk.notices[0]
+    assert "“sheet.csv”, whose ids are not here" in desk.notices[0]
+
+
+@pytest.mark.parametrize(("option", "left"), [({"footer_rows": 1}, (4,)), ({"header_rows": 2}, ())])
+def test_exclusions_last_while_they_name_the_same_rows(option, left):
+    desk = loaded(correlated(12, 3))
+    desk.apply(lambda study: study.excluding([4]))
+    reread(desk, **option)
+    assert (desk.study.recipe.excluded_rows, bool(desk.notices)) == (left, not left)
+
+
+@pytest.mark.parametrize(
+    ("away", "back"),
+    [({"header_rows": 0}, {"header_rows": 1}), ({"encoding": "cp1251"}, {"encoding": "utf-8"})],
+)
+def test_choices_that_a_rereading_costs_are_named_and_come_back_with_it(away, back):
+    desk = loaded(mixed().rename(columns={"site": "Stätte"}))
+    choose(desk, label="Stätte", row_filters=[pc.RowFilter("Stätte", ["north."], keep=False)])
+    recipe = desk.study.recipe
+    reread(desk, **away)
+    assert "the filter on “Stätte”; the label “Stätte”" in desk.notices[0]
+    reread(desk, **back)
+    assert desk.study.recipe == recipe
+
+
+def test_removing_the_sample_information_names_what_went_with_it():
+    desk = loaded(mixed())
+    join(desk)
+    choose(desk, label="batch", row_filters=[pc.RowFilter("batch", ["one"])])
+    desk.join(None)
+    assert "the filter on “batch”; the label “batch”" in desk.notices[0]
+    join(desk)
+    assert (desk.study.recipe.label, desk.study.analysis.n_rows) == ("batch", 20)
+
+
+def test_untouched_features_are_suggested_again_and_chosen_ones_stay():
+    desk = loaded(correlated(12, 4).assign(x3=[1, 2, 5, *[-200] * 9]))
+    choose(desk, scaling="none")
+    reread(desk, missing_codes=["-200"])
+    assert (desk.study.recipe.features, desk.study.recipe.scaling) == (("x0", "x1", "x2"), "none")
+    choose(desk, features=["x0", "x2"])
+    reread(desk, missing_codes=[])
+    assert desk.study.recipe.features == ("x0", "x2")
+
+
+def test_a_feature_comes_back_from_being_the_label_or_text():
+    desk, chosen = loaded(mixed()), ("x0", "x1", "x3")
+    choose(desk, features=chosen)
+    for label, features in (("x1", ("x0", "x3")), ("x4", chosen), ("group", chosen)):
+        desk.apply(lambda study, label=label: study.with_role("label", label))
+        assert desk.study.recipe.features == features
+    reread(desk, text_columns=["x0"])
+    choose(desk, scaling="none")
+    assert desk.study.recipe.features == ("x1", "x3")
+    reread(desk, text_columns=[])
+    assert desk.study.recipe.features == chosen
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+def test_next_months_file_takes_the_choices_and_lists_those_that_fall_away(with_ids):
+    frame = mixed() if with_ids else mixed().drop(columns="id")
+    desk = loaded(frame)
+    reread(desk, missing_codes=["-1"])
+    features, rule = ["x0", "x2", "x3", "x4"], pc.RowFilter("smoker", ["no"])
+    choose(desk, features=features, transform="log", excluded_rows=[0, 9], row_filters=[rule])
+    earlier = desk.study_id
+    desk.upload("later", file_of(frame[:4:-1].drop(columns=["x4", "smoker"])))
+    assert desk.work.forerunner(desk.entry) == earlier
+    desk.take_choices(earlier)
+    recipe = desk.study.recipe
+    assert (recipe.features, recipe.transform) == (("x0", "x2", "x3"), "log")
+    assert (recipe.excluded_rows, desk.study.dataset.table.options.missing_codes) == (
+        (50,),
+        ("-1",),
+    )
+    for lost in ("filter on “smoker”", "exclusion of 1 row", "“x4” among the features"):
+        assert lost in desk.notices[-1]
+    assert desk.work.forerunner(desk.entry) is None
+
+
+def test_a_saved_analysis_keeps_its_files_so_that_it_can_be_read_again():
+    desk = loaded(mixed())
+    join(desk)
+    choose(desk, row_filters=[pc.RowFilter("batch", ["one", "two"])])
+    desk.upload("a.pca", to_bytes(to_saved(desk.study), include_data=True))
+    reread(desk, footer_rows=3)
+    assert desk.study.analysis.n_rows == 38
+
+
+def test_an_older_saved_analysis_has_undo_too():
+    desk = loaded((FIXTURES / "release_1/mixed.pca").read_bytes())
+    scores = desk.study.analysis.scores()
+    join(desk)
+    desk.step(back=True)
+    assert_allclose(desk.study.analysis.scores(), scores)
+
+
+def test_a_model_that_filtered_on_a_joined_column_asks_for_the_sample_information():
+    desk = loaded(mixed())
+    join(desk)
+    choose(desk, row_filters=[pc.RowFilter("batch", ["one", "two"])])
+    expected, file = (
+        desk.study.analysis.scores(),
+        to_bytes(to_saved(desk.study), include_data=False),
+    )
+    assert b"original" not in file
+    desk.upload("a.pca", file)
+    desk.reunite("table", file_of(mixed()))
+    assert desk.entry.pending.lacking == ("batch",)
+    desk.reunite("sheet.csv", file_of(SHEET))
+    assert (len(desk.work.entries), desk.entry.pending) == (3, None)
+    assert_allclose(desk.study.analysis.scores(), expected)
