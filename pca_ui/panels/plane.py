@@ -62,8 +62,10 @@ def _layer_controls(study: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.toggle("Biplot arrows", **session.view_field(study, "biplot"))
             if study.view.biplot:
-                with st.popover("Which", size="small"):
-                    _arrow_controls(study)
+                # Widgets in a closed popover would hand back the values of another study.
+                with (which := st.popover("Which", size="small", key="which", on_change="rerun")):
+                    if which.open:
+                        _arrow_controls(study)
     if analysis.n_rows <= MOST_LABELS:
         st.toggle("Row labels", **session.view_field(study, "row_labels"))
     elif analysis.n_rows > MOST_VECTOR_POINTS:

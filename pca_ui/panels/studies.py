@@ -34,10 +34,10 @@ def undo_and_redo() -> None:
 
 def study_menu() -> None:
     names, current = session.studies(), session.study_id()
-    # A new key closes the menu once the list has changed.
+    # New keys close the menu once the list has changed. A closed one would keep the old name.
     key = f"menu_{current}_{hash(tuple(names.items()))}"
     with st.popover("This study", icon=":material/edit:", type="tertiary", key=key):
-        state = session.bound_to_action("study_name", names[current], Desk.rename)
+        state = session.bound_to_action(f"name_{key}", names[current], Desk.rename)
         st.text_input("Name", max_chars=LONGEST_NAME, **state)
         st.button("Duplicate", icon=":material/content_copy:", on_click=session.act(Desk.duplicate))
         if others := {other: name for other, name in names.items() if other != current}:

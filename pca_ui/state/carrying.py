@@ -53,9 +53,11 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
             lost.append(f"the reading options ({error})")
     if not dataset.sheet:
         dataset = _with_sheet_of(earlier, dataset, lost)
+    # A doubt about this file is not settled by one about the other.
+    view = earlier.view.replace(dismissed=study.view.dismissed)
     carried = _carried(earlier, dataset, _same_rows_in(earlier, dataset.frame), lost)
     return _saying(
-        replace(carried, new_file=study.new_file, notice="The choices were taken."), lost
+        replace(carried, new_file=study.new_file, view=view, notice="The choices were taken."), lost
     )
 
 
@@ -148,7 +150,7 @@ def _roles(
     numeric = set(numeric_names(frame))
     # A feature that turned into text would come back as a category, unasked.
     texts = set(numeric_names(study.dataset.frame)) & set(frame.columns) - numeric
-    returning = set(study.benched) & numeric - {recipe.label, recipe.id_column}
+    returning = set(study.benched) & numeric - {asked.label, asked.id_column}
     features = [name for name in asked.features if name in columns and name not in texts]
     if gone := [name for name in asked.features if name not in set(features)]:
         lost.append(f"{joined(map(quoted, gone))} among the features")

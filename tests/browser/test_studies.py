@@ -58,3 +58,11 @@ def test_with_saving_off_a_restart_is_not_passed_over(browser):
     with running_server(port=port):
         visitor.sees("has been restarted").sees("178 rows ×")
         visitor.context.close()
+
+
+def test_a_new_copy_takes_the_choices_but_not_the_name_that_the_menu_last_showed(visitor):
+    visitor.open().upload(TRIAL).go("Prepare").click("Pareto").in_sidebar("This study")
+    visitor.page.keyboard.press("Escape")
+    visitor.go("Data").upload(("later.csv", mixed(seed=1).to_csv(index=False)))
+    visitor.click("Take its choices").sees("Scaling: pareto")
+    expect(visitor.study).to_have_value("later.csv")
