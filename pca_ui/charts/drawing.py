@@ -87,7 +87,7 @@ def _grid(figure: Figure, ink: str) -> go.Figure:
 def _axis(axis: Axis) -> dict[str, Any]:
     drawn: dict[str, Any] = {"title": {"text": plain(axis.title)}, "automargin": True}
     if axis.limits:
-        drawn["range"] = axis.limits
+        drawn["range"] = axis.limits[::-1] if axis.reversed else axis.limits
     else:
         drawn["autorange"] = "reversed" if axis.reversed else True
     if axis.names is not None:
