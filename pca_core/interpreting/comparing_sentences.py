@@ -124,6 +124,28 @@ def alignment_sentences(found: Comparison, second: Analysis, name: str) -> list[
     return sentences
 
 
+def reading_the_matches(found: Comparison) -> list[str]:
+    """What the matches' figures mean, and how the two planes agree as a whole."""
+    sentences, planes = [], []
+    if found.row_agreement is not None:
+        sentences.append(
+            "Scores is the correlation of the two components over the shared rows. At 1, they "
+            "place the rows alike."
+        )
+        planes.append(f"{percent(found.row_agreement)}% on the rows")
+    if found.feature_agreement is not None:
+        sentences.append(
+            "Loadings is Tucker's congruence of the features' correlations with the two "
+            "components. From about 0.95, they can be read as the same."
+        )
+        planes.append(f"{percent(found.feature_agreement)}% on the features")
+    return [
+        *sentences,
+        f"The pictures as a whole agree {joined(planes)}. That can be high while single components "
+        "differ, if one picture is the other turned.",
+    ]
+
+
 def moves_sentence(moves: Moves) -> str:
     """How far the rows moved, and in what unit."""
     if not len(moves.places):
@@ -147,12 +169,16 @@ def dependence(found: Sensitivity) -> str:
     others = [_subject(field) for field in lowest if field not in matter]
     if not matter:
         return (
-            f"No, not on those tried: {joined(others)}. Every alternative agrees at least "
-            f"{min(lowest.values())}% with your picture."
+            f"No: your picture hardly depends on {_any_of(others)}. Every alternative that was "
+            f"tried agrees with it by at least {min(lowest.values())}%."
         )
     named = joined(f"{_subject(field)} (agreement falls to {lowest[field]}%)" for field in matter)
-    rest = f" It hardly depends on {' or '.join(others)}." if others else ""
+    rest = f" It hardly depends on {_any_of(others)}." if others else ""
     return f"Yes: your picture depends on {named}.{rest}"
+
+
+def _any_of(subjects: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(subjects[:-1]), subjects[-1]]))
 
 
 def _subject(field: str) -> str:

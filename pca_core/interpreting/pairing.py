@@ -1,13 +1,14 @@
 """Which rows of two analyses are the same rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Ints
-from pca_core.base.columns import as_categories, as_numbers, recode
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import as_categories, as_numbers, number_strips, numeric_names, recode
 from pca_core.fitting.analysis import Analysis
 
 
@@ -76,28 +77,26 @@ def _same_table(first: pd.DataFrame, second: pd.DataFrame) -> bool:
     if not narrow.columns.isin(wide.columns).all():
         return False
     alike = 0
-    for name in narrow.columns:
-        count = _cells_alike(narrow[name], wide[name])
-        if count is None:
+    for ours, theirs in _cells(narrow, wide):
+        both = ~(np.isnan(ours) | np.isnan(theirs))
+        if (ours[both] != theirs[both]).any():
             return False
-        alike += count
+        alike += int(both.sum())
     return alike > narrow.size / 2
 
 
-def _cells_alike(first: pd.Series, second: pd.Series) -> int | None:
-    """How many cells both columns have filled. None if any of those differ."""
-    numeric = [column.dtype.kind in "iuf" for column in (first, second)]
-    if all(numeric):
-        ours, theirs = as_numbers(first), as_numbers(second)
-        both = ~(np.isnan(ours) | np.isnan(theirs))
-        return int(both.sum()) if (ours[both] == theirs[both]).all() else None
-    if any(numeric):
-        # Read as text in one and as numbers in the other, it is no evidence either way.
-        return 0
-    (codes, levels), (other_codes, other_levels) = as_categories(first), as_categories(second)
-    both = (codes >= 0) & (other_codes >= 0)
-    agree = codes == recode(other_codes, other_levels, levels)[0]
-    return int(both.sum()) if agree[both].all() else None
+def _cells(narrow: pd.DataFrame, wide: pd.DataFrame) -> Iterator[tuple[Floats, Floats]]:
+    """The columns of `narrow` from both tables, as numbers or codes, with NaN in a gap.
+
+    One that was read as text in only one table is no evidence either way, and is left out.
+    """
+    ours, theirs = set(numeric_names(narrow)), set(numeric_names(wide))
+    if numbers := list(ours & theirs):
+        yield from zip(number_strips(narrow, numbers), number_strips(wide, numbers), strict=True)
+    for name in set(narrow.columns.tolist()) - ours - theirs:
+        (codes, levels), (others, labels) = as_categories(narrow[name]), as_categories(wide[name])
+        renumbered = recode(others, labels, levels)[0]
+        yield np.where(codes < 0, np.nan, codes), np.where(others < 0, np.nan, renumbered)
 
 
 def _ids(analysis: Analysis) -> pd.Index | None:
@@ -106,7 +105,7 @@ def _ids(analysis: Analysis) -> pd.Index | None:
     if name is None and frame.index.dtype.kind in "iu":
         return None
     codes, levels = as_categories(frame.index.to_series() if name is None else frame[name])
-    return pd.Index(np.array([*levels, None], dtype=object)[codes[analysis.rows]], dtype=object)
+    return pd.Index([*levels, None], dtype=object).take(codes[analysis.rows])
 
 
 def _only_counts(analysis: Analysis) -> bool:

@@ -30,7 +30,7 @@ def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figu
     """The leading components of both, with `second` drawn on `plane` and the frames alike."""
     own = Plane.of(first.analysis)
     if first.recipe.matrix or second.recipe.matrix:
-        return _features(first, own, _FEATURES), _features(second, plane, "")
+        return _features(first, own, _FEATURES), _of(second, _features(second, plane, ""))
     sides = ((first, own), (second, plane))
     clouds = [_cloud(study, one) for study, one in sides]
     sizes = [np.sqrt(study.analysis.components.variances[:2].sum()) for study, _ in sides]
@@ -41,7 +41,7 @@ def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figu
     if len(own.axes) == len(plane.axes) == 2:
         seen = np.vstack([c.points * s / u for c, s, u in zip(clouds, signs, units, strict=True)])
         box = np.array([seen.min(axis=0), seen.max(axis=0)]) * _MARGIN
-    figures = []
+    figures: list[Figure] = []
     for (study, one), cloud, sign, unit in zip(sides, clouds, signs, units, strict=True):
         limits = None if box is None else np.sort(box * sign * unit, axis=0)
         panel = _panel(study, one, cloud.marks(), _shares(study, one), limits)
@@ -54,17 +54,22 @@ def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figu
         figures.append(
             Figure([panel], "The rows on the leading components", _HEIGHT, caption, "above")
         )
-    return figures[0], figures[1]
+    return figures[0], _of(second, figures[1])
+
+
+def alone(study: Study) -> Figure:
+    """The leading components of `study`, where the other study has no result."""
+    return _of(study, aligned_projections(study, study, Plane.of(study.analysis))[0])
 
 
 def aligned_screes(first: Study, second: Study) -> tuple[Figure, Figure]:
     """The leading shares of both studies, on the same axes."""
     count = min(max(first.analysis.rank, second.analysis.rank), _MOST_BARS)
-    return _scree(first, count), _scree(second, count)
+    return _scree(first, count), _of(second, _scree(second, count))
 
 
-def moved_rows(study: Study, moves: Moves) -> Figure:
-    """The picture of `study`, with a line from each row of `moves` to where the other has it."""
+def moved_rows(study: Study, other: Study, moves: Moves, titles: tuple[str, str]) -> Figure:
+    """`study`'s picture, with a line for each move to where `other` has it. `titles` name both."""
     analysis, plane = study.analysis, Plane.of(study.analysis)
     cloud = _cloud(study, plane)
     starts, ends = plane_points(analysis, plane.axes)[moves.places], moves.ends
@@ -76,11 +81,11 @@ def moved_rows(study: Study, moves: Moves) -> Figure:
     marks: list[Mark] = [
         Points(cloud.points, style.FAINT, 4, names=cloud.names, row_numbers=cloud.row_numbers),
         *(Line(np.array(pair), style.INK, width=1) for pair in zip(starts, ends, strict=True)),
-        Points(starts, style.ACCENT, 9, "In this study", names=names, label_sides=sides),
-        Points(ends, style.SECOND, 9, "In the other", shape=1, names=names),
+        Points(starts, style.ACCENT, 9, titles[0], names=names, label_sides=sides),
+        Points(ends, style.SECOND, 9, titles[1], shape=1, names=names),
     ]
     panel = _panel(study, plane, marks, _shares(study, plane))
-    return Figure([panel], "The rows that moved most", _HEIGHT, cloud.caption, "above")
+    return _of(other, Figure([panel], "The rows that moved most", _HEIGHT, cloud.caption, "above"))
 
 
 def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
@@ -101,6 +106,10 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
         marks = cloud.marks(in_legend=False, size=5 if len(at) <= 300 else 3)
     cut = f"Showing {len(at):,} of {sketch.total:,}." if len(at) < sketch.total else ""
     return Figure([_panel(study, sketch.plane, marks, sketch.shares)], alt, _SMALL, cut)
+
+
+def _of(other: Study, figure: Figure) -> Figure:
+    return replace(figure, in_doubt=bool(other.corrections))
 
 
 def _cloud(study: Study, plane: Plane) -> Cloud:

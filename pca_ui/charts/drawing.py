@@ -48,7 +48,7 @@ def draw(
     )
     for guide in (mark for mark in marks if isinstance(mark, Guide)):
         _add_guide(drawn, guide)
-    if in_doubt:
+    if in_doubt or figure.in_doubt:
         drawn.add_annotation(_DOUBT_STAMP)
     return drawn
 

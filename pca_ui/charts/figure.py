@@ -182,3 +182,5 @@ class Figure:
     legend_title: str = ""
     # Whether hovering shows every mark at that x.
     hover_along_x: bool = False
+    # For a figure of a study other than the one on show, whose doubts the page does not know.
+    in_doubt: bool = False

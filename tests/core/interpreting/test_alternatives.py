@@ -32,6 +32,13 @@ def test_on_wine_only_the_scaling_matters():
     )
 
 
+def test_columns_of_one_size_depend_on_nothing():
+    table = correlated(200, 12)
+    assert dependence(tried(pc.fit(table / table.std() + 50))).startswith(
+        "No: your picture hardly depends on the scaling, the logarithm or the worst outliers."
+    )
+
+
 def test_a_wild_row_matters_and_earlier_exclusions_stay():
     table = correlated(60, 6)
     table.loc[20, ["x0", "x3"]] += [900, -900]

@@ -91,6 +91,13 @@ def test_rows_pair_by_position_only_in_the_same_table():
         assert words.verdict(found).startswith("Judged by 4 shared features alone")
 
 
+def test_text_must_agree_too():
+    table = correlated(30, 4).assign(site=["a", "b"] * 15)
+    first = pc.fit(table.assign(batch="one"))
+    assert pair_rows(first, pc.fit(table)).how is Paired.BY_POSITION
+    assert pair_rows(first, pc.fit(table.assign(site=["a", "c"] * 15))).how is Paired.NO_IDS
+
+
 def test_doubtful_ids():
     def fitted(seed, ids):
         table = correlated(6, 4, seed)
