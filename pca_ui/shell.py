@@ -17,6 +17,7 @@ PAGES = {
     "projection": "scatter_plot",
     "variables": "stacked_bar_chart",
     "outliers": "troubleshoot",
+    "compare": "compare",
     "export": "download",
     "method": "function",
 }
