@@ -11,7 +11,7 @@ from pca_core.interpreting.comparing import Moves, Plane, unit_free_loadings
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.cloud import Cloud, cloud_of
-from pca_ui.charts.figure import Axis, Bars, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.figure import Axis, Bars, Callout, Figure, Line, Mark, Panel, Points
 from pca_ui.charts.projection import plane_points
 from pca_ui.state.study import Study
 
@@ -77,12 +77,13 @@ def moved_rows(study: Study, other: Study, moves: Moves, titles: tuple[str, str]
         ends = np.column_stack([ends[:, 0], starts[:, 1]])
     rows = analysis.rows[moves.places]
     names = analysis.row_names(rows)
-    sides = np.round(np.arctan2(*(starts - ends).T[::-1]) / (np.pi / 4)).astype(int) % 8
     marks: list[Mark] = [
         Points(cloud.points, style.FAINT, 4, names=cloud.names, row_numbers=cloud.row_numbers),
         *(Line(np.array(pair), style.INK, width=1) for pair in zip(starts, ends, strict=True)),
-        Points(starts, style.ACCENT, 9, titles[0], names=names, label_sides=sides),
+        Points(starts, style.ACCENT, 9, titles[0], names=names),
         Points(ends, style.SECOND, 9, titles[1], shape=1, names=names),
+        # Rows that move far often start together, where ten labels would collide.
+        Callout((ends[0, 0], ends[0, 1]), names[0], (40, -16)),
     ]
     panel = _panel(study, plane, marks, _shares(study, plane))
     return _of(other, Figure([panel], "The rows that moved most", _HEIGHT, cloud.caption, "above"))

@@ -9,7 +9,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.columns import row_titles
-from pca_core.base.notes import counted, quoted
+from pca_core.base.notes import quoted
 from pca_core.interpreting import comparing_sentences as words
 from pca_core.interpreting.comparing import MOST_COMPARED, Comparison, compare
 from pca_ui.charts import comparing as charts
@@ -131,11 +131,10 @@ def _choices(first: Side, second: Side) -> None:
     if not found:
         st.caption("The two studies make the same choices. Change one in Prepare, and come back.")
         return
-    table = pd.DataFrame(
-        [(one.what, one.first, one.second) for one in found], columns=["what", "first", "second"]
-    )
-    titles = {"what": "What differs", "first": first.name, "second": second.name}
-    widgets.table(table, "The choices that differ", column_config=titles, hide_index=True)
+    cells = [[text.markdown(x) for x in (one.what, one.first, one.second)] for one in found]
+    titles = ["What differs", text.name(first.name), text.name(second.name)]
+    # Unlike a dataframe, it wraps a long list of features.
+    st.table(pd.DataFrame(cells, columns=titles), hide_index=True, border="horizontal")
 
 
 def _pair(first: Side, second: Side, figures: tuple[Figure, Figure], key: str) -> None:
@@ -207,6 +206,6 @@ def _moves(first: Side, second: Side, found: Comparison, rows: str) -> None:
         formats = widgets.numbers("%.2f", ["Moved"])
         widgets.table(table, "The rows that moved most", column_config=formats, hide_index=True)
         widgets.caption(
-            f"The {counted(len(table), 'longest move')} among {found.shared_rows:,} shared rows. "
+            f"The farthest of {found.shared_rows:,} shared rows. "
             f"Row numbers are those of {quoted(first.name)}."
         )

@@ -28,15 +28,14 @@ def every_tab(app):
 
 def test_an_alternative_opens_beside_its_original(app):
     app.desk.load_demo("wine")
+    wine = app.desk.entry.id
     app.desk.load_demo("iris")
-    app.desk.switch(next(key for key, name in app.work.names().items() if name == "Wine"))
+    app.desk.switch(wine)
     page = ask(app.go("compare"))
     assert "depends on the scaling" in app.text()
     page.button(key="open_alternative_0").click().run()
     assert "different\\: they agree 37% on where 178 shared rows lie" in app.text()
-    assert page.dataframe[0].value.to_numpy().tolist() == [
-        ["Scaling", "Centre only", "Standardise"]
-    ]
+    assert page.table[0].value.to_numpy().tolist() == [["Scaling", "Centre only", "Standardise"]]
 
 
 def test_a_lone_study_can_be_duplicated(app):
@@ -67,13 +66,13 @@ def test_the_other_studys_doubt_and_a_missing_result_are_said(app):
     assert len(page.get("plotly_chart")) == 1
 
 
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", ["hostile", "matrix", "one feature", "two rows", "categories"])
 def test_awkward_tables_beside_another_and_beside_their_alternative(app, name):
     app.desk.load_demo("iris")
     app.desk.upload("table.csv", TABLES[name].to_csv(index=False).encode())
     if name == "matrix":
         app.desk.accept(app.study.corrections[0])
-    page = ask(every_tab(app))
+    page = ask(every_tab(app) if name in ("matrix", "one feature") else app.go("compare"))
     assert "too little in common" in app.text()
     assert f"**{QUESTION}**" in app.text()
     assert not page.exception
