@@ -48,7 +48,7 @@ def draw(
     )
     for guide in (mark for mark in marks if isinstance(mark, Guide)):
         _add_guide(drawn, guide)
-    if in_doubt:
+    if in_doubt or figure.in_doubt:
         drawn.add_annotation(_DOUBT_STAMP)
     return drawn
 
@@ -87,7 +87,7 @@ def _grid(figure: Figure, ink: str) -> go.Figure:
 def _axis(axis: Axis) -> dict[str, Any]:
     drawn: dict[str, Any] = {"title": {"text": plain(axis.title)}, "automargin": True}
     if axis.limits:
-        drawn["range"] = axis.limits
+        drawn["range"] = axis.limits[::-1] if axis.reversed else axis.limits
     else:
         drawn["autorange"] = "reversed" if axis.reversed else True
     if axis.names is not None:
