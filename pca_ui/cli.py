@@ -1,83 +1,46 @@
-"""The `pca-workbench` command: the app, `fit` and `project`."""
+"""The `pca-workbench` command: the app, `fit` and `project`.
 
-import argparse
-import io
-import os
+The imports take a second or two, so they wait until Ctrl-C can be answered.
+"""
+
+import signal
 import sys
-from pathlib import Path
-from typing import Any, NoReturn
-
-import pca_core as pc
-from pca_core.base.version import VERSION
-from pca_ui.command.fit import fit
-from pca_ui.command.flags import add_preparing_flags, add_reading_flags
-from pca_ui.command.project import project
-from pca_ui.server.launch import launch
-
-_ONLY_GIVEN_FLAGS: dict[str, Any] = {"argument_default": argparse.SUPPRESS}
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See --help.\n")
+from contextlib import suppress
+from types import FrameType
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Run the command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or (
-        arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")
-    ):
+    if arguments and (not arguments[0].startswith("--") or arguments[0] in ("--help", "--version")):
+        return _run_until_stopped(arguments)
+    with suppress(KeyboardInterrupt):
+        from pca_ui.server.launch import launch
+
         return launch(arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    given = _parser().parse_args(arguments)
-    try:
-        given.run(given)
-        sys.stdout.flush()
-    except (pc.DataError, MemoryError) as error:
-        print(f"pca-workbench: {str(error) or 'There is not enough memory.'}", file=sys.stderr)
-        return 1
-    except BrokenPipeError:
-        # The reader, such as `head`, has enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog="pca-workbench",
-        description="With no command, starts the app. Flags such as --server.port go to Streamlit.",
-    )
-    parser.add_argument("--version", action="version", version=VERSION)
-    commands = parser.add_subparsers(required=True)
+def _run_until_stopped(arguments: list[str]) -> int:
+    """SIGTERM unwinds as Ctrl-C does, so that unfinished files are removed."""
+    received: list[int] = []
 
-    _describe_fit(commands.add_parser("fit", help="analyse a file", **_ONLY_GIVEN_FLAGS))
-    scoring = "score new rows with a saved analysis"
-    _describe_project(commands.add_parser("project", help=scoring, **_ONLY_GIVEN_FLAGS))
-    return parser
+    def stop(number: int, _frame: FrameType | None) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
 
+    wanted = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, stop) for number in wanted}
+    try:
+        from pca_ui.command.running import run
 
-def _describe_fit(command: argparse.ArgumentParser) -> None:
-    absent = dict.fromkeys(("recipe", "out", "components", "variance", "samples"))
-    command.set_defaults(run=fit, no_data=False, accept=False, **absent)
-    command.add_argument("file", type=Path)
-    command.add_argument("--accept", action="store_true", help="take every suggested correction")
-    command.add_argument("--recipe", type=Path, metavar="R.json", help="flags override its choices")
-    command.add_argument("--samples", type=Path, metavar="FILE", help="sample information to join")
-    command.add_argument("--out", type=Path, metavar="DIR", help="write tables, report and script")
-    command.add_argument("--no-data", action="store_true", help="in analysis.pca")
-    count = command.add_mutually_exclusive_group()
-    count.add_argument("--components", type=int, metavar="K", help="how many to keep (default 2)")
-    count.add_argument("--variance", type=float, metavar="SHARE", help="keep this much, as 0.95")
-    add_preparing_flags(command)
-    add_reading_flags(command)
-
-
-def _describe_project(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(run=project, components=None, start_year=None)
-    command.add_argument("analysis", type=Path)
-    command.add_argument("file", type=Path)
-    command.add_argument("--components", type=int, metavar="K", help="default: as saved")
-    command.add_argument("--start-year", type=int, help="where the analysis derived a year")
-    add_reading_flags(command)
+        return run(arguments)
+    except BaseException as error:
+        # A library may turn the interruption into an error of its own, such as ImportError.
+        if not (received or isinstance(error, KeyboardInterrupt)):
+            raise
+        print("pca-workbench: Stopped before it had finished.", file=sys.stderr)
+        return 128 + (received[0] if received else signal.SIGINT)
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

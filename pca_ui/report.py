@@ -17,6 +17,7 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.variables import feature_positions, leading
+from pca_core.suggesting.review import input_files
 from pca_ui.charts.drawing import draw
 from pca_ui.charts.features import curves, heat_map
 from pca_ui.charts.figure import Figure
@@ -50,7 +51,7 @@ def write_report(
     """
     table, path = pc.Table(analysis.source, pc.ReadOptions(), ()), Path(path)
     study = Study.detached(name, table, analysis, View(components=components))
-    write_files(path.parent, {path.name: lambda: build_report(study)})
+    write_files(path.parent, {path.name: lambda: build_report(study)}, input_files(analysis))
 
 
 def build_report(study: Study) -> bytes:

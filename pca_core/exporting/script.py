@@ -23,6 +23,7 @@ from pca_core.fitting.matrices import whole_matrix
 from pca_core.preparing.steps.step import Facts, Step
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes, read_table
+from pca_core.suggesting.review import input_files
 
 _MOST_LISTED_FEATURES = 30
 CLEANED_FILE = "cleaned.csv"
@@ -56,14 +57,15 @@ def write_script(
         analysis: What the script repeats.
         folder: Where to write.
         components: How many scores it prints. None means all.
-        source: The file that was read, as a path or as bytes.
+        source: The file that was read, as a path or as bytes. It is never written over.
         options: How it was read.
     """
     data = None if source is None else file_bytes(source)
     if data is not None:
         options = read_table(data, options).options
     script = build_script(analysis, analysis.checked_count(components), data, options)
-    write_files(folder, script.files())
+    named = [source] if isinstance(source, str | PathLike) else []
+    write_files(folder, script.files(), [*named, *input_files(analysis)])
 
 
 def build_script(

@@ -16,6 +16,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.variables import describe_variables, reconstruction
 from pca_core.preparing.recipe import Recipe
+from pca_core.suggesting.review import input_files
 
 
 def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
@@ -89,6 +90,7 @@ def write_tables(
             "tables.xlsx": partial(to_workbook, sheets, doubt_sentence(analysis)),
             **doubt_file(analysis),
         },
+        input_files(analysis),
     )
 
 

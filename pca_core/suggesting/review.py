@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
+from os.path import realpath
 from typing import Any
 
 from pca_core.base.errors import DataError
@@ -14,6 +15,9 @@ from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, file_bytes, read_table
 from pca_core.suggesting.rules import from_result, from_table, still_open
 from pca_core.suggesting.suggestion import Suggestion, Weight
+
+# A key of `frame.attrs`, so that the paths follow the table through every fit and refit.
+_INPUT_FILES = "input_files"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +31,8 @@ class Review:
     samples: Table | None = None
     accepted: tuple[Suggestion, ...] = ()
     dismissed: frozenset[str] = frozenset()
+    # The files that it was made from. No export may replace them.
+    inputs: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Review: {len(self.corrections)} open corrections>"
@@ -34,9 +40,12 @@ class Review:
     @cached_property
     def table(self) -> Table:
         """With any sample information, once the samples are in the rows."""
-        if self.samples is None or any(s.reshapes for s in self.corrections):
-            return self._own_table
-        return join_samples(self._own_table, self.samples)
+        table = self._own_table
+        if self.samples is not None and not any(s.reshapes for s in self.corrections):
+            table = join_samples(table, self.samples)
+        if self.inputs:
+            table.frame.attrs[_INPUT_FILES] = self.inputs
+        return table
 
     @property
     def analysis(self) -> Analysis:
@@ -130,6 +139,11 @@ def marked(analysis: Analysis, suggestions: tuple[Suggestion, ...]) -> Analysis:
     )
 
 
+def input_files(analysis: Analysis) -> tuple[str, ...]:
+    """The paths of the files that `analysis` is known to come from."""
+    return tuple(analysis.source.attrs.get(_INPUT_FILES, ()))
+
+
 def analyse(
     source: str | PathLike[str] | bytes,
     accept: bool = False,
@@ -156,7 +170,8 @@ def analyse(
         DataError: There is no result, and no correction that might give one.
     """
     asked = (recipe or Recipe()).for_fit(**recipe_changes)
-    review = Review(file_bytes(source), options or ReadOptions(), asked, samples)
+    inputs = (realpath(source),) if isinstance(source, str | PathLike) else ()
+    review = Review(file_bytes(source), options or ReadOptions(), asked, samples, inputs=inputs)
     review = review.accept_corrections() if accept else review
     if not review.corrections:
         review.analysis  # noqa: B018 (so that a failure is raised here)

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pca_core as pc
@@ -18,7 +19,7 @@ from pca_core.reading.table import file_bytes
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
 from pca_ui.command.flags import reading_options
-from pca_ui.command.printing import listed
+from pca_ui.command.printing import check_output, listed
 from pca_ui.report import build_report
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -28,6 +29,7 @@ _WRITTEN_TABLES = ("variance", "eigenvectors", "scores")
 
 
 def fit(given: argparse.Namespace) -> None:
+    check_output(_inputs(given))
     review = _review(given)
     try:
         analysis = review.analysis
@@ -48,6 +50,10 @@ def fit(given: argparse.Namespace) -> None:
     print(f"\nKept {kept:,} of {counted(analysis.rank, 'component')}: {share:.2%} of the variance.")
     print(listed(notes), end="")
     _print_suggestions(review)
+
+
+def _inputs(given: argparse.Namespace) -> list[Path]:
+    return [path for path in (given.file, given.samples, given.recipe) if path]
 
 
 def _review(given: argparse.Namespace) -> Review:
@@ -90,7 +96,7 @@ def _write(review: Review, kept: int, given: argparse.Namespace) -> Notes:
     files = {f"{name}.csv": sheets[name].csv for name in _WRITTEN_TABLES if name in sheets}
     files["report.html"] = partial(build_report, study)
     files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)
-    write_files(given.out, {**files, **script.files(), **doubt_file(analysis)})
+    write_files(given.out, {**files, **script.files(), **doubt_file(analysis)}, _inputs(given))
     if script.cleaned is None:
         return ()
     return (f"pandas cannot read this file plainly, so the script takes {CLEANED_FILE}.",)

@@ -11,10 +11,11 @@ from pca_core.exporting.tables import beside_ids
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.reading.table import file_bytes
 from pca_ui.command.flags import reading_options
-from pca_ui.command.printing import listed
+from pca_ui.command.printing import check_output, listed
 
 
 def project(given: argparse.Namespace) -> None:
+    check_output([given.analysis, given.file])
     saved = pc.load_analysis(given.analysis)
     model = saved.model
     table = read_new_rows(file_bytes(given.file), model, saved.options, reading_options(given))

@@ -19,6 +19,7 @@ from pca_core.exporting.saved.manifest import Manifest, Saved, StoredStep, store
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.reading.options import ReadOptions
+from pca_core.suggesting.review import input_files
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -42,7 +43,8 @@ def save_analysis(
     """
     path = Path(path)
     saved = Saved(analysis, analysis.checked_count(components), options or ReadOptions(), path.stem)
-    write_files(path.parent, {path.name: lambda: to_bytes(saved, include_data=include_data)})
+    files = {path.name: lambda: to_bytes(saved, include_data=include_data)}
+    write_files(path.parent, files, input_files(analysis))
 
 
 def to_bytes(saved: Saved, *, include_data: bool) -> bytes:

@@ -1,0 +1,126 @@
+"""No export replaces an input, and none leaves unfinished files behind."""
+
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import pca_core as pc
+from pca_core.exporting.files import write_files
+from pca_core.exporting.spreadsheets import Sheet, to_workbook
+from pca_ui.report import write_report
+from tests.helpers import FIXTURES, B, mixed
+
+ENV = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
+WRITERS = {
+    "scores.csv": lambda a, path: pc.write_tables(a, path.parent, 2),
+    "IN_DOUBT.txt": lambda a, path: pc.write_tables(a, path.parent, 2),
+    "reproduce.py": lambda a, path: pc.write_script(a, path.parent, 2),
+    "cleaned.csv": lambda a, path: pc.write_script(a, path.parent, 2),
+    "report.csv": write_report,
+    "saved.csv": pc.save_analysis,
+}
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_no_writer_replaces_the_analysed_file(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mixed().to_csv(name, index=False)
+    analysis, before = pc.analyse(name).analysis.refit(missing="median"), contents(tmp_path)
+    monkeypatch.chdir(tmp_path.parent)
+    with pytest.raises(pc.DataError, match="would replace the input"):
+        WRITERS[name](analysis, tmp_path / name)
+    assert contents(tmp_path) == before
+
+    (tmp_path / name).unlink()
+    WRITERS[name](analysis, tmp_path / name)
+
+
+def test_the_file_stays_known_after_a_correction_and_a_join(tmp_path):
+    (path := tmp_path / "scores.csv").write_bytes((FIXTURES / "tables/long_table.csv").read_bytes())
+    ids = pc.read_table(path).frame[["Country"]].drop_duplicates().assign(region="north")
+    review = pc.analyse(path, True, samples=pc.read_table(ids.to_csv(index=False).encode()))
+    assert "region" in review.table.frame
+    with pytest.raises(pc.DataError, match="would replace the input"):
+        pc.write_tables(review.analysis, tmp_path)
+
+
+def test_the_script_spares_its_source(tmp_path):
+    (path := tmp_path / "cleaned.csv").write_text("a;b\n1,5;2 kg\n2,5;1 kg\n4;7 kg\nn.d.;3 kg\n")
+    before = contents(tmp_path)
+    with pytest.raises(pc.DataError, match="would replace the input"):
+        pc.write_script(pc.fit(pc.read_table(path).frame), tmp_path, source=path)
+    assert contents(tmp_path) == before
+
+
+def test_ctrl_c_between_two_files_still_gives_all_or_none(tmp_path, monkeypatch):
+    replace = Path.replace
+
+    def interrupted(draft, target):
+        monkeypatch.undo()
+        replace(draft, target)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_files(tmp_path, {"a": lambda: b"1", "b": lambda: b"2"})
+    assert contents(tmp_path) == {tmp_path / "a": b"1", tmp_path / "b": b"2"}
+
+
+def test_a_later_run_clears_a_killed_runs_folders_but_not_a_live_ones(tmp_path, monkeypatch):
+    def later_run():
+        pc.write_tables(pc.fit(B), tmp_path)
+        return [len(list(tmp_path.glob(start))) for start in (".writing-*", "pca-workbench-*")]
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    code = (
+        "from pca_core.exporting import files, spreadsheets as s\n"
+        "sheet = s.Sheet('t', '', (1, 1), lambda: input('waiting\\n'))\n"
+        "files.write_files('.', {'x': lambda: s.to_workbook({'t': sheet})})"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    env = ENV | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, env=env, **pipes) as run:
+        assert run.stdout.readline() == b"waiting\n"
+        for folder in tmp_path.iterdir():
+            os.utime(folder, (0, 0))
+        assert later_run() == [1, 1]
+        run.kill()
+    assert later_run() == [0, 0]
+
+
+def test_a_folder_with_no_lock_goes_only_if_it_is_old_and_holds_nothing_else(tmp_path):
+    for name, file in (("leftover", "a"), ("chapter1", "thesis.tex"), ("starting", "lock")):
+        (folder := tmp_path / f".writing-{name}").mkdir()
+        (folder / file).touch()
+        if name != "starting":
+            os.utime(folder, (0, 0))
+    write_files(tmp_path, {"a": bytes})
+    left = {path.name for path in tmp_path.iterdir()}
+    assert left == {"a", ".writing-chapter1", ".writing-starting"}
+
+
+# With few rows, nothing large is written until XlsxWriter packs the file.
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.parametrize("copies", [1, 500], ids=["packing", "rows"])
+def test_a_workbook_that_fills_the_disk_says_so_and_leaves_nothing(copies, tmp_path, monkeypatch):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    sheet = Sheet("t", "", (6 * copies, 3), lambda: B.loc[B.index.repeat(copies)])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4000, limits[1]))
+    try:
+        with pytest.raises(pc.DataError, match="temporary files: File too large"):
+            to_workbook({"t": sheet})
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    gc.collect()  # What XlsxWriter left must not complain later.
+    assert contents(tmp_path) == {}
