@@ -43,7 +43,7 @@ def _ten_visitors(browser: Browser) -> str:
 
 
 def _fifty_uploads(browser: Browser) -> str:
-    with running_server() as (address, process):
+    with running_server(env={"PCA_WORKBENCH_MEMORY_GB": "0.25"}) as (address, process):
         visitor, memory = Visitor(browser, address).open(), []
         for seed in range(50):
             upload(visitor, numbers(50_000, 50, seed))

@@ -11,7 +11,7 @@ from pca_core.base.columns import columns_matching
 from pca_core.base.notes import Notes, counted
 from pca_core.exporting.doubts import doubt_file
 from pca_core.exporting.files import write_files
-from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.tables import result_sheets
@@ -92,7 +92,9 @@ def _write(review: Review, kept: int, given: argparse.Namespace) -> Notes:
     study = Study.detached(name, table, analysis, View(components=kept, target=given.variance))
     sheets = result_sheets(analysis, kept)
     script = build_script(analysis, kept, review.data, table.options)
-    saved = Saved(analysis, kept, table.options, name, table.notes)
+    original = Original(name, review.data, review.options)
+    samples = Original(given.samples.name, file_bytes(given.samples)) if given.samples else None
+    saved = Saved(analysis, kept, table.options, name, table.notes, {}, original, samples)
     files = {f"{name}.csv": sheets[name].csv for name in _WRITTEN_TABLES if name in sheets}
     files["report.html"] = partial(build_report, study)
     files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)

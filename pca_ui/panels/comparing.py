@@ -147,7 +147,7 @@ def _pair(first: Side, second: Side, figures: tuple[Figure, Figure], key: str) -
 
 def _figure(side: Side, figure: Figure, key: str) -> None:
     st.markdown(f"{text.name(side.name)} :gray[· {side.study.analysis.extent}]")
-    widgets.chart(figure, key)
+    widgets.chart(figure, key, of=side.study)
     widgets.caption(figure.caption)
 
 

@@ -81,11 +81,21 @@ def busy(doing: str = "Computing…") -> Iterator[None]:
         yield
 
 
-def chart(figure: Figure, key: str, lasso: int | None = None, **selection: Any) -> None:
-    """Draw `figure` without its caption. With `lasso`, a new number clears the browser's own."""
+def chart(
+    figure: Figure,
+    key: str,
+    lasso: int | None = None,
+    of: Study | None = None,
+    **selection: Any,
+) -> None:
+    """Draw `figure` without its caption. With `lasso`, a new number clears the browser's own.
+
+    `of` is the study that it shows, if that is not the tab's.
+    """
+    in_doubt = session.in_doubt() if of is None else bool(of.corrections)
     ink = style.LIGHT_TEXT if st.context.theme.type == "dark" else style.DARK_TEXT
     lassoing = {} if lasso is None else {"dragmode": "lasso", "meta": lasso}
-    drawn = draw(figure, ink, in_doubt=session.in_doubt(), **lassoing)
+    drawn = draw(figure, ink, in_doubt=in_doubt, **lassoing)
     config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
     with st.container(gap=None, key=f"figure_{key}"):
         st.plotly_chart(drawn, key=key, config=config, alt=figure.alt, **selection)
@@ -107,7 +117,8 @@ def slow_result(
     memo, slot = study.results.slow_memo, st.empty()
     if key not in memo and not (unasked or slot.button(label, icon=":material/play_arrow:")):
         return None
-    result = memo.get(key, lambda: compute(lambda done: slot.progress(done, f"{label}…")))
+    doing = label if label.endswith("?") else f"{label}…"
+    result = memo.get(key, lambda: compute(lambda done: slot.progress(done, doing)))
     slot.empty()
     return result
 

@@ -9,7 +9,17 @@ from pca_ui.state.dataset import NewFile
 from tests.helpers import B, correlated, csv, hostile_table, mixed
 from tests.ui.driver import App
 
-PAGES = ("data", "prepare", "variance", "projection", "variables", "outliers", "export", "method")
+PAGES = (
+    "data",
+    "prepare",
+    "variance",
+    "projection",
+    "variables",
+    "outliers",
+    "compare",
+    "export",
+    "method",
+)
 TABLES = {
     "mixed": mixed(),
     "hostile": hostile_table(),
