@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats, Ints
+from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import number_strips
 from pca_core.base.notes import Notes
 from pca_core.base.partitions import over_partitions
@@ -66,6 +66,14 @@ class Rows:
             part = slice(start, start + self._batch_rows)
             self._encode(self.positions[part], matrix[:, part])
         return matrix
+
+    def gaps(self) -> Mask:
+        """Features by rows: the numbers that were missing, and so are filled."""
+        gaps = np.zeros((len(self.encoder.sources), len(self)), dtype=bool)
+        if self.has_gaps and (numbers := self.encoder.numbers):
+            strips = number_strips(self.frame, numbers)
+            gaps[: len(numbers)] = np.vstack([~np.isfinite(s[:, self.positions]) for s in strips])
+        return gaps
 
     def summarise(self, summary: Callable[[Iterator[Batch]], T], merge: Callable[[T, T], T]) -> T:
         """One pass: the `summary` of each partition's batches, side by side, merged in order."""

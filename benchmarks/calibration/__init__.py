@@ -1,0 +1,1 @@
+"""Each statistical claim, tried on simulated tables whose truth is known."""
