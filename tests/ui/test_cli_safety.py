@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import pca_core as pc
-from pca_core.exporting.saved.opening import is_saved_analysis
+from pca_core.exporting.saved.opening import load_analysis
 from pca_ui.cli import main
 from tests.helpers import mixed
 
@@ -123,5 +123,5 @@ def test_a_full_standard_output_gives_one_line(arguments, file, flags):
 
 def test_the_saved_file_keeps_the_original():
     assert not main(["fit", "data.csv", "--out", "out"])
-    original = is_saved_analysis(Path("out/analysis.pca").read_bytes()).original
+    original = load_analysis(Path("out/analysis.pca").read_bytes()).original
     assert (original.name, original.data) == ("data.csv", Path("data.csv").read_bytes())
