@@ -5,7 +5,17 @@ from functools import partial
 import streamlit as st
 
 from pca_core.base.notes import counted
-from pca_ui.panels import columns, exclusions, loading, ordering, preparing, session, text, widgets
+from pca_ui.panels import (
+    columns,
+    exclusions,
+    gaps,
+    loading,
+    ordering,
+    preparing,
+    session,
+    text,
+    widgets,
+)
 
 study = session.study()
 with st.container():
@@ -58,10 +68,12 @@ with outcome:
         "prepared",
         {
             "Spread": partial(preparing.spread_chart, analysis),
+            **({"Gaps": partial(gaps.picture, found)} if (found := gaps.found(study)) else {}),
             "Prepared table": partial(preparing.prepared_table, analysis),
             "Column roles": lambda: columns.column_table(study),
         },
     )
 with controls:
     st.subheader("What was done", anchor=False)
-    widgets.plain_notes(analysis.notes, "Nothing was left out, filled or renamed.")
+    nothing = "Nothing was left out, filled or renamed."
+    widgets.plain_notes(analysis.notes, "See the warning." if analysis.notes else nothing)

@@ -58,7 +58,9 @@ def test_it_survives_the_saved_file_and_pickling(a, include_data, tmp_path):
     pc.save_analysis(a, tmp_path / "a.pca", include_data=include_data)
     for model in (pc.load_analysis(tmp_path / "a.pca").model, pickle.loads(pickle.dumps(a))):
         assert model.recipe == a.recipe
-        assert_allclose(model.transform(mixed()), a.scores(), atol=1e-9)
+        # The nearest rows are not saved without the data, so then only complete rows are scored.
+        new = mixed().dropna() if a.recipe.missing == "knn" and not include_data else mixed()
+        assert_allclose(model.transform(new), a.scores().reindex(new.index).dropna(), atol=1e-9)
 
 
 def test_fewer_columns_give_what_a_fresh_fit_does(a):

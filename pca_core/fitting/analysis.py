@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats, Ints
+from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import require_columns, row_names, with_text_names
 from pca_core.base.errors import DataError, NoScoresError
 from pca_core.base.notes import counted
@@ -15,12 +15,13 @@ from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured, measure, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
+from pca_core.fitting.passes import MatrixSurvey
 from pca_core.fitting.remarks import notes_on
 from pca_core.fitting.solver import MatrixSample, Solution, solve
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
-from pca_core.preparing.steps.step import Facts
+from pca_core.preparing.steps.step import Batch, Facts
 from pca_core.preparing.suggest import unused_column_notes, with_roles
 
 _REMEMBERED_SCORES = 12
@@ -94,16 +95,41 @@ class Analysis(Model):
         """Of the table's rows at `positions`."""
         return row_names(self.frame, self.recipe.id_column, positions)
 
-    def solve(self, features: Floats, *, rescale: bool = True, axes: bool = True) -> Solution:
+    def solve(
+        self, features: Floats, *, gaps: Mask | None = None, rescale: bool = True, axes: bool = True
+    ) -> Solution:
         """Solve other rows as ours were, for a resampling that must test this very model.
 
         Args:
             features: Unscaled, features by rows.
+            gaps: The cells of `features` that were missing. They are treated afresh, as ours were.
             rescale: False keeps our divisors.
             axes: False gives only the variances.
         """
         scaling = self.pipeline.scaling if rescale else self.scaling
-        return solve(MatrixSample(features, self.n_numbers), scaling, self.convention, axes=axes)
+        return solve(self._sample(features, gaps), scaling, self.convention, axes=axes)
+
+    def _sample(self, features: Floats, gaps: Mask | None) -> MatrixSample:
+        fill, count = self.pipeline.fill, self.n_numbers
+        # A fill that comes first cannot be repeated after the other steps.
+        if gaps is None or fill is None or fill.comes_first or not gaps.any():
+            return MatrixSample(features, count)
+        features = np.where(gaps, np.nan, features)
+        if fill.is_pairwise:
+            return MatrixSample(features, count, count * fill.standardises)
+        numbers = Batch(features[:count], self.encoder.numbers, np.arange(features.shape[1]))
+        fill.roughly().fit(MatrixSurvey(numbers.values)).apply(numbers)
+        return MatrixSample(features, count)
+
+    @property
+    def filled_share(self) -> float:
+        """Of the numeric features' cells in the fitted rows, the share that was missing."""
+        return self._filled_cells / max(self.n_rows * self.n_numbers, 1)
+
+    @property
+    def _filled_cells(self) -> int:
+        missing = self._measured.missing_cells
+        return sum(missing.get(name, 0) for name in self.encoder.numbers) if missing else 0
 
     def facts(self) -> Facts:
         """What the steps need to describe and repeat this fit."""
@@ -118,9 +144,13 @@ class Analysis(Model):
             used={*numeric, *categorical, *read},
             n_numbers=self.n_numbers,
             levels={category.column: category.levels for category in self.categories},
-            filled_cells=sum(self._measured.missing_cells.get(n, 0) for n in self.encoder.numbers),
+            filled_cells=self._filled_cells,
             lost_rows_to_gaps=self._measured.lost_rows_to_gaps,
             sd_ddof=self.convention.sd_ddof,
+            fill=self.encoder.fill,
+            pairwise=self.moments.pairwise,
+            repaired=self.moments.pairwise
+            and solve(self._measured, self.scaling, self.convention, axes=False).repair > 0,
         )
 
     def refit(self, recipe: Recipe | None = None, **changes: Any) -> "Analysis":

@@ -35,6 +35,20 @@ def decompose_covariance(
     return Eigenpairs(values, vectors * convention.signs(vectors))
 
 
+def repaired(pairs: Eigenpairs, trace: float) -> tuple[Eigenpairs, float]:
+    """Pairwise covariances' eigenpairs, and what their negative eigenvalues came to.
+
+    Setting those to 0 alone would swell the total, and so shrink every share. The smallest of the
+    others pay for them instead, which leaves the leading components as they are.
+    """
+    excess = float(pairs.values.sum() - trace)
+    if excess <= 1e-9 * trace:
+        return pairs, 0.0
+    values = np.clip(trace - (np.cumsum(pairs.values) - pairs.values), 0, pairs.values)
+    values[values <= 1e-9 * trace] = 0
+    return Eigenpairs(values, pairs.vectors[:, : np.count_nonzero(values)].copy()), excess
+
+
 def decompose_rows(centred: Floats, convention: Convention, *, axes: bool = True) -> Eigenpairs:
     """For wide data, never forming C: ZZᵀ / d has the same eigenvalues, and w ∝ Zᵀu."""
     n, p = centred.shape

@@ -10,9 +10,8 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Notes, counted, named
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.passes import RowSurvey, moments_of, quantiles_of, skews_of
+from pca_core.fitting.passes import RowSurvey, final_moments, observed_cells, quantiles_of, skews_of
 from pca_core.preparing.encoder import Encoder
-from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
@@ -46,6 +45,9 @@ class Measured:
         return self.rows.matrix()
 
     def quartiles(self) -> Floats:
+        if self.moments.pairwise:
+            cells = observed_cells(self.rows)[: self.n_numbers]
+            return np.nanquantile(cells, [0.25, 0.75], axis=1)
         return quantiles_of(self.rows, [0.25, 0.75])
 
     def take(self, features: Ints) -> "Measured":
@@ -54,7 +56,7 @@ class Measured:
             return self
         return replace(
             self,
-            rows=replace(self.rows, encoder=self.rows.encoder.take(features)),
+            rows=self.rows.under(self.rows.encoder.take(features)),
             moments=self.moments.take(features),
             skews=None if self.skews is None else self.skews[features],
         )
@@ -65,6 +67,10 @@ class Measured:
         fields = Recipe.model_fields.keys() - _AFTER_MEASURING
         if not recipe.features or any(getattr(own, f) != getattr(recipe, f) for f in fields):
             return False
+        if (fill := self.pipeline.fill) and (
+            fill.standardises != fill.under(recipe.scaling).standardises
+        ):
+            return False
         if recipe.features == own.features:
             return True
         wanted = set(recipe.features)
@@ -72,6 +78,7 @@ class Measured:
         return (
             recipe.features == tuple(name for name in own.features or () if name in wanted)
             and not self.pipeline.mixes_columns
+            and not self.pipeline.gap_limits.is_set
             and not self.lost_rows_to_gaps
             # Otherwise a row could be left with no measurement.
             and (bool(complete) or not self.missing_cells)
@@ -80,9 +87,8 @@ class Measured:
 
 def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
     """Measure the derived `frame`. `notes` are those of the steps so far."""
-    numeric, categorical = pipeline.split_features(frame)
-    chosen, row_notes = pipeline.choose_rows(frame)
-    gaps = Gaps(frame, numeric, categorical)
+    gaps, chosen, row_notes = pipeline.choose_cells(frame)
+    numeric, categorical = gaps.numeric, gaps.categorical
     positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
     notes += row_notes + gap_notes
     if len(positions) < 2:
@@ -117,7 +123,8 @@ def _fit_steps(pipeline: Pipeline, rows: Rows) -> tuple[Rows, Moments, Notes]:
     most = min(offered, pipeline.recipe.most_variable or offered)
     check_matrix(len(rows), len(rows.encoder.sources) - offered + most)
     # With no gap, a fill serves only new rows. Fitted last, it can use the moments.
-    late = [step for step in pipeline.number_steps if step.only_fills and not rows.has_gaps]
+    fill = pipeline.fill
+    late = [fill] if fill and not (rows.has_gaps or fill.comes_first) else []
     notes: Notes = ()
     for step in pipeline.number_steps:
         if step in late or (isinstance(step, MostVariable) and most == offered):
@@ -126,7 +133,7 @@ def _fit_steps(pipeline: Pipeline, rows: Rows) -> tuple[Rows, Moments, Notes]:
         rows = rows.under(rows.encoder.then(step))
         if isinstance(step, MostVariable):
             notes += (step.note(offered),)
-    moments = moments_of(rows, cross=len(rows) > len(rows.encoder.sources))
+    moments = final_moments(rows)
     for step in late:
         rows = rows.under(rows.encoder.then(step.fit(RowSurvey(rows, moments))))
     return rows, moments, notes

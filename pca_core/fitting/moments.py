@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.preparing.pairwise import observed_mean, pairwise_covariance
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,8 @@ class Moments:
     scatter: Floats
     low: Floats
     high: Floats
+    # Whether each entry comes from its own rows, so that eigenvalues may be negative.
+    pairwise: bool = False
 
     @classmethod
     def of(cls, blocks: Iterable[Floats], *, cross: bool) -> "Moments":
@@ -45,6 +48,14 @@ class Moments:
         products -= np.outer(total, shift) if cross else total * shift
         return cls(n, origin + shift, products, low, high)
 
+    @classmethod
+    def of_pairs(cls, values: Floats, correlated: int) -> "Moments":
+        """Of the observed cells of `values`, features by rows. See `pairwise_covariance`."""
+        n = values.shape[1]
+        scatter = pairwise_covariance(values, correlated) * (n - 1)
+        low, high = (np.nan_to_num(end.reduce(values, axis=1)) for end in (np.fmin, np.fmax))
+        return cls(n, observed_mean(values), scatter, low, high, pairwise=True)
+
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""
         n = self.n + other.n
@@ -62,9 +73,8 @@ class Moments:
         if len(features) == len(self.mean):
             return self
         scatter = self.scatter[np.ix_(*[features] * self.scatter.ndim)]
-        return Moments(
-            self.n, self.mean[features], scatter, self.low[features], self.high[features]
-        )
+        mean, low, high = (x[features] for x in (self.mean, self.low, self.high))
+        return Moments(self.n, mean, scatter, low, high, self.pairwise)
 
     @property
     def has_cross_products(self) -> bool:

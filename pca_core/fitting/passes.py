@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats
 from pca_core.fitting.moments import Moments
+from pca_core.preparing.pairwise import observed_mean
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Batch
 
@@ -21,6 +22,19 @@ def moments_of(rows: Rows, *, cross: bool) -> Moments:
     return rows.summarise(
         lambda batches: Moments.of((batch.values for batch in batches), cross=cross), Moments.merge
     )
+
+
+def final_moments(rows: Rows) -> Moments:
+    """Those that are decomposed, of `rows` under all their steps."""
+    fill = rows.encoder.fill
+    if fill and fill.is_pairwise and rows.filled_counts().any():
+        return Moments.of_pairs(observed_cells(rows), len(rows.encoder.numbers) * fill.standardises)
+    return moments_of(rows, cross=len(rows) > len(rows.encoder.sources))
+
+
+def observed_cells(rows: Rows) -> Floats:
+    """Unscaled features by rows, with NaN where a number was filled."""
+    return np.where(rows.gaps(), np.nan, rows.matrix())
 
 
 def means_of(rows: Rows) -> Floats:
@@ -78,6 +92,28 @@ class RowSurvey:
     def quantile(self, level: float) -> Floats:
         return np.asarray(quantiles_of(self.rows, [level])[0])
 
+    def matrix(self) -> Floats:
+        return self._numbers.matrix()
+
     @property
     def _numbers(self) -> Rows:
         return self.rows.under(self.rows.encoder.numbers_only())
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixSurvey:
+    """The Survey of `values`, columns by rows. A column with nothing in it counts as 0."""
+
+    values: Floats
+
+    def mean(self) -> Floats:
+        return observed_mean(self.values)
+
+    def variance(self) -> Floats:
+        return np.asarray(np.nanvar(self.matrix(), axis=1))
+
+    def quantile(self, level: float) -> Floats:
+        return np.asarray(np.nanquantile(self.matrix(), level, axis=1))
+
+    def matrix(self) -> Floats:
+        return np.where(np.isnan(self.values).all(axis=1, keepdims=True), 0, self.values)

@@ -1,6 +1,7 @@
 """An analysis's notes: what was done, and what is allowed but probably not meant."""
 
 import re
+from collections.abc import Iterator
 from itertools import filterfalse, islice
 
 import numpy as np
@@ -16,7 +17,8 @@ from pca_core.preparing.suggest import unused_column_notes
 _POSITION = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 _DOMINANT_SHARE = 0.8
 _HEAVY_SKEW = 3.0
-_MANY_FILLED = 0.05
+MANY_FILLED = 0.05
+_FEWEST_SHARED_ROWS = 3
 
 
 def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: Notes) -> Notes:
@@ -29,7 +31,8 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
         )
     unused, spellings = measured.column_notes[roles]
     remarks = (
-        _filled_cells(measured, recipe),
+        *_filled_cells(measured),
+        *_pairs(measured, solution),
         _missing_categories(measured),
         _unscaled_features(measured, solution),
         _dominant_feature(measured, solution),
@@ -40,18 +43,42 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
     return (*unused, *measured.notes, *left_out, *filter(None, remarks), *spellings)
 
 
-def _filled_cells(measured: Measured, recipe: Recipe) -> str | None:
-    cells = measured.missing_cells
-    numbers = {name: cells[name] for name in measured.rows.encoder.numbers if name in cells}
-    if not (filled := sum(numbers.values())):
-        return None
+def _filled_cells(measured: Measured) -> Notes:
+    cells, encoder = measured.missing_cells, measured.rows.encoder
+    numbers = {name: cells[name] for name in encoder.numbers if name in cells}
+    if not (filled := sum(numbers.values())) or (fill := encoder.fill) is None:
+        return ()
     share = filled / (measured.moments.n * measured.n_numbers)
     worst = sorted(numbers, key=lambda name: -numbers[name])
     note = (
-        f"Filled {counted(filled, 'missing cell')} ({share:.1%} of the numbers) with the "
-        f"column's {recipe.missing}: {joined(f'{numbers[n]:,} in {quoted(n)}' for n in worst)}."
+        f"Filled {counted(filled, 'missing cell')} ({share:.1%} of the numbers) {fill.source}: "
+        f"{joined(f'{numbers[n]:,} in {quoted(n)}' for n in worst)}."
     )
-    return Caution(f"{note} That weakens the correlations.") if share > _MANY_FILLED else note
+    if share > MANY_FILLED and fill.weakens_correlations:
+        note = Caution(f"{note} That weakens the correlations.")
+    elif share > MANY_FILLED and fill.mixes_columns and not fill.is_pairwise:
+        note += " Predicted cells carry less noise than real ones, so leading shares can run high."
+    return (note, *map(Caution, fill.caveats(encoder.before(fill).numbers)))
+
+
+def _pairs(measured: Measured, solution: Solution) -> Iterator[str]:
+    if not measured.moments.pairwise:
+        return
+    seen = (~measured.rows.gaps()).astype(np.float32)
+    firsts, seconds = np.nonzero(np.triu(seen @ seen.T < _FEWEST_SHARED_ROWS, 1))
+    if len(firsts):
+        example = named(measured.rows.encoder.names[i] for i in (firsts[0], seconds[0]))
+        yield Caution(
+            f"Fewer than {_FEWEST_SHARED_ROWS} rows have both features of "
+            f"{counted(len(firsts), 'pair')}, such as {example}. Their relation is unknown, and "
+            "with under 2 rows it counts as none."
+        )
+    if solution.repair:
+        yield Caution(
+            "The pairwise matrix had negative eigenvalues, and was repaired. They were set to 0. "
+            f"To keep the total variance, {100 * solution.repair:.3g}% of it was taken from the "
+            "smallest of the others. The leading components are unchanged."
+        )
 
 
 def _missing_categories(measured: Measured) -> str | None:
@@ -88,7 +115,7 @@ def _redundant_features(measured: Measured, solution: Solution) -> str | None:
     by_design = encoder.encoding.idle_dimensions + sum(s.idle_dimensions for s in encoder.steps)
     possible = min(measured.moments.n - 1, len(encoder.sources) - by_design)
     lost = possible - len(solution.components)
-    if lost <= 0 or measured.pipeline.recipe.matrix:
+    if lost <= 0 or solution.repair or measured.pipeline.recipe.matrix:
         return None
     outcome = f"so {counted(lost, 'eigenvalue')} of 0 cannot be chosen"
     if not measured.moments.has_cross_products:

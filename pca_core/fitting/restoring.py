@@ -1,6 +1,6 @@
 """Give a stored Model its rows back. Nothing is fitted again, so no later release can differ."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,8 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured
 from pca_core.fitting.model import Model
-from pca_core.fitting.passes import moments_of
+from pca_core.fitting.passes import RowSurvey, final_moments
 from pca_core.fitting.solver import solve
-from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.deriving import YEAR
@@ -54,6 +53,8 @@ def restore(
     drifted = gap > _ROUNDING and _DRIFTED not in model.notes
     parts = {part.name: getattr(model, part.name) for part in fields(Model)}
     parts |= {"pipeline": pipeline, "notes": (*model.notes, _DRIFTED) if drifted else model.notes}
+    if not pipeline.recipe.matrix:
+        parts["encoder"] = measured.rows.encoder
     return Analysis(**parts, source=source, _measured=measured, _reusable=None)
 
 
@@ -72,15 +73,25 @@ def _measure(
     require_columns(frame, pipeline.recipe.features or ())
     if pipeline.recipe.matrix:
         return measure_matrix(frame, pipeline)
-    gaps, chosen = Gaps(frame, *pipeline.split_features(frame)), pipeline.choose_rows(frame)[0]
+    gaps, chosen, _ = pipeline.choose_cells(frame)
     if positions is None:
         positions = pipeline.gappy_rows.usable(gaps, chosen)[0]
     if len(positions) != model.n_rows or set(model.numeric_columns) - set(numeric_names(frame)):
         raise DataError(_WRONG_TABLE)
     missing_cells = gaps.counts(positions)
-    rows = Rows(frame, positions, model.encoder, bool(missing_cells))
-    moments = moments_of(rows, cross=model.n_rows > model.n_features)
+    rows = _with_kept_rows(Rows(frame, positions, model.encoder, bool(missing_cells)))
+    moments = final_moments(rows)
     return Measured(pipeline, rows, moments, None, missing_cells, len(rows) < chosen.sum(), ())
+
+
+def _with_kept_rows(rows: Rows) -> Rows:
+    """A step that consults the fitted rows was stored without them."""
+    encoder = rows.encoder
+    steps = tuple(
+        step.fit(RowSurvey(rows.under(encoder.before(step)))) if step.keeps_rows else step
+        for step in encoder.steps
+    )
+    return rows if steps == encoder.steps else rows.under(replace(encoder, steps=steps))
 
 
 def _distance(model: Model, measured: Measured) -> float:

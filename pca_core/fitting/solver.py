@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.components import Components
-from pca_core.fitting.eigen import covariance_of, decompose_covariance, decompose_rows
+from pca_core.fitting.eigen import covariance_of, decompose_covariance, decompose_rows, repaired
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.steps.scaling import Scaling, Spread
@@ -36,9 +36,13 @@ class MatrixSample:
 
     features: Floats
     n_numbers: int
+    # Where set, `features` may have gaps, and the moments are pairwise: see `Moments.of_pairs`.
+    correlated: int | None = None
 
     @cached_property
     def moments(self) -> Moments:
+        if self.correlated is not None:
+            return Moments.of_pairs(self.features, self.correlated)
         p, n = self.features.shape
         return Moments.of([self.matrix()], cross=n > p)
 
@@ -46,7 +50,8 @@ class MatrixSample:
         return self.features.copy()
 
     def quartiles(self) -> Floats:
-        return np.quantile(self.features[: self.n_numbers], [0.25, 0.75], axis=1)
+        quantile = np.quantile if self.correlated is None else np.nanquantile
+        return quantile(self.features[: self.n_numbers], [0.25, 0.75], axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +62,8 @@ class Solution:
     variances: Floats
     # The features that kept their own unit, because their divisor would have been 0.
     unscaled: Ints
+    # The share of the total that was taken to repair pairwise covariances.
+    repair: float = 0.0
 
 
 def solve(
@@ -73,9 +80,13 @@ def solve(
     moments = sample.moments
     divisors = scaling.scale if scaling.learned else scaling.divisors(_spread(sample, convention))
     scaling = scaling.fitted_to(moments.mean, divisors)
+    repair = 0.0
     if moments.has_cross_products:
         covariance = covariance_of(moments, scaling.scale, convention)
         pairs = decompose_covariance(covariance, moments.n, convention, axes=axes)
+        if moments.pairwise:
+            pairs, excess = repaired(pairs, trace := float(np.trace(covariance)))
+            repair = excess / trace
     else:
         pairs = decompose_rows(scaling.apply(sample.matrix()).T, convention, axes=axes)
     return Solution(
@@ -83,6 +94,7 @@ def solve(
         Components(pairs.vectors, pairs.values, float(pairs.values.sum())),
         moments.variance(convention.covariance_ddof) / scaling.scale**2,
         np.flatnonzero(divisors == 0),
+        repair,
     )
 
 

@@ -24,6 +24,7 @@ from pca_core.preparing.choices import (
     TRANSFORM,
     Choice,
 )
+from pca_core.preparing.steps.filling import FillWithHalfMinimum
 from pca_core.preparing.steps.step import NoStep, Step
 from pca_core.preparing.steps.transforms import Transform
 
@@ -180,6 +181,9 @@ def _bears_on(choice: Choice, analysis: Analysis) -> bool:
 def _other_options(choice: Choice, current: str) -> Iterator[tuple[str, Step]]:
     seen = [choice.options[current]]
     for value, step in choice.options.items():
+        # It assumes that the gaps are low values, which only the user can know.
+        if isinstance(step, FillWithHalfMinimum):
+            continue
         if value != current and not any(_differ_only_in_unit(step, other) for other in seen):
             seen.append(step)
             yield value, step

@@ -7,7 +7,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.resampling import SEED, Progress, sampled_features
+from pca_core.interpreting.resampling import SEED, Progress, sampled_with_gaps
 
 DRAWS = 100
 
@@ -30,6 +30,7 @@ def parallel_analysis(
 ) -> ParallelAnalysis:
     """Shuffle each column on its own, which keeps its spread and destroys every relation.
 
+    Gaps stay where they are, and are treated as in the fit.
     Components count until the first that is not above its threshold, so the answer may be zero.
 
     Args:
@@ -61,20 +62,33 @@ class _Shuffled:
 
     def __init__(self, analysis: Analysis, rng: np.random.Generator):
         self._analysis, self._rng = analysis, rng
-        self._features = sampled_features(analysis, rng)
+        self._features, self._gaps = sampled_with_gaps(analysis, rng)
+        # A fill that is one number for each column stays right when the column is shuffled.
+        self._refills = self._gaps is not None and bool(analysis.encoder.slow_steps)
         self.rows = self._features.shape[1]
         # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
         self.observed = self._shares()
 
     def draw(self) -> Floats:
         numbers = self._features[: self._analysis.n_numbers]
-        self._rng.permuted(numbers, axis=1, out=numbers)
+        if self._gaps is None:
+            self._rng.permuted(numbers, axis=1, out=numbers)
+        else:
+            # Where the gaps lie can itself make a component, so chance must have the same gaps.
+            gaps = self._gaps[: len(numbers)]
+            order = np.where(gaps, 2, self._rng.random(gaps.shape)).argsort(axis=1)
+            observed_first = np.take_along_axis(numbers, order, axis=1)
+            numbers[~gaps] = observed_first[~np.sort(gaps, axis=1)]
         for span in self._analysis.category_spans:
             order = self._rng.permutation(self.rows)
             self._features[span] = self._features[span].take(order, axis=1)
         return self._shares()
 
     def _shares(self) -> Floats:
+        if self._refills:
+            return self._analysis.solve(
+                self._features, gaps=self._gaps, axes=False
+            ).components.shares
         # Shuffling changes no feature's spread, so the fitted divisors hold.
         return self._analysis.solve(self._features, rescale=False, axes=False).components.shares
 
@@ -109,4 +123,6 @@ def is_far_above_noise(analysis: Analysis) -> bool:
     variances = analysis.variances
     columns = [variances.max(), *(variances[s].sum() for s in analysis.category_spans)]
     bound = (np.sqrt(max(columns)) + np.sqrt(variances.sum() / analysis.n_rows)) ** 2
-    return bool(analysis.components.variances[0] > 1.5 * bound)
+    # Gaps, and their fills, can raise the noise in the rows that have few.
+    margin = 1.5 / (1 - analysis.filled_share) ** 2
+    return bool(analysis.components.variances[0] > margin * bound)

@@ -9,13 +9,14 @@ from scipy import optimize, special
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.resampling import SEED, Progress, sampled_features
+from pca_core.interpreting.resampling import SEED, Progress, sampled_with_gaps
 from pca_core.interpreting.variables import describe_variables, leading
 
 DRAWS = 200
 MOST_COMPONENTS = 10
 MOST_FEATURES = 500
 FEWEST_ROWS = 10
+_FEW_FILLED = 0.002
 # A replicate's component may have changed places with one just past those that are kept.
 _SPARE_COMPONENTS = 3
 
@@ -41,18 +42,21 @@ class Stability:
 def bootstrap(
     analysis: Analysis, components: int, *, seed: int = SEED, progress: Progress | None = None
 ) -> Stability:
-    """Redraw the rows with replacement, scale and decompose again, and match the components."""
+    """Redraw the rows with their gaps, prepare and decompose again, and match the components."""
     if len(analysis.fitted) < FEWEST_ROWS:
         raise DataError(f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead.")
     count = min(analysis.checked_count(components), MOST_COMPONENTS)
     correlations = describe_variables(analysis, count).correlations
     shown = np.sort(leading(correlations.to_numpy(), MOST_FEATURES))
     rng = np.random.default_rng(seed)
-    features = sampled_features(analysis, rng)
+    features, gaps = sampled_with_gaps(analysis, rng)
     rows, axes = features.shape[1], analysis.components.weights[:, :count]
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
     for draw in range(DRAWS):
-        replicate = analysis.solve(features[:, rng.integers(0, rows, rows)])
+        drawn = rng.integers(0, rows, rows)
+        replicate = analysis.solve(
+            features[:, drawn], gaps=None if gaps is None else gaps[:, drawn]
+        )
         found = replicate.components
         cosines = axes.T @ found.weights[:, : count + _SPARE_COMPONENTS]
         ours, theirs = optimize.linear_sum_assignment(np.abs(cosines), maximize=True)
@@ -73,6 +77,22 @@ def bootstrap(
         DRAWS,
         seed,
     )
+
+
+def what_intervals_are_of(analysis: Analysis) -> str:
+    """Empty unless the treatment of gaps may have moved the estimates that they surround."""
+    fill = analysis.encoder.fill
+    if fill is None or analysis.filled_share < _FEW_FILLED:
+        return ""
+    if fill.is_pairwise:
+        return "The rows were redrawn with their gaps, and the pairwise matrix was formed again."
+    said = (
+        f"These intervals are of the table filled {fill.source}, and may well miss the figures "
+        "that complete data would give."
+    )
+    if fill.weakens_correlations:
+        said += " That fill pulls leading shares down. Pairwise covariances do not."
+    return said
 
 
 def close_to_the_next(analysis: Analysis, components: int) -> list[int]:

@@ -10,7 +10,7 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import unique_names
 from pca_core.preparing.steps.encoding import Encoding
 from pca_core.preparing.steps.selecting import Selection
-from pca_core.preparing.steps.step import NumberStep
+from pca_core.preparing.steps.step import Fill, NumberStep
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,19 @@ class Encoder:
         """Where each category's indicators lie among the features."""
         ends = accumulate(self.encoding.widths, initial=len(self.numbers))
         return [slice(*span) for span in pairwise(ends)]
+
+    @property
+    def fill(self) -> Fill | None:
+        return next((step for step in self.steps if isinstance(step, Fill)), None)
+
+    @property
+    def slow_steps(self) -> tuple[NumberStep, ...]:
+        """The steps up to the last slow one."""
+        return self.steps[: max((i + 1 for i, s in enumerate(self.steps) if s.is_slow), default=0)]
+
+    def before(self, step: NumberStep) -> "Encoder":
+        """For the numbers as they reach one of our steps."""
+        return replace(self.numbers_only(), steps=self.steps[: self.steps.index(step)])
 
     def then(self, step: NumberStep) -> "Encoder":
         """With one more fitted `step`."""

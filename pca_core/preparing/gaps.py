@@ -1,5 +1,6 @@
 """Where the features have no usable value."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ class Gaps:
 
     def __init__(self, frame: pd.DataFrame, numeric: Sequence[str], categorical: Sequence[str]):
         self._n = len(frame)
-        self._measurements = set(numeric or categorical)
+        self.numeric, self.categorical = list(numeric), list(categorical)
         self.by_column: dict[str, Mask] = {}
         self.infinite: list[str] = []
         strips, start = number_strips(frame, numeric), 0
@@ -31,6 +32,26 @@ class Gaps:
             if codes.min(initial=0) < 0:
                 self.by_column[name] = codes < 0
 
+    @property
+    def width(self) -> int:
+        """How many columns there are, with a gap or not."""
+        return len(self.numeric) + len(self.categorical)
+
+    def without(self, columns: Sequence[str]) -> "Gaps":
+        """Those of the other columns."""
+        fewer, gone = copy.copy(self), set(columns)
+        fewer.numeric = [name for name in self.numeric if name not in gone]
+        fewer.categorical = [name for name in self.categorical if name not in gone]
+        fewer.by_column = {name: x for name, x in self.by_column.items() if name not in gone}
+        return fewer
+
+    def in_each_row(self) -> Ints:
+        """How many gaps."""
+        counts = np.zeros(self._n, dtype=int)
+        for gaps in self.by_column.values():
+            counts += gaps
+        return counts
+
     def incomplete(self) -> Mask:
         """Rows with a gap in any column."""
         rows = np.zeros(self._n, dtype=bool)
@@ -40,8 +61,9 @@ class Gaps:
 
     def unmeasured(self) -> Mask:
         """Rows with no number at all; or no category, where there are no numeric features."""
-        rows = np.full(self._n, self._measurements <= self.by_column.keys())
-        for name in self._measurements & self.by_column.keys():
+        measurements = set(self.numeric or self.categorical)
+        rows = np.full(self._n, measurements <= self.by_column.keys())
+        for name in measurements & self.by_column.keys():
             rows &= self.by_column[name]
         return rows
 

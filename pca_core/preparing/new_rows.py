@@ -36,11 +36,12 @@ def prepare_new_rows(
     if not len(positions):
         raise DataError(" ".join(["There is no new row that can be scored.", *lost]))
     missing = gaps.counts(positions)
-    if filled := [name for name in encoder.numeric if name in missing]:
+    if (fill := encoder.fill) and (filled := [n for n in encoder.numeric if n in missing]):
+        how = fill.source.replace("the column's", "the fitted")
         notes += (
             Caution(
-                f"Filled {counted(sum(missing[name] for name in filled), 'missing cell')} with "
-                f"the fitted {pipeline.recipe.missing}, in {named(filled)}."
+                f"Filled {counted(sum(missing[name] for name in filled), 'missing cell')} "
+                f"{how}, in {named(filled)}."
             ),
         )
     notes += _unseen_levels(frame, positions, encoder)

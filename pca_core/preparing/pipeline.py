@@ -16,9 +16,10 @@ from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.choosing_rows import DropGappyRows, ExcludeRows, FilterRows
 from pca_core.preparing.steps.deriving import DeriveYear, NumberMonths, TidyLabels
 from pca_core.preparing.steps.encoding import ENCODINGS, Encoding
+from pca_core.preparing.steps.limiting_gaps import LimitGaps
 from pca_core.preparing.steps.ordering import ScoreLevels
 from pca_core.preparing.steps.scaling import SCALINGS, Scaling
-from pca_core.preparing.steps.step import NoStep, NumberStep, RowStep, Step, TableStep
+from pca_core.preparing.steps.step import Fill, NoStep, NumberStep, RowStep, Step, TableStep
 
 S = TypeVar("S", bound=Step)
 
@@ -30,6 +31,7 @@ class Pipeline:
     recipe: Recipe
     table_steps: tuple[TableStep, ...]
     row_steps: tuple[RowStep, ...]
+    gap_limits: LimitGaps
     gappy_rows: DropGappyRows
     number_steps: tuple[NumberStep, ...]
     encoding: Encoding
@@ -49,6 +51,8 @@ class Pipeline:
         choices = RESHAPING_CHOICES if recipe.matrix else (*RESHAPING_CHOICES, MISSING)
         chosen = [choice.options[getattr(recipe, choice.field)] for choice in choices]
         chosen += [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
+        chosen = [step.under(recipe.scaling) if isinstance(step, Fill) else step for step in chosen]
+        chosen.sort(key=lambda step: not (isinstance(step, Fill) and step.comes_first))
         encoding = ENCODINGS[recipe.encoding]
         convention = CONVENTIONS[recipe.convention]
         if recipe.matrix:
@@ -58,6 +62,7 @@ class Pipeline:
             recipe,
             table_steps,
             tuple(row_steps),
+            _set_up(LimitGaps(), recipe),
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
             tuple(_set_up(step, recipe) for step in chosen if isinstance(step, NumberStep)),
             encoding,
@@ -68,8 +73,13 @@ class Pipeline:
     @property
     def steps(self) -> tuple[Step, ...]:
         """All of them, in the order in which they run."""
-        rows = (*self.row_steps, self.gappy_rows)
+        rows = (*self.row_steps, self.gap_limits, self.gappy_rows)
         return (*self.table_steps, *rows, *self.number_steps, self.encoding, self.scaling)
+
+    @property
+    def fill(self) -> Fill | None:
+        """None where incomplete rows are dropped."""
+        return next((step for step in self.number_steps if isinstance(step, Fill)), None)
 
     @property
     def mixes_columns(self) -> bool:
@@ -95,6 +105,13 @@ class Pipeline:
             notes += said
         return chosen, notes
 
+    def choose_cells(self, frame: pd.DataFrame) -> tuple[Gaps, Mask, Notes]:
+        """The gaps of the columns that pass the limits, the rows that pass so far, and notes."""
+        chosen, notes = self.choose_rows(frame)
+        gaps = Gaps(frame, *self.split_features(frame))
+        gaps, chosen, limit_notes = self.gap_limits.choose(gaps, chosen)
+        return gaps, chosen, notes + limit_notes
+
     def split_features(self, frame: pd.DataFrame) -> tuple[list[str], list[str]]:
         """The Recipe's features that are numeric in `frame`, and the others."""
         numeric = set(numeric_names(frame)) - set(self.recipe.categorical)
@@ -104,9 +121,8 @@ class Pipeline:
     def count_complete_rows(self, frame: pd.DataFrame) -> tuple[int, int]:
         """How many rows of the derived `frame` have no gap, and out of how many chosen."""
         require_columns(frame, self.recipe.features or ())
-        chosen = self.choose_rows(frame)[0]
-        incomplete = Gaps(frame, *self.split_features(frame)).incomplete()
-        return int((chosen & ~incomplete).sum()), int(chosen.sum())
+        gaps, chosen, _ = self.choose_cells(frame)
+        return int((chosen & ~gaps.incomplete()).sum()), int(chosen.sum())
 
 
 def _table_steps(recipe: Recipe) -> tuple[TableStep, ...]:

@@ -64,10 +64,15 @@ class Recipe(Settings):
     # Positions in the table, from 0.
     excluded_rows: tuple[NonNegativeInt, ...] = ()
 
+    # Shares from 0 to 1. None is no limit.
+    most_missing_in_column: float | None = Field(default=None, ge=0, le=1)
+    most_missing_in_row: float | None = Field(default=None, ge=0, le=1)
+
     row_normalisation: str = "none"
     row_total: float = Field(default=1_000_000, gt=0, allow_inf_nan=False)
     transform: str = "none"
     missing: str = "mean"
+    fill_components: int = Field(default=2, ge=1)
     most_variable: int | None = Field(default=None, ge=1)
 
     encoding: str = "famd"

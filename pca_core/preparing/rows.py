@@ -1,6 +1,6 @@
 """Rows of a table in memory, fitted or new, as a source of batches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import TypeVar
@@ -13,7 +13,7 @@ from pca_core.base.columns import number_strips
 from pca_core.base.notes import Notes
 from pca_core.base.partitions import over_partitions
 from pca_core.preparing.encoder import Encoder
-from pca_core.preparing.steps.step import Batch
+from pca_core.preparing.steps.step import Batch, NumberStep
 
 T = TypeVar("T")
 # 2 MB of float64, so that a batch stays in the processor's cache while it is worked on.
@@ -75,12 +75,20 @@ class Rows:
             gaps[: len(numbers)] = np.vstack([~np.isfinite(s[:, self.positions]) for s in strips])
         return gaps
 
+    def filled_counts(self) -> Ints:
+        """For each row, how many of its numeric features were missing."""
+        counts = np.zeros(len(self), dtype=int)
+        if self.has_gaps and (numbers := self.encoder.numbers):
+            for strip in number_strips(self.frame, numbers):
+                counts += np.count_nonzero(~np.isfinite(strip), axis=0)[self.positions]
+        return counts
+
     def summarise(self, summary: Callable[[Iterator[Batch]], T], merge: Callable[[T, T], T]) -> T:
         """One pass: the `summary` of each partition's batches, side by side, merged in order."""
         width = len(self.encoder.sources)
         if width > _MOST_PARTITIONED_FEATURES:
             return summary(self.batches())
-        self._strips, self._codes  # noqa: B018 (taken once, before the threads share them)
+        self._strips, self._codes, self._filled  # noqa: B018 (taken once, before the threads share them)
         parts = over_partitions(
             lambda positions: summary(
                 self._sharing_columns(replace(self, positions=positions)).batches()
@@ -108,10 +116,20 @@ class Rows:
     def _codes(self) -> list[Ints]:
         return [c.codes(self.frame[c.column]) for c in self.encoder.encoding.categories]
 
+    @cached_property
+    def _filled(self) -> Batch | None:
+        """Every row after the slow steps, if there are any for them to fill."""
+        if not (self.has_gaps and (steps := self.encoder.slow_steps)):
+            return None
+        values = np.empty((len(self.encoder.numeric), len(self)))
+        return self._through(steps, self._read(self.positions, self.positions, values))
+
     def _sharing_columns(self, other: "Rows") -> "Rows":
         """Taking thousands of columns out of a DataFrame is slow, so it is done once."""
         if other.encoder.numeric is self.encoder.numeric:
             vars(other)["_strips"] = self._strips
+            if other.encoder.slow_steps == self.encoder.slow_steps:
+                vars(other)["_filled"] = self._filled
         if other.encoder.encoding is self.encoder.encoding:
             vars(other)["_codes"] = self._codes
         return other
@@ -121,16 +139,28 @@ class Rows:
         unbroken = positions[-1] - positions[0] == len(positions) - 1
         index = slice(positions[0], positions[-1] + 1) if unbroken else positions
         if count:
-            in_place = len(encoder.numeric) == count
-            values = out[:count] if in_place else np.empty((len(encoder.numeric), len(positions)))
-            np.concatenate([strip[:, index] for strip in self._strips], out=values)
-            if self.has_gaps:
-                values[np.isinf(values)] = np.nan
-            batch = Batch(values, encoder.numeric, positions)
-            for step in encoder.steps:
-                if self.has_gaps or not step.only_fills:
-                    batch = step.apply(batch)
-            if not (in_place and batch.values is values):
-                out[:count] = batch.values
+            numbers, steps = out[:count], encoder.steps
+            if (filled := self._filled) is not None:
+                places = np.searchsorted(filled.positions, positions)
+                batch = Batch(filled.values[:, places], filled.columns, positions)
+                steps = steps[len(encoder.slow_steps) :]
+            else:
+                width = len(encoder.numeric)
+                values = numbers if width == count else np.empty((width, len(positions)))
+                batch = self._read(positions, index, values)
+            if (done := self._through(steps, batch).values) is not numbers:
+                numbers[:] = done
         encoder.encoding.apply([codes[index] for codes in self._codes], out[count:])
         return Batch(out, encoder.sources, positions)
+
+    def _read(self, positions: Ints, index: Ints | slice, out: Floats) -> Batch:
+        np.concatenate([strip[:, index] for strip in self._strips], out=out)
+        if self.has_gaps:
+            out[np.isinf(out)] = np.nan
+        return Batch(out, self.encoder.numeric, positions)
+
+    def _through(self, steps: Sequence[NumberStep], batch: Batch) -> Batch:
+        for step in steps:
+            if self.has_gaps or not step.only_fills:
+                batch = step.apply(batch)
+        return batch

@@ -6,7 +6,15 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.recipe import Recipe
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
-from pca_core.suggesting import cells, long_tables, practice, results, shapes, worded_scales
+from pca_core.suggesting import (
+    cells,
+    filling,
+    long_tables,
+    practice,
+    results,
+    shapes,
+    worded_scales,
+)
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 # Each sees a table, and the options that were given for it as opposed to guessed.
@@ -34,6 +42,7 @@ RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
     results.totals_and_copies,
     practice.counts,
     practice.spectra,
+    filling.many_gaps,
 )
 
 

@@ -84,6 +84,16 @@ def heat_map(
     return Figure([panel], alt, _height(len(table)))
 
 
+def gap_picture(shares: pd.DataFrame) -> Figure:
+    """`shares` is columns by bands of rows."""
+    fill = Gradient(100 * shares.to_numpy(), style.STRENGTH, "Missing (%)", (0, 100))
+    cells = Cells(fill, list(shares.index), [f"Row {name}" for name in shares], None)
+    every = -(-shares.shape[1] // 6)
+    ticks = [str(name).partition("–")[0] if i % every == 0 else "" for i, name in enumerate(shares)]
+    panel = Panel([cells], Axis("Row", names=ticks, grid=False), _downwards(shares.index))
+    return Figure([panel], "Where the missing cells lie", _height(len(shares)))
+
+
 def association_map(found: Associations) -> Figure:
     """The strengths, with stars for their p-values."""
     stars = found.p_values.map(lambda p: "*" * sum(p < level for level in (0.05, 0.01, 0.001)))

@@ -6,6 +6,7 @@ from typing import Any, get_args
 import pca_core as pc
 from pca_core.preparing.choices import CHOICES, SELECTIONS
 from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.steps.limiting_gaps import LimitGaps
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats
 
@@ -27,7 +28,11 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
     )
     for choice in CHOICES.values():
         group.add_argument(_flag(choice.field), choices=choice.options, help=choice.label)
-    steps = (*(step for c in CHOICES.values() for step in c.options.values()), *SELECTIONS)
+    steps = (
+        *(step for c in CHOICES.values() for step in c.options.values()),
+        *SELECTIONS,
+        LimitGaps(),
+    )
     for number in dict.fromkeys(number for step in steps for number in step.parameters):
         group.add_argument(_flag(number.field), type=number.type, metavar="N", help=number.label)
     group.add_argument("--convention", choices=CONVENTIONS)

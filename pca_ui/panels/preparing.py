@@ -1,5 +1,6 @@
 """What is done to the rows and the numbers, and what comes out."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,12 @@ from pca_core.base.notes import counted
 from pca_core.interpreting.checking import spreads
 from pca_core.preparing import choices
 from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import GROUPING, Kind
+from pca_core.preparing.steps.filling import EVERYDAY_FILLS
 from pca_core.preparing.steps.step import Step
 from pca_ui.charts.features import spread_bars
-from pca_ui.panels import session, widgets
+from pca_ui.panels import gaps, session, widgets
 from pca_ui.state.study import Study
 
 _MOST_SPREAD_BARS = 30
@@ -36,10 +39,11 @@ def _options(
     )
 
 
-def _choice(study: Study, choice: choices.Choice) -> Step:
+def _choice(study: Study, choice: choices.Choice, only: Collection[str] | None = None) -> Step:
     """The options of `choice`, and the parameters of the chosen one, which is returned."""
-    titles = {name: step.title for name, step in choice.options.items()}
-    helps = (f"**{step.title}**: {step.help}" for step in choice.options.values() if step.help)
+    offered = {name: x for name, x in choice.options.items() if only is None or name in only}
+    titles = {name: step.title for name, step in offered.items()}
+    helps = (f"**{step.title}**: {step.help}" for step in offered.values() if step.help)
     _options(study, choice.label, choice.field, titles, "\n\n".join(helps) or None)
     chosen = choice.options[getattr(study.recipe, choice.field)]
     _parameters(study, chosen)
@@ -61,7 +65,10 @@ def method_controls(study: Study) -> None:
     st.caption(_choice(study, choices.SCALING).help)
     if study.recipe.matrix:
         return
-    _choice(study, choices.MISSING)
+    has_gaps = not study.has_result or gaps.found(study) is not None
+    _choice(study, choices.MISSING, None if has_gaps else (*EVERYDAY_FILLS, study.recipe.missing))
+    if has_gaps or Pipeline.of(study.recipe).gap_limits.is_set:
+        gaps.limit_controls(study)
     if study.has_result:
         pipeline = study.analysis.pipeline
         before_scaling = study.recipe.replace(scaling="standard", convention="sklearn")
@@ -70,7 +77,9 @@ def method_controls(study: Study) -> None:
         )
         dropping = "leaves" if pipeline.gappy_rows.needs_complete_rows else "would leave"
         st.caption(
-            "No feature has a missing value."
+            "No missing value is left among the features."
+            if complete == total and has_gaps
+            else "No feature has a missing value."
             if complete == total
             else f"Dropping incomplete rows {dropping} {complete:,} of {counted(total, 'row')}."
         )

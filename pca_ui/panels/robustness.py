@@ -12,6 +12,7 @@ from pca_core.interpreting.stability import (
     MOST_COMPONENTS,
     Intervals,
     bootstrap,
+    what_intervals_are_of,
 )
 from pca_ui.charts.features import heat_map, interval_chart
 from pca_ui.panels import widgets
@@ -81,6 +82,7 @@ def stability(study: Study) -> None:
             + sample_note(analysis, result.rows)
             + (_ROUGH if rough else "")
         )
+        widgets.caption(what_intervals_are_of(analysis))
     with picture:
         _correlation_chart(result.correlations, analysis.components.name(component))
 

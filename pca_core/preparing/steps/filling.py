@@ -6,15 +6,15 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.base.notes import counted
-from pca_core.preparing.steps.step import Batch, Facts, NoStep, NumberStep, Step, Survey
+from pca_core.base.notes import named
+from pca_core.preparing.steps.neighbours import Neighbours
+from pca_core.preparing.steps.predicting import Iterative, Pairwise
+from pca_core.preparing.steps.step import Batch, Facts, Fill, NoStep, Step, Survey
 
 
-class Fill(NumberStep):
-    """Gives each gap its column's `statistic`, which is also the name of pandas' method."""
+class FillByColumn(Fill):
+    """Gives each gap its column's `statistic`, which is an expression of pandas."""
 
-    field = "missing"
-    only_fills = True
     learns = ("fill",)
     statistic: ClassVar[str]
 
@@ -29,30 +29,44 @@ class Fill(NumberStep):
         np.copyto(batch.values, self.learned["fill"][:, np.newaxis], where=np.isnan(batch.values))
         return batch
 
-    def sentence(self, facts: Facts) -> str:
-        cells = counted(facts.filled_cells, "missing cell")
-        return (
-            f"We filled {cells} with the column's {self.statistic}." if facts.filled_cells else ""
-        )
-
     def script(self, facts: Facts) -> list[str]:
-        return (
-            [f"features = features.fillna(features.{self.statistic}())"] if facts.has_gaps else []
-        )
+        return [f"features = features.fillna(features.{self.statistic})"] if facts.has_gaps else []
 
 
-class FillWithMean(Fill):
-    statistic = "mean"
+class FillWithMean(FillByColumn):
+    statistic = "mean()"
+    source = "with the column's mean"
+    weakens_correlations = True
 
     def value(self, survey: Survey) -> Floats:
         return survey.mean()
 
 
-class FillWithMedian(Fill):
-    statistic = "median"
+class FillWithMedian(FillByColumn):
+    statistic = "median()"
+    source = "with the column's median"
+    weakens_correlations = True
 
     def value(self, survey: Survey) -> Floats:
         return survey.quantile(0.5)
+
+
+class FillWithHalfMinimum(FillByColumn):
+    statistic = "min() / 2"
+    source = "with half the column's lowest value"
+    # A detection limit is in the instrument's own units.
+    comes_first = True
+
+    def value(self, survey: Survey) -> Floats:
+        return survey.quantile(0) / 2
+
+    def caveats(self, columns: list[str]) -> list[str]:
+        negative = [name for name, x in zip(columns, self.learned["fill"], strict=True) if x < 0]
+        said = (
+            f"There are negative values in {named(negative)}, so half the lowest is not a low "
+            "value there. This fill is for amounts, before any logarithm."
+        )
+        return [said] if negative else []
 
 
 FILLS: dict[str, Step] = {
@@ -60,4 +74,20 @@ FILLS: dict[str, Step] = {
     "median": FillWithMedian(title="Fill with median"),
     # With no fill, only complete rows are used.
     "drop": NoStep(title="Drop the row"),
+    "pairwise": Pairwise(
+        title="Pairwise",
+        help="Each correlation from the rows that have both. It keeps the shares true.",
+    ),
+    "iterative": Iterative(
+        title="Iterative PCA",
+        help="Predicts each gap from a few components. For tables with more features than rows.",
+    ),
+    "knn": Neighbours(
+        title="Nearest rows", help="The mean of the 5 most similar rows. For columns in one unit."
+    ),
+    "half_minimum": FillWithHalfMinimum(
+        title="Half the minimum", help="For amounts that are missing because they are too low."
+    ),
 }
+# The others are offered only for a table that has gaps.
+EVERYDAY_FILLS = ("mean", "median", "drop")

@@ -78,9 +78,12 @@ class Scaling(Step):
         return f"Features were {self.meaning}."
 
     def script(self, facts: Facts) -> list[str]:
+        sd = f"features.std(ddof={facts.sd_ddof})"
+        if facts.pairwise:
+            sd = f"features.std() * np.sqrt((n - 1) / (n - {facts.sd_ddof}))"
         lines = [
             f"# Features are {self.meaning}.",
-            f"scale = {self.code.format(ddof=facts.sd_ddof)}",
+            f"scale = {self.code.format(sd=sd)}",
         ]
         if self.weighs_by_share and facts.categorical:
             lines += [
@@ -88,7 +91,8 @@ class Scaling(Step):
                 "scale = scale.where(features.columns < number_count, "
                 "np.sqrt(features.mean().abs()))",
             ]
-        return [*lines, "prepared = ((features - features.mean()) / scale).to_numpy()"]
+        rows = "filled" if facts.pairwise else "features"
+        return [*lines, f"prepared = (({rows} - features.mean()) / scale).to_numpy()"]
 
 
 # Functions with names, unlike lambdas, let a fitted model be pickled.
@@ -106,7 +110,7 @@ SCALINGS = {
         help="Use it when the columns have different units: each one counts the same.",
         divisor=attrgetter("sd"),
         formula=r"\mathrm{sd}_j",
-        code="features.std(ddof={ddof})",
+        code="{sd}",
         meaning="centred and divided by their standard deviation",
         power_of_variance=0.5,
     ),
@@ -132,7 +136,7 @@ SCALINGS = {
         help="Use it in metabolomics: large signals count for more, without drowning small ones.",
         divisor=_root_of_sd,
         formula=r"\sqrt{\mathrm{sd}_j}",
-        code="np.sqrt(features.std(ddof={ddof}))",
+        code="np.sqrt({sd})",
         meaning="centred and divided by the root of their standard deviation",
         power_of_variance=0.25,
     ),

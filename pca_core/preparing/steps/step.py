@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.base.arrays import Floats, Ints, Mask
-from pca_core.base.notes import Notes
+from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
 
 
@@ -35,6 +35,9 @@ class Survey(Protocol):
 
     def quantile(self, level: float) -> Floats: ...
 
+    def matrix(self) -> Floats:
+        """A copy of all the values, columns by rows, with NaN in a gap."""
+
 
 @dataclass(frozen=True, eq=False)
 class Facts:
@@ -55,6 +58,11 @@ class Facts:
     filled_cells: int
     lost_rows_to_gaps: bool
     sd_ddof: int
+    # The fitted fill, if there is one.
+    fill: "Fill | None"
+    # Whether the covariances are pairwise ones, and whether their matrix had to be repaired.
+    pairwise: bool
+    repaired: bool
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -144,6 +152,10 @@ class NumberStep(Step):
     # How many eigenvalues it makes zero by design.
     idle_dimensions: ClassVar[int] = 0
     can_be_undone: ClassVar[bool] = True
+    # Whether its result is kept, so that each pass need not work it out again.
+    is_slow: ClassVar[bool] = False
+    # Whether its fit holds the rows themselves. Those are never saved with it.
+    keeps_rows: ClassVar[bool] = False
     # The arrays that `fit` learns, each with one entry for each column.
     learns: ClassVar[tuple[str, ...]] = ()
 
@@ -162,6 +174,44 @@ class NumberStep(Step):
     def take(self, columns: Ints) -> Self:
         """The fitted step for only these columns. Not asked of a step that `mixes_columns`."""
         return replace(self, learned={name: x[columns] for name, x in self.learned.items()})
+
+
+class Fill(NumberStep):
+    """Gives a number to every gap."""
+
+    field = "missing"
+    only_fills = True
+    # Whether it runs before the other number steps, and not after the transform.
+    comes_first: ClassVar[bool] = False
+    weakens_correlations: ClassVar[bool] = False
+    # Whether the covariances ignore what it fills in.
+    is_pairwise: ClassVar[bool] = False
+
+    @property
+    def source(self) -> str:
+        """Ends "We filled 3 missing cells"."""
+        raise NotImplementedError
+
+    @property
+    def standardises(self) -> bool:
+        """Whether it works on columns of equal spread."""
+        return False
+
+    def under(self, scaling: str) -> Self:
+        """The step for a Recipe with this `scaling`."""
+        return self
+
+    def roughly(self) -> Self:
+        """The step as a resampling can afford to repeat it."""
+        return self
+
+    def caveats(self, columns: list[str]) -> list[str]:
+        """What needs checking about the fit to these `columns`."""
+        return []
+
+    def sentence(self, facts: Facts) -> str:
+        cells = counted(facts.filled_cells, "missing cell")
+        return f"We filled {cells} {self.source}." if facts.filled_cells else ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
