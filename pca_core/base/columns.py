@@ -16,6 +16,8 @@ from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 
 # `frame.attrs` key for the columns that describe samples rather than measure them.
 ANNOTATIONS = "annotations"
+# And for the paths of the files that it was read from, which no export may replace.
+INPUT_FILES = "input_files"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-(0\d|1[0-2])|\d{1,2}:\d\d(:\d\d(\.\d+)?)?"

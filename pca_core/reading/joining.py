@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.base.columns import (
     ANNOTATIONS,
+    INPUT_FILES,
     as_categories,
     numeric_names,
     require_columns,
@@ -46,6 +47,9 @@ def join_samples(
     frame = pd.concat([table.frame, added], axis=1).set_axis(names, axis=1)
     new_names = names[table.frame.shape[1] :]
     frame.attrs[ANNOTATIONS] = (*table.frame.attrs.get(ANNOTATIONS, ()), on, *new_names)
+    frame.attrs[INPUT_FILES] = tuple(
+        path for part in (table, samples) for path in part.frame.attrs.get(INPUT_FILES, ())
+    )
 
     matched = ids.isin(sheet.index)
     notes = [

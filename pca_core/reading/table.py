@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
+from os.path import realpath
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from pca_core.base.columns import require_columns, unique_names
+from pca_core.base.columns import INPUT_FILES, require_columns, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes
 from pca_core.base.notes import Hint, Notes, named, quoted
@@ -86,6 +87,8 @@ def read_table(
         draft.signs.samples_in_columns = why_transposed(frame, draft.other_headers, file_columns)
         if draft.signs.samples_in_columns:
             draft.notes += (Hint("The samples seem to be in the columns. If so, transpose."),)
+    if isinstance(source, str | PathLike):
+        frame.attrs[INPUT_FILES] = (realpath(source),)
     about = (draft.format, draft.sheets, file_columns, draft.decimal_in_doubt, draft.signs)
     return Table(frame, draft.options, draft.notes, *about)
 

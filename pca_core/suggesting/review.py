@@ -6,6 +6,7 @@ from os import PathLike
 from os.path import realpath
 from typing import Any
 
+from pca_core.base.columns import INPUT_FILES
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.analysis import Analysis, fit
@@ -17,7 +18,6 @@ from pca_core.suggesting.rules import from_result, from_table, still_open
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 # A key of `frame.attrs`, so that the paths follow the table through every fit and refit.
-_INPUT_FILES = "input_files"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +44,8 @@ class Review:
         if self.samples is not None and not any(s.reshapes for s in self.corrections):
             table = join_samples(table, self.samples)
         if self.inputs:
-            table.frame.attrs[_INPUT_FILES] = self.inputs
+            known = table.frame.attrs.get(INPUT_FILES, ())
+            table.frame.attrs[INPUT_FILES] = (*self.inputs, *known)
         return table
 
     @property
@@ -141,7 +142,7 @@ def marked(analysis: Analysis, suggestions: tuple[Suggestion, ...]) -> Analysis:
 
 def input_files(analysis: Analysis) -> tuple[str, ...]:
     """The paths of the files that `analysis` is known to come from."""
-    return tuple(analysis.source.attrs.get(_INPUT_FILES, ()))
+    return tuple(analysis.source.attrs.get(INPUT_FILES, ()))
 
 
 def analyse(

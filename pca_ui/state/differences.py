@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pca_core as pc
 from pca_core.base.notes import counted, joined, named, quoted, rows_named
+from pca_core.demos import DEMOS
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe import Scale
@@ -28,6 +29,7 @@ _TITLES = {
     "export": "Known export",
     "annotation_columns": "Columns that are not samples",
 }
+_DEMO_TITLES = {name: title for name, (title, _) in DEMOS.items()}
 _FOLLOW_FROM_OTHERS = ("suggest", "detection_limits")
 
 
@@ -67,7 +69,10 @@ def name_change(before: Setup, after: Setup) -> Difference:
 def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:
     a, b = first.origin, second.origin
     if (a.file, a.demo if not a.file else None) != (b.file, b.demo if not b.file else None):
-        names = [quoted(origin.file.name if origin.file else origin.demo) for origin in (a, b)]
+        names = [
+            quoted(o.file.name if o.file else _DEMO_TITLES.get(o.demo or "", o.demo))
+            for o in (a, b)
+        ]
         yield Difference(
             "File", names[0], f"another {names[1]}" if len(set(names)) == 1 else names[1]
         )

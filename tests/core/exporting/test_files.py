@@ -53,6 +53,16 @@ def test_the_file_stays_known_after_a_correction_and_a_join(tmp_path):
         pc.write_tables(review.analysis, tmp_path)
 
 
+@pytest.mark.parametrize("names", [("scores.csv", "sheet.csv"), ("data.csv", "scores.csv")])
+def test_files_that_read_table_opened_are_spared(names, tmp_path):
+    data, sheet = (tmp_path / name for name in names)
+    mixed().to_csv(data, index=False)
+    mixed()[["id"]].assign(region="north").to_csv(sheet, index=False)
+    table = pc.join_samples(pc.read_table(data), pc.read_table(sheet))
+    with pytest.raises(pc.DataError, match="would replace the input"):
+        pc.write_tables(pc.fit(table.frame), tmp_path)
+
+
 def test_the_script_spares_its_source(tmp_path):
     (path := tmp_path / "cleaned.csv").write_text("a;b\n1,5;2 kg\n2,5;1 kg\n4;7 kg\nn.d.;3 kg\n")
     before = contents(tmp_path)
