@@ -9,9 +9,10 @@ if study.recipe.matrix:
     widgets.lead("A matrix starts at step 2, and ends at step 4, since it has no rows to score.")
 else:
     widgets.lead(
-        "Five steps lead from the table to the scores, and scikit-learn checks the result. As in "
-        f"{analysis.convention.title}, {analysis.convention.describe()}."
+        "Five steps lead from the prepared values to the scores, and scikit-learn checks them. "
+        f"As in {analysis.convention.title}, {analysis.convention.describe()}."
     )
+    method.preparation(study)
 widgets.tabs(
     "method",
     {

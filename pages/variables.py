@@ -2,13 +2,11 @@
 
 from functools import partial
 
-from pca_core.interpreting.summary import ends_sentence
 from pca_core.interpreting.variables import feature_positions
 from pca_ui.panels import robustness, session, variables, widgets
 
 study = session.study_with_result()
 analysis = study.analysis
-widgets.lead(ends_sentence(analysis, min(study.view.ranked_component, analysis.rank - 1)))
 
 views = {} if feature_positions(analysis) is None else {"Curves": variables.curves}
 views |= {"Heat map": variables.heat, "Ranked": variables.ranked}
@@ -19,4 +17,6 @@ views |= {
     "Varimax": robustness.rotated,
     "Stability": robustness.stability,
 }
+tab = session.open_tab("variables")
+widgets.lead(variables.lead(study, tab if tab in views else next(iter(views))))
 widgets.tabs("variables", {name: partial(view, study) for name, view in views.items()})

@@ -17,6 +17,7 @@ widgets.tabs(
     "variance",
     {
         "Scree": lambda: retention.scree(study, parallel),
+        "Cross-validation": lambda: retention.error_curve(study),
         "Rules": lambda: retention.rules(study, parallel),
         "Reconstruction": lambda: retention.reconstruction(study),
     },

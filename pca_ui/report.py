@@ -15,7 +15,9 @@ from pca_core.base.notes import Caution
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.methods import methods_paragraph
+from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
+from pca_core.interpreting.sentences import recommend
 from pca_core.interpreting.variables import feature_positions, leading
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.drawing import draw
@@ -24,7 +26,7 @@ from pca_ui.charts.figure import Figure
 from pca_ui.charts.outliers import outlier_chart
 from pca_ui.charts.projection import projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
-from pca_ui.charts.variance import scree
+from pca_ui.charts.variance import error_curve, scree
 from pca_ui.server.locations import STATIC
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -59,6 +61,11 @@ def build_report(study: Study) -> bytes:
     analysis, kept, parallel = study.exported, study.kept, study.parallel
     if parallel is None and is_quick(analysis):
         parallel = pc.parallel_analysis(analysis)
+    validation = study.validation
+    if not analysis.recipe.matrix:
+        # What the reading needs is run here, so that the charts and the methods show it too.
+        evidence = Evidence.of(analysis, kept, parallel, validation)
+        parallel, validation = evidence.parallel, evidence.validation
     variables = pc.describe_variables(analysis, min(kept, _MOST_COMPONENTS))
     shown = np.sort(leading(variables.eigenvectors.to_numpy(), _MOST_TABLE_ROWS))
     alt = "Each feature's correlation with each component."
@@ -75,15 +82,17 @@ def build_report(study: Study) -> bytes:
         plotly=Markup(get_plotlyjs()),
         embedded=partial(_embedded, in_doubt=bool(analysis.doubts)),
         doubt=doubt_sentence(analysis),
-        words=pc.summarise(analysis, kept, parallel),
+        words=pc.summarise(analysis, kept, parallel, validation),
         scree=scree(study, parallel),
+        recommendation=recommend(analysis, parallel, validation)[1],
+        validation=validation and error_curve(analysis, validation),
         variance=analysis.variance_table().head(max(kept, 15)),
         features=features,
         eigenvectors=variables.eigenvectors.iloc[shown],
         rows=None if analysis.recipe.matrix else _about_rows(study),
         notes=(*study.dataset.table.notes, *analysis.notes),
         methods=methods_paragraph(
-            analysis, kept, study.dataset.name, parallel, study.dataset.table.options
+            analysis, kept, study.dataset.name, parallel, study.dataset.table.options, validation
         ),
     )
     return page.encode()

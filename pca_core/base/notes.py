@@ -29,12 +29,12 @@ def quoted(text: object, longest: int = 80) -> str:
     return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
 
 
-def joined(items: Iterable[str], most: int = 6) -> str:
+def joined(items: Iterable[str], most: int = 6, word: str = "and") -> str:
     """'a, b and c', or 'a, b and 98 more'."""
     parts = list(items)
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def named(names: Iterable[object], most: int = 6) -> str:

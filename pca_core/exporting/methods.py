@@ -6,6 +6,7 @@ from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import sample_note
 from pca_core.reading.known_exports import EXPORTS
@@ -20,6 +21,7 @@ def methods_paragraph(
     name: str,
     parallel: ParallelAnalysis | None = None,
     options: ReadOptions | None = None,
+    validation: CrossValidation | None = None,
 ) -> str:
     """For `components` kept, of the data set `name`, as `options` read it."""
     sentences = [
@@ -38,6 +40,13 @@ def methods_paragraph(
             f"Parallel analysis ({parallel.draws} {draws}, 95th percentile, seed "
             f"{parallel.seed}) suggested {parallel.components}.",
             sample_note(analysis, parallel.rows),
+        ]
+    if validation:
+        sentences += [
+            f"Cross-validation ({validation.folds} folds of rows, each held-out cell predicted "
+            f"from its row's other cells, one-standard-error rule, seed {validation.seed}) "
+            f"suggested {'at least ' if validation.cut_short else ''}{validation.components}.",
+            sample_note(analysis, validation.rows),
         ]
     sentences.append(
         f"Software: PCA Workbench {VERSION}, NumPy {version('numpy')}, pandas "

@@ -1,8 +1,9 @@
 """Single sentences about the statistics, which themselves hold no words."""
 
-from pca_core.base.notes import Caution, Notes, counted, joined, named
+from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.retention import rule_counts
 from pca_core.interpreting.rotation import Rotation
@@ -10,6 +11,7 @@ from pca_core.interpreting.stability import close_to_the_next
 
 # The usual size from which a correlation ties a feature to a component.
 CLEAR = 0.4
+_PREDICTS = "in cross-validation, that many are needed to predict held-out cells best"
 
 
 def sample_note(analysis: Analysis, rows: int) -> str:
@@ -24,20 +26,68 @@ def chance(model: Model) -> str:
     return "random data" if model.recipe.matrix else "shuffled data"
 
 
-def recommend(model: Model, parallel: ParallelAnalysis | None) -> tuple[int, str]:
-    """A number of components, and the reason in a sentence."""
+def feature_labels(model: Model) -> list[str]:
+    """For a sentence, each feature's name. An indicator's says its column and its level."""
+    labels = list(map(quoted, model.features))
+    for category, span in zip(model.categories, model.category_spans, strict=True):
+        levels = category.levels[len(category.levels) - (span.stop - span.start) :]
+        labels[span] = [f"{quoted(category.column)} = {quoted(level)}" for level in levels]
+    return labels
+
+
+def recommend(
+    model: Model, parallel: ParallelAnalysis | None, validation: CrossValidation | None = None
+) -> tuple[int, str]:
+    """A number of components, and the reason. Each test misses some, so the larger count wins."""
+    if parallel and validation:
+        return _by_both(parallel.components, validation)
+    if validation:
+        if not validation.components:
+            return 0, "Cross-validation finds no component that clearly helps to predict cells."
+        return validation.components, f"{_keep(validation)}: {_PREDICTS}."
     if parallel is None:
         counts = sorted(rule_counts(model).values())
         count = max(counts[len(counts) // 2], 1)
         return count, (
-            f"Keep about {counted(count, 'component')}: the middle answer of the quick rules. "
-            "Parallel analysis would settle it."
+            f"Keep about {counted(count, 'component')}: the middle answer of the quick rules, "
+            "which do not allow for chance."
         )
     if parallel.components == 0:
-        return 0, f"No component is larger than in {chance(model)}, so none is worth interpreting."
+        return 0, f"Parallel analysis finds no component: PC1 is no larger than in {chance(model)}."
     return parallel.components, (
         f"Keep {counted(parallel.components, 'component')}: parallel analysis finds that many "
-        f"larger than in {chance(model)}, and it is the only rule here that allows for chance."
+        f"larger than in {chance(model)}."
+    )
+
+
+def _keep(validation: CrossValidation) -> str:
+    least = "at least " if validation.cut_short else ""
+    return f"Keep {least}{counted(validation.components, 'component')}"
+
+
+def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
+    """`larger` is the count of parallel analysis."""
+    useful = validation.components
+    if larger == useful == 0:
+        return 0, "Neither parallel analysis nor cross-validation tells a component from noise."
+    if larger == useful:
+        return useful, f"{_keep(validation)}: parallel analysis and cross-validation agree."
+    if useful > larger:
+        cause = "a strong first component" if larger else "noise in the other columns"
+        return useful, (
+            f"{_keep(validation)}: {_PREDICTS}. Parallel analysis finds {larger or 'none'}, since "
+            f"PC{larger + 1} is no larger than in shuffled data. But {cause} can hide a real "
+            "component from that test."
+        )
+    why = (
+        f"tries no more than {useful}"
+        if validation.cut_short
+        else f"finds {useful or 'none'}: a component that is weak, or rests on few features, can "
+        "be larger than chance and still not help to predict held-out cells"
+    )
+    return larger, (
+        f"Keep {counted(larger, 'component')}: parallel analysis finds that many larger than in "
+        f"shuffled data. Cross-validation {why}."
     )
 
 
@@ -55,14 +105,20 @@ def close_components(analysis: Analysis, components: int) -> Notes:
     )
 
 
-def rotation_sentences(rotation: Rotation) -> list[str]:
-    """For each rotated component, the features that go with it most, and clearly."""
+def rotation_sentences(rotation: Rotation, model: Model | None = None) -> list[str]:
+    """For each rotated component, the features that go with it most, and clearly.
+
+    With the `model` that was rotated, an indicator is named by its level.
+    """
+    names = rotation.correlations.index
+    labels = dict(zip(names, feature_labels(model) if model else map(quoted, names), strict=True))
     size = rotation.correlations.abs()
     homes, sentences = size.idxmax(axis=1), []
     for name, share in rotation.explained_ratio.items():
         members = size[name][(homes == name) & (size[name] >= CLEAR)]
         values = rotation.correlations[name][members.sort_values(ascending=False).index]
-        sides = (named(side.index) for side in (values[values > 0], values[values < 0]))
+        ends = (values[values > 0], values[values < 0])
+        sides = (joined(labels[feature] for feature in end.index) for end in ends)
         found = ", against ".join(filter(None, sides)) or "no feature clearly"
         sentences.append(f"{name} ({share:.1%}): {found}.")
     return sentences

@@ -3,73 +3,55 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
+from pca_core.base.arrays import Ints
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.associations import (
-    MOST_COLUMNS,
-    Associations,
-    find_associations,
-    outside_columns,
-)
-from pca_core.interpreting.grouping import group_rows
+from pca_core.interpreting.associations import find_associations
+from pca_core.interpreting.cross_validation import CrossValidation
+from pca_core.interpreting.evidence import Evidence
+from pca_core.interpreting.links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.interpreting.outliers import find_outliers
-from pca_core.interpreting.parallel import (
-    ParallelAnalysis,
-    is_far_above_noise,
-    parallel_analysis,
-)
-from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.sentences import close_components
+from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.sentences import close_components, feature_labels
 
 _MOST_DESCRIBED = 5
-_NOTABLE_STRENGTH = 0.1
-_SEPARATING_STRENGTH = 0.5
 _FEW_ROWS = 20
 
 
 def summarise(
-    analysis: Analysis, components: int, parallel: ParallelAnalysis | None = None
+    analysis: Analysis,
+    components: int,
+    parallel: ParallelAnalysis | None = None,
+    validation: CrossValidation | None = None,
 ) -> Notes:
     """A short reading of the result, as sentences.
 
     Args:
         analysis: The result.
         components: How many are kept.
-        parallel: Its parallel analysis. If None, that is run here where it is needed or quick.
+        parallel: Its parallel analysis. If None, that is run here where it is needed.
+        validation: Its cross-validation. If None, that is run here where it can be.
     """
     count = analysis.checked_count(components)
     if analysis.recipe.matrix:
         return _of_a_matrix(analysis, count)
-    if parallel is None and (is_quick(analysis) or not is_far_above_noise(analysis)):
-        parallel = parallel_analysis(analysis)
+    evidence = Evidence.of(analysis, count, parallel, validation)
+    real, links = evidence.found, component_links(analysis, count)
     sentences = [picture_sentence(analysis, range(min(2, analysis.rank)))]
     if count > 2:
         share = analysis.cumulative_ratio.iloc[count - 1]
         sentences[0] += f" The {count:,} kept components hold {share:.1%}."
+    for component in sorted({*range(min(real, _MOST_DESCRIBED)), *links}):
+        sentences.append(_described(analysis, component, links.get(component, [])))
+    if count > MOST_LINKED:
+        sentences.append(f"Components after PC{MOST_LINKED} are not read here.")
     inherited = [note for note in analysis.notes if isinstance(note, Caution)]
-    if parallel and not parallel.components and analysis.n_features > 1:
-        verdict = Caution(
-            "There is no structure to read: PC1 is no larger than in shuffled data. The features "
-            "are unrelated, or the rows too few to show a relation."
-        )
-        return (verdict, *sentences, *inherited)
-
-    real = min(count, parallel.components or 1) if parallel else count
-    described = range(min(real, _MOST_DESCRIBED))
-    links = find_associations(analysis, described, outside_columns(analysis)[:MOST_COLUMNS])
-    for component in described:
-        sentences.append(
-            f"{ends_sentence(analysis, component)} {_link(analysis, links, component)}"
-        )
-    sentences = [sentence.strip() for sentence in sentences]
-    if parallel and parallel.components and not parallel.decisive:
-        sentences.append(Caution("PC1 is barely larger than in shuffled data. It may be chance."))
-    if real < count:
-        sentences.append(Caution(f"From PC{real + 1} on, components are no larger than chance."))
+    if not real:
+        return (evidence.verdict(links), *sentences, *inherited)
     return (
         *sentences,
+        *evidence.cautions(links),
         *close_components(analysis, real),
         *_row_cautions(analysis, count),
         *inherited,
@@ -80,7 +62,7 @@ def _of_a_matrix(analysis: Analysis, count: int) -> Notes:
     share = analysis.cumulative_ratio.iloc[count - 1]
     return (
         f"The analysis is of a matrix, so there are no scores. {counted(count, 'component')} of "
-        f"{analysis.rank:,} hold {share:.1%} of the variance.",
+        f"{analysis.rank:,} {'holds' if count == 1 else 'hold'} {share:.1%} of the variance.",
         *(ends_sentence(analysis, component) for component in range(min(count, _MOST_DESCRIBED))),
         *close_components(analysis, count),
         *(note for note in analysis.notes if isinstance(note, Caution)),
@@ -102,7 +84,7 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
     if not links.measures:
         return ""
     strength = links.strength.iloc[0]
-    found = strength[(links.p_values.iloc[0] < 0.05) & (strength >= _NOTABLE_STRENGTH)]
+    found = strength[(links.p_values.iloc[0] < 0.05) & (strength >= NOTABLE_STRENGTH)]
     if found.empty:
         return f"{quoted(column)} does not clearly follow these axes."
     parts = joined(f"{value:.1%} of {name}" for name, value in found.items())
@@ -111,42 +93,33 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
 
 def ends_sentence(analysis: Analysis, component: int) -> str:
     """The features that weigh most at each end."""
-    weights = pd.Series(analysis.components.weights[:, component], analysis.features)
-    strong = weights[weights.abs() >= 0.6 * weights.abs().max()]
-    strong = strong.sort_values(key=np.abs, ascending=False)
-    ends = [
-        f"{direction} {named(names, 4)}"
-        for direction, names in (
-            ("high", strong[strong > 0].index),
-            ("low", strong[strong < 0].index),
-        )
-        if len(names)
-    ]
+    weights, labels = analysis.components.weights[:, component], feature_labels(analysis)
+    size = np.abs(weights)
+    order = np.argsort(-size, kind="stable")[: np.count_nonzero(size >= 0.6 * size.max())]
+
+    def ends(features: Ints, up: str, down: str) -> list[str]:
+        sides = {up: features[weights[features] > 0], down: features[weights[features] < 0]}
+        return [
+            f"{word} {joined((labels[i] for i in side), 4)}"
+            for word, side in sides.items()
+            if len(side)
+        ]
+
+    numbers = ends(order[order < analysis.n_numbers], "high", "low")
+    parts = [f"have {', with '.join(numbers)}"] if numbers else []
+    parts += ends(order[order >= analysis.n_numbers], "more often have", "less often have")
     share = analysis.explained_ratio.iloc[component]
     return (
-        f"{analysis.components.name(component)} ({share:.1%}): rows at its positive end have "
-        f"{', with '.join(ends)}; those at its negative end, the reverse."
+        f"{analysis.components.name(component)} ({share:.1%}): rows at its positive end "
+        f"{', and '.join(parts)}; those at its negative end, the reverse."
     )
 
 
-def _link(analysis: Analysis, links: Associations, component: int) -> str:
-    strength = links.strength.iloc[:, component]
-    strength = strength[
-        (links.p_values.iloc[:, component] < 0.05) & (strength >= _NOTABLE_STRENGTH)
-    ]
-    if strength.empty:
-        return ""
-    column = str(strength.idxmax())
-    figure = f"({links.measures[column]} {strength.max():.2f})"
-    if links.measures[column] == "r²":
-        return f"It goes with {quoted(column)} {figure}."
-    groups = group_rows(analysis, column)
-    sizes = np.bincount(groups.codes)[: groups.named]
-    sums = np.bincount(groups.codes, analysis.score_columns([component])[:, 0])[: groups.named]
-    means = np.divide(sums, sizes, out=np.full(len(sizes), np.nan), where=sizes > 0)
-    high, low = (quoted(groups.levels[i]) for i in (np.nanargmax(means), np.nanargmin(means)))
-    verb = "separates" if strength.max() >= _SEPARATING_STRENGTH else "partly separates"
-    return f"It {verb} the groups of {quoted(column)} {figure}: {high} is highest, {low} lowest."
+def _described(analysis: Analysis, component: int, links: list[str]) -> str:
+    sentences = [f"It {link}." for link in links]
+    if component < _MOST_DESCRIBED:
+        return " ".join([ends_sentence(analysis, component), *sentences])
+    return " ".join([f"{analysis.components.name(component)} {links[0]}.", *sentences[1:]])
 
 
 def _row_cautions(analysis: Analysis, components: int) -> Notes:

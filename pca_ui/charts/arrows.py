@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
+from pca_core.base.notes import counted
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.figure import Arrow
@@ -21,7 +22,7 @@ def biplot_arrows(loadings: pd.DataFrame, points: Floats, view: View) -> tuple[l
     stretch = float(f"{reach / np.linalg.norm(loadings, axis=1).max():.2g}")
     return labelled_arrows(tips * stretch, 2.2 * np.abs(points[:, 1]).max(), view), (
         f"Arrows are eigenvector × √eigenvalue, stretched {stretch:g} times, for {len(tips)} of "
-        f"{len(loadings):,} features. A small angle between long arrows means correlation."
+        f"{counted(len(loadings), 'feature')}. A small angle between long arrows means correlation."
     )
 
 

@@ -46,7 +46,8 @@ def role_controls(study: Study) -> None:
         )
         st.multiselect("Features", names, wrap=True, **state)
     else:
-        st.markdown(f"**{len(features):,}** of {len(names):,} columns are features.")
+        verb = "is a feature" if len(features) == 1 else "are features"
+        st.markdown(f"**{len(features):,}** of {counted(len(names), 'column')} {verb}.")
     _pattern_controls(study)
     groupings = [n for n, kind in study.kinds.items() if kind in GROUPING and n != recipe.label]
     if groupings:

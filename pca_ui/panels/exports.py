@@ -47,7 +47,7 @@ def report(study: Study) -> None:
         st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
     st.subheader("Methods paragraph", anchor=False)
     paragraph = methods_paragraph(
-        analysis, study.kept, dataset.name, parallel, dataset.table.options
+        analysis, study.kept, dataset.name, parallel, dataset.table.options, study.validation
     )
     st.code(paragraph, language=None, wrap_lines=True)
 

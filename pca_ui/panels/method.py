@@ -5,6 +5,8 @@ import pandas as pd
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.notes import counted
+from pca_core.exporting.methods import reading_sentences
 from pca_core.interpreting.checking import compare_with_sklearn, covariance_corner, spreads
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.projection import small_projection
@@ -15,13 +17,27 @@ _MOST_COVARIANCE_FEATURES = 50
 _MOST_CELLS_CHECKED_UNASKED = 5_000_000
 
 
+def preparation(study: Study) -> None:
+    """What was done before the scaling, in the steps' own words."""
+    if steps := study.remember("earlier steps", lambda: _earlier_steps(study)):
+        widgets.caption(f"Before step 1: {' '.join(steps)}")
+
+
 def standardise(analysis: pc.Analysis) -> None:
     scaling = analysis.pipeline.scaling
-    st.markdown(f"The features are {scaling.meaning}. That gives the matrix $X$.")
+    by_share = analysis.categories and scaling.weighs_by_share
+    which = "Numeric features" if by_share else "The features"
+    st.markdown(f"{which} are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
-    if analysis.categories and scaling.weighs_by_share:
+    if by_share:
         st.markdown("For a category's 0/1 column, $s_j$ is the root of that level's share.")
     widgets.table(spreads(analysis), "Each feature's mean and divisor")
+
+
+def _earlier_steps(study: Study) -> list[str]:
+    facts, pipeline = study.analysis.facts(), study.analysis.pipeline
+    sentences = (step.sentence(facts) for step in pipeline.steps if step is not pipeline.scaling)
+    return [*reading_sentences(study.dataset.table.options), *filter(None, sentences)]
 
 
 def covariance(study: Study) -> None:
@@ -61,7 +77,11 @@ def eigenpairs(analysis: pc.Analysis) -> None:
 
 
 def projection_matrix(analysis: pc.Analysis, kept: int) -> None:
-    st.markdown(f"The first {kept} eigenvectors, side by side. Each has length one.")
+    st.markdown(
+        "The first eigenvector, which has length one."
+        if kept == 1
+        else f"The first {kept} eigenvectors, side by side. Each has length one."
+    )
     shape = rf"{analysis.n_features} \times {kept}"
     st.latex(rf"W = [\,w_1 \cdots w_k\,] \in \mathbb{{R}}^{{{shape}}}, \qquad W^\top W = I")
     widgets.table(analysis.eigenvectors.iloc[:, :kept], "The projection matrix")
@@ -93,9 +113,15 @@ def sklearn_check(study: Study) -> None:
     with widgets.busy("Running scikit-learn…"):
         check = study.remember(key, lambda: compare_with_sklearn(analysis, count))
     verdict = (
-        f"The largest difference is {check.score_difference:.1e} in the scores of {count} "
-        f"components, and {check.eigenvalue_difference:.1e} in the eigenvalues."
+        f"The largest difference is {check.score_difference:.1e} in the scores of "
+        f"{counted(count, 'component')}, and {check.eigenvalue_difference:.1e} in the eigenvalues."
     )
+    if not analysis.convention.covariance_ddof:
+        verdict = (
+            f"scikit-learn divides by n − 1 where {analysis.convention.title} divides by n, so its "
+            f"eigenvalues were first multiplied by {analysis.n_rows - 1:,} / {analysis.n_rows:,}. "
+            + verdict
+        )
     if check.agrees:
         st.success(f"{verdict} That is rounding.", icon=":material/check:")
     elif check.has_ties:

@@ -4,6 +4,8 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.notes import counted
+from pca_core.interpreting.cross_validation import CrossValidation, obstacle
+from pca_core.interpreting.links import component_links
 from pca_core.interpreting.parallel import DRAWS, ParallelAnalysis
 from pca_core.interpreting.resampling import SEED, is_quick
 from pca_core.interpreting.retention import RULES, rule_counts
@@ -11,8 +13,8 @@ from pca_core.interpreting.sentences import chance, recommend, sample_note
 from pca_core.interpreting.variables import feature_positions, recovered_share
 from pca_ui.charts import variance
 from pca_ui.charts.features import curves, ranked_bars
-from pca_ui.panels import session, widgets
-from pca_ui.state.study import PARALLEL, Study
+from pca_ui.panels import session, text, widgets
+from pca_ui.state.study import PARALLEL, VALIDATION, Study
 
 _MOST_BARS = 30
 
@@ -48,9 +50,22 @@ def shuffled(study: Study) -> ParallelAnalysis | None:
     return widgets.slow_result(
         study,
         PARALLEL,
-        "Run parallel analysis",
+        "Run parallel analysis" + ("" if obstacle(analysis) else " and cross-validation"),
         lambda progress: pc.parallel_analysis(analysis, progress=progress),
         unasked=is_quick(analysis),
+    )
+
+
+def validated(study: Study) -> CrossValidation | None:
+    analysis = study.analysis
+    if obstacle(analysis):
+        return None
+    return widgets.slow_result(
+        study,
+        VALIDATION,
+        "Run cross-validation",
+        lambda progress: pc.cross_validate(analysis, progress=progress),
+        unasked=True,
     )
 
 
@@ -68,12 +83,25 @@ def recommendation(study: Study) -> ParallelAnalysis | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = st.empty()
         parallel = shuffled(study)
-        count, reason = recommend(analysis, parallel)
-        note = sample_note(analysis, parallel.rows) if parallel else ""
-        sentence.markdown(f":material/lightbulb: {reason} {note}")
+        # It is the cheaper of the two, so one click runs both.
+        validation = validated(study) if parallel else None
+        count, reason = recommend(analysis, parallel, validation)
+        note = _about_the_tests(study, count, parallel) if parallel else ""
+        sentence.markdown(f":material/lightbulb: {text.markdown(f'{reason} {note}')}")
         if count and count != study.kept:
             _adopt_button(count, "recommended")
     return parallel
+
+
+def _about_the_tests(study: Study, count: int, parallel: ParallelAnalysis) -> str:
+    analysis, notes = study.analysis, []
+    if parallel.rows < analysis.n_rows:
+        notes.append(sample_note(analysis, parallel.rows).replace("It", "Parallel analysis", 1))
+    if not analysis.recipe.matrix and count < analysis.rank:
+        # The tests know nothing of groups, and the next component may be the one that shows them.
+        links = study.remember(("links", count), lambda: component_links(analysis, count + 1))
+        notes += [f"Yet PC{count + 1} {link}." for link in links.get(count, [])[:1]]
+    return " ".join(notes)
 
 
 def _adopt_button(count: int, key: str) -> None:
@@ -95,6 +123,11 @@ def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
         parallel.components if parallel else None,
         f"Larger than in 95% of {DRAWS} tables of {chance(analysis)} (seed {SEED}).",
     )
+    validation, reason = study.validation, obstacle(analysis)
+    answers["Cross-validation"] = (
+        validation.components if validation else None,
+        reason or "The fewest that predict held-out cells about as well as any number.",
+    )
     cards = st.columns(len(answers), border=True)
     for card, (name, (count, meaning)) in zip(cards, answers.items(), strict=True):
         with card:
@@ -102,6 +135,17 @@ def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
             if count is not None:
                 _adopt_button(count, name)
             st.caption(meaning)
+
+
+def error_curve(study: Study) -> None:
+    if reason := obstacle(study.analysis):
+        st.info(reason, icon=":material/info:")
+    elif validation := study.validation:
+        figure = variance.error_curve(study.analysis, validation)
+        widgets.chart(figure, "cross_validation")
+        widgets.caption(figure.caption)
+    else:
+        st.caption("This table is large, so cross-validation runs on request, by the button above.")
 
 
 def reconstruction(study: Study) -> None:

@@ -39,7 +39,7 @@ def rotated(study: Study) -> None:
     with reading:
         if not rotation.converged:
             st.warning("The rotation did not settle: no simple structure stands out.")
-        st.markdown(widgets.bullets(rotation_sentences(rotation)))
+        st.markdown(widgets.bullets(rotation_sentences(rotation, analysis)))
         st.caption(
             f"Varimax with Kaiser normalisation, of the {kept} kept components, for {len(shown)} "
             f"of {analysis.n_features:,} features. Each is listed where it correlates most, if by "

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.notes import counted
 from pca_core.interpreting.associations import MOST_COLUMNS, find_associations, outside_columns
 from pca_ui.charts import projection
 from pca_ui.charts.features import association_map
@@ -50,7 +51,7 @@ def other_columns(study: Study) -> None:
     widgets.caption(
         "The share of each component's variance that a column outside the analysis explains: eta² "
         "for categories, r² for numbers. *, ** and *** mark p below 0.05, 0.01 and 0.001, after "
-        f"Holm's adjustment for {found.strength.size} tests.{cut}"
+        f"Holm's adjustment for {counted(found.strength.size, 'test')}.{cut}"
     )
     st.markdown("**Adjusted p-values**")
     formats = widgets.numbers("%.2g", found.p_values.columns)
@@ -59,10 +60,10 @@ def other_columns(study: Study) -> None:
 
 def in_words(study: Study) -> None:
     analysis = study.analysis
-    kept, parallel = study.kept, study.parallel
+    kept, tests = study.kept, (study.parallel, study.validation)
     with widgets.busy("Reading…"):
         sentences = study.remember(
-            ("words", kept, parallel), lambda: pc.summarise(analysis, kept, parallel)
+            ("words", kept, *tests), lambda: pc.summarise(analysis, kept, *tests)
         )
     reading, care = st.columns([3, 2], gap="medium")
     with reading:

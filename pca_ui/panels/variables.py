@@ -7,6 +7,8 @@ import streamlit as st
 import pca_core as pc
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import variables_table
+from pca_core.interpreting.stability import MOST_COMPONENTS
+from pca_core.interpreting.summary import ends_sentence
 from pca_core.interpreting.variables import feature_positions, leading
 from pca_ui.charts import features, projection
 from pca_ui.panels import scores, session, widgets
@@ -21,6 +23,20 @@ STATISTICS = {
 MOST_FEATURES = 30
 _MOST_COMPONENTS = 15
 _MOST_CURVES = 6
+
+
+def lead(study: Study, tab: str) -> str:
+    """A sentence on what the open `tab` shows."""
+    analysis, chosen = study.analysis, study.view.ranked_component
+    if tab == "Varimax":
+        return "Varimax turns the kept components so that each goes with as few features as it can."
+    shown = {
+        "Ranked": [min(chosen, analysis.rank - 1)],
+        "Table": [min(chosen, analysis.rank - 1)],
+        "Stability": [min(chosen, study.kept - 1, MOST_COMPONENTS - 1)],
+        "Correlation circle": list(study.view.axes(analysis)),
+    }
+    return " ".join(ends_sentence(analysis, component) for component in shown.get(tab, [0]))
 
 
 def heat(study: Study) -> None:
@@ -41,7 +57,8 @@ def heat(study: Study) -> None:
             alt = f"{title} of each feature with each component"
             figure = features.heat_map(shown, title, alt, signed=signed, limit=limit)
             widgets.chart(figure, "variables")
-            _say_if_cut(len(shown), analysis, f"the first {count} components")
+            which = "PC1" if count == 1 else f"the first {count} components"
+            _say_if_cut(len(shown), analysis, which)
 
 
 def ranked(study: Study) -> None:

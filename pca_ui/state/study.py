@@ -9,6 +9,7 @@ import pandas as pd
 
 import pca_core as pc
 from pca_core.base.arrays import Ints
+from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.preparing.pipeline import Pipeline
@@ -24,6 +25,7 @@ from pca_ui.state.view import View
 
 T = TypeVar("T")
 PARALLEL = "parallel"
+VALIDATION = "validation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +135,12 @@ class Study:
     def parallel(self) -> ParallelAnalysis | None:
         """If it has been run."""
         found: ParallelAnalysis | None = self.results.slow_memo.peek(PARALLEL)
+        return found
+
+    @property
+    def validation(self) -> CrossValidation | None:
+        """If it has been run."""
+        found: CrossValidation | None = self.results.slow_memo.peek(VALIDATION)
         return found
 
     @property

@@ -44,8 +44,9 @@ class FilterRows(RowStep):
         return chosen & passes, tuple(notes)
 
     def sentence(self, facts: Facts) -> str:
-        which = "Only rows" if self.keep else "No rows"
-        return f"{which} with {named(self.values, 20)} in {quoted(self.column)} were used."
+        values = joined(map(quoted, self.values), 20, "or")
+        rows = f"rows where {quoted(self.column)} is {values}"
+        return f"We used only the {rows}." if self.keep else f"We left out the {rows}."
 
     def script(self, facts: Facts) -> list[str]:
         column = facts.frame[self.column]

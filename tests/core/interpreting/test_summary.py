@@ -1,0 +1,59 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import pca_core as pc
+from benchmarks.calibration.counts import CLAIMS
+from benchmarks.calibration.simulated import planted
+from pca_core.exporting.methods import methods_paragraph
+from pca_core.interpreting.sentences import rotation_sentences
+from pca_core.interpreting.summary import ends_sentence
+from tests.helpers import wine
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [c for c in CLAIMS if c.statement.startswith(("The reading names", "The reading describes"))],
+    ids=lambda claim: claim.data,
+)
+def test_small_components_are_read_alike_at_any_size(claim):
+    assert claim.measure(1) == 1
+
+
+def test_groups_are_named_on_a_late_component_and_beside_a_stronger_number():
+    rng = np.random.default_rng(0)
+    table = planted(rng, 400, 8) * np.arange(16, 0, -2)
+    features = list(table)
+    table["group"], table["twin"] = np.where(table["x7"] > 0, "up", "down"), table["x7"]
+    reading = pc.summarise(pc.fit(table, features=features, scaling="none"), 7)
+    assert "no structure" not in reading[0]
+    (sentence,) = (s for s in reading if s.startswith("PC7"))
+    assert "separates the groups of “group”" in sentence
+    assert "goes with “twin”" in sentence
+
+
+def test_features_that_correlate_are_not_said_to_have_no_structure():
+    table = planted(np.random.default_rng(1), 300, 8) * [100, 90, 80, 70, 60, 50, 1, 1]
+    table["x8"] += 2 * table["x7"]
+    verdict = pc.summarise(pc.fit(table, scaling="none"), 2)[0]
+    r = table["x7"].corr(table["x8"], method="spearman")
+    assert f"“x7” and “x8” correlate (Spearman {r:.2f})" in verdict
+    assert "no structure" not in verdict
+
+
+@pytest.mark.parametrize("encoding", ["dummy", "famd"])
+def test_an_indicator_is_named_by_its_level(encoding):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=200)
+    table = pd.DataFrame({"x": x, "y": x + 0.3 * rng.normal(size=200)})
+    table["contact"] = np.where(x > 0, "telephone", "cellular")
+    a = pc.fit(table, features=list(table), encoding=encoding)
+    assert "more often have “contact” = “telephone”" in ends_sentence(a, 0)
+    assert "“contact” = “telephone”" in " ".join(rotation_sentences(pc.varimax(a, 2), a))
+
+
+@pytest.mark.parametrize(("keep", "words"), [(True, "We used only"), (False, "We left out")])
+def test_a_filter_in_plain_words(keep, words):
+    a = wine(row_filters=[pc.RowFilter("class", ("class_0", "class_1"), keep)])
+    sentence = f"{words} the rows where “class” is “class_0” or “class_1”."
+    assert sentence in methods_paragraph(a, 2, "wine")
