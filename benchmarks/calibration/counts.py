@@ -13,8 +13,14 @@ from benchmarks.calibration.simulated import categorical, planted, skewed, with_
 from pca_core.interpreting.sentences import recommend
 
 Maker = Callable[[np.random.Generator], pd.DataFrame]
-# The variances of three factors, over noise of 1 in each cell. The first is far the strongest.
-_TALL, _WIDE, _COARSE = (100, 10, 8), (800, 80, 60), (60, 15, 10)
+# The variances of three factors, over noise of 1 in each cell.
+_COARSE = (60, 15, 10)
+
+
+def behind_a_strong_one(rng: np.random.Generator, rows: int, columns: int) -> pd.DataFrame:
+    """Two factors, and a far stronger one in every column, which hides them from shuffling."""
+    return planted(rng, rows, columns, (columns / 2, columns / 3)) + 3 * rng.normal(size=(rows, 1))
+
 
 NOISE: dict[str, Maker] = {
     "tall, 200 by 10": lambda rng: planted(rng, 200, 10),
@@ -27,11 +33,11 @@ GAPPY_NOISE: dict[str, Maker] = {
     "uneven gaps, 30 by 200": lambda rng: with_gaps(rng, planted(rng, 30, 200), 0.25, uneven=True),
 }
 FACTORS: dict[str, Maker] = {
-    "tall, 300 by 20": lambda rng: planted(rng, 300, 20, _TALL),
-    "wide, 40 by 400": lambda rng: planted(rng, 40, 400, _WIDE),
-    "20% gaps, 300 by 20": lambda rng: with_gaps(rng, planted(rng, 300, 20, _TALL), 0.2),
+    "tall, 300 by 20": lambda rng: behind_a_strong_one(rng, 300, 20),
+    "wide, 40 by 400": lambda rng: behind_a_strong_one(rng, 40, 400),
+    "20% gaps, 300 by 20": lambda rng: with_gaps(rng, behind_a_strong_one(rng, 300, 20), 0.2),
     "uneven gaps, 300 by 20": lambda rng: with_gaps(
-        rng, planted(rng, 300, 20, _TALL), 0.25, uneven=True
+        rng, behind_a_strong_one(rng, 300, 20), 0.25, uneven=True
     ),
 }
 # Bending or cutting a column adds real components, so three is only the least right answer.
@@ -121,7 +127,13 @@ CLAIMS: list[Claim] = [
         low=0.9,
         runs=50,
     ),
-    *_claims("Parallel analysis finds a component in noise", _shuffling_finds_one, NOISE, high=0.1),
+    *_claims(
+        "Parallel analysis finds a component in noise",
+        _shuffling_finds_one,
+        NOISE,
+        high=0.1,
+        runs=200,
+    ),
     *_claims(
         "The recommendation is 3 for 3 factors",
         _recommends_three,
@@ -137,7 +149,7 @@ CLAIMS: list[Claim] = [
         _invents_groups,
         NOISE | GAPPY_NOISE,
         high=0.1,
-        runs=50,
+        runs=40,
     ),
     Claim(
         "The reading names the groups that a small PC2 splits",

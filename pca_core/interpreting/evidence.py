@@ -62,27 +62,30 @@ class Evidence:
 
     def cautions(self, linked: Collection[int]) -> Notes:
         """On the kept components that the tests leave in doubt, where they find some."""
-        notes = []
+        notes: list[str] = []
         predicts = self.validation and self.validation.components
         if self.parallel and self.parallel.components and not (self.parallel.decisive or predicts):
-            notes.append("PC1 is barely larger than in shuffled data. It may be chance.")
-        if self.found < self.kept:
+            notes.append(Caution("PC1 is barely larger than in shuffled data. It may be chance."))
+        later = range(self.found, self.kept)
+        if small := [f"PC{k + 1}" for k in later if k in linked]:
+            notes.append(
+                f"The tests of how many to keep stop at PC{self.found}, but they see only the "
+                f"features. Other columns give a reason to keep {joined(small)}."
+            )
+        if doubtful := [f"PC{k + 1}" for k in later if k not in linked]:
             tests = (
                 "neither parallel analysis nor cross-validation tells"
                 if self.validation
                 else "parallel analysis does not tell"
             )
-            note = f"From PC{self.found + 1} on, {tests} a component from noise.{self._sample}"
-            if small := [f"PC{k + 1}" for k in sorted(linked) if k >= self.found]:
-                verb = "goes" if len(small) == 1 else "go"
-                note = (
-                    f"{joined(small)} {verb} with a column outside the analysis, which the tests "
-                    f"of how many to keep do not see. They stop at PC{self.found}.{self._sample}"
+            which = f"As for {joined(doubtful)}" if small else f"From {doubtful[0]} on"
+            notes.append(
+                Caution(
+                    f"{which}, {tests} a component from noise.{self._sample} A small one can "
+                    "still be real, so look at its plot."
                 )
-            else:
-                note += " A small one can still be real, so look at its plot."
-            notes.append(note)
-        return tuple(map(Caution, notes))
+            )
+        return tuple(notes)
 
     @property
     def _sample(self) -> str:

@@ -17,7 +17,7 @@ _AT_ONCE = 10
 def component_links(analysis: Analysis, components: int) -> dict[int, list[str]]:
     """For those of the first `components` that have a clear link, what follows "It".
 
-    That is the strongest grouping, and then the strongest number if it is stronger still.
+    That is the strongest grouping, the label's groups, and a number that is stronger than both.
     """
     columns = outside_columns(analysis)[:MOST_COLUMNS]
     count, links = min(components, MOST_LINKED), {}
@@ -39,7 +39,12 @@ def _phrases(
     phrases = []
     groupings = strength[[measures[name] == "eta²" for name in strength.index]]
     if not groupings.empty:
-        phrases.append(_of_groups(analysis, component, str(groupings.idxmax()), groupings.max()))
+        wanted = (groupings.idxmax(), analysis.recipe.label)
+        phrases += [
+            _of_groups(analysis, component, str(name), value)
+            for name, value in groupings.sort_values(ascending=False).items()
+            if name in wanted
+        ]
     if measures[column := str(strength.idxmax())] == "r²":
         phrases.append(f"goes with {quoted(column)} (r² {strength.max():.2f})")
     return phrases

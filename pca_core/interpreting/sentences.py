@@ -73,7 +73,7 @@ def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
     if larger == useful:
         return useful, f"{_keep(validation)}: parallel analysis and cross-validation agree."
     if useful > larger:
-        cause = "a strong first component" if larger else "noise in the other columns"
+        cause = "strong earlier components" if larger else "noise in the other columns"
         return useful, (
             f"{_keep(validation)}: {_PREDICTS}. Parallel analysis finds {larger or 'none'}, since "
             f"PC{larger + 1} is no larger than in shuffled data. But {cause} can hide a real "

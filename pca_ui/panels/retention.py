@@ -84,7 +84,7 @@ def recommendation(study: Study) -> ParallelAnalysis | None:
         sentence = st.empty()
         parallel = shuffled(study)
         # It is the cheaper of the two, so one click runs both.
-        validation = validated(study) if parallel else None
+        validation = validated(study) if parallel else study.validation
         count, reason = recommend(analysis, parallel, validation)
         note = _about_the_tests(study, count, parallel) if parallel else ""
         sentence.markdown(f":material/lightbulb: {text.markdown(f'{reason} {note}')}")

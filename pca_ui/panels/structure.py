@@ -7,10 +7,11 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.interpreting.associations import MOST_COLUMNS, find_associations, outside_columns
+from pca_core.interpreting.evidence import Evidence
 from pca_ui.charts import projection
 from pca_ui.charts.features import association_map
 from pca_ui.panels import scores, widgets
-from pca_ui.state.study import Study
+from pca_ui.state.study import PARALLEL, VALIDATION, Study
 
 _MOST_TESTED = 10
 
@@ -59,9 +60,14 @@ def other_columns(study: Study) -> None:
 
 
 def in_words(study: Study) -> None:
-    analysis = study.analysis
-    kept, tests = study.kept, (study.parallel, study.validation)
+    analysis, kept, memo = study.analysis, study.kept, study.results.slow_memo
     with widgets.busy("Reading…"):
+        evidence = Evidence.of(analysis, kept, study.parallel, study.validation)
+        # Remembered, so that another number of components does not run the tests again.
+        tests = (
+            evidence.parallel and memo.get(PARALLEL, lambda: evidence.parallel),
+            evidence.validation and memo.get(VALIDATION, lambda: evidence.validation),
+        )
         sentences = study.remember(
             ("words", kept, *tests), lambda: pc.summarise(analysis, kept, *tests)
         )

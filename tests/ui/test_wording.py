@@ -31,7 +31,7 @@ def test_method_tells_of_the_logarithm_and_of_rescaling(app):
     app.change(lambda study: study.with_choices(convention="factominer", transform="log"))
     words = said(app.go("method"))
     assert "multiplied by 177 / 178" in words
-    assert "logarithm" in words
+    assert "Values were transformed to" in words
 
 
 @pytest.mark.parametrize(

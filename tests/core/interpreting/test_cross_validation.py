@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
-from benchmarks.calibration.counts import CLAIMS
+from benchmarks.calibration.counts import CLAIMS, behind_a_strong_one
 from benchmarks.calibration.simulated import planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.cross_validation import prediction_errors
@@ -13,7 +13,7 @@ from tests.helpers import wine
 
 
 def factors(rows=300, columns=20, seed=0):
-    return planted(np.random.default_rng(seed), rows, columns, (100, 10, 8))
+    return behind_a_strong_one(np.random.default_rng(seed), rows, columns)
 
 
 @pytest.mark.parametrize("missing", [0, 0.4])

@@ -32,6 +32,17 @@ def test_groups_are_named_on_a_late_component_and_beside_a_stronger_number():
     assert "goes with “twin”" in sentence
 
 
+def test_the_labels_link_is_told_beside_a_stronger_grouping():
+    rng = np.random.default_rng(0)
+    table = planted(rng, 300, 5, [20])
+    features, pc1 = list(table), pc.fit(table).scores(1)["PC1"]
+    table["sex"] = np.where(pc1 > 0, "m", "f")
+    table["species"] = np.where(pc1 + 2 * rng.normal(size=300) > 0, "a", "b")
+    first = pc.summarise(pc.fit(table, features=features, label="species"), 1)[1]
+    assert "“sex”" in first
+    assert "“species”" in first
+
+
 def test_features_that_correlate_are_not_said_to_have_no_structure():
     table = planted(np.random.default_rng(1), 300, 8) * [100, 90, 80, 70, 60, 50, 1, 1]
     table["x8"] += 2 * table["x7"]
