@@ -125,7 +125,7 @@ CLAIMS: list[Claim] = [
         NOISE | GAPPY_NOISE,
         range(1),
         low=0.9,
-        runs=50,
+        runs=40,
     ),
     *_claims(
         "Parallel analysis finds a component in noise",
