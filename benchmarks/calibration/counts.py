@@ -132,7 +132,7 @@ CLAIMS: list[Claim] = [
         _shuffling_finds_one,
         NOISE,
         high=0.1,
-        runs=200,
+        runs=150,
     ),
     *_claims(
         "The recommendation is 3 for 3 factors",

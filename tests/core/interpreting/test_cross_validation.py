@@ -121,3 +121,11 @@ def test_the_recommendation_says_why_the_tests_disagree():
 )
 def test_the_first_runs_of_the_calibration(claim):
     assert claim.low <= claim.measure(10) <= claim.high
+
+
+def test_a_lucky_dip_in_the_curve_is_not_a_component():
+    results = (
+        pc.cross_validate(pc.fit(planted(np.random.default_rng(seed), 10, 30)))
+        for seed in range(60)
+    )
+    assert any(result.errors.argmin() > result.components == 0 for result in results)
