@@ -7,6 +7,7 @@ import warnings
 from importlib.metadata import version
 
 from benchmarks import app, fitting, server
+from benchmarks.calibration.running import calibration
 
 PARTS = {
     "fit": fitting.fit_speed,
@@ -15,6 +16,7 @@ PARTS = {
     "app": app.responsiveness,
     "pages": app.every_page,
     "server": server.endurance,
+    "calibration": calibration,
 }
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():

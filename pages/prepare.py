@@ -21,8 +21,9 @@ study = session.study()
 with st.container():
     if analysis := study.results.analysis:
         rows_in = "" if study.recipe.matrix else f"{counted(analysis.n_rows, 'row')} and "
+        verb = "goes" if not rows_in and analysis.n_features == 1 else "go"
         widgets.lead(
-            f"{rows_in}{counted(analysis.n_features, 'feature')} go in, "
+            f"{rows_in}{counted(analysis.n_features, 'feature')} {verb} in, "
             f"{analysis.pipeline.scaling.meaning}. PC1 then holds "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )

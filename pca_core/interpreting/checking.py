@@ -6,11 +6,16 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
+from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.eigen import covariance_of
 
 # Above this many cells, the SVD's copies of a tall matrix cost too much memory.
 _LARGEST_SVD = 5_000_000
+NO_SECOND_OPINION = (
+    "scikit-learn takes no gaps, so it cannot repeat pairwise covariances. The script on Export "
+    "repeats them with pandas."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +59,8 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     """Give `sklearn.decomposition.PCA` the same prepared matrix."""
     from sklearn.decomposition import PCA  # Slow to import.
 
+    if analysis.moments.pairwise:
+        raise DataError(NO_SECOND_OPINION)
     prepared = analysis.prepared().to_numpy()
     n, p = prepared.shape
     solver = "covariance_eigh" if n > p and n * p > _LARGEST_SVD else "full"

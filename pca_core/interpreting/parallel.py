@@ -113,16 +113,3 @@ class _Simulated:
         root *= np.sqrt(self._analysis.moments.variance(0))[:, np.newaxis]
         # These 2p rows are centred, and have that covariance but for a factor.
         return self._analysis.solve(np.hstack([root, -root]), axes=False).components.shares
-
-
-def is_far_above_noise(analysis: Analysis) -> bool:
-    """Whether PC1 is so large that no shuffling is needed to tell it from chance.
-
-    Unrelated normal columns with variances v give at most about (√max v + √(Σv / n))².
-    """
-    variances = analysis.variances
-    columns = [variances.max(), *(variances[s].sum() for s in analysis.category_spans)]
-    bound = (np.sqrt(max(columns)) + np.sqrt(variances.sum() / analysis.n_rows)) ** 2
-    # Gaps, and their fills, can raise the noise in the rows that have few.
-    margin = 1.5 / (1 - analysis.filled_share) ** 2
-    return bool(analysis.components.variances[0] > margin * bound)

@@ -7,7 +7,7 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.exporting.methods import reading_sentences
-from pca_core.interpreting.checking import compare_with_sklearn, covariance_corner, spreads
+from pca_core.interpreting.checking import NO_SECOND_OPINION, compare_with_sklearn, covariance_corner, spreads
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.projection import small_projection
 from pca_ui.panels import text, widgets
@@ -46,6 +46,8 @@ def covariance(study: Study) -> None:
     divisor = "n - 1" if convention.covariance_ddof else "n"
     if analysis.recipe.matrix:
         st.markdown("$C$ is the matrix that you gave, after the scaling.")
+    elif analysis.moments.pairwise:
+        st.markdown("Each entry of $C$ comes from the rows of $X$ that have both features.")
     else:
         st.latex(rf"C = \frac{{X^\top X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
     corner = study.remember(
@@ -104,6 +106,9 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
 
 def sklearn_check(study: Study) -> None:
     analysis = study.analysis
+    if analysis.moments.pairwise:
+        st.info(NO_SECOND_OPINION)
+        return
     count = min(max(study.kept, 2), analysis.rank)
     key = ("sklearn", count)
     large = len(analysis.fitted) * analysis.n_features > _MOST_CELLS_CHECKED_UNASKED

@@ -46,6 +46,8 @@ class MostVariable(Selection):
         return f"Kept the {len(self.positions):,} most variable of {offered:,} numeric features."
 
     def sentence(self, facts: Facts) -> str:
+        if facts.n_numbers == 1:
+            return "Only the most variable numeric feature was used."
         return f"Only the {facts.n_numbers:,} most variable numeric features were used."
 
     def script(self, facts: Facts) -> list[str]:

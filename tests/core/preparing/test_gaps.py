@@ -15,7 +15,7 @@ from benchmarks.calibration import gaps as calibration
 from benchmarks.calibration.simulated import framed, planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.gap_map import gap_map
-from pca_core.interpreting.parallel import is_far_above_noise
+from pca_core.interpreting.checking import compare_with_sklearn
 from pca_core.interpreting.stability import bootstrap, what_intervals_are_of
 from pca_core.suggesting.rules import from_result
 from pca_ui.cli import main
@@ -222,11 +222,14 @@ def test_the_bootstrap_redraws_the_gaps(monkeypatch):
 
 
 @pytest.mark.parametrize("missing", ["mean", "pairwise", "iterative", "knn"])
-def test_gappy_noise_is_not_far_above_noise_but_structure_is_found(missing):
-    rng = np.random.default_rng(0)
-    noise = with_gaps(rng, planted(rng, 40, 400), 0.4, uneven=True)
-    assert not is_far_above_noise(pc.fit(noise, missing=missing))
-    assert pc.parallel_analysis(pc.fit(gappy(), missing=missing)).components in (1, 2)
+def test_both_tests_find_the_structure_behind_the_gaps(missing):
+    a = pc.fit(gappy(200, 20), missing=missing)
+    assert pc.parallel_analysis(a).components == pc.cross_validate(a).components == 2
+
+
+def test_scikit_learn_is_not_asked_about_pairwise_covariances():
+    with pytest.raises(pc.DataError, match="takes no gaps"):
+        compare_with_sklearn(pc.fit(gappy(), missing="pairwise"), 2)
 
 
 def claim(statement, data=""):
