@@ -7,6 +7,7 @@ from pca_core.exporting.saved.writing import save_analysis
 from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
 from pca_core.fitting.analysis import Analysis, fit
+from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
 from pca_core.interpreting.rotation import varimax
@@ -27,6 +28,7 @@ __all__ = [
     "RowFilter",
     "Table",
     "analyse",
+    "check_new_rows",
     "describe_variables",
     "find_outliers",
     "fit",

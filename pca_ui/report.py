@@ -94,12 +94,16 @@ def _about_rows(study: Study) -> dict[str, object]:
     outliers = study.outliers
     worst = outliers.worst(min(outliers.flag_count, _WORST_ROWS))
     names = pd.Index(analysis.row_names(analysis.rows[worst]), name="row")
+    table = outliers.table.iloc[worst].set_axis(names).set_axis(["T²", "Q"], axis=1)
+    if study.filled is not None:
+        table["Filled cells"] = study.filled[worst]
     return {
         # Few enough points to be vectors, which print sharply.
         "plane": projection(study, MOST_VECTOR_POINTS, height=460),
         "outliers": outliers,
+        "reading": study.outlier_reading,
         "chart": outlier_chart(study, MOST_VECTOR_POINTS),
-        "worst": outliers.table.iloc[worst].set_axis(names).set_axis(["T²", "Q"], axis=1),
+        "worst": table,
     }
 
 

@@ -165,21 +165,38 @@ def categorical(codes: Ints, levels: Sequence[str]) -> pd.Categorical:
 
 
 def row_names(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:
-    """A row's id; else its index label, where that is text; else its number from 1."""
+    """The `row_ids`, each with its row's number where another row of `frame` has the same."""
+    names = row_ids(frame, id_column, positions)
+    ids = _ids(frame, id_column)
+    if ids is None:
+        return names
+    alike = ids[ids.isin(ids[positions])]
+    repeated = ids[positions].isin(alike[alike.duplicated()].dropna()).tolist()
+    return [
+        f"{name} (row {position + 1})" if twice else name
+        for name, position, twice in zip(names, positions.tolist(), repeated, strict=True)
+    ]
+
+
+def _ids(frame: pd.DataFrame, id_column: str | None) -> pd.Index | None:
     if id_column is not None and id_column in frame:
-        ids = frame[id_column].iloc[positions].tolist()
-    elif frame.index.dtype.kind not in "iu":
-        ids = frame.index[positions].tolist()
-    else:
+        ids: pd.Index = pd.Index(frame[id_column])
+        return ids
+    return None if frame.index.dtype.kind in "iu" else frame.index.to_flat_index()
+
+
+def row_ids(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:
+    """A row's id; else its index label, where that is text; else its number from 1."""
+    if (ids := _ids(frame, id_column)) is None:
         return [f"row {position + 1}" for position in positions.tolist()]
     return [
         f"row {position + 1}" if pd.isna(name) else label_of(name)
-        for position, name in zip(positions.tolist(), ids, strict=True)
+        for position, name in zip(positions.tolist(), ids[positions].tolist(), strict=True)
     ]
 
 
 def row_titles(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list[str]:
     """Names that stand alone: an id may be repeated, or be a number that is not the row's."""
     numbers = [f"row {position + 1}" for position in positions.tolist()]
-    names = row_names(frame, id_column, positions)
+    names = row_ids(frame, id_column, positions)
     return [n if n == row else f"{n} ({row})" for n, row in zip(names, numbers, strict=True)]

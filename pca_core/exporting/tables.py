@@ -13,6 +13,7 @@ from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.filled import filled_column
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.variables import describe_variables, reconstruction
 from pca_core.preparing.recipe import Recipe
@@ -23,6 +24,7 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
     """Every table that `analysis` can give, by its file's name."""
     k, n, p = analysis.checked_count(components), analysis.n_rows, analysis.n_features
     ids = 1 + len({analysis.recipe.id_column, analysis.recipe.label} - {None})
+    filled = analysis.facts().filled_cells > 0
 
     def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
         return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
@@ -49,7 +51,7 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
         "scores": Sheet(
             "Scores",
             "Every fitted row on the kept components, beside its id and label.",
-            (n, ids + k),
+            (n, ids + k + int(filled)),
             lambda: scores_table(analysis, k),
         ),
         "prepared": Sheet(
@@ -95,7 +97,8 @@ def write_tables(
 
 
 def scores_table(analysis: Analysis, components: int) -> pd.DataFrame:
-    return beside_ids(analysis.scores(components), analysis.frame, analysis.rows, analysis.recipe)
+    values = analysis.scores(components).assign(**filled_column(analysis.fitted))
+    return beside_ids(values, analysis.frame, analysis.rows, analysis.recipe)
 
 
 def variables_table(
@@ -115,7 +118,9 @@ def variables_table(
 
 
 def outliers_table(analysis: Analysis, found: Outliers) -> pd.DataFrame:
-    values = found.table.assign(flagged=(found.excess() > 1).astype(int))
+    values = found.table.assign(
+        flagged=(found.excess() > 1).astype(int), **filled_column(analysis.fitted)
+    )
     return beside_ids(values, analysis.frame, analysis.rows, analysis.recipe)
 
 

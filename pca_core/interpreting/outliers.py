@@ -1,17 +1,51 @@
 """Rows that do not fit: far out within the kept components (T²), or far off them (Q)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from pca_core.base.arrays import Floats, Ints
+from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.interpreting.filled import filled_share
+from pca_core.interpreting.held_out import FEWEST_ROWS, held_out_q
 from pca_core.preparing.rows import Rows
+
+_MOST_CAUSES = 3
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What new rows are judged by. It holds no row, so it can be saved with a Model.
+
+    Attributes:
+        components: How many are kept.
+        level: The share of clean rows that stays within each limit.
+        t2: The limit of T².
+        q: That of Q. None if no row could have a Q, or the fitted rows were too few to tell.
+        typical_q: The mean Q of clean new rows.
+        filled_share: Of the fitted rows' cells.
+    """
+
+    components: int
+    level: float
+    t2: float
+    q: float | None = None
+    typical_q: float | None = None
+    filled_share: float = 0.0
+
+    def ratios(self, table: pd.DataFrame) -> Floats:
+        """The rows of `table` by two: their t2 and q, each over its limit."""
+        return np.asarray(table[["t2", "q"]].to_numpy() / [self.t2, self.q or np.inf])
+
+    def excess(self, table: pd.DataFrame) -> Floats:
+        """Each row's larger ratio to its limits: above 1 is a flag."""
+        # Rounding must not flag rows that lie exactly on a limit.
+        return np.asarray(np.maximum(*self.ratios(table).T) - 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +57,32 @@ class Outliers:
     t2_limit_new: float
     q_limit: float | None
     level: float
+    # For the limits of new rows, which take refits and so wait until they are asked for.
+    _analysis: Analysis | None = field(default=None, repr=False)
+    _components: int = field(default=0, repr=False)
+
+    @property
+    def limits(self) -> Limits:
+        """Those of the fitted rows."""
+        return Limits(self._components, self.level, self.t2_limit, self.q_limit)
+
+    @cached_property
+    def limits_new(self) -> Limits:
+        """Those of new rows. The first use refits up to 20 times, on a sample of a large table."""
+        analysis, k = self._analysis, self._components
+        if analysis is None or k >= analysis.dimensions or analysis.n_rows < FEWEST_ROWS:
+            return Limits(k, self.level, self.t2_limit_new)
+        q = _without_wild_values(held_out_q(analysis, k, self.table["q"].to_numpy()))
+        if q.mean() <= 1e-12 * analysis.components.total_variance:
+            return Limits(k, self.level, self.t2_limit_new)
+        limit = _box_quantile(q.mean(), (q / q.mean()).var(ddof=1), self.level)
+        share = filled_share(analysis.fitted)
+        return Limits(k, self.level, self.t2_limit_new, limit, float(q.mean()), share)
+
+    @property
+    def q_limit_new(self) -> float | None:
+        """Box's limit, matched to the Q of held-out rows."""
+        return self.limits_new.q
 
     @property
     def expected_by_chance(self) -> float:
@@ -31,10 +91,7 @@ class Outliers:
 
     def excess(self, table: pd.DataFrame | None = None) -> Floats:
         """Each row's larger ratio to its limits: above 1 is a flag. `table` is for new rows."""
-        t2_limit = self.t2_limit if table is None else self.t2_limit_new
-        t2, q = (self.table if table is None else table).to_numpy().T
-        # Rounding must not flag rows that lie exactly on a limit.
-        return np.asarray(np.maximum(t2 / t2_limit, q / (self.q_limit or np.inf)) - 1e-9)
+        return self.limits.excess(self.table) if table is None else self.limits_new.excess(table)
 
     @cached_property
     def flag_count(self) -> int:
@@ -67,15 +124,19 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
         table["q"] = 0.0
     else:
         q_limit = _box_limit(table["q"].to_numpy(), analysis.components.variances[k:], level)
-    return Outliers(table, float(fitted_limit), float(new_limit), q_limit, level)
+    return Outliers(table, float(fitted_limit), float(new_limit), q_limit, level, analysis, k)
 
 
-def distances(model: Model, rows: Rows, components: int) -> pd.DataFrame:
-    """t2 and q of `rows`, fitted or new, under the first `components`."""
+def distances(
+    model: Model, rows: Rows, components: int, ignored: Mask | None = None
+) -> pd.DataFrame:
+    """t2 and q of `rows`, fitted or new. The `ignored` features are taken to be at their mean."""
     vectors, variances = _axes(model, components)
 
     def of_batch(values: Floats) -> Floats:
         prepared = model.standardise(values)
+        if ignored is not None:
+            prepared[ignored] = 0
         scores = vectors.T @ prepared
         residuals = prepared - vectors @ scores
         return np.array([(1 / variances) @ scores**2, np.einsum("ij,ij->j", residuals, residuals)])
@@ -85,11 +146,28 @@ def distances(model: Model, rows: Rows, components: int) -> pd.DataFrame:
 
 def causes(analysis: Analysis, place: int, components: int) -> pd.DataFrame:
     """Each feature's part of one fitted row's T² and Q."""
-    vectors, variances = _axes(analysis, components)
-    row = analysis.prepared(np.array([place])).to_numpy()[0]
-    scores = row @ vectors
-    parts = {"t2": row * (vectors @ (scores / variances)), "q": (row - vectors @ scores) ** 2}
-    return pd.DataFrame(parts, index=analysis.features)
+    t2, q = feature_parts(analysis, analysis.prepared(np.array([place])).to_numpy(), components)
+    return pd.DataFrame({"t2": t2[0], "q": q[0]}, index=analysis.features)
+
+
+def feature_parts(model: Model, prepared: Floats, components: int) -> tuple[Floats, Floats]:
+    """Each feature's part of T², and of Q. Like `prepared`, both are rows by features."""
+    vectors, variances = _axes(model, components)
+    scores = prepared @ vectors
+    return prepared * ((scores / variances) @ vectors.T), (prepared - scores @ vectors.T) ** 2
+
+
+def real_causes(parts: Floats) -> list[list[int]]:
+    """For each row of `parts`, rows by features: up to three that matter, largest first.
+
+    One matters if it has a tenth of the whole or, among very many, 20 times an even share. It
+    must also have a tenth of what the largest has.
+    """
+    whole = np.maximum(parts, 0).sum(axis=1, keepdims=True)
+    order = np.argsort(-parts, axis=1, kind="stable")[:, :_MOST_CAUSES]
+    largest = np.take_along_axis(parts, order, axis=1)
+    real = largest > np.maximum(min(0.1, 20 / parts.shape[1]) * whole, 0.1 * largest[:, :1])
+    return [row[:count] for row, count in zip(order.tolist(), real.sum(axis=1), strict=True)]
 
 
 def _axes(model: Model, components: int) -> tuple[Floats, Floats]:
@@ -108,5 +186,15 @@ def _box_limit(q: Floats, left_over: Floats, level: float) -> float:
     is wild, so the smaller of the two is used.
     """
     relative_variance = min((q / q.mean()).var(ddof=1), 2 * ((left_over / q.mean()) ** 2).sum())
+    return _box_quantile(q.mean(), relative_variance, level)
+
+
+def _box_quantile(mean: float, relative_variance: float, level: float) -> float:
     freedom = 2 / max(relative_variance, 1e-12)
-    return float(q.mean() * special.chdtri(freedom, 1 - level) / freedom)
+    return float(mean * special.chdtri(freedom, 1 - level) / freedom)
+
+
+def _without_wild_values(q: Floats) -> Floats:
+    """Capped, or one wild fitted row would raise the limit until no new row could reach it."""
+    middle, high = np.quantile(q, [0.5, 0.9], method="lower")
+    return np.minimum(q, high + 4 * (high - middle)) if high > middle else q

@@ -1,5 +1,6 @@
 """A line round each group of points in a plane."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,14 +9,36 @@ from scipy import spatial, special
 
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import named
+from pca_core.fitting.model import Model
 from pca_core.interpreting.grouping import Grouping
 
 Outline = Literal["points", "mean", "hull"]
 MEANINGS: dict[Outline, str] = {
     "points": "Each ellipse would hold 95% of new rows from its group, if the group is normal.",
-    "mean": "Each ellipse is a 95% confidence region for its group's mean, not for its rows.",
+    "mean": (
+        "Each ellipse is a 95% confidence region for its group's mean, not for its rows, if the "
+        "group is normal."
+    ),
     "hull": "Each outline is the convex hull: the tightest band round all of the group's rows.",
 }
+_OVERFITTED = (
+    "The axes were chosen to spread these very rows, which are few for so many features, so new "
+    "rows would fall nearer the centre."
+)
+# In place of the claims that do not hold then.
+DESCRIPTIONS: dict[Outline, str] = {
+    "points": (
+        "Each ellipse shows the spread of its group's fitted rows. It cannot be trusted to hold "
+        f"95% of new ones. {_OVERFITTED}"
+    ),
+    "mean": (
+        "Each ellipse marks the mean of its group's fitted rows. It cannot be trusted as a 95% "
+        f"confidence region. {_OVERFITTED} Groups may be closer than they look."
+    ),
+}
+_MOST_SHRINKAGE = 0.25
+# In standard deviations. A 95% ellipse that is this far off still covers 92%.
+_MOST_SHIFT = 0.6
 # With three rows, the F quantile makes an ellipse some 30 standard deviations wide.
 _FEWEST_FOR_AN_ELLIPSE = 4
 
@@ -28,9 +51,30 @@ class Outlines:
     caption: str
 
 
-def outline_groups(points: Floats, groups: Grouping | None, kind: Outline) -> Outlines:
+def shrinkage(model: Model, axes: Sequence[int]) -> Floats:
+    """For each of `axes`, about the share by which new rows' scores fall short of fitted ones.
+
+    Each fitted row adds its own noise to the axes, which gives every eigenvalue about one row's
+    part of the variance that comes after it. A new row has no such help.
+    """
+    variances = model.components.variances
+    noise = np.array([variances[axis + 1 :].sum() / (model.n_rows - 1) for axis in axes])
+    return np.asarray(noise / variances[list(axes)])
+
+
+def outline_groups(
+    points: Floats, groups: Grouping | None, kind: Outline, shrunk: Floats | None = None
+) -> Outlines:
+    """An outline for each group, and a caption that claims only what holds.
+
+    Args:
+        points: Rows by two axes.
+        groups: None makes all the rows one group.
+        kind: What to draw.
+        shrunk: The `shrinkage` of the two axes, if they were fitted to these rows.
+    """
     paths: dict[int, Floats] = {}
-    hulls, flat = [], []
+    hulls, flat, holds = [], [], True
     for code, level in enumerate(groups.levels[: groups.named] if groups else ["all rows"]):
         members = points[groups.codes == code] if groups else points
         if not len(members):
@@ -43,7 +87,8 @@ def outline_groups(points: Floats, groups: Grouping | None, kind: Outline) -> Ou
             hulls.append(level)
         else:
             paths[code] = ellipse(members, of_mean=kind == "mean")
-    caption = MEANINGS[kind]
+            holds &= shrunk is None or _holds(members, shrunk, of_mean=kind == "mean")
+    caption = MEANINGS[kind] if holds else DESCRIPTIONS[kind]
     if hulls and kind != "hull":
         caption += f" Three rows are too few for an ellipse, so a hull is drawn for {named(hulls)}."
     if flat:
@@ -59,6 +104,13 @@ def ellipse(points: Floats, *, of_mean: bool) -> Floats:
     angles = np.linspace(0, 2 * np.pi, 121)
     circle = np.sqrt(squared_radius) * np.column_stack([np.cos(angles), np.sin(angles)])
     return np.asarray(points.mean(axis=0) + circle @ np.linalg.cholesky(np.cov(points.T)).T)
+
+
+def _holds(points: Floats, shrunk: Floats, *, of_mean: bool) -> bool:
+    """Whether new rows of this group would lie about where its ellipse says."""
+    shift = shrunk * points.mean(axis=0)
+    squared = shift @ np.linalg.solve(np.cov(points.T), shift) * (len(points) if of_mean else 1)
+    return bool(shrunk.max() <= _MOST_SHRINKAGE and squared <= _MOST_SHIFT**2)
 
 
 def _spans_a_plane(points: Floats) -> bool:

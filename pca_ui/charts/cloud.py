@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_numbers, row_names
+from pca_core.base.columns import as_numbers, row_ids, row_names
+from pca_core.base.notes import counted
+from pca_core.interpreting.filled import mostly_filled
 from pca_core.interpreting.grouping import Grouping, group_rows, is_discrete, thin
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
@@ -32,6 +34,10 @@ class Cloud:
     groups: Grouping | None
     gradient: Floats | None
     shapes: Grouping | None
+    # Each fitted row's count of filled cells, if any has one.
+    filled: Ints | None = None
+    # The `names`, with a row's number where its id is repeated. Only where they are few.
+    labels: list[str] | None = None
 
     @property
     def caption(self) -> str:
@@ -86,7 +92,9 @@ class Cloud:
                 names=None if self.names is None else [self.names[i] for i in members.tolist()],
                 row_numbers=self.row_numbers[members],
                 detail=detail,
+                filled_cells=None if self.filled is None else self.filled[self.places[members]],
                 label_sides=None if sides is None else sides[members],
+                labels=None if sides is None else self._labels_of(members),
             )
             for group, name, members, colour, detail in self._series(in_legend)
             if len(members)
@@ -94,6 +102,24 @@ class Cloud:
         if in_legend and self.shapes and self.shapes.column != NO_COLUMN:
             marks.append(ShapeKey(self.shapes.column, self.shapes.levels))
         return marks
+
+    def rings(self, n_numbers: int) -> tuple[list[Mark], str]:
+        """Round the rows with most of their `n_numbers` filled, and a caption. Often neither."""
+        if self.filled is None or not (mostly := mostly_filled(self.filled, n_numbers)).any():
+            return [], ""
+        drawn = np.flatnonzero(mostly[self.places])
+        if not len(drawn):
+            return [], ""
+        count = len(self.places)
+        size = 17 if count <= 300 else 12 if count <= style.MOST_VECTOR_POINTS else 8
+        ring = Points(self.points[drawn], style.INK, size, "Mostly filled", shape="ring")
+        return [ring], (
+            "A ring marks a row in which more than half of the numbers were missing "
+            f"({counted(mostly.sum(), 'row')}). Its place rests largely on the fill."
+        )
+
+    def _labels_of(self, members: Ints) -> list[str] | None:
+        return self.labels and [self.labels[i] for i in members.tolist()]
 
     def _series(self, in_legend: bool) -> list[_Series]:
         column = self.colour_column or ""
@@ -180,9 +206,10 @@ def _build(study: Study, points: Floats, most: int) -> Cloud:
     places = thin(points, every_group, most)
     rows = analysis.rows[places]
     has_names = analysis.recipe.id_column or analysis.frame.index.dtype.kind not in "iu"
-    names = analysis.row_names(rows) if has_names else None
-    drawn = points[places]
-    return Cloud(drawn, places, len(points), rows + 1, names, column, groups, gradient, shapes)
+    names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
+    labels = analysis.row_names(rows) if has_names and len(rows) <= style.MOST_LABELS else None
+    looks = (column, groups, gradient, shapes)
+    return Cloud(points[places], places, len(points), rows + 1, names, *looks, study.filled, labels)
 
 
 def _label_sides(points: Floats) -> Ints:

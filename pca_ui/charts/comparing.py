@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import row_ids
 from pca_core.interpreting.alternatives import Sketch
 from pca_core.interpreting.comparing import Moves, Plane, unit_free_loadings
 from pca_core.interpreting.variables import leading
@@ -102,7 +103,7 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
             points=at if at.shape[1] > 1 else np.column_stack([at, rows + 1]),
             places=sketch.places,
             row_numbers=rows + 1,
-            names=cloud.names and analysis.row_names(rows),
+            names=cloud.names and row_ids(analysis.frame, analysis.recipe.id_column, rows),
         )
         marks = cloud.marks(in_legend=False, size=5 if len(at) <= 300 else 3)
     cut = f"Showing {len(at):,} of {sketch.total:,}." if len(at) < sketch.total else ""

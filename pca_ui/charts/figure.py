@@ -49,15 +49,19 @@ class Points:
     name: str = ""
     # Marks of one group stand in the legend in its order, and hide together.
     group: int | None = None
-    # A place in `style.SHAPES`, for all or for each; or the mark of a new row.
-    shape: int | Ints | Literal["new"] = 0
+    # A place in `style.SHAPES`, for all or for each; or the mark of a new row, or a ring.
+    shape: int | Ints | Literal["new", "ring"] = 0
     opacity: float = 1
     # On hover: each point's name and row number, and one line for all.
     names: Sequence[str] | None = None
     row_numbers: Ints | None = None
     detail: str = ""
+    # On hover too: how many of each point's cells were filled.
+    filled_cells: Ints | None = None
     # Where set, each point is labelled on this side: eighths of a turn, from the right.
     label_sides: Ints | None = None
+    # The labels, if they are not the names.
+    labels: Sequence[str] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import pca_core as pc
 from pca_core.base.arrays import Floats
 from pca_core.fitting.model import Model
 from pca_core.interpreting.grouping import density
-from pca_core.interpreting.outlines import outline_groups
+from pca_core.interpreting.outlines import outline_groups, shrinkage
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.arrows import biplot_arrows, labelled_arrows
@@ -43,9 +43,11 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
         captions = [f"The density of all {analysis.n_rows:,} rows."]
     else:
         marks = cloud.marks(label_mirror=view.mirror if view.row_labels else None)
-        captions = [cloud.caption]
+        rings, meaning = cloud.rings(analysis.n_numbers)
+        marks, captions = [*marks, *rings], [cloud.caption, meaning]
     if len(axes) == 2 and view.outline != "none":
-        outlines = outline_groups(analysis.score_columns(axes), cloud.groups, view.outline)
+        scores, shrunk = analysis.score_columns(axes), shrinkage(analysis, axes)
+        outlines = outline_groups(scores, cloud.groups, view.outline, shrunk)
         marks += [
             Line(path, cloud.colour_of(code), group=code, width=1.5, filled=True)
             for code, path in outlines.paths.items()

@@ -61,6 +61,7 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
         detail += ": %{marker.color:.6~g}"
     else:
         marker["color"] = surface.ink if isinstance(mark.shape, str) else mark.colour
+    filled = "" if mark.filled_cells is None else "Filled cells: %{hovertext}"
     where = ", ".join(f"%{{{axis}:.4~g}}" for axis in axes)
     trace = _scatter(surface)(
         **dict(zip(axes, at.T, strict=True)),
@@ -69,12 +70,18 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
         marker=marker,
         customdata=None if mark.row_numbers is None else mark.row_numbers.astype(np.int32),
         text=names,
-        hovertemplate="<br>".join(filter(None, (who, detail, f"({where})<extra></extra>"))),
+        hovertemplate="<br>".join(filter(None, (who, detail, filled, f"({where})<extra></extra>"))),
     )
+    if mark.filled_cells is not None:
+        trace.update(hovertext=list(map(str, mark.filled_cells.tolist())))
+    if isinstance(mark.shape, str) and mark.shape == "ring":
+        # The point inside it answers the pointer.
+        trace.update(hoverinfo="skip", hovertemplate=None)
     if mark.label_sides is not None:
+        labels = mark.labels and [plain(label, 60) for label in mark.labels]
         trace.update(
             mode="markers+text",
-            texttemplate="%{customdata}" if names is None else None,
+            texttemplate="%{customdata}" if names is None else labels,
             textposition=_COMPASS[mark.label_sides],
             textfont={"size": 11},
             cliponaxis=False,
@@ -195,7 +202,7 @@ def _scatter(surface: Surface) -> Any:
 
 def _symbol(shape: Any, surface: Surface) -> Any:
     if isinstance(shape, str):
-        return "star-open"
+        return "star-open" if shape == "new" else "circle-open"
     shapes = np.array(style.SHAPES_3D) if surface.in_3d else _SHAPE_NUMBERS
     chosen = shapes[shape % len(shapes)]
     return chosen if np.ndim(chosen) else chosen.item()

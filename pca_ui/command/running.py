@@ -79,9 +79,10 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
 
 
 def _describe_project(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(run=project, components=None, start_year=None)
+    command.set_defaults(run=project, components=None, start_year=None, limits=False)
     command.add_argument("analysis", type=Path)
     command.add_argument("file", type=Path)
     command.add_argument("--components", type=int, metavar="K", help="default: as saved")
+    command.add_argument("--limits", action="store_true", help="add t2, q, flagged and causes")
     command.add_argument("--start-year", type=int, help="where the analysis derived a year")
     add_reading_flags(command)

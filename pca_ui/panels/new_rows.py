@@ -7,13 +7,22 @@ import pandas as pd
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.columns import row_titles
 from pca_core.base.errors import NoScoresError, NotATableError
 from pca_core.base.notes import Caution, Hint, Notes, counted, quoted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import beside_ids
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
-from pca_core.interpreting.outliers import distances
+from pca_core.interpreting.filled import FILLED, filled_column
+from pca_core.interpreting.new_outliers import failing, judged
+from pca_core.interpreting.outlier_sentences import (
+    NO_LIMITS,
+    limit_cautions,
+    new_limits_caption,
+    new_rows_count,
+)
+from pca_core.interpreting.outliers import Limits, distances
 from pca_core.preparing.rows import Rows
 from pca_ui.charts.cloud import NewPoints
 from pca_ui.charts.outliers import outlier_chart
@@ -38,6 +47,11 @@ class _Scorer:
     study: Study | None
     memo: Memo
     keep: Callable[[Desk, NewFile | None], None]
+    stored_limits: Limits | None = None
+
+    @property
+    def limits(self) -> Limits | None:
+        return self.study.outliers.limits_new if self.study else self.stored_limits
 
     @property
     def axes(self) -> tuple[int, ...]:
@@ -48,6 +62,7 @@ class _Scorer:
 class _Scored:
     rows: Rows
     scores: pd.DataFrame
+    # t2 and q, with the flags and their causes where there are limits.
     distances: pd.DataFrame
     notes: Notes
 
@@ -63,7 +78,7 @@ def new_rows(study: Study) -> None:
 def new_rows_for_opened(opened: Opened) -> None:
     saved, keep = opened.saved, Desk.score_with_opened
     scorer = _Scorer(saved.model, saved.options, saved.components, None, opened.memo, keep)
-    _panel(scorer, opened.new_file)
+    _panel(replace(scorer, stored_limits=saved.stored_limits), opened.new_file)
 
 
 def _panel(scorer: _Scorer, file: NewFile | None) -> None:
@@ -126,7 +141,7 @@ def _score_and_show(scorer: _Scorer, file: NewFile, table: pc.Table) -> None:
             st.info("The analysis derived a year from the order of the months, so it needs this.")
             return
     with widgets.busy("Scoring…"):
-        key = ("new rows", file, scorer.kept, scorer.axes)
+        key = ("new rows", file, scorer.kept, scorer.axes, scorer.limits)
         scored = scorer.memo.get(key, lambda: _score(scorer, table, file.start_year))
     widgets.cautions(scored.notes)
     _show(scorer, file, scored)
@@ -139,7 +154,13 @@ def _score(scorer: _Scorer, table: pc.Table, start_year: int | None) -> _Scored:
     scores = model.scores_of(rows, max(scorer.kept, max(scorer.axes) + 1))
     # Nothing offers corrections for new rows, so a hint is a caution here.
     read = (Caution(note) if isinstance(note, Hint) else note for note in table.notes)
-    return _Scored(rows, scores, distances(model, rows, scorer.kept), (*read, *rows.notes))
+    if limits := scorer.limits:
+        far = judged(model, rows, limits)
+        cautions = limit_cautions(model, limits, far)
+    else:
+        far = distances(model, rows, scorer.kept).assign(**filled_column(rows))
+        cautions = (Caution(NO_LIMITS),)
+    return _Scored(rows, scores, far, (*read, *rows.notes, *cautions))
 
 
 def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:
@@ -151,9 +172,8 @@ def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:
         return to_csv(beside_ids(values, rows.frame, rows.positions, model.recipe))
 
     summary = f"{counted(len(rows), 'new row')} from {quoted(file.name)}."
-    if study:
-        beyond = int((study.outliers.excess(scored.distances) > 1).sum())
-        summary += f" Beyond a {study.outliers.level * 100:g}% limit: {beyond:,}."
+    if limits := scorer.limits:
+        summary += f" {new_rows_count(scored.distances, limits)}"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Their scores, T² and Q", "new_scores.csv", table, type="primary")
         st.button("Remove", on_click=session.act(lambda desk: scorer.keep(desk, None)))
@@ -163,11 +183,33 @@ def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:
     points = NewPoints(rows, model.recipe.id_column, scored.scores.to_numpy()[:, scorer.axes])
     with left:
         widgets.captioned_chart(lambda: new_rows_projection(model, study, points), "new_projection")
+    if limits is None:
+        return
     if study:
-        far = scored.distances.to_numpy()[:, : 2 if study.outliers.q_limit else 1]
+        far = scored.distances[["t2", "q"] if limits.q else ["t2"]].to_numpy()
         with right:
             widgets.chart(outlier_chart(study, new=replace(points, at=far)), "new_outliers")
-            st.caption(
-                "T² has the F limit for new rows. Q's limit comes from the fitted rows, so with "
-                "few rows for each feature, clean new rows pass it more often."
-            )
+    with st.container() if study else right:
+        _failing_rows(model, scored, limits)
+        widgets.caption(new_limits_caption(limits))
+
+
+def _failing_rows(model: Model, scored: _Scored, limits: Limits) -> None:
+    places = failing(scored.distances, limits)
+    if not len(places):
+        return
+    rows, first = scored.rows, places[: widgets.PREVIEW_ROWS]
+    worst = scored.distances.iloc[first]
+    names = row_titles(rows.frame, model.recipe.id_column, rows.positions[first])
+    table = pd.DataFrame(
+        {"Row": names, "Times its limit": limits.excess(worst), "Causes": worst["causes"]}
+    )
+    if FILLED in worst:
+        table["Filled cells"] = worst[FILLED]
+    widgets.table(
+        table,
+        "The new rows beyond a limit, worst first",
+        len(places),
+        hide_index=True,
+        column_config=widgets.numbers("%.2f", ["Times its limit"]),
+    )

@@ -5,9 +5,10 @@ import streamlit as st
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_titles
-from pca_core.base.notes import named, quoted
+from pca_core.base.notes import counted, quoted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import outliers_table
+from pca_core.interpreting.outlier_sentences import causes_sentence
 from pca_core.interpreting.outliers import causes
 from pca_core.interpreting.variables import feature_positions
 from pca_ui.charts.features import curves, ranked_bars
@@ -43,8 +44,8 @@ def chart(study: Study) -> None:
     if found.q_limit is not None:
         q_limit = f"The Q limit is {found.q_limit:.4g} (Box's scaled chi-square)."
     widgets.caption(
-        f"The T² limit is {found.t2_limit:.4g} for these rows (Beta), and {found.t2_limit_new:.4g} "
-        f"for new ones (F). {q_limit} The limits assume one roughly normal cloud. " + figure.caption
+        f"The T² limit is {found.t2_limit:.4g} (Beta). {q_limit} The limits assume one roughly "
+        f"normal cloud: skew and groups flag more rows. New rows get their own. {figure.caption}"
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.segmented_control(
@@ -84,11 +85,12 @@ def examine(study: Study) -> None:
     ratios = {"T²": t2 / found.t2_limit} | ({"Q": q / found.q_limit} if found.q_limit else {})
     worse = max(ratios, key=ratios.__getitem__)
     columns = {"T²": "t2", "Q": "q"}
+    filled = 0 if study.filled is None else study.filled[place]
     widgets.lead(
         f"{quoted(names[place])} has "
         + " and ".join(f"{name} at {ratio:.2f} times its limit" for name, ratio in ratios.items())
-        + f". The largest parts of its {worse} come from "
-        + f"{named(parts[columns[worse]].nlargest(3).index)}."
+        + f". {causes_sentence(parts[columns[worse]], worse)}"
+        + (f" It has {counted(filled, 'filled cell')}." if filled else "")
     )
     positions = feature_positions(analysis)
     for name in sorted(ratios, key=lambda name: name != worse):

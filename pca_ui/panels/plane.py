@@ -14,8 +14,8 @@ from pca_ui.state.study import Study
 
 _OUTLINES = {
     "none": "None",
-    "points": "95% ellipse of the points",
-    "mean": "95% ellipse of the mean",
+    "points": "Ellipse of the points",
+    "mean": "Ellipse of the mean",
     "hull": "Convex hull",
 }
 _MOST_ARROWS = 40

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import pca_core as pc
-from pca_core.base.columns import numeric_names, row_names
+from pca_core.base.columns import numeric_names, row_ids
 from pca_core.base.notes import counted, joined, named, quoted
 from pca_core.preparing.steps.deriving import YEAR
 from pca_ui.state.dataset import Dataset
@@ -172,7 +172,7 @@ def _same_rows_in(earlier: Study, frame: pd.DataFrame) -> list[int]:
         old[id_column].dtype.kind == "f" and old[id_column].diff()[1:].eq(1).all()
     ):
         wanted, keys = (
-            row_names(t, id_column, r) for t, r in ((old, rows), (frame, np.arange(len(frame))))
+            row_ids(t, id_column, r) for t, r in ((old, rows), (frame, np.arange(len(frame))))
         )
         return np.flatnonzero(pd.Index(keys).isin(wanted)).tolist()
     before, now = (

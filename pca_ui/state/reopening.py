@@ -23,7 +23,7 @@ def to_saved(study: Study) -> Saved:
         samples = Original(sheet.source.name, sheet.source.data, ids=(sheet.on, sheet.samples_on))
     table, view = dataset.table, study.view.model_dump(mode="json", exclude_defaults=True)
     about = (table.options, dataset.name, table.notes, view)
-    return Saved(study.exported, study.kept, *about, original, samples)
+    return Saved(study.exported, study.kept, *about, original, samples, level=study.view.level)
 
 
 def from_saved(file: Source, saved: Saved, analysis: pc.Analysis) -> Study:

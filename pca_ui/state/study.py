@@ -9,6 +9,8 @@ import pandas as pd
 
 import pca_core as pc
 from pca_core.base.arrays import Ints
+from pca_core.interpreting.filled import filled_counts
+from pca_core.interpreting.outlier_sentences import outlier_reading
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.preparing.pipeline import Pipeline
@@ -128,6 +130,16 @@ class Study:
         return self.remember(
             ("outliers", kept, level), lambda: pc.find_outliers(self.analysis, kept, level)
         )
+
+    @property
+    def outlier_reading(self) -> str:
+        found = self.outliers
+        return self.remember(("reading", found), lambda: outlier_reading(self.analysis, found))
+
+    @property
+    def filled(self) -> Ints | None:
+        """Each fitted row's count of filled cells, unless there are none."""
+        return self.remember("filled", lambda: filled_counts(self.analysis.fitted))
 
     @property
     def parallel(self) -> ParallelAnalysis | None:

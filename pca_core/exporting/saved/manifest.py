@@ -1,12 +1,15 @@
 """What a .pca file holds."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from pca_core.base.notes import Caution, Notes
+from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.interpreting.outliers import Limits, find_outliers
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
 from pca_core.reading.options import ReadOptions
@@ -41,6 +44,16 @@ class Saved:
     # They are written only with the data.
     original: Original | None = None
     samples: Original | None = None
+    # Only a file without data has them.
+    stored_limits: Limits | None = None
+    level: float = 0.95
+
+    @cached_property
+    def limits(self) -> Limits | None:
+        """For new rows. None for a matrix, and for an older file that was saved without data."""
+        if isinstance(self.model, Analysis) and not self.model.recipe.matrix:
+            return find_outliers(self.model, self.components, self.level).limits_new
+        return self.stored_limits
 
 
 class _Part(BaseModel):
@@ -68,6 +81,15 @@ class StoredOriginal(_Part):
     ids: tuple[str | None, str | None] = (None, None)
 
 
+class StoredLimits(_Part):
+    """The fields of Limits, for the manifest's own `components` and `level`."""
+
+    t2: float = Field(gt=0, allow_inf_nan=False)
+    q: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    typical_q: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    filled_share: float = Field(default=0, ge=0, lt=1)
+
+
 class Manifest(_Part):
     format: str
     format_version: int
@@ -89,6 +111,8 @@ class Manifest(_Part):
     annotations: tuple[str, ...] = ()
     original: StoredOriginal | None = None
     samples: StoredOriginal | None = None
+    level: float = Field(default=0.95, gt=0, lt=1)
+    limits: StoredLimits | None = None
 
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:

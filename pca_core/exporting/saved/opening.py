@@ -29,6 +29,7 @@ from pca_core.exporting.saved.migrations import Moved, migrate, newer
 from pca_core.fitting.components import Components
 from pca_core.fitting.model import Model
 from pca_core.fitting.restoring import restore
+from pca_core.interpreting.outliers import Limits
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.selecting import Selection
@@ -55,17 +56,17 @@ def load_analysis(source: str | PathLike[str] | bytes) -> Saved:
         model = _read_model(archive, manifest, moved)
         if manifest.has_data:
             model = _with_data(archive, manifest, model)
-        originals = [
+        original, samples = (
             _read_original(archive, file) for file in (manifest.original, manifest.samples)
-        ]
+        )
     except DataError:
         raise
     except (*ARCHIVE_ERRORS, LookupError, TypeError, pa.ArrowException) as error:
         raise DataError("This is not a saved analysis, or it is damaged or cut short.") from error
     count, notes = model.checked_count(manifest.components), plain_notes(manifest.reading_notes)
-    return Saved(
-        model, count, manifest.read_options, manifest.name, notes, manifest.view, *originals
-    )
+    about = (manifest.read_options, manifest.name, notes, manifest.view)
+    limits = Limits(count, manifest.level, **dict(manifest.limits)) if manifest.limits else None
+    return Saved(model, count, *about, original, samples, limits, manifest.level)
 
 
 def is_saved_analysis(data: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from pca_core.exporting.saved import manifest as layout
 from pca_core.exporting.saved.manifest import (
     Manifest,
     Saved,
+    StoredLimits,
     StoredOriginal,
     StoredStep,
     stored_notes,
@@ -71,6 +73,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         )
         for role, file in originals.items()
     }
+    # With the data, they are worked out when they are needed.
+    limits = saved.limits if frame is None else None
     manifest = Manifest(
         format=layout.FORMAT,
         format_version=layout.FORMAT_VERSION,
@@ -92,6 +96,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         annotations=() if frame is None else frame.attrs.get(ANNOTATIONS, ()),
         original=stored.get("original"),
         samples=stored.get("samples"),
+        level=saved.level,
+        limits=StoredLimits(**asdict(limits)) if limits else None,
     )
     # An option that is not used is not written, so that a release that lacks it can open the file.
     text = manifest.model_dump_json(indent=2, exclude_defaults=True)

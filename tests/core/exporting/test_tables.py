@@ -20,7 +20,7 @@ def test_scores_stand_beside_their_ids_with_every_digit(tmp_path):
     a = pc.fit(mixed(), excluded_rows=[0])
     pc.write_tables(a, tmp_path, 2)
     scores = pd.read_csv(tmp_path / "scores.csv")
-    assert list(scores) == ["row", "id", "group", "PC1", "PC2"]
+    assert list(scores) == ["row", "id", "group", "PC1", "PC2", "filled_cells"]
     assert list(scores.loc[0, ["row", "id"]]) == [2, "s1"]
     assert_allclose(scores[["PC1", "PC2"]], a.scores(2), rtol=1e-15)
 

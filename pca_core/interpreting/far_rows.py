@@ -1,0 +1,107 @@
+"""Rows that chance cannot explain, also where the data is far from one normal cloud."""
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.outliers import Outliers, distances, find_outliers
+from pca_core.interpreting.resampling import SEED, resampled_row_count
+
+# For T² and for Q, so that a clean table has no far row 19 times in 20.
+_RISK = 0.025
+_TAIL_ROWS = 30
+_MOST_APART = 20
+# Ties, as among counts, make a tail look tighter than it is. A real gap is at least this ratio.
+_NARROWEST_GAP = 1.5
+# In standard deviations. One normal cell in 12 billion is this far out.
+_WILD_CELL = 6.5
+_FEWEST_TO_SEE_A_SHAPE = 40
+_MOST_SKEW, _MOST_KURTOSIS = 0.6, 4
+
+
+def strict_outliers(analysis: Analysis, components: int) -> Outliers:
+    """With limits that no row of a clean normal table passes, 19 times in 20."""
+    return find_outliers(analysis, components, 1 - _RISK / analysis.n_rows)
+
+
+def far_rows(analysis: Analysis, components: int, strict: Outliers | None = None) -> Ints:
+    """The rows beyond the strict limits that skew or rare levels cannot explain either.
+
+    Such a row stands apart from the other rows' own tail, or is far out in a normal feature.
+
+    Args:
+        analysis: Its fitted rows are judged.
+        components: How many are kept.
+        strict: Its `strict_outliers`, if they are at hand.
+
+    Returns:
+        Their places among the fitted rows, worst first.
+    """
+    strict = strict or strict_outliers(analysis, components)
+    # A rare level is far from the rest by its nature, so only measurements can count.
+    ignored = _two_valued(analysis)
+    if not strict.flag_count or ignored.all():
+        return np.array([], dtype=np.intp)
+    table = strict.table
+    if ignored.any():
+        table = distances(analysis, analysis.fitted, components, ignored)
+    t2, q = table.to_numpy().T
+    # A wild row draws an axis to itself, which caps its T². This is its T² among the others.
+    n = analysis.n_rows
+    t2 = t2 / np.maximum(1 - t2 * n / (n - 1) ** 2, 1e-9)
+    whole = distances(analysis, analysis.fitted, 0, ignored)["q"].to_numpy()
+    apart = _apart(t2) | _apart(whole)
+    if strict.q_limit:
+        apart |= _apart(q)
+    excess = strict.excess()
+    places = np.flatnonzero(excess > 1)
+    places = places[apart[places] | _has_a_wild_cell(analysis, places)]
+    return places[np.argsort(-excess[places], kind="stable")]
+
+
+def _has_a_wild_cell(analysis: Analysis, places: Ints) -> Mask:
+    """For each row at `places`: whether it is far out in a feature that is otherwise normal."""
+    others = np.delete(np.arange(analysis.n_rows), places)
+    if len(others) < _FEWEST_TO_SEE_A_SHAPE:
+        return np.zeros(len(places), dtype=bool)
+    count = min(len(others), resampled_row_count(analysis))
+    sample = np.sort(np.random.default_rng(SEED).choice(others, count, replace=False))
+    values = analysis.fitted.at(sample).matrix()
+    mean, sd = values.mean(axis=1, keepdims=True), values.std(axis=1, keepdims=True)
+    sd[np.ptp(values, axis=1) == 0] = np.inf
+    values = (values - mean) / sd
+    squares = values * values
+    normal = (np.abs((squares * values).mean(axis=1)) < _MOST_SKEW) & (
+        (squares * squares).mean(axis=1) < _MOST_KURTOSIS
+    )
+
+    def farthest(batch: Floats) -> Floats:
+        return np.asarray(np.abs((batch - mean) / sd)[normal].max(axis=0, initial=0)[np.newaxis])
+
+    return analysis.fitted.at(places).map(farthest)[:, 0] > _WILD_CELL
+
+
+def _two_valued(analysis: Analysis) -> Mask:
+    """Only a feature that lies wholly at its two ends has the largest variance they allow."""
+    moments = analysis.moments
+    largest = (moments.mean - moments.low) * (moments.high - moments.mean)
+    return moments.variance(0) >= largest * (1 - 1e-9)
+
+
+def _apart(values: Floats) -> Mask:
+    """The largest `values`, down to the last gap that is too wide for the tail below it.
+
+    In a power-law tail, j times the gap between the logarithms of the j-th and the next largest
+    is exponential, with one mean for every j (Rényi). Lighter tails have narrower gaps at the top.
+    """
+    count = min(len(values) // 2, _TAIL_ROWS + _MOST_APART)
+    top = np.sort(np.partition(values, -count - 1)[-count - 1 :])[::-1]
+    gaps = -np.diff(np.log(np.maximum(top, 1e-12 * top[0] + 1e-300)))
+    scaled, cut = gaps * np.arange(1, count + 1), np.inf
+    for j in range(1, min(count // 2, _MOST_APART) + 1):
+        below = scaled[j : j + _TAIL_ROWS]
+        # The F(2, 2m) quantile. The risks of all j together stay below `_RISK`.
+        critical = len(below) * ((_RISK / (j * (j + 1))) ** (-1 / len(below)) - 1)
+        if scaled[j - 1] > critical * below.mean() and gaps[j - 1] > np.log(_NARROWEST_GAP):
+            cut = top[j - 1]
+    return values >= cut

@@ -1,0 +1,80 @@
+"""The Q of rows that the fit has not seen. A fitted row's is smaller: it drew the axes its way."""
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.resampling import SEED, resampled_row_count
+
+FEWEST_ROWS = 8
+# In multiplications: about a second of refitting.
+_MOST_WORK = 4e9
+_FEWEST_REFITS, _MOST_REFITS = 5, 20
+
+
+def held_out_q(analysis: Analysis, components: int, fitted_q: Floats) -> Floats:
+    """Some fitted rows' Q, each under a refit without it.
+
+    Args:
+        analysis: It needs `FEWEST_ROWS` rows.
+        components: How many are kept.
+        fitted_q: Each fitted row's Q under `analysis` itself.
+
+    Returns:
+        One for each row, or for each of a seeded sample where the table is large.
+    """
+    rng, n = np.random.default_rng(SEED), analysis.n_rows
+    places = np.sort(rng.choice(n, resampled_row_count(analysis), replace=False))
+    rows = analysis.fitted.at(places)
+    features = rows.matrix()
+    gaps = rows.gaps() if rows.has_gaps and analysis.recipe.missing == "mean" else None
+    held, optimism = [], []
+    for fold in np.array_split(rng.permutation(len(places)), _refits(*features.shape)):
+        if gaps is not None:
+            _refill(features, gaps, fold)
+        outside, inside = _refitted_q(analysis, features, fold, components)
+        held.append(outside)
+        optimism.append(outside.mean() - inside)
+    q = np.concatenate(held)
+    if len(places) == n or not q.any():
+        return q
+    # A fit of a sample suits new rows worse than ours does. That gap shrinks as 1 / rows.
+    refitted_rows = len(places) * (1 - 1 / len(held))
+    mean = fitted_q[places].mean() + max(np.mean(optimism), 0) * refitted_rows / n
+    return np.asarray(q * mean / q.mean())
+
+
+def _refits(p: int, n: int) -> int:
+    """One for each row where they are few, since only then does each row matter to the fit."""
+    side = min(n, p)
+    work = n * p * (side + 100) + 5 * side**3
+    return min(n, int(np.clip(_MOST_WORK // work, _FEWEST_REFITS, _MOST_REFITS)))
+
+
+def _refill(features: Floats, gaps: Mask, fold: Ints) -> None:
+    """In place, with the means of the rows outside `fold`: ours have seen the held-out rows."""
+    known = ~gaps
+    known[:, fold] = False
+    counts = known.sum(axis=1, keepdims=True)
+    means = (features * known).sum(axis=1, keepdims=True) / np.maximum(counts, 1)
+    np.copyto(features, means, where=gaps & (counts > 0))
+
+
+def _refitted_q(
+    analysis: Analysis, features: Floats, fold: Ints, components: int
+) -> tuple[Floats, float]:
+    """Under a fit without the rows at `fold`: their Q, and the mean Q of the others."""
+    others = np.delete(features, fold, axis=1)
+    # A fit leaves out a feature that does not vary, and a level that it has not seen.
+    idle = np.ptp(others, axis=1) <= 8 * np.finfo(float).eps * np.abs(others).max(axis=1)
+    if idle.all():
+        return np.zeros(len(fold)), 0.0
+    others[idle] = 0
+    solution = analysis.solve(others)
+    prepared = solution.scaling.apply(features[:, fold])
+    prepared[idle] = 0
+    vectors = solution.components.weights[:, :components]
+    residuals = prepared - vectors @ (vectors.T @ prepared)
+    count, left_over = others.shape[1], solution.components.variances[components:].sum()
+    inside = left_over * (count - analysis.convention.covariance_ddof) / count
+    return np.einsum("ij,ij->j", residuals, residuals), float(inside)

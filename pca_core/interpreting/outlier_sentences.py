@@ -1,0 +1,106 @@
+"""What can truly be said of the outliers, and of the limits that found them."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.notes import Caution, Notes, counted, named, quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
+from pca_core.interpreting.far_rows import far_rows, strict_outliers
+from pca_core.interpreting.filled import FILLED
+from pca_core.interpreting.held_out import FEWEST_ROWS
+from pca_core.interpreting.outliers import Limits, Outliers, real_causes
+
+NO_LIMITS = (
+    "This file was saved without limits, so new rows are scored but not judged. Restore the "
+    "analysis from its original table, and save it again."
+)
+
+
+def far_rows_caution(analysis: Analysis, components: int) -> Notes:
+    """For the reading in words. Empty unless there are `far_rows`."""
+    far = far_rows(analysis, components)
+    if not len(far):
+        return ()
+    names = named(analysis.row_names(analysis.rows[far[:3]]))
+    count = counted(len(far), "row")
+    return (Caution(f"Farther out than chance explains: {count}, led by {names}."),)
+
+
+def outlier_reading(analysis: Analysis, found: Outliers) -> str:
+    """The count of flagged rows. A row far beyond its limit comes first, whatever the count."""
+    kept = found.limits.components
+    count = (
+        f"With {counted(kept, 'component')}, {found.flag_count:,} of "
+        f"{counted(analysis.n_rows, 'row')} {'lies' if found.flag_count == 1 else 'lie'} beyond a "
+        f"{found.level * 100:g}% limit."
+    )
+    strict = strict_outliers(analysis, kept)
+    far, excess = far_rows(analysis, kept, strict), found.excess()
+    place = far[excess[far].argmax()] if len(far) else excess.argmax()
+    worst = (
+        f"{quoted(analysis.row_names(analysis.rows[[place]])[0])} is at "
+        f"{excess[place]:,.1f} times its limit"
+    )
+    if len(far) and excess[place] > 1:
+        others = f", like {counted(len(far) - 1, 'other row')}" if len(far) > 1 else ""
+        return f"{worst}: farther out than chance explains{others}. {count}"
+    if strict.flag_count and found.flag_count:
+        return (
+            f"{worst}. That is too far for one normal cloud, though skew, groups or rare levels "
+            f"can do it. {count}"
+        )
+    if analysis.categories:
+        return f"{count} The limits are not made for categories, so clean rows may pass them often."
+    expected = f"{found.expected_by_chance:,.0f}"
+    return f"{count} In one normal cloud, chance alone would put up to about {expected} there."
+
+
+def causes_sentence(parts: pd.Series, statistic: str) -> str:
+    """Where a row's `statistic` comes from, given each feature's part of it."""
+    names = parts.index[real_causes(parts.to_numpy()[np.newaxis])[0]]
+    if not len(names):
+        return f"No single feature has a large part of its {statistic}."
+    if len(names) == 1:
+        return f"The largest part of its {statistic} comes from {named(names)}."
+    return f"The largest parts of its {statistic} come from {named(names)}."
+
+
+def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:
+    """How many of the judged rows in `table` fail."""
+    return f"Beyond a {limits.level * 100:g}% limit: {table['flagged'].sum():,}."
+
+
+def new_limits_caption(limits: Limits) -> str:
+    """Where the limits of new rows come from."""
+    t2 = (
+        f"The T² limit for new rows is {limits.t2:.4g} (F). With few rows for each feature, "
+        "clean new rows seldom reach it."
+    )
+    if limits.q is None:
+        return t2
+    return (
+        f"The Q limit for new rows is {limits.q:.4g}, matched to fitted rows that were held out in "
+        f"turn. About {(1 - limits.level) * 100:g}% of clean new rows pass it. {t2}"
+    )
+
+
+def limit_cautions(model: Model, limits: Limits, table: pd.DataFrame) -> Notes:
+    """Where the Q limit cannot keep to its level for the judged rows in `table`."""
+    if limits.q is None or limits.typical_q is None:
+        if model.n_rows >= FEWEST_ROWS or limits.components >= model.dimensions:
+            return ()
+        few = counted(model.n_rows, "fitted row")
+        return (Caution(f"{few} are too few to set a Q limit for new rows. Only T² is judged."),)
+    share = table[FILLED].mean() / model.n_features if FILLED in table else 0.0
+    # A filled cell adds little to Q. A shift of a fifth of the way to the limit already shows.
+    shift = abs(share - limits.filled_share) / (1 - limits.filled_share)
+    if shift <= abs(limits.q / limits.typical_q - 1) / 5:
+        return ()
+    return (
+        Caution(
+            f"The new rows have {share:.1%} of their cells filled, and the fitted ones "
+            f"{limits.filled_share:.1%}. Filling changes Q, so its limit may not keep to "
+            f"{limits.level * 100:g}% here."
+        ),
+    )
