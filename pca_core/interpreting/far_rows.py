@@ -1,5 +1,7 @@
 """Rows that chance cannot explain, also where the data is far from one normal cloud."""
 
+from functools import partial
+
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
@@ -55,8 +57,27 @@ def far_rows(analysis: Analysis, components: int, strict: Outliers | None = None
         apart |= _apart(q)
     excess = strict.excess()
     places = np.flatnonzero(excess > 1)
+    apart[_in_a_long_tail(analysis, places[apart[places]], ignored)] = False
     places = places[apart[places] | _has_a_wild_cell(analysis, places)]
     return places[np.argsort(-excess[places], kind="stable")]
+
+
+def _in_a_long_tail(analysis: Analysis, places: Ints, ignored: Mask) -> Ints:
+    """Those of `places` that owe half their distance to one feature, and fit that one's tail.
+
+    One skewed feature among normal ones has too few rows in the common tail to shape it.
+    """
+    if not len(places):
+        return places
+    squares = analysis.prepared(places).to_numpy() ** 2 * ~ignored
+    alone = squares.max(axis=1) > squares.sum(axis=1) / 2
+    places, features = places[alone], squares.argmax(axis=1)[alone]
+    explained = np.zeros(len(places), dtype=bool)
+    for feature in np.unique(features):
+        values = analysis.fitted.map(partial(np.take, indices=[feature], axis=0))[:, 0]
+        own = features == feature
+        explained[own] = ~_apart((values - np.median(values)) ** 2)[places[own]]
+    return places[explained]
 
 
 def _has_a_wild_cell(analysis: Analysis, places: Ints) -> Mask:
