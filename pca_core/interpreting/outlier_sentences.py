@@ -11,6 +11,7 @@ from pca_core.interpreting.filled import FILLED
 from pca_core.interpreting.held_out import FEWEST_ROWS
 from pca_core.interpreting.outliers import Limits, Outliers, real_causes
 
+_ENOUGH_ROWS = 20
 NO_LIMITS = (
     "This file was saved without limits, so new rows are scored but not judged. Restore the "
     "analysis from its original table, and save it again."
@@ -81,7 +82,7 @@ def new_limits_caption(limits: Limits) -> str:
         return t2
     return (
         f"The Q limit for new rows is {limits.q:.4g}, matched to fitted rows that were held out in "
-        f"turn. About {(1 - limits.level) * 100:g}% of clean new rows pass it. {t2}"
+        f"turn. It aims to flag {(1 - limits.level) * 100:g}% of clean new rows. {t2}"
     )
 
 
@@ -92,15 +93,20 @@ def limit_cautions(model: Model, limits: Limits, table: pd.DataFrame) -> Notes:
             return ()
         few = counted(model.n_rows, "fitted row")
         return (Caution(f"{few} are too few to set a Q limit for new rows. Only T² is judged."),)
+    reasons = []
+    if model.n_rows < _ENOUGH_ROWS:
+        reasons.append(f"It rests on only {model.n_rows} fitted rows.")
+    if model.recipe.most_variable and model.n_numbers >= model.recipe.most_variable:
+        reasons.append(
+            "The features were chosen for varying most in the fitted rows, so it flags fewer."
+        )
     share = table[FILLED].mean() / model.n_features if FILLED in table else 0.0
     # A filled cell adds little to Q. A shift of a fifth of the way to the limit already shows.
     shift = abs(share - limits.filled_share) / (1 - limits.filled_share)
-    if shift <= abs(limits.q / limits.typical_q - 1) / 5:
-        return ()
-    return (
-        Caution(
-            f"The new rows have {share:.1%} of their cells filled, and the fitted ones "
-            f"{limits.filled_share:.1%}. Filling changes Q, so its limit may not keep to "
-            f"{limits.level * 100:g}% here."
-        ),
-    )
+    if shift > abs(limits.q / limits.typical_q - 1) / 5:
+        reasons.append(
+            f"Filling changes Q, and the new rows have {share:.1%} of their cells filled, against "
+            f"{limits.filled_share:.1%} in the fitted ones."
+        )
+    doubt = f"The Q limit may not keep to {limits.level * 100:g}% here."
+    return (Caution(" ".join([doubt, *reasons])),) if reasons else ()

@@ -90,6 +90,16 @@ def test_where_there_is_no_q_limit():
         pc.check_new_rows(pc.fit(B), B, limits_of(pc.fit(B), 2))
 
 
+@pytest.mark.parametrize(
+    ("rows", "most", "words"), [(12, None, "only 12 fitted"), (30, 10, "varying most")]
+)
+def test_a_limit_that_cannot_keep_its_level_says_so(rows, most, words):
+    frame = correlated(rows, 40)
+    a = pc.fit(frame, most_variable=most)
+    with pytest.warns(UserWarning, match=words):
+        pc.check_new_rows(a, frame, limits_of(a))
+
+
 def test_new_rows_with_other_gaps_are_warned_of():
     table = Data(60, 400, "gappy").draw(np.random.default_rng(0), 50)
     a = pc.fit(table[:60])
