@@ -36,6 +36,8 @@ class Data:
     def draw(self, rng: Rng, more: int = 0, apart: float = 0) -> pd.DataFrame:
         """With `more` rows. Odd and even rows lie `apart` standard deviations from each other."""
         factors = simulated.loadings(rng, self.columns, [self.columns / 3, self.columns / 6, 1])
+        if self.kind == "weak structure":
+            factors /= 4
         table = simulated.drawn(rng, self.rows + more, factors[:2])
         table += np.outer(np.arange(len(table)) % 2 - 0.5, apart * factors[2])
         if self.kind == "one skewed column":
@@ -134,6 +136,7 @@ def _fitted(name: str, tables: tuple[Data, ...], low: float, high: float) -> lis
     return _claims(statement, tables, fitted_rows_flagged, statistic, within=(low, high))
 
 
+_FAINT = Data(20, 2000, "weak structure")
 _ALL = (*_EVERY, *_WIDE_AND_AWKWARD)
 _POINTS, _MEAN = "New rows within their group's ellipse", "A group's mean within its ellipse"
 _SAID = "The ellipse of the {} is called 95%"
@@ -159,14 +162,14 @@ CLAIMS: list[Claim] = [
     ),
     *_claims(
         _POINTS,
-        (TALL, WIDE, SKEWED, CATEGORICAL, GAPPY),
+        _EVERY,
         ellipse_holds,
         "points",
         within=(0.9, 0.99),
     ),
     *_claims(_MEAN, (TALL, SKEWED, GAPPY), ellipse_holds, "mean", within=(0.9, 0.99), runs=100),
     *_claims(_SAID.format("points"), (TALL,), ellipse_claims, "points", within=(0.9, 1)),
-    *_claims(_SAID.format("points"), (WIDEST,), ellipse_claims, "points", within=(0, 0.05)),
+    *_claims(_SAID.format("points"), (_FAINT,), ellipse_claims, "points", within=(0, 0.05)),
     *_claims(_SAID.format("mean"), (TALL,), ellipse_claims, "mean", within=(0.9, 1)),
     *_claims(_SAID.format("mean"), (WIDE, WIDEST), ellipse_claims, "mean", within=(0, 0.05)),
     *_claims(_SAID.format("mean"), (CATEGORICAL,), ellipse_claims, "mean", within=(0, 0.25)),

@@ -77,7 +77,7 @@ def _in_a_long_tail(analysis: Analysis, places: Ints, ignored: Mask) -> Ints:
         values = analysis.fitted.map(partial(np.take, indices=[feature], axis=0))[:, 0]
         own = features == feature
         explained[own] = ~_apart((values - np.median(values)) ** 2)[places[own]]
-    return places[explained]
+    return np.compress(explained, places)
 
 
 def _has_a_wild_cell(analysis: Analysis, places: Ints) -> Mask:
