@@ -12,6 +12,7 @@ from pca_core.interpreting.stability import (
     MOST_COMPONENTS,
     Intervals,
     bootstrap,
+    what_intervals_are_of,
 )
 from pca_ui.charts.features import heat_map, interval_chart
 from pca_ui.panels import widgets
@@ -39,7 +40,7 @@ def rotated(study: Study) -> None:
     with reading:
         if not rotation.converged:
             st.warning("The rotation did not settle: no simple structure stands out.")
-        st.markdown(widgets.bullets(rotation_sentences(rotation)))
+        st.markdown(widgets.bullets(rotation_sentences(rotation, analysis)))
         st.caption(
             f"Varimax with Kaiser normalisation, of the {kept} kept components, for {len(shown)} "
             f"of {analysis.n_features:,} features. Each is listed where it correlates most, if by "
@@ -81,6 +82,7 @@ def stability(study: Study) -> None:
             + sample_note(analysis, result.rows)
             + (_ROUGH if rough else "")
         )
+        widgets.caption(what_intervals_are_of(analysis))
     with picture:
         _correlation_chart(result.correlations, analysis.components.name(component))
 
