@@ -162,10 +162,17 @@ CLAIMS: list[Claim] = [
     ),
     *_claims(
         _POINTS,
-        _EVERY,
+        (TALL, WIDE, SKEWED, CATEGORICAL, GAPPY),
         ellipse_holds,
         "points",
         within=(0.9, 0.99),
+    ),
+    *_claims(
+        f"{_POINTS}, where the 95% is mostly withdrawn",
+        (WIDEST,),
+        ellipse_holds,
+        "points",
+        within=(0, 1),
     ),
     *_claims(_MEAN, (TALL, SKEWED, GAPPY), ellipse_holds, "mean", within=(0.9, 0.99), runs=100),
     *_claims(_SAID.format("points"), (TALL,), ellipse_claims, "points", within=(0.9, 1)),

@@ -11,7 +11,7 @@ def filled_counts(rows: Rows) -> Ints | None:
     """How many numbers were filled in each of `rows`. None if there were none at all."""
     if not rows.has_gaps:
         return None
-    counts: Ints = rows.gaps().sum(axis=0)
+    counts = rows.filled_counts()
     return counts if counts.any() else None
 
 
