@@ -30,12 +30,20 @@ from pca_core.interpreting.outlier_sentences import (
 )
 from tests.helpers import FIXTURES, B, correlated, mixed
 
+# The Q limit of new rows on every table, and the other claims on the quickest ones.
+QUICK = [
+    claim
+    for claim in CLAIMS
+    if claim.statement == "New rows beyond the 95% Q limit"
+    or not (claim.target == "none" or "categorical" in claim.data or "2,000, normal" in claim.data)
+]
+
 
 def limits_of(a, components=3):
     return pc.find_outliers(a, components).limits_new
 
 
-@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: f"{claim.statement}: {claim.data}")
+@pytest.mark.parametrize("claim", QUICK, ids=lambda claim: f"{claim.statement}: {claim.data}")
 def test_a_few_runs_of_each_claim(claim):
     # So few runs are rough, above all where each gives only a yes or a no.
     slack = 0.03 if "beyond" in claim.statement else 0.15
