@@ -28,10 +28,12 @@ class Data:
     rows: int
     columns: int
     kind: str = "normal"
+    missing: str = "mean"
 
     def __str__(self) -> str:
         kind = "20% missing" if self.kind == "gappy" else self.kind
-        return f"{self.rows:,} by {self.columns:,}, {kind}"
+        fill = "" if self.missing == "mean" else f", `{self.missing}`"
+        return f"{self.rows:,} by {self.columns:,}, {kind}{fill}"
 
     def draw(self, rng: Rng, more: int = 0, apart: float = 0) -> pd.DataFrame:
         """With `more` rows. Odd and even rows lie `apart` standard deviations from each other."""
@@ -49,7 +51,7 @@ class Data:
         return changes[self.kind](table) if self.kind in changes else table
 
     def fit(self, table: pd.DataFrame) -> pc.Analysis:
-        return pc.fit(table[: self.rows], features=list(table.columns))
+        return pc.fit(table[: self.rows], features=list(table.columns), missing=self.missing)
 
 
 def fitted_rows_flagged(data: Data, statistic: str, rng: Rng) -> float:
@@ -137,6 +139,7 @@ def _fitted(name: str, tables: tuple[Data, ...], low: float, high: float) -> lis
 
 
 _FAINT = Data(20, 2000, "weak structure")
+_OTHER_FILLS = tuple(Data(30, 200, "gappy", fill) for fill in ("pairwise", "iterative", "knn"))
 _ALL = (*_EVERY, *_WIDE_AND_AWKWARD)
 _POINTS, _MEAN = "New rows within their group's ellipse", "A group's mean within its ellipse"
 _SAID = "The ellipse of the {} is called 95%"
@@ -146,7 +149,13 @@ CLAIMS: list[Claim] = [
     *_fitted("Q", (WIDEST,), 0, 0.1),
     *_fitted("Q", (SKEWED, CATEGORICAL), 0, 1),
     *_claims("New rows beyond the 95% T² limit", _EVERY, new_rows_flagged, "t2", within=(0, 0.1)),
-    *_claims("New rows beyond the 95% Q limit", _ALL, new_rows_flagged, "q", within=(0.02, 0.1)),
+    *_claims(
+        "New rows beyond the 95% Q limit",
+        (*_ALL, *_OTHER_FILLS),
+        new_rows_flagged,
+        "q",
+        within=(0.02, 0.1),
+    ),
     *_claims(
         "A clean table has a row “farther out than chance explains”",
         (*_ALL, Data(150, 12, "one skewed column")),

@@ -109,17 +109,28 @@ class Analysis(Model):
         scaling = self.pipeline.scaling if rescale else self.scaling
         return solve(self._sample(features, gaps), scaling, self.convention, axes=axes)
 
-    def _sample(self, features: Floats, gaps: Mask | None) -> MatrixSample:
+    def refilled(self, features: Floats, gaps: Mask, unseen: Ints | None = None) -> Floats:
+        """Unscaled `features` by rows, with their `gaps` filled afresh.
+
+        The fill is not fitted to the rows at the places `unseen`.
+        """
         fill, count = self.pipeline.fill, self.n_numbers
         # A fill that comes first cannot be repeated after the other steps.
-        if gaps is None or fill is None or fill.comes_first or not gaps.any():
-            return MatrixSample(features, count)
+        if fill is None or fill.comes_first or not gaps.any():
+            return features
         features = np.where(gaps, np.nan, features)
-        if fill.is_pairwise:
-            return MatrixSample(features, count, count * fill.standardises)
         numbers = Batch(features[:count], self.encoder.numbers, np.arange(features.shape[1]))
-        fill.roughly().fit(MatrixSurvey(numbers.values)).apply(numbers)
-        return MatrixSample(features, count)
+        seen = numbers.values if unseen is None else np.delete(numbers.values, unseen, axis=1)
+        fill.roughly().fit(MatrixSurvey(seen)).apply(numbers)
+        return features
+
+    def _sample(self, features: Floats, gaps: Mask | None) -> MatrixSample:
+        fill, count = self.pipeline.fill, self.n_numbers
+        if gaps is None:
+            return MatrixSample(features, count)
+        if fill and fill.is_pairwise:
+            return MatrixSample(np.where(gaps, np.nan, features), count, count * fill.standardises)
+        return MatrixSample(self.refilled(features, gaps), count)
 
     @property
     def filled_share(self) -> float:

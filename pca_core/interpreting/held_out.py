@@ -27,12 +27,14 @@ def held_out_q(analysis: Analysis, components: int, fitted_q: Floats) -> Floats:
     places = np.sort(rng.choice(n, resampled_row_count(analysis), replace=False))
     rows = analysis.fitted.at(places)
     features = rows.matrix()
-    gaps = rows.gaps() if rows.has_gaps and analysis.recipe.missing == "mean" else None
+    gaps = rows.gaps() if analysis.filled_share else None
+    refits = _refits(*features.shape, pairwise=analysis.moments.pairwise)
     held, optimism = [], []
-    for fold in np.array_split(rng.permutation(len(places)), _refits(*features.shape)):
+    for fold in np.array_split(rng.permutation(len(places)), refits):
         if gaps is not None:
-            _refill(features, gaps, fold)
-        outside, inside = _refitted_q(analysis, features, fold, components)
+            # Our own fill has seen the held-out rows.
+            features = analysis.refilled(features, gaps, unseen=fold)
+        outside, inside = _refitted_q(analysis, features, gaps, fold, components)
         held.append(outside)
         optimism.append(outside.mean() - inside)
     q = np.concatenate(held)
@@ -44,24 +46,15 @@ def held_out_q(analysis: Analysis, components: int, fitted_q: Floats) -> Floats:
     return np.asarray(q * mean / q.mean())
 
 
-def _refits(p: int, n: int) -> int:
+def _refits(p: int, n: int, *, pairwise: bool) -> int:
     """One for each row where they are few, since only then does each row matter to the fit."""
-    side = min(n, p)
+    side = p if pairwise else min(n, p)
     work = n * p * (side + 100) + 5 * side**3
     return min(n, int(np.clip(_MOST_WORK // work, _FEWEST_REFITS, _MOST_REFITS)))
 
 
-def _refill(features: Floats, gaps: Mask, fold: Ints) -> None:
-    """In place, with the means of the rows outside `fold`: ours have seen the held-out rows."""
-    known = ~gaps
-    known[:, fold] = False
-    counts = known.sum(axis=1, keepdims=True)
-    means = (features * known).sum(axis=1, keepdims=True) / np.maximum(counts, 1)
-    np.copyto(features, means, where=gaps & (counts > 0))
-
-
 def _refitted_q(
-    analysis: Analysis, features: Floats, fold: Ints, components: int
+    analysis: Analysis, features: Floats, gaps: Mask | None, fold: Ints, components: int
 ) -> tuple[Floats, float]:
     """Under a fit without the rows at `fold`: their Q, and the mean Q of the others."""
     others = np.delete(features, fold, axis=1)
@@ -70,11 +63,14 @@ def _refitted_q(
     if idle.all():
         return np.zeros(len(fold)), 0.0
     others[idle] = 0
-    solution = analysis.solve(others)
+    unfilled = None
+    if gaps is not None and analysis.moments.pairwise:
+        unfilled = np.delete(gaps, fold, axis=1)
+    solution = analysis.solve(others, gaps=unfilled)
     prepared = solution.scaling.apply(features[:, fold])
     prepared[idle] = 0
     vectors = solution.components.weights[:, :components]
     residuals = prepared - vectors @ (vectors.T @ prepared)
-    count, left_over = others.shape[1], solution.components.variances[components:].sum()
-    inside = left_over * (count - analysis.convention.covariance_ddof) / count
-    return np.einsum("ij,ij->j", residuals, residuals), float(inside)
+    inside = solution.scaling.apply(others)
+    inside -= vectors @ (vectors.T @ inside)
+    return np.einsum("ij,ij->j", residuals, residuals), float((inside**2).sum() / inside.shape[1])

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from pca_core.base.arrays import Ints
-from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
+from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.associations import find_associations
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.links import MOST_LINKED, NOTABLE_STRENGTH, component_links
-from pca_core.interpreting.outliers import find_outliers
+from pca_core.interpreting.outlier_sentences import far_rows_caution
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import close_components, feature_labels
 
@@ -128,11 +128,7 @@ def _row_cautions(analysis: Analysis, components: int) -> Notes:
     if analysis.n_rows >= 10 and leverage.max() > leverage.sum() / 2:
         name = analysis.row_names(analysis.rows[[leverage.argmax()]])[0]
         notes.append(f"{quoted(name)} alone makes more than half of PC1. Check that row.")
-    # At this level, clean data has no flag at all 19 times in 20.
-    strict = find_outliers(analysis, components, 1 - 0.025 / analysis.n_rows)
-    if far := strict.flag_count:
-        names = named(analysis.row_names(analysis.rows[strict.worst(min(far, 3))]))
-        notes.append(f"Farther out than chance explains: {counted(far, 'row')}, led by {names}.")
+    notes += far_rows_caution(analysis, components)
     if analysis.n_rows < _FEW_ROWS:
         notes.append(f"With {analysis.n_rows} rows, another sample could give other components.")
     return tuple(map(Caution, notes))

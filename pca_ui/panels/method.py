@@ -7,7 +7,12 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.exporting.methods import reading_sentences
-from pca_core.interpreting.checking import NO_SECOND_OPINION, compare_with_sklearn, covariance_corner, spreads
+from pca_core.interpreting.checking import (
+    NO_SECOND_OPINION,
+    compare_with_sklearn,
+    covariance_corner,
+    spreads,
+)
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.projection import small_projection
 from pca_ui.panels import text, widgets

@@ -4,7 +4,7 @@ import pytest
 
 import pca_core as pc
 from benchmarks.calibration.counts import CLAIMS
-from benchmarks.calibration.simulated import planted
+from benchmarks.calibration.simulated import planted, skewed
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.sentences import rotation_sentences
 from pca_core.interpreting.summary import ends_sentence
@@ -68,3 +68,11 @@ def test_a_filter_in_plain_words(keep, words):
     a = wine(row_filters=[pc.RowFilter("class", ("class_0", "class_1"), keep)])
     sentence = f"{words} the rows where “class” is “class_0” or “class_1”."
     assert sentence in methods_paragraph(a, 2, "wine")
+
+
+def test_the_reading_calls_no_row_of_a_clean_skewed_table_far_out():
+    table = skewed(planted(np.random.default_rng(0), 300, 8, [8]))
+    assert "Farther out" not in " ".join(pc.summarise(pc.fit(table), 2))
+    table = planted(np.random.default_rng(0), 300, 8, [8])
+    table.loc[5] += [9, -9] * 4
+    assert "Farther out" in " ".join(pc.summarise(pc.fit(table), 2))

@@ -14,8 +14,9 @@ import pca_core as pc
 from benchmarks.calibration import gaps as calibration
 from benchmarks.calibration.simulated import framed, planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.interpreting.gap_map import gap_map
 from pca_core.interpreting.checking import compare_with_sklearn
+from pca_core.interpreting.gap_map import gap_map
+from pca_core.interpreting.outliers import distances
 from pca_core.interpreting.stability import bootstrap, what_intervals_are_of
 from pca_core.suggesting.rules import from_result
 from pca_ui.cli import main
@@ -230,6 +231,17 @@ def test_both_tests_find_the_structure_behind_the_gaps(missing):
 def test_scikit_learn_is_not_asked_about_pairwise_covariances():
     with pytest.raises(pc.DataError, match="takes no gaps"):
         compare_with_sklearn(pc.fit(gappy(), missing="pairwise"), 2)
+
+
+@pytest.mark.parametrize("missing", ["pairwise", "iterative"])
+def test_the_limit_for_new_rows_repeats_the_fill(missing):
+    rates = []
+    for seed in range(6):
+        table = gappy(220, 300, seed=seed)
+        a = pc.fit(table[:20], missing=missing)
+        q = distances(a, a.new_rows(table[20:]), 2)["q"]
+        rates.append((q > pc.find_outliers(a, 2).q_limit_new).mean())
+    assert 0.02 <= np.mean(rates) <= 0.1
 
 
 def claim(statement, data=""):
