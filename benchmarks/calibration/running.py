@@ -1,12 +1,21 @@
 """The table in docs/methods.md."""
 
+from collections.abc import Callable
+from itertools import groupby
+
 from benchmarks.calibration import counts, gaps, limits
+from benchmarks.calibration.claim import Claim
 from benchmarks.measuring import heading, row
 
+CLAIMS = (*counts.CLAIMS, *gaps.CLAIMS, *limits.CLAIMS)
 
-def calibration() -> None:
-    heading("Claim", "Data", "Runs", "Result", "Target")
-    for claim in (*counts.CLAIMS, *gaps.CLAIMS, *limits.CLAIMS):
-        result = claim.measure()
-        missed = "" if claim.low <= result <= claim.high else ", missed"
-        row(claim.statement, claim.data, str(claim.runs), f"{result:.1%}", claim.target + missed)
+
+def calibration(measure: Callable[[Claim], float] = Claim.measure) -> None:
+    heading("Claim", "Target", "Result, data and runs")
+    for (statement, target), claims in groupby(CLAIMS, lambda c: (c.statement, c.target)):
+        row(statement, target, "; ".join(_result(claim, measure(claim)) for claim in claims))
+
+
+def _result(claim: Claim, result: float) -> str:
+    missed = "" if claim.low <= result <= claim.high else " missed,"
+    return f"**{result:.1%}**{missed} {claim.data} ({claim.runs})"
