@@ -17,7 +17,17 @@ from benchmarks.tables import WORKS, bank
 from pca_core.exporting.spreadsheets import to_csv
 from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, Visitor, running_server
 
-PAGES = ("Prepare", "Variance", "Projection", "Variables", "Outliers", "Export", "Method", "Data")
+PAGES = (
+    "Prepare",
+    "Variance",
+    "Projection",
+    "Variables",
+    "Outliers",
+    "Compare",
+    "Export",
+    "Method",
+    "Data",
+)
 _LIMITS = {
     "Move the slider": 2,
     "Change the colour": 2,

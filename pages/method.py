@@ -8,8 +8,9 @@ kept = study.kept
 if study.recipe.matrix:
     widgets.lead("A matrix starts at step 2, and ends at step 4, since it has no rows to score.")
 else:
+    checked = "" if analysis.moments.pairwise else ", and scikit-learn checks them"
     widgets.lead(
-        "Five steps lead from the prepared values to the scores, and scikit-learn checks them. "
+        f"Five steps lead from the prepared values to the scores{checked}. "
         f"As in {analysis.convention.title}, {analysis.convention.describe()}."
     )
     method.preparation(study)

@@ -6,7 +6,6 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.fitting.analysis import Analysis
-from pca_core.preparing.rows import Rows
 
 SEED = 0
 # Called with the share of the work that is done.
@@ -37,22 +36,15 @@ def is_quick(analysis: Analysis) -> bool:
     return n * p * max(min(n, p), 100) * _cost_of_gaps(analysis) <= _QUICK_WORK
 
 
-def sampled_features(analysis: Analysis, rng: np.random.Generator) -> Floats:
-    """Unscaled features by rows: every fitted row, or a sample where that would be too slow."""
-    return _sampled_rows(analysis, rng).matrix()
-
-
 def sampled_with_gaps(analysis: Analysis, rng: np.random.Generator) -> tuple[Floats, Mask | None]:
-    """As `sampled_features`, with the cells that were filled. None where there are none."""
-    rows = _sampled_rows(analysis, rng)
-    return rows.matrix(), rows.gaps() if analysis.filled_share else None
+    """Unscaled features by rows, and which of them were filled, if any.
 
-
-def _sampled_rows(analysis: Analysis, rng: np.random.Generator) -> Rows:
+    They are of every fitted row, or of a sample where that would be too slow.
+    """
     rows, count = analysis.fitted, resampled_row_count(analysis)
     if count < len(rows):
         rows = rows.at(np.sort(rng.choice(len(rows), count, replace=False)))
-    return rows
+    return rows.matrix(), rows.gaps() if analysis.filled_share else None
 
 
 def _cost_of_gaps(analysis: Analysis) -> int:
