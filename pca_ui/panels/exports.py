@@ -93,6 +93,8 @@ def saved_analysis(study: Study) -> None:
         "Without it, the file still scores new rows. It then holds column names, category "
         "levels, means and the notes, but no row.",
     )
+    if not include_data and (fill := analysis.pipeline.fill) and fill.keeps_rows:
+        st.caption("Gaps are filled from the nearest rows, so it will score only complete rows.")
     check_saved_bytes(
         analysis.components.weights.nbytes + (8 * dataset.frame.size if include_data else 0)
     )

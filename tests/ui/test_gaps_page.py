@@ -22,3 +22,11 @@ def test_a_gappy_table_gets_the_picture_and_the_limits():
     assert not page.number_input(key="most_missing_in_column").set_value(29).run().exception
     assert app.study.recipe.most_missing_in_column == 0.29
     assert "x2" not in app.study.analysis.features
+
+
+def test_saving_nearest_rows_without_data_says_what_is_lost():
+    app = App()
+    app.change(lambda study: study.with_choices(missing="knn"))
+    app.desk.tabs["export"] = "Save the analysis"
+    page = app.go("export").toggle(key="include_data").set_value(False).run()
+    assert any("only complete rows" in caption.value for caption in page.caption)
