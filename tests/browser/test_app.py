@@ -84,7 +84,7 @@ def test_users_text_is_literal_on_every_page_and_in_the_report(visitor, tmp_path
     (tmp_path / "report.html").write_bytes(report.read_bytes())
     visitor.context.set_offline(True)
     visitor.page.goto((tmp_path / "report.html").as_uri())
-    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(4)
+    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(5)
     expect(visitor.page.locator(".legend").first).to_contain_text(HOSTILE[1])
     check()
 
