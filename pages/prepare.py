@@ -1,21 +1,10 @@
 """What goes in, and how?"""
 
-from functools import partial
-
 import streamlit as st
 
 from pca_core.base.notes import counted
-from pca_ui.panels import (
-    columns,
-    exclusions,
-    gaps,
-    loading,
-    ordering,
-    preparing,
-    session,
-    text,
-    widgets,
-)
+from pca_ui.panels import columns, loading, preparing, session, suggestions, widgets
+from pca_ui.panels.steps.listing import step_list
 
 study = session.study()
 with st.container():
@@ -28,53 +17,26 @@ with st.container():
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )
     else:
-        st.warning(text.markdown(study.results.problem), title="There is no result yet")
+        session.no_result(study)
     loading.bank_offer(study)
-
-
-def columns_and_scaling() -> None:
-    columns.role_controls(study)
-    preparing.method_controls(study)
-
-
-def clean_up() -> None:
-    ordering.order_controls(study)
-    columns.cleaning_controls(study)
-
-
-def rows() -> None:
-    preparing.row_filter_controls(study)
-    exclusions.exclusion_controls(study, always=True)
-
 
 controls, outcome = st.columns(2, gap="large")
 with controls:
-    widgets.tabs(
-        "controls",
-        {
-            "Columns and scaling": columns_and_scaling,
-            "Clean up": clean_up,
-            "Rows": rows,
-            "Transform": lambda: preparing.transform_controls(study),
-            "Convention": lambda: preparing.convention_control(study),
-        },
-    )
-with outcome:
+    with st.container():
+        columns.role_controls(study)
+    st.subheader("Steps", anchor=False)
+    step_list(study)
+
+# static/app.html keeps this column in view.
+with outcome, st.container(key="outcome", gap="xsmall"):
     if analysis is None:
         columns.column_table(study)
         st.stop()
-    with st.container():
-        widgets.cautions(analysis.notes)
-    widgets.tabs(
-        "prepared",
-        {
-            "Spread": partial(preparing.spread_chart, analysis),
-            **({"Gaps": partial(gaps.picture, found)} if (found := gaps.found(study)) else {}),
-            "Prepared table": partial(preparing.prepared_table, analysis),
-            "Column roles": lambda: columns.column_table(study),
-        },
-    )
+    preparing.outcome(study)
+
 with controls:
+    with st.container():
+        suggestions.advice(study)
     st.subheader("What was done", anchor=False)
     nothing = "Nothing was left out, filled or renamed."
     widgets.plain_notes(analysis.notes, "See the warning." if analysis.notes else nothing)

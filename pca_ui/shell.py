@@ -4,7 +4,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.errors import NoScoresError
-from pca_ui.panels import session
+from pca_ui.panels import refusals, session
 from pca_ui.panels.sidebar import sidebar
 from pca_ui.panels.suggestions import doubt_banner
 from pca_ui.panels.text import markdown
@@ -44,8 +44,7 @@ with st.container():
     for notice in notices:
         st.warning(markdown(notice), icon=":material/info:")
     if refusal:
-        st.error(markdown(refusal), title="Nothing was changed", icon=":material/error:")
-        st.toast("That did not work. The reason is at the top of the page.")
+        refusals.show(refusal)
     if page.title != "Data":
         doubt_banner(session.study())
 with st.sidebar:

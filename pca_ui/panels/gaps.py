@@ -10,7 +10,7 @@ from pca_ui.charts.features import gap_picture
 from pca_ui.panels import session, widgets
 from pca_ui.state.study import Study
 
-_LIMITS = {"most_missing_in_column": "columns", "most_missing_in_row": "rows"}
+LIMITS = {"most_missing_in_column": "columns", "most_missing_in_row": "rows"}
 
 
 def found(study: Study) -> GapMap | None:
@@ -22,7 +22,7 @@ def found(study: Study) -> GapMap | None:
 
 
 def limit_controls(study: Study) -> None:
-    for column, (field, what) in zip(st.columns(2), _LIMITS.items(), strict=True):
+    for column, (field, what) in zip(st.columns(2), LIMITS.items(), strict=True):
         share = getattr(study.recipe, field)
         column.number_input(
             f"Leave out {what} missing over (%)",

@@ -11,18 +11,28 @@ from pca_ui.panels import session, widgets
 from pca_ui.state.study import Study
 
 
+def _categories(study: Study) -> list[str]:
+    return [name for name, kind in study.kinds.items() if kind is Kind.CATEGORY]
+
+
+def has_something_to_order(study: Study) -> bool:
+    return bool(set(_categories(study)) - {study.recipe.label})
+
+
 def order_controls(study: Study) -> None:
     for number, scale in enumerate(study.recipe.ordered):
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.lead(f"{named(scale.columns, 3)}: scored from 1, as {named(scale.levels, 10)}.")
-            remove = session.change(lambda study, gone=scale: _without(study, gone))  # type: ignore[misc]
-            st.button("Remove", key=f"unorder_{number}", on_click=remove)
-    categories = [name for name, kind in study.kinds.items() if kind is Kind.CATEGORY]
-    if not set(categories) - {study.recipe.label}:
+            remove = session.change(lambda study, gone=scale: without(study, gone))  # type: ignore[misc]
+            st.button("Delete", key=f"unorder_{number}", on_click=remove)
+    if not has_something_to_order(study):
         return
-    key = f"order_{study.dataset.serial}_{len(study.recipe.ordered)}"
+    key = f"order_{session.study_id()}_{study.dataset.serial}_{len(study.recipe.ordered)}"
     columns = st.multiselect(
-        "Put categories in order", categories, key=f"{key}_columns", placeholder="Choose columns"
+        "Columns with the same levels",
+        _categories(study),
+        key=f"{key}_columns",
+        placeholder="Choose columns",
     )
     if not columns:
         return
@@ -48,6 +58,6 @@ def order_controls(study: Study) -> None:
     st.button("Score them in this order", disabled=len(levels) < 2, on_click=session.change(score))
 
 
-def _without(study: Study, gone: Scale) -> Study:
-    recipe = study.asked.for_fit(ordered=[scale for scale in study.recipe.ordered if scale != gone])
+def without(study: Study, *gone: Scale) -> Study:
+    recipe = study.asked.for_fit(ordered=[one for one in study.recipe.ordered if one not in gone])
     return study.with_suggested_roles(recipe)

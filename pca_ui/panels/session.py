@@ -4,13 +4,14 @@ A page asks for the Study here, and passes it on. A widget never changes anythin
 request, which the shell carries out before the next page is drawn.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.errors import NoScoresError
+from pca_core.base.errors import NoScoresError, Remedy
 from pca_core.base.notes import quoted
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
@@ -72,12 +73,34 @@ def forerunner() -> str | None:
 def study_with_result(*, needs_scores: bool = False) -> Study:
     """Where it has no result, or no scores for a page that needs them, the page ends here."""
     if not (shown := study()).has_result:
-        st.warning(markdown(shown.results.problem), title="There is no result yet")
+        no_result(shown)
         st.page_link(page_script("prepare"), label="Go to Prepare", icon=":material/tune:")
         st.stop()
     if needs_scores and shown.recipe.matrix:
         raise NoScoresError
     return shown
+
+
+def no_result(shown: Study) -> None:
+    """Why there is none, with any remedies."""
+    st.warning(markdown(shown.results.problem), title="There is no result yet")
+    if shown.results.remedies:
+        remedy_buttons(shown.results.remedies, "result_remedy")
+
+
+def remedy_buttons(remedies: Iterable[Remedy], key: str) -> bool:
+    """Whether one was just pressed."""
+    with st.container(horizontal=True, gap="xsmall"):
+        pressed = [
+            st.button(
+                markdown(remedy.title),
+                key=f"{key}_{number}",
+                wrap=True,
+                on_click=change(partial(Study.remedied, remedy=remedy)),
+            )
+            for number, remedy in enumerate(remedies)
+        ]
+    return any(pressed)
 
 
 def in_doubt() -> bool:
@@ -95,6 +118,31 @@ def open_tab(key: str) -> str:
     return _desk().tabs.get(key, "")
 
 
+def draft(key: str) -> str:
+    """A choice that is not yet the Study's, such as a filter with no value. Empty if none."""
+    return read_draft(_desk(), key)
+
+
+def read_draft(desk: Desk, key: str) -> str:
+    return desk.tabs.get(_draft_key(desk, key), "")
+
+
+def set_draft(desk: Desk, key: str, text: str) -> None:
+    desk.tabs[_draft_key(desk, key)] = text
+
+
+def clear_drafts(desk: Desk, fields: Iterable[str]) -> None:
+    """Those whose keys start with one of the Recipe's `fields`."""
+    starts = tuple(_draft_key(desk, field) for field in fields)
+    for key in [key for key in desk.tabs if key.startswith(starts)]:
+        del desk.tabs[key]
+
+
+def _draft_key(desk: Desk, key: str) -> str:
+    # A new study inherits the open tabs, but must not inherit these.
+    return f"{desk.entry.id} {key}"
+
+
 def is_behind() -> bool:
     """Whether another tab has changed or deleted this one's study."""
     desk = _desk()
@@ -102,8 +150,8 @@ def is_behind() -> bool:
     return entry is None or entry.record != st.session_state[_SEEN]
 
 
-def carry_out_requests() -> tuple[list[str], str | None]:
-    """Apply what the widgets asked for. Returns the notices, and the reason for any refusal."""
+def carry_out_requests() -> tuple[list[str], pc.DataError | None]:
+    """Apply what the widgets asked for. Returns the notices, and any refusal."""
     st.session_state.setdefault(_STUDY, st.query_params.get(_STUDY))
     desk, refusal = _desk(), None
     # Also with no request, so that a page never draws while an earlier run is still fitting.
@@ -118,9 +166,10 @@ def carry_out_requests() -> tuple[list[str], str | None]:
             except BehindError as error:
                 desk.notices.append(str(error))
             except pc.DataError as error:
-                refusal = str(error)
+                # Its traceback would keep the failed fit's arrays for as long as it is shown.
+                refusal = error.with_traceback(None)
             except MemoryError:
-                refusal = OUT_OF_MEMORY
+                refusal = pc.DataError(OUT_OF_MEMORY)
         entry = desk.entry
         st.session_state.update({_STUDY: entry.id, _SEEN: entry.record})
     # In the address, so that a reload finds it. It means nothing without the visitor's cookie.

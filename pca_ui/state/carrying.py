@@ -1,6 +1,6 @@
 """Take a study's choices to another reading or copy of its file, and list those that fall away."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,9 @@ import pca_core as pc
 from pca_core.base.columns import numeric_names, row_ids
 from pca_core.base.notes import counted, joined, named, quoted
 from pca_core.preparing.steps.deriving import YEAR
+from pca_core.reading.feature_information import information_of
 from pca_ui.state.dataset import Dataset
+from pca_ui.state.roles import columns_with_roles
 from pca_ui.state.setup import ROLES
 from pca_ui.state.study import Results, Study
 
@@ -20,6 +22,8 @@ _METHOD = ("scaling", "convention", "encoding", "missing")
 _WHICH_TABLE = ("sheet", "table_number", "export", "transpose", "pivot")
 # While these stay, a position names the same row. A footer changes only the end.
 _ROW_LAYOUT = ("separator", "skip_lines", "header_rows", "annotation_columns")
+# The Recipe fields that hold positions of rows, and what is lost with one.
+_PICKED_ROWS = {"excluded_rows": "exclusion", "supplementary_rows": "supplementary role"}
 
 
 def reread(study: Study, dataset: Dataset) -> Study:
@@ -29,7 +33,8 @@ def reread(study: Study, dataset: Dataset) -> Study:
         dataset = _with_sheet_of(study, dataset, lost)
     if _same_options(study.dataset, dataset, _WHICH_TABLE):
         same_rows = _same_options(study.dataset, dataset, _ROW_LAYOUT)
-        rows = [row for row in study.recipe.excluded_rows if same_rows and row < len(dataset.frame)]
+        count = len(dataset.frame) if same_rows else 0
+        rows = {x: [row for row in getattr(study.recipe, x) if row < count] for x in _PICKED_ROWS}
         return _saying(_carried(study, dataset, rows, lost), lost)
     afresh = _afresh(study, dataset)
     edited = study.asked.replace(**{f: getattr(pc.Recipe(), f) for f in _METHOD}) != pc.Recipe()
@@ -55,7 +60,8 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
         dataset = _with_sheet_of(earlier, dataset, lost)
     # A doubt about this file is not settled by one about the other.
     view = earlier.view.replace(dismissed=study.view.dismissed)
-    carried = _carried(earlier, dataset, _same_rows_in(earlier, dataset.frame), lost)
+    rows = {field: _same_rows_in(earlier, field, dataset.frame) for field in _PICKED_ROWS}
+    carried = _carried(earlier, dataset, rows, lost)
     return _saying(
         replace(carried, new_file=study.new_file, view=view, notice="The choices were taken."), lost
     )
@@ -91,18 +97,19 @@ def _afresh(study: Study, dataset: Dataset) -> Study:
     )
 
 
-def _carried(study: Study, dataset: Dataset, rows: list[int], lost: list[str]) -> Study:
-    """`rows` are the exclusions that still apply. Roles that were never touched are suggested."""
+def _carried(study: Study, dataset: Dataset, rows: dict[str, list[int]], lost: list[str]) -> Study:
+    """`rows` are the picked ones that still apply. Roles that were never touched are suggested."""
     own: list[str] = []
     steps = _steps(study.recipe, dataset.frame, own)
-    if gone := len(set(study.recipe.excluded_rows)) - len(rows):
-        own.append(f"the exclusion of {counted(gone, 'row')} that cannot be told again")
+    for field, what in _PICKED_ROWS.items():
+        if gone := len(set(getattr(study.recipe, field))) - len(rows[field]):
+            own.append(f"the {what} of {counted(gone, 'row')} that cannot be told again")
     columns = {
         *dataset.frame.columns.tolist(),
         *([YEAR] if steps["start_year"] is not None else []),
     }
     roles, benched = _roles(study, dataset.frame, columns, own)
-    recipe = study.asked.replace(**steps, **roles, excluded_rows=rows)
+    recipe = study.asked.replace(**steps, **roles, **rows)
     try:
         analysis = pc.fit(dataset.frame, recipe)
     except pc.DataError as error:
@@ -114,19 +121,54 @@ def _carried(study: Study, dataset: Dataset, rows: list[int], lost: list[str]) -
 
 
 def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str, Any]:
-    def present(names: Iterable[str], what: str) -> list[str]:
-        if absent := [name for name in names if name not in frame and name != YEAR]:
-            lost.append(f"{what} {named(absent)}")
-        return [name for name in names if name not in absent]
+    """The changes to the fields that name columns, for those that `frame` lacks."""
+    columns = {*frame.columns.tolist(), *([] if recipe.start_year is None else [YEAR])}
+    information = information_of(frame)
+    about_features = set() if information is None else set(information.columns)
 
-    filtered = present([rule.column for rule in recipe.row_filters], "the filter on")
+    def present(names: Iterable[str], what: str, among: Collection[str] = columns) -> list[str]:
+        names = list(names)
+        if absent := [name for name in names if name not in among]:
+            lost.append(f"{what} {named(dict.fromkeys(absent))}")
+        return [name for name in names if name in among]
+
+    def one(name: str | None, what: str, among: Collection[str] = columns) -> str | None:
+        return name if name and present([name], what, among) else None
+
+    def filters(field: str, what: str, among: Collection[str] = columns) -> list[pc.RowFilter]:
+        usable = present((rule.column for rule in getattr(recipe, field)), what, among)
+        return [rule for rule in getattr(recipe, field) if rule.column in usable]
+
     months = present(recipe.month_columns, "the months in")
-    scales = (s.replace(columns=present(s.columns, "the order of")) for s in recipe.ordered)
+    if not months and YEAR not in frame:
+        columns.discard(YEAR)
+    scales = ((s, present(s.columns, "the order of")) for s in recipe.ordered)
+    transforms = ((t, present(t.columns, "the transform of")) for t in recipe.column_transforms)
+    precision, supplementary = recipe.relative_sd, recipe.supplementary
+    controls = one(precision and precision.rows.column, "the relative SD in the rows chosen by")
+    date = one(recipe.date_column, "the order by the date")
+    series = one(recipe.series_column, "the series in")
+    differences = recipe.differences
+    # From another previous row, they would be other numbers under the same name.
+    if differences != "none" and (date, series) != (recipe.date_column, recipe.series_column):
+        lost.append("the differences that followed them")
+        differences = "none"
     return {
-        "row_filters": [rule for rule in recipe.row_filters if rule.column in filtered],
-        "ordered": [scale for scale in scales if scale.columns],
+        "weights": one(recipe.weights, "the weights in"),
+        "supplementary": supplementary and present(supplementary, "the supplementary role of"),
+        "date_column": date,
+        "series_column": series,
+        "differences": differences,
+        "feature_names": one(recipe.feature_names, "the features' names in", about_features),
+        "ordered": [scale.replace(columns=names) for scale, names in scales if names],
         "month_columns": months,
         "start_year": recipe.start_year if months else None,
+        "row_filters": filters("row_filters", "the filter on"),
+        "supplementary_filters": filters("supplementary_filters", "the supplementary rows by"),
+        "feature_filters": filters("feature_filters", "the features' filter on", about_features),
+        "relative_sd": precision if controls else None,
+        "reversed_items": present(recipe.reversed_items, "the reversal of"),
+        "column_transforms": [rule.replace(columns=names) for rule, names in transforms if names],
     }
 
 
@@ -150,7 +192,7 @@ def _roles(
     numeric = set(numeric_names(frame))
     # A feature that turned into text would come back as a category, unasked.
     texts = set(numeric_names(study.dataset.frame)) & set(frame.columns) - numeric
-    returning = set(study.benched) & numeric - {asked.label, asked.id_column}
+    returning = set(study.benched) & numeric - columns_with_roles(asked)
     features = [name for name in asked.features if name in columns and name not in texts]
     if gone := [name for name in asked.features if name not in set(features)]:
         lost.append(f"{joined(map(quoted, gone))} among the features")
@@ -160,9 +202,9 @@ def _roles(
     return changes, tuple(name for name in waiting if name not in returning)
 
 
-def _same_rows_in(earlier: Study, frame: pd.DataFrame) -> list[int]:
-    """`earlier`'s excluded rows in `frame`: by their ids, or else by having the very same cells."""
-    old, rows = earlier.dataset.frame, np.unique(earlier.recipe.excluded_rows).astype(int)
+def _same_rows_in(earlier: Study, field: str, frame: pd.DataFrame) -> list[int]:
+    """The rows of `earlier`'s `field` in `frame`: by their ids, or else by the very same cells."""
+    old, rows = earlier.dataset.frame, np.unique(getattr(earlier.recipe, field)).astype(int)
     shared, id_column = [name for name in old.columns if name in frame], earlier.recipe.id_column
     if not len(rows) or not shared:
         return []

@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import pca_core as pc
 from pca_core.base.notes import counted, joined, named, quoted, rows_named
 from pca_core.demos import DEMOS
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
-from pca_core.preparing.recipe import Scale
+from pca_core.preparing.recipe import (
+    AxisRange,
+    ColumnTransform,
+    LowCounts,
+    RelativeSd,
+    Scale,
+    Smoothing,
+)
+from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot
 from pca_ui.state.setup import Setup
 
@@ -17,7 +26,21 @@ _TITLES = {
     "id_column": "Row names",
     "categorical": "Numbers as categories",
     "ordered": "Ordered categories",
+    "weights": "Row weights",
+    "supplementary": "Supplementary columns",
+    "date_column": "Date",
+    "day_first": "Order of day and month",
     "row_filters": "Row filter",
+    "supplementary_filters": "Supplementary rows by filter",
+    "zero_is_missing": "Zero means missing",
+    "feature_filters": "Feature filter",
+    "axis_range": "Range of the axis",
+    "low_counts": "Filter on low counts",
+    "relative_sd": "Filter on the relative standard deviation",
+    "item_range": "Scale of the reversed items",
+    "column_transforms": "Transform of some columns",
+    "log_offset": "Number added before the logarithm",
+    "most_variable": "Most variable features",
     "row_total": "Total of each row",
     "most_missing_in_column": "Largest missing share of a column",
     "most_missing_in_row": "Largest missing share of a row",
@@ -30,6 +53,18 @@ _TITLES = {
     "annotation_columns": "Columns that are not samples",
 }
 _DEMO_TITLES = {name: title for name, (title, _) in DEMOS.items()}
+# Recipe fields that tune a step, each with that step's.
+_SETTINGS = (
+    *(
+        (p.field, c.field)
+        for c in CHOICES.values()
+        for x in c.options.values()
+        for p in x.parameters
+    ),
+    ("day_first", "date_column"),
+    ("item_range", "reversed_items"),
+    ("series_column", "differences"),
+)
 _FOLLOW_FROM_OTHERS = ("suggest", "detection_limits")
 
 
@@ -58,6 +93,13 @@ def differences(first: Setup, second: Setup) -> list[Difference]:
 def name_change(before: Setup, after: Setup) -> Difference:
     """The change that the user made, as opposed to those that followed from it."""
     found = differences(before, after) or [Difference("Reading options", "a guess", "a choice")]
+    # A step's settings come and go with it.
+    steps = {one.what for one in found}
+    found = [
+        x
+        for x in found
+        if not any(x.what == _title(a) and _title(b) in steps for a, b in _SETTINGS)
+    ]
     # Nothing follows from a step's option, nor does one follow from anything else.
     if len(found) > 1 and {one.what for one in found} & {c.label for c in CHOICES.values()}:
         firsts, seconds = zip(*((one.first, one.second) for one in found), strict=True)
@@ -97,21 +139,43 @@ def _of_recipes(first: pc.Recipe, second: pc.Recipe) -> Iterator[Difference]:
         a, b = getattr(first, name), getattr(second, name)
         if a == b or name in _FOLLOW_FROM_OTHERS:
             continue
-        if choice := CHOICES.get(name):
-            yield Difference(choice.label, choice.options[a].title, choice.options[b].title)
-        elif name == "convention":
-            yield Difference("Convention", CONVENTIONS[a].title, CONVENTIONS[b].title)
-        elif name == "features":
+        if name == "features":
             yield Difference("Features", _features(a or (), b or ()), _features(b or (), a or ()))
-        elif name == "excluded_rows":
-            yield Difference(
-                "Excluded rows", *(rows_named(sorted(x)) if x else "none" for x in (a, b))
-            )
         else:
-            yield Difference(_title(name), _text(a), _text(b))
+            yield Difference(_title(name), value_in_words(name, a), value_in_words(name, b))
+
+
+def value_in_words(field: str, value: Any) -> str:
+    """The `value` of a Recipe `field`, for a line that has already named the field."""
+    if choice := CHOICES.get(field):
+        return choice.options[value].title
+    match field:
+        case "convention":
+            return CONVENTIONS[value].title
+        case "supplementary" if value is None:
+            return "automatic"
+        case _ if value in (None, ()):
+            return "none"
+        case "excluded_rows" | "supplementary_rows":
+            return rows_named(sorted(value))
+        case "supplementary_filters":
+            return joined(map(_where, value), 4, "or")
+        case "day_first":
+            return "day first" if value else "month first"
+        case "item_range":
+            return f"{value[0]:.10g} to {value[1]:.10g}"
+        case "most_missing_in_column" | "most_missing_in_row":
+            return f"{100 * value:.10g}%"
+    return _text(value)
+
+
+def _where(rule: pc.RowFilter) -> str:
+    return f"{'' if rule.keep else 'except '}where {rule.describe()}"
 
 
 def _title(field: str) -> str:
+    if choice := CHOICES.get(field):
+        return choice.label
     return _TITLES.get(field, field.replace("_", " ").capitalize())
 
 
@@ -129,8 +193,21 @@ def _text(value: object) -> str:
             return "on" if value else "off"
         case tuple():
             return joined(map(_text, value), 4)
-        case pc.RowFilter(column=column, values=values, keep=keep):
+        case pc.RowFilter(column=column, values=values, keep=keep) if values:
             return f"{'only' if keep else 'not'} {named(values, 3)} in {quoted(column)}"
+        case pc.RowFilter(keep=keep):
+            return f"{'only' if keep else 'not'} where {value.describe()}"
+        case AxisRange(low=low, high=high, keep=keep):
+            return f"{'only' if keep else 'not'} {low:.10g} to {high:.10g}"
+        case LowCounts(count=count, rows=rows):
+            return f"at least {count:.10g} in at least {counted(rows, 'row')}"
+        case RelativeSd(rows=rule, percent=percent):
+            return f"at most {percent:.10g}% {_where(rule)}"
+        case ColumnTransform(columns=columns, transform=transform):
+            return f"{CELL_TRANSFORMS[transform].title} of {named(columns, 4)}"
+        case Smoothing(window=window, order=order, derivative=derivative):
+            taken = f", derivative {derivative}" if derivative else ""
+            return f"window {window}, order {order}{taken}"
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
         case MissingCodes():

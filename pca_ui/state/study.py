@@ -9,6 +9,7 @@ import pandas as pd
 
 import pca_core as pc
 from pca_core.base.arrays import Ints
+from pca_core.base.errors import RemediableError, Remedy
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.filled import filled_counts
 from pca_core.interpreting.outlier_sentences import outlier_reading
@@ -22,6 +23,7 @@ from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.dataset import Dataset, Files, NewFile
 from pca_ui.state.memo import Memo
+from pca_ui.state.roles import ROLE_NAMES, columns_in, columns_with_roles
 from pca_ui.state.setup import ROLES, Setup
 from pca_ui.state.view import View
 
@@ -37,6 +39,8 @@ class Results:
     # None only while the Recipe gives no result; `problem` then says why.
     analysis: pc.Analysis | None
     problem: str = ""
+    # Each holds the whole Recipe that had the problem, with its own changes.
+    remedies: tuple[Remedy, ...] = ()
     memo: Memo = field(default_factory=Memo)
     # Apart, so that cheap results never push a slow one out.
     slow_memo: Memo = field(default_factory=lambda: Memo(8))
@@ -56,7 +60,7 @@ class Study:
     # The Recipe that we suggested, to tell the user's own choices from it.
     suggested: pc.Recipe | None = None
     new_file: NewFile | None = None
-    # Features that are away while they are the label, the row names or text.
+    # Features that are away while they have a role, or are text.
     benched: tuple[str, ...] = ()
     cleared_lassos: int = 0
     # What the last change has to say. The Desk passes it on once.
@@ -204,7 +208,7 @@ class Study:
         if results.analysis:
             return replace(self, recipe=results.analysis.recipe, results=results)
         if self.has_result and recipe.features != ():
-            raise pc.DataError(results.problem)
+            raise RemediableError(results.problem, results.remedies)
         return replace(self, recipe=recipe, results=results)
 
     def with_choices(self, **changes: Any) -> "Study":
@@ -229,25 +233,50 @@ class Study:
             recipe = recipe.replace(features=None)
         elif recipe.label in suggestion.new_features:
             recipe = recipe.replace(label=None)
-        return self.with_suggested_roles(suggestion.recipe_after(recipe))
+        return self.with_suggested_roles(suggestion.recipe_after(recipe))._benching(self)
+
+    def remedied(self, remedy: Remedy) -> "Study":
+        """With the change that was refused, and one of the remedies that came with the refusal."""
+        return self.with_suggested_roles(pc.Recipe(**remedy.changes))._benching(self)
 
     def dismissing(self, suggestion: Suggestion) -> "Study":
         return self.with_view(dismissed=(*self.view.dismissed, suggestion.reason))
 
     def with_role(self, role: str, name: str | None) -> "Study":
-        """`name` as the label or the id column. A feature waits while it has that role."""
-        features, freed = list(self.recipe.features or ()), getattr(self.recipe, role)
-        benched = [*self.benched, *([name] if name in features else [])]
-        roles = {"label": self.recipe.label, "id_column": self.recipe.id_column} | {role: name}
-        if freed in benched and freed not in roles.values():
-            features.append(freed)
-            benched.remove(freed)
-        changed = self.with_features((x for x in features if x != name), **{role: name})
-        return replace(changed, benched=tuple(benched))
+        """`name` in the Recipe field `role`, such as "label"."""
+        return self.with_roles(**{role: name})
+
+    def with_roles(self, **changes: Any) -> "Study":
+        """`changes` are Recipe fields. A feature waits while they give it a role."""
+        given = {name for role in ROLE_NAMES for name in columns_in(changes.get(role))}
+        freed = columns_with_roles(self.recipe) - columns_with_roles(self.recipe, **changes)
+        before = set(self.recipe.features or ())
+        features = (before - given) | (freed & set(self.benched))
+        if features == before:
+            return self.with_choices(**changes)
+        return self.with_features(features, **changes)._benching(self)
+
+    def _benching(self, before: "Study") -> "Study":
+        """With the features that a role has taken since `before` set aside, to return later."""
+        features, held = set(self.recipe.features or ()), columns_with_roles(self.recipe)
+        taken = (name for name in before.recipe.features or () if name in held)
+        waiting = dict.fromkeys((*self.benched, *taken))
+        return replace(self, benched=tuple(name for name in waiting if name not in features))
 
     def with_features(self, names: Iterable[str], **changes: Any) -> "Study":
-        """`changes` are other Recipe fields."""
-        return self.with_choices(features=self.in_table_order(names, self.dataset.frame), **changes)
+        """`changes` are other Recipe fields. A new feature stops being supplementary."""
+        fields = dict(self.recipe) | changes
+        wanted = set(names) - {fields[x] for x in ("weights", "date_column", "series_column")}
+        if fields["supplementary"]:
+            changes["supplementary"] = [x for x in fields["supplementary"] if x not in wanted]
+        return self.with_choices(
+            features=self.in_table_order(wanted, self.dataset.frame), **changes
+        )
+
+    def with_more_features(self, names: Iterable[str], add: bool, **changes: Any) -> "Study":
+        """With the `names` too or, unless `add`, without them."""
+        now = set(self.recipe.features or ())
+        return self.with_features(now | set(names) if add else now - set(names), **changes)
 
     @staticmethod
     def in_table_order(names: Iterable[str], frame: pd.DataFrame) -> list[str]:
@@ -274,7 +303,9 @@ class Study:
                 return Results(self.analysis.refit(recipe))
             return Results(pc.fit(self.dataset.frame, recipe))
         except pc.DataError as error:
-            return Results(None, str(error))
+            offered = error.remedies if isinstance(error, RemediableError) else ()
+            whole = (Remedy(one.title, {**dict(recipe), **one.changes}) for one in offered)
+            return Results(None, str(error), tuple(whole))
 
     def with_view(self, **changes: Any) -> "Study":
         """`changes` are View fields."""

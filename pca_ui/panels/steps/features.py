@@ -1,0 +1,169 @@
+"""Steps that name the features, or choose among them."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.arrays import Floats
+from pca_core.base.columns import axis_numbers
+from pca_core.preparing.recipe import AxisRange, LowCounts, RelativeSd
+from pca_core.preparing.steps.selecting import MostVariable
+from pca_core.reading.feature_information import information_of
+from pca_ui.panels import session
+from pca_ui.panels.steps.controls import apply_button, parameter_controls, part_of
+from pca_ui.panels.steps.filters import Filters, filter_controls
+from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.state.desk import Desk
+from pca_ui.state.study import Study
+
+_KEPT_OR_NOT = ("the only ones kept", "left out")
+_PERCENT = "relative_sd percent"
+
+
+def _information(study: Study) -> pd.DataFrame:
+    found = information_of(study.dataset.frame)
+    return pd.DataFrame() if found is None else found
+
+
+def _has_information(study: Study) -> bool:
+    return not _information(study).empty
+
+
+def _names(study: Study) -> None:
+    now = study.recipe.feature_names
+    st.selectbox(
+        "Name the features by",
+        dict.fromkeys((*_information(study).columns, *([now] if now else []))),
+        index=None,
+        placeholder="Their own names",
+        **session.recipe_field(study, "feature_names"),
+    )
+
+
+def _filter(study: Study) -> None:
+    filters = Filters.in_field(
+        "feature_filters",
+        label="Filter features by",
+        fates=_KEPT_OR_NOT,
+        keeps_values=False,
+        table=_information(study),
+    )
+    filter_controls(study, filters)
+
+
+def _axis(study: Study) -> Floats:
+    """The distinct numbers in the features' names."""
+    numbers = axis_numbers(list(study.recipe.features or ()))
+    return np.unique(numbers[np.isfinite(numbers)])
+
+
+def _axis_range(study: Study) -> None:
+    if study.recipe.axis_range:
+        blank = study.recipe.axis_range
+    elif len(axis := _axis(study)) > 1:
+        blank = AxisRange(low=axis[0], high=axis[-1])
+    else:
+        st.caption("The features' names hold no numbers to choose by.")
+        return
+    part = part_of(study, "axis_range", blank)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.number_input("From", format="%.10g", step=1.0, **part("low"))
+        st.number_input("To", format="%.10g", step=1.0, **part("high"))
+        st.selectbox(
+            "These are", (True, False), format_func=lambda x: _KEPT_OR_NOT[not x], **part("keep")
+        )
+    apply_button(study, "axis_range", blank)
+
+
+def _low_counts(study: Study) -> None:
+    part = part_of(study, "low_counts", LowCounts())
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.number_input("Keep a count of at least", 0.0, format="%.10g", step=1.0, **part("count"))
+        st.number_input("In at least this many rows", 1, **part("rows"))
+    apply_button(study, "low_counts", LowCounts())
+
+
+def _relative_sd(study: Study) -> None:
+    usual = RelativeSd.model_fields["percent"].default
+    now = study.recipe.relative_sd
+    percent = now.percent if now else float(session.draft(_PERCENT) or usual)
+
+    def put(study: Study, rules: list[pc.RowFilter]) -> Study:
+        rule = RelativeSd(rows=rules[0], percent=percent) if rules else None
+        return study.with_choices(relative_sd=rule)
+
+    filters = Filters(
+        field="relative_sd",
+        get=lambda recipe: [recipe.relative_sd.rows] if recipe.relative_sd else [],
+        put=put,
+        label="Choose the control rows by",
+        fates=("the controls", "all but the controls"),
+        only_one=True,
+    )
+    filter_controls(study, filters)
+    st.number_input(
+        "Largest relative SD (%)",
+        0.0,
+        format="%.10g",
+        step=5.0,
+        help="A feature's standard deviation in those rows, as a share of its mean there.",
+        **session.bound_to_action("relative_sd_percent", float(percent), _set_percent),
+    )
+
+
+def _set_percent(desk: Desk, percent: float) -> None:
+    if now := desk.study.recipe.relative_sd:
+        desk.apply(lambda study: study.with_choices(relative_sd=now.replace(percent=percent)))
+    session.set_draft(desk, _PERCENT, repr(percent))
+
+
+NAMES = StepKind(
+    title="Feature names",
+    group=Group.ROLES,
+    help="Show names from the feature information.",
+    fields=("feature_names",),
+    controls=_names,
+    is_offered=_has_information,
+)
+FILTER = StepKind(
+    title="Filter features",
+    group=Group.FEATURES,
+    help="By a column of the feature information.",
+    fields=("feature_filters",),
+    controls=_filter,
+    is_offered=lambda study: has_rows(study) and _has_information(study),
+)
+AXIS_RANGE = StepKind(
+    title="Range of the axis",
+    group=Group.FEATURES,
+    help="Keep or cut a stretch of the wavelengths.",
+    fields=("axis_range",),
+    controls=_axis_range,
+    is_offered=lambda study: (
+        has_rows(study) and len(_axis(study)) > len(study.recipe.features or ()) / 2
+    ),
+)
+LOW_COUNTS = StepKind(
+    title="Low counts",
+    group=Group.FEATURES,
+    help="Leave out features that are seldom counted.",
+    fields=("low_counts",),
+    controls=_low_counts,
+)
+RELATIVE_SD = StepKind(
+    title="Relative SD",
+    group=Group.FEATURES,
+    help="Leave out features that vary too much in control rows.",
+    fields=("relative_sd",),
+    controls=_relative_sd,
+)
+MOST_VARIABLE = StepKind(
+    title="Most variable",
+    group=Group.FEATURES,
+    help="Keep only the features that vary most.",
+    fields=("most_variable",),
+    controls=partial(parameter_controls, step=MostVariable()),
+)

@@ -1,0 +1,149 @@
+"""The steps in force, one line each, and the menu of the others."""
+
+from functools import partial
+
+import streamlit as st
+
+from pca_ui.panels import session
+from pca_ui.panels.steps import cleaning, features, method, numbers, practice, roles, rows
+from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.text import markdown
+from pca_ui.state.desk import Desk
+from pca_ui.state.study import Study
+
+# In the order in which they run.
+KINDS = (
+    roles.WEIGHTS,
+    roles.SUPPLEMENTARY,
+    roles.DATE,
+    features.NAMES,
+    cleaning.CATEGORICAL,
+    cleaning.ORDERED,
+    cleaning.MONTHS,
+    cleaning.TIDY,
+    numbers.DIFFERENCES,
+    rows.FILTER,
+    rows.EXCLUDED,
+    rows.SUPPLEMENTARY,
+    cleaning.ZEROS,
+    features.FILTER,
+    features.AXIS_RANGE,
+    features.LOW_COUNTS,
+    features.RELATIVE_SD,
+    method.GAP_LIMITS,
+    numbers.REVERSED,
+    numbers.COLUMN_TRANSFORMS,
+    numbers.NORMALISATION,
+    numbers.SMOOTHING,
+    numbers.TRANSFORM,
+    method.CORRELATION,
+    method.MISSING,
+    features.MOST_VARIABLE,
+    method.ENCODING,
+    method.SCALING,
+    method.CONVENTION,
+    practice.PRACTICE,
+)
+MENU = "add_step"
+_OPEN, _OPENED_UNDER = "open step", "step opened under"
+
+
+def step_list(study: Study) -> None:
+    """One step is open at a time. One that was just added has a line, but no number yet."""
+    opened = _opened(study)
+    in_force = [kind for kind in _in_running_order(study) if kind.is_in_force(study)]
+    with st.container(gap=None, key="steps"):
+        for kind in _in_running_order(study):
+            if kind in in_force or kind is opened:
+                number = in_force.index(kind) + 1 if kind in in_force else None
+                with st.container(key=f"step_{kind.name}", gap="xsmall"):
+                    _step(study, kind, number, is_open=kind is opened)
+    # Widgets in a closed popover would hand back the values of another study.
+    menu = st.popover("Add a step", icon=":material/add:", key=MENU, on_change="rerun")
+    if menu.open:
+        with menu:
+            _menu([kind for kind in KINDS if kind not in in_force and kind.is_offered(study)])
+
+
+def _in_running_order(study: Study) -> list[StepKind]:
+    kinds = list(KINDS)
+    if method.fills_first(study.recipe):
+        kinds.remove(method.MISSING)
+        kinds.insert(kinds.index(method.GAP_LIMITS) + 1, method.MISSING)
+    return kinds
+
+
+def _opened(study: Study) -> StepKind | None:
+    kind = next((kind for kind in KINDS if kind.name == session.draft(_OPEN)), None)
+    # One with no fields of its own has done its work once the Recipe has changed.
+    is_done = kind and not kind.fields and session.draft(_OPENED_UNDER) != str(hash(study.recipe))
+    return None if is_done else kind
+
+
+def open_step(desk: Desk, name: str) -> None:
+    """Show the controls of the kind with this `name`. An empty one closes them."""
+    session.set_draft(desk, _OPEN, name)
+    session.set_draft(desk, _OPENED_UNDER, str(hash(desk.study.recipe)))
+
+
+def _step(study: Study, kind: StepKind, number: int | None, *, is_open: bool) -> None:
+    line = f":gray[{number or '+'}]&ensp;**{kind.title}**"
+    if number and not kind.is_pinned:
+        line += f"&ensp;{markdown(kind.summary(study.recipe))}"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if kind.is_pinned or not kind.controls:
+            st.markdown(line, width="stretch")
+        else:
+            st.button(
+                line,
+                key=f"open_{kind.name}",
+                type="tertiary",
+                width="stretch",
+                wrap=True,
+                icon=f":material/expand_{'less' if is_open else 'more'}:",
+                icon_position="right",
+                on_click=session.act(partial(open_step, name="" if is_open else kind.name)),
+            )
+        if not kind.bears(study):
+            st.button(
+                "Remove" if number else "Cancel",
+                key=f"remove_{kind.name}",
+                type="tertiary",
+                on_click=session.act(partial(_remove, kind)),
+            )
+    if kind.controls and (is_open or kind.is_pinned):
+        with st.container(key=f"controls_{kind.name}", gap="xsmall"):
+            kind.controls(study)
+
+
+def _remove(kind: StepKind, desk: Desk) -> None:
+    desk.apply(kind.removed)
+    session.clear_drafts(desk, kind.fields)
+    if session.read_draft(desk, _OPEN) == kind.name:
+        open_step(desk, "")
+
+
+def _menu(kinds: list[StepKind]) -> None:
+    with st.container(key="step_menu"):
+        for group in Group:
+            if members := [kind for kind in kinds if kind.group is group]:
+                with st.container(gap=None):
+                    st.caption(f"**{group.upper()}**")
+                    for kind in members:
+                        st.button(
+                            f"**{kind.title}** :small[{markdown(kind.help)}]",
+                            key=f"add_{kind.name}",
+                            type="tertiary",
+                            width="stretch",
+                            wrap=True,
+                            on_click=partial(_ask_for, kind),
+                        )
+
+
+def _ask_for(kind: StepKind) -> None:
+    def add(desk: Desk) -> None:
+        open_step(desk, kind.name if kind.controls else "")
+        desk.apply(kind.added)
+
+    st.session_state[MENU] = False
+    session.act(add)()

@@ -1,0 +1,101 @@
+"""How gaps, categories and units are treated, and whose numbers are matched."""
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.notes import counted
+from pca_core.preparing import choices
+from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.steps.filling import EVERYDAY_FILLS
+from pca_ui.panels import gaps
+from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
+from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.state.differences import value_in_words
+from pca_ui.state.study import Study
+
+
+def fills_first(recipe: pc.Recipe) -> bool:
+    """Whether the gaps are treated before the numbers are changed, and not after."""
+    fill = Pipeline.of(recipe).fill
+    return fill is None or fill.comes_first
+
+
+def _has_gaps(study: Study) -> bool:
+    """Without a result we cannot tell, and their treatment may be what is lacking."""
+    return has_rows(study) and (not study.has_result or gaps.found(study) is not None)
+
+
+def _missing(study: Study) -> None:
+    has_gaps = _has_gaps(study)
+    only = None if has_gaps else (*EVERYDAY_FILLS, study.recipe.missing)
+    choice_controls(study, choices.MISSING, only)
+    if not study.has_result:
+        return
+    pipeline = study.analysis.pipeline
+    complete, total = study.remember("complete", lambda: pipeline.count_complete_rows(study.frame))
+    dropping = "leaves" if pipeline.gappy_rows.needs_complete_rows else "would leave"
+    st.caption(
+        "No missing value is left among the features."
+        if complete == total and has_gaps
+        else "No feature has a missing value. This choice holds for new rows that do."
+        if complete == total
+        else f"Dropping incomplete rows {dropping} {complete:,} of {counted(total, 'row')}."
+    )
+
+
+def _limits_in_words(recipe: pc.Recipe) -> str:
+    shares = ((field, what, getattr(recipe, field)) for field, what in gaps.LIMITS.items())
+    return ", ".join(
+        f"{what} over {value_in_words(field, x)}" for field, what, x in shares if x is not None
+    )
+
+
+def _convention(study: Study) -> None:
+    titles = {name: convention.title for name, convention in CONVENTIONS.items()}
+    option_control(study, "Match the numbers of", "convention", titles)
+    convention = CONVENTIONS[study.recipe.convention]
+    st.caption(f"Here {convention.sign_rule if study.recipe.matrix else convention.describe()}.")
+
+
+GAP_LIMITS = StepKind(
+    title="Limit the gaps",
+    group=Group.CLEANING,
+    help="Leave out columns or rows that are too empty.",
+    fields=tuple(gaps.LIMITS),
+    controls=gaps.limit_controls,
+    is_offered=_has_gaps,
+    in_words=_limits_in_words,
+)
+CORRELATION = choice_kind(
+    choices.CORRELATION, Group.METHOD, "Spearman or polychoric, for ranks and ordered items."
+)
+MISSING = choice_kind(
+    choices.MISSING,
+    Group.METHOD,
+    "This table has none, but new rows may.",
+    controls=_missing,
+    bears=_has_gaps,
+)
+ENCODING = choice_kind(
+    choices.ENCODING,
+    Group.METHOD,
+    "How categories become numbers.",
+    bears=lambda s: has_rows(s) and (not s.has_result or bool(s.analysis.categories)),
+    is_offered=lambda study: False,
+)
+SCALING = choice_kind(
+    choices.SCALING,
+    Group.METHOD,
+    "How much each feature counts.",
+    bears=lambda study: True,
+    is_pinned=True,
+)
+CONVENTION = StepKind(
+    title="Convention",
+    group=Group.METHOD,
+    help="Match the numbers of scikit-learn, prcomp or FactoMineR.",
+    fields=("convention",),
+    controls=_convention,
+    is_offered=lambda study: True,
+)

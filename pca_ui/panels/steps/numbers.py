@@ -1,0 +1,177 @@
+"""Steps that change the numbers."""
+
+from functools import partial
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.notes import named, quoted
+from pca_core.preparing import choices
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.recipe import ColumnTransform, Smoothing
+from pca_core.preparing.roles import GROUPING, Kind
+from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
+from pca_ui.panels import session
+from pca_ui.panels.steps.controls import (
+    OPTIONAL,
+    apply_button,
+    choice_controls,
+    choice_kind,
+    column_control,
+    part_of,
+)
+from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.state.desk import Desk
+from pca_ui.state.differences import value_in_words
+from pca_ui.state.study import Study
+
+_NEW_TRANSFORM = "column_transforms"
+_ENDS = ("item_range low", "item_range high")
+
+
+def _numeric_features(study: Study) -> list[str]:
+    return Pipeline.of(study.recipe).split_features(study.frame)[0]
+
+
+def _differences(study: Study) -> None:
+    choice_controls(study, choices.DIFFERENCES)
+    names = [name for name, kind in study.kinds.items() if kind in (*GROUPING, Kind.TEXT, Kind.ID)]
+    if names or study.recipe.series_column:
+        meaning = "Where the rows hold several series, such as one for each country."
+        column_control(study, "Within each", "series_column", names, help=meaning)
+    if study.recipe.date_column is None:
+        st.caption(
+            "The rows are taken in the file's order. Add **Date** to order them by a column."
+        )
+
+
+def _differences_in_words(recipe: pc.Recipe) -> str:
+    within = f", within each {quoted(recipe.series_column)}" if recipe.series_column else ""
+    return value_in_words("differences", recipe.differences) + within
+
+
+def _reversed(study: Study) -> None:
+    recipe = study.recipe
+    st.multiselect(
+        "Items to reverse",
+        dict.fromkeys((*_numeric_features(study), *recipe.reversed_items)),
+        select_all=False,
+        wrap=True,
+        placeholder="Choose items",
+        **session.recipe_field(study, "reversed_items"),
+    )
+    ends = recipe.item_range or [float(x) if (x := session.draft(k)) else None for k in _ENDS]
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, label in enumerate(("Lowest possible answer", "Highest possible answer")):
+            state = session.bound_to_action(
+                f"item_range_{place}", ends[place], partial(_end, place)
+            )
+            st.number_input(label, placeholder="As in the data", **OPTIONAL, **state)
+    if list(ends).count(None) == 1:
+        st.caption("Give both ends. Until then, both are taken from the data.")
+
+
+def _end(place: int, desk: Desk, value: float | None) -> None:
+    """The Recipe takes both ends or neither, so one alone is a draft."""
+    drafts = [float(x) if (x := session.read_draft(desk, key)) else None for key in _ENDS]
+    ends = list(desk.study.recipe.item_range or drafts)
+    ends[place] = value
+    is_whole = None not in ends
+    desk.apply(lambda study: study.with_choices(item_range=ends if is_whole else None))
+    for key, end in zip(_ENDS, ends, strict=True):
+        session.set_draft(desk, key, "" if is_whole or end is None else repr(end))
+
+
+def _reversed_in_words(recipe: pc.Recipe) -> str:
+    scale = f", on a scale of {value_in_words('item_range', x)}" if (x := recipe.item_range) else ""
+    return named(recipe.reversed_items, 8) + scale
+
+
+def _column_transforms(study: Study) -> None:
+    """Each transform in force, and an empty line for one more."""
+    numeric = _numeric_features(study)
+    lines = [(one.transform, one.columns) for one in study.recipe.column_transforms]
+    lines.append((session.draft(_NEW_TRANSFORM) or next(iter(CELL_TRANSFORMS)), ()))
+    for place, (transform, columns) in enumerate(lines):
+        key = f"column_transforms_{place}"
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            st.selectbox(
+                "Take",
+                CELL_TRANSFORMS,
+                format_func=lambda name: CELL_TRANSFORMS[name].title,
+                width=150,
+                label_visibility="collapsed" if place else "visible",
+                **session.bound_to_action(f"{key}_name", transform, partial(_set_transform, place)),
+            )
+            st.multiselect(
+                "Of these columns",
+                dict.fromkeys((*numeric, *columns)),
+                select_all=False,
+                wrap=True,
+                placeholder="Choose columns",
+                label_visibility="collapsed" if place else "visible",
+                **session.bound(f"{key}_columns", columns, partial(_set_columns, place, transform)),
+            )
+
+
+def _set_transform(place: int, desk: Desk, name: str) -> None:
+    if place < len(now := desk.study.recipe.column_transforms):
+        desk.apply(lambda study: _set_columns(place, name, study, list(now[place].columns)))
+    else:
+        session.set_draft(desk, _NEW_TRANSFORM, name)
+
+
+def _set_columns(place: int, transform: str, study: Study, columns: list[str]) -> Study:
+    chosen = list(study.recipe.column_transforms)
+    new = [ColumnTransform(columns=columns, transform=transform)] if columns else []
+    chosen[place : place + 1] = new
+    return study.with_choices(column_transforms=chosen)
+
+
+def _smoothing(study: Study) -> None:
+    part = part_of(study, "smoothing", Smoothing())
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.number_input("Window (points)", 3, step=2, **part("window"))
+        st.number_input("Polynomial order", 0, **part("order"))
+        st.number_input("Derivative", 0, **part("derivative"))
+    st.caption("Savitzky-Golay, along each row. A derivative of 0 only smooths.")
+    apply_button(study, "smoothing", Smoothing())
+
+
+DIFFERENCES = StepKind(
+    title="Differences",
+    group=Group.NUMBERS,
+    help="Analyse the changes from one time to the next.",
+    fields=("differences", "series_column"),
+    controls=_differences,
+    in_words=_differences_in_words,
+)
+REVERSED = StepKind(
+    title="Reverse items",
+    group=Group.NUMBERS,
+    help="Turn round questions that are worded the other way.",
+    fields=("reversed_items",),
+    settings=("item_range",),
+    controls=_reversed,
+    in_words=_reversed_in_words,
+)
+COLUMN_TRANSFORMS = StepKind(
+    title="Transform some columns",
+    group=Group.NUMBERS,
+    help="A logarithm or a root, of chosen columns only.",
+    fields=("column_transforms",),
+    controls=_column_transforms,
+)
+NORMALISATION = choice_kind(
+    choices.NORMALISATION, Group.NUMBERS, "Even out depth, dilution or scatter between samples."
+)
+SMOOTHING = StepKind(
+    title="Smooth or differentiate",
+    group=Group.NUMBERS,
+    help="Take noise or a baseline out of spectra.",
+    fields=("smoothing",),
+    controls=_smoothing,
+)
+TRANSFORM = choice_kind(
+    choices.TRANSFORM, Group.NUMBERS, "A logarithm, root or log-ratio of every numeric feature."
+)

@@ -1,0 +1,45 @@
+"""A field's usual steps, chosen by hand."""
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.suggesting.practice import PRACTICES, usual_practice
+from pca_ui.panels import session, suggestions, text, widgets
+from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.state.study import Study
+
+_KEY = "practice"
+
+
+def _practice(study: Study) -> None:
+    name = session.draft(_KEY) or None
+    st.pills(
+        "This table holds",
+        PRACTICES,
+        format_func=lambda name: PRACTICES[name].title,
+        wrap=True,
+        **session.bound_to_action(
+            _KEY, name, lambda desk, x: session.set_draft(desk, _KEY, x or "")
+        ),
+    )
+    if name is None:
+        st.caption("You see the steps before they are applied.")
+        return
+    widgets.caption(PRACTICES[name].help)
+    try:
+        with widgets.busy():
+            usual = study.remember((_KEY, name), lambda: usual_practice(study.analysis, name))
+    except pc.DataError as error:
+        st.info(text.markdown(str(error)), icon=":material/info:")
+    else:
+        suggestions.offer(usual, _KEY)
+
+
+PRACTICE = StepKind(
+    title="Usual practice",
+    group=Group.PRACTICE,
+    help="The usual steps for a questionnaire, spectra, counts and more.",
+    fields=(),
+    controls=_practice,
+    is_offered=lambda study: has_rows(study) and study.has_result,
+)

@@ -1,0 +1,94 @@
+"""Columns that serve the analysis without being features."""
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.columns import numeric_names
+from pca_core.base.notes import named
+from pca_core.preparing.roles import Kind
+from pca_core.preparing.suggest import supplementary_columns
+from pca_ui.panels import session
+from pca_ui.panels.steps.controls import column_control
+from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.state.study import Study
+
+
+def _weights(study: Study) -> None:
+    column_control(study, "Weigh each row by", "weights", numeric_names(study.dataset.frame))
+    st.caption("Only the ratios matter. A row with a weight of 0, or with none, is left out.")
+
+
+def _supplementary(study: Study) -> None:
+    recipe = study.recipe
+    now = supplementary_columns(study.frame, recipe)
+    taken = {recipe.label, recipe.weights}
+    st.multiselect(
+        "Supplementary columns",
+        dict.fromkeys((*(name for name in study.kinds if name not in taken), *now)),
+        select_all=False,
+        wrap=True,
+        label_visibility="collapsed",
+        placeholder="Choose columns",
+        **session.bound("supplementary", now, lambda s, names: s.with_roles(supplementary=names)),
+    )
+    st.caption(
+        "They do not shape the components, but are drawn on them and tested against them, as the "
+        "label is. Until you choose, they are the categories and sample information that are not "
+        "features."
+    )
+
+
+def _date(study: Study) -> None:
+    frame, kinds = study.dataset.frame, study.kinds
+    numeric = numeric_names(frame)
+    dates = [name for name in frame.columns.tolist() if kinds.get(name) is Kind.DATE]
+    column_control(study, "Order the rows by", "date_column", (*dates, *numeric))
+    day_first_control(study, "day_first")
+
+
+def day_first_control(study: Study, key: str) -> None:
+    """Only once the question has come up, since most dates answer it themselves."""
+    if study.recipe.day_first is not None:
+        st.segmented_control(
+            "03/04/2020 is",
+            (True, False),
+            format_func=lambda day_first: "3 April" if day_first else "March 4",
+            required=True,
+            **session.bound(
+                key, study.recipe.day_first, lambda s, first: s.with_choices(day_first=first)
+            ),
+        )
+
+
+def _without_date(study: Study) -> Study:
+    try:
+        return study.with_roles(date_column=None, day_first=None)
+    except pc.DataError:
+        # A filter on dates still needs to know which comes first.
+        return study.with_roles(date_column=None)
+
+
+WEIGHTS = StepKind(
+    title="Row weights",
+    group=Group.ROLES,
+    help="Let some rows count for more, such as by population.",
+    fields=("weights",),
+    controls=_weights,
+)
+SUPPLEMENTARY = StepKind(
+    title="Supplementary columns",
+    group=Group.ROLES,
+    help="Draw and test columns without analysing them.",
+    fields=("supplementary",),
+    controls=_supplementary,
+    in_words=lambda recipe: named(recipe.supplementary or (), 4) or "none",
+)
+DATE = StepKind(
+    title="Date",
+    group=Group.ROLES,
+    help="The column that puts the rows in time order.",
+    fields=("date_column",),
+    settings=("day_first",),
+    controls=_date,
+    without=_without_date,
+)

@@ -1,0 +1,24 @@
+"""The roles that keep a column out of the features while it has them."""
+
+import pca_core as pc
+
+# Recipe fields, each with what the table of columns calls its role.
+ROLE_NAMES = {
+    "id_column": "row name",
+    "label": "label",
+    "weights": "weights",
+    "date_column": "date",
+    "series_column": "series",
+    "supplementary": "supplementary",
+}
+
+
+def columns_in(value: str | tuple[str, ...] | list[str] | None) -> list[str]:
+    """Those that the value of a role's field names."""
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def columns_with_roles(recipe: pc.Recipe, **changes: object) -> set[str]:
+    """Those that have a role in `recipe`, once it has the `changes`."""
+    fields = dict(recipe) | changes
+    return {name for role in ROLE_NAMES for name in columns_in(fields[role])}
