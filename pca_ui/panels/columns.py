@@ -68,7 +68,7 @@ def role_controls(study: Study) -> None:
     if groupings:
         st.toggle(
             "Use categorical columns as features",
-            help="All but those with a role, such as the label. Otherwise they only describe the rows.",
+            help="All that have no role, as the label has. Otherwise they only describe the rows.",
             **session.bound(
                 "use_categories",
                 set(groupings) <= set(features),

@@ -124,6 +124,11 @@ class Visitor:
         self.main.get_by_text(label, exact=True).first.click()
         return self.settle()
 
+    def add_step(self, title):
+        self.main.get_by_role("button", name="Add a step").click()
+        self.page.locator(".st-key-step_menu").get_by_text(title, exact=True).click()
+        return self.settle()
+
     def in_sidebar(self, label):
         self.sidebar.get_by_text(label, exact=True).first.click()
         return self.settle()

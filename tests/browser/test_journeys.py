@@ -20,7 +20,8 @@ def by_pattern(visitor, pattern, button):
 def test_an_analyst_builds_the_bank_recipe_and_reproduces_the_scores(visitor, bank_file):
     visitor.open().upload(bank_file).go("Prepare").click("Use categorical columns as features")
     by_pattern(visitor, "duration", "Leave out")
-    visitor.click("Dummy (0/1)").click("Min-max").tab("Clean up").click("Tidy category labels")
+    visitor.click("Encoding of categories").click("Dummy (0/1)").click("Min-max")
+    visitor.add_step("Tidy category labels").add_step("Months to numbers")
     visitor.choose("Month names to numbers", "month").click("Derive a year from the month order")
     visitor.go("Variance").type("Or a variance target (%)", 95).sees(
         "26 components of 44 keeps 95.68%"
@@ -41,10 +42,9 @@ def test_a_biologist_transposes_joins_normalises_and_ranks_genes(visitor):
     visitor.open().upload(("counts.csv", counts.rename("g{}".format).to_csv(index_label="gene")))
     visitor.click("Transpose").tab("Sample information")
     visitor.upload(("sheet.csv", sheet.to_csv(index=False)), "samples")
-    visitor.go("Prepare").click("Centre only").tab("Transform").click("To a total").click(
-        "log(1+x)"
-    )
-    visitor.tab("Rows").choose("Excluded rows", "SRR0 (row 1)").sees("5 rows and 60 features")
+    visitor.go("Prepare").click("Centre only").add_step("Normalise each row").click("To a total")
+    visitor.add_step("Transform").click("log(1+x)").add_step("Exclude rows")
+    visitor.choose("Excluded rows", "SRR0 (row 1)").sees("5 rows and 60 features")
     visitor.go("Projection").tab("In words").sees("separates the groups of condition")
     genes = pd.read_csv(visitor.go("Variables").tab("Table").download("variables.csv"))
     assert genes["feature"][0] == "g7"
@@ -55,9 +55,8 @@ def test_a_chemist_finds_a_spike_and_scores_new_spectra_after_a_restart(visitor,
     spectra.loc[11, "950"] += 45
     expected = pc.fit(spectra, row_normalisation="snv", scaling="none")
     visitor.open().upload(("nir.csv", spectra.to_csv(index=False)))
-    visitor.go("Prepare").click("Centre only").tab("Transform").click("SNV").type(
-        "Components kept", 3
-    )
+    visitor.go("Prepare").click("Centre only").add_step("Normalise each row").click("SNV")
+    visitor.type("Components kept", 3)
     visitor.go("Outliers").sees("row 12 has").sees("from 950")
     visitor.page.mouse.click(
         *visitor.on_screen("outliers", *pc.find_outliers(expected, 3).table.loc[0])

@@ -2,6 +2,7 @@
 
 from streamlit.testing.v1 import AppTest
 
+from pca_ui.panels.steps.listing import MENU, open_step
 from pca_ui.server.locations import SHELL, page_script
 from pca_ui.server.store import shared_store
 from pca_ui.state.desk import Desk
@@ -28,6 +29,16 @@ class App:
         assert not self.test.exception
         assert self.test.title[0].value == page.title()
         return self.test
+
+    def step(self, name):
+        """Prepare, with the controls of the step whose first Recipe field is `name`."""
+        open_step(self.desk, name)
+        return self.go("prepare")
+
+    def menu(self):
+        """Prepare, with "Add a step" open."""
+        self.go("prepare").session_state[MENU] = True
+        return self.test.run()
 
     def text(self):
         return " ".join(element.value for element in self.test.markdown)

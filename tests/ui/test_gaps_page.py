@@ -6,7 +6,7 @@ from tests.ui.driver import App
 
 def test_wine_shows_nothing_about_gaps():
     page = App().go("prepare")
-    assert len(page.segmented_control(key="missing").options) == 3
+    assert not [button for button in page.button if "Missing" in button.label]
     assert not [box for box in page.number_input if "missing" in box.label]
     assert "Gaps" not in [tab.label for tab in page.tabs]
 
@@ -19,6 +19,7 @@ def test_a_gappy_table_gets_the_picture_and_the_limits():
     page = app.go("prepare")
     assert any("lacks 30" in caption.value for caption in page.caption)
     assert not any("Nothing was left out" in text.value for text in page.markdown)
+    page = app.step("most_missing_in_column")
     assert not page.number_input(key="most_missing_in_column").set_value(29).run().exception
     assert app.study.recipe.most_missing_in_column == 0.29
     assert "x2" not in app.study.analysis.features

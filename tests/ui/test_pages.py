@@ -55,8 +55,7 @@ def test_a_choice_reaches_every_page(app):
 
 def test_a_refused_change_springs_back(app):
     app.desk.load_demo("digits")
-    app.desk.tabs["controls"] = "Transform"
-    page = app.go("prepare").segmented_control(key="transform").set_value("log").run()
+    page = app.step("transform").segmented_control(key="transform").set_value("log").run()
     assert "log(1+x)" in page.error[0].value
     assert page.segmented_control(key="transform").value == "none"
 
@@ -99,7 +98,7 @@ def test_every_tab_of_every_page_draws(app, name):
         app.desk.accept(app.study.corrections[0])
     for page in PAGES:
         for label in [tab.label for tab in app.go(page).tabs]:
-            keys = (page, "controls", "prepared")
+            keys = (page, "prepared")
             app.desk.tabs.update(dict.fromkeys(keys, label))
             opened = next(tab for tab in app.go(page).tabs if tab.label == label)
             assert len(opened.children), (page, label)
@@ -125,14 +124,13 @@ def test_a_new_upload_does_not_inherit_the_number_of_components(app):
 def test_a_keep_only_filter_stays_so_while_it_has_no_value(app):
     rule = pc.RowFilter("class", ["class_0"])
     app.change(lambda study: study.with_choices(row_filters=[rule]))
-    app.desk.tabs["controls"] = "Rows"
-    page = app.go("prepare").multiselect(key="values_class").set_value([]).run()
-    page.multiselect(key="values_class").set_value(["class_2"]).run()
+    page = app.step("row_filters").multiselect(key="row_filters_0_values").set_value([]).run()
+    page.multiselect(key="row_filters_0_values").set_value(["class_2"]).run()
     assert app.study.analysis.n_rows == 48
 
 
 def test_enter_in_the_pattern_only_shows_what_matches(app):
-    page = app.go("prepare").text_input(key="pattern").set_value("al*").run()
+    page = app.go("prepare").text_input[0].set_value("al*").run()
     assert "That is 2 columns" in " ".join(caption.value for caption in page.caption)
     assert app.study.analysis.n_features == 13
 

@@ -173,5 +173,8 @@ SMOOTHING = StepKind(
     controls=_smoothing,
 )
 TRANSFORM = choice_kind(
-    choices.TRANSFORM, Group.NUMBERS, "A logarithm, root or log-ratio of every numeric feature."
+    choices.TRANSFORM,
+    Group.NUMBERS,
+    "A logarithm, root or log-ratio of every numeric feature.",
+    title="Transform",
 )
