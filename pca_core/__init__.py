@@ -16,6 +16,7 @@ from pca_core.interpreting.summary import summarise
 from pca_core.interpreting.variables import describe_variables
 from pca_core.preparing.recipe import Recipe, RowFilter
 from pca_core.preparing.suggest import suggest_recipe
+from pca_core.reading.feature_information import join_features
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
@@ -34,6 +35,7 @@ __all__ = [
     "describe_variables",
     "find_outliers",
     "fit",
+    "join_features",
     "join_samples",
     "load_analysis",
     "load_demo",

@@ -18,6 +18,9 @@ from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 ANNOTATIONS = "annotations"
 # And for the paths of the files that it was read from, which no export may replace.
 INPUT_FILES = "input_files"
+# And for the information on its columns, as JSON.
+FEATURE_INFORMATION = "feature_information"
+_NUMBER_IN_A_NAME = re.compile(r"(?:(?<![^\W_])-)?\d+(?:[.,]\d+)?")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-(0\d|1[0-2])|\d{1,2}:\d\d(:\d\d(\.\d+)?)?"
@@ -99,6 +102,12 @@ def columns_matching(names: Sequence[str], pattern: str) -> list[str]:
         elif part or not chosen:
             raise DataError(f"No column matches {quoted(part)}.")
     return [name for name in names if name in chosen]
+
+
+def axis_numbers(names: Iterable[str]) -> Floats:
+    """The one number in each name, as in "1100 nm". NaN where it has none, or several."""
+    found = (_NUMBER_IN_A_NAME.findall(re.sub(r"cm\^?-1", "", name)) for name in names)
+    return np.array([float(x[0].replace(",", ".")) if len(x) == 1 else np.nan for x in found])
 
 
 def numeric_names(frame: pd.DataFrame) -> list[str]:

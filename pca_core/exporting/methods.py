@@ -9,6 +9,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import sample_note
+from pca_core.preparing.suggest import supplementary_columns
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
 
@@ -57,6 +58,8 @@ def methods_paragraph(
 
 def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
     convention, facts = analysis.convention, analysis.facts()
+    recipe = analysis.recipe
+    outside = supplementary_columns(analysis.frame, recipe) if recipe.supplementary else []
     part = "all" if analysis.n_rows == len(analysis.frame) else f"{analysis.n_rows:,} of the"
     return [
         f"Principal component analysis was run on {part} "
@@ -64,6 +67,9 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
         f"{counted(analysis.n_features, 'feature')}.",
         *reading_sentences(options),
         *(step.sentence(facts) for step in analysis.pipeline.steps),
+        f"{named(outside, 20)} served as supplementary, with no part in the fit."
+        if outside
+        else "",
         f"{_SOLVER} Following {convention.title}, {convention.describe()}.",
     ]
 

@@ -20,6 +20,8 @@ from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
 from pca_core.exporting.spreadsheets import inert, to_csv
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import whole_matrix
+from pca_core.preparing import polychoric
+from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.step import Facts, Step
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes, read_table
@@ -84,11 +86,13 @@ def build_script(
     levels = [level for name in texts for level in cleaned[name].cat.categories]
     guarded = not arguments and any(inert(text) != text for text in (*cleaned.columns, *levels))
     imports = {"import sys", *(["import re"] if guarded else [])}
-    imports |= {line for step in pipeline.steps if step.script(facts) for line in step.imports}
+    active = (step for step in pipeline.steps if step.script(facts) or step.field == "correlation")
+    imports |= {line for step in active for line in step.imports}
 
     def lines(steps: Iterable[Step]) -> str:
         return "\n".join(line for step in steps for line in step.script(facts))
 
+    every_line = lines(pipeline.steps)
     text = _TEMPLATES.get_template("reproduce.py.jinja").render(
         version=VERSION,
         doubt=doubt_sentence(analysis),
@@ -102,7 +106,10 @@ def build_script(
         others=None if arguments else _other_columns(facts, cleaned),
         span=_span(facts) if arguments else None,
         table_lines=lines(pipeline.table_steps),
-        row_lines=lines((*pipeline.row_steps, pipeline.gap_limits, pipeline.gappy_rows)),
+        row_lines=_row_lines(pipeline, facts),
+        terms=facts.terms,
+        uses=every_line.__contains__,
+        latent=polychoric if facts.latent else None,
         number_lines=lines(pipeline.number_steps),
         encoding_lines=lines([pipeline.encoding]),
         scaling_lines=lines([pipeline.scaling]),
@@ -114,6 +121,15 @@ def build_script(
         return Script(text, None)
     numbers = pd.DataFrame({marker: np.arange(1, len(cleaned) + 1)})
     return Script(text, pd.concat([numbers, cleaned], axis=1))
+
+
+def _row_lines(pipeline: Pipeline, facts: Facts) -> str:
+    """The early lines see every row, as the core does, but after any differences."""
+    first = [pipeline.differences] if pipeline.differences else []
+    lines = [line for step in first for line in step.script(facts)]
+    lines += [line for step in pipeline.steps for line in step.early_script(facts)]
+    others = (step for step in pipeline.choosing_steps if step not in first)
+    return "\n".join([*lines, *(line for step in others for line in step.script(facts))])
 
 
 def _matrix_script(analysis: Analysis, components: int) -> Script:

@@ -13,7 +13,7 @@ from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.filled import filled_column
+from pca_core.interpreting.filled import FILLED, filled_column
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.variables import describe_variables, reconstruction
 from pca_core.preparing.recipe import Recipe
@@ -23,8 +23,11 @@ from pca_core.suggesting.review import input_files
 def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
     """Every table that `analysis` can give, by its file's name."""
     k, n, p = analysis.checked_count(components), analysis.n_rows, analysis.n_features
-    ids = 1 + len({analysis.recipe.id_column, analysis.recipe.label} - {None})
-    filled = analysis.facts().filled_cells > 0
+    ids, aside = 1 + len(_identifying(analysis.recipe)), len(analysis.supplementary or ())
+    filled = analysis.filled_share > 0 or bool(
+        analysis.supplementary and filled_column(analysis.supplementary)
+    )
+    about = analysis.feature_information
 
     def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
         return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
@@ -45,13 +48,14 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
         "variables": Sheet(
             "Variables",
             "Each feature's correlations, cos² and contributions (%).",
-            (p, 1 + 3 * k),
+            (p, 1 + 3 * k + (0 if about is None else 1 + about.shape[1])),
             lambda: variables_table(analysis, k),
         ),
         "scores": Sheet(
             "Scores",
-            "Every fitted row on the kept components, beside its id and label.",
-            (n, ids + k + int(filled)),
+            f"Every fitted {'and supplementary ' if aside else ''}row on the kept components, "
+            "beside its id and label.",
+            (n + aside, ids + k + int(filled) + int(aside > 0)),
             lambda: scores_table(analysis, k),
         ),
         "prepared": Sheet(
@@ -97,8 +101,17 @@ def write_tables(
 
 
 def scores_table(analysis: Analysis, components: int) -> pd.DataFrame:
+    """The fitted rows and any supplementary ones, in the table's order."""
     values = analysis.scores(components).assign(**filled_column(analysis.fitted))
-    return beside_ids(values, analysis.frame, analysis.rows, analysis.recipe)
+    if (aside := analysis.supplementary) is None:
+        return beside_ids(values, analysis.frame, analysis.rows, analysis.recipe)
+    others = analysis.supplementary_scores(components).assign(**filled_column(aside))
+    values = pd.concat([values.assign(supplementary=0), others.assign(supplementary=1)])
+    if FILLED in values:
+        values[FILLED] = values.pop(FILLED).fillna(0).astype(int)
+    rows = np.concatenate([analysis.rows, aside.positions])
+    order = np.argsort(rows)
+    return beside_ids(values.iloc[order], analysis.frame, rows[order], analysis.recipe)
 
 
 def variables_table(
@@ -112,6 +125,11 @@ def variables_table(
         "contribution": found.contributions,
     }
     table = pd.concat([part.add_suffix(f" {name}") for name, part in parts.items()], axis=1)
+    if (information := analysis.feature_information) is not None:
+        about = information.reindex(analysis.encoder.sources).rename_axis(None)
+        about.insert(0, "column", about.index, allow_duplicates=True)
+        table = pd.concat([table, about.set_axis(table.index)], axis=1)
+        table = table.set_axis(unique_names(["feature", *table.columns])[0][1:], axis=1)
     if ranked_by is not None:
         table = table.iloc[np.argsort(-found.contributions.to_numpy()[:, ranked_by], kind="stable")]
     return table.reset_index()
@@ -127,8 +145,8 @@ def outliers_table(analysis: Analysis, found: Outliers) -> pd.DataFrame:
 def beside_ids(
     values: pd.DataFrame, frame: pd.DataFrame, rows: Ints, recipe: Recipe
 ) -> pd.DataFrame:
-    """`values` after each row's number (from 1), id and label."""
-    names = [name for name in dict.fromkeys((recipe.id_column, recipe.label)) if name in frame]
+    """`values` after each row's number (from 1), id, date and label."""
+    names = [name for name in _identifying(recipe) if name in frame]
     ids = frame[names].iloc[rows].reset_index(drop=True)
     numbers = pd.DataFrame({"row": np.asarray(rows) + 1})
     table = pd.concat([numbers, ids, values.reset_index(drop=True)], axis=1)
@@ -136,3 +154,8 @@ def beside_ids(
     headings = unique_names([*values.columns, *ids.columns, "row"])[0]
     width = values.shape[1]
     return table.set_axis([headings[-1], *headings[width:-1], *headings[:width]], axis=1)
+
+
+def _identifying(recipe: Recipe) -> list[str]:
+    roles = (recipe.id_column, recipe.series_column, recipe.date_column, recipe.label)
+    return [name for name in dict.fromkeys(roles) if name is not None]

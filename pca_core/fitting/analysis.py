@@ -2,27 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints, Mask
-from pca_core.base.columns import require_columns, row_names, with_text_names
-from pca_core.base.errors import DataError, NoScoresError
-from pca_core.base.notes import counted
+from pca_core.base.columns import FEATURE_INFORMATION, require_columns, row_names, with_text_names
+from pca_core.base.dates import has_day_first
+from pca_core.base.errors import DataError, NoScoresError, RemediableError, Remedy
+from pca_core.base.notes import counted, quoted
+from pca_core.base.weighing import effective_count
 from pca_core.fitting.matrices import measure_matrix
-from pca_core.fitting.measuring import Measured, measure, varying_features
+from pca_core.fitting.measuring import Measured, measure, supplementary_rows, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.passes import MatrixSurvey
-from pca_core.fitting.remarks import notes_on
+from pca_core.fitting.remarks import notes_on, unweighted_steps
 from pca_core.fitting.solver import MatrixSample, Solution, solve
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.correlating import Spearman
 from pca_core.preparing.steps.step import Batch, Facts
+from pca_core.preparing.steps.terms import Terms
 from pca_core.preparing.suggest import unused_column_notes, with_roles
+from pca_core.reading.feature_information import information_of
 
 _REMEMBERED_SCORES = 12
 
@@ -54,6 +60,16 @@ class Analysis(Model):
     def rows(self) -> Ints:
         """The fitted rows' positions in the table."""
         return self.fitted.positions
+
+    @property
+    def weights(self) -> Floats | None:
+        """Of the fitted rows, with the mean 1. None where all count alike."""
+        return self._measured.weights
+
+    @cached_property
+    def supplementary(self) -> Rows | None:
+        """The rows of `frame` that are scored though they were not fitted, if there are any."""
+        return supplementary_rows(self.pipeline, self._measured.rows) or None
 
     @property
     def moments(self) -> Moments:
@@ -95,42 +111,78 @@ class Analysis(Model):
         """Of the table's rows at `positions`."""
         return row_names(self.frame, self.recipe.id_column, positions)
 
+    def supplementary_scores(self, components: int | None = None) -> pd.DataFrame:
+        """As `scores`, of the supplementary rows. It has no row where there are none."""
+        if self.supplementary is None:
+            return self.scores(components).iloc[:0]
+        return self.scores_of(self.supplementary, components)
+
     def solve(
-        self, features: Floats, *, gaps: Mask | None = None, rescale: bool = True, axes: bool = True
+        self,
+        features: Floats,
+        *,
+        gaps: Mask | None = None,
+        weights: Floats | None = None,
+        rescale: bool = True,
+        axes: bool = True,
     ) -> Solution:
         """Solve other rows as ours were, for a resampling that must test this very model.
 
         Args:
             features: Unscaled, features by rows.
             gaps: The cells of `features` that were missing. They are treated afresh, as ours were.
-            rescale: False keeps our divisors.
+            weights: Of those rows.
+            rescale: False keeps our divisors, and any ranks.
             axes: False gives only the variances.
         """
         scaling = self.pipeline.scaling if rescale else self.scaling
-        return solve(self._sample(features, gaps), scaling, self.convention, axes=axes)
+        if rescale:
+            features = self._ranked_afresh(features, gaps, weights)
+        return solve(self._sample(features, gaps, weights), scaling, self.convention, axes=axes)
 
-    def refilled(self, features: Floats, gaps: Mask, unseen: Ints | None = None) -> Floats:
-        """Unscaled `features` by rows, with their `gaps` filled afresh.
+    def refilled(
+        self,
+        features: Floats,
+        gaps: Mask,
+        unseen: Ints | None = None,
+        weights: Floats | None = None,
+    ) -> Floats:
+        """Unscaled `features` by rows, with any `weights`, with their `gaps` filled afresh.
 
         The fill is not fitted to the rows at the places `unseen`.
         """
         fill, count = self.pipeline.fill, self.n_numbers
-        # A fill that comes first cannot be repeated after the other steps.
-        if fill is None or fill.comes_first or not gaps.any():
+        if not (fill and self.pipeline.fills_last and gaps.any()):
             return features
         features = np.where(gaps, np.nan, features)
         numbers = Batch(features[:count], self.encoder.numbers, np.arange(features.shape[1]))
-        seen = numbers.values if unseen is None else np.delete(numbers.values, unseen, axis=1)
-        fill.roughly().fit(MatrixSurvey(seen)).apply(numbers)
+        seen = numbers.values
+        if unseen is not None:
+            seen = np.delete(seen, unseen, axis=1)
+            weights = None if weights is None else np.delete(weights, unseen)
+        fill.roughly().fit(MatrixSurvey(seen, numbers.columns, weights)).apply(numbers)
         return features
 
-    def _sample(self, features: Floats, gaps: Mask | None) -> MatrixSample:
-        fill, count = self.pipeline.fill, self.n_numbers
+    def _ranked_afresh(self, features: Floats, gaps: Mask | None, weights: Floats | None) -> Floats:
+        if not isinstance(ranks := self.pipeline.correlation, Spearman):
+            return features
+        numbers = np.s_[: self.n_numbers]
+        known = features if gaps is None else np.where(gaps, np.nan, features)
+        ranked = features.copy()
+        afresh = ranks.afresh(known[numbers], weights)
+        np.copyto(ranked[numbers], afresh, where=~np.isnan(afresh))
+        return ranked
+
+    def _sample(self, features: Floats, gaps: Mask | None, weights: Floats | None) -> MatrixSample:
+        fill, count, latent = self.pipeline.fill, self.n_numbers, self.encoder.is_latent
         if gaps is None:
-            return MatrixSample(features, count)
-        if fill and fill.is_pairwise:
-            return MatrixSample(np.where(gaps, np.nan, features), count, count * fill.standardises)
-        return MatrixSample(self.refilled(features, gaps), count)
+            return MatrixSample(features, count, None, weights, latent)
+        if latent or (fill and fill.is_pairwise):
+            correlated = count if latent or (fill and fill.standardises) else 0
+            return MatrixSample(
+                np.where(gaps, np.nan, features), count, correlated, weights, latent
+            )
+        return MatrixSample(self.refilled(features, gaps, weights=weights), count, None, weights)
 
     @property
     def filled_share(self) -> float:
@@ -146,6 +198,7 @@ class Analysis(Model):
         """What the steps need to describe and repeat this fit."""
         numeric, categorical = self.pipeline.split_features(self.frame)
         read = (name for step in self.pipeline.steps for name in step.columns)
+        aside = self.recipe.supplementary_filters or self.recipe.supplementary_rows
         return Facts(
             source=self.source,
             frame=self.frame,
@@ -158,7 +211,13 @@ class Analysis(Model):
             filled_cells=self._filled_cells,
             lost_rows_to_gaps=self._measured.lost_rows_to_gaps,
             sd_ddof=self.convention.sd_ddof,
-            fill=self.encoder.fill,
+            fitted={x.field: (x, self.encoder.before(x).numbers) for x in self.encoder.steps},
+            terms=Terms(self.weights is not None, bool(aside)),
+            zero_is_missing=self.pipeline.zero_is_missing,
+            effective_rows=self.effective_rows,
+            unweighted=unweighted_steps(self._measured),
+            supplementary_rows=len(self.supplementary or ()),
+            latent=self.encoder.is_latent,
             pairwise=self.moments.pairwise,
             repaired=self.moments.pairwise
             and solve(self._measured, self.scaling, self.convention, axes=False).repair > 0,
@@ -204,7 +263,14 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
     recipe = (recipe or Recipe()).for_fit(**changes)
     derived, derived_notes = Pipeline.of(recipe).derive(source)
     if recipe.features is None or recipe.suggest:
-        recipe = with_roles(derived, recipe)
+        asked, recipe = recipe, with_roles(derived, recipe)
+        if asked.features is None and Pipeline.of(recipe).differences:
+            derived, derived_notes = Pipeline.of(recipe).derive(source)
+    if recipe.date_column is not None:
+        # So that a few new rows are read as these were.
+        recipe = recipe.replace(
+            day_first=has_day_first(derived[recipe.date_column], recipe.day_first)
+        )
     require_columns(derived, recipe.features or ())
     if not recipe.features:
         raise DataError(
@@ -227,18 +293,45 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
 
 def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> Analysis:
     recipe = pipeline.recipe
-    require_columns(reusable.rows.frame, filter(None, (recipe.label, recipe.id_column)))
+    frame = reusable.rows.frame
+    require_columns(frame, filter(None, (recipe.id_column, *sorted(recipe.outside_columns))))
+    _require_standardising(pipeline)
+    _require_names(frame, recipe)
     measured, left_out = varying_features(reusable, recipe)
     solution = solve(measured, pipeline.scaling, pipeline.convention)
+    n_rows = (recipe.sample_size or 0) if recipe.matrix else len(measured.rows)
     return Analysis(
         pipeline=pipeline,
         encoder=measured.rows.encoder,
         scaling=solution.scaling,
         components=solution.components,
-        n_rows=(recipe.sample_size or 0) if recipe.matrix else len(measured.rows),
+        n_rows=n_rows,
+        effective_rows=n_rows if measured.weights is None else effective_count(measured.weights),
+        information=frame.attrs.get(FEATURE_INFORMATION, ""),
         notes=notes_on(measured, recipe, solution, left_out),
         doubts=(),
         source=source,
         _measured=measured,
         _reusable=None if recipe.matrix else reusable,
     )
+
+
+def _require_standardising(pipeline: Pipeline) -> None:
+    if pipeline.recipe.correlation != "pearson" and pipeline.recipe.scaling != "standard":
+        raise RemediableError.listing(
+            f"{pipeline.correlation.title} correlations go only with standardising.",
+            [
+                Remedy("Standardise", {"scaling": "standard"}),
+                Remedy("Use Pearson's correlations", {"correlation": "pearson"}),
+            ],
+        )
+
+
+def _require_names(frame: pd.DataFrame, recipe: Recipe) -> None:
+    if recipe.feature_names is None:
+        return
+    if (information := information_of(frame)) is None or recipe.feature_names not in information:
+        raise DataError(
+            f"The features are to be named by {quoted(recipe.feature_names)}, which is in no "
+            "feature information. Join that first."
+        )

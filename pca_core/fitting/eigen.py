@@ -24,7 +24,7 @@ class Eigenpairs:
 
 def covariance_of(moments: Moments, scale: Floats, convention: Convention) -> Floats:
     """Scaling a feature scales its row and column of C, so no row is read again."""
-    return moments.scatter / np.outer(scale, scale) / (moments.n - convention.covariance_ddof)
+    return moments.scatter / np.outer(scale, scale) / moments.divisor(convention.covariance_ddof)
 
 
 def decompose_covariance(

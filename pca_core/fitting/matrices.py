@@ -18,7 +18,7 @@ from pca_core.reading.matrices import covariance_matrix
 _FIELDS_THAT_APPLY = {
     *("features", "label", "id_column", "categorical", "suggest"),
     *("matrix", "sample_size", "scaling", "convention", "missing", "encoding", "row_total"),
-    "fill_components",
+    *("fill_components", "feature_names", "log_offset", "item_range", "day_first"),
 }
 
 

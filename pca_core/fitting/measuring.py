@@ -6,20 +6,33 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.errors import DataError
+from pca_core.base.columns import require_columns
+from pca_core.base.errors import DataError, RemediableError, Remedy
 from pca_core.base.limits import check_matrix
-from pca_core.base.notes import Notes, counted, named
+from pca_core.base.notes import Caution, Notes, counted, named
+from pca_core.base.weighing import weighted_quantiles
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.passes import RowSurvey, final_moments, observed_cells, quantiles_of, skews_of
+from pca_core.fitting.passes import (
+    RowSurvey,
+    final_moments,
+    means_of,
+    observed_cells,
+    quantiles_of,
+    skews_of,
+)
+from pca_core.fitting.remedies import with_remedies
 from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.new_rows import outside_rows
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import Category
 from pca_core.preparing.steps.selecting import MostVariable
+from pca_core.preparing.steps.step import Fill
+from pca_core.preparing.steps.transforms import BlockedError
 
 # The Recipe fields that act only after the rows have been measured.
-_AFTER_MEASURING = {"scaling", "convention", "label", "features"}
+_AFTER_MEASURING = {"scaling", "convention", "label", "features", "supplementary", "feature_names"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +54,17 @@ class Measured:
     def n_numbers(self) -> int:
         return len(self.rows.encoder.numbers)
 
+    @property
+    def weights(self) -> Floats | None:
+        return self.rows.weights
+
     def matrix(self) -> Floats:
         return self.rows.matrix()
 
     def quartiles(self) -> Floats:
         if self.moments.pairwise:
             cells = observed_cells(self.rows)[: self.n_numbers]
-            return np.nanquantile(cells, [0.25, 0.75], axis=1)
+            return weighted_quantiles(cells, [0.25, 0.75], self.weights)
         return quantiles_of(self.rows, [0.25, 0.75])
 
     def take(self, features: Ints) -> "Measured":
@@ -77,8 +94,7 @@ class Measured:
         complete = (wanted & set(self.rows.encoder.numeric)) - self.missing_cells.keys()
         return (
             recipe.features == tuple(name for name in own.features or () if name in wanted)
-            and not self.pipeline.mixes_columns
-            and not self.pipeline.gap_limits.is_set
+            and not self.pipeline.needs_every_column
             and not self.lost_rows_to_gaps
             # Otherwise a row could be left with no measurement.
             and (bool(complete) or not self.missing_cells)
@@ -87,6 +103,7 @@ class Measured:
 
 def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
     """Measure the derived `frame`. `notes` are those of the steps so far."""
+    require_columns(frame, (name for step in pipeline.steps for name in step.columns))
     gaps, chosen, row_notes = pipeline.choose_cells(frame)
     numeric, categorical = gaps.numeric, gaps.categorical
     positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
@@ -102,17 +119,25 @@ def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
         notes += (f"Left out {counted(len(empty), 'column')} (empty): {named(empty)}.",)
         missing_cells = {name: n for name, n in missing_cells.items() if n < len(positions)}
         numeric = [name for name in numeric if name not in set(empty)]
-    categories = [Category.of(frame[name], positions) for name in categorical if name not in empty]
+    weights = pipeline.weights_in(frame, positions)
+    own = None if weights is None else weights[positions]
+    categories = [Category.of(frame[x], positions, own) for x in categorical if x not in empty]
     if single := [category.column for category in categories if len(category.levels) == 1]:
         notes += (f"Left out {counted(len(single), 'column')} (constant): {named(single)}.",)
     encoding = pipeline.encoding.fitted_to(c for c in categories if len(c.levels) > 1)
     if not numeric and not encoding.categories:
         raise DataError("No feature varies among these rows, so there is nothing to analyse.")
 
-    rows = Rows(frame, positions, Encoder(tuple(numeric), (), encoding), bool(missing_cells))
+    encoder = Encoder(tuple(numeric), (), encoding)
+    rows = Rows(
+        frame, positions, encoder, bool(missing_cells), (), pipeline.zero_is_missing, weights
+    )
+    _require_a_possible_mix(pipeline, rows)
     rows, moments, step_notes = _fit_steps(pipeline, rows)
     # A transform is the remedy for skew, so there is nothing to advise once one is chosen.
-    skews = skews_of(rows, moments) if pipeline.recipe.transform == "none" else None
+    recipe = pipeline.recipe
+    as_measured = recipe.transform == "none" and recipe.correlation == "pearson"
+    skews = skews_of(rows, moments) if as_measured else None
     lost = len(positions) < chosen.sum()
     return Measured(pipeline, rows, moments, skews, missing_cells, bool(lost), notes + step_notes)
 
@@ -122,21 +147,52 @@ def _fit_steps(pipeline: Pipeline, rows: Rows) -> tuple[Rows, Moments, Notes]:
     offered = len(rows.encoder.numeric)
     most = min(offered, pipeline.recipe.most_variable or offered)
     check_matrix(len(rows), len(rows.encoder.sources) - offered + most)
+    aside = supplementary_rows(pipeline, rows)
     # With no gap, a fill serves only new rows. Fitted last, it can use the moments.
-    fill = pipeline.fill
-    late = [fill] if fill and not (rows.has_gaps or fill.comes_first) else []
+    gappy = rows.has_gaps or (aside is not None and aside.has_gaps)
+    late = [pipeline.fill] if pipeline.fill and pipeline.fills_last and not gappy else []
     notes: Notes = ()
-    for step in pipeline.number_steps:
-        if step in late or (isinstance(step, MostVariable) and most == offered):
-            continue
-        step = step.fit(RowSurvey(rows))
-        rows = rows.under(rows.encoder.then(step))
-        if isinstance(step, MostVariable):
-            notes += (step.note(offered),)
-    moments = final_moments(rows)
+    try:
+        for step in pipeline.number_steps:
+            if step in late or (isinstance(step, MostVariable) and most == offered):
+                continue
+            step = step.fit(RowSurvey(rows))
+            if isinstance(step, MostVariable):
+                notes += (step.note(offered),)
+            elif not isinstance(step, Fill):
+                notes += tuple(map(Caution, step.caveats(rows.encoder.numbers)))
+            rows = rows.under(rows.encoder.then(step))
+        moments = final_moments(rows)
+        if aside:
+            # So that a row that the steps cannot take is refused now, and not by some later page.
+            means_of(aside.under(rows.encoder))
+    except BlockedError as error:
+        parts = [rows, aside.under(rows.encoder)] if aside else [rows]
+        raise with_remedies(error, pipeline.recipe, parts) from None
     for step in late:
         rows = rows.under(rows.encoder.then(step.fit(RowSurvey(rows, moments))))
     return rows, moments, notes
+
+
+def supplementary_rows(pipeline: Pipeline, fitted: Rows) -> Rows | None:
+    """Those that `pipeline` sets aside, under the steps of the `fitted` rows. It may be empty."""
+    if not (aside := pipeline.supplementary_in(fitted.frame)).any():
+        return None
+    return outside_rows(pipeline, fitted.encoder, fitted.frame, aside)
+
+
+def _require_a_possible_mix(pipeline: Pipeline, rows: Rows) -> None:
+    recipe, correlation = pipeline.recipe, pipeline.correlation
+    if correlation.is_latent and (categorical := rows.encoder.categorical):
+        raise DataError(
+            f"Polychoric correlations need ordered answers, and {named(categorical)} has no order. "
+            "Put its categories in order, or leave it out."
+        )
+    if recipe.smoothing and rows.has_gaps and pipeline.fill and pipeline.fill.is_pairwise:
+        raise RemediableError.listing(
+            "Smoothing needs the gaps filled first, so the covariances cannot be pairwise.",
+            [Remedy("Fill the gaps by iterative PCA", {"missing": "iterative"})],
+        )
 
 
 def varying_features(measured: Measured, recipe: Recipe) -> tuple[Measured, Notes]:

@@ -1,6 +1,7 @@
 """A fitted model: enough to score new rows, with none of the fitted rows."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
+from pca_core.base.columns import label_of, unique_names
 from pca_core.base.errors import DataError, NoScoresError
-from pca_core.base.notes import Caution, Notes, counted, named
+from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.components import Components
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.encoder import Encoder
@@ -21,6 +23,7 @@ from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.deriving import YEAR
 from pca_core.preparing.steps.encoding import Category
 from pca_core.preparing.steps.scaling import Scaling
+from pca_core.reading.feature_information import information_in
 
 _FAR_OFF = 10
 
@@ -38,6 +41,10 @@ class Model:
     components: Components
     # For a matrix, the sample size that was given, or 0.
     n_rows: int
+    # Kish's count of them, which is lower where they have weights.
+    effective_rows: float
+    # The feature information, as `information_in` reads it.
+    information: str
     notes: Notes
     # The reasons of the corrections that were still open. Every export carries them.
     doubts: tuple[str, ...]
@@ -67,7 +74,18 @@ class Model:
     @property
     def features(self) -> list[str]:
         """The names of the prepared matrix's columns: the numeric ones, then the indicators."""
-        return list(self.encoder.names)
+        return list(self._display_names)
+
+    @property
+    def feature_information(self) -> pd.DataFrame | None:
+        """What was joined to the table, under its columns' own names."""
+        return information_in(self.information)
+
+    def about_features(self, column: str) -> pd.Series:
+        """One `column` of the feature information, with a value or a gap for each feature."""
+        if (information := self.feature_information) is None or column not in information:
+            raise DataError(f"No feature information has a column {quoted(column)}.")
+        return information[column].reindex(self.encoder.sources).set_axis(self._feature_index)
 
     @property
     def n_features(self) -> int:
@@ -222,8 +240,20 @@ class Model:
         return pd.concat([self.eigenvalues, self.explained_ratio, self.cumulative_ratio], axis=1)
 
     @cached_property
+    def _display_names(self) -> list[str]:
+        """A name that several features share is followed by the column's own."""
+        own, information = self.encoder.names, self.feature_information
+        if information is None or self.recipe.feature_names is None:
+            return own
+        given = information[self.recipe.feature_names].reindex(self.encoder.numbers).tolist()
+        names = [name if pd.isna(x) else label_of(x) for name, x in zip(own, given, strict=False)]
+        counts = Counter(names)
+        names = [x if counts[x] == 1 else f"{x} ({n})" for n, x in zip(own, names, strict=False)]
+        return unique_names([*names, *own[len(names) :]])[0]
+
+    @cached_property
     def _feature_index(self) -> pd.Index:
-        return pd.Index(self.encoder.names, name="feature")
+        return pd.Index(self._display_names, name="feature")
 
     def _by_component(self, values: Floats, name: str) -> pd.Series:
         return pd.Series(values, pd.Index(self.components.names, name="component"), name=name)

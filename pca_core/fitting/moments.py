@@ -1,20 +1,21 @@
 """Means and centred cross-products, accumulated one block of rows at a time."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.preparing.pairwise import observed_mean, pairwise_covariance
+from pca_core.preparing.polychoric import polychoric_correlations
 
 
 @dataclass(frozen=True, eq=False)
 class Moments:
     """All that PCA needs to know about n rows of p features.
 
-    `scatter` is the sum of (x - mean)(x - mean)ᵀ, p by p, or only its diagonal where p by p
-    would be too large to form.
+    `scatter` is the weighted sum of (x - mean)(x - mean)ᵀ, p by p, or only its diagonal where
+    p by p would be too large to form.
     """
 
     n: int
@@ -24,49 +25,63 @@ class Moments:
     high: Floats
     # Whether each entry comes from its own rows, so that eigenvalues may be negative.
     pairwise: bool = False
+    # The sum of the rows' weights, where that is not n.
+    weight: float | None = None
 
     @classmethod
-    def of(cls, blocks: Iterable[Floats], *, cross: bool) -> "Moments":
-        """Accumulate blocks, each features by rows. The blocks are overwritten."""
-        n = 0
-        for block in blocks:
+    def of(cls, blocks: Iterable[tuple[Floats, Floats | None]], *, cross: bool) -> "Moments":
+        """Accumulate blocks, each features by rows with any weights. They are overwritten."""
+        n, weight = 0, 0.0
+        for block, weights in blocks:
             if n == 0:
                 # Any origin near the mean avoids the cancellation in E[x²] - E[x]².
                 # Within the range, it also leaves a constant feature exactly no scatter.
                 low, high = block.min(axis=1), block.max(axis=1)
-                origin = block.mean(axis=1).clip(low, high)
+                origin = np.average(block, axis=1, weights=weights).clip(low, high)
                 total = np.zeros(len(block))
                 products = np.zeros((len(block),) * (2 if cross else 1))
             else:
                 np.minimum(low, block.min(axis=1), out=low)
                 np.maximum(high, block.max(axis=1), out=high)
             block -= origin[:, np.newaxis]
-            total += block.sum(axis=1)
+            total += block.sum(axis=1) if weights is None else block @ weights
+            if weights is not None:
+                block *= np.sqrt(weights)
             products += block @ block.T if cross else np.einsum("ij,ij->i", block, block)
             n += block.shape[1]
-        shift = total / n
+            weight += block.shape[1] if weights is None else float(weights.sum())
+        shift = total / weight
         products -= np.outer(total, shift) if cross else total * shift
-        return cls(n, origin + shift, products, low, high)
+        return cls(n, origin + shift, products, low, high, weight=weight)
 
     @classmethod
-    def of_pairs(cls, values: Floats, correlated: int) -> "Moments":
+    def of_pairs(cls, values: Floats, correlated: int, weights: Floats | None = None) -> "Moments":
         """Of the observed cells of `values`, features by rows. See `pairwise_covariance`."""
         n = values.shape[1]
-        scatter = pairwise_covariance(values, correlated) * (n - 1)
+        scatter = pairwise_covariance(values, correlated, weights) * (n - 1)
         low, high = (np.nan_to_num(end.reduce(values, axis=1)) for end in (np.fmin, np.fmax))
-        return cls(n, observed_mean(values), scatter, low, high, pairwise=True)
+        return cls(n, observed_mean(values, weights), scatter, low, high, pairwise=True)
+
+    @classmethod
+    def of_items(cls, values: Floats, weights: Floats | None = None) -> "Moments":
+        """As `of_pairs`, with the answers' own spreads and their polychoric correlations."""
+        observed = cls.of_pairs(values, 0, weights)
+        root = np.sqrt(np.diagonal(observed.scatter).clip(0))
+        scatter = polychoric_correlations(values, weights) * np.outer(root, root)
+        return replace(observed, scatter=scatter)
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""
-        n = self.n + other.n
+        ours, theirs = self.weight or self.n, other.weight or other.n
         gap = other.mean - self.mean
         between = np.outer(gap, gap) if self.has_cross_products else gap**2
         return Moments(
-            n,
-            self.mean + gap * (other.n / n),
-            self.scatter + other.scatter + between * (self.n * other.n / n),
+            self.n + other.n,
+            self.mean + gap * (theirs / (ours + theirs)),
+            self.scatter + other.scatter + between * (ours * theirs / (ours + theirs)),
             np.minimum(self.low, other.low),
             np.maximum(self.high, other.high),
+            weight=ours + theirs,
         )
 
     def take(self, features: Ints) -> "Moments":
@@ -74,15 +89,19 @@ class Moments:
             return self
         scatter = self.scatter[np.ix_(*[features] * self.scatter.ndim)]
         mean, low, high = (x[features] for x in (self.mean, self.low, self.high))
-        return Moments(self.n, mean, scatter, low, high, self.pairwise)
+        return Moments(self.n, mean, scatter, low, high, self.pairwise, self.weight)
 
     @property
     def has_cross_products(self) -> bool:
         return self.scatter.ndim == 2
 
+    def divisor(self, ddof: int) -> float:
+        """Of the scatter: n - ddof, once the weights have the mean 1."""
+        return (self.n - ddof) * ((self.weight or self.n) / self.n)
+
     def variance(self, ddof: int) -> Floats:
         squares = np.diagonal(self.scatter) if self.has_cross_products else self.scatter
-        return np.maximum(squares, 0) / (self.n - ddof)
+        return np.maximum(squares, 0) / self.divisor(ddof)
 
     def varying(self) -> Ints:
         """The features that differ by more than rounding, whatever their unit."""

@@ -1,11 +1,13 @@
 """The passes over the rows. Each is a summary of batches that merges, apart from the quantiles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.base.weighing import weighted_quantiles
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.pairwise import observed_mean
 from pca_core.preparing.rows import Rows
@@ -20,15 +22,19 @@ _SKEW_SAMPLE_CELLS = 500_000
 def moments_of(rows: Rows, *, cross: bool) -> Moments:
     """Of the unscaled features, with every cross-product or only the squares."""
     return rows.summarise(
-        lambda batches: Moments.of((batch.values for batch in batches), cross=cross), Moments.merge
+        lambda batches: Moments.of(((b.values, b.weights) for b in batches), cross=cross),
+        Moments.merge,
     )
 
 
 def final_moments(rows: Rows) -> Moments:
     """Those that are decomposed, of `rows` under all their steps."""
     fill = rows.encoder.fill
+    if rows.encoder.is_latent:
+        return Moments.of_items(observed_cells(rows), rows.weights)
     if fill and fill.is_pairwise and rows.filled_counts().any():
-        return Moments.of_pairs(observed_cells(rows), len(rows.encoder.numbers) * fill.standardises)
+        correlated = len(rows.encoder.numbers) * fill.standardises
+        return Moments.of_pairs(observed_cells(rows), correlated, rows.weights)
     return moments_of(rows, cross=len(rows) > len(rows.encoder.sources))
 
 
@@ -37,15 +43,31 @@ def observed_cells(rows: Rows) -> Floats:
     return np.where(rows.gaps(), np.nan, rows.matrix())
 
 
-def means_of(rows: Rows) -> Floats:
-    """Of each feature, skipping its gaps."""
+def means_of(rows: Rows, of: Callable[[Floats], Floats] | None = None) -> Floats:
+    """Of each feature, or of a function of it, skipping its gaps."""
 
-    def sums(batches: Iterator[Batch]) -> Floats:
-        parts = ([np.nansum(b.values, axis=1), (~np.isnan(b.values)).sum(axis=1)] for b in batches)
-        return np.asarray(sum(map(np.array, parts)))
+    def sums(batch: Batch) -> Floats:
+        values = of(batch.values) if of else batch.values
+        weights = np.ones(values.shape[1]) if batch.weights is None else batch.weights
+        return np.array([np.nansum(values * weights, axis=1), ~np.isnan(values) @ weights])
 
-    total, count = rows.summarise(sums, lambda first, second: first + second)
-    return np.asarray(total / count)
+    def added(first: Floats, second: Floats) -> Floats:
+        return first + second
+
+    total, weight = rows.summarise(lambda batches: reduce(added, map(sums, batches)), added)
+    return np.asarray(total / weight)
+
+
+def extremes_of(rows: Rows) -> Floats:
+    """Each feature's lowest value, and its highest, skipping its gaps."""
+
+    def ends(batch: Batch) -> Floats:
+        return np.array([end.reduce(batch.values, axis=1) for end in (np.fmin, np.fmax)])
+
+    def wider(first: Floats, second: Floats) -> Floats:
+        return np.array([np.fmin(first[0], second[0]), np.fmax(first[1], second[1])])
+
+    return rows.summarise(lambda batches: reduce(wider, map(ends, batches)), wider)
 
 
 def quantiles_of(rows: Rows, levels: Sequence[float]) -> Floats:
@@ -55,8 +77,7 @@ def quantiles_of(rows: Rows, levels: Sequence[float]) -> Floats:
     parts = []
     for group in np.array_split(np.arange(count), groups):
         matrix = rows.under(rows.encoder.take(group)).matrix()
-        quantile = np.nanquantile if np.isnan(matrix).any() else np.quantile
-        parts.append(quantile(matrix, levels, axis=1, overwrite_input=True))
+        parts.append(weighted_quantiles(matrix, levels, rows.weights, overwrite=True))
         del matrix
     return np.hstack(parts)
 
@@ -81,10 +102,24 @@ class RowSurvey:
     rows: Rows
     known: Moments | None = None
 
-    def mean(self) -> Floats:
-        if self.known:
-            return self.known.mean[: len(self.rows.encoder.numbers)]
-        return means_of(self._numbers)
+    @property
+    def columns(self) -> list[str]:
+        return self.rows.encoder.numbers
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.rows.weights
+
+    def mean(self, of: Callable[[Floats], Floats] | None = None) -> Floats:
+        if self.known and not of:
+            return self.known.mean[: len(self.columns)]
+        return means_of(self._numbers, of)
+
+    def extremes(self) -> Floats:
+        return extremes_of(self._numbers)
+
+    def first_rows(self, count: int) -> Floats:
+        return self._numbers.at(np.arange(min(count, len(self.rows)))).matrix()
 
     def variance(self) -> Floats:
         return moments_of(self._numbers, cross=False).variance(0)
@@ -105,15 +140,23 @@ class MatrixSurvey:
     """The Survey of `values`, columns by rows. A column with nothing in it counts as 0."""
 
     values: Floats
+    columns: Sequence[str]
+    weights: Floats | None = None
 
-    def mean(self) -> Floats:
-        return observed_mean(self.values)
+    def mean(self, of: Callable[[Floats], Floats] | None = None) -> Floats:
+        return observed_mean(of(self.matrix()) if of else self.matrix(), self.weights)
+
+    def extremes(self) -> Floats:
+        return weighted_quantiles(self.matrix(), [0, 1], None)
 
     def variance(self) -> Floats:
-        return np.asarray(np.nanvar(self.matrix(), axis=1))
+        return self.mean(lambda values: (values - self.mean()[:, np.newaxis]) ** 2)
 
     def quantile(self, level: float) -> Floats:
-        return np.asarray(np.nanquantile(self.matrix(), level, axis=1))
+        return np.asarray(weighted_quantiles(self.matrix(), [level], self.weights)[0])
+
+    def first_rows(self, count: int) -> Floats:
+        return self.matrix()[:, :count]
 
     def matrix(self) -> Floats:
         return np.where(np.isnan(self.values).all(axis=1, keepdims=True), 0, self.values)

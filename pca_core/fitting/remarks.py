@@ -8,9 +8,11 @@ import numpy as np
 
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
-from pca_core.fitting.measuring import Measured
+from pca_core.base.weighing import effective_count
+from pca_core.fitting.measuring import Measured, supplementary_rows
 from pca_core.fitting.solver import Solution
 from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.choosing_rows import on_weights
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.preparing.suggest import unused_column_notes
 
@@ -19,11 +21,13 @@ _DOMINANT_SHARE = 0.8
 _HEAVY_SKEW = 3.0
 MANY_FILLED = 0.05
 _FEWEST_SHARED_ROWS = 3
+_FEW_EFFECTIVE = 0.2
+_AT_THE_EDGE = 0.99
 
 
 def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: Notes) -> Notes:
     """Every note of a fit, in the order of its steps. `left_out` is about constant features."""
-    roles = (recipe.features, recipe.label)
+    roles = (recipe.features, recipe.label, recipe.supplementary)
     if roles not in measured.column_notes:
         measured.column_notes[roles] = (
             unused_column_notes(measured.rows.frame, recipe),
@@ -31,6 +35,8 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
         )
     unused, spellings = measured.column_notes[roles]
     remarks = (
+        _weights(measured),
+        *_supplementary_rows(measured),
         *_filled_cells(measured),
         *_pairs(measured, solution),
         _missing_categories(measured),
@@ -41,6 +47,31 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
         _strangers_in_a_spectrum(measured),
     )
     return (*unused, *measured.notes, *left_out, *filter(None, remarks), *spellings)
+
+
+def unweighted_steps(measured: Measured) -> list[str]:
+    """What those that had work to do, and took no notice of any weights, are called."""
+    pipeline = measured.pipeline
+    limits = [pipeline.gap_limits] if pipeline.gap_limits.is_set else []
+    fills = [pipeline.fill] if pipeline.fill and measured.missing_cells else []
+    return [x.unweighted for x in (*pipeline.column_steps, *limits, *fills) if x.unweighted]
+
+
+def _weights(measured: Measured) -> str | None:
+    if (column := measured.pipeline.recipe.weights) is None:
+        return None
+    if (weights := measured.weights) is None:
+        return f"The weights in {quoted(column)} are all equal, so they change nothing."
+    said = on_weights(column, effective := effective_count(weights), unweighted_steps(measured))
+    if effective < _FEW_EFFECTIVE * len(weights):
+        return Caution(f"{said} So a few of the {len(weights):,} rows steer the result.")
+    return said
+
+
+def _supplementary_rows(measured: Measured) -> Notes:
+    rows = supplementary_rows(measured.pipeline, measured.rows)
+    notes = () if rows is None else rows.notes
+    return tuple(f"Among the supplementary rows: {x}" for x in notes if x not in measured.notes)
 
 
 def _filled_cells(measured: Measured) -> Notes:
@@ -54,7 +85,9 @@ def _filled_cells(measured: Measured) -> Notes:
         f"Filled {counted(filled, 'missing cell')} ({share:.1%} of the numbers) {fill.source}: "
         f"{joined(f'{numbers[n]:,} in {quoted(n)}' for n in worst)}."
     )
-    if share > MANY_FILLED and fill.weakens_correlations:
+    if encoder.is_latent:
+        note += " They only place their rows, and have no part in the correlations."
+    elif share > MANY_FILLED and fill.weakens_correlations:
         note = Caution(f"{note} That weakens the correlations.")
     elif share > MANY_FILLED and fill.mixes_columns and not fill.is_pairwise:
         note += " Predicted cells carry less noise than real ones, so leading shares can run high."
@@ -73,11 +106,32 @@ def _pairs(measured: Measured, solution: Solution) -> Iterator[str]:
             f"{counted(len(firsts), 'pair')}, such as {example}. Their relation is unknown, and "
             "with under 2 rows it counts as none."
         )
+    latent = measured.rows.encoder.is_latent
+    if latent:
+        yield from _on_latent_variables(measured)
     if solution.repair:
         yield Caution(
-            "The pairwise matrix had negative eigenvalues, and was repaired. They were set to 0. "
+            f"The {'polychoric' if latent else 'pairwise'} matrix had negative eigenvalues, and was "
+            "repaired. They were set to 0. "
             f"To keep the total variance, {100 * solution.repair:.3g}% of it was taken from the "
             "smallest of the others. The leading components are unchanged."
+        )
+
+
+def _on_latent_variables(measured: Measured) -> Iterator[str]:
+    yield (
+        "The correlations are polychoric, so the eigenvalues and loadings are those of the "
+        "variables behind the answers. The scores are the standardised answers times the "
+        "eigenvectors, so their variances differ from the eigenvalues."
+    )
+    root = np.sqrt(np.diagonal(scatter := measured.moments.scatter))
+    firsts, seconds = np.nonzero(np.triu(np.abs(scatter) > _AT_THE_EDGE * np.outer(root, root), 1))
+    if len(firsts):
+        example = named(measured.rows.encoder.names[i] for i in (firsts[0], seconds[0]))
+        yield Caution(
+            f"The correlation is as good as 1 or −1 in {counted(len(firsts), 'pair')}, such as "
+            f"{example}. An empty cell in a pair's table of answers can do that, where an answer "
+            "is rare. Spearman's correlations are safer then."
         )
 
 
@@ -115,7 +169,8 @@ def _redundant_features(measured: Measured, solution: Solution) -> str | None:
     by_design = encoder.encoding.idle_dimensions + sum(s.idle_dimensions for s in encoder.steps)
     possible = min(measured.moments.n - 1, len(encoder.sources) - by_design)
     lost = possible - len(solution.components)
-    if lost <= 0 or solution.repair or measured.pipeline.recipe.matrix:
+    recipe = measured.pipeline.recipe
+    if lost <= 0 or solution.repair or recipe.matrix or recipe.smoothing:
         return None
     outcome = f"so {counted(lost, 'eigenvalue')} of 0 cannot be chosen"
     if not measured.moments.has_cross_products:

@@ -6,7 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Ints
-from pca_core.base.columns import numeric_names, require_columns, with_text_names
+from pca_core.base.columns import (
+    FEATURE_INFORMATION,
+    numeric_names,
+    require_columns,
+    with_text_names,
+)
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.analysis import Analysis
@@ -41,6 +46,8 @@ def restore(
         stored: Whether the table was saved with the model, and so need not match to rounding.
     """
     source = with_text_names(table)[0]
+    if model.information:
+        source.attrs[FEATURE_INFORMATION] = model.information
     # A label may have come from joined sample information, which the fit does not need.
     roles = {role: getattr(model.recipe, role) for role in ("label", "id_column")}
     absent = {role: None for role, name in roles.items() if name not in (*source.columns, YEAR)}
@@ -62,15 +69,16 @@ def absent_columns(model: Model, table: pd.DataFrame) -> tuple[str, ...]:
     """Those that `model`'s fit read and `table` lacks, as where sample information was joined."""
     read = (name for step in model.pipeline.steps for name in step.columns)
     present = {*table.columns.tolist(), YEAR}
-    return tuple(
-        x for x in dict.fromkeys((*(model.recipe.features or ()), *read)) if x not in present
-    )
+    needed = (*(model.recipe.features or ()), *read, *(model.recipe.supplementary or ()))
+    return tuple(name for name in dict.fromkeys(needed) if name not in present)
 
 
 def _measure(
     model: Model, pipeline: Pipeline, frame: pd.DataFrame, positions: Ints | None
 ) -> Measured:
-    require_columns(frame, pipeline.recipe.features or ())
+    require_columns(
+        frame, (*(pipeline.recipe.features or ()), *(pipeline.recipe.supplementary or ()))
+    )
     if pipeline.recipe.matrix:
         return measure_matrix(frame, pipeline)
     gaps, chosen, _ = pipeline.choose_cells(frame)
@@ -79,7 +87,9 @@ def _measure(
     if len(positions) != model.n_rows or set(model.numeric_columns) - set(numeric_names(frame)):
         raise DataError(_WRONG_TABLE)
     missing_cells = gaps.counts(positions)
-    rows = _with_kept_rows(Rows(frame, positions, model.encoder, bool(missing_cells)))
+    zeros, weights = pipeline.zero_is_missing, pipeline.weights_in(frame, positions)
+    rows = Rows(frame, positions, model.encoder, bool(missing_cells), (), zeros, weights)
+    rows = _with_kept_rows(rows)
     moments = final_moments(rows)
     return Measured(pipeline, rows, moments, None, missing_cells, len(rows) < chosen.sum(), ())
 

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.weighing import weighted_quantiles
 from pca_core.fitting.components import Components
 from pca_core.fitting.eigen import covariance_of, decompose_covariance, decompose_rows, repaired
 from pca_core.fitting.moments import Moments
@@ -23,6 +24,9 @@ class Sample(Protocol):
     @property
     def n_numbers(self) -> int: ...
 
+    @property
+    def weights(self) -> Floats | None: ...
+
     def matrix(self) -> Floats:
         """A copy, features by rows. Only asked where the moments have no cross-products."""
 
@@ -38,20 +42,24 @@ class MatrixSample:
     n_numbers: int
     # Where set, `features` may have gaps, and the moments are pairwise: see `Moments.of_pairs`.
     correlated: int | None = None
+    weights: Floats | None = None
+    # Whether they are answers, perhaps with gaps, whose correlations are to be polychoric.
+    latent: bool = False
 
     @cached_property
     def moments(self) -> Moments:
+        if self.latent:
+            return Moments.of_items(self.features, self.weights)
         if self.correlated is not None:
-            return Moments.of_pairs(self.features, self.correlated)
+            return Moments.of_pairs(self.features, self.correlated, self.weights)
         p, n = self.features.shape
-        return Moments.of([self.matrix()], cross=n > p)
+        return Moments.of([(self.matrix(), self.weights)], cross=n > p)
 
     def matrix(self) -> Floats:
         return self.features.copy()
 
     def quartiles(self) -> Floats:
-        quantile = np.quantile if self.correlated is None else np.nanquantile
-        return quantile(self.features[: self.n_numbers], [0.25, 0.75], axis=1)
+        return weighted_quantiles(self.features[: self.n_numbers], [0.25, 0.75], self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +96,10 @@ def solve(
             pairs, excess = repaired(pairs, trace := float(np.trace(covariance)))
             repair = excess / trace
     else:
-        pairs = decompose_rows(scaling.apply(sample.matrix()).T, convention, axes=axes)
+        prepared = scaling.apply(sample.matrix())
+        if (weights := sample.weights) is not None:
+            prepared *= np.sqrt(weights / weights.mean())
+        pairs = decompose_rows(prepared.T, convention, axes=axes)
     return Solution(
         scaling,
         Components(pairs.vectors, pairs.values, float(pairs.values.sum())),
@@ -105,6 +116,9 @@ def _spread(sample: Sample, convention: Convention) -> Spread:
         # A sorted 0/1 column is zeros then ones, so its quartiles follow from its share of ones.
         last_zero = np.round(moments.n * (1 - moments.mean[count:])) - 1
         indicators = [np.clip((moments.n - 1) * q - last_zero, 0, 1) for q in (0.25, 0.75)]
+        if sample.weights is not None:
+            beyond = (np.round(q - 1 + moments.mean[count:], 12) for q in (0.25, 0.75))
+            indicators = [(np.sign(share) + 1) / 2 for share in beyond]
         lower, upper = np.hstack([sample.quartiles(), indicators])
         return np.asarray(upper - lower)
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.notes import counted, quoted
-from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.pipeline import Pipeline
 
 _MOST_COLUMNS = 25
@@ -32,7 +31,7 @@ def gap_map(frame: pd.DataFrame, pipeline: Pipeline) -> GapMap | None:
         None where there is no gap.
     """
     rows = np.flatnonzero(pipeline.choose_rows(frame)[0])
-    gaps = Gaps(frame, *pipeline.split_features(frame))
+    gaps = pipeline.gaps_in(frame, *pipeline.split_features(frame))
     if not (counts := gaps.counts(rows)):
         return None
     shown = sorted(counts, key=lambda name: -counts[name])[:_MOST_COLUMNS]

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pca_core.preparing.steps.correlating import CORRELATIONS
 from pca_core.preparing.steps.encoding import ENCODINGS
 from pca_core.preparing.steps.filling import FILLS
 from pca_core.preparing.steps.normalising import NORMALISATIONS
 from pca_core.preparing.steps.scaling import SCALINGS
 from pca_core.preparing.steps.selecting import MostVariable
 from pca_core.preparing.steps.step import Step
+from pca_core.preparing.steps.timing import DIFFERENCINGS
 from pca_core.preparing.steps.transforms import TRANSFORMS
 
 
@@ -19,14 +21,19 @@ class Choice:
     options: Mapping[str, Step]
 
 
+DIFFERENCES = Choice("differences", "Changes over time", DIFFERENCINGS)
 NORMALISATION = Choice("row_normalisation", "Normalise each row", NORMALISATIONS)
-TRANSFORM = Choice("transform", "Logarithm", TRANSFORMS)
+TRANSFORM = Choice("transform", "Transform", TRANSFORMS)
+CORRELATION = Choice("correlation", "Correlation", CORRELATIONS)
 MISSING = Choice("missing", "Missing values", FILLS)
 ENCODING = Choice("encoding", "Encoding of categories", ENCODINGS)
 SCALING = Choice("scaling", "Scaling", SCALINGS)
 
 # Both in the order in which their steps run.
 RESHAPING_CHOICES = (NORMALISATION, TRANSFORM)
-CHOICES = {choice.field: choice for choice in (*RESHAPING_CHOICES, MISSING, ENCODING, SCALING)}
+CHOICES = {
+    choice.field: choice
+    for choice in (DIFFERENCES, *RESHAPING_CHOICES, CORRELATION, MISSING, ENCODING, SCALING)
+}
 # Steps with no options: each runs where the Recipe field of its name is set, after the fill.
 SELECTIONS = (MostVariable(),)

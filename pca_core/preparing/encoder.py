@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import unique_names
+from pca_core.preparing.steps.correlating import Correlation
 from pca_core.preparing.steps.encoding import Encoding
 from pca_core.preparing.steps.selecting import Selection
 from pca_core.preparing.steps.step import Fill, NumberStep
@@ -58,6 +59,11 @@ class Encoder:
     @property
     def fill(self) -> Fill | None:
         return next((step for step in self.steps if isinstance(step, Fill)), None)
+
+    @property
+    def is_latent(self) -> bool:
+        """Whether the correlations are to be those of variables behind the answers."""
+        return any(isinstance(step, Correlation) and step.is_latent for step in self.steps)
 
     @property
     def slow_steps(self) -> tuple[NumberStep, ...]:

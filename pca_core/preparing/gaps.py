@@ -15,15 +15,22 @@ from pca_core.base.partitions import over_partitions
 class Gaps:
     """`by_column` marks the rows that lack a value, for each column in which some do."""
 
-    def __init__(self, frame: pd.DataFrame, numeric: Sequence[str], categorical: Sequence[str]):
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        numeric: Sequence[str],
+        categorical: Sequence[str],
+        zero_is_missing: bool = False,
+    ):
         self._n = len(frame)
         self.numeric, self.categorical = list(numeric), list(categorical)
         self.by_column: dict[str, Mask] = {}
         self.infinite: list[str] = []
         strips, start = number_strips(frame, numeric), 0
         for strip, is_finite in zip(strips, _finite_sums(strips), strict=True):
-            for i in np.flatnonzero(~is_finite).tolist():
-                self.by_column[numeric[start + i]] = ~np.isfinite(strip[i])
+            whole = is_finite & strip.all(axis=1) if zero_is_missing else is_finite
+            for i in np.flatnonzero(~whole).tolist():
+                self.by_column[numeric[start + i]] = are_gaps(strip[i], zero_is_missing)
                 if len(rows := np.flatnonzero(np.isinf(strip[i]))):
                     self.infinite.append(f"{quoted(numeric[start + i])} in {rows_named(rows)}")
             start += len(strip)
@@ -71,6 +78,11 @@ class Gaps:
         """Missing cells among `rows`, for the columns that have any."""
         counts = {name: int(gaps[rows].sum()) for name, gaps in self.by_column.items()}
         return {name: count for name, count in counts.items() if count}
+
+
+def are_gaps(values: Floats, zero_is_missing: bool) -> Mask:
+    gaps = ~np.isfinite(values)
+    return gaps | (values == 0) if zero_is_missing else gaps
 
 
 def _finite_sums(strips: list[Floats]) -> list[Mask]:

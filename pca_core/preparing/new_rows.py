@@ -1,14 +1,15 @@
-"""Check new rows against the fitted steps, and say how they differ from the fitted ones."""
+"""New or supplementary rows under the fitted steps, and how they differ from the fitted ones."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Ints
+from pca_core.base.arrays import Ints, Mask
 from pca_core.base.columns import as_categories, numeric_names, require_columns, with_text_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.preparing.encoder import Encoder
-from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
@@ -25,27 +26,33 @@ def prepare_new_rows(
             step.apply(frame)
     require_columns(frame, needed)
     frame = _with_numeric(frame, encoder.numeric)
+    chosen = np.ones(len(frame), dtype=bool)
+    if differences := pipeline.differences:
+        notes += differences.apply(frame)
+        chosen, first = differences.choose(frame, chosen)
+        notes += tuple(map(Caution, first))
+    rows = outside_rows(pipeline, encoder, frame, chosen)
+    if not len(rows):
+        raise DataError(" ".join(["There is no new row that can be scored.", *notes, *rows.notes]))
+    return replace(rows, notes=(*notes, *rows.notes))
 
+
+def outside_rows(pipeline: Pipeline, encoder: Encoder, frame: pd.DataFrame, chosen: Mask) -> Rows:
+    """Those of the `chosen` rows of the derived `frame` that can be scored, though not fitted."""
     numeric = list(encoder.numeric)
-    if not pipeline.gappy_rows.needs_complete_rows:
+    if not (pipeline.gappy_rows.needs_complete_rows or pipeline.column_steps):
         # A feature that the fit went on to leave out still counted as a measurement there.
         numeric = list(dict.fromkeys((*numeric, *pipeline.split_features(frame)[0])))
-    gaps = Gaps(frame, [n for n in numeric if n not in encoder.categorical], encoder.categorical)
-    positions, lost = pipeline.gappy_rows.usable(gaps, np.ones(len(frame), dtype=bool))
-    notes += tuple(map(Caution, lost))
-    if not len(positions):
-        raise DataError(" ".join(["There is no new row that can be scored.", *lost]))
+    numeric = [name for name in numeric if name not in encoder.categorical]
+    gaps = pipeline.gaps_in(frame, numeric, encoder.categorical)
+    positions, lost = pipeline.gappy_rows.usable(gaps, chosen)
+    notes: Notes = tuple(map(Caution, lost))
     missing = gaps.counts(positions)
     if (fill := encoder.fill) and (filled := [n for n in encoder.numeric if n in missing]):
-        how = fill.source.replace("the column's", "the fitted")
-        notes += (
-            Caution(
-                f"Filled {counted(sum(missing[name] for name in filled), 'missing cell')} "
-                f"{how}, in {named(filled)}."
-            ),
-        )
+        cells = counted(sum(missing[name] for name in filled), "missing cell")
+        notes += (Caution(f"Filled {cells} {fill.source_for_others}, in {named(filled)}."),)
     notes += _unseen_levels(frame, positions, encoder)
-    return Rows(frame, positions, encoder, bool(missing), notes)
+    return Rows(frame, positions, encoder, bool(missing), notes, pipeline.zero_is_missing)
 
 
 def _with_numeric(frame: pd.DataFrame, names: tuple[str, ...]) -> pd.DataFrame:

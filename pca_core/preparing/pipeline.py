@@ -1,25 +1,28 @@
 """A Recipe compiled to its steps, in order. Whatever needs to know the steps reads this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Mask
+from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import numeric_names, require_columns
 from pca_core.base.notes import Notes
-from pca_core.preparing.choices import MISSING, RESHAPING_CHOICES, SELECTIONS
+from pca_core.preparing import compiling
+from pca_core.preparing.choices import MISSING
 from pca_core.preparing.conventions import CONVENTIONS, Convention
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.recipe import Recipe
-from pca_core.preparing.steps.choosing_rows import DropGappyRows, ExcludeRows, FilterRows
-from pca_core.preparing.steps.deriving import DeriveYear, NumberMonths, TidyLabels
+from pca_core.preparing.steps.choosing_columns import ColumnStep
+from pca_core.preparing.steps.choosing_rows import DropGappyRows, SetRowsAside, WeighRows
+from pca_core.preparing.steps.correlating import CORRELATIONS, Correlation
 from pca_core.preparing.steps.encoding import ENCODINGS, Encoding
-from pca_core.preparing.steps.limiting_gaps import LimitGaps
-from pca_core.preparing.steps.ordering import ScoreLevels
+from pca_core.preparing.steps.limiting_gaps import LimitGaps, ZeroIsMissing
 from pca_core.preparing.steps.scaling import SCALINGS, Scaling
 from pca_core.preparing.steps.step import Fill, NoStep, NumberStep, RowStep, Step, TableStep
+from pca_core.preparing.steps.timing import Differences
 
 S = TypeVar("S", bound=Step)
 
@@ -31,6 +34,7 @@ class Pipeline:
     recipe: Recipe
     table_steps: tuple[TableStep, ...]
     row_steps: tuple[RowStep, ...]
+    column_steps: tuple[ColumnStep, ...]
     gap_limits: LimitGaps
     gappy_rows: DropGappyRows
     number_steps: tuple[NumberStep, ...]
@@ -41,18 +45,7 @@ class Pipeline:
     @classmethod
     def of(cls, recipe: Recipe) -> "Pipeline":
         """The steps that `recipe` asks for."""
-        table_steps = _table_steps(recipe)
-        row_steps: list[RowStep] = [
-            FilterRows(rule.column, rule.values, rule.keep, table_steps)
-            for rule in recipe.row_filters
-        ]
-        if recipe.excluded_rows:
-            row_steps.append(ExcludeRows(sorted(set(recipe.excluded_rows))))
-        choices = RESHAPING_CHOICES if recipe.matrix else (*RESHAPING_CHOICES, MISSING)
-        chosen = [choice.options[getattr(recipe, choice.field)] for choice in choices]
-        chosen += [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
-        chosen = [step.under(recipe.scaling) if isinstance(step, Fill) else step for step in chosen]
-        chosen.sort(key=lambda step: not (isinstance(step, Fill) and step.comes_first))
+        table_steps = compiling.table_steps(recipe)
         encoding = ENCODINGS[recipe.encoding]
         convention = CONVENTIONS[recipe.convention]
         if recipe.matrix:
@@ -61,25 +54,57 @@ class Pipeline:
         return cls(
             recipe,
             table_steps,
-            tuple(row_steps),
-            _set_up(LimitGaps(), recipe),
+            tuple(compiling.row_steps(recipe, table_steps)),
+            tuple(compiling.column_steps(recipe, table_steps)),
+            compiling.set_up(LimitGaps(), recipe),
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
-            tuple(_set_up(step, recipe) for step in chosen if isinstance(step, NumberStep)),
+            compiling.number_steps(recipe),
             encoding,
             replace(SCALINGS[recipe.scaling], weighs_by_share=encoding.weighs_by_share),
             convention,
         )
 
     @property
+    def choosing_steps(self) -> tuple[Step, ...]:
+        """Those that settle which cells go in."""
+        zeros = [ZeroIsMissing()] if self.recipe.zero_is_missing else []
+        return (*self.row_steps, *zeros, *self.column_steps, self.gap_limits, self.gappy_rows)
+
+    @property
     def steps(self) -> tuple[Step, ...]:
         """All of them, in the order in which they run."""
-        rows = (*self.row_steps, self.gap_limits, self.gappy_rows)
-        return (*self.table_steps, *rows, *self.number_steps, self.encoding, self.scaling)
+        last = (*self.number_steps, self.encoding, self.scaling)
+        return (*self.table_steps, *self.choosing_steps, *last)
+
+    @property
+    def differences(self) -> Differences | None:
+        return _first(Differences, self.row_steps)
+
+    @property
+    def correlation(self) -> Correlation:
+        return CORRELATIONS[self.recipe.correlation]
+
+    @property
+    def zero_is_missing(self) -> bool:
+        """In the derived table. A change of zero is a real one."""
+        return self.recipe.zero_is_missing and not self.differences
+
+    @property
+    def fills_last(self) -> bool:
+        """Whether the fill sees the numbers as they are decomposed, so that it can be repeated."""
+        return self.fill is not None and not (self.fill.comes_first or self.recipe.smoothing)
+
+    @property
+    def needs_every_column(self) -> bool:
+        """Whether fewer features could change anything about the others, or what is said."""
+        aside = _first(SetRowsAside, self.row_steps)
+        choosing = self.column_steps or self.gap_limits.is_set or self.differences or aside
+        return self.mixes_columns or bool(choosing)
 
     @property
     def fill(self) -> Fill | None:
         """None where incomplete rows are dropped."""
-        return next((step for step in self.number_steps if isinstance(step, Fill)), None)
+        return _first(Fill, self.number_steps)
 
     @property
     def mixes_columns(self) -> bool:
@@ -94,7 +119,8 @@ class Pipeline:
     def derive(self, source: pd.DataFrame) -> tuple[pd.DataFrame, Notes]:
         """Every row of `source` after the table steps, and what they did."""
         frame = source.copy(deep=False)
-        return frame, tuple(note for step in self.table_steps for note in step.apply(frame))
+        notes = tuple(note for step in self.table_steps for note in step.apply(frame))
+        return frame, notes + (self.differences.apply(frame) if self.differences else ())
 
     def choose_rows(self, frame: pd.DataFrame) -> tuple[Mask, Notes]:
         """The rows of the derived `frame` that the row steps let through, and what they did."""
@@ -105,10 +131,31 @@ class Pipeline:
             notes += said
         return chosen, notes
 
+    def supplementary_in(self, frame: pd.DataFrame) -> Mask:
+        """The rows of the derived `frame` that are set aside, to be scored."""
+        chosen = np.ones(len(frame), dtype=bool)
+        for step in self.row_steps if _first(SetRowsAside, self.row_steps) else ():
+            before, chosen = chosen, step.choose(frame, chosen)[0]
+            if isinstance(step, SetRowsAside):
+                return before & ~chosen
+        return ~chosen
+
+    def weights_in(self, frame: pd.DataFrame, positions: Ints) -> Floats | None:
+        """For every row of `frame`, with mean 1 at the fitted `positions`."""
+        step = _first(WeighRows, self.row_steps)
+        return step.of(frame, positions) if step else None
+
+    def gaps_in(self, frame: pd.DataFrame, numeric: list[str], categorical: list[str]) -> Gaps:
+        return Gaps(frame, numeric, categorical, self.zero_is_missing)
+
     def choose_cells(self, frame: pd.DataFrame) -> tuple[Gaps, Mask, Notes]:
         """The gaps of the columns that pass the limits, the rows that pass so far, and notes."""
         chosen, notes = self.choose_rows(frame)
-        gaps = Gaps(frame, *self.split_features(frame))
+        numeric, categorical = self.split_features(frame)
+        for step in self.column_steps:
+            numeric, categorical, said = step.choose(frame, numeric, categorical, chosen)
+            notes += said
+        gaps = self.gaps_in(frame, numeric, categorical)
         gaps, chosen, limit_notes = self.gap_limits.choose(gaps, chosen)
         return gaps, chosen, notes + limit_notes
 
@@ -125,18 +172,5 @@ class Pipeline:
         return int((chosen & ~gaps.incomplete()).sum()), int(chosen.sum())
 
 
-def _table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
-    steps: list[TableStep] = [
-        ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered
-    ]
-    if recipe.month_columns:
-        steps.append(NumberMonths(recipe.month_columns))
-    if recipe.start_year is not None:
-        steps.append(DeriveYear(next(iter(recipe.month_columns), None), recipe.start_year))
-    if recipe.tidy_labels:
-        steps.append(TidyLabels(recipe.id_column))
-    return tuple(steps)
-
-
-def _set_up(step: S, recipe: Recipe) -> S:
-    return replace(step, **{p.field: getattr(recipe, p.field) for p in step.parameters})
+def _first(kind: type[S], steps: Iterable[Step]) -> S | None:
+    return next((step for step in steps if isinstance(step, kind)), None)

@@ -13,6 +13,7 @@ from pca_core.base.columns import number_strips
 from pca_core.base.notes import Notes
 from pca_core.base.partitions import over_partitions
 from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.gaps import are_gaps
 from pca_core.preparing.steps.step import Batch, NumberStep
 
 T = TypeVar("T")
@@ -35,6 +36,9 @@ class Rows:
     encoder: Encoder
     has_gaps: bool
     notes: Notes = ()
+    zero_is_missing: bool = False
+    # One for each row of `frame`.
+    table_weights: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -43,6 +47,11 @@ class Rows:
     def index(self) -> pd.Index:
         """Their labels in the table's own index."""
         return self.frame.index[self.positions]
+
+    @property
+    def weights(self) -> Floats | None:
+        """One for each of these rows. None where all count alike."""
+        return None if self.table_weights is None else self.table_weights[self.positions]
 
     def at(self, places: Ints) -> "Rows":
         """Only the rows at these ascending, distinct `places`."""
@@ -72,7 +81,9 @@ class Rows:
         gaps = np.zeros((len(self.encoder.sources), len(self)), dtype=bool)
         if self.has_gaps and (numbers := self.encoder.numbers):
             strips = number_strips(self.frame, numbers)
-            gaps[: len(numbers)] = np.vstack([~np.isfinite(s[:, self.positions]) for s in strips])
+            gaps[: len(numbers)] = np.vstack(
+                [are_gaps(strip[:, self.positions], self.zero_is_missing) for strip in strips]
+            )
         return gaps
 
     def filled_counts(self) -> Ints:
@@ -80,7 +91,8 @@ class Rows:
         counts = np.zeros(len(self), dtype=int)
         if self.has_gaps and (numbers := self.encoder.numbers):
             for strip in number_strips(self.frame, numbers):
-                counts += np.count_nonzero(~np.isfinite(strip), axis=0)[self.positions]
+                gaps = are_gaps(strip, self.zero_is_missing)
+                counts += np.count_nonzero(gaps, axis=0)[self.positions]
         return counts
 
     def summarise(self, summary: Callable[[Iterator[Batch]], T], merge: Callable[[T, T], T]) -> T:
@@ -151,12 +163,13 @@ class Rows:
             if (done := self._through(steps, batch).values) is not numbers:
                 numbers[:] = done
         encoder.encoding.apply([codes[index] for codes in self._codes], out[count:])
-        return Batch(out, encoder.sources, positions)
+        weights = None if self.table_weights is None else self.table_weights[index]
+        return Batch(out, encoder.sources, positions, weights)
 
     def _read(self, positions: Ints, index: Ints | slice, out: Floats) -> Batch:
         np.concatenate([strip[:, index] for strip in self._strips], out=out)
         if self.has_gaps:
-            out[np.isinf(out)] = np.nan
+            out[are_gaps(out, self.zero_is_missing)] = np.nan
         return Batch(out, self.encoder.numeric, positions)
 
     def _through(self, steps: Sequence[NumberStep], batch: Batch) -> Batch:

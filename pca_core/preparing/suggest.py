@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from pca_core.base.columns import as_categories, with_text_names
+from pca_core.base.columns import ANNOTATIONS, as_categories, numeric_names, with_text_names
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
@@ -33,6 +33,8 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
         kinds |= dict.fromkeys(step.makes_numbers, Kind.NUMBER)
     kinds |= {name: Kind.CODE for name in recipe.categorical if kinds.get(name) is Kind.NUMBER}
     chosen = set(recipe.features or ())
+    for name in (recipe.weights, recipe.date_column):
+        kinds.pop(name or "", None)
     spare = {name: kind for name, kind in kinds.items() if name not in chosen}
     label = likely_label(frame, spare) if "label" in recipe.suggest else recipe.label
     id_column = likely_id(spare) if "id_column" in recipe.suggest else recipe.id_column
@@ -42,7 +44,8 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
         wanted: tuple[Kind, ...] = (Kind.NUMBER,)
         if list(kinds.values()).count(Kind.NUMBER) < 2:
             wanted += GROUPING
-        usable = [name for name, kind in kinds.items() if kind in wanted and name != id_column]
+        taken = {id_column, *recipe.outside_columns} - {label}
+        usable = [name for name, kind in kinds.items() if kind in wanted and name not in taken]
         unlabelled = [name for name in usable if name != label]
         keep_label = len(unlabelled) < 2 and "label" in recipe.suggest
         features = tuple(usable if keep_label else unlabelled)
@@ -55,9 +58,31 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     )
 
 
+def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
+    """Those in force for the derived `frame`, apart from the label.
+
+    Unless `recipe` names them, they are what describes the rows: sample information, and categories
+    where those are not features. A number that was not chosen is a rejected feature.
+    """
+    features = set(recipe.features or ())
+    taken = {*features, recipe.label}
+    if recipe.supplementary is not None:
+        return [name for name in dict.fromkeys(recipe.supplementary) if name not in taken]
+    numeric = set(numeric_names(frame)) - set(recipe.categorical)
+    joined = set(frame.attrs.get(ANNOTATIONS, ()))
+    taken |= {recipe.id_column, recipe.weights, recipe.date_column}
+    names = [
+        name
+        for name in frame.columns.tolist()
+        if name not in taken and (name in joined or (name not in numeric and features <= numeric))
+    ]
+    kinds = column_kinds(frame[names])
+    return [name for name in names if kinds[name] in (*GROUPING, Kind.ANNOTATION, Kind.NUMBER)]
+
+
 def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
     """One note for each reason why columns are not features."""
-    used = {*(recipe.features or ()), recipe.label}
+    used = {*(recipe.features or ()), *recipe.outside_columns}
     unused = frame[[name for name in frame.columns.tolist() if name not in used]]
     by_kind: dict[Kind, list[str]] = {}
     for name, kind in column_kinds(unused).items():
@@ -73,6 +98,8 @@ def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
         notes.append(
             f"{quoted(recipe.label)} is the label: it colours the plots, and is not analysed."
         )
+    if recipe.supplementary and (outside := supplementary_columns(frame, recipe)):
+        notes.append(f"Supplementary, so set against the components only: {named(outside)}.")
     texts = unused.select_dtypes(exclude=["number", "datetime", "datetimetz", "bool"])
     disguised = [
         name

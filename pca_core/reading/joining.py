@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.base.columns import (
     ANNOTATIONS,
+    FEATURE_INFORMATION,
     INPUT_FILES,
     as_categories,
     numeric_names,
@@ -34,22 +35,16 @@ def join_samples(
         samples_on: That of `samples`. Where either is None, the pair that share the most values.
     """
     on, samples_on = id_columns(table.frame, samples.frame, on, samples_on)
-    ids, sheet_ids = _ids(table.frame[on]), _ids(samples.frame[samples_on])
-    sheet = samples.frame.set_axis(sheet_ids)[sheet_ids.notna()]
-    sheet = sheet[~sheet.duplicated().to_numpy()]
-    if len(repeated := sheet.index[sheet.index.duplicated()].unique()):
-        raise DataError(
-            f"The sample information has different rows for the same id: {named(repeated)}. "
-            "Keep one row for each."
-        )
+    ids, sheet_ids = ids_in(table.frame[on]), ids_in(samples.frame[samples_on])
+    sheet = one_row_for_each(samples.frame, sheet_ids, "sample information")
     added = sheet.drop(columns=samples_on).reindex(ids).set_axis(table.frame.index)
     names, renamed = unique_names([*table.frame.columns, *added.columns])
     frame = pd.concat([table.frame, added], axis=1).set_axis(names, axis=1)
     new_names = names[table.frame.shape[1] :]
     frame.attrs[ANNOTATIONS] = (*table.frame.attrs.get(ANNOTATIONS, ()), on, *new_names)
-    frame.attrs[INPUT_FILES] = tuple(
-        path for part in (table, samples) for path in part.frame.attrs.get(INPUT_FILES, ())
-    )
+    frame.attrs[INPUT_FILES] = input_files_of(table, samples)
+    if FEATURE_INFORMATION in table.frame.attrs:
+        frame.attrs[FEATURE_INFORMATION] = table.frame.attrs[FEATURE_INFORMATION]
 
     matched = ids.isin(sheet.index)
     notes = [
@@ -64,6 +59,22 @@ def join_samples(
     if len(unused := sheet.index[~sheet.index.isin(ids)]):
         notes.append(Caution(f"Unmatched, only in the sample information: {named(unused, 20)}."))
     return replace(table, frame=frame, notes=(*table.notes, *notes))
+
+
+def one_row_for_each(frame: pd.DataFrame, ids: pd.Index, what: str) -> pd.DataFrame:
+    """`frame` under its `ids`, without the rows that have none or only repeat another."""
+    sheet = frame.set_axis(ids)[ids.notna()]
+    sheet = sheet[~sheet.duplicated().to_numpy()]
+    if len(repeated := sheet.index[sheet.index.duplicated()].unique()):
+        raise DataError(
+            f"The {what} has different rows for the same id: {named(repeated)}. "
+            "Keep one row for each."
+        )
+    return sheet
+
+
+def input_files_of(*tables: Table) -> tuple[str, ...]:
+    return tuple(path for table in tables for path in table.frame.attrs.get(INPUT_FILES, ()))
 
 
 def id_columns(
@@ -93,14 +104,15 @@ def id_columns(
 def _candidates(frame: pd.DataFrame, given: str | None) -> dict[str, set[str]]:
     if given is not None:
         require_columns(frame, (given,))
-        return {given: set(_ids(frame[given]).dropna())}
+        return {given: set(ids_in(frame[given]).dropna())}
     numeric = numeric_names(frame)
     texts = frame.columns.difference(numeric, sort=False).tolist()[:_MOST_CANDIDATES]
     whole = [name for name in numeric[:_MOST_CANDIDATES] if (frame[name].dropna() % 1 == 0).all()]
-    return {name: set(_ids(frame[name]).dropna()) for name in texts + whole or numeric[:1]}
+    return {name: set(ids_in(frame[name]).dropna()) for name in texts + whole or numeric[:1]}
 
 
-def _ids(column: pd.Series) -> pd.Index:
+def ids_in(column: pd.Series) -> pd.Index:
+    """Each cell as a label, or None."""
     codes, levels = as_categories(column)
     ids: pd.Index = pd.Index(np.array([*levels, None], dtype=object)[codes], dtype=object)
     return ids

@@ -95,7 +95,7 @@ def test_the_tall_and_the_wide_route_agree(frame):
 
 def test_moments_of_partitions_merge():
     x = correlated(50, 4).to_numpy().T
-    first, second = (Moments.of([part.copy()], cross=True) for part in (x[:, :7], x[:, 7:]))
+    first, second = (Moments.of([(part.copy(), None)], cross=True) for part in (x[:, :7], x[:, 7:]))
     assert_allclose(first.merge(second).scatter, np.cov(x) * 49)
     assert_allclose(first.merge(second).mean, x.mean(axis=1))
 

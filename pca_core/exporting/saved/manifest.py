@@ -47,6 +47,8 @@ class Saved:
     # Only a file without data has them.
     stored_limits: Limits | None = None
     level: float = 0.95
+    # The file of the feature information. It too is written only with the data.
+    features: Original | None = None
 
     @cached_property
     def limits(self) -> Limits | None:
@@ -111,6 +113,9 @@ class Manifest(_Part):
     annotations: tuple[str, ...] = ()
     original: StoredOriginal | None = None
     samples: StoredOriginal | None = None
+    features: StoredOriginal | None = None
+    feature_information: str = ""
+    effective_rows: float | None = Field(default=None, ge=1, allow_inf_nan=False)
     level: float = Field(default=0.95, gt=0, lt=1)
     limits: StoredLimits | None = None
 

@@ -56,17 +56,16 @@ def load_analysis(source: str | PathLike[str] | bytes) -> Saved:
         model = _read_model(archive, manifest, moved)
         if manifest.has_data:
             model = _with_data(archive, manifest, model)
-        original, samples = (
-            _read_original(archive, file) for file in (manifest.original, manifest.samples)
-        )
+        files = (manifest.original, manifest.samples, manifest.features)
+        original, samples, features = (_read_original(archive, file) for file in files)
     except DataError:
         raise
-    except (*ARCHIVE_ERRORS, LookupError, TypeError, pa.ArrowException) as error:
+    except (*ARCHIVE_ERRORS, AttributeError, LookupError, TypeError, pa.ArrowException) as error:
         raise DataError("This is not a saved analysis, or it is damaged or cut short.") from error
     count, notes = model.checked_count(manifest.components), plain_notes(manifest.reading_notes)
     about = (manifest.read_options, manifest.name, notes, manifest.view)
     limits = Limits(count, manifest.level, **dict(manifest.limits)) if manifest.limits else None
-    return Saved(model, count, *about, original, samples, limits, manifest.level)
+    return Saved(model, count, *about, original, samples, limits, manifest.level, features)
 
 
 def is_saved_analysis(data: bytes) -> bool:
@@ -97,15 +96,20 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
         and np.allclose(np.linalg.norm(vectors, axis=0), 1)
     ):
         raise ValueError("inconsistent arrays")
-    return Model(
+    model = Model(
         pipeline,
         encoder,
         pipeline.scaling.fitted_to(centre, scale),
         Components(vectors, values, float(values.sum())),
         manifest.n_rows,
+        manifest.effective_rows or manifest.n_rows,
+        manifest.feature_information,
         plain_notes(manifest.notes),
         manifest.doubts,
     )
+    # Reads the feature information, so that damage there is found now.
+    model.features  # noqa: B018
+    return model
 
 
 def _read_step(

@@ -65,8 +65,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         frame = model.source
         if not model.recipe.matrix:
             arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
-    files = {"original": saved.original, "samples": saved.samples} if frame is not None else {}
-    originals = {role: file for role, file in files.items() if file}
+    files = {"original": saved.original, "samples": saved.samples, "features": saved.features}
+    originals = {role: file for role, file in files.items() if file and frame is not None}
     stored = {
         role: StoredOriginal(
             name=file.name, member=f"{role}.bin", options=file.options, ids=file.ids
@@ -96,6 +96,9 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         annotations=() if frame is None else frame.attrs.get(ANNOTATIONS, ()),
         original=stored.get("original"),
         samples=stored.get("samples"),
+        features=stored.get("features"),
+        feature_information=model.information,
+        effective_rows=None if model.effective_rows == model.n_rows else model.effective_rows,
         level=saved.level,
         limits=StoredLimits(**asdict(limits)) if limits else None,
     )

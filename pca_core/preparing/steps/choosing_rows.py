@@ -1,66 +1,46 @@
 """Steps that choose which rows are fitted."""
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Ints, Mask
-from pca_core.base.columns import as_categories, label_of, require_columns, row_names
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.columns import as_numbers, require_columns, row_names
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted, rows_named
+from pca_core.preparing.conditions import Condition
 from pca_core.preparing.gaps import Gaps
-from pca_core.preparing.steps.step import Facts, RowStep, Step, TableStep
+from pca_core.preparing.steps.step import Facts, RowStep, Step
 
 
 @dataclass(frozen=True, eq=False)
 class FilterRows(RowStep):
-    """`values` are spelled as in the original table, which the `earlier` steps may have changed."""
-
     field = "row_filters"
-    column: str
-    values: tuple[str, ...]
-    keep: bool
-    earlier: tuple[TableStep, ...]
+
+    condition: Condition
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (self.column,)
+        return (self.condition.rule.column,)
 
     def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
-        require_columns(frame, self.columns)
-        codes, levels = as_categories(frame[self.column])
-        wanted, notes = self._labels(frame[self.column]), list[str]()
-        if unknown := sorted(wanted - set(levels)):
-            notes.append(Caution(f"No row has {named(unknown)} in {quoted(self.column)}."))
-        matches = np.isin(codes, [i for i, level in enumerate(levels) if level in wanted])
-        passes = matches if self.keep else ~matches
-        notes.append(
-            f"Left out {counted(np.count_nonzero(chosen & ~passes), 'row')} where "
-            f"{quoted(self.column)} is {'not ' if self.keep else ''}among {named(self.values)}."
-        )
-        return chosen & passes, tuple(notes)
+        rule, passes = self.condition.rule, self.condition.passes(frame)
+        if rule.is_range:
+            which = f"{', keeping those' if rule.keep else ''} where {rule.describe()}"
+        else:
+            among = f"{'not ' if rule.keep else ''}among {named(rule.values)}"
+            which = f" where {quoted(rule.column)} is {among}"
+        said = f"Left out {counted(np.count_nonzero(chosen & ~passes), 'row')}{which}."
+        return chosen & passes, (*self.condition.notes(frame), said)
 
     def sentence(self, facts: Facts) -> str:
-        values = joined(map(quoted, self.values), 20, "or")
-        rows = f"rows where {quoted(self.column)} is {values}"
-        return f"We used only the {rows}." if self.keep else f"We left out the {rows}."
+        rule = self.condition.rule
+        return f"We {'used only' if rule.keep else 'left out'} the rows where {rule.describe()}."
 
     def script(self, facts: Facts) -> list[str]:
-        column = facts.frame[self.column]
-        wanted = self._labels(column)
-        found = [level for level in as_categories(column)[1] if level in wanted]
-        values = list(map(float, found)) if column.dtype.kind in "iuf" else found
-        matches = f"table[{literal(self.column)}].isin({literal(values)})"
-        return [f"table = table[{'' if self.keep else '~'}{matches}]"]
-
-    def _labels(self, column: pd.Series) -> set[str]:
-        return {
-            reduce(lambda label, step: step.relabel(label, column), self.earlier, label_of(value))
-            for value in self.values
-        }
+        return [f"table = table[{self.condition.script(facts.frame)}]"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +50,7 @@ class ExcludeRows(RowStep):
     positions: list[int]
 
     def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
-        if self.positions[-1] >= len(frame):
-            raise DataError(
-                f"Row {self.positions[-1] + 1} is to be excluded, but the table has only "
-                f"{counted(len(frame), 'row')}. Clear the exclusions."
-            )
+        _require_rows(frame, self.positions, "excluded", "Clear the exclusions")
         chosen = chosen.copy()
         chosen[self.positions] = False
         count = counted(len(self.positions), "row")
@@ -86,6 +62,125 @@ class ExcludeRows(RowStep):
 
     def script(self, facts: Facts) -> list[str]:
         return [f"table = table[~table.index.isin({literal(self.positions)})]"]
+
+
+@dataclass(frozen=True, eq=False)
+class SetRowsAside(RowStep):
+    """Supplementary rows: those that pass any of the `conditions`, and those at `positions`."""
+
+    field = "supplementary_filters"
+
+    conditions: tuple[Condition, ...]
+    # Ascending and distinct.
+    positions: list[int]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(condition.rule.column for condition in self.conditions)
+
+    def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
+        _require_rows(frame, self.positions, "supplementary", "Clear the supplementary rows")
+        aside = np.zeros(len(frame), dtype=bool)
+        aside[self.positions] = True
+        for condition in self.conditions:
+            aside |= condition.passes(frame)
+        rows = np.flatnonzero(chosen & aside)
+        said = (
+            f"Set {counted(len(rows), 'row')} aside as supplementary, to be scored but not fitted"
+        )
+        notes = (note for condition in self.conditions for note in condition.notes(frame))
+        return chosen & ~aside, (
+            *notes,
+            f"{said}: {rows_named(rows)}." if len(rows) else f"{said}.",
+        )
+
+    def sentence(self, facts: Facts) -> str:
+        if not facts.supplementary_rows:
+            return ""
+        which = [f"the {condition.rule.rows()}" for condition in self.conditions]
+        if self.positions:
+            names = row_names(facts.frame, facts.id_column, np.array(self.positions))
+            which.append(named(names, 20))
+        return (
+            f"We took {counted(facts.supplementary_rows, 'row')} as supplementary, projected onto "
+            f"the components without being fitted: {'; '.join(which)}."
+        )
+
+    def script(self, facts: Facts) -> list[str]:
+        return [
+            "# Supplementary rows are scored, but no step learns from them.",
+            f"fitted = pd.Series(~table.index.isin({literal(self.positions)}), table.index)",
+            *(f"fitted &= ~({condition.script(facts.frame)})" for condition in self.conditions),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class WeighRows(RowStep):
+    """Leaves out the rows that weigh nothing. The passes take the others' weights from `of`."""
+
+    field = "weights"
+
+    column: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    def of(self, frame: pd.DataFrame, positions: Ints) -> Floats | None:
+        """For every row, with mean 1 at `positions`. None if those are all equal."""
+        weights = as_numbers(frame[self.column])
+        low, high = weights[positions].min(), weights[positions].max()
+        return None if low == high else weights / high / (weights[positions] / high).mean()
+
+    def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
+        require_columns(frame, self.columns)
+        name = quoted(self.column)
+        if frame[self.column].dtype.kind not in "iuf":
+            raise DataError(f"Weights must be numbers, and {name} holds text.")
+        weights = as_numbers(frame[self.column])
+        if len(rows := np.flatnonzero(chosen & ((weights < 0) | np.isinf(weights)))):
+            raise DataError(
+                f"A weight cannot be negative or infinite, as {name} is in {rows_named(rows)}. "
+                "Correct that, or leave those rows out."
+            )
+        notes = []
+        for kind, lost, why in (
+            (str, weights == 0, "a weight of 0"),
+            (Caution, np.isnan(weights), "no weight"),
+        ):
+            if len(rows := np.flatnonzero(chosen & lost)):
+                said = f"Left out {counted(len(rows), 'row')} with {why}: {rows_named(rows)}."
+                notes.append(kind(said))
+        return chosen & (weights > 0), tuple(notes)
+
+    def sentence(self, facts: Facts) -> str:
+        if not facts.terms.weighted:
+            return f"The weights in {quoted(self.column)} are equal in the fitted rows."
+        return on_weights(self.column, facts.effective_rows, facts.unweighted)
+
+    def script(self, facts: Facts) -> list[str]:
+        aside = " | ~fitted" if facts.terms.supplementary else ""
+        return [
+            f"row_weights = table[{literal(self.column)}].astype(float)",
+            f"table = table[(row_weights > 0){aside}]",
+        ]
+
+
+def on_weights(column: str, effective_rows: float, unweighted: list[str]) -> str:
+    """That the rows were weighted by `column`, apart from in the `unweighted` steps."""
+    but = f" The weights were not used in {joined(unweighted)}." if unweighted else ""
+    return (
+        f"Rows were weighted by {quoted(column)}, which gives an effective sample size of "
+        f"{effective_rows:,.1f} (Kish).{but}"
+    )
+
+
+def _require_rows(frame: pd.DataFrame, positions: list[int], what: str, remedy: str) -> None:
+    if positions and positions[-1] >= len(frame):
+        raise DataError(
+            f"Row {positions[-1] + 1} is to be {what}, but the table has only "
+            f"{counted(len(frame), 'row')}. {remedy}."
+        )
 
 
 @dataclass(frozen=True, eq=False)

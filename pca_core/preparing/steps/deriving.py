@@ -90,7 +90,8 @@ def _tidy(label: str) -> str:
 class TidyLabels(TableStep):
     field = "tidy_labels"
     imports = ("import re",)
-    id_column: str | None
+    # Ids and dates, whose punctuation means something.
+    spared: tuple[str | None, ...]
 
     def apply(self, frame: pd.DataFrame) -> Notes:
         notes = []
@@ -108,7 +109,7 @@ class TidyLabels(TableStep):
         return tuple(notes)
 
     def relabel(self, label: str, column: pd.Series) -> str:
-        untouched = column.dtype.kind in "iuf" or column.name == self.id_column
+        untouched = column.dtype.kind in "iuf" or column.name in self.spared
         return label if untouched else _tidy(label)
 
     def sentence(self, facts: Facts) -> str:
@@ -126,7 +127,7 @@ class TidyLabels(TableStep):
         ]
 
     def _tidied(self, frame: pd.DataFrame) -> list[str]:
-        untouched = {*numeric_names(frame), self.id_column}
+        untouched = {*numeric_names(frame), *self.spared}
         return [name for name in frame.columns.tolist() if name not in untouched]
 
 

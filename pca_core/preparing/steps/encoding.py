@@ -27,11 +27,11 @@ class Category:
     shares: tuple[float, ...]
 
     @classmethod
-    def of(cls, column: pd.Series, positions: Ints) -> "Category":
-        """The levels that `column` has in the rows at `positions`. A gap is a level too."""
+    def of(cls, column: pd.Series, positions: Ints, weights: Floats | None = None) -> "Category":
+        """The levels of `column` in the rows at `positions`, with `weights`. A gap is one too."""
         codes, labels = as_categories(column)
         codes = codes if len(positions) == len(codes) else codes[positions]
-        missing, *counts = np.bincount(np.add(codes, 1, dtype=np.intp)).tolist()
+        missing, *counts = np.bincount(np.add(codes, 1, dtype=np.intp), weights).tolist()
         sizes = {label: count for label, count in zip(labels, counts, strict=False) if count}
         if missing:
             sizes[MISSING_LEVEL] = sizes.get(MISSING_LEVEL, 0) + missing
@@ -40,7 +40,8 @@ class Category:
                 f"{quoted(column.name)} has {len(sizes):,} different values, and a categorical "
                 f"feature may have at most {MAX_LEVELS}. Leave it out, or merge its rarer values."
             )
-        shares = tuple(size / len(positions) for size in sizes.values())
+        total = sum(sizes.values())
+        shares = tuple(size / total for size in sizes.values())
         return cls(str(column.name), tuple(sizes), shares)
 
     def codes(self, column: pd.Series) -> Ints:
@@ -123,12 +124,27 @@ class Encoding(Step):
                 lines.append(f"{column} = pd.Categorical({column}, {literal(order)})")
         gaps = "dummy_na=table[name].hasnans, " if facts.has_gaps else ""
         first = f"drop_first={self.first_level == 1}"
+        if facts.terms.supplementary:
+            lines += [
+                "indicators = []",
+                "for name in categorical:",
+                "    # A level that no fitted row has counts as the average of the fitted ones.",
+                f"    seen = pd.get_dummies(table[name], {gaps}dtype=float)",
+                "    seen = seen.loc[:, seen.loc[fitted].any().to_numpy()]",
+                "    seen = seen.set_axis(range(seen.shape[1]), axis=1)",
+                "    seen.loc[seen.sum(axis=1) == 0] = np.nan",
+                f"    seen = seen.fillna({facts.terms.mean('seen')})",
+                f"    indicators.append(seen.iloc[:, {self.first_level} :])",
+            ]
+        else:
+            lines += [
+                "indicators = [",
+                f"    pd.get_dummies(table[name], {gaps}{first}, dtype=float)",
+                "    for name in categorical",
+                "]",
+            ]
         return [
             *lines,
-            "indicators = [",
-            f"    pd.get_dummies(table[name], {gaps}{first}, dtype=float)",
-            "    for name in categorical",
-            "]",
             "number_count = features.shape[1]",
             "features = pd.concat([features, *indicators], axis=1, ignore_index=True)",
         ]

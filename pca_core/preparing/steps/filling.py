@@ -10,16 +10,30 @@ from pca_core.base.notes import named
 from pca_core.preparing.steps.neighbours import Neighbours
 from pca_core.preparing.steps.predicting import Iterative, Pairwise
 from pca_core.preparing.steps.step import Batch, Facts, Fill, NoStep, Step, Survey
+from pca_core.preparing.steps.terms import Terms
 
 
 class FillByColumn(Fill):
-    """Gives each gap its column's `statistic`, which is an expression of pandas."""
+    """Gives each gap one value for its column."""
 
     learns = ("fill",)
-    statistic: ClassVar[str]
+    # With a place for whose statistic it is.
+    wording: ClassVar[str]
+
+    @property
+    def source(self) -> str:
+        return self.wording.format("the column's")
+
+    @property
+    def source_for_others(self) -> str:
+        return self.wording.format("the fitted")
 
     def value(self, survey: Survey) -> Floats:
         """One for each column."""
+        raise NotImplementedError
+
+    def statistic(self, terms: Terms) -> str:
+        """The `value`, as the script writes it."""
         raise NotImplementedError
 
     def fit(self, survey: Survey) -> Self:
@@ -30,35 +44,43 @@ class FillByColumn(Fill):
         return batch
 
     def script(self, facts: Facts) -> list[str]:
-        return [f"features = features.fillna(features.{self.statistic})"] if facts.has_gaps else []
+        return (
+            [f"features = features.fillna({self.statistic(facts.terms)})"] if facts.has_gaps else []
+        )
 
 
 class FillWithMean(FillByColumn):
-    statistic = "mean()"
-    source = "with the column's mean"
+    wording = "with {} mean"
     weakens_correlations = True
 
     def value(self, survey: Survey) -> Floats:
         return survey.mean()
 
+    def statistic(self, terms: Terms) -> str:
+        return terms.mean()
+
 
 class FillWithMedian(FillByColumn):
-    statistic = "median()"
-    source = "with the column's median"
+    wording = "with {} median"
     weakens_correlations = True
 
     def value(self, survey: Survey) -> Floats:
         return survey.quantile(0.5)
 
+    def statistic(self, terms: Terms) -> str:
+        return terms.quantile(0.5)
+
 
 class FillWithHalfMinimum(FillByColumn):
-    statistic = "min() / 2"
-    source = "with half the column's lowest value"
+    wording = "with half {} lowest value"
     # A detection limit is in the instrument's own units.
     comes_first = True
 
     def value(self, survey: Survey) -> Floats:
-        return survey.quantile(0) / 2
+        return np.asarray(survey.extremes()[0] / 2)
+
+    def statistic(self, terms: Terms) -> str:
+        return f"{terms.fitted()}.min() / 2"
 
     def caveats(self, columns: list[str]) -> list[str]:
         negative = [name for name, x in zip(columns, self.learned["fill"], strict=True) if x < 0]

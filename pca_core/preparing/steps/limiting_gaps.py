@@ -1,4 +1,4 @@
-"""Leave out the columns, and then the rows, that are too empty."""
+"""What counts as a gap, and leaving out the columns and then the rows that have too many."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ class LimitGaps(Step):
     """The limits are shares, and None is no limit. Like a row step, it spares new rows."""
 
     field = "most_missing_in_column"
+    unweighted = "the limits on gaps"
     parameters = (
         Parameter("most_missing_in_column", "Largest missing share of a column", float, 0, "Any"),
         Parameter("most_missing_in_row", "Largest missing share of a row", float, 0, "Any"),
@@ -55,12 +56,27 @@ class LimitGaps(Step):
         lists = ["numeric", "categorical"] if facts.categorical else ["numeric"]
         missing, lines = f"table[{' + '.join(lists)}].isna()", []
         if (limit := self.most_missing_in_column) is not None:
-            lines.append(f"full_enough = {missing}.mean() <= {limit!r}")
+            lines.append(f"full_enough = {facts.terms.fitted(missing)}.mean() <= {limit!r}")
             lines += [f"{x} = [name for name in {x} if full_enough[name]]" for x in lists]
         if (limit := self.most_missing_in_row) is not None:
-            lines.append(f"table = table[{missing}.mean(axis=1) <= {limit!r}]")
+            passes = f"{missing}.mean(axis=1) <= {limit!r}"
+            passes = f"({passes}) | ~fitted" if facts.terms.supplementary else passes
+            lines.append(f"table = table.loc[{passes}]")
         return lines
 
 
 def _over(limit: float) -> str:
     return f"more than {100 * limit:.10g}% missing"
+
+
+class ZeroIsMissing(Step):
+    """It has no work of its own: `Gaps` and `Rows` take a zero for a gap."""
+
+    field = "zero_is_missing"
+
+    def sentence(self, facts: Facts) -> str:
+        return "Zeros were taken as missing."
+
+    def script(self, facts: Facts) -> list[str]:
+        lines = ["table[numeric] = table[numeric].replace(0, np.nan)"]
+        return lines if facts.zero_is_missing else []

@@ -24,6 +24,7 @@ class Neighbours(Fill):
     mixes_columns = True
     is_slow = True
     keeps_rows = True
+    unweighted = "the fill from the nearest rows"
     source = f"with the mean of the {NEIGHBOURS} nearest rows"
     donors: Floats | None = None
     breaks_ties_as_sklearn: bool = True
@@ -78,9 +79,11 @@ class Neighbours(Fill):
         ]
 
     def script(self, facts: Facts) -> list[str]:
+        own = facts.terms.fitted()
         lines = [
-            "mean = features.mean()",
-            f"near = KNNImputer(n_neighbors={NEIGHBOURS}).fit_transform(features - mean)",
+            f"mean = {own}.mean()",
+            f"imputer = KNNImputer(n_neighbors={NEIGHBOURS}).fit({own} - mean)",
+            "near = imputer.transform(features - mean)",
             "near = pd.DataFrame(near, features.index, features.columns)",
             "features = features.fillna(near + mean)",
         ]

@@ -28,6 +28,11 @@ _PREDICT_SCRIPT = [
     "",
     "",
 ]
+_FILL_SCRIPT = [
+    "z = (features - mean) / unit",
+    "z[:] = predicted(z.to_numpy(), z.isna().to_numpy(), axes[:k].T * np.sqrt(trust))",
+    "features = features.fillna(z * unit + mean)",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,37 @@ class FromComponents(Fill):
         z = _predicted((batch.values - mean) / scale, gaps, self.learned["weights"])
         np.copyto(batch.values, z * scale + mean, where=gaps)
         return batch
+
+    def _rounds_script(self, facts: Facts, tolerance: float) -> list[str]:
+        """Where the fitted rows have no gap, it ends after one round, as `_of_complete`."""
+        if not (facts.has_gaps and facts.fill):
+            return []
+        k, own = facts.fill.learned["weights"].shape[1], facts.terms.fitted()
+        if not k:
+            return [f"features = features.fillna({own}.mean())"]
+        return [
+            "",
+            "",
+            *_PREDICT_SCRIPT,
+            "# Regularised iterative PCA, as missMDA's imputePCA.",
+            facts.terms.varying(),
+            f"gaps = {own}.isna().to_numpy()",
+            f"filled = {own}.fillna({own}.mean()).to_numpy()",
+            f"(n, p), k, allowed = filled.shape, {k}, {tolerance!r} * filled.std(axis=0)",
+            f"for _ in range({_MOST_ROUNDS}):",
+            "    mean, unit = filled.mean(axis=0), "
+            + ("filled.std(axis=0)" if self.standardises else "1"),
+            "    z = (filled - mean) / unit",
+            "    _, singular, axes = np.linalg.svd(z, full_matrices=False)",
+            "    variances = singular**2 / n",
+            "    noise = n * p / min(p, n - 1) * variances[k:].sum() / ((n - 1 - k) * (p - k))",
+            f"    trust = (1 - min(noise, variances[k]) / variances[:k]).clip(0, {_MOST_TRUST!r})",
+            "    guess = predicted(z, gaps, axes[:k].T * np.sqrt(trust)) * unit + mean",
+            "    before, filled = filled, np.where(gaps, guess, filled)",
+            "    if (np.abs(filled - before) <= allowed).all():",
+            "        break",
+            *_FILL_SCRIPT,
+        ]
 
     def _scale(self, sd: Floats) -> Floats:
         return np.where(sd > 0, sd, 1) if self.standardises else np.ones_like(sd)
@@ -81,6 +117,7 @@ class Iterative(FromComponents):
     """Regularised iterative PCA (Josse and Husson, 2012), as missMDA's `imputePCA`."""
 
     parameters = (Parameter("fill_components", "Components that fill the gaps", int, 1),)
+    unweighted = "the iterative fill"
     fill_components: int = 2
     # The largest move of a filled cell, in its column's standard deviations, that ends the rounds.
     tolerance: float = 1e-9
@@ -121,34 +158,7 @@ class Iterative(FromComponents):
         return said and f"{said[:-1]} (Josse and Husson, 2012)."
 
     def script(self, facts: Facts) -> list[str]:
-        if not (facts.has_gaps and facts.fill):
-            return []
-        k = facts.fill.learned["weights"].shape[1]
-        if not k:
-            return ["features = features.fillna(features.mean())"]
-        return [
-            "",
-            "",
-            *_PREDICT_SCRIPT,
-            "# Regularised iterative PCA, as missMDA's imputePCA.",
-            "features = features.loc[:, features.max() > features.min()]",
-            "gaps = features.isna().to_numpy()",
-            "filled = features.fillna(features.mean()).to_numpy()",
-            f"(n, p), k, allowed = filled.shape, {k}, {self.tolerance!r} * filled.std(axis=0)",
-            f"for _ in range({_MOST_ROUNDS}):",
-            "    mean, unit = filled.mean(axis=0), "
-            + ("filled.std(axis=0)" if self.standardises else "1"),
-            "    z = (filled - mean) / unit",
-            "    _, singular, axes = np.linalg.svd(z, full_matrices=False)",
-            "    variances = singular**2 / n",
-            "    noise = n * p / min(p, n - 1) * variances[k:].sum() / ((n - 1 - k) * (p - k))",
-            f"    trust = (1 - min(noise, variances[k]) / variances[:k]).clip(0, {_MOST_TRUST!r})",
-            "    guess = predicted(z, gaps, axes[:k].T * np.sqrt(trust)) * unit + mean",
-            "    before, filled = filled, np.where(gaps, guess, filled)",
-            "    if (np.abs(filled - before) <= allowed).all():",
-            "        break",
-            "features = pd.DataFrame(filled, features.index, features.columns)",
-        ]
+        return self._rounds_script(facts, self.tolerance)
 
 
 class Pairwise(FromComponents):
@@ -161,7 +171,7 @@ class Pairwise(FromComponents):
         values = survey.matrix()
         if not np.isnan(values).any():
             return self._of_complete(values, None)
-        covariance = pairwise_covariance(values, len(values) * self.standardises)
+        covariance = pairwise_covariance(values, len(values) * self.standardises, survey.weights)
         sd = np.sqrt(np.diagonal(covariance).clip(0))
         scale, p = self._scale(sd), int(np.count_nonzero(sd))
         variances, axes = _descending(covariance / np.outer(scale, scale))
@@ -169,41 +179,42 @@ class Pairwise(FromComponents):
         noise = variances[k:].sum() / max(p - k, 1)
         weights = _shrunk(axes[:, :k], variances[:k], noise)
         return replace(
-            self, learned={"mean": observed_mean(values), "scale": scale, "weights": weights}
+            self,
+            learned={
+                "mean": observed_mean(values, survey.weights),
+                "scale": scale,
+                "weights": weights,
+            },
         )
 
     def sentence(self, facts: Facts) -> str:
         each = "correlation" if self.standardises else "covariance"
         said = super().sentence(facts)
-        repair = (
-            " The matrix had negative eigenvalues. They were set to 0, and as much was taken from "
-            "the smallest of the others."
-        )
-        return said and (
+        if not said or facts.latent:
+            return said
+        return (
             f"Each {each} came from the rows that have both of its features (pairwise deletion)."
-            f"{repair if facts.repaired else ''} {said}"
+            f"{facts.on_repair} {said}"
         )
 
     def script(self, facts: Facts) -> list[str]:
-        if not facts.pairwise:
-            return ["features = features.fillna(features.mean())"] if facts.has_gaps else []
-        matrix = "corr" if self.standardises else "cov"
+        if not facts.filled_cells:
+            return self._rounds_script(facts, 0)
+        terms = facts.terms
         return [
             "",
             "",
             *_PREDICT_SCRIPT,
             "# Gaps are filled only to score their rows. The axes come from the observed cells.",
-            "features = features.loc[:, features.max() > features.min()]",
-            "gaps, mean, unit = features.isna(), features.mean(), "
-            + ("features.std()" if self.standardises else "1"),
-            f"variances, axes = np.linalg.eigh(features.{matrix}(min_periods=2).fillna(0))",
-            "variances, axes = variances[::-1], axes[:, ::-1]",
+            terms.varying(),
+            f"mean, unit = {terms.mean()}, {terms.sd() if self.standardises else 1}",
+            f"matrix = {terms.pairwise('corr' if self.standardises else 'cov')}",
+            "variances, axes = np.linalg.eigh(matrix)",
+            "variances, axes = variances[::-1], axes.T[::-1]",
             "k = (variances > variances.mean() * (1 + 1e-9)).sum()",
             f"k = min(k, {_MOST_GUIDING_COMPONENTS})",
             f"trust = (1 - variances[k:].mean() / variances[:k]).clip(0, {_MOST_TRUST!r})",
-            "z = (features - mean) / unit",
-            "z[:] = predicted(z.to_numpy(), gaps.to_numpy(), axes[:, :k] * np.sqrt(trust))",
-            "features = features.fillna(z * unit + mean)",
+            *_FILL_SCRIPT,
         ]
 
 

@@ -24,7 +24,7 @@ class Selection(NumberStep):
 
     def apply(self, batch: Batch) -> Batch:
         columns = [batch.columns[i] for i in self.positions.tolist()]
-        return Batch(batch.values[self.positions], columns, batch.positions)
+        return batch._replace(values=batch.values[self.positions], columns=columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,5 +51,6 @@ class MostVariable(Selection):
         return f"Only the {facts.n_numbers:,} most variable numeric features were used."
 
     def script(self, facts: Facts) -> list[str]:
-        rank = 'features.var().rank(ascending=False, method="first")'
+        spread = facts.terms.sd(0) if facts.terms.weighted else f"{facts.terms.fitted()}.var()"
+        rank = f'{spread}.rank(ascending=False, method="first")'
         return [f"features = features.loc[:, {rank} <= {self.most_variable}]"]

@@ -1,6 +1,6 @@
 """What a step is: one object that does a piece of the preparing, and can describe and repeat it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as dataclass_field
 from functools import cached_property
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.steps.terms import Terms
 
 
 class Batch(NamedTuple):
@@ -20,16 +21,30 @@ class Batch(NamedTuple):
     values: Floats
     columns: Sequence[str]
     positions: Ints
+    weights: Floats | None = None
 
 
 class Survey(Protocol):
     """What a step may learn about the fitted rows, as the steps before it left them.
 
-    Each answer has one number for each column, and skips the gaps. How the rows are gone through
-    is not the step's concern.
+    Each answer has one number for each column, skips the gaps, and follows any weights. How the
+    rows are gone through is not the step's concern.
     """
 
-    def mean(self) -> Floats: ...
+    @property
+    def columns(self) -> Sequence[str]: ...
+
+    @property
+    def weights(self) -> Floats | None: ...
+
+    def mean(self, of: Callable[[Floats], Floats] | None = None) -> Floats:
+        """Of the values, or of a function of them."""
+
+    def extremes(self) -> Floats:
+        """The lowest values, and the highest."""
+
+    def first_rows(self, count: int) -> Floats:
+        """As `matrix`, of at most `count` rows."""
 
     def variance(self) -> Floats: ...
 
@@ -58,16 +73,39 @@ class Facts:
     filled_cells: int
     lost_rows_to_gaps: bool
     sd_ddof: int
-    # The fitted fill, if there is one.
-    fill: "Fill | None"
-    # Whether the covariances are pairwise ones, and whether their matrix had to be repaired.
+    # Each fitted number step by its field, with the columns that reach it.
+    fitted: Mapping[str, tuple["NumberStep", list[str]]]
+    terms: Terms
+    zero_is_missing: bool
+    # Kish's count of the rows, the steps that took no notice of weights, and the rows set aside.
+    effective_rows: float
+    unweighted: list[str]
+    supplementary_rows: int
+    # Whether each covariance comes from its own rows, and whether the matrix had to be repaired.
     pairwise: bool
     repaired: bool
+    # Whether the correlations are those of variables behind the answers.
+    latent: bool
 
     @cached_property
     def has_gaps(self) -> bool:
         """In any row of the table, fitted or not."""
-        return bool(Gaps(self.frame, self.numeric, self.categorical).by_column)
+        gaps = Gaps(self.frame, self.numeric, self.categorical, self.zero_is_missing)
+        return bool(gaps.by_column)
+
+    @property
+    def fill(self) -> "NumberStep | None":
+        """The fitted fill, if there is one."""
+        return self.fitted[Fill.field][0] if Fill.field in self.fitted else None
+
+    @property
+    def on_repair(self) -> str:
+        """A sentence with a space before it, or nothing."""
+        said = (
+            " The matrix had negative eigenvalues. They were set to 0, and as much was taken from "
+            "the smallest of the others."
+        )
+        return said if self.repaired else ""
 
 
 @dataclass(frozen=True)
@@ -96,6 +134,8 @@ class Step:
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     # Lines that its script needs at the top.
     imports: ClassVar[tuple[str, ...]] = ()
+    # What it is called, if it learns from the rows and takes no notice of their weights.
+    unweighted: ClassVar[str] = ""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -105,6 +145,10 @@ class Step:
     def sentence(self, facts: Facts) -> str:
         """For the methods paragraph. Empty where the step had nothing to do."""
         raise NotImplementedError
+
+    def early_script(self, facts: Facts) -> list[str]:
+        """Lines that must run before any row is left out."""
+        return []
 
     def script(self, facts: Facts) -> list[str]:
         """Lines of pandas that repeat it, on the DataFrame `table` or, later, `features`."""
@@ -171,6 +215,10 @@ class NumberStep(Step):
         """The inverse, on columns by rows. Only asked of a step that `can_be_undone`."""
         return values
 
+    def caveats(self, columns: list[str]) -> list[str]:
+        """What needs checking about the fit to these `columns`."""
+        return []
+
     def take(self, columns: Ints) -> Self:
         """The fitted step for only these columns. Not asked of a step that `mixes_columns`."""
         return replace(self, learned={name: x[columns] for name, x in self.learned.items()})
@@ -193,6 +241,11 @@ class Fill(NumberStep):
         raise NotImplementedError
 
     @property
+    def source_for_others(self) -> str:
+        """The same, of rows that were not fitted."""
+        return self.source
+
+    @property
     def standardises(self) -> bool:
         """Whether it works on columns of equal spread."""
         return False
@@ -204,10 +257,6 @@ class Fill(NumberStep):
     def roughly(self) -> Self:
         """The step as a resampling can afford to repeat it."""
         return self
-
-    def caveats(self, columns: list[str]) -> list[str]:
-        """What needs checking about the fit to these `columns`."""
-        return []
 
     def sentence(self, facts: Facts) -> str:
         cells = counted(facts.filled_cells, "missing cell")

@@ -1,4 +1,4 @@
-"""Transforms: one function, applied to every number."""
+"""Transforms: one function, applied to every number. The centred log-ratio is one too."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,57 +6,121 @@ from functools import partial
 
 import numpy as np
 
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
-from pca_core.preparing.steps.step import Batch, Facts, NoStep, NumberStep, Step
+from pca_core.preparing.steps.step import Batch, Facts, NoStep, NumberStep, Parameter, Step
+
+
+class BlockedError(DataError):
+    """Some values are too low for the `transform`."""
+
+    def __init__(self, transform: "Transform", columns: list[str]):
+        self.transform, self.columns = transform, columns
+        super().__init__(transform.refusal(columns))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.transform, self.columns)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Transform(NumberStep):
-    """`function` is one of NumPy's, so that the script can name it. It needs x above `floor`."""
+    """`function` needs x above `floor`, or at it if `takes_floor`."""
 
     field = "transform"
-    function: np.ufunc
+
+    function: Callable[[Floats], Floats]
     inverse: Callable[[Floats], Floats]
     floor: float
-    # As the methods paragraph writes it.
+    takes_floor: bool = False
+    # As the methods paragraph writes it, and as the script does, of {x}.
     formula: str
+    code: str
+    # The transform to try where zeros block this one.
+    for_zeros: str | None = None
+    # Where it serves chosen columns only: its place among the Recipe's `column_transforms`.
+    rule: int | None = None
+    log_offset: float = 0
+
+    def blocks(self, values: Floats) -> Mask:
+        """Whether each of `values` is too low."""
+        floor = self.floor - self.log_offset
+        return np.asarray(values < floor if self.takes_floor else values <= floor)
+
+    def refusal(self, columns: list[str]) -> str:
+        floor = self.floor - self.log_offset
+        low, needed = (
+            (f"below {floor:g}", f"of {floor:g} or more")
+            if self.takes_floor
+            else (f"of {floor:g} or less", f"above {floor:g}")
+        )
+        return (
+            f"There are values {low} in {named(columns)}, and {self.title} needs values {needed}."
+        )
 
     def apply(self, batch: Batch) -> Batch:
-        if len(columns := np.flatnonzero((batch.values <= self.floor).any(axis=1)).tolist()):
-            raise DataError(
-                f"There are values of {self.floor:g} or less in "
-                f"{named(batch.columns[i] for i in columns)}, and {self.title} needs values above "
-                f"{self.floor:g}. {_remedy(np.nanmin(batch.values))}, or leave those columns out."
-            )
-        self.function(batch.values, out=batch.values)
+        if len(columns := np.flatnonzero(self.blocks(batch.values).any(axis=1)).tolist()):
+            raise BlockedError(self, [batch.columns[i] for i in columns])
+        if self.log_offset:
+            batch.values[:] += self.log_offset
+        batch.values[:] = self.function(batch.values)
         return batch
 
     def undo(self, values: Floats) -> Floats:
-        return self.inverse(values)
+        return self.inverse(values) - self.log_offset
 
     def sentence(self, facts: Facts) -> str:
-        return f"Values were transformed to {self.formula}."
+        added = f", after adding {self.log_offset:.10g}" if self.log_offset else ""
+        return f"Values were transformed to {self.formula}{added}."
 
     def script(self, facts: Facts) -> list[str]:
-        return [f"features = np.{self.function.__name__}(features)"]
+        x = f"features + {self.log_offset!r}" if self.log_offset else "features"
+        return [f"features = {self.code.format(x=x)}"]
 
 
-def _remedy(lowest: float) -> str:
-    usable = (t for t in TRANSFORMS.values() if isinstance(t, Transform) and t.floor < lowest)
-    return next((f"Use {transform.title} instead" for transform in usable), "Use no logarithm")
+class Logarithm(Transform):
+    parameters = (Parameter("log_offset", "Add before the logarithm", float, 0),)
 
 
-TRANSFORMS: dict[str, Step] = {
-    "none": NoStep(),
-    "log": Transform(
+class CentredLogRatio(Logarithm):
+    mixes_columns = True
+    # Every row ends with the sum 0.
+    idle_dimensions = 1
+    can_be_undone = False
+
+    def apply(self, batch: Batch) -> Batch:
+        logs = super().apply(batch).values
+        logs -= np.nanmean(logs, axis=0) if np.isnan(logs).any() else logs.mean(axis=0)
+        return batch
+
+    def script(self, facts: Facts) -> list[str]:
+        return [*super().script(facts), "features = features.sub(features.mean(axis=1), axis=0)"]
+
+
+# Functions with names, unlike lambdas, let a fitted model be pickled.
+def _log2p1(values: Floats) -> Floats:
+    return np.asarray(np.log1p(values) / np.log(2))
+
+
+def _exp2m1(values: Floats) -> Floats:
+    return np.asarray(np.expm1(values * np.log(2)))
+
+
+def _square(values: Floats) -> Floats:
+    """A reconstruction can fall below 0, and must not come back up."""
+    return np.asarray(np.square(values.clip(0)))
+
+
+CELL_TRANSFORMS: dict[str, Transform] = {
+    "log": Logarithm(
         title="log(x)",
         help="The natural logarithm.",
         function=np.log,
         inverse=np.exp,
         floor=0,
         formula="ln(x)",
+        code="np.log({x})",
+        for_zeros="log1p",
     ),
     "log1p": Transform(
         title="log(1+x)",
@@ -65,13 +129,58 @@ TRANSFORMS: dict[str, Step] = {
         inverse=np.expm1,
         floor=-1,
         formula="ln(1 + x)",
+        code="np.log1p({x})",
     ),
-    "log10": Transform(
+    "log10": Logarithm(
         title="log10(x)",
         help="Orders of magnitude: a step of 1 is ten times as much.",
         function=np.log10,
         inverse=partial(np.power, 10.0),
         floor=0,
         formula="log10(x)",
+        code="np.log10({x})",
+        for_zeros="log1p",
+    ),
+    "log2": Logarithm(
+        title="log2(x)",
+        help="Fold changes: a step of 1 is twice as much.",
+        function=np.log2,
+        inverse=np.exp2,
+        floor=0,
+        formula="log2(x)",
+        code="np.log2({x})",
+        for_zeros="log2p1",
+    ),
+    "log2p1": Transform(
+        title="log2(1+x)",
+        help="Fold changes, for counts with zeros.",
+        function=_log2p1,
+        inverse=_exp2m1,
+        floor=-1,
+        formula="log2(1 + x)",
+        code="np.log2(1 + {x})",
+    ),
+    "sqrt": Transform(
+        title="Square root",
+        help="Milder than a logarithm, and it takes zeros.",
+        function=np.sqrt,
+        inverse=_square,
+        floor=0,
+        takes_floor=True,
+        formula="their square root",
+        code="np.sqrt({x})",
+    ),
+}
+TRANSFORMS: dict[str, Step] = {
+    "none": NoStep(),
+    **CELL_TRANSFORMS,
+    "clr": CentredLogRatio(
+        title="Centred log-ratio",
+        help="For parts of a whole: the logarithm, less the row's mean logarithm.",
+        function=np.log,
+        inverse=np.exp,
+        floor=0,
+        formula="centred log-ratios, ln(x) less its mean in the row",
+        code="np.log({x})",
     ),
 }

@@ -1,0 +1,127 @@
+"""A column of dates, as times that can be compared."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.base.arrays import Floats
+from pca_core.base.columns import as_categories, as_numbers, is_date
+from pca_core.base.errors import DataError, RemediableError, Remedy
+from pca_core.base.literals import literal
+from pca_core.base.notes import named, quoted
+
+Dates = NDArray[np.datetime64]
+
+_DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)\b")
+_YEAR_FIRST = re.compile(r"\d{4}[-/.]\d")
+_QUARTER = re.compile(r"\d{4}-?Q[1-4]", re.IGNORECASE)
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+
+
+def as_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
+    """Each row's date and time, or NaT. Any time zone becomes UTC.
+
+    Args:
+        column: Dates, or their texts.
+        day_first: What 03/04/2020 means, where no date in the column settles that.
+
+    Raises:
+        DataError: A cell is no date, or the order of day and month is open.
+    """
+    if column.dtype.kind == "M":
+        return _plain(pd.DatetimeIndex(pd.to_datetime(column, utc=True)))
+    codes, levels = as_categories(column)
+    dates = _parsed(column, levels, day_first)[0]
+    return np.append(_plain(dates), np.datetime64("NaT"))[codes]
+
+
+def times_of(column: pd.Series, day_first: bool | None = None) -> Floats:
+    """Numbers as they are, and dates as seconds since 1970. NaN in a gap."""
+    if column.dtype.kind in "iuf":
+        return as_numbers(column)
+    return np.asarray(
+        (as_dates(column, day_first) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    )
+
+
+def dates_script(column: pd.Series, day_first: bool | None) -> str:
+    """An expression of a script's `table` that reads `column` as `as_dates` does."""
+    arguments = _parsed(column, as_categories(column)[1], day_first)[1]
+    given = ", ".join(f"{name}={literal(value)}" for name, value in arguments.items())
+    return f"pd.to_datetime(table[{literal(column.name)}], {given})"
+
+
+def has_day_first(column: pd.Series, day_first: bool | None) -> bool | None:
+    """As the dates of `column` show it, and otherwise `day_first`."""
+    if column.dtype.kind in "iufM":
+        return day_first
+    found = _order_of(column, as_categories(column)[1], day_first)
+    return day_first if found is None else found
+
+
+def date_text(date: np.datetime64) -> str:
+    """As 2020-01-31, with the time unless that is midnight."""
+    return str(pd.Timestamp(date)).removesuffix(" 00:00:00")
+
+
+def _plain(dates: pd.DatetimeIndex) -> Dates:
+    return dates.tz_localize(None).to_numpy("datetime64[us]")
+
+
+def _parsed(
+    column: pd.Series, levels: list[str], day_first: bool | None
+) -> tuple[pd.DatetimeIndex, dict[str, Any]]:
+    wrong = [text for text in levels if not (is_date(text) or _QUARTER.fullmatch(text))]
+    order = None if wrong else _order_of(column, levels, day_first)
+    for form in [] if wrong else _formats(levels, order):
+        arguments: dict[str, Any] = {"format": form, "utc": True}
+        arguments |= {"dayfirst": True} if order and form == "mixed" else {}
+        with suppress(ValueError):
+            return pd.to_datetime(pd.Index(levels), **arguments), arguments
+    example = f", such as {named(wrong[:3])}" if wrong else ""
+    raise DataError(
+        f"{quoted(column.name)} holds cells that cannot be read as dates{example}. Write them all "
+        "in one way, such as 2020-01-31."
+    )
+
+
+def _formats(levels: list[str], day_first: bool | None) -> list[str]:
+    """Strict ones first. pandas' "mixed" reads each date alone, so it would mix the orders."""
+    parts = [_DAY_AND_MONTH.match(text) for text in levels]
+    if not any(parts):
+        return ["ISO8601", "%H:%M", "%H:%M:%S", "%b-%y", "%b %y", "mixed"]
+    if not (first := parts[0]) or any(map(_YEAR_FIRST.match, levels)):
+        return []
+    fields = [*(("%d", "%m") if day_first else ("%m", "%d")), "%Y" if first[4][2:] else "%y"]
+    return [*(first[2].join(fields) + clock for clock in _CLOCKS), "mixed"]
+
+
+def _order_of(column: pd.Series, levels: list[str], day_first: bool | None) -> bool | None:
+    """Whether the day comes first. None where the dates are of another form."""
+    if not (parts := list(filter(None, map(_DAY_AND_MONTH.match, levels)))):
+        return None
+    first, second = (max(int(part[group]) for part in parts) > 12 for group in (1, 3))
+    if first and second:
+        raise DataError(
+            f"In {quoted(column.name)}, some dates start with the day and others with the month. "
+            "Write them all in one way, such as 2020-01-31."
+        )
+    if first or second:
+        return first
+    if day_first is not None:
+        return day_first
+    if parts[0][2] == "." or all(int(part[1]) == int(part[3]) for part in parts):
+        return True
+    example = next(part[0] for part in parts if int(part[1]) != int(part[3]))
+    raise RemediableError(
+        f"In {quoted(column.name)}, {quoted(example)} could start with the day or with the month, "
+        "and no date settles it. Say which comes first.",
+        (
+            Remedy("The day comes first", {"day_first": True}),
+            Remedy("The month comes first", {"day_first": False}),
+        ),
+    )

@@ -1,0 +1,103 @@
+"""From a Recipe's fields to its steps. The order of the steps is set here."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from pca_core.preparing.choices import (
+    CORRELATION,
+    DIFFERENCES,
+    MISSING,
+    NORMALISATION,
+    SELECTIONS,
+    TRANSFORM,
+    Choice,
+)
+from pca_core.preparing.conditions import Condition
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.by_column import ReverseItems, TransformColumns
+from pca_core.preparing.steps.choosing_columns import (
+    ColumnStep,
+    CropAxis,
+    DropImprecise,
+    DropLowCounts,
+    FilterFeatures,
+)
+from pca_core.preparing.steps.choosing_rows import ExcludeRows, FilterRows, SetRowsAside, WeighRows
+from pca_core.preparing.steps.deriving import DeriveYear, NumberMonths, TidyLabels
+from pca_core.preparing.steps.ordering import ScoreLevels
+from pca_core.preparing.steps.smoothing import Smooth
+from pca_core.preparing.steps.step import Fill, NumberStep, RowStep, Step, TableStep
+from pca_core.preparing.steps.timing import DateRows, Differences
+
+S = TypeVar("S", bound=Step)
+
+
+def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
+    steps: list[TableStep] = [
+        ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered
+    ]
+    if recipe.month_columns:
+        steps.append(NumberMonths(recipe.month_columns))
+    if recipe.start_year is not None:
+        steps.append(DeriveYear(next(iter(recipe.month_columns), None), recipe.start_year))
+    if recipe.tidy_labels:
+        filters = (*recipe.row_filters, *recipe.supplementary_filters)
+        dates = (recipe.date_column, *(rule.column for rule in filters if rule.is_range))
+        steps.append(TidyLabels((recipe.id_column, *dates)))
+    if recipe.date_column is not None:
+        steps.append(DateRows(recipe.date_column, recipe.day_first))
+    return tuple(steps)
+
+
+def row_steps(recipe: Recipe, earlier: tuple[TableStep, ...]) -> Iterator[RowStep]:
+    if isinstance(step := _chosen(DIFFERENCES, recipe), Differences) and recipe.features:
+        taken = ("features", "date_column", "series_column", "day_first", "zero_is_missing")
+        yield replace(step, **{field: getattr(recipe, field) for field in taken})
+    for rule in recipe.row_filters:
+        yield FilterRows(Condition(rule, earlier, recipe.day_first))
+    if recipe.excluded_rows:
+        yield ExcludeRows(sorted(set(recipe.excluded_rows)))
+    if recipe.supplementary_filters or recipe.supplementary_rows:
+        conditions = (Condition(x, earlier, recipe.day_first) for x in recipe.supplementary_filters)
+        yield SetRowsAside(tuple(conditions), sorted(set(recipe.supplementary_rows)))
+    if recipe.weights is not None:
+        yield WeighRows(recipe.weights)
+
+
+def column_steps(recipe: Recipe, earlier: tuple[TableStep, ...]) -> Iterator[ColumnStep]:
+    yield from map(FilterFeatures, recipe.feature_filters)
+    if recipe.axis_range:
+        yield CropAxis(recipe.axis_range)
+    if recipe.low_counts:
+        yield DropLowCounts(recipe.low_counts)
+    if limit := recipe.relative_sd:
+        rows = Condition(limit.rows, earlier, recipe.day_first)
+        yield DropImprecise(
+            rows, limit.percent, recipe.zero_is_missing and recipe.differences == "none"
+        )
+
+
+def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
+    by_row: list[Step] = [_chosen(NORMALISATION, recipe)]
+    if recipe.column_transforms:
+        by_row.insert(0, TransformColumns(recipe.column_transforms))
+    if recipe.reversed_items:
+        by_row.insert(0, ReverseItems(recipe.reversed_items, recipe.item_range))
+    smoothing = [Smooth(recipe.smoothing)] if recipe.smoothing else []
+    steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), _chosen(CORRELATION, recipe)]
+    if isinstance(fill := _chosen(MISSING, recipe), Fill) and not recipe.matrix:
+        # Smoothing would spread a gap over its whole window.
+        place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)
+        steps.insert(place, fill.under(recipe.scaling))
+    steps += [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
+    return tuple(set_up(step, recipe) for step in steps if isinstance(step, NumberStep))
+
+
+def set_up(step: S, recipe: Recipe) -> S:
+    """`step`, with its parameters from `recipe`."""
+    return replace(step, **{p.field: getattr(recipe, p.field) for p in step.parameters})
+
+
+def _chosen(choice: Choice, recipe: Recipe) -> Step:
+    return choice.options[getattr(recipe, choice.field)]

@@ -1,0 +1,198 @@
+"""Steps that leave features out, by what is known of them or by their values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Mask
+from pca_core.base.columns import axis_numbers, number_strips
+from pca_core.base.errors import DataError
+from pca_core.base.literals import literal
+from pca_core.base.notes import Notes, counted, named, quoted
+from pca_core.preparing.conditions import Condition
+from pca_core.preparing.recipe import AxisRange, LowCounts, RowFilter
+from pca_core.preparing.steps.step import Facts, Step
+from pca_core.reading.feature_information import information_of
+
+
+class ColumnStep(Step):
+    """It runs before the gaps are counted, so new rows need not have what it leaves out."""
+
+    @property
+    def reason(self) -> str:
+        """Ends "We left out the features"."""
+        raise NotImplementedError
+
+    def unwanted(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+    ) -> list[str]:
+        """Those of the features so far that go. `chosen` are the rows to fit."""
+        raise NotImplementedError
+
+    def choose(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+    ) -> tuple[list[str], list[str], Notes]:
+        """The `numeric` and `categorical` features that stay, and what was left out."""
+        unwanted = self.unwanted(frame, numeric, categorical, chosen)
+        if len(gone := set(unwanted)) == len(numeric) + len(categorical):
+            raise DataError(
+                f"Without the features {self.reason}, none would be left. Loosen that filter."
+            )
+        said = f"Left out {counted(len(gone), 'feature')} {self.reason}"
+        return (
+            [name for name in numeric if name not in gone],
+            [name for name in categorical if name not in gone],
+            (f"{said}: {named(unwanted)}." if gone else f"{said}.",),
+        )
+
+    def sentence(self, facts: Facts) -> str:
+        return f"We left out the features {self.reason}."
+
+
+class _ByName(ColumnStep):
+    """It reads no row, so its script can list the features."""
+
+    def script(self, facts: Facts) -> list[str]:
+        nothing = np.zeros(0, dtype=bool)
+        unwanted = self.unwanted(facts.frame, facts.numeric, facts.categorical, nothing)
+        lists = ["numeric", "categorical"] if facts.categorical else ["numeric"]
+        return [
+            f"left_out = set({literal(unwanted)})",
+            *(f"{x} = [name for name in {x} if name not in left_out]" for x in lists),
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class FilterFeatures(_ByName):
+    field = "feature_filters"
+
+    rule: RowFilter
+
+    @property
+    def reason(self) -> str:
+        return f"{'other than those ' if self.rule.keep else ''}where {self.rule.describe()}"
+
+    def unwanted(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+    ) -> list[str]:
+        information = information_of(frame)
+        if information is None or self.rule.column not in information:
+            raise DataError(
+                f"The features are filtered by {quoted(self.rule.column)}, which is in no feature "
+                "information. Join that first, or remove the filter."
+            )
+        about = information.reindex([*numeric, *categorical])
+        return about.index[~Condition(self.rule).passes(about)].tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class CropAxis(_ByName):
+    field = "axis_range"
+
+    span: AxisRange
+
+    @property
+    def reason(self) -> str:
+        where = "outside" if self.span.keep else "within"
+        return f"{where} {self.span.low:.10g} to {self.span.high:.10g} on the axis"
+
+    def unwanted(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+    ) -> list[str]:
+        positions = axis_numbers(numeric)
+        if np.isnan(positions).all():
+            raise DataError("No feature is named by a number, so there is no axis to cut.")
+        inside = (positions >= self.span.low) & (positions <= self.span.high)
+        return _without(numeric, inside == self.span.keep)
+
+
+@dataclass(frozen=True, eq=False)
+class DropLowCounts(ColumnStep):
+    field = "low_counts"
+    unweighted = "the filter on low counts"
+
+    limit: LowCounts
+
+    @property
+    def reason(self) -> str:
+        return f"that reach {self.limit.count:.10g} in fewer than {counted(self.limit.rows, 'row')}"
+
+    def unwanted(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+    ) -> list[str]:
+        reached = (
+            np.count_nonzero((strip >= self.limit.count) & (strip < np.inf), axis=1)
+            for strip in _cells(frame, numeric, chosen)
+        )
+        return _without(numeric, np.hstack([[], *reached]) >= self.limit.rows)
+
+    def script(self, facts: Facts) -> list[str]:
+        own = facts.terms.fitted("table[numeric]")
+        return [
+            f"enough = ({own} >= {self.limit.count!r}).sum() >= {self.limit.rows}",
+            "numeric = [name for name in numeric if enough[name]]",
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class DropImprecise(ColumnStep):
+    """The `rows`, such as pooled controls, are taken from the whole table, fitted or not."""
+
+    field = "relative_sd"
+    unweighted = "the filter on the relative SD"
+
+    rows: Condition
+    percent: float
+    zero_is_missing: bool
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.rows.rule.column,)
+
+    @property
+    def reason(self) -> str:
+        return (
+            f"whose relative SD is above {self.percent:.10g}%, or unknown, in the "
+            f"{self.rows.rule.rows()}"
+        )
+
+    def unwanted(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+    ) -> list[str]:
+        if (count := np.count_nonzero(controls := self.rows.passes(frame))) < 2:
+            raise DataError(
+                f"A relative SD needs at least two rows, and of the {self.rows.rule.rows()} there "
+                f"are {count}."
+            )
+        precise = [self._is_precise(strip) for strip in _cells(frame, numeric, controls)]
+        return _without(numeric, np.hstack([np.zeros(0, dtype=bool), *precise]))
+
+    def _is_precise(self, values: Floats) -> Mask:
+        seen = np.isfinite(values) & ~(self.zero_is_missing & (values == 0))
+        count = seen.sum(axis=1)
+        mean = values.sum(axis=1, where=seen) / np.maximum(count, 1)
+        squares = ((values - mean[:, np.newaxis]) ** 2).sum(axis=1, where=seen)
+        sd = np.sqrt(squares / np.maximum(count - 1, 1))
+        return np.asarray((count > 1) & (mean != 0) & (100 * sd <= self.percent * np.abs(mean)))
+
+    def early_script(self, facts: Facts) -> list[str]:
+        """For before any row is left out."""
+        zeros = ".replace(0, np.nan)" if self.zero_is_missing else ""
+        return [f"controls = table.loc[{self.rows.script(facts.frame)}, numeric]{zeros}"]
+
+    def script(self, facts: Facts) -> list[str]:
+        return [
+            f"precise = 100 * controls.std() / controls.mean().abs() <= {self.percent!r}",
+            "numeric = [name for name in numeric if precise[name]]",
+        ]
+
+
+def _cells(frame: pd.DataFrame, numeric: list[str], rows: Mask) -> Iterator[Floats]:
+    for strip in number_strips(frame, numeric):
+        yield strip if rows.all() else strip[:, rows]
+
+
+def _without(names: list[str], stays: Mask) -> list[str]:
+    return [names[i] for i in np.flatnonzero(~stays).tolist()]
