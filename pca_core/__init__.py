@@ -19,6 +19,7 @@ from pca_core.preparing.suggest import suggest_recipe
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
+from pca_core.suggesting.practice import usual_practice
 from pca_core.suggesting.review import analyse
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "save_analysis",
     "suggest_recipe",
     "summarise",
+    "usual_practice",
     "varimax",
     "write_script",
     "write_tables",

@@ -1,4 +1,4 @@
-"""Example data: four sets that come with scikit-learn, and UCI's Bank Marketing."""
+"""Example data: four sets that come with scikit-learn, UCI's Bank Marketing, and simulations."""
 
 import hashlib
 import io
@@ -14,8 +14,10 @@ import pandas as pd
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.suggest import suggest_recipe
 from pca_core.reading.formats.unpacking import ARCHIVE_ERRORS
 from pca_core.reading.table import read_table
+from pca_core.simulated import SIMULATIONS
 
 BANK_URL = "https://archive.ics.uci.edu/static/public/222/bank+marketing.zip"
 BANK_FILE = "bank-additional-full.csv"
@@ -40,6 +42,7 @@ DEMOS = {
     "iris": ("Iris", "150 flowers of three species (Anderson; Fisher, 1936)."),
     "breast_cancer": ("Breast cancer", "569 biopsies (Wolberg, Street and Mangasarian, UCI)."),
     "digits": ("Digits", "1,797 images of 8 by 8 pixels (Alpaydin and Kaynak, UCI)."),
+    **{name: (demo.title, demo.description) for name, demo in SIMULATIONS.items()},
 }
 _LONGEST_SILENCE_SECONDS = 15
 _PAUSES_BEFORE_TRYING: tuple[float, ...] = (0, 0.5, 2)
@@ -52,10 +55,17 @@ class Demo:
 
 
 def load_demo(name: str) -> Demo:
-    """One of wine, bank, iris, breast_cancer and digits. Bank is downloaded on first use."""
+    """One of wine, bank, iris, breast_cancer and digits. Bank is downloaded on first use.
+
+    Or a simulated table, not yet prepared: questionnaire, spectra, counts, metabolites,
+    compositions or time_series.
+    """
     name = name.lower().replace(" ", "_").replace("-", "_")
     if name not in DEMOS:
         raise DataError(f"There is no demo {quoted(name)}. Choose one of {', '.join(DEMOS)}.")
+    if simulation := SIMULATIONS.get(name):
+        frame = simulation.frame()
+        return Demo(frame, suggest_recipe(frame, label=simulation.label))
     if name == "bank":
         return Demo(read_table(bank_bytes()).frame, BANK_RECIPE)
 

@@ -11,6 +11,7 @@ from pca_core.base.notes import joined, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.variables import feature_positions
 from pca_core.reading.matrices import is_distance_matrix
+from pca_core.suggesting.practice.axes import lie_on_an_axis
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _FEWEST_ROWS = 6
@@ -107,7 +108,7 @@ def rounding_residue(analysis: Analysis) -> Iterator[Suggestion]:
     # Unscaled, such a feature counts for nothing and does no harm.
     counts = analysis.variances[:count] > 1e-6 * analysis.variances.max()
     residues = np.flatnonzero((around_a_constant | around_zero) & counts)
-    if names := tuple(np.take(analysis.features, residues).tolist()):
+    if names := tuple(np.take(analysis.encoder.names, residues).tolist()):
         yield Suggestion(
             Weight.WARNING,
             f"{named(names)} varies only by rounding, and the scaling blows that residue up to the "
@@ -119,7 +120,7 @@ def rounding_residue(analysis: Analysis) -> Iterator[Suggestion]:
 
 
 def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
-    names = analysis.features[: analysis.n_numbers]
+    names = list(analysis.encoder.names[: analysis.n_numbers])
     rows = analysis.rows[:: 1 + analysis.n_rows // _ROWS_LOOKED_AT]
     if len(names) < 2 or not set(names) <= set(analysis.frame.columns.tolist()):
         return
@@ -129,7 +130,9 @@ def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
     if len(values) < _FEWEST_ROWS or values.shape[1] < 2:
         return
     # Along an axis, such as wavelengths or years, neighbours are alike by nature.
-    comparable = values.shape[1] <= _MOST_COMPARED and feature_positions(analysis) is None
+    comparable = values.shape[1] <= _MOST_COMPARED and not (
+        feature_positions(analysis) is not None or lie_on_an_axis(names)
+    )
     copies = _copies(values) if comparable else {}
     if copies:
         pairs = joined(f"{quoted(copy)} of {quoted(first)}" for copy, first in copies.items())
@@ -140,7 +143,7 @@ def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
             "Leave the copy out",
             former_features=tuple(copies),
         )
-    for total, parts in _totals(values.drop(columns=list(copies))).items():
+    for total, parts in _totals(values.drop(columns=list(copies)), comparable).items():
         yield Suggestion(
             Weight.WARNING,
             f"{quoted(total)} is the total or the average of {len(parts):,} other features, "
@@ -165,8 +168,8 @@ def _copies(values: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def _totals(values: pd.DataFrame) -> dict[str, list[str]]:
-    """The columns that are the sum or the mean of several others, to within rounding."""
+def _totals(values: pd.DataFrame, of_some: bool) -> dict[str, list[str]]:
+    """The columns that are the sum or the mean of all the others, or `of_some` of them."""
     matrix, (n, p) = values.to_numpy(), values.shape
     sd, totals = matrix.std(axis=0), {}
     if p < 3:
@@ -176,7 +179,7 @@ def _totals(values: pd.DataFrame) -> dict[str, list[str]]:
         visible = np.abs(matrix).max(axis=0) > 0.01 * sd[whole]
         visible[whole] = False
         return {values.columns[whole]: list(values.columns[visible])}
-    if p > _MOST_COMPARED or n < p + _FEWEST_ROWS:
+    if not of_some or n < p + _FEWEST_ROWS:
         return {}
     # Row j of the inverse holds the regression of column j on all the others.
     inverse = np.linalg.inv(np.corrcoef(matrix.T) + 1e-9 * np.eye(p))

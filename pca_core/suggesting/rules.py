@@ -40,8 +40,7 @@ RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
     results.dominant_rows,
     results.rounding_residue,
     results.totals_and_copies,
-    practice.counts,
-    practice.spectra,
+    practice.recognised_practice,
     filling.many_gaps,
 )
 
@@ -73,7 +72,11 @@ def from_result(analysis: Analysis, dismissed: Collection[str] = ()) -> tuple[Su
     if analysis.recipe.matrix:
         return ()
     found = (suggestion for rule in RESULT_RULES for suggestion in rule(analysis))
-    return tuple(suggestion for suggestion in found if suggestion.reason not in dismissed)
+    offered = [suggestion for suggestion in found if suggestion.reason not in dismissed]
+    # A field's steps see to the gaps as well, so other advice waits until they are refused.
+    if any(suggestion.steps for suggestion in offered):
+        return tuple(s for s in offered if s.steps or s.weight is not Weight.ADVICE)
+    return tuple(offered)
 
 
 def _is_settled(suggestion: Suggestion, recipe: Recipe) -> bool:

@@ -38,9 +38,14 @@ class Suggestion:
     former_features: tuple[str, ...] = ()
     # Whether it makes another table of the file, so that later rules must wait for that.
     reshapes: bool = False
+    # What accepting does, in running order, where that is more than `action` says.
+    steps: tuple[str, ...] = ()
+    # Whether a tuple in `recipe` takes the place of what is there.
+    replaces: bool = False
 
     def __str__(self) -> str:
-        return f"{self.reason} {self.evidence}".strip()
+        steps = (f"  {number}. {step}" for number, step in enumerate(self.steps, 1))
+        return "\n".join([f"{self.reason} {self.evidence}".strip(), *steps])
 
     def options_after(self, options: ReadOptions) -> ReadOptions:
         """`options`, with this suggestion accepted."""
@@ -48,7 +53,7 @@ class Suggestion:
 
     def recipe_after(self, recipe: Recipe) -> Recipe:
         """`recipe`, with this suggestion accepted. Roles that it leaves open stay open."""
-        changes = _merged(recipe, self.recipe)
+        changes = dict(self.recipe) if self.replaces else _merged(recipe, self.recipe)
         if recipe.features is not None and (self.new_features or self.former_features):
             unwanted = {*self.former_features, recipe.label}
             features = (*recipe.features, *self.new_features)

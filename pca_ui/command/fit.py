@@ -2,13 +2,14 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pca_core as pc
 from pca_core.base.columns import columns_matching
-from pca_core.base.notes import Notes, counted
+from pca_core.base.notes import Notes, counted, joined
 from pca_core.exporting.doubts import doubt_file
 from pca_core.exporting.files import write_files
 from pca_core.exporting.saved.manifest import Original, Saved
@@ -16,6 +17,7 @@ from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.tables import result_sheets
 from pca_core.reading.table import file_bytes
+from pca_core.suggesting.practice.offering import NO_STEPS, PRACTICES
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
 from pca_ui.command.flags import reading_options
@@ -65,7 +67,22 @@ def _review(given: argparse.Namespace) -> Review:
     )
     # Patterns name the columns of the table that the corrections give.
     review = review.accept_corrections() if given.accept else review
-    return review.with_recipe(_with_patterns(review.recipe, review.table, given))
+    review = review.with_recipe(_with_patterns(review.recipe, review.table, given))
+    return _with_practice(review, given) if given.practice else review
+
+
+def _with_practice(review: Review, given: argparse.Namespace) -> Review:
+    """The steps that flags ask for take the place of the practice's own."""
+    if waiting := [correction for correction in review.corrections if correction.reshapes]:
+        raise pc.DataError(f"{waiting[0].reason} Give --accept too, so that the steps fit it.")
+    asked = {name: x for name, x in review.recipe if name in NO_STEPS and name in given}
+    # Alone they may give no result, as a logarithm before its zeros are filled.
+    review = review.with_recipe(review.recipe.for_fit(**{name: NO_STEPS[name] for name in asked}))
+    advice = pc.usual_practice(review.analysis, given.practice)
+    if overruled := [name for name, value in asked.items() if value != advice.recipe[name]]:
+        said = f"Then set {joined(overruled)} as the flags say, in place of the above."
+        advice = replace(advice, recipe={**advice.recipe, **asked}, steps=(*advice.steps, said))
+    return review.accept(advice)
 
 
 def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace) -> pc.Recipe:
@@ -106,11 +123,14 @@ def _write(review: Review, kept: int, given: argparse.Namespace) -> Notes:
 
 def _print_suggestions(review: Review) -> None:
     for accepted in review.accepted:
-        print(f"Corrected: {accepted.reason} ({accepted.action}.)")
+        corrected = f"Corrected: {accepted.reason} ({accepted.action}.)"
+        print(f"Prepared: {accepted}" if accepted.steps else corrected)
     for advice in review.advice:
         # A warning about the result is among the notes already.
         if advice.reason not in review.analysis.notes:
             print(f"{'Check' if advice.weight is Weight.WARNING else 'Advice'}: {advice}")
+        if kind := next((name for name, x in PRACTICES.items() if x.action == advice.action), None):
+            print(f"  --practice {kind} takes these steps.")
     for correction in review.corrections:
         print(f"Correction: {correction}")
     if review.corrections:

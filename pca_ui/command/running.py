@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import pca_core as pc
 from pca_core.base.version import VERSION
+from pca_core.suggesting.practice import PRACTICES
 from pca_ui.command.fit import fit
 from pca_ui.command.flags import add_preparing_flags, add_reading_flags
 from pca_ui.command.printing import send_output
@@ -63,10 +64,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _describe_fit(command: argparse.ArgumentParser) -> None:
-    absent = dict.fromkeys(("recipe", "out", "components", "variance", "samples"))
+    absent = dict.fromkeys(("recipe", "out", "components", "variance", "practice", "samples"))
     command.set_defaults(run=fit, no_data=False, accept=False, **absent)
     command.add_argument("file", type=Path)
     command.add_argument("--accept", action="store_true", help="take every suggested correction")
+    command.add_argument(
+        "--practice", choices=PRACTICES, help="take that field's usual steps; flags override them"
+    )
     command.add_argument("--recipe", type=Path, metavar="R.json", help="flags override its choices")
     command.add_argument("--samples", type=Path, metavar="FILE", help="sample information to join")
     command.add_argument("--out", type=Path, metavar="DIR", help="write tables, report and script")

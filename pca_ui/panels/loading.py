@@ -8,6 +8,7 @@ import streamlit as st
 from pca_core.base.notes import counted, named, quoted
 from pca_core.demos import BANK_RECIPE, DEMOS, fits_bank_recipe
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.simulated import SIMULATIONS
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.new_rows import new_rows_for_opened
 from pca_ui.panels.reading import source_controls
@@ -30,11 +31,20 @@ def sources(study: Study) -> None:
             "or a zip or gzip of one.",
         )
     with others, st.container(horizontal=True, vertical_alignment="bottom"):
+        demo, real = study.dataset.demo, [name for name in DEMOS if name not in SIMULATIONS]
         st.pills(
             "Or pick a demo",
-            list(DEMOS),
+            real,
             format_func=lambda name: DEMOS[name][0],
-            **session.bound_to_action("demo", study.dataset.demo, _load_demo),
+            **session.bound_to_action("demo", demo if demo in real else None, _load_demo),
+        )
+        st.menu_button(
+            "More demos",
+            list(SIMULATIONS),
+            format_func=lambda name: DEMOS[name][0],
+            key="more_demos",
+            size="small",
+            on_click=session.act(lambda desk: _load_demo(desk, st.session_state["more_demos"])),
         )
         with st.popover("Paste cells", icon=":material/content_paste:", size="small"):
             _paste_form()

@@ -49,21 +49,35 @@ def advice(study: Study) -> None:
             for number, hint in enumerate(encodings):
                 _accept_button(hint, f"encoding_{number}")
     for number, hint in enumerate(hint for hint in found if hint not in encodings):
+        offer(hint, f"advice_{number}")
+
+
+def offer(suggestion: Suggestion, key: str, refusal: str | None = "No") -> None:
+    """Advice, with any steps that accepting it takes. With no `refusal` it cannot be dismissed."""
+    said = f":material/lightbulb: {markdown(f'{suggestion.reason} {suggestion.evidence}'.strip())}"
+    if not suggestion.steps:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(f":material/lightbulb: {markdown(str(hint))}")
-            _buttons(hint, f"advice_{number}", "No")
+            st.markdown(said)
+            _buttons(suggestion, key, refusal)
+        return
+    steps = (f"{number}. {markdown(step)}" for number, step in enumerate(suggestion.steps, 1))
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(said)
+        st.caption("\n".join(steps))
+        _buttons(suggestion, key, refusal)
 
 
 def _of_weight(suggestions: Iterable[Suggestion], weight: Weight) -> list[Suggestion]:
     return [suggestion for suggestion in suggestions if suggestion.weight is weight]
 
 
-def _buttons(suggestion: Suggestion, key: str, refusal: str) -> None:
+def _buttons(suggestion: Suggestion, key: str, refusal: str | None) -> None:
     with st.container(horizontal=True, gap="xsmall", width="content"):
         if suggestion.action:
             _accept_button(suggestion, key)
-        dismiss = session.change(lambda study: study.dismissing(suggestion))
-        st.button(refusal, key=f"dismiss_{key}", type="tertiary", on_click=dismiss)
+        if refusal:
+            dismiss = session.change(lambda study: study.dismissing(suggestion))
+            st.button(refusal, key=f"dismiss_{key}", type="tertiary", on_click=dismiss)
 
 
 def _accept_button(suggestion: Suggestion, key: str) -> None:

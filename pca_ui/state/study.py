@@ -17,6 +17,7 @@ from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.steps.deriving import YEAR
+from pca_core.simulated import SIMULATIONS
 from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, Weight
@@ -173,7 +174,8 @@ class Study:
     def advice(self) -> tuple[Suggestion, ...]:
         """Warnings about the result, and the field's usual practice."""
         others = tuple(s for s in self._from_table if s.weight is not Weight.CORRECTION)
-        if not self.has_result or self.dataset.demo or any(s.reshapes for s in self.corrections):
+        is_ready = self.dataset.demo not in (None, *SIMULATIONS)
+        if not self.has_result or is_ready or any(s.reshapes for s in self.corrections):
             return others
         dismissed = self.view.dismissed
         found = self.remember(("advice", dismissed), lambda: from_result(self.analysis, dismissed))

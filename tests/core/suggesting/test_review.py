@@ -105,4 +105,4 @@ def test_groups_that_the_label_explains_and_wine_get_no_warning():
 def test_advice_on_counts_is_never_taken_unasked():
     review = pc.analyse(FIXTURES / "tables/otu_table.tsv", accept=True)
     assert review.analysis.recipe.transform == "none"
-    assert review.accept(review.advice[0]).analysis.recipe.transform == "log1p"
+    assert review.accept(review.advice[0]).analysis.recipe.transform == "log2p1"

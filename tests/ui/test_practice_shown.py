@@ -1,0 +1,33 @@
+"""The usual practice on Data and in the command."""
+
+import pca_core as pc
+from pca_ui.command.running import run
+from tests.ui.driver import App
+
+
+def test_a_simulated_demo_lists_its_steps_and_takes_them():
+    app = App()
+    app.desk.load_demo("metabolites")
+    page, (advice,) = app.go("data"), app.study.advice
+    assert "Simulated" in app.text()
+    assert any(caption.value.count("\n") == len(advice.steps) - 1 for caption in page.caption)
+    page.button(key="accept_advice_0").click().run()
+    assert (app.study.analysis.n_rows, app.study.recipe.row_normalisation) == (60, "pqn")
+    assert app.study.advice == ()
+
+
+def test_the_command_prints_the_steps_and_takes_them_when_asked(tmp_path, capsys):
+    pc.load_demo("metabolites").frame.to_csv(path := tmp_path / "urine.csv", index=False)
+
+    def printed(*flags):
+        assert run(["fit", str(path), *flags]) == 0
+        return capsys.readouterr().out
+
+    offered = printed()
+    assert offered.startswith("70 rows")
+    assert "Take log10(x).\n" in offered
+    assert "--practice metabolites" in offered
+    flags = ("--practice", "metabolites", "--transform", "log2", "--out", str(tmp_path / "out"))
+    assert printed(*flags).startswith("60 rows")
+    recipe = pc.load_analysis(tmp_path / "out/analysis.pca").model.recipe
+    assert (recipe.transform, recipe.scaling) == ("log2", "pareto")
