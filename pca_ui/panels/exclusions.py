@@ -1,4 +1,7 @@
-"""Picking rows out of a plot, and leaving rows out."""
+"""Picking rows out of a plot, and leaving rows out of the fit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
@@ -16,6 +19,37 @@ from pca_ui.state.study import Study
 _MOST_OFFERED_ROWS = 3000
 _MOST_LISTED_EXCLUSIONS = 60
 _MOST_DIFFERENCES = 10
+
+
+@dataclass(frozen=True)
+class _Picked:
+    """Rows that are picked by hand and kept in the Recipe's `field`, with their controls' texts."""
+
+    field: str
+    adjective: str
+    placeholder: str
+    restore: str
+
+    def of(self, study: Study) -> tuple[int, ...]:
+        rows: tuple[int, ...] = getattr(study.recipe, self.field)
+        return rows
+
+    def set_to(self, study: Study, rows: Iterable[int]) -> Study:
+        return study.with_choices(**{self.field: tuple(dict.fromkeys(rows))})
+
+
+_EXCLUDED = _Picked(
+    "excluded_rows",
+    "excluded",
+    "Choose here, lasso on Projection, or pick on Outliers",
+    "Restore all rows",
+)
+_SUPPLEMENTARY = _Picked(
+    "supplementary_rows",
+    "supplementary",
+    "Choose here, or lasso on Projection",
+    "Fit these rows again",
+)
 
 
 def take_lasso(key: str, analysis: pc.Analysis, axes: tuple[int, ...]) -> None:
@@ -45,6 +79,14 @@ def selected_rows(study: Study, places: Ints) -> None:
             key="exclude_selection",
             on_click=session.change(lambda study: study.excluding(rows.tolist())),
         )
+        st.button(
+            "Make supplementary",
+            key="supplementary_selection",
+            help="Refit without these rows, but still score and draw them.",
+            on_click=session.change(
+                lambda s: _SUPPLEMENTARY.set_to(s, (*_SUPPLEMENTARY.of(s), *rows.tolist()))
+            ),
+        )
         st.button("Clear the selection", on_click=session.change(Study.without_selection))
     picture, listing = st.columns(2)
     if len(rows) < analysis.n_rows:
@@ -65,23 +107,33 @@ def selected_rows(study: Study, places: Ints) -> None:
 
 
 def exclusion_controls(study: Study, *, always: bool = False) -> None:
-    excluded, frame = study.recipe.excluded_rows, study.frame
-    if not (excluded or always):
+    """List, add and restore excluded rows. Unless `always`, only where there are some."""
+    _picked_controls(study, _EXCLUDED, always)
+
+
+def supplementary_row_controls(study: Study, *, always: bool = False) -> None:
+    """The same for the rows that were made supplementary by hand."""
+    _picked_controls(study, _SUPPLEMENTARY, always)
+
+
+def _picked_controls(study: Study, kind: _Picked, always: bool) -> None:
+    picked, frame = kind.of(study), study.frame
+    if not (picked or always):
         return
-    if len(excluded) > _MOST_LISTED_EXCLUSIONS:
-        st.markdown(f"**{len(excluded):,} excluded:** {rows_named(sorted(excluded), 20)}.")
+    if len(picked) > _MOST_LISTED_EXCLUSIONS:
+        st.markdown(f"**{len(picked):,} {kind.adjective}:** {rows_named(sorted(picked), 20)}.")
     else:
-        offered = list(range(len(frame)) if len(frame) <= _MOST_OFFERED_ROWS else excluded)
+        offered = list(range(len(frame)) if len(frame) <= _MOST_OFFERED_ROWS else picked)
         titles = row_titles(frame, study.recipe.id_column, np.array(offered, dtype=int))
         labels = dict(zip(offered, titles, strict=True))
         st.multiselect(
-            "Excluded rows",
+            f"{kind.adjective.capitalize()} rows",
             labels,
             format_func=labels.__getitem__,
             select_all=False,
             wrap=True,
-            placeholder="Choose here, lasso on Projection, or pick on Outliers",
-            **session.bound("excluded", list(excluded), Study.with_exclusions),
+            placeholder=kind.placeholder,
+            **session.bound(kind.field, list(picked), kind.set_to),
         )
-    if excluded:
-        st.button("Restore all rows", on_click=session.change(lambda s: s.with_exclusions(())))
+    if picked:
+        st.button(kind.restore, on_click=session.change(lambda s: kind.set_to(s, ())))
