@@ -11,6 +11,7 @@ from pca_core.demos import DEMOS
 from pca_ui.charts.projection import first_look
 from pca_ui.panels import (
     columns,
+    feature_sheet,
     loading,
     reading,
     sample_sheet,
@@ -45,6 +46,7 @@ with st.container():
     widgets.cautions(dataset.table.notes)
     suggestions.advice(study)
     loading.bank_offer(study)
+    feature_sheet.offer(study)
 
 
 def preview() -> None:
@@ -54,13 +56,20 @@ def preview() -> None:
     widgets.plain_notes(dataset.table.notes, "")
 
 
+def information() -> None:
+    st.markdown("**Sample information**")
+    sample_sheet.sample_information(study)
+    st.markdown("**Feature information**")
+    feature_sheet.feature_information(study)
+
+
 panels: dict[str, Callable[[], object]] = {
     "Preview": preview,
     "Columns": lambda: columns.column_table(study),
 }
 if source := dataset.source:
     panels["Reading options"] = partial(reading.source_controls, source, dataset.unjoined, study)
-panels["Sample information"] = lambda: sample_sheet.sample_information(study)
+panels["More information"] = information
 
 details, picture = st.columns([3, 2], gap="medium")
 with details:

@@ -13,6 +13,7 @@ from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
 from pca_core.interpreting.rotation import varimax
 from pca_core.interpreting.summary import summarise
+from pca_core.interpreting.supplementary import describe_supplementary
 from pca_core.interpreting.variables import describe_variables
 from pca_core.preparing.recipe import Recipe, RowFilter
 from pca_core.preparing.suggest import suggest_recipe
@@ -31,6 +32,7 @@ __all__ = [
     "analyse",
     "check_new_rows",
     "cross_validate",
+    "describe_supplementary",
     "describe_variables",
     "find_outliers",
     "fit",

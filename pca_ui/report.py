@@ -18,14 +18,16 @@ from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.sentences import recommend
+from pca_core.interpreting.supplementary import has_supplementary
 from pca_core.interpreting.variables import feature_positions, leading
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.drawing import draw
 from pca_ui.charts.features import curves, heat_map
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.outliers import outlier_chart
-from pca_ui.charts.projection import projection
+from pca_ui.charts.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
+from pca_ui.charts.supplementary import supplementary_kinds
 from pca_ui.charts.variance import error_curve, scree
 from pca_ui.server.locations import STATIC
 from pca_ui.state.study import Study
@@ -90,6 +92,7 @@ def build_report(study: Study) -> bytes:
         features=features,
         eigenvectors=variables.eigenvectors.iloc[shown],
         rows=None if analysis.recipe.matrix else _about_rows(study),
+        supplementary=_about_supplementary(study) if has_supplementary(analysis) else None,
         notes=(*study.dataset.table.notes, *analysis.notes),
         methods=methods_paragraph(
             analysis, kept, study.dataset.name, parallel, study.dataset.table.options, validation
@@ -113,6 +116,22 @@ def _about_rows(study: Study) -> dict[str, object]:
         "reading": study.outlier_reading,
         "chart": outlier_chart(study, MOST_VECTOR_POINTS),
         "worst": table,
+    }
+
+
+def _about_supplementary(study: Study) -> dict[str, object]:
+    analysis = study.analysis
+    found = pc.describe_supplementary(analysis, min(study.kept, _MOST_COMPONENTS))
+    names = [f"{column}: {level}" for column, level in found.centres.index]
+    tables = {
+        "Each number's correlation with each component": found.correlations.join(found.counts),
+        "Each category's mean scores": found.centres.set_axis(pd.Index(names, name="category")),
+    }
+    has_arrows = analysis.rank > 1 and supplementary_kinds(study)[0]
+    return {
+        "circle": circle(study, 520) if has_arrows else None,
+        "tables": [(t, x.head(_MOST_TABLE_ROWS), len(x)) for t, x in tables.items() if len(x)],
+        "formats": [*["{:.4g}"] * found.correlations.shape[1], "{:,}"],
     }
 
 

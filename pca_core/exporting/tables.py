@@ -12,6 +12,7 @@ from pca_core.base.columns import unique_names
 from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
+from pca_core.exporting.supplementary import supplementary_sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.filled import filled_column
 from pca_core.interpreting.outliers import Outliers
@@ -70,7 +71,7 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
             (n, ids + p),
             rows(lambda: reconstruction(analysis, k)),
         )
-    return sheets
+    return sheets | supplementary_sheet(analysis, k)
 
 
 def write_tables(

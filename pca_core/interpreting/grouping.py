@@ -31,6 +31,10 @@ def is_discrete(analysis: Analysis, name: str) -> bool:
     column = analysis.frame[name]
     if column.dtype.kind not in "iuf" or name in analysis.recipe.categorical:
         return True
+    return has_few_whole_numbers(column)
+
+
+def has_few_whole_numbers(column: pd.Series) -> bool:
     values = pd.Series(column.unique()).dropna()
     few = len(values) <= min(_MOST_INTEGER_GROUPS, len(column) - 1)
     return few and bool((values % 1 == 0).all())
@@ -38,7 +42,12 @@ def is_discrete(analysis: Analysis, name: str) -> bool:
 
 def group_rows(analysis: Analysis, name: str, most: int | None = None) -> Grouping:
     """Past `most` groups, the smallest fold into one."""
-    codes, labels = as_categories(analysis.frame[name])
+    return group_column(analysis.frame[name], name, analysis.rows, most)
+
+
+def group_column(column: pd.Series, name: str, positions: Ints, most: int | None) -> Grouping:
+    """As `group_rows`, for the cells of any `column` at these `positions`."""
+    codes, labels = as_categories(column)
     missing, sizes = np.split(
         np.bincount(codes.astype(np.intp) + 1, minlength=len(labels) + 1), [1]
     )
@@ -53,7 +62,7 @@ def group_rows(analysis: Analysis, name: str, most: int | None = None) -> Groupi
     if missing[0]:
         lookup[-1] = len(levels)
         levels.append(MISSING_LEVEL)
-    return Grouping(name, levels, lookup[codes[analysis.rows]], len(shown))
+    return Grouping(name, levels, lookup[codes[positions]], len(shown))
 
 
 def density(points: Floats, bins: int = 150) -> tuple[Floats, Floats, Floats]:

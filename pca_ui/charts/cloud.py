@@ -1,29 +1,30 @@
 """The rows to draw, with their colours, shapes and names."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_numbers, row_ids, row_names
 from pca_core.base.notes import counted
-from pca_core.interpreting.filled import mostly_filled
-from pca_core.interpreting.grouping import Grouping, group_rows, is_discrete, thin
+from pca_core.interpreting.filled import filled_counts, mostly_filled
+from pca_core.interpreting.grouping import Grouping, group_column, is_discrete, thin
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_ui.charts import style
-from pca_ui.charts.figure import Gradient, Mark, Points, ShapeKey
+from pca_ui.charts.figure import ColourKey, Gradient, Mark, Points, ShapeKey
 from pca_ui.state.study import Study
 from pca_ui.state.view import NO_COLUMN
 
+_ALL_FITTED = " Every row was fitted."
 # A set of points that look alike: its group, its name, its members, their colour, and a hover line.
 _Series = tuple[int, str, Ints, str | Gradient, str]
 
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """`points`, `row_numbers` and `names` cover the drawn `places`; the rest, all fitted rows."""
+    """`points`, `row_numbers` and `names` cover the drawn `places`; the rest, all of its rows."""
 
     points: Floats
     places: Ints
@@ -34,24 +35,39 @@ class Cloud:
     groups: Grouping | None
     gradient: Floats | None
     shapes: Grouping | None
-    # Each fitted row's count of filled cells, if any has one.
+    # Each row's count of filled cells, if any has one.
     filled: Ints | None = None
     # The `names`, with a row's number where its id is repeated. Only where they are few.
     labels: list[str] | None = None
+    # The supplementary rows, which are drawn over these with open markers.
+    supplementary: "Cloud | None" = None
 
     @property
     def caption(self) -> str:
         """What a reader must know about the drawing. Empty if there is nothing."""
         parts = []
         if len(self.places) < self.total:
+            rows, every = ("fitted rows", "") if self.supplementary else ("rows", _ALL_FITTED)
             parts.append(
-                f"Showing {len(self.places):,} of {self.total:,} rows: a seeded sample that keeps "
-                "rare groups and extreme points. Every row was fitted."
+                f"Showing {len(self.places):,} of {self.total:,} {rows}: a seeded sample that "
+                f"keeps rare groups and extreme points.{every}"
             )
         for groups, most in ((self.groups, style.MOST_GROUPS), (self.shapes, len(style.SHAPES))):
             if groups and set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
                 parts.append(f"Past {most} groups, the smallest are drawn together as other.")
-        return " ".join(parts)
+        return " ".join(filter(None, (*parts, self.supplementary_caption)))
+
+    @property
+    def supplementary_caption(self) -> str:
+        if (extra := self.supplementary) is None:
+            return ""
+        count = f"{extra.total:,}"
+        if len(extra.places) < extra.total:
+            count = f"showing {len(extra.places):,} of {count}"
+        return (
+            f"Open markers are supplementary rows ({count}). They are scored, but take no part in "
+            "the fit, nor in any outline or statistic."
+        )
 
     @property
     def legend_title(self) -> str:
@@ -59,11 +75,7 @@ class Cloud:
 
     def colour_of(self, code: int) -> str:
         """Of the group with this `code`."""
-        if self.groups is None:
-            return style.INK
-        if code < self.groups.named:
-            return style.COLOURS[code]
-        return style.INK if self.groups.levels[code] == MISSING_LEVEL else "#aab0b8"
+        return style.INK if self.groups is None else group_colour(self.groups, code)
 
     def marks(
         self,
@@ -74,21 +86,62 @@ class Cloud:
         size: float | None = None,
     ) -> list[Mark]:
         """The points on these `axes`. `label_mirror`, the axes' directions, asks for labels."""
-        count = len(self.places)
+        count = sum(len(part.places) for part in self._parts)
         few = count <= style.MOST_VECTOR_POINTS
         size = size or (9 if count <= 300 else 6 if few else 3.5)
-        sides = None
-        if label_mirror and count <= style.MOST_LABELS:
-            sides = _label_sides(self.points / (np.abs(self.points).max() or 1) * label_mirror)
-        marks: list[Mark] = [
+        size = size / 2 if len(axes) == 3 else size
+        sides = self._label_sides(label_mirror) if label_mirror else {}
+        limits = self._gradient_limits()
+        fitted = self._points(axes, size, sides.get(self), limits, in_legend)
+        marks: list[Mark] = [replace(mark, opacity=0.85 if few else 0.55) for mark in fitted]
+        if extra := self.supplementary:
+            # Larger, as an outline is fainter than a filled shape.
+            opened = extra._points(axes, size + 2, sides.get(extra), limits, in_legend)
+            marks += [_opened(mark, fitted) for mark in opened]
+            if in_legend:
+                marks.append(ColourKey("", {"Supplementary": style.INK}, is_open=True))
+        if in_legend and self.shapes and self.shapes.column != NO_COLUMN:
+            marks.append(ShapeKey(self.shapes.column, self.shapes.levels))
+        return marks
+
+    def rings(self, n_numbers: int) -> tuple[list[Mark], str]:
+        """Round the rows with most of their `n_numbers` filled, and a caption. Often neither."""
+        ringed, total = [], 0
+        for part in self._parts:
+            if part.filled is not None:
+                mostly = mostly_filled(part.filled, n_numbers)
+                ringed.append(part.points[mostly[part.places]])
+                total += int(mostly.sum())
+        if not any(map(len, ringed)):
+            return [], ""
+        count = len(self.places)
+        size = 17 if count <= 300 else 12 if count <= style.MOST_VECTOR_POINTS else 8
+        ring = Points(np.vstack(ringed), style.INK, size, "Mostly filled", shape="ring")
+        return [ring], (
+            "A ring marks a row in which more than half of the numbers were missing "
+            f"({counted(total, 'row')}). Its place rests largely on the fill."
+        )
+
+    @property
+    def _parts(self) -> list["Cloud"]:
+        return [self, self.supplementary] if self.supplementary else [self]
+
+    def _points(
+        self,
+        axes: tuple[int, ...],
+        size: float,
+        sides: Ints | None,
+        limits: tuple[float, float] | None,
+        in_legend: bool,
+    ) -> list[Points]:
+        return [
             Points(
                 self.points[members][:, axes],
                 colour,
-                size / 2 if len(axes) == 3 else size,
+                size,
                 name=name if in_legend else "",
                 group=group,
                 shape=self._shapes_of(members, group),
-                opacity=0.85 if few else 0.55,
                 names=None if self.names is None else [self.names[i] for i in members.tolist()],
                 row_numbers=self.row_numbers[members],
                 detail=detail,
@@ -96,37 +149,37 @@ class Cloud:
                 label_sides=None if sides is None else sides[members],
                 labels=None if sides is None else self._labels_of(members),
             )
-            for group, name, members, colour, detail in self._series(in_legend)
+            for group, name, members, colour, detail in self._series(limits, in_legend)
             if len(members)
         ]
-        if in_legend and self.shapes and self.shapes.column != NO_COLUMN:
-            marks.append(ShapeKey(self.shapes.column, self.shapes.levels))
-        return marks
 
-    def rings(self, n_numbers: int) -> tuple[list[Mark], str]:
-        """Round the rows with most of their `n_numbers` filled, and a caption. Often neither."""
-        if self.filled is None or not (mostly := mostly_filled(self.filled, n_numbers)).any():
-            return [], ""
-        drawn = np.flatnonzero(mostly[self.places])
-        if not len(drawn):
-            return [], ""
-        count = len(self.places)
-        size = 17 if count <= 300 else 12 if count <= style.MOST_VECTOR_POINTS else 8
-        ring = Points(self.points[drawn], style.INK, size, "Mostly filled", shape="ring")
-        return [ring], (
-            "A ring marks a row in which more than half of the numbers were missing "
-            f"({counted(mostly.sum(), 'row')}). Its place rests largely on the fill."
+    def _label_sides(self, mirror: tuple[int, int]) -> dict["Cloud", Ints]:
+        """For the fitted rows and the supplementary ones, each where they are few enough."""
+        if not (parts := [part for part in self._parts if len(part.places) <= style.MOST_LABELS]):
+            return {}
+        points = np.vstack([part.points for part in parts])
+        sides = _label_sides(points / (np.abs(points).max() or 1) * mirror)
+        return dict(zip(parts, np.split(sides, [len(parts[0].places)]), strict=False))
+
+    def _gradient_limits(self) -> tuple[float, float] | None:
+        """Fitted and supplementary rows must share one scale."""
+        if self.gradient is None or self.supplementary is None:
+            return None
+        values = np.concatenate(
+            [p.gradient[p.places] for p in self._parts if p.gradient is not None]
         )
+        values = values[np.isfinite(values)]
+        return (float(values.min()), float(values.max())) if len(values) else None
 
     def _labels_of(self, members: Ints) -> list[str] | None:
         return self.labels and [self.labels[i] for i in members.tolist()]
 
-    def _series(self, in_legend: bool) -> list[_Series]:
+    def _series(self, limits: tuple[float, float] | None, in_legend: bool) -> list[_Series]:
         column = self.colour_column or ""
         if self.gradient is not None:
             values = self.gradient[self.places]
             known = np.isfinite(values)
-            scale = Gradient(values[known], style.SEQUENTIAL, column if in_legend else None)
+            scale = Gradient(values[known], style.SEQUENTIAL, column if in_legend else None, limits)
             return [
                 (0, MISSING_LEVEL, np.flatnonzero(~known), style.INK, ""),
                 (0, "", np.flatnonzero(known), scale, column),
@@ -169,6 +222,12 @@ class NewPoints:
         return mark, cut if len(places) < len(at) else ""
 
 
+def group_colour(groups: Grouping, code: int) -> str:
+    if code < groups.named:
+        return style.COLOURS[code]
+    return style.INK if groups.levels[code] == MISSING_LEVEL else "#aab0b8"
+
+
 def uses_gradient(study: Study) -> bool:
     """Whether the colouring column is drawn as a scale, not as groups."""
     analysis, view = study.analysis, study.view
@@ -182,34 +241,71 @@ def uses_gradient(study: Study) -> bool:
 
 def cloud_of(study: Study, key: Hashable, points: Callable[[], Floats], most: int) -> Cloud:
     """At most `most` of `points`, which has a row for each fitted row and is known by `key`."""
-    view = study.view
     return study.remember(
-        ("cloud", key, most, view.colour, view.gradient, view.shape),
-        lambda: _build(study, points(), most),
+        _memo_key(study, key, most),
+        lambda: _build(study, study.analysis.rows, points(), study.filled, most),
     )
 
 
-def _build(study: Study, points: Floats, most: int) -> Cloud:
+def with_supplementary(
+    study: Study, axes: tuple[int, ...], points: Callable[[], Floats], most: int
+) -> Cloud:
+    """The fitted `points` on `axes`, and any supplementary rows: at most `most` of both."""
+    analysis = study.analysis
+    if (rows := analysis.supplementary) is None or not len(rows):
+        return cloud_of(study, axes, points, most)
+    share = min(len(rows), max(most // 2, most - analysis.n_rows))
+
+    def build() -> Cloud:
+        at = analysis.project(rows, axes)
+        at = at if len(axes) > 1 else np.column_stack([at, rows.positions + 1])
+        return _build(study, rows.positions, at, filled_counts(rows), share)
+
+    extra = study.remember(_memo_key(study, ("supplementary", axes), share), build)
+    return replace(cloud_of(study, axes, points, most - share), supplementary=extra)
+
+
+def _memo_key(study: Study, key: Hashable, most: int) -> Hashable:
+    view = study.view
+    return "cloud", key, most, view.colour, view.gradient, view.shape
+
+
+def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, most: int) -> Cloud:
+    """Of the table's rows at `positions`."""
     analysis, view = study.analysis, study.view
+
+    def grouped(name: str, most_groups: int) -> Grouping:
+        return group_column(analysis.frame[name], name, positions, most_groups)
+
     column = view.colour_column(analysis)
     groups = gradient = shapes = every_group = None
     if column and uses_gradient(study):
-        gradient = as_numbers(analysis.frame[column])[analysis.rows]
+        gradient = as_numbers(analysis.frame[column])[positions]
     elif column:
-        groups = group_rows(analysis, column, style.MOST_GROUPS)
+        groups = grouped(column, style.MOST_GROUPS)
         folded = groups.named < len(groups.levels) and len(points) > most
-        every_group = group_rows(analysis, column, most // 10).codes if folded else groups.codes
+        every_group = grouped(column, most // 10).codes if folded else groups.codes
     if view.shape == NO_COLUMN:
         shapes = Grouping(NO_COLUMN, [""], np.zeros(len(points), dtype=np.int8), 1)
     elif view.shape in analysis.frame and (view.shape != column or not groups):
-        shapes = group_rows(analysis, str(view.shape), len(style.SHAPES))
+        shapes = grouped(str(view.shape), len(style.SHAPES))
     places = thin(points, every_group, most)
-    rows = analysis.rows[places]
+    rows = positions[places]
     has_names = analysis.recipe.id_column or analysis.frame.index.dtype.kind not in "iu"
     names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
     labels = analysis.row_names(rows) if has_names and len(rows) <= style.MOST_LABELS else None
     looks = (column, groups, gradient, shapes)
-    return Cloud(points[places], places, len(points), rows + 1, names, *looks, study.filled, labels)
+    return Cloud(points[places], places, len(points), rows + 1, names, *looks, filled, labels)
+
+
+def _opened(mark: Points, fitted: list[Points]) -> Points:
+    """`mark` as supplementary rows. It repeats no legend entry or colour bar of the `fitted`."""
+    colour = mark.colour
+    if isinstance(colour, Gradient) and any(isinstance(m.colour, Gradient) for m in fitted):
+        colour = replace(colour, title=None)
+    name = "" if any(other.name == mark.name for other in fitted) else mark.name
+    detail = f"Supplementary. {mark.detail}" if mark.detail else "Supplementary"
+    return replace(mark, colour=colour, name=name, detail=detail, is_open=True)
 
 
 def _label_sides(points: Floats) -> Ints:

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from pca_ui.charts import style
-from pca_ui.charts.figure import Arrow, Axis, Callout, Figure, Guide, Mark, Panel, Points
+from pca_ui.charts.figure import Arrow, Axis, Callout, Figure, Guide, Mark, Panel, Points, Tag
 from pca_ui.charts.traces import Surface, plain, traces_of
 
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
@@ -57,7 +57,8 @@ def _traces(panel: Panel, ink: str) -> list[Any]:
     # WebGL traces would cover vector ones, so all of a panel's points are of one kind.
     rows = (m for m in panel.marks if isinstance(m, Points) and m.row_numbers is not None)
     webgl = sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
-    surface = Surface(ink, webgl, panel.z is not None)
+    has_open = any(isinstance(mark, Points) and mark.is_open for mark in panel.marks)
+    surface = Surface(ink, webgl, panel.z is not None, has_open)
     return [trace for mark in panel.marks for trace in traces_of(mark, surface)]
 
 
@@ -113,20 +114,24 @@ def _annotations(mark: Mark) -> list[dict[str, Any]]:
             _pointing(mark.at, mark.offset, style.INK, 1)
             | {"text": f"<b>{text}</b>" if mark.bold else text}
         ]
-    if not isinstance(mark, Arrow):
+    if not isinstance(mark, Arrow | Tag):
         return []
-    shaft = {"axref": "x", "ayref": "y", "arrowhead": 2, "text": ""}
-    label = {
-        "text": plain(mark.label, style.LONGEST_LABEL),
+    text = plain(mark.label, style.LONGEST_LABEL)
+    label = _pointing(mark.tip, mark.offset, style.FAINT, 0.8) | {
         "xanchor": "left" if mark.offset[0] > 0 else "right",
         "font": {"size": 12, "color": style.DARK_TEXT},
         # A light plate keeps the name readable over points, in either theme.
         "bgcolor": "rgba(255, 255, 255, 0.8)",
         "borderpad": 0,
     }
+    if isinstance(mark, Tag):
+        return [label | {"text": f"<b>{text}</b>"}]
+    # Plotly cannot dash an arrow, so there a line is the shaft and this is only the head.
+    start = (0.95 * mark.tip[0], 0.95 * mark.tip[1]) if mark.dashed else (0, 0)
+    shaft = {"axref": "x", "ayref": "y", "arrowhead": 2, "text": ""}
     return [
-        _pointing(mark.tip, (0, 0), style.INK, 1.4) | shaft,
-        _pointing(mark.tip, mark.offset, style.FAINT, 0.8) | label,
+        _pointing(mark.tip, start, mark.colour, 1.4) | shaft,
+        label | {"text": f"<i>{text}</i>" if mark.dashed else text},
     ]
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from pca_core.base.arrays import Floats
 from pca_core.interpreting.associations import Associations
 from pca_ui.charts import style
+from pca_ui.charts.feature_colours import FeatureColours, legend_for
 from pca_ui.charts.figure import (
     Axis,
     Bars,
@@ -49,14 +50,19 @@ def ranked_bars(
     reference: float | None = None,
     limits: tuple[float, float] | None = None,
     height: int | None = None,
+    by: FeatureColours | None = None,
 ) -> Figure:
-    """Horizontal bars in the given order, coloured by sign, with a line at any `reference`."""
+    """Horizontal bars in the given order, with a line at any `reference`.
+
+    They are coloured by their sign, or `by` the feature information.
+    """
     signed = (values < 0).any()
     colours = [style.ALERT if signed and value > 0 else style.ACCENT for value in values]
-    marks: list[Mark] = [_bars(values, colours)]
+    marks: list[Mark] = [_bars(values, by.of(values.index) if by else colours)]
+    marks += [by.key(values.index)] if by else []
     marks += [] if reference is None else [Guide("x", reference)]
     panel = Panel(marks, Axis(title, limits, zero_line=True), _downwards(values.index))
-    return Figure([panel], alt, height or _height(len(values)))
+    return Figure([panel], alt, height or _height(len(values)), legend=legend_for(by))
 
 
 def heat_map(

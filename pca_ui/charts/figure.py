@@ -3,7 +3,7 @@
 All text is as the user wrote it. Whoever draws it must keep it literal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,13 +44,14 @@ class Points:
     """`at` is points by two or three axes. With a `name`, they have an entry in the legend."""
 
     at: Floats
-    colour: str | Gradient
+    # One for all, a scale, or one for each.
+    colour: str | Gradient | list[str]
     size: float
     name: str = ""
     # Marks of one group stand in the legend in its order, and hide together.
     group: int | None = None
-    # A place in `style.SHAPES`, for all or for each; or the mark of a new row, or a ring.
-    shape: int | Ints | Literal["new", "ring"] = 0
+    # A place in `style.SHAPES`, for all or for each; or a new row's mark, a ring or a centre.
+    shape: int | Ints | Literal["new", "ring", "centre"] = 0
     opacity: float = 1
     # On hover: each point's name and row number, and one line for all.
     names: Sequence[str] | None = None
@@ -62,6 +63,18 @@ class Points:
     label_sides: Ints | None = None
     # The labels, if they are not the names.
     labels: Sequence[str] | None = None
+    # Only the shape's outline is drawn.
+    is_open: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ColourKey:
+    """A legend of its own: the colour of each of `levels`, and the bar of any `scale`."""
+
+    title: str
+    levels: Mapping[str, str]
+    scale: Gradient | None = None
+    is_open: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +147,18 @@ class Arrow:
 
     tip: tuple[float, float]
     label: str
-    offset: tuple[float, float]
+    offset: tuple[float, float] = (2, 0)
+    colour: str = style.INK
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Tag:
+    """A bold label for the point at `tip`, placed as an Arrow's is."""
+
+    tip: tuple[float, float]
+    label: str
+    offset: tuple[float, float] = (10, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +182,8 @@ class Callout:
     bold: bool = False
 
 
-Mark = Points | ShapeKey | Line | Bars | Intervals | Cells | Density | Arrow | Guide | Callout
+Key = ShapeKey | ColourKey
+Mark = Points | Key | Line | Bars | Intervals | Cells | Density | Arrow | Tag | Guide | Callout
 
 
 @dataclass(frozen=True, eq=False)

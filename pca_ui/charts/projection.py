@@ -12,9 +12,11 @@ from pca_core.interpreting.grouping import density
 from pca_core.interpreting.outlines import outline_groups, shrinkage
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
-from pca_ui.charts.arrows import biplot_arrows, labelled_arrows
-from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of
+from pca_ui.charts.arrows import arrows_to, biplot_arrows, biplot_stretch, with_labels_apart
+from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
+from pca_ui.charts.feature_colours import feature_colours, legend_for
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.supplementary import category_centres, shows_centres, supplementary_arrows
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
@@ -37,12 +39,13 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
     cloud = _cloud(study, axes, most)
-    marks: list[Mark]
+    marks = cloud.marks(label_mirror=view.mirror if view.row_labels else None)
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
-        marks = [Density(*density(plane_points(analysis, axes)))]
-        captions = [f"The density of all {analysis.n_rows:,} rows."]
+        opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
+        marks = [Density(*density(plane_points(analysis, axes))), *opened]
+        rows = "fitted rows" if opened else "rows"
+        captions = [f"The density of all {analysis.n_rows:,} {rows}.", cloud.supplementary_caption]
     else:
-        marks = cloud.marks(label_mirror=view.mirror if view.row_labels else None)
         rings, meaning = cloud.rings(analysis.n_numbers)
         marks, captions = [*marks, *rings], [cloud.caption, meaning]
     if len(axes) == 2 and view.outline != "none":
@@ -53,10 +56,10 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
             for code, path in outlines.paths.items()
         ]
         captions.append(outlines.caption)
-    if len(axes) == 2 and view.biplot:
-        loadings = analysis.by_feature(analysis.components.loadings(axes))
-        arrows, caption = biplot_arrows(loadings, cloud.points, view)
-        marks, captions = [*marks, *arrows], [*captions, caption]
+    if len(axes) == 2:
+        for layer, caption in _layers(study, axes, cloud.points):
+            marks, captions = [*marks, *layer], [*captions, caption]
+        marks = with_labels_apart(marks, 2.2 * np.abs(cloud.points[:, 1]).max(), view)
     figure = _figure_of(cloud, [_plane(analysis, axes, view, marks)], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
@@ -84,7 +87,8 @@ def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Fi
     """`new` rows on the View's axes, over the fitted ones if the `model` has its `study`."""
     view = study.view if study else View()
     axes, (mark, caption) = view.axes(model), new.mark()
-    fitted = _cloud(study, axes, style.MOST_POINTS).marks() if study else []
+    cloud = study and replace(_cloud(study, axes, style.MOST_POINTS), supplementary=None)
+    fitted = cloud.marks() if cloud else []
     panel = _plane(model, axes, view, [*fitted, mark])
     return Figure([panel], "The new rows over the fitted projection", _SMALL, caption, "above")
 
@@ -132,16 +136,36 @@ def circle(study: Study, height: int = 600) -> Figure:
     ranked = correlations.iloc[leading(correlations.to_numpy(), _MOST_CIRCLE_DOTS)]
     angles = np.linspace(0, 2 * np.pi, 181)
     crowded = len(ranked) > 2 * _MOST_CIRCLE_ARROWS
+    tips, names = ranked.head(10 if crowded else _MOST_CIRCLE_ARROWS), list(ranked.index)
+    dots = Points(ranked.to_numpy(), style.ACCENT, 5, opacity=0.5, names=names)
     marks: list[Mark] = [
-        Points(ranked.to_numpy(), style.ACCENT, 5, opacity=0.5, names=list(ranked.index)),
-        Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1),
-        *labelled_arrows(ranked.head(10 if crowded else _MOST_CIRCLE_ARROWS), 1.9, view),
+        Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1)
     ]
-    return Figure([_plane(analysis, axes, view, marks)], "The correlation circle", height)
+    if colours := feature_colours(study):
+        dots = replace(dots, colour=colours.of(names), size=7, opacity=0.9)
+        marks.append(colours.key(names))
+    dashed, caption = supplementary_arrows(study, axes)
+    marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
+    panel = _plane(analysis, axes, view, with_labels_apart(marks, 1.9, view))
+    return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 
 def _cloud(study: Study, axes: tuple[int, ...], most: int) -> Cloud:
-    return cloud_of(study, axes, lambda: plane_points(study.analysis, axes), most)
+    return with_supplementary(study, axes, lambda: plane_points(study.analysis, axes), most)
+
+
+def _layers(study: Study, axes: tuple[int, ...], points: Floats) -> list[tuple[list[Mark], str]]:
+    """The centres and arrows that the View lays over the `points`, each with its caption."""
+    analysis = study.analysis
+    layers = [category_centres(study, axes)] if shows_centres(study) else []
+    if study.view.biplot:
+        loadings = analysis.by_feature(analysis.components.loadings(axes))
+        stretch = biplot_stretch(loadings, points)
+        # A feature's arrow is its correlations times its SD. These are as the widest feature's.
+        widest = float(np.sqrt(analysis.variances.max()))
+        layers.append(biplot_arrows(loadings, stretch, study.view))
+        layers.append(supplementary_arrows(study, axes, float(f"{stretch * widest:.2g}")))
+    return layers
 
 
 def _axis(model: Model, component: int, *, flipped: bool = False) -> Axis:

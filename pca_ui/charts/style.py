@@ -18,6 +18,7 @@ SHAPES = (
 )
 SHAPES_3D = ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open")
 ACCENT, SECOND, ALERT = COLOURS[0], COLOURS[1], COLOURS[4]
+SUPPLEMENTARY = "#c040c0"
 INK = "#7d8590"
 FAINT = "rgba(140, 148, 160, 0.45)"
 SEQUENTIAL = [(0, "#5b4ba8"), (0.35, "#2a7fa8"), (0.7, "#35b779"), (1, "#e6c619")]

@@ -9,7 +9,18 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pca_ui.charts import style
-from pca_ui.charts.figure import Bars, Cells, Density, Gradient, Intervals, Line, Points, ShapeKey
+from pca_ui.charts.figure import (
+    Arrow,
+    Bars,
+    Cells,
+    ColourKey,
+    Density,
+    Gradient,
+    Intervals,
+    Line,
+    Points,
+    ShapeKey,
+)
 
 _COMPASS = np.array(
     [
@@ -20,6 +31,11 @@ _COMPASS = np.array(
 )
 # Plotly's numbers for `style.SHAPES`, which it checks far sooner than names.
 _SHAPE_NUMBERS = np.array([0, 1, 2, 5, 3, 4, 6, 17, 13, 25, 26, 7, 8])
+# Added to a shape's number, it leaves only the outline.
+_OPEN = 100
+# In three dimensions, the only shapes that can be both filled and open.
+_OPENING_3D = ("circle", "square", "diamond")
+_OWN_SYMBOLS = {"new": "star-open", "ring": "circle-open", "centre": "hexagram"}
 _ONLY_CUSTOM = "%{customdata}<extra></extra>"
 
 
@@ -30,6 +46,8 @@ class Surface:
     ink: str
     webgl: bool
     in_3d: bool
+    # Whether an open shape has a meaning of its own here.
+    has_open: bool = False
 
 
 def plain(text: object, longest: int | None = None) -> str:
@@ -54,10 +72,13 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
     names = None if mark.names is None else np.array([plain(n, 60) for n in mark.names], object)
     who = "row %{customdata}" if names is None else "<b>%{text}</b>"
     who += " (row %{customdata})" if names is not None and mark.row_numbers is not None else ""
-    marker = {"size": mark.size, "symbol": _symbol(mark.shape, surface), "opacity": mark.opacity}
+    symbol = _symbol(mark.shape, surface, is_open=mark.is_open)
+    marker = {"size": mark.size, "symbol": symbol, "opacity": mark.opacity}
+    if mark.is_open and not surface.in_3d:
+        marker["line"] = {"width": 1.8 if mark.size > 5 else 1}
     detail = plain(mark.detail, 120)
     if isinstance(mark.colour, Gradient):
-        marker |= {"color": mark.colour.values} | _scale(mark.colour)
+        marker |= _shaded(mark.colour)
         detail += ": %{marker.color:.6~g}"
     else:
         marker["color"] = surface.ink if isinstance(mark.shape, str) else mark.colour
@@ -92,9 +113,8 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
 @traces_of.register
 def _shape_key(mark: ShapeKey, surface: Surface) -> list[Any]:
     return [
-        (go.Scatter3d if surface.in_3d else go.Scatter)(
-            **{axis: [None] for axis in ("xyz" if surface.in_3d else "xy")},
-            mode="markers",
+        _without_points(
+            surface,
             name=plain(level, 44),
             legendgroup="shape",
             legendgrouptitle={"text": plain(mark.title, 28)},
@@ -102,6 +122,31 @@ def _shape_key(mark: ShapeKey, surface: Surface) -> list[Any]:
         )
         for code, level in enumerate(mark.levels)
     ]
+
+
+@traces_of.register
+def _colour_key(mark: ColourKey, surface: Surface) -> list[Any]:
+    look = {"symbol": "circle-open", "line": {"width": 1.8}} if mark.is_open else {}
+    traces = [
+        _without_points(
+            surface,
+            name=plain(level, 44),
+            showlegend=True,
+            legendgroup="key",
+            legendgrouptitle={"text": plain(mark.title, 28)},
+            marker=look | {"color": colour},
+        )
+        for level, colour in mark.levels.items()
+    ]
+    if mark.scale:
+        traces.append(_without_points(surface, showlegend=False, marker=_shaded(mark.scale)))
+    return traces
+
+
+@traces_of.register
+def _arrow(mark: Arrow, surface: Surface) -> list[Any]:
+    shaft = Line(np.array([(0, 0), mark.tip]), mark.colour, dash="dash", width=1.6)
+    return _line(shaft, surface) if mark.dashed else []
 
 
 @traces_of.register
@@ -200,12 +245,27 @@ def _scatter(surface: Surface) -> Any:
     return go.Scatter3d if surface.in_3d else go.Scattergl if surface.webgl else go.Scatter
 
 
-def _symbol(shape: Any, surface: Surface) -> Any:
+def _without_points(surface: Surface, **look: Any) -> Any:
+    nowhere = {axis: [None] for axis in ("xyz" if surface.in_3d else "xy")}
+    return (go.Scatter3d if surface.in_3d else go.Scatter)(**nowhere, mode="markers", **look)
+
+
+def _symbol(shape: Any, surface: Surface, *, is_open: bool = False) -> Any:
     if isinstance(shape, str):
-        return "star-open" if shape == "new" else "circle-open"
-    shapes = np.array(style.SHAPES_3D) if surface.in_3d else _SHAPE_NUMBERS
+        return _OWN_SYMBOLS[shape]
+    if not surface.in_3d:
+        shapes = _SHAPE_NUMBERS + _OPEN if is_open else _SHAPE_NUMBERS
+    elif surface.has_open:
+        shapes = np.array([f"{name}-open" if is_open else name for name in _OPENING_3D])
+    else:
+        shapes = np.array(style.SHAPES_3D)
     chosen = shapes[shape % len(shapes)]
     return chosen if np.ndim(chosen) else chosen.item()
+
+
+def _shaded(gradient: Gradient) -> dict[str, Any]:
+    low, high = gradient.limits or (None, None)
+    return {"color": gradient.values, "cmin": low, "cmax": high} | _scale(gradient)
 
 
 def _scale(gradient: Gradient) -> dict[str, Any]:

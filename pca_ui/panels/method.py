@@ -139,7 +139,10 @@ def sklearn_check(study: Study) -> None:
     else:
         st.warning(f"{verdict} That is more than rounding.")
     if analysis.rank > 1:
-        results = {"PCA Workbench": None, "scikit-learn": check.scores[:, :2]}
+        results = {
+            "PCA Workbench": analysis.score_columns((0, 1)),
+            "scikit-learn": check.scores[:, :2],
+        }
         for side, (title, points) in zip(st.columns(2), results.items(), strict=True):
             with side:
                 st.markdown(f"**{title}**")

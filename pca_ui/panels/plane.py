@@ -9,6 +9,7 @@ from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import scores_table
 from pca_ui.charts.projection import projection
 from pca_ui.charts.style import MOST_LABELS, MOST_VECTOR_POINTS
+from pca_ui.charts.supplementary import shows_centres, supplementary_kinds
 from pca_ui.panels import exclusions, scores, session, widgets
 from pca_ui.state.study import Study
 
@@ -47,11 +48,13 @@ def plane(study: Study) -> None:
             selection_mode=("lasso", "box"),
         )
         if study.results.selection is None:
-            widgets.caption(f"{figure.caption} Drag round some points to see what sets them apart.")
+            rows = "points" if analysis.supplementary is None else "fitted rows"
+            widgets.caption(f"{figure.caption} Drag round some {rows} to see what sets them apart.")
         else:
             exclusions.selected_rows(study, study.results.selection)
             widgets.caption(figure.caption)
         exclusions.exclusion_controls(study)
+        exclusions.supplementary_row_controls(study)
 
 
 def _layer_controls(study: Study) -> None:
@@ -66,9 +69,15 @@ def _layer_controls(study: Study) -> None:
                 with (which := st.popover("Which", size="small", key="which", on_change="rerun")):
                     if which.open:
                         _arrow_controls(study)
+        if supplementary_kinds(study)[1]:
+            state = session.view_field(study, "centres", shows_centres(study))
+            meaning = "The mean scores of each category of the supplementary columns and the label."
+            st.toggle("Category centres", help=meaning, **state)
     if analysis.n_rows <= MOST_LABELS:
         st.toggle("Row labels", **session.view_field(study, "row_labels"))
-    elif analysis.n_rows > MOST_VECTOR_POINTS:
+    elif analysis.supplementary and len(analysis.supplementary) <= MOST_LABELS:
+        st.toggle("Supplementary rows' labels", **session.view_field(study, "row_labels"))
+    if analysis.n_rows > MOST_VECTOR_POINTS:
         st.toggle("Density of all rows", **session.view_field(study, "density"))
 
 

@@ -36,4 +36,4 @@ def sample_information(study: Study) -> None:
             ),
         )
         st.button("Remove", on_click=session.act(lambda desk: desk.join(None)))
-    widgets.table(sheet.table.frame, "The sample information", hide_index=True)
+    widgets.table(sheet.table.frame, "The sample information", height=220, hide_index=True)

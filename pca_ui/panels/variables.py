@@ -5,14 +5,17 @@ import pandas as pd
 import streamlit as st
 
 import pca_core as pc
+from pca_core.base.columns import unique_names
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import variables_table
 from pca_core.interpreting.stability import MOST_COMPONENTS
 from pca_core.interpreting.summary import ends_sentence
 from pca_core.interpreting.variables import feature_positions, leading
 from pca_ui.charts import features, projection
+from pca_ui.charts.feature_colours import feature_colours
 from pca_ui.panels import scores, session, widgets
 from pca_ui.state.study import Study
+from pca_ui.state.view import NO_COLUMN
 
 STATISTICS = {
     "correlations": ("Correlation", "The feature's correlation with the component, −1 to 1."),
@@ -67,6 +70,7 @@ def ranked(study: Study) -> None:
     with controls:
         component = component_control(study, analysis.rank)
         title = _statistic_control(study)
+        _colour_control(study)
         _search_control(study)
     values = _statistic(study, component + 1).iloc[:, component][_matching(study)]
     shown = values.sort_values(key=np.abs, ascending=False, kind="stable").head(MOST_FEATURES)
@@ -74,7 +78,9 @@ def ranked(study: Study) -> None:
     with picture:
         if _any(shown):
             name, alt = analysis.components.name(component), "The features, largest first"
-            figure = features.ranked_bars(shown, f"{title}, {name}", alt, reference=even)
+            figure = features.ranked_bars(
+                shown, f"{title}, {name}", alt, reference=even, by=feature_colours(study)
+            )
             widgets.chart(figure, "ranked")
             _say_if_cut(len(shown), analysis, name)
             if even:
@@ -86,12 +92,13 @@ def circle(study: Study) -> None:
     with controls:
         scores.axis_controls(study)
         scores.flip_controls(study)
+        _colour_control(study)
         st.caption(
             "Each arrow is a feature's correlation with the two components. One that reaches the "
             "circle lies wholly in this plane. With many features, only the longest are arrows."
         )
     with picture:
-        widgets.chart(projection.circle(study), "circle")
+        widgets.captioned_chart(lambda: projection.circle(study), "circle")
 
 
 def curves(study: Study) -> None:
@@ -114,7 +121,7 @@ def table(study: Study) -> None:
         _search_control(study)
     variables = pc.describe_variables(analysis, component + 1)
     columns = {title: getattr(variables, key).iloc[:, -1] for key, (title, _) in STATISTICS.items()}
-    shown = pd.DataFrame(columns)[_matching(study)]
+    shown = _with_information(pd.DataFrame(columns), analysis)[_matching(study)]
     formats = {
         title: st.column_config.NumberColumn(format="%.4f", help=meaning)
         for title, meaning in STATISTICS.values()
@@ -158,6 +165,32 @@ def _statistic_control(study: Study) -> str:
     title, meaning = STATISTICS[study.view.statistic]
     st.caption(meaning)
     return title
+
+
+def _colour_control(study: Study) -> None:
+    analysis = study.analysis
+    if (information := analysis.feature_information) is not None:
+        st.selectbox(
+            "Colour features by",
+            [NO_COLUMN, *information.columns],
+            format_func=lambda name: name or "Nothing",
+            **session.view_field(
+                study, "feature_colour", study.view.feature_colour_column(analysis) or NO_COLUMN
+            ),
+        )
+
+
+def _with_information(statistics: pd.DataFrame, analysis: pc.Analysis) -> pd.DataFrame:
+    """The features' `statistics`, then what the feature information says of each."""
+    if (information := analysis.feature_information) is None:
+        return statistics
+    about = {
+        name: analysis.about_features(name).array
+        for name in information.columns
+        if name != analysis.recipe.feature_names
+    }
+    table = pd.concat([statistics, pd.DataFrame(about, statistics.index)], axis=1)
+    return table.set_axis(unique_names(table.columns)[0], axis=1)
 
 
 def _search_control(study: Study) -> None:

@@ -12,6 +12,7 @@ from pca_core.base.columns import numeric_names, row_ids
 from pca_core.base.notes import counted, joined, named, quoted
 from pca_core.preparing.steps.deriving import YEAR
 from pca_ui.state.dataset import Dataset
+from pca_ui.state.describing import choices_for, with_features_of
 from pca_ui.state.setup import ROLES
 from pca_ui.state.study import Results, Study
 
@@ -27,6 +28,7 @@ def reread(study: Study, dataset: Dataset) -> Study:
     lost: list[str] = []
     if dataset.unjoined is not study.dataset.unjoined:
         dataset = _with_sheet_of(study, dataset, lost)
+        dataset = with_features_of(study.dataset, dataset, lost)
     if _same_options(study.dataset, dataset, _WHICH_TABLE):
         same_rows = _same_options(study.dataset, dataset, _ROW_LAYOUT)
         rows = [row for row in study.recipe.excluded_rows if same_rows and row < len(dataset.frame)]
@@ -53,6 +55,8 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
             lost.append(f"the reading options ({error})")
     if not dataset.sheet:
         dataset = _with_sheet_of(earlier, dataset, lost)
+    describer = study if study.dataset.feature_sheet else earlier
+    dataset = with_features_of(describer.dataset, dataset, lost)
     # A doubt about this file is not settled by one about the other.
     view = earlier.view.replace(dismissed=study.view.dismissed)
     carried = _carried(earlier, dataset, _same_rows_in(earlier, dataset.frame), lost)
@@ -95,6 +99,7 @@ def _carried(study: Study, dataset: Dataset, rows: list[int], lost: list[str]) -
     """`rows` are the exclusions that still apply. Roles that were never touched are suggested."""
     own: list[str] = []
     steps = _steps(study.recipe, dataset.frame, own)
+    steps |= choices_for(study.recipe, dataset, own)
     if gone := len(set(study.recipe.excluded_rows)) - len(rows):
         own.append(f"the exclusion of {counted(gone, 'row')} that cannot be told again")
     columns = {

@@ -7,15 +7,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
+from pca_core.reading.feature_information import name_column
 
 import pca_core as pc
+from pca_core.base.columns import FEATURE_INFORMATION, unique_names
 from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes
 from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.saved.writing import to_parquet
 from pca_core.reading.joining import id_columns
 from pca_core.suggesting.rules import from_table
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.memo import Memo
-from pca_ui.state.setup import FileRef, Origin, SheetRef
+from pca_ui.state.setup import FeatureSheetRef, FileRef, Origin, SheetRef
 
 # The bytes of files, by their digests.
 Files = Mapping[str, bytes]
@@ -60,6 +63,39 @@ class SampleSheet:
 
 
 @dataclass(frozen=True, eq=False)
+class FeatureSheet:
+    """Feature information. Its column `on` holds the names of the data's columns."""
+
+    source: Source
+    table: pc.Table
+    on: str | None = None
+
+    @classmethod
+    def of(cls, source: Source, on: str | None = None) -> "FeatureSheet":
+        return cls(source, source.read(), on)
+
+    @classmethod
+    def in_sheet(cls, file: Source, sheet: str | None, on: str | None = None) -> "FeatureSheet":
+        """`file`'s own reading options are for another table, so they do not apply."""
+        return cls.of(Source(file.name, file.data, pc.ReadOptions(sheet=sheet)), on)
+
+    @classmethod
+    def stored(cls, information: pd.DataFrame) -> "FeatureSheet":
+        """What a saved model keeps, as a file of its own, so that it is like any other."""
+        on = unique_names([*information.columns, "feature"])[0][-1]
+        data = to_parquet(information.rename_axis(on).reset_index())
+        return cls.of(Source("Saved feature information", data), on)
+
+    @property
+    def sheet(self) -> str | None:
+        return self.table.options.sheet
+
+    @property
+    def ref(self) -> FeatureSheetRef:
+        return FeatureSheetRef(file=self.source.ref, sheet=self.sheet, on=self.on)
+
+
+@dataclass(frozen=True, eq=False)
 class NewFile(Source):
     """Rows to score, which take no part in the fit."""
 
@@ -72,13 +108,14 @@ class NewFile(Source):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`table` is `unjoined` plus any sample information. `serial` keys the widgets."""
+    """`table` is `unjoined` plus any sample and feature information. `serial` keys the widgets."""
 
     name: str
     table: pc.Table
     unjoined: pc.Table
     source: Source | None = None
     sheet: SampleSheet | None = None
+    feature_sheet: FeatureSheet | None = None
     demo: str | None = None
     # In place of a source: a saved analysis that holds the table but not its file.
     saved_file: Source | None = None
@@ -98,10 +135,13 @@ class Dataset:
 
     @classmethod
     def within(cls, file: Source, saved: Saved) -> "Dataset":
-        """The table that was `saved` in `file`."""
+        """The table that was `saved` in `file`, without any feature information."""
         if not isinstance(analysis := saved.model, pc.Analysis):
             raise pc.DataError("This analysis was saved without its data.")
-        table = pc.Table(analysis.source, saved.options, saved.reading_notes)
+        frame = analysis.source.copy(deep=False)
+        frame.attrs.pop(FEATURE_INFORMATION, None)
+        notes = tuple(note for note in saved.reading_notes if "feature information" not in note)
+        table = pc.Table(frame, saved.options, notes)
         return replace(cls.of(saved.name, table), saved_file=file, doubts=analysis.doubts)
 
     @classmethod
@@ -115,11 +155,13 @@ class Dataset:
             dataset = replace(
                 cls.read(Source.at(origin.file, files, origin.options)), demo=origin.demo
             )
-        if (sheet := origin.sheet) is None:
-            return dataset
-        return dataset.joined(
-            SampleSheet.of(Source.at(sheet.file, files), sheet.on, sheet.samples_on)
-        )
+        if sheet := origin.sheet:
+            source = Source.at(sheet.file, files)
+            dataset = dataset.joined(SampleSheet.of(source, sheet.on, sheet.samples_on))
+        if about := origin.feature_sheet:
+            source = Source.at(about.file, files)
+            dataset = dataset.described(FeatureSheet.in_sheet(source, about.sheet, about.on))
+        return dataset
 
     @property
     def origin(self) -> Origin:
@@ -130,11 +172,13 @@ class Dataset:
             is_saved_analysis=self.saved_file is not None,
             options=self.source.options if self.source else pc.ReadOptions(),
             sheet=self.sheet.ref if self.sheet else None,
+            feature_sheet=self.feature_sheet.ref if self.feature_sheet else None,
         )
 
     @property
     def files(self) -> Files:
-        sources = (self.source, self.saved_file, self.sheet and self.sheet.source)
+        joined = (sheet.source for sheet in (self.sheet, self.feature_sheet) if sheet)
+        sources = (self.source, self.saved_file, *joined)
         return {source.ref.digest: source.data for source in sources if source}
 
     @property
@@ -157,12 +201,30 @@ class Dataset:
         return 8 * self.frame.size + sum(column.cat.categories.nbytes for _, column in texts)
 
     def joined(self, sheet: SampleSheet | None) -> "Dataset":
+        """With this sample information, or none."""
+        return self._with(sheet, self.feature_sheet)
+
+    def described(self, features: FeatureSheet | None) -> "Dataset":
+        """With this feature information, or none."""
+        return self._with(self.sheet, features)
+
+    def _with(self, sheet: SampleSheet | None, features: FeatureSheet | None) -> "Dataset":
         table = self.unjoined
         if sheet is not None:
             on, samples_on = id_columns(table.frame, sheet.table.frame, sheet.on, sheet.samples_on)
             sheet = replace(sheet, on=on, samples_on=samples_on)
             table = pc.join_samples(table, sheet.table, on, samples_on)
-        return replace(self, table=table, sheet=sheet, serial=secrets.token_hex(4), memo=Memo())
+        if features is not None:
+            on = name_column(table.frame, features.table.frame, features.on)
+            features, table = replace(features, on=on), pc.join_features(table, features.table, on)
+        return replace(
+            self,
+            table=table,
+            sheet=sheet,
+            feature_sheet=features,
+            serial=secrets.token_hex(4),
+            memo=Memo(),
+        )
 
 
 def demo_dataset(name: str) -> tuple[Dataset, pc.Recipe]:

@@ -7,8 +7,8 @@ import pca_core as pc
 from pca_core.base.errors import NotATableError
 from pca_core.exporting.saved.opening import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
-from pca_ui.state import carrying, reopening
-from pca_ui.state.dataset import Dataset, NewFile, SampleSheet, Source, demo_dataset
+from pca_ui.state import carrying, describing, reopening
+from pca_ui.state.dataset import Dataset, FeatureSheet, NewFile, SampleSheet, Source, demo_dataset
 from pca_ui.state.entry import Entry
 from pca_ui.state.pending import Opened, Rejected
 from pca_ui.state.study import Study
@@ -143,6 +143,14 @@ class Desk:
     def join(self, sheet: SampleSheet | None) -> None:
         self._reread(self.study.dataset.joined(sheet))
 
+    def join_features(self, sheet: FeatureSheet | None) -> None:
+        """New information gives the features their display names at once, if it clearly has any."""
+        before = self.study.dataset
+        dataset = before.described(sheet)
+        is_new = sheet and not (before.feature_sheet and before.feature_sheet.table is sheet.table)
+        names = describing.likely_names(dataset) if is_new else None
+        self._reread(dataset, **({"feature_names": names} if names else {}))
+
     def accept(self, suggestion: Suggestion) -> None:
         if suggestion.reading and (source := self.study.dataset.source):
             options = suggestion.options_after(source.options)
@@ -181,9 +189,11 @@ class Desk:
     def discard_pending(self) -> None:
         self.entry.pending = None
 
-    def _reread(self, dataset: Dataset) -> None:
+    def _reread(self, dataset: Dataset, **choices: object) -> None:
+        """`choices` are Recipe fields that come with the new `dataset`."""
+
         def change(study: Study) -> Study:
-            after = carrying.reread(study, dataset)
+            after = carrying.reread(replace(study, recipe=study.recipe.replace(**choices)), dataset)
             # Back at an earlier reading, the choices that the detour cost come back too.
             if earlier := self.entry.before_detour(after.setup):
                 return replace(after.under(earlier, {}), notice="")

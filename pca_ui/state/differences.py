@@ -87,6 +87,12 @@ def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:
             f"{quoted(s.file.name)} by {quoted(s.on)}" if s else "none" for s in (a.sheet, b.sheet)
         )
         yield Difference("Sample information", *sheets)
+    if a.feature_sheet != b.feature_sheet:
+        sheets = (
+            f"{quoted(s.sheet or s.file.name)} by {quoted(s.on)}" if s else "none"
+            for s in (a.feature_sheet, b.feature_sheet)
+        )
+        yield Difference("Feature information", *sheets)
 
 
 def _of_recipes(first: pc.Recipe, second: pc.Recipe) -> Iterator[Difference]:

@@ -80,7 +80,7 @@ class Entry:
         for earlier in reversed(self.record.past):
             if earlier.origin == later.origin:
                 break
-            if (earlier.found, earlier.origin.sheet) == (setup.found, setup.origin.sheet):
+            if _table_of(earlier) == _table_of(setup):
                 return earlier.replace(origin=setup.origin)
             later = earlier
         return None
@@ -107,3 +107,8 @@ class Entry:
 
     def unload(self) -> None:
         self.study, self.files, self.pending = None, {}, None
+
+
+def _table_of(setup: Setup) -> object:
+    """Equal for two Setups of one file that give the same table."""
+    return setup.found, setup.origin.sheet, setup.origin.feature_sheet

@@ -8,7 +8,7 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.notes import quoted
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.fitting.restoring import absent_columns, restore
-from pca_ui.state.dataset import Dataset, SampleSheet, Source
+from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source
 from pca_ui.state.pending import Opened
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -16,14 +16,25 @@ from pca_ui.state.view import View
 
 def to_saved(study: Study) -> Saved:
     dataset, source, sheet = study.dataset, study.dataset.source, study.dataset.sheet
-    original = samples = None
+    original = samples = features = None
     if source:
         original = Original(source.name, source.data, source.options)
     if source and sheet:
         samples = Original(sheet.source.name, sheet.source.data, ids=(sheet.on, sheet.samples_on))
+    if source and (described := dataset.feature_sheet):
+        file = described.source
+        features = Original(file.name, file.data, file.options, (described.on, None))
     table, view = dataset.table, study.view.model_dump(mode="json", exclude_defaults=True)
     about = (table.options, dataset.name, table.notes, view)
-    return Saved(study.exported, study.kept, *about, original, samples, level=study.view.level)
+    return Saved(
+        study.exported,
+        study.kept,
+        *about,
+        original,
+        samples,
+        level=study.view.level,
+        features=features,
+    )
 
 
 def from_saved(file: Source, saved: Saved, analysis: pc.Analysis) -> Study:
@@ -36,8 +47,13 @@ def from_saved(file: Source, saved: Saved, analysis: pc.Analysis) -> Study:
                 dataset = dataset.joined(
                     SampleSheet.of(Source(samples.name, samples.data), *samples.ids)
                 )
+            if features := saved.features:
+                source = Source(features.name, features.data, features.options)
+                dataset = dataset.described(FeatureSheet.of(source, features.ids[0]))
+            else:
+                dataset = _as_described_in(saved, dataset)
             return _resumed(saved, dataset, restore(analysis, dataset.frame))
-    return _resumed(saved, Dataset.within(file, saved), analysis)
+    return _resumed(saved, _as_described_in(saved, Dataset.within(file, saved)), analysis)
 
 
 def with_table(opened: Opened, name: str, data: bytes) -> Study | Opened:
@@ -53,6 +69,9 @@ def with_table(opened: Opened, name: str, data: bytes) -> Study | Opened:
         dataset = Dataset.read(
             replace(source, options=source.options.replace(number_columns=numbers))
         )
+    # Another table is refused below, with a better reason than the join's.
+    with suppress(pc.DataError):
+        dataset = _as_described_in(saved, dataset)
     lacking = absent_columns(saved.model, dataset.frame)
     if lacking and len(lacking) < len(saved.model.recipe.features or ()):
         return replace(opened, dataset=dataset, lacking=lacking)
@@ -65,6 +84,13 @@ def with_samples(opened: Opened, dataset: Dataset, name: str, data: bytes) -> St
     return _resumed(opened.saved, dataset, restore(opened.saved.model, dataset.frame))
 
 
+def _as_described_in(saved: Saved, dataset: Dataset) -> Dataset:
+    """With the feature information that the `saved` model itself keeps, if any."""
+    if (information := saved.model.feature_information) is None:
+        return dataset
+    return dataset.described(FeatureSheet.stored(information))
+
+
 def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
     known = {name: value for name, value in saved.view.items() if name in View.model_fields}
     study = Study.of(dataset, analysis, View(components=saved.components).replace(**known))
@@ -73,5 +99,5 @@ def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
     return replace(
         study,
         notice=f"This table has no column {quoted(label)}, which was the label. Add it under "
-        "Sample information.",
+        "More information.",
     )

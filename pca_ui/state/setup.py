@@ -22,6 +22,13 @@ class SheetRef(Settings):
     samples_on: str | None
 
 
+class FeatureSheetRef(Settings):
+    file: FileRef
+    # Of a workbook, which may be the table's own.
+    sheet: str | None
+    on: str | None
+
+
 class Origin(Settings):
     """Where a table comes from: a demo, a file as `options` read it, or a saved analysis."""
 
@@ -30,10 +37,12 @@ class Origin(Settings):
     is_saved_analysis: bool = False
     options: pc.ReadOptions = pc.ReadOptions()
     sheet: SheetRef | None = None
+    feature_sheet: FeatureSheetRef | None = None
 
     @property
     def files(self) -> list[FileRef]:
-        return [file for file in (self.file, self.sheet and self.sheet.file) if file]
+        joined = (sheet.file for sheet in (self.sheet, self.feature_sheet) if sheet)
+        return [*([self.file] if self.file else []), *joined]
 
 
 class Setup(Settings):

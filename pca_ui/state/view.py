@@ -33,6 +33,10 @@ class View(Settings):
     biplot: bool = False
     arrow_count: PositiveInt = 8
     arrow_features: tuple[str, ...] = ()
+    # Of the supplementary categories. None shows them where the user chose those columns.
+    centres: bool | None = None
+    # A column of the feature information.
+    feature_colour: str | None = None
 
     statistic: Literal["correlations", "eigenvectors", "cos2", "contributions"] = "correlations"
     ranked_component: NonNegativeInt = 0
@@ -62,6 +66,11 @@ class View(Settings):
         if self.colour == NO_COLUMN:
             return None
         return self.colour if self.colour in analysis.frame else analysis.recipe.label
+
+    def feature_colour_column(self, model: Model) -> str | None:
+        information = model.feature_information
+        is_there = information is not None and self.feature_colour in information
+        return self.feature_colour if is_there else None
 
     def for_another_table(self) -> "View":
         """Without the choices that name a column or a component."""

@@ -39,7 +39,7 @@ def test_a_biologist_transposes_joins_normalises_and_ranks_genes(visitor):
     counts = pd.DataFrame(np.random.default_rng(0).poisson(means), columns=samples)
     sheet = pd.DataFrame({"id": samples, "condition": ["control"] * 3 + ["treated"] * 3})[::-1]
     visitor.open().upload(("counts.csv", counts.rename("g{}".format).to_csv(index_label="gene")))
-    visitor.click("Transpose").tab("Sample information")
+    visitor.click("Transpose").tab("More information")
     visitor.upload(("sheet.csv", sheet.to_csv(index=False)), "samples")
     visitor.go("Prepare").click("Centre only").tab("Transform").click("To a total").click(
         "log(1+x)"

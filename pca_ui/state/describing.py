@@ -1,0 +1,108 @@
+"""Feature information: finding what suits a table, and taking it along to another table."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+from pca_core.reading.feature_information import information_of
+
+import pca_core as pc
+from pca_core.base.columns import numeric_names
+from pca_core.base.notes import quoted
+from pca_ui.state.dataset import Dataset, FeatureSheet, Source
+
+# Other sheets are read unasked only where that is quick.
+_MOST_SHEETS_TRIED, _LARGEST_SEARCHED_FILE = 4, 2_000_000
+# The last word of a heading over names, the likeliest first.
+_NAME_WORDS = ("label", "symbol", "name", "metabolite", "compound", "gene")
+
+
+def other_sheets(dataset: Dataset) -> list[str]:
+    """Those of its file that the table is not read from."""
+    table = dataset.unjoined
+    return [name for name in table.sheets if name != table.options.sheet] if dataset.source else []
+
+
+def likely_sheet(dataset: Dataset) -> FeatureSheet | None:
+    """The first of the `other_sheets` that describes most of the numeric columns."""
+
+    def search() -> FeatureSheet | None:
+        if (source := dataset.source) is None or len(source.data) > _LARGEST_SEARCHED_FILE:
+            return None
+        for name in other_sheets(dataset)[:_MOST_SHEETS_TRIED]:
+            with suppress(pc.DataError):
+                sheet = FeatureSheet.in_sheet(source, name)
+                if _described_share(dataset.unjoined, sheet) > 0.5:
+                    return sheet
+        return None
+
+    return dataset.memo.get("likely sheet", search)
+
+
+def sheet_in(source: Source, table: pc.Table) -> FeatureSheet:
+    """The file's table; or, where that names no column of `table`, its first sheet that does."""
+    first = FeatureSheet.of(source)
+    if not _described_share(table, first):
+        for name in first.table.sheets[: _MOST_SHEETS_TRIED + 1]:
+            with suppress(pc.DataError):
+                if _described_share(table, sheet := FeatureSheet.in_sheet(source, name)):
+                    return sheet
+    return first
+
+
+def likely_names(dataset: Dataset) -> str | None:
+    """A text column such as "Label" or "gene_name", in which most features have their own name."""
+    if (information := information_of(dataset.frame)) is None:
+        return None
+    texts = information.columns.difference(numeric_names(information), sort=False)
+    for word in _NAME_WORDS:
+        for name in texts:
+            is_distinct = 2 * information[name].nunique() > len(information)
+            if _last_word(name).removesuffix("s") == word and is_distinct:
+                return str(name)
+    return None
+
+
+def with_features_of(earlier: Dataset, dataset: Dataset, lost: list[str]) -> Dataset:
+    """`dataset` with `earlier`'s feature information. What cannot be joined is added to `lost`."""
+    if (sheet := earlier.feature_sheet) is None:
+        return dataset
+    try:
+        was_own = earlier.source and earlier.source.data == sheet.source.data
+        is_copy = dataset.source and dataset.source.data != sheet.source.data
+        # A later copy of the workbook brings its own, newer sheet.
+        if dataset.source and was_own and is_copy and sheet.sheet in other_sheets(dataset):
+            sheet = FeatureSheet.in_sheet(dataset.source, sheet.sheet, sheet.on)
+        return dataset.described(sheet)
+    except pc.DataError as error:
+        lost.append(f"the feature information {quoted(sheet.sheet or sheet.source.name)} ({error})")
+        return dataset
+
+
+def choices_for(recipe: pc.Recipe, dataset: Dataset, lost: list[str]) -> dict[str, Any]:
+    """The Recipe fields that read the feature information, less what `dataset`'s lacks."""
+    information = information_of(dataset.frame)
+    columns = () if information is None else information.columns
+    names, filters = recipe.feature_names, recipe.feature_filters
+    if names is not None and names not in columns:
+        lost.append(f"the display names in {quoted(names)}")
+        names = None
+    lost += [
+        f"the feature filter on {quoted(f.column)}" for f in filters if f.column not in columns
+    ]
+    return {"feature_names": names, "feature_filters": [f for f in filters if f.column in columns]}
+
+
+def _last_word(heading: str) -> str:
+    words = re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", heading)
+    return words[-1].lower() if words else ""
+
+
+def _described_share(table: pc.Table, sheet: FeatureSheet) -> float:
+    """Of the numeric columns of `table`."""
+    with suppress(pc.DataError):
+        information = information_of(pc.join_features(table, sheet.table).frame)
+        if information is not None and (numeric := numeric_names(table.frame)):
+            return float(pd.Index(numeric).isin(information.index).mean())
+    return 0
