@@ -96,7 +96,8 @@ def test_removing_it_clears_the_choices_that_read_it_and_says_so():
     desk.join_features(None)
     assert (desk.study.recipe.feature_names, desk.study.recipe.feature_filters) == (None, ())
     assert desk.study.analysis.features == [f"x{i}" for i in range(5)]
-    assert "filter on “family”" in desk.notices[-1] and feature_colours(desk.study) is None
+    assert "filter on “family”" in desk.notices[-1]
+    assert feature_colours(desk.study) is None
     desk.step(back=True)
     assert_intact(desk)
 

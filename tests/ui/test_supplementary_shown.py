@@ -39,7 +39,8 @@ def test_supplementary_rows_are_open_markers_in_their_groups_colour(chart):
     filled = {mark.name: mark.colour for mark in marks(figure, Points) if not mark.is_open}
     pool, case = opened
     assert (list(pool.row_numbers), list(case.names)) == ([56, 57, 58, 59, 60], ["s0"])
-    assert case.colour == filled["case"] and pool.colour not in filled.values()
+    assert case.colour == filled["case"]
+    assert pool.colour not in filled.values()
     assert_allclose(pool.at, a.transform(FRAME[55:], pool.at.shape[1]))
     legend = [trace.name for trace in draw(figure).data if trace.showlegend]
     assert sorted(legend) == ["Supplementary", "case", "control", "pool"]
@@ -53,7 +54,8 @@ def test_they_are_labelled_and_share_the_gradient_but_not_the_outlines():
         (0.5, 59.5, True),
         (0.5, 59.5, False),
     ]
-    assert traces[1].texttemplate[-1] == "s59" and traces[1].marker.symbol >= 100
+    assert traces[1].texttemplate[-1] == "s59"
+    assert traces[1].marker.symbol >= 100
     ours, without = (
         [line.at for line in marks(projection(study_of(one, outline="hull")), Line)]
         for one in (a, pc.fit(FRAME, **ROLES, excluded_rows=ASIDE))
@@ -65,7 +67,8 @@ def test_both_kinds_of_row_together_stay_within_the_limit():
     a = pc.fit(correlated(900, 3), supplementary_rows=range(400))
     figure = projection(study_of(a), most=200)
     assert [len(mark.at) for mark in marks(figure, Points)] == [100, 100]
-    assert "100 of 500 fitted rows" in figure.caption and "100 of 400" in figure.caption
+    assert "100 of 500 fitted rows" in figure.caption
+    assert "100 of 400" in figure.caption
     assert "Every row was fitted" not in figure.caption
 
 
@@ -90,7 +93,8 @@ def test_centres_show_where_they_were_chosen_and_never_drown_the_plot():
     assert tags(None)[0] == tags(["site"], centres=False)[0] == {}
     assert_allclose(tags(["site"])[0]["south"], pc.fit(frame, **ROLES).scores(2)[1::2].mean())
     many, caption = tags(["plot"])
-    assert len(many) == 15 and "15 of 33 categories" in caption
+    assert len(many) == 15
+    assert "15 of 33 categories" in caption
     assert not marks(projection(study_of(wine(), centres=True)), Tag)
 
 
@@ -98,7 +102,8 @@ def test_the_report_has_the_columns_and_the_rows():
     a = pc.fit(FRAME, **ROLES, supplementary=["opposite"], supplementary_rows=ASIDE)
     page = build_report(study_of(a)).decode()
     r = pc.describe_supplementary(a).correlations.loc["opposite", "PC1"]
-    assert f"<th>opposite</th><td>{r:.4g}</td>" in page and "<th>kind: control</th>" in page
+    assert f"<th>opposite</th><td>{r:.4g}</td>" in page
+    assert "<th>kind: control</th>" in page
     assert "Open markers are supplementary rows (6)" in page
 
 
