@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.tables import result_sheets
-from pca_core.preparing.choices import CHOICES, RESHAPING_CHOICES
+from pca_core.preparing.choices import CHOICES
 from pca_ui.cli import main
 from tests.helpers import mixed, run_script
 from tests.ui.driver import App
@@ -91,9 +91,7 @@ def test_prepare_has_a_control_for_it(a, field, name):
     app = App()
     app.desk.upload("data.csv", mixed().to_csv(index=False).encode())
     app.change(lambda study: study.with_choices(features=FEATURES))
-    if CHOICES[field] in RESHAPING_CHOICES:
-        app.desk.tabs["controls"] = "Transform"
-    control = app.go("prepare").segmented_control(key=field)
+    control = app.step(field).segmented_control(key=field)
     assert CHOICES[field].options[name].title in control.options
     assert not control.set_value(name).run().error
     assert_allclose(app.study.analysis.scores(2), a.scores(2), atol=1e-9)

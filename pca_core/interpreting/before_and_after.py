@@ -1,6 +1,7 @@
 """What the steps did to some of the rows: their curves, and their totals."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,6 +15,7 @@ _MOST_CURVE_POINTS = 1200
 _FEWEST_CURVE_POINTS = 20
 # The correlation of neighbouring points, above which a row is taken for a curve.
 _SMOOTH = 0.8
+_MOSTLY = 0.9
 _MOST_TOTALS = 200
 _FEWEST_COUNTED_FEATURES = 15
 # Genotypes and ratings are whole numbers too, but small.
@@ -64,6 +66,9 @@ def row_curves(analysis: Analysis) -> Curves | None:
     if len(names) < (2 if as_spectra else _FEWEST_CURVE_POINTS):
         return None
     axis = axis_numbers(names)
+    # A few other features, such as a reference value, are no part of the curve.
+    if (on_axis := np.isfinite(axis)).mean() >= _MOSTLY:
+        names, axis = list(compress(names, on_axis)), axis[on_axis]
     is_named = bool(np.isfinite(axis).all()) and len(np.unique(axis)) == len(axis)
     if not (is_named or as_spectra):
         return None

@@ -1,6 +1,6 @@
 """Take a study's choices to another reading or copy of its file, and list those that fall away."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +11,8 @@ import pca_core as pc
 from pca_core.base.columns import numeric_names, row_ids
 from pca_core.base.notes import counted, joined, named, quoted
 from pca_core.preparing.steps.deriving import YEAR
-from pca_core.reading.feature_information import information_of
 from pca_ui.state.dataset import Dataset
+from pca_ui.state.describing import choices_for, with_features_of
 from pca_ui.state.roles import columns_with_roles
 from pca_ui.state.setup import ROLES
 from pca_ui.state.study import Results, Study
@@ -31,6 +31,7 @@ def reread(study: Study, dataset: Dataset) -> Study:
     lost: list[str] = []
     if dataset.unjoined is not study.dataset.unjoined:
         dataset = _with_sheet_of(study, dataset, lost)
+        dataset = with_features_of(study.dataset, dataset, lost)
     if _same_options(study.dataset, dataset, _WHICH_TABLE):
         same_rows = _same_options(study.dataset, dataset, _ROW_LAYOUT)
         count = len(dataset.frame) if same_rows else 0
@@ -58,6 +59,8 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
             lost.append(f"the reading options ({error})")
     if not dataset.sheet:
         dataset = _with_sheet_of(earlier, dataset, lost)
+    describer = study if study.dataset.feature_sheet else earlier
+    dataset = with_features_of(describer.dataset, dataset, lost)
     # A doubt about this file is not settled by one about the other.
     view = earlier.view.replace(dismissed=study.view.dismissed)
     rows = {field: _same_rows_in(earlier, field, dataset.frame) for field in _PICKED_ROWS}
@@ -100,7 +103,7 @@ def _afresh(study: Study, dataset: Dataset) -> Study:
 def _carried(study: Study, dataset: Dataset, rows: dict[str, list[int]], lost: list[str]) -> Study:
     """`rows` are the picked ones that still apply. Roles that were never touched are suggested."""
     own: list[str] = []
-    steps = _steps(study.recipe, dataset.frame, own)
+    steps = _steps(study.recipe, dataset.frame, own) | choices_for(study.recipe, dataset, own)
     for field, what in _PICKED_ROWS.items():
         if gone := len(set(getattr(study.recipe, field))) - len(rows[field]):
             own.append(f"the {what} of {counted(gone, 'row')} that cannot be told again")
@@ -123,20 +126,18 @@ def _carried(study: Study, dataset: Dataset, rows: dict[str, list[int]], lost: l
 def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str, Any]:
     """The changes to the fields that name columns, for those that `frame` lacks."""
     columns = {*frame.columns.tolist(), *([] if recipe.start_year is None else [YEAR])}
-    information = information_of(frame)
-    about_features = set() if information is None else set(information.columns)
 
-    def present(names: Iterable[str], what: str, among: Collection[str] = columns) -> list[str]:
+    def present(names: Iterable[str], what: str) -> list[str]:
         names = list(names)
-        if absent := [name for name in names if name not in among]:
+        if absent := [name for name in names if name not in columns]:
             lost.append(f"{what} {named(dict.fromkeys(absent))}")
-        return [name for name in names if name in among]
+        return [name for name in names if name in columns]
 
-    def one(name: str | None, what: str, among: Collection[str] = columns) -> str | None:
-        return name if name and present([name], what, among) else None
+    def one(name: str | None, what: str) -> str | None:
+        return name if name and present([name], what) else None
 
-    def filters(field: str, what: str, among: Collection[str] = columns) -> list[pc.RowFilter]:
-        usable = present((rule.column for rule in getattr(recipe, field)), what, among)
+    def filters(field: str, what: str) -> list[pc.RowFilter]:
+        usable = present((rule.column for rule in getattr(recipe, field)), what)
         return [rule for rule in getattr(recipe, field) if rule.column in usable]
 
     months = present(recipe.month_columns, "the months in")
@@ -159,13 +160,11 @@ def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str,
         "date_column": date,
         "series_column": series,
         "differences": differences,
-        "feature_names": one(recipe.feature_names, "the features' names in", about_features),
         "ordered": [scale.replace(columns=names) for scale, names in scales if names],
         "month_columns": months,
         "start_year": recipe.start_year if months else None,
         "row_filters": filters("row_filters", "the filter on"),
         "supplementary_filters": filters("supplementary_filters", "the supplementary rows by"),
-        "feature_filters": filters("feature_filters", "the features' filter on", about_features),
         "relative_sd": precision if controls else None,
         "reversed_items": present(recipe.reversed_items, "the reversal of"),
         "column_transforms": [rule.replace(columns=names) for rule, names in transforms if names],

@@ -21,9 +21,14 @@ OPTIONAL: dict[str, Any] = {"value": None, "format": "%.10g", "step": 1.0}
 def choice_kind(choice: Choice, group: Group, help: str, **more: Any) -> StepKind:
     """The kind that picks one of `choice`'s options. `more` are other fields of a StepKind."""
     settings = {p.field: None for step in choice.options.values() for p in step.parameters}
-    usual = {"title": choice.label, "controls": partial(choice_controls, choice=choice)}
+    more.setdefault("controls", partial(choice_controls, choice=choice))
     return StepKind(
-        group=group, help=help, fields=(choice.field,), settings=tuple(settings), **usual | more
+        title=choice.label,
+        group=group,
+        help=help,
+        fields=(choice.field,),
+        settings=tuple(settings),
+        **more,
     )
 
 

@@ -83,7 +83,7 @@ def filter_controls(study: Study, filters: Filters) -> None:
 
 
 def _forms(rules: Sequence[pc.RowFilter], draft: str) -> list[Form]:
-    forms = [dict(rule) | {"is_range": not rule.values} for rule in rules]
+    forms = [dict(rule) | {"is_range": rule.is_range} for rule in rules]
     if draft:
         form = json.loads(draft)
         form["values"] = tuple(form["values"])

@@ -139,9 +139,9 @@ def _smoothing(study: Study) -> None:
 
 
 DIFFERENCES = StepKind(
-    title="Differences",
+    title=choices.DIFFERENCES.label,
     group=Group.NUMBERS,
-    help="Analyse the changes from one time to the next.",
+    help="Differences or log returns, from one row to the next.",
     fields=("differences", "series_column"),
     controls=_differences,
     in_words=_differences_in_words,
@@ -176,5 +176,4 @@ TRANSFORM = choice_kind(
     choices.TRANSFORM,
     Group.NUMBERS,
     "A logarithm, root or log-ratio of every numeric feature.",
-    title="Transform",
 )

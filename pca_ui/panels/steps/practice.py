@@ -32,7 +32,7 @@ def _practice(study: Study) -> None:
     except pc.DataError as error:
         st.info(text.markdown(str(error)), icon=":material/info:")
     else:
-        suggestions.offer(usual, _KEY)
+        suggestions.offer(usual, _KEY, refusal=None)
 
 
 PRACTICE = StepKind(
