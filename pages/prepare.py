@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pca_core.base.notes import counted
-from pca_ui.panels import columns, loading, preparing, session, suggestions, widgets
-from pca_ui.panels.steps.listing import step_list
+from pca_ui.panels import columns, loading, preparing, session, widgets
+from pca_ui.panels.steps import listing, practice
 
 study = session.study()
 with st.container():
@@ -25,7 +25,7 @@ with controls:
     with st.container():
         columns.role_controls(study)
     st.subheader("Steps", anchor=False)
-    step_list(study)
+    listing.step_list(study)
 
 # static/app.html keeps this column in view.
 with outcome, st.container(key="outcome", gap="xsmall"):
@@ -36,7 +36,7 @@ with outcome, st.container(key="outcome", gap="xsmall"):
 
 with controls:
     with st.container():
-        suggestions.advice(study)
+        practice.recognised(study)
     st.subheader("What was done", anchor=False)
     nothing = "Nothing was left out, filled or renamed."
     widgets.plain_notes(analysis.notes, "See the warning." if analysis.notes else nothing)

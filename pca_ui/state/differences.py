@@ -164,6 +164,8 @@ def value_in_words(field: str, value: Any) -> str:
             return "none"
         case "excluded_rows" | "supplementary_rows":
             return rows_named(sorted(value))
+        case "row_filters" | "feature_filters":
+            return "; ".join(map(_text, value))
         case "supplementary_filters":
             return joined(map(_where, value), 4, "or")
         case "day_first":

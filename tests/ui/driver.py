@@ -2,7 +2,7 @@
 
 from streamlit.testing.v1 import AppTest
 
-from pca_ui.panels.steps.listing import MENU, open_step
+from pca_ui.panels.steps.listing import open_step
 from pca_ui.server.locations import SHELL, page_script
 from pca_ui.server.store import shared_store
 from pca_ui.state.desk import Desk
@@ -37,8 +37,7 @@ class App:
 
     def menu(self):
         """Prepare, with "Add a step" open."""
-        self.go("prepare").session_state[MENU] = True
-        return self.test.run()
+        return self.go("prepare").button(key="add_step").click().run()
 
     def text(self):
         return " ".join(element.value for element in self.test.markdown)

@@ -8,8 +8,8 @@ from streamlit.testing.v1.element_tree import Widget
 import pca_core as pc
 from pca_core.preparing.pipeline import Pipeline
 from pca_ui.panels.steps.listing import KINDS
-from tests.ui.panel import EVERY_CHOICE, panel_table
 from tests.ui.driver import App
+from tests.ui.panel import EVERY_CHOICE, panel_table
 
 # Nine widgets and eight tabs, when the steps stood in tabs.
 WINES_MOST_CONTROLS = 17
@@ -28,7 +28,7 @@ def lines(page):
 
 def test_wine_shows_no_more_controls_than_it_did():
     page = App().go("prepare")
-    controls = [x for x in page.main if isinstance(x, Widget) or x.type in ("tab", "popover")]
+    controls = [x for x in page.main if isinstance(x, Widget) or x.type == "tab"]
     assert len(controls) == 12 <= WINES_MOST_CONTROLS
     assert [tab.label for tab in page.tabs] == ["Spread", "Prepared table", "Column roles"]
 
@@ -46,6 +46,19 @@ def test_the_list_is_in_running_order():
     listed = [places[s.field] for s in steps if s.field not in ("missing", "differences")]
     assert len(set(listed)) > 12
     assert listed == sorted(listed)
+
+
+@pytest.mark.parametrize(
+    ("missing", "smoothing", "place"),
+    [("mean", None, 2), ("mean", {"window": 5}, 1), ("half_minimum", None, 0), ("drop", None, 0)],
+)
+def test_the_gaps_are_listed_where_they_are_treated(app, missing, smoothing, place):
+    table = panel_table()
+    table.loc[3, "x1"] = np.nan
+    app.desk.upload("gap.csv", table.to_csv(index=False).encode())
+    steps = {"row_normalisation": "total", "transform": "log", "smoothing": smoothing}
+    app.change(lambda study: study.with_choices(missing=missing, **steps))
+    assert lines(app.go("prepare")).index("missing") == place
 
 
 def test_each_step_that_is_offered_opens_and_changes_nothing_yet(app):

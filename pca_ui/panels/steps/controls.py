@@ -66,6 +66,11 @@ def parameter_controls(study: Study, step: Step) -> None:
         )
 
 
+def descriptions_first(study: Study) -> list[str]:
+    """Every column, with the features last, since there may be thousands of them."""
+    return sorted(study.kinds, key=set(study.recipe.features or ()).__contains__)
+
+
 def column_control(study: Study, label: str, role: str, names: Iterable[str], **more: Any) -> None:
     """One column, or none, for the Recipe field `role`."""
     now = getattr(study.recipe, role)

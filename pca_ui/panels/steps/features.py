@@ -14,7 +14,7 @@ from pca_core.preparing.steps.selecting import MostVariable
 from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import apply_button, parameter_controls, part_of
-from pca_ui.panels.steps.filters import Filters, filter_controls
+from pca_ui.panels.steps.filters import FATE_WIDTH, Filters, filter_controls
 from pca_ui.panels.steps.kind import Group, StepKind, has_rows
 from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
@@ -73,7 +73,11 @@ def _axis_range(study: Study) -> None:
         st.number_input("From", format="%.10g", step=1.0, **part("low"))
         st.number_input("To", format="%.10g", step=1.0, **part("high"))
         st.selectbox(
-            "These are", (True, False), format_func=lambda x: _KEPT_OR_NOT[not x], **part("keep")
+            "These are",
+            (True, False),
+            format_func=lambda x: _KEPT_OR_NOT[not x],
+            width=FATE_WIDTH,
+            **part("keep"),
         )
     apply_button(study, "axis_range", blank)
 

@@ -15,9 +15,8 @@ import pca_core as pc
 from pca_core.base.columns import as_categories, as_numbers
 from pca_core.base.dates import as_dates
 from pca_core.base.notes import quoted
-from pca_core.preparing.roles import Kind
 from pca_ui.panels import session, text, widgets
-from pca_ui.panels.steps.controls import OPTIONAL
+from pca_ui.panels.steps.controls import OPTIONAL, descriptions_first
 from pca_ui.panels.steps.roles import day_first_control
 from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
@@ -27,6 +26,9 @@ _MOST_OFFERED_VALUES = 3000
 _FEW_VALUES = 12
 _NO_CONDITION: dict[str, Any] = {"values": (), "low": None, "high": None, "strict": False}
 _DAYS: dict[str, Any] = {"min_value": dt.date(1678, 1, 1), "max_value": dt.date(2261, 12, 31)}
+
+# In pixels, for "These are".
+FATE_WIDTH = 180
 
 # A RowFilter's fields, and "is_range". Unlike a RowFilter, it may be unfinished.
 Form = dict[str, Any]
@@ -67,18 +69,16 @@ def filter_controls(study: Study, filters: Filters) -> None:
     shown = [(place, form) for place, form in enumerate(forms) if form["column"] in frame]
     for place, form in shown:
         with st.container(border=True, gap="xsmall"):
-            _editor(study, filters, place, form, frame[form["column"]])
+            _editor(study, filters, place, form, _column(study, filters, form["column"]))
             if place == len(rules) and _has_condition(form):
                 st.caption("This filter is not applied.")
     if not (filters.only_one and shown):
-        features = set(study.recipe.features or ())
         st.selectbox(
             filters.label,
-            # Descriptions before measurements, of which there may be thousands.
-            sorted(frame.columns.tolist(), key=features.__contains__),
+            descriptions_first(study) if filters.table is None else frame.columns,
             index=None,
             placeholder="Choose a column",
-            **session.bound_to_action(f"{filters.field}_by", None, partial(_start, filters, frame)),
+            **session.bound_to_action(f"{filters.field}_by", None, partial(_start, filters)),
         )
 
 
@@ -96,17 +96,31 @@ def _has_condition(form: Form) -> bool:
     return bool(form["values"]) or form["low"] is not None or form["high"] is not None
 
 
-def _holds_dates(study: Study, filters: Filters, column: pd.Series) -> bool:
-    own = filters.table is None and study.kinds.get(str(column.name)) is Kind.DATE
-    return column.dtype.kind == "M" or (own and column.dtype.kind not in "iuf")
+def _holds_dates(column: pd.Series) -> bool:
+    """As far as its first cells show."""
+    if column.dtype.kind in "iuf" or (first := column.head(1000).dropna()).empty:
+        return False
+    try:
+        as_dates(first.head(_FEW_VALUES).astype(str), day_first=True)
+    except pc.DataError:
+        return False
+    return True
 
 
-def _start(filters: Filters, frame: pd.DataFrame, desk: Desk, name: str | None) -> None:
+def _column(study: Study, filters: Filters, name: str) -> pd.Series:
+    """Text is taken from the file, since tidying its labels would spoil a date."""
+    if filters.table is not None:
+        return filters.table[name]
+    derived = study.frame[name]
+    return derived if derived.dtype.kind in "iuf" else study.dataset.frame[name]
+
+
+def _start(filters: Filters, desk: Desk, name: str | None) -> None:
     if name is None:
         return
-    column = frame[name]
+    column = _column(desk.study, filters, name)
     measured = column.dtype.kind in "iuf" and column.head(10_000).nunique() > _FEW_VALUES
-    is_range = measured or _holds_dates(desk.study, filters, column)
+    is_range = measured or _holds_dates(column)
     form = {"column": name, "keep": is_range or filters.keeps_values, "is_range": is_range}
     session.set_draft(desk, filters.field, json.dumps(form | _NO_CONDITION))
 
@@ -141,9 +155,7 @@ def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.S
 
         return session.bound_to_action(f"{key}_{part}", shown, change)
 
-    holds_dates = _holds_dates(study, filters, column) or any(
-        isinstance(form[end], str) for end in ("low", "high")
-    )
+    holds_dates = _holds_dates(column) or any(isinstance(form[end], str) for end in ("low", "high"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(text.name(column.name), width="stretch")
         if holds_dates or column.dtype.kind in "iuf" or form["is_range"]:
@@ -168,6 +180,7 @@ def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.S
             "These are",
             (True, False),
             format_func=lambda keep: filters.fates[not keep],
+            width=FATE_WIDTH,
             **bound("keep", form["keep"]),
         )
     if form["is_range"]:

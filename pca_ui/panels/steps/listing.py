@@ -1,9 +1,11 @@
 """The steps in force, one line each, and the menu of the others."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from pca_core.preparing.pipeline import Pipeline
 from pca_ui.panels import session
 from pca_ui.panels.steps import cleaning, features, method, numbers, practice, roles, rows
 from pca_ui.panels.steps.kind import Group, StepKind
@@ -13,18 +15,18 @@ from pca_ui.state.study import Study
 
 # In the order in which they run.
 KINDS = (
-    roles.WEIGHTS,
     roles.SUPPLEMENTARY,
-    roles.DATE,
     features.NAMES,
     cleaning.CATEGORICAL,
     cleaning.ORDERED,
     cleaning.MONTHS,
     cleaning.TIDY,
+    roles.DATE,
     numbers.DIFFERENCES,
     rows.FILTER,
     rows.EXCLUDED,
     rows.SUPPLEMENTARY,
+    roles.WEIGHTS,
     cleaning.ZEROS,
     features.FILTER,
     features.AXIS_RANGE,
@@ -44,32 +46,33 @@ KINDS = (
     method.CONVENTION,
     practice.PRACTICE,
 )
-MENU = "add_step"
 _OPEN, _OPENED_UNDER = "open step", "step opened under"
 
 
 def step_list(study: Study) -> None:
     """One step is open at a time. One that was just added has a line, but no number yet."""
     opened = _opened(study)
-    in_force = [kind for kind in _in_running_order(study) if kind.is_in_force(study)]
+    kinds = _in_running_order(study)
+    in_force = [kind for kind in kinds if kind.is_in_force(study)]
     with st.container(gap=None, key="steps"):
-        for kind in _in_running_order(study):
+        for kind in kinds:
             if kind in in_force or kind is opened:
                 number = in_force.index(kind) + 1 if kind in in_force else None
                 with st.container(key=f"step_{kind.name}", gap="xsmall"):
                     _step(study, kind, number, is_open=kind is opened)
-    # Widgets in a closed popover would hand back the values of another study.
-    menu = st.popover("Add a step", icon=":material/add:", key=MENU, on_change="rerun")
-    if menu.open:
-        with menu:
-            _menu([kind for kind in KINDS if kind not in in_force and kind.is_offered(study)])
+    if st.button("Add a step", icon=":material/add:", key="add_step"):
+        _menu([kind for kind in KINDS if kind not in in_force and kind.is_offered(study)])
 
 
 def _in_running_order(study: Study) -> list[StepKind]:
-    kinds = list(KINDS)
-    if method.fills_first(study.recipe):
-        kinds.remove(method.MISSING)
-        kinds.insert(kinds.index(method.GAP_LIMITS) + 1, method.MISSING)
+    """The gaps are treated earlier or later, according to the other choices."""
+    pipeline = Pipeline.of(study.recipe)
+    fields = [step.field for step in pipeline.number_steps]
+    earlier = fields[: fields.index(method.MISSING.name)] if pipeline.fill else []
+    kinds = [kind for kind in KINDS if kind is not method.MISSING]
+    # As late as it can stand, so that a step that is being added keeps its place.
+    later = (kind for kind in kinds if kind.name in fields and kind.name not in earlier)
+    kinds.insert(kinds.index(next(later, features.MOST_VARIABLE)), method.MISSING)
     return kinds
 
 
@@ -123,27 +126,24 @@ def _remove(kind: StepKind, desk: Desk) -> None:
         open_step(desk, "")
 
 
+@st.dialog("Add a step", width="large")
 def _menu(kinds: list[StepKind]) -> None:
     with st.container(key="step_menu"):
         for group in Group:
             if members := [kind for kind in kinds if kind.group is group]:
-                with st.container(gap=None):
+                with st.container(gap="xxsmall"):
                     st.caption(f"**{group.upper()}**")
                     for kind in members:
-                        st.button(
-                            f"**{kind.title}** :small[{markdown(kind.help)}]",
-                            key=f"add_{kind.name}",
-                            type="tertiary",
-                            width="stretch",
-                            wrap=True,
-                            on_click=partial(_ask_for, kind),
-                        )
+                        _menu_item(kind)
 
 
-def _ask_for(kind: StepKind) -> None:
+def _menu_item(kind: StepKind) -> None:
     def add(desk: Desk) -> None:
         open_step(desk, kind.name if kind.controls else "")
         desk.apply(kind.added)
 
-    st.session_state[MENU] = False
-    session.act(add)()
+    label = f"**{kind.title}** :small[{markdown(kind.help)}]"
+    looks: dict[str, Any] = {"type": "tertiary", "width": "stretch", "wrap": True}
+    if st.button(label, key=f"add_{kind.name}", on_click=session.act(add), **looks):
+        # A dialog would rerun only itself.
+        st.rerun()

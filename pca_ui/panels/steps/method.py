@@ -6,19 +6,12 @@ import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.preparing import choices
 from pca_core.preparing.conventions import CONVENTIONS
-from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.filling import EVERYDAY_FILLS
 from pca_ui.panels import gaps
 from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
 from pca_ui.panels.steps.kind import Group, StepKind, has_rows
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
-
-
-def fills_first(recipe: pc.Recipe) -> bool:
-    """Whether the gaps are treated before the numbers are changed, and not after."""
-    fill = Pipeline.of(recipe).fill
-    return fill is None or fill.comes_first
 
 
 def _has_gaps(study: Study) -> bool:

@@ -9,7 +9,6 @@ from pca_core.base.notes import named, quoted
 from pca_core.preparing import choices
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import ColumnTransform, Smoothing
-from pca_core.preparing.roles import GROUPING, Kind
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import (
@@ -18,6 +17,7 @@ from pca_ui.panels.steps.controls import (
     choice_controls,
     choice_kind,
     column_control,
+    descriptions_first,
     part_of,
 )
 from pca_ui.panels.steps.kind import Group, StepKind
@@ -35,10 +35,8 @@ def _numeric_features(study: Study) -> list[str]:
 
 def _differences(study: Study) -> None:
     choice_controls(study, choices.DIFFERENCES)
-    names = [name for name, kind in study.kinds.items() if kind in (*GROUPING, Kind.TEXT, Kind.ID)]
-    if names or study.recipe.series_column:
-        meaning = "Where the rows hold several series, such as one for each country."
-        column_control(study, "Within each", "series_column", names, help=meaning)
+    meaning = "Where the rows hold several series, such as one for each country."
+    column_control(study, "Within each", "series_column", descriptions_first(study), help=meaning)
     if study.recipe.date_column is None:
         st.caption(
             "The rows are taken in the file's order. Add **Date** to order them by a column."

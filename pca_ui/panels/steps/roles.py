@@ -8,7 +8,7 @@ from pca_core.base.notes import named
 from pca_core.preparing.roles import Kind
 from pca_core.preparing.suggest import supplementary_columns
 from pca_ui.panels import session
-from pca_ui.panels.steps.controls import column_control
+from pca_ui.panels.steps.controls import column_control, descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.state.study import Study
 
@@ -24,7 +24,7 @@ def _supplementary(study: Study) -> None:
     taken = {recipe.label, recipe.weights}
     st.multiselect(
         "Supplementary columns",
-        dict.fromkeys((*(name for name in study.kinds if name not in taken), *now)),
+        dict.fromkeys((*(name for name in descriptions_first(study) if name not in taken), *now)),
         select_all=False,
         wrap=True,
         label_visibility="collapsed",
@@ -39,10 +39,9 @@ def _supplementary(study: Study) -> None:
 
 
 def _date(study: Study) -> None:
-    frame, kinds = study.dataset.frame, study.kinds
-    numeric = numeric_names(frame)
-    dates = [name for name in frame.columns.tolist() if kinds.get(name) is Kind.DATE]
-    column_control(study, "Order the rows by", "date_column", (*dates, *numeric))
+    kinds = study.kinds
+    names = sorted(descriptions_first(study), key=lambda name: kinds[name] is not Kind.DATE)
+    column_control(study, "Order the rows by", "date_column", names)
     day_first_control(study, "day_first")
 
 
