@@ -4,7 +4,7 @@ import streamlit as st
 
 from pca_core.base.notes import counted
 from pca_ui.panels import columns, loading, preparing, session, widgets
-from pca_ui.panels.steps import listing, practice
+from pca_ui.panels.steps import listing
 
 study = session.study()
 with st.container():
@@ -36,7 +36,7 @@ with outcome, st.container(key="outcome", gap="xsmall"):
 
 with controls:
     with st.container():
-        practice.recognised(study)
+        listing.recognised_practice(study)
     st.subheader("What was done", anchor=False)
     nothing = "Nothing was left out, filled or renamed."
     widgets.plain_notes(analysis.notes, "See the warning." if analysis.notes else nothing)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pca_core.preparing.pipeline import Pipeline
-from pca_ui.panels import session
+from pca_ui.panels import session, suggestions
 from pca_ui.panels.steps import cleaning, features, method, numbers, practice, roles, rows
 from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.panels.text import markdown
@@ -62,6 +62,13 @@ def step_list(study: Study) -> None:
                     _step(study, kind, number, is_open=kind is opened)
     if st.button("Add a step", icon=":material/add:", key="add_step"):
         _menu([kind for kind in KINDS if kind not in in_force and kind.is_offered(study)])
+
+
+def recognised_practice(study: Study) -> None:
+    """The steps that the table seems to call for, unless a practice is being chosen by hand."""
+    if _opened(study) is not practice.PRACTICE:
+        for number, hint in enumerate(hint for hint in study.advice if hint.steps):
+            suggestions.offer(hint, f"recognised_{number}")
 
 
 def _in_running_order(study: Study) -> list[StepKind]:

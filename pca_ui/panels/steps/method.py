@@ -66,7 +66,7 @@ CORRELATION = choice_kind(
 MISSING = choice_kind(
     choices.MISSING,
     Group.METHOD,
-    "This table has none, but new rows may.",
+    "No feature has any, but new rows may.",
     controls=_missing,
     bears=_has_gaps,
 )

@@ -1,4 +1,4 @@
-"""A field's usual steps, recognised or chosen by hand."""
+"""A field's usual steps, chosen by hand."""
 
 import streamlit as st
 
@@ -9,12 +9,6 @@ from pca_ui.panels.steps.kind import Group, StepKind, has_rows
 from pca_ui.state.study import Study
 
 _KEY = "practice"
-
-
-def recognised(study: Study) -> None:
-    """The practice that the table seems to call for, if there is one."""
-    for number, hint in enumerate(hint for hint in study.advice if hint.steps):
-        suggestions.offer(hint, f"recognised_{number}")
 
 
 def _practice(study: Study) -> None:
