@@ -6,13 +6,14 @@ import sys
 import warnings
 from importlib.metadata import version
 
-from benchmarks import app, fitting, server
+from benchmarks import app, fitting, server, steps
 from benchmarks.calibration.running import calibration
 
 PARTS = {
     "fit": fitting.fit_speed,
     "csv": fitting.csv_speed,
     "growth": fitting.growth,
+    "steps": steps.step_costs,
     "app": app.responsiveness,
     "pages": app.every_page,
     "server": server.endurance,

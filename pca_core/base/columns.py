@@ -47,6 +47,14 @@ def label_of(value: object) -> str:
     return clean_text(str(value))
 
 
+def number_label(text: str) -> str:
+    """The label of the number that `text` spells, so that 5.0 finds 5. Other text stays."""
+    with suppress(ValueError):
+        if text[-1:].isdigit() and "_" not in text:
+            return label_of(int(text) if text.isdigit() else float(text))
+    return text
+
+
 def unique_names(names: Iterable[str]) -> tuple[list[str], Notes]:
     """Number the repeats: x, x becomes x, x (2)."""
     result = list(names)

@@ -111,8 +111,8 @@ def _pairs(measured: Measured, solution: Solution) -> Iterator[str]:
         yield from _on_latent_variables(measured)
     if solution.repair:
         yield Caution(
-            f"The {'polychoric' if latent else 'pairwise'} matrix had negative eigenvalues, and was "
-            "repaired. They were set to 0. "
+            f"The {'polychoric' if latent else 'pairwise'} matrix had negative eigenvalues, and "
+            "was repaired. They were set to 0. "
             f"To keep the total variance, {100 * solution.repair:.3g}% of it was taken from the "
             "smallest of the others. The leading components are unchanged."
         )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Mask
-from pca_core.base.columns import as_categories, as_numbers, label_of, require_columns
+from pca_core.base.columns import as_categories, as_numbers, label_of, number_label, require_columns
 from pca_core.base.dates import as_dates, dates_script
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
@@ -93,7 +93,8 @@ class Condition:
         return given
 
     def _labels(self, column: pd.Series) -> set[str]:
-        return {
+        labels = (
             reduce(lambda label, step: step.relabel(label, column), self.earlier, label_of(value))
             for value in self.rule.values
-        }
+        )
+        return set(map(number_label, labels) if column.dtype.kind in "iuf" else labels)

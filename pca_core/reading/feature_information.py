@@ -1,7 +1,6 @@
 """Information on the features, from a second table with one row for each."""
 
 import json
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -12,7 +11,7 @@ from pca_core.base.columns import (
     FEATURE_INFORMATION,
     INPUT_FILES,
     as_categories,
-    label_of,
+    number_label,
     numeric_names,
     require_columns,
 )
@@ -35,10 +34,10 @@ def join_features(table: Table, information: Table, on: str | None = None) -> Ta
         on: Its column that holds the features' names. None means the one that matches most.
     """
     on = name_column(table.frame, information.frame, on)
-    keys = ids_in(information.frame[on]).map(_key, na_action="ignore")
+    keys = ids_in(information.frame[on]).map(number_label, na_action="ignore")
     sheet = one_row_for_each(information.frame, keys, "feature information")
-    names = [name for name in table.frame.columns.tolist() if _key(name) in sheet.index]
-    matched = sheet.loc[list(map(_key, names))].drop(columns=on)
+    names = [name for name in table.frame.columns.tolist() if number_label(name) in sheet.index]
+    matched = sheet.loc[list(map(number_label, names))].drop(columns=on)
     frame = table.frame.copy(deep=False)
     frame.attrs[FEATURE_INFORMATION] = _as_text(names, matched)
     frame.attrs[INPUT_FILES] = input_files_of(table, information)
@@ -59,9 +58,9 @@ def join_features(table: Table, information: Table, on: str | None = None) -> Ta
 def name_column(frame: pd.DataFrame, information: pd.DataFrame, on: str | None = None) -> str:
     """The column of `information` that names most columns of `frame`: `on`, if that is given."""
     require_columns(information, [] if on is None else [on])
-    wanted = set(map(_key, frame.columns.tolist()))
+    wanted = set(map(number_label, frame.columns.tolist()))
     shared = {
-        name: len(wanted.intersection(map(_key, as_categories(information[name])[1])))
+        name: len(wanted.intersection(map(number_label, as_categories(information[name])[1])))
         for name in (information.columns[:_MOST_CANDIDATES] if on is None else [on])
     }
     if not shared[best := max(shared, key=shared.__getitem__)]:
@@ -82,13 +81,6 @@ def information_of(frame: pd.DataFrame) -> pd.DataFrame | None:
 def information_in(text: str) -> pd.DataFrame | None:
     """The table that is kept as `text`. None for no text."""
     return _parsed(text).copy(deep=False) if text else None
-
-
-def _key(name: str) -> str:
-    """1100.50 in a header is 1100.5 in a column of numbers."""
-    with suppress(ValueError):
-        return label_of(float(name)) if name[-1:].isdigit() and "_" not in name else name
-    return name
 
 
 def _as_text(names: list[str], matched: pd.DataFrame) -> str:

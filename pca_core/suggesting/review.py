@@ -11,6 +11,7 @@ from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.analysis import Analysis, fit
 from pca_core.preparing.recipe import Recipe
+from pca_core.reading.feature_information import join_features
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, file_bytes, read_table
@@ -33,16 +34,20 @@ class Review:
     dismissed: frozenset[str] = frozenset()
     # The files that it was made from. No export may replace them.
     inputs: tuple[str, ...] = ()
+    feature_information: Table | None = None
 
     def __repr__(self) -> str:
         return f"<Review: {len(self.corrections)} open corrections>"
 
     @cached_property
     def table(self) -> Table:
-        """With any sample information, once the samples are in the rows."""
+        """With any sample and feature information, once the samples are in the rows."""
         table = self._own_table
-        if self.samples is not None and not any(s.reshapes for s in self.corrections):
-            table = join_samples(table, self.samples)
+        if not any(correction.reshapes for correction in self.corrections):
+            if self.samples is not None:
+                table = join_samples(table, self.samples)
+            if self.feature_information is not None:
+                table = join_features(table, self.feature_information)
         if self.inputs:
             known = table.frame.attrs.get(INPUT_FILES, ())
             table.frame.attrs[INPUT_FILES] = (*self.inputs, *known)
@@ -152,6 +157,7 @@ def analyse(
     options: ReadOptions | None = None,
     recipe: Recipe | None = None,
     samples: Table | None = None,
+    feature_information: Table | None = None,
     **recipe_changes: Any,
 ) -> Review:
     """Read a file and fit it, with suggestions on what it may really be.
@@ -162,6 +168,7 @@ def analyse(
         options: How to read it. What is not given is guessed.
         recipe: None means the suggested one.
         samples: Sample information to join, by id.
+        feature_information: One row for each feature, to join by name.
         **recipe_changes: Recipe fields to change, such as `scaling="none"`.
 
     Returns:
@@ -173,6 +180,7 @@ def analyse(
     asked = (recipe or Recipe()).for_fit(**recipe_changes)
     inputs = (realpath(source),) if isinstance(source, str | PathLike) else ()
     review = Review(file_bytes(source), options or ReadOptions(), asked, samples, inputs=inputs)
+    review = replace(review, feature_information=feature_information)
     review = review.accept_corrections() if accept else review
     if not review.corrections:
         review.analysis  # noqa: B018 (so that a failure is raised here)

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from pca_core.exporting.tables import result_sheets
 from pca_core.reading.table import file_bytes
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
-from pca_ui.command.flags import reading_options
+from pca_ui.command.flags import reading_options, recipe_changes
 from pca_ui.command.printing import check_output, listed
 from pca_ui.report import build_report
 from pca_ui.state.study import Study
@@ -53,16 +54,30 @@ def fit(given: argparse.Namespace) -> None:
 
 
 def _inputs(given: argparse.Namespace) -> list[Path]:
-    return [path for path in (given.file, given.samples, given.recipe) if path]
+    paths = (given.file, given.samples, given.recipe, getattr(given, "feature_information", None))
+    return [path for path in paths if path]
+
+
+def _feature_file(given: argparse.Namespace) -> Original | None:
+    path, sheet = (getattr(given, x, None) for x in ("feature_information", "feature_sheet"))
+    if not (path or sheet):
+        return None
+    path = path or given.file
+    return Original(path.name, file_bytes(path), pc.ReadOptions(sheet=sheet))
 
 
 def _review(given: argparse.Namespace) -> Review:
     recipe = pc.Recipe.from_json(file_bytes(given.recipe)) if given.recipe else pc.Recipe()
-    changes = {k: v for k, v in vars(given).items() if k in pc.Recipe.model_fields}
     samples = pc.read_table(given.samples) if given.samples else None
     review = Review(
-        file_bytes(given.file), reading_options(given), recipe.for_fit(**changes), samples
+        file_bytes(given.file),
+        reading_options(given),
+        recipe.for_fit(**recipe_changes(given)),
+        samples,
     )
+    if features := _feature_file(given):
+        information = pc.read_table(features.data, features.options)
+        review = replace(review, feature_information=information)
     # Patterns name the columns of the table that the corrections give.
     review = review.accept_corrections() if given.accept else review
     return review.with_recipe(_with_patterns(review.recipe, review.table, given))
@@ -78,6 +93,12 @@ def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace
         reordered = {name for scale in scales for name in scale["columns"]}
         others = [scale for scale in recipe.ordered if reordered.isdisjoint(scale.columns)]
         recipe = recipe.for_fit(ordered=(*others, *scales))
+    for flag, field in (("outside", "supplementary"), ("reverse", "reversed_items")):
+        if flag in given:
+            recipe = recipe.for_fit(**{field: matching(getattr(given, flag))})
+    if "transform_columns" in given:
+        rules = [{"columns": matching(x), "transform": name} for x, name in given.transform_columns]
+        recipe = recipe.for_fit(column_transforms=rules)
     if "only" in given:
         recipe = recipe.for_fit(features=matching(given.only))
     if "leave_out" in given:
@@ -95,6 +116,7 @@ def _write(review: Review, kept: int, given: argparse.Namespace) -> Notes:
     original = Original(name, review.data, review.options)
     samples = Original(given.samples.name, file_bytes(given.samples)) if given.samples else None
     saved = Saved(analysis, kept, table.options, name, table.notes, {}, original, samples)
+    saved = replace(saved, features=_feature_file(given))
     files = {f"{name}.csv": sheets[name].csv for name in _WRITTEN_TABLES if name in sheets}
     files["report.html"] = partial(build_report, study)
     files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)

@@ -1,16 +1,26 @@
 """The flags that stand for reading options and for the Recipe."""
 
 import argparse
+import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, get_args
 
 import pca_core as pc
+from pca_core.base.notes import quoted
 from pca_core.preparing.choices import CHOICES, SELECTIONS
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.limiting_gaps import LimitGaps
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats
 
-_READ = "read_"
+_READ, _PARTS = "read_", "parts_"
+_COMPOUND_FIELDS = {
+    "axis_range": ("low", "high"),
+    "smoothing": ("window", "order", "derivative"),
+    "low_counts": ("count", "rows"),
+    "relative_sd": ("rule", "percent"),
+}
 
 
 def add_preparing_flags(command: argparse.ArgumentParser) -> None:
@@ -26,6 +36,8 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
         metavar=("PATTERN", "LEVELS"),
         help="score these columns 1, 2, 3... as in: Q* low,mid,high",
     )
+    _add_role_flags(command)
+    _add_field_flags(command)
     for choice in CHOICES.values():
         group.add_argument(_flag(choice.field), choices=choice.options, help=choice.label)
     steps = (
@@ -40,6 +52,80 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--matrix-rows", dest="sample_size", type=int, metavar="N", help="its sample size"
     )
+
+
+def _add_role_flags(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group(
+        "roles and rows", "A RULE is as in: site=a,b  site!=a  'mpg<20'  day=2020-01-01..2020-06-30"
+    )
+    for role in ("weights", "date_column", "series_column"):
+        group.add_argument(_flag(role), metavar="COLUMN")
+    group.add_argument("--day-first", action=argparse.BooleanOptionalAction, help="in 03/04/2020")
+    group.add_argument("--supplementary", dest="outside", metavar="PATTERN", help="columns")
+    for flag, field, meaning in (
+        ("--filter", "row_filters", "keep only these rows"),
+        ("--supplementary-rows", "supplementary_filters", "score these rows, but do not fit them"),
+        ("--filter-features", "feature_filters", "by the feature information"),
+    ):
+        group.add_argument(
+            flag, dest=field, type=_rule, action="append", metavar="RULE", help=meaning
+        )
+    group.add_argument("--feature-information", type=Path, metavar="FILE")
+    group.add_argument(
+        "--feature-sheet", metavar="NAME", help="of that file, or else of the data's"
+    )
+    group.add_argument("--feature-names", metavar="COLUMN", help="of the feature information")
+
+
+def _add_field_flags(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("spectra, counts and items")
+    for field, parts in _COMPOUND_FIELDS.items():
+        names = tuple(part.upper() for part in parts)
+        group.add_argument(_flag(field), dest=f"{_PARTS}{field}", nargs=len(parts), metavar=names)
+    group.add_argument("--zero-is-missing", action="store_true")
+    group.add_argument("--reverse", metavar="PATTERN", help="items to key in reverse")
+    group.add_argument("--item-range", nargs=2, type=float, metavar=("LOW", "HIGH"))
+    group.add_argument(
+        "--transform-columns", nargs=2, action="append", metavar=("PATTERN", "TRANSFORM")
+    )
+
+
+def recipe_changes(given: argparse.Namespace) -> dict[str, Any]:
+    """The Recipe fields that the flags set, apart from those that name columns by a pattern."""
+    changes = {k: v for k, v in vars(given).items() if k in pc.Recipe.model_fields}
+    for field, parts in _COMPOUND_FIELDS.items():
+        if values := getattr(given, f"{_PARTS}{field}", None):
+            changes[field] = dict(zip(parts, values, strict=True))
+    if limit := changes.get("relative_sd"):
+        changes["relative_sd"] = {"rows": row_filter(limit["rule"]), "percent": limit["percent"]}
+    return changes
+
+
+def row_filter(rule: str) -> pc.RowFilter:
+    """From text such as site=a,b or mpg<20."""
+    if not (match := re.fullmatch(r"(.+?)\s*(!=|<=|>=|<|>|=)\s*(.+)", rule)):
+        raise pc.DataError(f"{quoted(rule)} is no rule. Write it as site=a,b or mpg<20.")
+    column, sign, rest = match.groups()
+    if sign[0] in "<>":
+        end = {"high" if sign[0] == "<" else "low": _end(rest)}
+        return pc.RowFilter(column, strict=len(sign) == 1, **end)
+    if ".." in rest:
+        low, _, high = map(_end, rest.partition(".."))
+        return pc.RowFilter(column, keep=sign == "=", low=low, high=high)
+    return pc.RowFilter(column, [value.strip() for value in rest.split(",")], sign == "=")
+
+
+def _rule(text: str) -> pc.RowFilter:
+    try:
+        return row_filter(text)
+    except pc.DataError as error:
+        raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from None
+
+
+def _end(text: str) -> float | str | None:
+    with suppress(ValueError):
+        return float(text)
+    return text.strip() or None
 
 
 def add_reading_flags(command: argparse.ArgumentParser) -> None:

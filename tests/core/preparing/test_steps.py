@@ -154,7 +154,7 @@ def test_a_row_filter_takes_its_arguments_in_order():
     ("make", "words"),
     [
         (lambda: pc.Recipe(scaling="z"), "scaling cannot be “z”. Choose one of standard"),
-        (lambda: pc.Recipe(row_filters=[{"column": "g"}]), "values must be given"),
+        (lambda: pc.Recipe(row_filters=[{"values": ["a"]}]), "column must be given"),
         (lambda: pc.RowFilter("g", "a"), "values cannot be “a”"),
         (lambda: pc.ReadOptions(skip_lines=-1), "skip_lines cannot be"),
     ],
