@@ -64,7 +64,7 @@ def _spectra(rng: Generator) -> pd.DataFrame:
     n = len(grain)
 
     def bands(*peaks: tuple[float, float, float]) -> Floats:
-        return np.sum([h * np.exp(-(((axis - at) / width) ** 2)) for at, width, h in peaks], axis=0)
+        return np.asarray(sum(h * np.exp(-(((axis - at) / w) ** 2)) for at, w, h in peaks))
 
     starch = bands((1200, 50, 0.2), (1460, 90, 0.5), (1930, 60, 0.6), (2100, 110, 0.7))
     protein = bands((1510, 35, 0.5), (2055, 30, 0.7), (2180, 35, 0.8))
@@ -140,7 +140,7 @@ def _time_series(rng: Generator) -> pd.DataFrame:
     decision = np.zeros(n, dtype=int)
     decision[12::16] = rng.choice([1, 2], len(decision[12::16]))
     moves = rng.normal(size=(n, 3)) * [0.035, 0.03, 0.07]
-    moves[:, 1] += np.array([0, 0.22, -0.22])[decision]
+    moves[:, 1] += np.array([0, 0.27, -0.27])[decision]
     rates = (np.array([4.5, -1.5, 0]) + moves.cumsum(axis=0)) @ shapes + rng.normal(
         0, 0.004, (n, len(years))
     )

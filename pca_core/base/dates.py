@@ -18,7 +18,7 @@ Dates = NDArray[np.datetime64]
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)\b")
 _YEAR_FIRST = re.compile(r"\d{4}[-/.]\d")
-_QUARTER = re.compile(r"\d{4}-?Q[1-4]", re.IGNORECASE)
+QUARTER = re.compile(r"\d{4}-?Q[1-4]", re.IGNORECASE)
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
@@ -75,7 +75,7 @@ def _plain(dates: pd.DatetimeIndex) -> Dates:
 def _parsed(
     column: pd.Series, levels: list[str], day_first: bool | None
 ) -> tuple[pd.DatetimeIndex, dict[str, Any]]:
-    wrong = [text for text in levels if not (is_date(text) or _QUARTER.fullmatch(text))]
+    wrong = [text for text in levels if not (is_date(text) or QUARTER.fullmatch(text))]
     order = None if wrong else _order_of(column, levels, day_first)
     for form in [] if wrong else _formats(levels, order):
         arguments: dict[str, Any] = {"format": form, "utc": True}

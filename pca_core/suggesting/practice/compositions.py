@@ -56,7 +56,7 @@ def _plan(table: Numbers) -> Plan:
     table.refuse_negative("Parts of a whole", parts)
     plan = Plan(table)
     plan.analyse_only(parts, counted(parts.sum(), "part"))
-    plan.leave_out(table.rows_where(lambda x: ~(x[parts] > 0).any(axis=0)), "no part is above 0")
+    plan.leave_out(table.rows_with_nothing(parts), "no part is above 0")
     if has_zeros := (table.low[parts] == 0).any():
         plan.add("Take zero as missing: too small to measure.", zero_is_missing=True)
     if has_zeros or table.gaps[parts].any():

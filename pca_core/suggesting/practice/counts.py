@@ -32,7 +32,7 @@ def _recognises(table: Numbers) -> bool:
     if not (wide or (sparse and high.max() >= _HIGH_IF_SPARSE)):
         return False
     # Pixels and percentages share a ceiling. Some genes are read far more often than others.
-    uneven = high.max() >= 3 * np.median(high)
+    uneven = high.max() >= 2 * np.median(high)
     return bool(uneven and not pooled_controls(table))
 
 
@@ -41,7 +41,7 @@ def _plan(table: Numbers) -> Plan:
     plan = Plan(table)
     plan.analyse_only(np.ones(len(table.names), dtype=bool), "counts")
     kept, rule = _well_counted(table)
-    empty = table.rows_where(lambda x: ~(x[kept] > 0).any(axis=0))
+    empty = table.rows_with_nothing(kept)
     plan.leave_out(empty, "next to nothing was counted")
     if rule:
         plan.add(
@@ -78,7 +78,7 @@ def _well_counted(table: Numbers) -> tuple[Mask, LowCounts | None]:
     rows = int(np.clip(len(table.fitted) // 2, 1, 3))
     for count in (10, 1):
         kept = table.count(partial(np.less_equal, count), table.fitted) >= rows
-        if kept.sum() >= max(len(kept) / 5, 3):
+        if kept.sum() >= max(len(kept) / 5, min(len(kept) / 2, 50), 3):
             return kept, None if kept.all() else LowCounts(count=count, rows=rows)
     return np.ones(len(table.names), dtype=bool), None
 

@@ -13,7 +13,7 @@ from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.fitting.analysis import Analysis
 
-_SAMPLE_CELLS, _BLOCK_CELLS = 200_000, 2**20
+_SAMPLE_CELLS, _BLOCK_CELLS = 200_000, 2**18
 _FEWEST_SAMPLE_ROWS, _MOST_SAMPLE_ROWS = 20, 2_000
 
 
@@ -30,9 +30,13 @@ class Numbers:
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Numbers":
-        names, fitted, extra = list(analysis.numeric_columns), analysis.rows, analysis.supplementary
+        frame, fitted, extra = analysis.frame, analysis.rows, analysis.supplementary
+        # With the constant ones, which the steps meet before they are left out.
+        names, others = analysis.pipeline.split_features(frame)
+        for step in analysis.pipeline.column_steps:
+            names, others, _ = step.choose(frame, names, others, np.zeros(0, dtype=bool))
         scored = fitted if extra is None else np.union1d(fitted, extra.positions)
-        return cls(analysis, names, fitted, scored, number_strips(analysis.frame, names))
+        return cls(analysis, names, fitted, scored, number_strips(frame, names))
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -59,6 +63,8 @@ class Numbers:
     @cached_property
     def gaps(self) -> Ints:
         """Each column's count of them, in every row that gets a score."""
+        if not self.analysis.fitted.has_gaps and self.scored is self.fitted:
+            return np.zeros(len(self.names), dtype=int)
         return self.count(np.isnan, self.scored)
 
     def names_of(self, columns: Mask) -> list[str]:
@@ -66,7 +72,9 @@ class Numbers:
 
     def at(self, rows: Ints) -> Floats:
         """The table's `rows`, by position."""
-        values = np.concatenate([strip[:, rows] for strip in self._strips], dtype=float)
+        unbroken = len(rows) > 0 and (np.diff(rows) == 1).all()
+        index = slice(rows[0], rows[-1] + 1) if unbroken else rows
+        values = np.concatenate([strip[:, index] for strip in self._strips], dtype=float)
         values[np.isinf(values)] = np.nan
         return values
 
@@ -77,6 +85,10 @@ class Numbers:
     def rows_where(self, test: Callable[[Floats], Mask]) -> Ints:
         """The positions of the scored rows that pass the `test`, which gives one answer a row."""
         return self.scored[np.concatenate([test(block) for block in self._blocks(self.scored)])]
+
+    def rows_with_nothing(self, columns: Mask) -> Ints:
+        """The positions of the scored rows in which none of the `columns` is above 0."""
+        return self.rows_where(lambda values: ~(highest(values[columns].T) > 0))
 
     def refuse_negative(self, what: str, columns: Mask | bool = True) -> None:
         """Raise DataError if one of the `columns` has a value that `what` cannot have."""

@@ -61,6 +61,8 @@ def _recognises(table: Numbers) -> bool:
     items = _items(table).sum()
     if items < max(_FEWEST_ITEMS, _SHARE_OF_ITEMS * columns) or sum(usual.values()) < 0.6 * items:
         return False
+    if all(low != 0 for low, _ in usual):
+        return True
     # A scale's top is an answer that people give. The highest of some small counts is a rarity.
     at_top = [(table.sample[i] == x[1]).sum() for i, x in ranges.items() if x in usual]
     return bool(np.mean(at_top) >= max(2, 0.02 * table.sample.shape[1]))

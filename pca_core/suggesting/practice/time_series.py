@@ -9,7 +9,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, is_date
-from pca_core.base.dates import times_of
+from pca_core.base.dates import QUARTER, times_of
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.suggesting.practice.axes import are_maturities
@@ -48,7 +48,7 @@ def _clock(table: Numbers, rows: Ints) -> Clock | None:
             continue
         times, day_first = found
         others = [x for x in table.text_columns if x != name and not _holds_dates(frame[x])]
-        given = [recipe.series_column] if recipe.series_column else []
+        given: list[str | None] = [recipe.series_column] if recipe.series_column else []
         for series in given or [None, *others[:_MOST_CANDIDATES]]:
             codes = as_categories(frame[series].iloc[rows])[0] if series else np.zeros_like(rows)
             order = np.lexsort((times, codes))
@@ -76,8 +76,9 @@ def _time_columns(table: Numbers) -> Iterator[str]:
 
 
 def _holds_dates(column: pd.Series) -> bool:
-    first = column.head(20).dropna()
-    return column.dtype.kind == "M" or (len(first) > 0 and all(is_date(str(x)) for x in first))
+    first = [str(cell) for cell in column.head(20).dropna()]
+    as_text = len(first) > 0 and all(is_date(x) or QUARTER.fullmatch(x) for x in first)
+    return column.dtype.kind == "M" or as_text
 
 
 def _times(column: pd.Series, day_first: bool | None) -> tuple[Floats, bool | None] | None:
@@ -117,7 +118,7 @@ def _plan(table: Numbers) -> Plan:
     clock = _clock(table, rows)
     column, series = (clock.column, clock.series) if clock else (recipe.date_column, None)
     levels = np.array([name != column for name in table.names])
-    if series not in (category.column for category in table.analysis.categories):
+    if series not in [category.column for category in table.analysis.categories]:
         plan.analyse_only(np.ones_like(levels), "series")
     if clock:
         reading = {

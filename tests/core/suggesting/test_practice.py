@@ -84,6 +84,7 @@ def with_row(frame, value):
 
 
 PRICES = (80 * np.exp(walks(200, 5))).assign(day=days(200))
+QUARTERS = pd.period_range("2001", periods=60, freq="Q").astype(str)
 MONTHLY = walks(60, 4).assign(date=days(60, "%d/%m/%Y", "MS"))
 PANEL = walks(180, 4).assign(year=np.tile(np.arange(1960.0, 2020), 3), land=np.repeat([*"abc"], 60))
 POOLED = (
@@ -109,6 +110,7 @@ OF_A_KIND = {
     "parts and a depth": ("compositions", parts(60, 6).assign(depth=rng().uniform(5, 90, 60))),
     "prices": ("time_series", PRICES),
     "shuffled prices": ("time_series", PRICES.sample(frac=1, random_state=0)),
+    "dated by quarter": ("time_series", walks(60, 4).assign(q=QUARTERS)),
     "ambiguous dates": ("time_series", MONTHLY),
     "gaps in time": ("time_series", gappy(walks(90, 4)).assign(Year=np.arange(1930.0, 2020))),
     "panel": ("time_series", PANEL),
@@ -216,6 +218,11 @@ def test_a_fault_outside_the_sample_is_still_seen():
     frame = (80 * np.exp(walks(30_000, 3) / 10)).assign(t=np.arange(30_000.0))
     frame.iloc[20_001, 0] = 0
     assert taken(pc.fit(frame), "time_series").recipe.differences == "difference"
+
+
+def test_a_constant_feature_is_planned_for_too():
+    frame = amounts(20, 20).assign(HMDB00001=0.0)
+    assert taken(pc.fit(frame, features=list(frame)), "metabolites").n_features == 19
 
 
 def test_one_kind_after_another_leaves_nothing_of_the_first():
