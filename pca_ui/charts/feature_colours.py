@@ -52,7 +52,7 @@ def feature_colours(study: Study) -> FeatureColours | None:
     if known.any():
         low, high = float(numbers[known].min()), float(numbers[known].max())
         scale = Gradient(np.array([low, high]), style.SEQUENTIAL, column, (low, high))
-        shades[known] = _shades((numbers[known] - low) / (high - low or 1))
+        shades[known] = np.array(_shades((numbers[known] - low) / (high - low or 1)))
     return FeatureColours(column, shades, {MISSING_LEVEL: style.INK}, scale)
 
 

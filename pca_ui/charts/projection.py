@@ -164,7 +164,7 @@ def _layers(study: Study, axes: tuple[int, ...], points: Floats) -> list[tuple[l
         # A feature's arrow is its correlations times its SD. These are as the widest feature's.
         widest = float(np.sqrt(analysis.variances.max()))
         layers.append(biplot_arrows(loadings, stretch, study.view))
-        layers.append(supplementary_arrows(study, axes, float(f"{stretch * widest:.2g}")))
+        layers.append(supplementary_arrows(study, axes, stretch * widest))
     return layers
 
 

@@ -65,7 +65,7 @@ def test_the_sheet_has_a_row_for_each_number_and_category():
     assert table.shape == sheet.shape == (5, 6)
     assert list(table["statistic"]) == ["correlation"] * 2 + ["mean score"] * 3
     assert list(table["PC2"]) == [*found.correlations["PC2"], *found.centres["PC2"]]
-    assert b"site,north,mean score" in sheet.csv()
+    assert b'"site","north","mean score"' in sheet.csv()
 
 
 def test_a_label_alone_has_centres_but_adds_no_sheet():
