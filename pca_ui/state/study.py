@@ -210,7 +210,9 @@ class Study:
         if results.analysis:
             return replace(self, recipe=results.analysis.recipe, results=results)
         if self.has_result and recipe.features != ():
-            raise RemediableError(results.problem, results.remedies)
+            # One that only takes the change back is no way to make it.
+            ways = [one for one in results.remedies if one.changes != dict(self.recipe)]
+            raise RemediableError(results.problem, ways)
         return replace(self, recipe=recipe, results=results)
 
     def with_choices(self, **changes: Any) -> "Study":

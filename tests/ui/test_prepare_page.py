@@ -136,6 +136,7 @@ def test_a_remedy_makes_the_refused_change_too(app):
 def test_spearman_under_another_scaling_ends_well(app):
     app.change(lambda study: study.with_choices(scaling="pareto"))
     page = app.step("correlation").segmented_control(key="correlation").set_value("spearman").run()
+    assert [b.label for b in page.button if (b.key or "").startswith("remedy")] == ["Standardise"]
     page.button(key="remedy_0").click().run()
     assert (app.study.recipe.correlation, app.study.recipe.scaling) == ("spearman", "standard")
 

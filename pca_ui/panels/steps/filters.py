@@ -27,8 +27,8 @@ _FEW_VALUES = 12
 _NO_CONDITION: dict[str, Any] = {"values": (), "low": None, "high": None, "strict": False}
 _DAYS: dict[str, Any] = {"min_value": dt.date(1678, 1, 1), "max_value": dt.date(2261, 12, 31)}
 
-# In pixels, for "These are".
-FATE_WIDTH = 180
+# In pixels, so that "These are" and a date are never cut short.
+FATE_WIDTH, _DATE_WIDTH = 180, 170
 
 # A RowFilter's fields, and "is_range". Unlike a RowFilter, it may be unfinished.
 Form = dict[str, Any]
@@ -184,7 +184,7 @@ def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.S
             **bound("keep", form["keep"]),
         )
     if form["is_range"]:
-        st.checkbox("Strictly above and below", **bound("strict", form["strict"]))
+        st.checkbox("Without the ends themselves", **bound("strict", form["strict"]))
         if holds_dates:
             _span_of_dates(study, column, key)
 
@@ -222,7 +222,7 @@ def _dates(form: Form, bound: Any) -> None:
     for label, end in (("From", "low"), ("To", "high")):
         day = pd.Timestamp(form[end]).date() if isinstance(form[end], str) else None
         state = bound(end, day, lambda day: day and day.isoformat())
-        st.date_input(label, value=None, format="YYYY-MM-DD", **_DAYS, **state)
+        st.date_input(label, value=None, format="YYYY-MM-DD", width=_DATE_WIDTH, **_DAYS, **state)
 
 
 def _span_of_dates(study: Study, column: pd.Series, key: str) -> None:
