@@ -146,7 +146,7 @@ def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str,
     scales = ((s, present(s.columns, "the order of")) for s in recipe.ordered)
     transforms = ((t, present(t.columns, "the transform of")) for t in recipe.column_transforms)
     precision, supplementary = recipe.relative_sd, recipe.supplementary
-    controls = one(precision and precision.rows.column, "the relative SD in the rows chosen by")
+    controls = precision and one(precision.rows.column, "the relative SD in the rows chosen by")
     date = one(recipe.date_column, "the order by the date")
     series = one(recipe.series_column, "the series in")
     differences = recipe.differences

@@ -36,7 +36,7 @@ _TITLES = {
     "feature_filters": "Feature filter",
     "axis_range": "Range of the axis",
     "low_counts": "Filter on low counts",
-    "relative_sd": "Filter on the relative standard deviation",
+    "relative_sd": "Filter on relative spread",
     "item_range": "Scale of the reversed items",
     "column_transforms": "Transform of some columns",
     "log_offset": "Number added before the logarithm",

@@ -1,5 +1,7 @@
 """The roles that keep a column out of the features while it has them."""
 
+from typing import Any
+
 import pca_core as pc
 
 # Recipe fields, each with what the table of columns calls its role.
@@ -18,7 +20,7 @@ def columns_in(value: str | tuple[str, ...] | list[str] | None) -> list[str]:
     return [value] if isinstance(value, str) else list(value or ())
 
 
-def columns_with_roles(recipe: pc.Recipe, **changes: object) -> set[str]:
+def columns_with_roles(recipe: pc.Recipe, **changes: Any) -> set[str]:
     """Those that have a role in `recipe`, once it has the `changes`."""
     fields = dict(recipe) | changes
     return {name for role in ROLE_NAMES for name in columns_in(fields[role])}

@@ -121,7 +121,7 @@ def _set_transform(place: int, desk: Desk, name: str) -> None:
 
 def _set_columns(place: int, transform: str, study: Study, columns: list[str]) -> Study:
     chosen = list(study.recipe.column_transforms)
-    new = [ColumnTransform(columns=columns, transform=transform)] if columns else []
+    new = [ColumnTransform(columns=tuple(columns), transform=transform)] if columns else []
     chosen[place : place + 1] = new
     return study.with_choices(column_transforms=chosen)
 
