@@ -76,6 +76,8 @@ def agrees(seed, folder):
         a = pc.fit(pc.read_table(file).frame, **changes)
     except pc.DataError:
         return False
+    if a.rank < 2:
+        return False
     expected = scores_table(a, 2).set_index("row")[["PC1", "PC2"]]
     pc.write_script(a, folder, 2, source=file)
     pc.save_analysis(a, folder / "a.pca", 2)

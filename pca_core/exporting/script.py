@@ -110,7 +110,7 @@ def build_script(
         terms=facts.terms,
         uses=every_line.__contains__,
         latent=polychoric if facts.latent else None,
-        number_lines=lines(pipeline.number_steps),
+        number_lines=lines(pipeline.number_steps if analysis.numeric_columns else ()),
         encoding_lines=lines([pipeline.encoding]),
         scaling_lines=lines([pipeline.scaling]),
         components=components,

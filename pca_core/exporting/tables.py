@@ -70,7 +70,8 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
     elif analysis.pipeline.can_be_undone:
         sheets["reconstruction"] = Sheet(
             "Reconstruction",
-            "The data rebuilt from the kept components, in its original units.",
+            f"The {'changes' if analysis.pipeline.differences else 'data'} rebuilt from the kept "
+            "components, in the original units.",
             (n, ids + p),
             rows(lambda: reconstruction(analysis, k)),
         )

@@ -11,7 +11,7 @@ from pca_core.base.weighing import weighted_quantiles
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.pairwise import observed_mean
 from pca_core.preparing.rows import Rows
-from pca_core.preparing.steps.step import Batch
+from pca_core.preparing.steps.step import Batch, Survey
 
 # Quantiles need whole columns, so a larger table is gone through in this many groups of them.
 _QUANTILE_GROUPS = 8
@@ -122,6 +122,8 @@ class RowSurvey:
         return self._numbers.at(np.arange(min(count, len(self.rows)))).matrix()
 
     def variance(self) -> Floats:
+        if self.rows.has_gaps and not self.rows.encoder.fill:
+            return _variance_of(self)
         return moments_of(self._numbers, cross=False).variance(0)
 
     def quantile(self, level: float) -> Floats:
@@ -150,7 +152,7 @@ class MatrixSurvey:
         return weighted_quantiles(self.matrix(), [0, 1], None)
 
     def variance(self) -> Floats:
-        return self.mean(lambda values: (values - self.mean()[:, np.newaxis]) ** 2)
+        return _variance_of(self)
 
     def quantile(self, level: float) -> Floats:
         return np.asarray(weighted_quantiles(self.matrix(), [level], self.weights)[0])
@@ -160,3 +162,8 @@ class MatrixSurvey:
 
     def matrix(self) -> Floats:
         return np.where(np.isnan(self.values).all(axis=1, keepdims=True), 0, self.values)
+
+
+def _variance_of(survey: Survey) -> Floats:
+    mean = survey.mean()[:, np.newaxis]
+    return survey.mean(lambda values: (values - mean) ** 2)

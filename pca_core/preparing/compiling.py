@@ -24,6 +24,7 @@ from pca_core.preparing.steps.choosing_columns import (
     FilterFeatures,
 )
 from pca_core.preparing.steps.choosing_rows import ExcludeRows, FilterRows, SetRowsAside, WeighRows
+from pca_core.preparing.steps.correlating import Spearman
 from pca_core.preparing.steps.deriving import DeriveYear, NumberMonths, TidyLabels
 from pca_core.preparing.steps.ordering import ScoreLevels
 from pca_core.preparing.steps.smoothing import Smooth
@@ -84,13 +85,16 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
         by_row.insert(0, TransformColumns(recipe.column_transforms))
     if recipe.reversed_items:
         by_row.insert(0, ReverseItems(recipe.reversed_items, recipe.item_range))
+    correlation = _chosen(CORRELATION, recipe)
     smoothing = [Smooth(recipe.smoothing)] if recipe.smoothing else []
-    steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), _chosen(CORRELATION, recipe)]
+    steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), correlation]
     if isinstance(fill := _chosen(MISSING, recipe), Fill) and not recipe.matrix:
         # Smoothing would spread a gap over its whole window.
         place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)
         steps.insert(place, fill.under(recipe.scaling))
-    steps += [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
+    # Ranks all vary alike, so features are chosen by their variance before they are ranked.
+    place = steps.index(correlation) if isinstance(correlation, Spearman) else len(steps)
+    steps[place:place] = [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
     return tuple(set_up(step, recipe) for step in steps if isinstance(step, NumberStep))
 
 

@@ -35,7 +35,7 @@ def tables(study: Study) -> None:
     if analysis.recipe.matrix:
         st.caption("A matrix has no rows, so there are no scores.")
     elif "reconstruction" not in sheets:
-        st.caption("There is no reconstruction, because normalising the rows cannot be undone.")
+        st.caption("There is no reconstruction, because one of the steps cannot be undone.")
     st.caption("For a figure, press SVG or PNG under any chart.")
 
 
@@ -95,6 +95,8 @@ def saved_analysis(study: Study) -> None:
     )
     if not include_data and (fill := analysis.pipeline.fill) and fill.keeps_rows:
         st.caption("Gaps are filled from the nearest rows, so it will score only complete rows.")
+    if not include_data and analysis.recipe.correlation == "spearman":
+        st.caption("To rank new rows it keeps each column's values, sorted apart from their rows.")
     check_saved_bytes(
         analysis.components.weights.nbytes + (8 * dataset.frame.size if include_data else 0)
     )

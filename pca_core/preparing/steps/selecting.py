@@ -51,6 +51,5 @@ class MostVariable(Selection):
         return f"Only the {facts.n_numbers:,} most variable numeric features were used."
 
     def script(self, facts: Facts) -> list[str]:
-        spread = facts.terms.sd(0) if facts.terms.weighted else f"{facts.terms.fitted()}.var()"
-        rank = f'{spread}.rank(ascending=False, method="first")'
+        rank = f'{facts.terms.sd(0)}.rank(ascending=False, method="first")'
         return [f"features = features.loc[:, {rank} <= {self.most_variable}]"]

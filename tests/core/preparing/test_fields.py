@@ -167,6 +167,11 @@ def test_spearman_is_pandas():
         assert_allclose(a.eigenvalues, np.linalg.eigvalsh(frame.corr("spearman"))[::-1])
 
 
+def test_the_most_variable_features_are_chosen_before_they_are_ranked():
+    frame = mixed().filter(like="x") * [1, 100, 1, 50, 1]
+    assert every(frame, correlation="spearman", most_variable=2).features == ["x1", "x3"]
+
+
 def test_a_new_value_is_ranked_between_the_fitted_ones():
     a = every(pd.DataFrame({"a": [1.0, 2, 4, 8], "b": [1.0, 3, 2, 4]}), correlation="spearman")
     new = pd.DataFrame({"a": [3.0, 100], "b": [-5.0, 2]})
