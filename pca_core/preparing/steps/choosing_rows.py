@@ -216,5 +216,5 @@ class DropGappyRows(Step):
         if self.needs_complete_rows:
             features = "numeric + categorical" if facts.categorical else "numeric"
             return [f"table = table.dropna(subset={features})"]
-        measurements = "numeric" if facts.numeric else "categorical"
+        measurements = "numeric or categorical" if facts.categorical else "numeric"
         return [f'table = table.dropna(subset={measurements}, how="all")']
