@@ -86,7 +86,7 @@ def _filled_cells(measured: Measured) -> Notes:
         f"{joined(f'{numbers[n]:,} in {quoted(n)}' for n in worst)}."
     )
     if encoder.is_latent:
-        note += " They only place their rows, and have no part in the correlations."
+        note += " The correlations do not use them."
     elif share > MANY_FILLED and fill.weakens_correlations:
         note = Caution(f"{note} That weakens the correlations.")
     elif share > MANY_FILLED and fill.mixes_columns and not fill.is_pairwise:

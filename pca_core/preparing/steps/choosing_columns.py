@@ -72,7 +72,12 @@ class FilterFeatures(_ByName):
 
     @property
     def reason(self) -> str:
-        return f"{'other than those ' if self.rule.keep else ''}where {self.rule.describe()}"
+        rule = self.rule.describe()
+        return f"that fail the filter ({rule})" if self.rule.keep else f"whose {rule}"
+
+    def sentence(self, facts: Facts) -> str:
+        verb = "used only" if self.rule.keep else "left out"
+        return f"We {verb} the features whose {self.rule.describe()}."
 
     def unwanted(
         self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask

@@ -61,9 +61,10 @@ class Spearman(Correlation, NumberStep):
         return ranked
 
     def sentence(self, facts: Facts) -> str:
+        among = " among the rows that have it" if facts.filled_cells else ""
         return (
-            "Each numeric feature's values were replaced by their mid-ranks, so the correlations "
-            "are Spearman's, and the scores are made from the standardised ranks."
+            "For Spearman's correlations, each numeric feature was replaced by its mid-ranks"
+            f"{among}. The scores are made from the standardised ranks."
         )
 
     def script(self, facts: Facts) -> list[str]:

@@ -12,7 +12,7 @@ from pca_core.base.columns import as_categories, categorical, numeric_names, rec
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, joined, named, quoted
-from pca_core.preparing.steps.step import Facts, TableStep
+from pca_core.preparing.steps.step import Facts, TableStep, ToNumbers
 
 YEAR = "year"
 _MONTH_NAMES = (
@@ -37,17 +37,8 @@ def holds_month_names(column: pd.Series) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class NumberMonths(TableStep):
+class NumberMonths(ToNumbers):
     field = "month_columns"
-    names: tuple[str, ...]
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return self.names
-
-    @property
-    def makes_numbers(self) -> tuple[str, ...]:
-        return self.names
 
     def apply(self, frame: pd.DataFrame) -> Notes:
         require_columns(frame, self.names)

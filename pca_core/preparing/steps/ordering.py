@@ -10,25 +10,16 @@ from pca_core.base.columns import as_categories, label_of, require_columns
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Notes, named, quoted
-from pca_core.preparing.steps.step import Facts, TableStep
+from pca_core.preparing.steps.step import Facts, ToNumbers
 
 
 @dataclass(frozen=True, eq=False)
-class ScoreLevels(TableStep):
+class ScoreLevels(ToNumbers):
     """Case is ignored. The `unscored` levels count as missing, and any other is refused."""
 
     field = "ordered"
-    names: tuple[str, ...]
     levels: tuple[str, ...]
     unscored: tuple[str, ...]
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return self.names
-
-    @property
-    def makes_numbers(self) -> tuple[str, ...]:
-        return self.names
 
     def apply(self, frame: pd.DataFrame) -> Notes:
         require_columns(frame, self.names)

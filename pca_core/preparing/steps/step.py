@@ -178,6 +178,21 @@ class TableStep(Step):
         return self
 
 
+@dataclass(frozen=True, eq=False)
+class ToNumbers(TableStep):
+    """Rewrites the columns with these `names` as numbers."""
+
+    names: tuple[str, ...]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.names
+
+    @property
+    def makes_numbers(self) -> tuple[str, ...]:
+        return self.names
+
+
 class RowStep(Step):
     """Chooses the rows to fit. It does not apply to new rows."""
 
