@@ -39,13 +39,16 @@ def test_every_recipe_field_has_a_step():
     assert reached == set(pc.Recipe.model_fields) - elsewhere
 
 
-def test_the_list_is_in_running_order():
-    steps = Pipeline.of(pc.Recipe(**EVERY_CHOICE)).steps
-    places = {field: place for place, kind in enumerate(KINDS) for field in kind.fields}
-    # Rows are dropped for their gaps early, and differences end by dropping the first row.
-    listed = [places[s.field] for s in steps if s.field not in ("missing", "differences")]
-    assert len(set(listed)) > 12
-    assert listed == sorted(listed)
+@pytest.mark.parametrize("correlation", ["pearson", "spearman"])
+def test_the_list_is_in_running_order(app, correlation):
+    choices = {**EVERY_CHOICE, "correlation": correlation}
+    app.change(lambda study: study.with_features(()).with_choices(**choices))
+    recipe = app.study.recipe.replace(features=["x1"])
+    # The last mention counts, since rows with no measurement are dropped before the fill.
+    fields = list(dict.fromkeys(step.field for step in Pipeline.of(recipe).steps[::-1]))[::-1]
+    listed = [name for name in lines(app.go("prepare")) if name in fields]
+    assert len(listed) > 15
+    assert listed == [name for name in fields if name in listed]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from pca_ui.panels.text import markdown
 from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
 
-# In the order in which they run.
+# In the order in which they usually run.
 KINDS = (
     roles.SUPPLEMENTARY,
     features.NAMES,
@@ -72,15 +72,13 @@ def recognised_practice(study: Study) -> None:
 
 
 def _in_running_order(study: Study) -> list[StepKind]:
-    """The gaps are treated earlier or later, according to the other choices."""
+    """`KINDS`, but for the steps on the numbers, whose order depends on which they are."""
     pipeline = Pipeline.of(study.recipe)
     fields = [step.field for step in pipeline.number_steps]
-    earlier = fields[: fields.index(method.MISSING.name)] if pipeline.fill else []
-    kinds = [kind for kind in KINDS if kind is not method.MISSING]
-    # As late as it can stand, so that a step that is being added keeps its place.
-    later = (kind for kind in kinds if kind.name in fields and kind.name not in earlier)
-    kinds.insert(kinds.index(next(later, features.MOST_VARIABLE)), method.MISSING)
-    return kinds
+    # Incomplete rows are dropped before any of them.
+    fields = fields if pipeline.fill else [method.MISSING.name, *fields]
+    running = (kind for field in fields for kind in KINDS if kind.name == field)
+    return [next(running) if kind.name in fields else kind for kind in KINDS]
 
 
 def _opened(study: Study) -> StepKind | None:
