@@ -173,7 +173,7 @@ SIMULATIONS = {
     ),
     "metabolites": Simulation(
         "Simulated metabolites",
-        "Simulated amounts in 60 urines and 10 pooled controls. Dilution hides who is ill.",
+        "Simulated amounts in 60 urines and 10 pooled controls. Dilution outweighs who is ill.",
         "group",
         _metabolites,
     ),

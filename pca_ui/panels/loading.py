@@ -21,7 +21,7 @@ _CORRECT_OR_REPLACE = "Correct the reading options here, or upload another file.
 
 
 def sources(study: Study) -> None:
-    upload, others = st.columns(2, gap="medium")
+    upload, others = st.columns([2, 3], gap="medium")
     with upload:
         widgets.uploader(
             "Upload a table, or a saved analysis",
