@@ -130,10 +130,9 @@ def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
     if len(values) < _FEWEST_ROWS or values.shape[1] < 2:
         return
     # Along an axis, such as wavelengths or years, neighbours are alike by nature.
-    comparable = values.shape[1] <= _MOST_COMPARED and not (
-        feature_positions(analysis) is not None or lie_on_an_axis(names)
-    )
-    copies = _copies(values) if comparable else {}
+    few = values.shape[1] <= _MOST_COMPARED
+    on_an_axis = few and (feature_positions(analysis) is not None or lie_on_an_axis(names))
+    copies = _copies(values) if few and not on_an_axis else {}
     if copies:
         pairs = joined(f"{quoted(copy)} of {quoted(first)}" for copy, first in copies.items())
         yield Suggestion(
@@ -143,7 +142,9 @@ def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
             "Leave the copy out",
             former_features=tuple(copies),
         )
-    for total, parts in _totals(values.drop(columns=list(copies)), comparable).items():
+    for total, parts in _totals(values.drop(columns=list(copies))).items():
+        if on_an_axis and any(map(str.isdigit, total)):
+            continue
         yield Suggestion(
             Weight.WARNING,
             f"{quoted(total)} is the total or the average of {len(parts):,} other features, "
@@ -168,8 +169,8 @@ def _copies(values: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def _totals(values: pd.DataFrame, of_some: bool) -> dict[str, list[str]]:
-    """The columns that are the sum or the mean of all the others, or `of_some` of them."""
+def _totals(values: pd.DataFrame) -> dict[str, list[str]]:
+    """The columns that are the sum or the mean of several others, to within rounding."""
     matrix, (n, p) = values.to_numpy(), values.shape
     sd, totals = matrix.std(axis=0), {}
     if p < 3:
@@ -179,7 +180,7 @@ def _totals(values: pd.DataFrame, of_some: bool) -> dict[str, list[str]]:
         visible = np.abs(matrix).max(axis=0) > 0.01 * sd[whole]
         visible[whole] = False
         return {values.columns[whole]: list(values.columns[visible])}
-    if not of_some or n < p + _FEWEST_ROWS:
+    if p > _MOST_COMPARED or n < p + _FEWEST_ROWS:
         return {}
     # Row j of the inverse holds the regression of column j on all the others.
     inverse = np.linalg.inv(np.corrcoef(matrix.T) + 1e-9 * np.eye(p))

@@ -188,6 +188,18 @@ def test_the_steps_bring_a_demos_groups_apart(kind):
     assert after > max(0.5, before + 0.25)
 
 
+def test_neighbours_on_a_curve_are_no_copies_but_an_average_is_still_found():
+    def warned(frame):
+        return [s.former_features for s in from_result(pc.fit(frame)) if s.former_features]
+
+    rates = walks(200, 6, ["3M", "1Y", "2Y", "5Y", "20Y", "30Y"])
+    rates["30Y"] = rates["20Y"] + 0.2
+    assert warned(rates) == []
+    assert warned(rates.set_axis([*"abcdef"], axis=1)) == [("f",)]
+    years = table(rng().normal(size=(60, 22)), range(2000, 2022))
+    assert warned(years.assign(Average=years.mean(axis=1))) == [("Average",)]
+
+
 def test_only_the_items_are_analysed():
     after = taken(demo("questionnaire"), "questionnaire")
     assert (after.n_features, after.recipe.supplementary) == (15, ("age", "tenure"))
