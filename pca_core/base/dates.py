@@ -35,7 +35,10 @@ def as_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
     if column.dtype.kind == "M":
         return _plain(pd.DatetimeIndex(pd.to_datetime(column, utc=True)))
     codes, levels = as_categories(column)
-    dates = _parsed(column, levels, day_first)[0]
+    if _are_quarters(levels):
+        dates = pd.PeriodIndex(levels, freq="Q").to_timestamp()
+    else:
+        dates = _parsed(column, levels, day_first)[0]
     return np.append(_plain(dates), np.datetime64("NaT"))[codes]
 
 
@@ -50,9 +53,12 @@ def times_of(column: pd.Series, day_first: bool | None = None) -> Floats:
 
 def dates_script(column: pd.Series, day_first: bool | None) -> str:
     """An expression of a script's `table` that reads `column` as `as_dates` does."""
-    arguments = _parsed(column, as_categories(column)[1], day_first)[1]
+    levels, cells = as_categories(column)[1], f"table[{literal(column.name)}]"
+    if _are_quarters(levels):
+        return f'{cells}.astype("period[Q]").dt.to_timestamp()'
+    arguments = _parsed(column, levels, day_first)[1]
     given = ", ".join(f"{name}={literal(value)}" for name, value in arguments.items())
-    return f"pd.to_datetime(table[{literal(column.name)}], {given})"
+    return f"pd.to_datetime({cells}, {given})"
 
 
 def has_day_first(column: pd.Series, day_first: bool | None) -> bool | None:
@@ -68,6 +74,10 @@ def date_text(date: np.datetime64) -> str:
     return str(pd.Timestamp(date)).removesuffix(" 00:00:00")
 
 
+def _are_quarters(levels: list[str]) -> bool:
+    return bool(levels) and all(map(QUARTER.fullmatch, levels))
+
+
 def _plain(dates: pd.DatetimeIndex) -> Dates:
     return dates.tz_localize(None).to_numpy("datetime64[us]")
 
@@ -75,7 +85,7 @@ def _plain(dates: pd.DatetimeIndex) -> Dates:
 def _parsed(
     column: pd.Series, levels: list[str], day_first: bool | None
 ) -> tuple[pd.DatetimeIndex, dict[str, Any]]:
-    wrong = [text for text in levels if not (is_date(text) or QUARTER.fullmatch(text))]
+    wrong = [text for text in levels if not is_date(text)]
     order = None if wrong else _order_of(column, levels, day_first)
     for form in [] if wrong else _formats(levels, order):
         arguments: dict[str, Any] = {"format": form, "utc": True}

@@ -13,7 +13,7 @@ from pca_core.base.errors import RemediableError
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.tables import scores_table
 from pca_core.preparing.suggest import supplementary_columns
-from tests.helpers import FIXTURES, aligned, correlated, mixed, numbered, says
+from tests.helpers import FIXTURES, aligned, correlated, mixed, numbered, run_script, says
 
 R = json.loads((FIXTURES / "fields_in_r.json").read_text())
 X = ["x0", "x1", "x2", "x3", "x4"]
@@ -181,6 +181,18 @@ def test_dates_as_people_write_them(texts):
     assert dates.astype("datetime64[m]").astype(str).tolist() == [
         *("2020-02-01T00:00", "2020-03-13T00:00", "NaT")
     ]
+
+
+def test_quarters_order_the_rows_also_in_the_script(tmp_path):
+    frame = correlated(12, 3).assign(
+        when=pd.period_range("2001Q1", periods=12, freq="Q").astype(str)
+    )
+    frame[::-1].to_csv(file := tmp_path / "a.csv", index=False)
+    rule = pc.RowFilter("when", low="2001-07-01")
+    a = pc.analyse(file, date_column="when", differences="difference", row_filters=[rule]).analysis
+    assert_allclose(a.scores()[::-1], pc.fit(frame[X[:3]].diff()[2:]).scores(), atol=1e-9)
+    pc.write_script(a, tmp_path, source=file)
+    assert_allclose(run_script(tmp_path, file), a.scores(), atol=1e-9)
 
 
 def test_the_order_of_day_and_month_is_asked_for_and_then_kept():
