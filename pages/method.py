@@ -1,5 +1,6 @@
 """How was it computed?"""
 
+from pca_core.interpreting.checking import no_second_opinion
 from pca_ui.panels import method, session, widgets
 
 study = session.study_with_result()
@@ -8,7 +9,7 @@ kept = study.kept
 if study.recipe.matrix:
     widgets.lead("A matrix starts at step 2, and ends at step 4, since it has no rows to score.")
 else:
-    checked = "" if analysis.moments.pairwise else ", and scikit-learn checks them"
+    checked = "" if no_second_opinion(analysis) else ", and scikit-learn checks them"
     widgets.lead(
         f"Five steps lead from the prepared values to the scores{checked}. "
         f"As in {analysis.convention.title}, {analysis.convention.describe()}."

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from pca_core.interpreting.sentences import correlations_note
 from pca_core.interpreting.variables import feature_positions
 from pca_ui.panels import robustness, session, variables, widgets
 
@@ -19,4 +20,5 @@ views |= {
 }
 tab = session.open_tab("variables")
 widgets.lead(variables.lead(study, tab if tab in views else next(iter(views))))
+widgets.caption(correlations_note(analysis))
 widgets.tabs("variables", {name: partial(view, study) for name, view in views.items()})

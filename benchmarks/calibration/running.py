@@ -1,9 +1,9 @@
-"""The table in docs/methods.md."""
+"""The tables in docs/methods.md."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from benchmarks.calibration import counts, gaps, limits
+from benchmarks.calibration import counts, designs, gaps, limits
 from benchmarks.calibration.claim import Claim
 from benchmarks.measuring import heading, row
 
@@ -11,8 +11,13 @@ CLAIMS = (*counts.CLAIMS, *gaps.CLAIMS, *limits.CLAIMS)
 
 
 def calibration(measure: Callable[[Claim], float] = Claim.measure) -> None:
+    table(CLAIMS, measure)
+    table(designs.CLAIMS, measure)
+
+
+def table(wanted: Iterable[Claim], measure: Callable[[Claim], float] = Claim.measure) -> None:
     heading("Claim", "Target", "Result, data and runs")
-    for (statement, target), claims in groupby(CLAIMS, lambda c: (c.statement, c.target)):
+    for (statement, target), claims in groupby(wanted, lambda c: (c.statement, c.target)):
         row(statement, target, "; ".join(_result(claim, measure(claim)) for claim in claims))
 
 

@@ -15,8 +15,11 @@ from pca_core.interpreting.grouping import group_rows, thin
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.pairing import pair_by_position
 from pca_core.interpreting.resampling import Progress
+from pca_core.interpreting.variables import feature_positions
 from pca_core.preparing.choices import (
     CHOICES,
+    CORRELATION,
+    DIFFERENCES,
     ENCODING,
     MISSING,
     NORMALISATION,
@@ -24,11 +27,13 @@ from pca_core.preparing.choices import (
     TRANSFORM,
     Choice,
 )
+from pca_core.preparing.polychoric import MOST_ITEMS, MOST_LEVELS
 from pca_core.preparing.steps.filling import FillWithHalfMinimum
 from pca_core.preparing.steps.step import NoStep, Step
 from pca_core.preparing.steps.transforms import Transform
 
 OUTLIERS = "excluded_rows"
+WEIGHTS = "weights"
 MOST_SKETCHED = 1_500
 _LARGEST_SHARE_LEFT_OUT = 0.05
 _MOST_GROUPS = 100
@@ -96,7 +101,10 @@ def alternatives(analysis: Analysis, outliers: Outliers | None = None) -> list[A
         for choice in reversed(CHOICES.values())
         if _bears_on(choice, analysis)
         for value, step in _other_options(choice, getattr(analysis.recipe, choice.field))
+        if value not in _SPECIAL or _SPECIAL[value](analysis)
     ]
+    if analysis.weights is not None:
+        found.append(Alternative(WEIGHTS, None, "Without weights"))
     if outliers and outliers.flag_count:
         count = min(outliers.flag_count, max(int(_LARGEST_SHARE_LEFT_OUT * analysis.n_rows), 1))
         rows = (*analysis.recipe.excluded_rows, *analysis.rows[outliers.worst(count)].tolist())
@@ -161,14 +169,38 @@ def _has_gaps(analysis: Analysis) -> bool:
     return facts.lost_rows_to_gaps if drops else facts.filled_cells > 0
 
 
+def _could_be_items(analysis: Analysis) -> bool:
+    if analysis.categories or analysis.n_numbers > MOST_ITEMS:
+        return False
+    return bool((analysis.frame[analysis.encoder.numbers].nunique() <= MOST_LEVELS).all())
+
+
+def _uses_values(analysis: Analysis) -> bool:
+    """And not only their order, which no scaling or rising transform changes."""
+    return analysis.recipe.correlation == "pearson"
+
+
+# Options that suit only one kind of data.
+_SPECIAL: dict[str, Callable[[Analysis], bool]] = {
+    # Nothing but the user's own choice says that the features are parts of a whole.
+    "clr": lambda a: False,
+    "msc": lambda a: a.recipe.row_normalisation == "snv" or feature_positions(a) is not None,
+    "pqn": lambda a: a.recipe.row_normalisation not in ("snv", "msc"),
+    "size_factors": lambda a: a.recipe.row_normalisation not in ("snv", "msc"),
+    "polychoric": _could_be_items,
+}
 # A choice that is not listed bears on every table of rows.
 _CONDITIONS: dict[str, Callable[[Analysis], bool]] = {
     # Normalising rows suits only some kinds of data, and the user knows whether these are such.
     NORMALISATION.field: lambda a: a.recipe.row_normalisation != "none",
-    TRANSFORM.field: lambda a: a.n_numbers > 0,
+    DIFFERENCES.field: lambda a: a.recipe.differences != "none",
+    CORRELATION.field: lambda a: not _uses_values(a),
+    TRANSFORM.field: lambda a: a.n_numbers > 0 and (_uses_values(a) or a.recipe.transform == "clr"),
     MISSING.field: _has_gaps,
     ENCODING.field: lambda a: bool(a.categories),
-    SCALING.field: lambda a: a.n_numbers > 0 or not a.pipeline.encoding.weighs_by_share,
+    SCALING.field: lambda a: (
+        _uses_values(a) and (a.n_numbers > 0 or not a.pipeline.encoding.weighs_by_share)
+    ),
 }
 
 
@@ -193,8 +225,10 @@ def _differ_only_in_unit(first: Step, second: Step) -> bool:
     """As logarithms to two bases do. One of them stands for both."""
     if not (isinstance(first, Transform) and isinstance(second, Transform)):
         return False
+    if first.mixes_columns or second.mixes_columns:
+        return False
     probe = np.array([2.0, 5, 30])
-    ratios = first.function(probe) / second.function(probe)
+    ratios = first.function(probe.copy()) / second.function(probe)
     return bool(np.allclose(ratios, ratios[0]))
 
 

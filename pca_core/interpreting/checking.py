@@ -12,10 +12,6 @@ from pca_core.fitting.eigen import covariance_of
 
 # Above this many cells, the SVD's copies of a tall matrix cost too much memory.
 _LARGEST_SVD = 5_000_000
-NO_SECOND_OPINION = (
-    "scikit-learn takes no gaps, so it cannot repeat pairwise covariances. The script on Export "
-    "repeats them with pandas."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,30 +45,60 @@ def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:
     if moments.has_cross_products:
         matrix = covariance_of(moments.take(first), analysis.divisors[first], analysis.convention)
     else:
-        prepared = analysis.prepared().to_numpy()[:, first]
+        prepared = _weighed(analysis, analysis.prepared().to_numpy()[:, first])
         matrix = prepared.T @ prepared / (moments.n - analysis.convention.covariance_ddof)
     names = analysis.features[:most]
     return pd.DataFrame(matrix, names, names)
 
 
+def no_second_opinion(analysis: Analysis) -> str:
+    """Why scikit-learn cannot check `analysis`. Empty if it can."""
+    if analysis.pipeline.correlation.is_latent:
+        return "scikit-learn has no polychoric correlations, so it cannot repeat this analysis."
+    if analysis.moments.pairwise:
+        return (
+            "scikit-learn takes no gaps, so it cannot repeat pairwise covariances. The script on "
+            "Export repeats them."
+        )
+    return ""
+
+
 def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
-    """Give `sklearn.decomposition.PCA` the same prepared matrix."""
+    """Give `sklearn.decomposition.PCA` the same prepared matrix.
+
+    It takes no weights. So it gets each row times the root of its weight, and the negative of that
+    too: those rows have a mean of 0 and, but for a factor, the weighted covariance.
+    """
     from sklearn.decomposition import PCA  # Slow to import.
 
-    if analysis.moments.pairwise:
-        raise DataError(NO_SECOND_OPINION)
+    if reason := no_second_opinion(analysis):
+        raise DataError(reason)
     prepared = analysis.prepared().to_numpy()
     n, p = prepared.shape
     solver = "covariance_eigh" if n > p and n * p > _LARGEST_SVD else "full"
-    theirs = PCA(svd_solver=solver).fit(prepared)
+    given = _weighed(analysis, prepared)
+    if analysis.weights is not None:
+        given = np.vstack([given, -given])
+    theirs = PCA(svd_solver=solver).fit(given)
     scores = prepared @ theirs.components_[:components].T
     ours = analysis.score_columns(range(components))
     scores *= np.where(np.einsum("ij,ij->j", scores, ours) < 0, -1, 1)
 
     values = analysis.components.variances
-    same_divisor = (n - 1) / (n - analysis.convention.covariance_ddof)
+    same_divisor = np.divide(*divisors_of_both(analysis))
     value_gap = np.abs(theirs.explained_variance_[: len(values)] * same_divisor - values).max()
     score_gap = np.abs(scores - ours).max()
     agrees = value_gap <= 1e-8 * values[0] and score_gap <= 1e-6 * np.abs(ours).max()
     has_ties = (-np.diff(values[: components + 1]) <= 1e-8 * values[0]).any()
     return Comparison(scores, float(score_gap), float(value_gap), bool(agrees), bool(has_ties))
+
+
+def divisors_of_both(analysis: Analysis) -> tuple[int, int]:
+    """What scikit-learn divides its rows' cross-products by, and what we would."""
+    n, copies = analysis.n_rows, 1 if analysis.weights is None else 2
+    return copies * n - 1, copies * (n - analysis.convention.covariance_ddof)
+
+
+def _weighed(analysis: Analysis, rows: Floats) -> Floats:
+    """Fitted `rows` by features, so that their plain cross-products are the weighted ones."""
+    return rows if analysis.weights is None else rows * np.sqrt(analysis.weights)[:, np.newaxis]

@@ -109,7 +109,7 @@ def compare(
             row_agreement, laid = procrustes(_flat(x), _flat(y))
             moves = _moves(start, laid + centre, pairs.first)
 
-    found = pd.Index(second.features).get_indexer(pd.Index(first.features))
+    found = pd.Index(second.encoder.names).get_indexer(pd.Index(first.encoder.names))
     shared = np.flatnonzero(found >= 0)
     if len(shared) >= FEWEST_SHARED:
         x = unit_free_loadings(first, tuple(ours))[shared]

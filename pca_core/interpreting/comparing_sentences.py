@@ -4,10 +4,19 @@ from math import floor
 
 from pca_core.base.notes import Caution, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.alternatives import OUTLIERS, Sensitivity
+from pca_core.interpreting.alternatives import OUTLIERS, WEIGHTS, Sensitivity
 from pca_core.interpreting.comparing import FEWEST_SHARED, Comparison, Moves
 from pca_core.interpreting.pairing import Paired
-from pca_core.preparing.choices import CHOICES, ENCODING, MISSING, NORMALISATION, SCALING, TRANSFORM
+from pca_core.preparing.choices import (
+    CHOICES,
+    CORRELATION,
+    DIFFERENCES,
+    ENCODING,
+    MISSING,
+    NORMALISATION,
+    SCALING,
+    TRANSFORM,
+)
 
 # Rules of thumb, in percent of agreement.
 SAME, SIMILAR = 90, 70
@@ -30,8 +39,11 @@ _SUBJECTS = {
     SCALING.field: "the scaling",
     ENCODING.field: "the encoding of categories",
     MISSING.field: "the handling of missing values",
-    TRANSFORM.field: "the logarithm",
+    TRANSFORM.field: "the transform",
     NORMALISATION.field: "the normalising of rows",
+    DIFFERENCES.field: "taking differences",
+    CORRELATION.field: "the kind of correlation",
+    WEIGHTS: "the weights",
     OUTLIERS: "the worst outliers",
 }
 
@@ -78,12 +90,21 @@ def rows_sentence(found: Comparison, first: Analysis, second: Analysis) -> str:
     )
     if found.shared_rows >= FEWEST_SHARED and found.row_agreement is None:
         return f"{sentence} In one picture they all lie on one spot, so they cannot be compared."
+    if found.row_agreement is not None:
+        sentence = f"{sentence} {weights_sentence(first, second)}".strip()
     if found.paired is Paired.BY_COUNTER:
         return Caution(
             f"{sentence} But these ids only count the rows, as they would in unrelated tables. "
             "Check that the same number means the same row in both."
         )
     return sentence
+
+
+def weights_sentence(*analyses: Analysis) -> str:
+    """That the agreement takes no notice of weights. Empty if none of `analyses` has any."""
+    if all(analysis.weights is None for analysis in analyses):
+        return ""
+    return "In comparing the pictures, each row counts once, whatever its weight."
 
 
 def features_sentence(found: Comparison, first: Analysis, second: Analysis) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.resampling import SEED, Progress, resampled_row_count
+from pca_core.interpreting.resampling import SEED, Progress, Sampled, sample_rows
+from pca_core.interpreting.weighted import known_means, standard_errors, weights_at, worth_sentence
 
 FOLDS = 10
 FEWEST_ROWS = 10
@@ -47,8 +48,9 @@ def obstacle(analysis: Analysis) -> str:
     """Why `analysis` cannot be cross-validated, as a sentence. Empty if it can."""
     if analysis.recipe.matrix:
         return "Cross-validation holds rows out, and a matrix has none."
-    if analysis.n_rows < FEWEST_ROWS:
-        return f"Cross-validation holds rows out, so it needs at least {FEWEST_ROWS}."
+    if analysis.effective_rows < FEWEST_ROWS:
+        reason = f"Cross-validation holds rows out, so it needs at least {FEWEST_ROWS}."
+        return f"{reason} {worth_sentence(analysis)}".strip()
     if analysis.n_numbers + len(analysis.categories) < FEWEST_COLUMNS:
         return (
             "Cross-validation predicts each column from the others, so it needs at least "
@@ -63,7 +65,8 @@ def cross_validate(
     """Hold out rows, refit, and predict each of their cells from the row's other cells.
 
     A category's indicators are held out together. A cell that was missing is neither predicted
-    nor used to predict, whatever filled it. The answer may be zero.
+    nor used to predict, whatever filled it. A row's errors count by its weight. The answer may
+    be zero.
 
     Args:
         analysis: The fit to test.
@@ -76,44 +79,42 @@ def cross_validate(
     if reason := obstacle(analysis):
         raise DataError(reason)
     rng = np.random.default_rng(seed)
-    rows, count = analysis.fitted, min(resampled_row_count(analysis), _MOST_ROWS)
-    if count < len(rows):
-        rows = rows.at(np.sort(rng.choice(len(rows), count, replace=False)))
-    features, known = rows.matrix(), ~rows.gaps()
+    sample = sample_rows(analysis, rng, _MOST_ROWS)
+    count, weights = len(sample), sample.weights
     folds = rng.permutation(count) % FOLDS
     fewest_fitted = count - int(np.count_nonzero(folds == 0))
     # With nearly a component for each feature, too few cells are left to find a row's scores.
     most = min(analysis.rank, fewest_fitted - 1, 2 * analysis.dimensions // 3, MOST_TRIED)
     errors = np.empty((count, most + 1))
     for fold in range(FOLDS):
-        errors[folds == fold] = _fold_errors(analysis, features, known, folds == fold, most)
+        errors[folds == fold] = _fold_errors(analysis, sample, folds == fold, most)
         if progress:
             progress((fold + 1) / FOLDS)
-    curve = errors.sum(axis=0)
-    components = _fewest_near_the_best(errors)
+    curve = errors.sum(axis=0) if weights is None else weights @ errors
+    components = _fewest_near_the_best(errors, int(curve.argmin()), weights)
     relative = curve / curve[0] if curve[0] else np.ones_like(curve)
     cut_short = components == most < analysis.rank
     return CrossValidation(components, relative, cut_short, count, FOLDS, seed)
 
 
-def _fewest_near_the_best(errors: Floats) -> int:
-    """`errors` is rows by counts. The lowest sum alone would often be a lucky one."""
-    excess = errors - errors[:, [errors.sum(axis=0).argmin()]]
-    standard_error = excess.std(axis=0, ddof=1) / np.sqrt(len(errors))
+def _fewest_near_the_best(errors: Floats, best: int, weights: Floats | None) -> int:
+    """`errors` is rows by counts. The `best` count alone would often be a lucky one."""
+    excess = errors - errors[:, [best]]
     rounding = 1e-12 * errors[:, 0].mean()
-    return int((excess.mean(axis=0) <= standard_error + rounding).argmax())
+    mean = np.average(excess, axis=0, weights=weights)
+    return int((mean <= standard_errors(excess, weights) + rounding).argmax())
 
 
-def _fold_errors(
-    analysis: Analysis, features: Floats, known: Mask, held: Mask, most: int
-) -> Floats:
+def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> Floats:
     """The `held` rows by 0 to `most` components, which are fitted to the other rows."""
+    features, known, row_weights = sample.features, sample.known, weights_at(sample.weights, ~held)
     training, seen = features[:, ~held], known[:, ~held]
     if not seen.all():
         # The fit's own fills have seen the held rows, and may have come from a model.
-        means = training.sum(axis=1, where=seen) / np.maximum(seen.sum(axis=1), 1)
-        training = np.where(seen, training, means[:, np.newaxis])
-    solution = analysis.solve(training)
+        training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
+    # A mean is no answer to an item, and must not get a rank of its own.
+    ordinal = analysis.recipe.correlation != "pearson" and not seen.all()
+    solution = analysis.solve(training, gaps=~seen if ordinal else None, weights=row_weights)
     weights, variances = solution.components.weights[:, :most], solution.components.variances
     found = weights.shape[1]
     left = np.maximum(variances.sum() - np.cumsum(variances[:found]), 0)

@@ -8,6 +8,7 @@ from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.outliers import Outliers, distances, find_outliers
 from pca_core.interpreting.resampling import SEED, resampled_row_count
+from pca_core.interpreting.t2_limits import among_the_others, hidden_by_weight
 
 # For T² and for Q, so that a clean table has no far row 19 times in 20.
 _RISK = 0.025
@@ -42,21 +43,19 @@ def far_rows(analysis: Analysis, components: int, strict: Outliers | None = None
     strict = strict or strict_outliers(analysis, components)
     # A rare level is far from the rest by its nature, so only measurements can count.
     ignored = _two_valued(analysis)
-    if not strict.flag_count or ignored.all():
+    excess = strict.excess()
+    hidden = hidden_by_weight(analysis, strict.table["t2"].to_numpy(), components, strict.level)
+    places = np.flatnonzero((excess > 1) | hidden)
+    if not len(places) or ignored.all():
         return np.array([], dtype=np.intp)
     table = strict.table
     if ignored.any():
         table = distances(analysis, analysis.fitted, components, ignored)
     t2, q = table.to_numpy().T
-    # A wild row draws an axis to itself, which caps its T². This is its T² among the others.
-    n = analysis.n_rows
-    t2 = t2 / np.maximum(1 - t2 * n / (n - 1) ** 2, 1e-9)
     whole = distances(analysis, analysis.fitted, 0, ignored)["q"].to_numpy()
-    apart = _apart(t2) | _apart(whole)
+    apart = _apart(among_the_others(analysis, t2)) | _apart(whole)
     if strict.q_limit:
         apart |= _apart(q)
-    excess = strict.excess()
-    places = np.flatnonzero(excess > 1)
     apart[_in_a_long_tail(analysis, places[apart[places]], ignored)] = False
     places = places[apart[places] | _has_a_wild_cell(analysis, places)]
     return places[np.argsort(-excess[places], kind="stable")]

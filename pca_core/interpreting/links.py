@@ -1,4 +1,4 @@
-"""What each kept component has to do with the columns outside the analysis, in words."""
+"""What each kept component has to do with the label and the supplementary columns, in words."""
 
 import numpy as np
 import pandas as pd
@@ -52,8 +52,11 @@ def _phrases(
 
 def _of_groups(analysis: Analysis, component: int, column: str, strength: float) -> str:
     groups = group_rows(analysis, column)
-    sizes = np.bincount(groups.codes)[: groups.named]
-    sums = np.bincount(groups.codes, analysis.score_columns([component])[:, 0])[: groups.named]
+    scores, weights = analysis.score_columns([component])[:, 0], analysis.weights
+    sizes = np.bincount(groups.codes, weights)[: groups.named]
+    sums = np.bincount(groups.codes, scores if weights is None else scores * weights)[
+        : groups.named
+    ]
     means = np.divide(sums, sizes, out=np.full(len(sizes), np.nan), where=sizes > 0)
     high, low = (quoted(groups.levels[i]) for i in (np.nanargmax(means), np.nanargmin(means)))
     verb = "separates" if strength >= _SEPARATING_STRENGTH else "partly separates"

@@ -10,6 +10,7 @@ from pca_core.interpreting.far_rows import far_rows, strict_outliers
 from pca_core.interpreting.filled import FILLED
 from pca_core.interpreting.held_out import FEWEST_ROWS
 from pca_core.interpreting.outliers import Limits, Outliers, real_causes
+from pca_core.interpreting.weighted import worth_sentence
 
 _ENOUGH_ROWS = 20
 NO_LIMITS = (
@@ -36,6 +37,8 @@ def outlier_reading(analysis: Analysis, found: Outliers) -> str:
         f"{counted(analysis.n_rows, 'row')} {'lies' if found.flag_count == 1 else 'lie'} beyond a "
         f"{found.level * 100:g}% limit."
     )
+    if analysis.weights is not None:
+        count += " Each row counts once here, whatever its weight."
     strict = strict_outliers(analysis, kept)
     far, excess = far_rows(analysis, kept, strict), found.excess()
     place = far[excess[far].argmax()] if len(far) else excess.argmax()
@@ -46,6 +49,12 @@ def outlier_reading(analysis: Analysis, found: Outliers) -> str:
     if len(far) and excess[place] > 1:
         others = f", like {counted(len(far) - 1, 'other row')}" if len(far) > 1 else ""
         return f"{worst}: farther out than chance explains{others}. {count}"
+    if len(far) and analysis.weights is not None:
+        name = quoted(analysis.row_names(analysis.rows[[place]])[0])
+        return (
+            f"{name} is farther out than chance explains. It stays within the limits only because "
+            f"its weight draws the axes to it. {count}"
+        )
     if strict.flag_count and found.flag_count:
         return (
             f"{worst}. That is too far for one normal cloud, though skew, groups or rare levels "
@@ -65,6 +74,26 @@ def causes_sentence(parts: pd.Series, statistic: str) -> str:
     if len(names) == 1:
         return f"The largest part of its {statistic} comes from {named(names)}."
     return f"The largest parts of its {statistic} come from {named(names)}."
+
+
+def t2_distribution(model: Model) -> str:
+    """Where the fitted rows' T² limit comes from, in a word."""
+    return "Beta" if model.effective_rows == model.n_rows else "weighted"
+
+
+def limits_note(analysis: Analysis) -> str:
+    """How weights, ranks or polychoric scores bear on the fitted rows' limits. Mostly empty."""
+    notes = []
+    if analysis.weights is not None:
+        notes.append(
+            "A heavy row draws the axes its way, so it is flagged less readily than a light one. "
+            "The Q limit counts each row once."
+        )
+    if analysis.pipeline.correlation.is_latent:
+        notes.append("The T² limit is scaled to the scores' own spread, not to the eigenvalues.")
+    if analysis.recipe.correlation != "pearson":
+        notes.append("Ranks and answers are bounded, so fewer rows may reach the T² limit.")
+    return " ".join(notes)
 
 
 def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:
@@ -89,13 +118,14 @@ def new_limits_caption(limits: Limits) -> str:
 def limit_cautions(model: Model, limits: Limits, table: pd.DataFrame) -> Notes:
     """Where the Q limit cannot keep to its level for the judged rows in `table`."""
     if limits.q is None or limits.typical_q is None:
-        if model.n_rows >= FEWEST_ROWS or limits.components >= model.dimensions:
+        if model.effective_rows >= FEWEST_ROWS or limits.components >= model.dimensions:
             return ()
         few = counted(model.n_rows, "fitted row")
-        return (Caution(f"{few} are too few to set a Q limit for new rows. Only T² is judged."),)
+        note = f"{few} are too few to set a Q limit for new rows. Only T² is judged."
+        return (Caution(f"{note} {worth_sentence(model)}".strip()),)
     reasons = []
-    if model.n_rows < _ENOUGH_ROWS:
-        reasons.append(f"It rests on only {model.n_rows} fitted rows.")
+    if model.effective_rows < _ENOUGH_ROWS:
+        reasons.append(worth_sentence(model) or f"It rests on only {model.n_rows} fitted rows.")
     if model.recipe.most_variable and model.n_numbers >= model.recipe.most_variable:
         reasons.append(
             "The features were chosen for varying most in the fitted rows, so it flags fewer."

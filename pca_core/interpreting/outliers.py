@@ -13,6 +13,8 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.interpreting.filled import filled_share
 from pca_core.interpreting.held_out import FEWEST_ROWS, held_out_q
+from pca_core.interpreting.t2_limits import t2_limits
+from pca_core.interpreting.weighted import mean_of
 from pca_core.preparing.rows import Rows
 
 _MOST_CAUSES = 3
@@ -70,14 +72,15 @@ class Outliers:
     def limits_new(self) -> Limits:
         """Those of new rows. The first use refits up to 20 times, on a sample of a large table."""
         analysis, k = self._analysis, self._components
-        if analysis is None or k >= analysis.dimensions or analysis.n_rows < FEWEST_ROWS:
+        if analysis is None or k >= analysis.dimensions or analysis.effective_rows < FEWEST_ROWS:
             return Limits(k, self.level, self.t2_limit_new)
-        q = _without_wild_values(held_out_q(analysis, k, self.table["q"].to_numpy()))
-        if q.mean() <= 1e-12 * analysis.components.total_variance:
+        q, weights = held_out_q(analysis, k, self.table["q"].to_numpy())
+        q = _without_wild_values(q)
+        if (mean := mean_of(q, weights)) <= 1e-12 * analysis.components.total_variance:
             return Limits(k, self.level, self.t2_limit_new)
-        limit = _box_quantile(q.mean(), (q / q.mean()).var(ddof=1), self.level)
-        share = filled_share(analysis.fitted)
-        return Limits(k, self.level, self.t2_limit_new, limit, float(q.mean()), share)
+        variance = (q / mean).var(ddof=1) if weights is None else np.cov(q / mean, aweights=weights)
+        limit = _box_quantile(mean, float(variance), self.level)
+        return Limits(k, self.level, self.t2_limit_new, limit, mean, filled_share(analysis.fitted))
 
     @property
     def q_limit_new(self) -> float | None:
@@ -112,19 +115,18 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
     """
     if not 0 < level < 1:
         raise DataError(f"The level must lie between 0 and 1, such as 0.95; got {level}.")
-    n, k = analysis.n_rows, analysis.checked_count(components)
+    k = analysis.checked_count(components)
     table = distances(analysis, analysis.fitted, k)
     table.index = analysis.fitted.index
-    # With n - 1 components, every row has the same T².
-    quantile = special.betaincinv(k / 2, (n - k - 1) / 2, level) if k < n - 1 else 1
-    fitted_limit = (n - 1) ** 2 / n * quantile
-    new_limit = k * (n - 1) * (n + 1) / (n * (n - k)) * special.fdtri(k, n - k, level)
+    fitted_limit, new_limit = t2_limits(analysis, k, level)
     q_limit = None
     if k == analysis.rank:
         table["q"] = 0.0
     else:
-        q_limit = _box_limit(table["q"].to_numpy(), analysis.components.variances[k:], level)
-    return Outliers(table, float(fitted_limit), float(new_limit), q_limit, level, analysis, k)
+        q_limit = _box_limit(
+            table["q"].to_numpy(), _left_over(analysis, k, table["q"].mean()), level
+        )
+    return Outliers(table, fitted_limit, new_limit, q_limit, level, analysis, k)
 
 
 def distances(
@@ -177,6 +179,15 @@ def _axes(model: Model, components: int) -> tuple[Floats, Floats]:
         model.components.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)
     )
     return model.components.weights[:, :components], variances
+
+
+def _left_over(analysis: Analysis, components: int, mean_q: float) -> Floats:
+    """The variances that make up the Q of a fitted row, with every row counted once."""
+    values = analysis.components.variances[components:]
+    if analysis.weights is None and not analysis.pipeline.correlation.is_latent:
+        return values
+    # Light rows, and answers as against their latent variables, leave more than the eigenvalues.
+    return np.asarray(values * mean_q / values.sum())
 
 
 def _box_limit(q: Floats, left_over: Floats, level: float) -> float:

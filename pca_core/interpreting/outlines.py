@@ -11,6 +11,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.notes import named
 from pca_core.fitting.model import Model
 from pca_core.interpreting.grouping import Grouping
+from pca_core.interpreting.weighted import weights_at, worth
 
 Outline = Literal["points", "mean", "hull"]
 MEANINGS: dict[Outline, str] = {
@@ -58,12 +59,16 @@ def shrinkage(model: Model, axes: Sequence[int]) -> Floats:
     part of the variance that comes after it. A new row has no such help.
     """
     variances = model.components.variances
-    noise = np.array([variances[axis + 1 :].sum() / (model.n_rows - 1) for axis in axes])
+    noise = np.array([variances[axis + 1 :].sum() / (model.effective_rows - 1) for axis in axes])
     return np.asarray(noise / variances[list(axes)])
 
 
 def outline_groups(
-    points: Floats, groups: Grouping | None, kind: Outline, shrunk: Floats | None = None
+    points: Floats,
+    groups: Grouping | None,
+    kind: Outline,
+    shrunk: Floats | None = None,
+    weights: Floats | None = None,
 ) -> Outlines:
     """An outline for each group, and a caption that claims only what holds.
 
@@ -72,44 +77,51 @@ def outline_groups(
         groups: None makes all the rows one group.
         kind: What to draw.
         shrunk: The `shrinkage` of the two axes, if they were fitted to these rows.
+        weights: One for each row. A hull takes no notice of them.
     """
     paths: dict[int, Floats] = {}
     hulls, flat, holds = [], [], True
     for code, level in enumerate(groups.levels[: groups.named] if groups else ["all rows"]):
-        members = points[groups.codes == code] if groups else points
+        chosen = groups.codes == code if groups else np.ones(len(points), dtype=bool)
+        members, own = points[chosen], weights_at(weights, chosen)
         if not len(members):
             continue
         if not _spans_a_plane(members):
             flat.append(level)
-        elif kind == "hull" or len(members) < _FEWEST_FOR_AN_ELLIPSE:
+        elif kind == "hull" or worth(len(members), own) < _FEWEST_FOR_AN_ELLIPSE - 1e-9:
             corners = spatial.ConvexHull(members / np.ptp(members, axis=0)).vertices
             paths[code] = members[[*corners, corners[0]]]
             hulls.append(level)
         else:
-            paths[code] = ellipse(members, of_mean=kind == "mean")
-            holds &= shrunk is None or _holds(members, shrunk, of_mean=kind == "mean")
+            paths[code] = ellipse(members, of_mean=kind == "mean", weights=own)
+            holds &= shrunk is None or _holds(members, own, shrunk, of_mean=kind == "mean")
     caption = MEANINGS[kind] if holds else DESCRIPTIONS[kind]
     if hulls and kind != "hull":
-        caption += f" Three rows are too few for an ellipse, so a hull is drawn for {named(hulls)}."
+        few = "Three rows" if weights is None else "Rows that are worth under four by their weights"
+        caption += f" {few} are too few for an ellipse, so a hull is drawn for {named(hulls)}."
+    if hulls and weights is not None:
+        caption += " A hull takes no notice of the weights."
     if flat:
         caption += f" No outline for {named(flat)}: fewer than three rows, or all on one line."
     return Outlines(paths, caption)
 
 
-def ellipse(points: Floats, *, of_mean: bool) -> Floats:
+def ellipse(points: Floats, *, of_mean: bool, weights: Floats | None = None) -> Floats:
     """Hotelling's 95% region, which allows for the mean and covariance being estimates."""
-    n = len(points)
+    n = worth(len(points), weights)
     squared_radius = 2 * (n - 1) / (n * (n - 2)) * special.fdtri(2, n - 2, 0.95)
     squared_radius *= 1 if of_mean else n + 1
     angles = np.linspace(0, 2 * np.pi, 121)
     circle = np.sqrt(squared_radius) * np.column_stack([np.cos(angles), np.sin(angles)])
-    return np.asarray(points.mean(axis=0) + circle @ np.linalg.cholesky(np.cov(points.T)).T)
+    root = np.linalg.cholesky(np.cov(points.T, aweights=weights))
+    return np.asarray(np.average(points, axis=0, weights=weights) + circle @ root.T)
 
 
-def _holds(points: Floats, shrunk: Floats, *, of_mean: bool) -> bool:
+def _holds(points: Floats, weights: Floats | None, shrunk: Floats, *, of_mean: bool) -> bool:
     """Whether new rows of this group would lie about where its ellipse says."""
-    shift = shrunk * points.mean(axis=0)
-    squared = shift @ np.linalg.solve(np.cov(points.T), shift) * (len(points) if of_mean else 1)
+    shift = shrunk * np.average(points, axis=0, weights=weights)
+    squared = shift @ np.linalg.solve(np.cov(points.T, aweights=weights), shift)
+    squared *= worth(len(points), weights) if of_mean else 1
     return bool(shrunk.max() <= _MOST_SHRINKAGE and squared <= _MOST_SHIFT**2)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.resampling import SEED, Progress, sampled_with_gaps
+from pca_core.interpreting.resampling import SEED, Progress, sample_rows
+from pca_core.interpreting.weighted import known_means
 
 DRAWS = 100
 
@@ -30,7 +31,7 @@ def parallel_analysis(
 ) -> ParallelAnalysis:
     """Shuffle each column on its own, which keeps its spread and destroys every relation.
 
-    Gaps stay where they are, and are treated as in the fit.
+    Gaps and weights stay where they are, and are treated as in the fit.
     Components count until the first that is not above its threshold, so the answer may be zero.
 
     Args:
@@ -62,10 +63,13 @@ class _Shuffled:
 
     def __init__(self, analysis: Analysis, rng: np.random.Generator):
         self._analysis, self._rng = analysis, rng
-        self._features, self._gaps = sampled_with_gaps(analysis, rng)
+        self._sample = sample = sample_rows(analysis, rng)
+        self._features, self._gaps, self.rows = sample.features, sample.gaps, len(sample)
         # A fill that is one number for each column stays right when the column is shuffled.
         self._refills = self._gaps is not None and bool(analysis.encoder.slow_steps)
-        self.rows = self._features.shape[1]
+        self._spreads = None
+        if sample.weights is not None and analysis.recipe.scaling != "standard":
+            self._spreads = self._weighted_spreads()
         # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
         self.observed = self._shares()
 
@@ -85,12 +89,22 @@ class _Shuffled:
         return self._shares()
 
     def _shares(self) -> Floats:
-        if self._refills:
-            return self._analysis.solve(
-                self._features, gaps=self._gaps, axes=False
-            ).components.shares
-        # Shuffling changes no feature's spread, so the fitted divisors hold.
-        return self._analysis.solve(self._features, rescale=False, axes=False).components.shares
+        analysis, features, weights = self._analysis, self._features, self._sample.weights
+        if weights is None and not (self._refills or analysis.pipeline.correlation.is_latent):
+            # Shuffling changes no feature's spread, so the fitted divisors hold.
+            return analysis.solve(features, rescale=False, axes=False).components.shares
+        # Under weights it does. Standard scaling undoes that; otherwise the spreads are put back.
+        if self._spreads is not None:
+            now = self._weighted_spreads()
+            features = features * (self._spreads / np.where(now > 0, now, 1))[:, np.newaxis]
+        return analysis.solve(
+            features, gaps=self._gaps, weights=weights, rescale=self._spreads is None, axes=False
+        ).components.shares
+
+    def _weighted_spreads(self) -> Floats:
+        known, weights = self._sample.known, self._sample.weights
+        centred = self._features - known_means(self._features, known, weights)[:, np.newaxis]
+        return np.sqrt(np.average(np.where(known, centred**2, 0), axis=1, weights=weights))
 
 
 class _Simulated:

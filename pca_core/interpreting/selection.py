@@ -24,9 +24,14 @@ def rows_inside(points: Floats, polygon: Floats) -> Ints:
 
 def differences_from_rest(analysis: Analysis, places: Ints) -> pd.Series:
     """The chosen rows' mean minus the others', in standard deviations, largest in size first."""
-    centre, batches = analysis.moments.mean[:, np.newaxis], analysis.fitted.at(places).batches()
-    offset = sum((batch.values - centre).sum(axis=1) for batch in batches)
+    n, rows = analysis.n_rows, analysis.fitted.at(places)
+    weights = np.ones(len(places)) if analysis.weights is None else analysis.weights[places]
+    offset = np.zeros(analysis.n_features)
+    for batch in rows.batches():
+        own = weights[np.searchsorted(rows.positions, batch.positions)]
+        offset += ((batch.values - analysis.moments.mean[:, np.newaxis]) * own).sum(axis=1)
     # All rows' offsets sum to zero, so the others' sum is the opposite of this one.
-    gap = offset * (1 / len(places) + 1 / max(analysis.n_rows - len(places), 1))
+    others = max(n - weights.sum(), 1e-12) if len(places) < n else 1
+    gap = offset * (1 / weights.sum() + 1 / others)
     differences = pd.Series(gap / np.sqrt(analysis.moments.variance(1)), analysis.features)
     return differences.sort_values(key=np.abs, ascending=False, kind="stable")

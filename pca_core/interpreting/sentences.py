@@ -8,6 +8,7 @@ from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.retention import rule_counts
 from pca_core.interpreting.rotation import Rotation
 from pca_core.interpreting.stability import close_to_the_next
+from pca_core.interpreting.weighted import worth_sentence
 
 # The usual size from which a correlation ties a feature to a component.
 CLEAR = 0.4
@@ -19,6 +20,29 @@ def sample_note(analysis: Analysis, rows: int) -> str:
     if rows == analysis.n_rows:
         return ""
     return f"It used a seeded sample of {rows:,} of the {analysis.n_rows:,} rows."
+
+
+def weights_note(analysis: Analysis) -> str:
+    """For a test or an interval: that it is weighted. Empty without weights."""
+    return (
+        f"Rows count by their weights. {worth_sentence(analysis)}"
+        if analysis.weights is not None
+        else ""
+    )
+
+
+def unweighted_note(analysis: Analysis, what: str) -> str:
+    """That `what`, a plural such as "Suggestions", ignore the weights. Empty without any."""
+    return "" if analysis.weights is None else f"{what} take no notice of the rows' weights."
+
+
+def correlations_note(model: Model, what: str = "The correlations and cos²") -> str:
+    """Whose `what` are shown. Empty where they are those of the features themselves."""
+    if model.pipeline.correlation.is_latent:
+        return f"{what} are those of the latent variables behind the items, not of the answers."
+    if model.recipe.correlation == "spearman":
+        return f"{what} are those of the features' ranks."
+    return ""
 
 
 def chance(model: Model) -> str:

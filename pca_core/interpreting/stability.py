@@ -9,8 +9,9 @@ from scipy import optimize, special
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.resampling import SEED, Progress, sampled_with_gaps
+from pca_core.interpreting.resampling import SEED, Progress, sample_rows
 from pca_core.interpreting.variables import describe_variables, leading
+from pca_core.interpreting.weighted import weights_at, worth_sentence
 
 DRAWS = 200
 MOST_COMPONENTS = 10
@@ -39,23 +40,34 @@ class Stability:
     seed: int
 
 
+def obstacle(analysis: Analysis) -> str:
+    """Why the rows of `analysis` are too few to redraw, as a sentence. Empty if they are not."""
+    if min(len(analysis.fitted), analysis.effective_rows) >= FEWEST_ROWS:
+        return ""
+    reason = f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead."
+    return f"{reason} {worth_sentence(analysis)}".strip()
+
+
 def bootstrap(
     analysis: Analysis, components: int, *, seed: int = SEED, progress: Progress | None = None
 ) -> Stability:
-    """Redraw the rows with their gaps, prepare and decompose again, and match the components."""
-    if len(analysis.fitted) < FEWEST_ROWS:
-        raise DataError(f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead.")
+    """Redraw the rows with their gaps and weights, solve again, and match the components."""
+    if reason := obstacle(analysis):
+        raise DataError(reason)
     count = min(analysis.checked_count(components), MOST_COMPONENTS)
     correlations = describe_variables(analysis, count).correlations
     shown = np.sort(leading(correlations.to_numpy(), MOST_FEATURES))
     rng = np.random.default_rng(seed)
-    features, gaps = sampled_with_gaps(analysis, rng)
-    rows, axes = features.shape[1], analysis.components.weights[:, :count]
+    sample = sample_rows(analysis, rng)
+    features, gaps = sample.features, sample.gaps
+    rows, axes = len(sample), analysis.components.weights[:, :count]
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
     for draw in range(DRAWS):
         drawn = rng.integers(0, rows, rows)
         replicate = analysis.solve(
-            features[:, drawn], gaps=None if gaps is None else gaps[:, drawn]
+            features[:, drawn],
+            gaps=None if gaps is None else gaps[:, drawn],
+            weights=weights_at(sample.weights, drawn),
         )
         found = replicate.components
         cosines = axes.T @ found.weights[:, : count + _SPARE_COMPONENTS]
@@ -68,7 +80,7 @@ def bootstrap(
         if progress:
             progress((draw + 1) / DRAWS)
     # Sampling error falls with the root of the number of rows.
-    shrink = np.sqrt(rows / analysis.n_rows)
+    shrink = np.sqrt(sample.effective_rows / analysis.effective_rows)
     share = analysis.explained_ratio.iloc[:count].to_frame().T
     return Stability(
         _intervals(share, shares, shrink, floor=0),
@@ -84,6 +96,8 @@ def what_intervals_are_of(analysis: Analysis) -> str:
     fill = analysis.encoder.fill
     if fill is None or analysis.filled_share < _FEW_FILLED:
         return ""
+    if analysis.pipeline.correlation.is_latent:
+        return "The rows were redrawn with their gaps, and only the answers given were used."
     if fill.is_pairwise:
         return "The rows were redrawn with their gaps, and the pairwise matrix was formed again."
     said = (
@@ -101,8 +115,25 @@ def close_to_the_next(analysis: Analysis, components: int) -> list[int]:
         return []
     values = analysis.components.variances[: min(components + 1, analysis.rank)]
     ratio = values[1:] / values[:-1]
-    statistic = (analysis.n_rows - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))
+    size = analysis.effective_rows * _precision_of_items(analysis)
+    statistic = (size - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))
     return np.flatnonzero(statistic < special.chdtri(2, 0.05)).tolist()
+
+
+def _precision_of_items(analysis: Analysis) -> float:
+    """That of a polychoric correlation near 0, where one of the latent variables would have 1."""
+    if not analysis.pipeline.correlation.is_latent:
+        return 1
+    sample, kept = sample_rows(analysis, np.random.default_rng(SEED)), []
+    for answers, known in zip(sample.features, sample.known, strict=True):
+        codes = np.unique(answers[known], return_inverse=True)[1]
+        counts = np.bincount(codes, weights_at(sample.weights, known))
+        shares = counts / counts.sum()
+        cuts = special.ndtri(np.cumsum(shares)[:-1].clip(max=1))
+        heights = np.pad(np.exp(-(cuts**2) / 2), 1) / np.sqrt(2 * np.pi)
+        # The share of the latent variable's variance that lies between the item's levels.
+        kept.append((np.diff(heights) ** 2 / shares).sum() if len(shares) else 0)
+    return float(np.mean(kept) ** 2)
 
 
 def _intervals(estimate: pd.DataFrame, replicates: Floats, shrink: float, floor: int) -> Intervals:

@@ -14,6 +14,7 @@ from pca_core.interpreting.links import MOST_LINKED, NOTABLE_STRENGTH, component
 from pca_core.interpreting.outlier_sentences import far_rows_caution
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import close_components, feature_labels
+from pca_core.interpreting.weighted import worth_sentence
 
 _MOST_DESCRIBED = 5
 _FEW_ROWS = 20
@@ -125,10 +126,15 @@ def _described(analysis: Analysis, component: int, links: list[str]) -> str:
 def _row_cautions(analysis: Analysis, components: int) -> Notes:
     notes = []
     leverage = analysis.score_columns([0])[:, 0] ** 2
+    check = "Check that row."
+    if analysis.weights is not None:
+        leverage, check = leverage * analysis.weights, "Check that row and its weight."
     if analysis.n_rows >= 10 and leverage.max() > leverage.sum() / 2:
         name = analysis.row_names(analysis.rows[[leverage.argmax()]])[0]
-        notes.append(f"{quoted(name)} alone makes more than half of PC1. Check that row.")
+        notes.append(f"{quoted(name)} alone makes more than half of PC1. {check}")
     notes += far_rows_caution(analysis, components)
-    if analysis.n_rows < _FEW_ROWS:
+    if analysis.weights is not None and analysis.effective_rows < _FEW_ROWS:
+        notes.append(f"{worth_sentence(analysis)} Another sample could give other components.")
+    elif analysis.n_rows < _FEW_ROWS:
         notes.append(f"With {analysis.n_rows} rows, another sample could give other components.")
     return tuple(map(Caution, notes))

@@ -1,15 +1,19 @@
 """What the components mean, in terms of the features."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import axis_numbers
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 
 _FEWEST_CURVE_POINTS = 10
+# The unit follows the number. "item 1" and "x1" only count the columns.
+_UNIT = re.compile(r"\s*[-+]?\d[\d.,]*\s*(\D*(?:-1)?\W?)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +62,16 @@ def leading(values: Floats, most: int) -> Ints:
 
 
 def feature_positions(model: Model) -> Floats | None:
-    """Where each feature lies on an axis, if all are named by numbers, as wavelengths are."""
-    names = pd.Series(model.features).str.replace(",", ".")
-    positions = pd.to_numeric(names, errors="coerce").to_numpy(dtype=float)
+    """Where each feature lies on an axis, if all are named by numbers, as wavelengths are.
+
+    The numbers may all have one unit after them, as in "1100 nm".
+    """
+    names = model.encoder.names
+    numbers = pd.to_numeric(pd.Series(names).str.replace(",", "."), errors="coerce")
+    positions = numbers.to_numpy(dtype=float)
+    if np.isnan(positions).all() and (first := _UNIT.fullmatch(names[0])):
+        unit = first[1]
+        if all((found := _UNIT.fullmatch(name)) and found[1] == unit for name in names):
+            positions = axis_numbers([name.removesuffix(unit) for name in names])
     usable = len(positions) >= _FEWEST_CURVE_POINTS and np.isfinite(positions).all()
     return positions if usable else None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.interpreting.outlier_sentences import t2_distribution
 from pca_ui.charts import style
 from pca_ui.charts.cloud import NewPoints, cloud_of
 from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel
@@ -22,7 +23,7 @@ def outlier_chart(
     has_q = limits.q is not None
     cloud = cloud_of(study, ("t2", study.kept, has_q), lambda: _points(study, has_q), most)
     marks, level = cloud.marks(), f"{found.level * 100:g}%"
-    t2_name, q_name = ("F", "held out") if new else ("Beta", "Box")
+    t2_name, q_name = ("F", "held out") if new else (t2_distribution(analysis), "Box")
     marks.append(Guide("x", limits.t2, f"{level} ({t2_name})", style.ALERT))
     if limits.q:
         marks.append(Guide("y", limits.q, f"{level} ({q_name})", style.ALERT))

@@ -10,6 +10,7 @@ from pca_core.base.arrays import Floats
 from pca_core.fitting.model import Model
 from pca_core.interpreting.grouping import density
 from pca_core.interpreting.outlines import outline_groups, shrinkage
+from pca_core.interpreting.sentences import unweighted_note
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.arrows import biplot_arrows, labelled_arrows
@@ -45,9 +46,10 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
         marks = cloud.marks(label_mirror=view.mirror if view.row_labels else None)
         rings, meaning = cloud.rings(analysis.n_numbers)
         marks, captions = [*marks, *rings], [cloud.caption, meaning]
+    captions.append(unweighted_note(analysis, "The shades" if as_density else "The points' sizes"))
     if len(axes) == 2 and view.outline != "none":
         scores, shrunk = analysis.score_columns(axes), shrinkage(analysis, axes)
-        outlines = outline_groups(scores, cloud.groups, view.outline, shrunk)
+        outlines = outline_groups(scores, cloud.groups, view.outline, shrunk, analysis.weights)
         marks += [
             Line(path, cloud.colour_of(code), group=code, width=1.5, filled=True)
             for code, path in outlines.paths.items()

@@ -8,9 +8,10 @@ import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.exporting.methods import reading_sentences
 from pca_core.interpreting.checking import (
-    NO_SECOND_OPINION,
     compare_with_sklearn,
     covariance_corner,
+    divisors_of_both,
+    no_second_opinion,
     spreads,
 )
 from pca_ui.charts.features import heat_map
@@ -34,6 +35,11 @@ def standardise(analysis: pc.Analysis) -> None:
     which = "Numeric features" if by_share else "The features"
     st.markdown(f"{which} are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
+    if analysis.recipe.correlation == "spearman":
+        st.markdown("Here $x_{ij}$ is the value's rank in its column, as a share of the rows.")
+    if analysis.weights is not None:
+        st.markdown("Each row counts by its weight $v_i$, in $s_j$ too. The weights sum to $n$.")
+        st.latex(r"\bar x_j = \frac{1}{n} \sum_i v_i \, x_{ij}")
     if by_share:
         st.markdown("For a category's 0/1 column, $s_j$ is the root of that level's share.")
     widgets.table(spreads(analysis), "Each feature's mean and divisor")
@@ -49,10 +55,21 @@ def covariance(study: Study) -> None:
     analysis = study.analysis
     convention = analysis.convention
     divisor = "n - 1" if convention.covariance_ddof else "n"
+    weighed = "" if analysis.weights is None else " Rows count by their weights."
     if analysis.recipe.matrix:
         st.markdown("$C$ is the matrix that you gave, after the scaling.")
+    elif analysis.pipeline.correlation.is_latent:
+        st.markdown(
+            "Each entry of $C$ is a polychoric correlation: that of two normal variables which, "
+            f"cut into levels, best explain the answers of the rows that have both items.{weighed}"
+        )
     elif analysis.moments.pairwise:
-        st.markdown("Each entry of $C$ comes from the rows of $X$ that have both features.")
+        st.markdown(
+            f"Each entry of $C$ comes from the rows of $X$ that have both features.{weighed}"
+        )
+    elif weighed:
+        st.latex(rf"C = \frac{{X^\top V X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
+        st.markdown("$V$ has the rows' weights on its diagonal. They sum to $n$.")
     else:
         st.latex(rf"C = \frac{{X^\top X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
     corner = study.remember(
@@ -65,9 +82,10 @@ def covariance(study: Study) -> None:
     if len(corner) < analysis.n_features:
         st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
     if not analysis.moments.has_cross_products:
+        x, named = ("Z", r", with $Z = V^{1/2} X$,") if weighed else ("X", "")
         st.caption(
-            r"With this many features, $C$ is never formed. The smaller $XX^\top$ has the same "
-            r"eigenvalues, and each of its eigenvectors $u$ gives $w \propto X^\top u$."
+            rf"With this many features, $C$ is never formed. The smaller ${x}{x}^\top${named} has "
+            rf"the same eigenvalues, and each of its eigenvectors $u$ gives $w \propto {x}^\top u$."
         )
 
 
@@ -107,12 +125,17 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
     products = " + ".join(f"({x:.4g} × {w:.4g})" for x, w in terms) + (" + …" if p > 3 else "")
     st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.to_numpy()[0, 0]:.7g}**.")
     widgets.table(table, "The scores", n)
+    if analysis.pipeline.correlation.is_latent:
+        st.caption(
+            "$X$ holds the standardised answers, since the latent variables are not known. So the "
+            "scores' variances are not the eigenvalues, and the scores may correlate a little."
+        )
 
 
 def sklearn_check(study: Study) -> None:
     analysis = study.analysis
-    if analysis.moments.pairwise:
-        st.info(NO_SECOND_OPINION)
+    if reason := no_second_opinion(analysis):
+        st.info(reason)
         return
     count = min(max(study.kept, 2), analysis.rank)
     key = ("sklearn", count)
@@ -126,7 +149,13 @@ def sklearn_check(study: Study) -> None:
         f"The largest difference is {check.score_difference:.1e} in the scores of "
         f"{counted(count, 'component')}, and {check.eigenvalue_difference:.1e} in the eigenvalues."
     )
-    if not analysis.convention.covariance_ddof:
+    if analysis.weights is not None:
+        theirs, ours = divisors_of_both(analysis)
+        verdict = (
+            f"scikit-learn's eigenvalues were first multiplied by {theirs:,} / {ours:,}, since it "
+            f"was given each row twice. {verdict}"
+        )
+    elif not analysis.convention.covariance_ddof:
         verdict = (
             f"scikit-learn divides by n − 1 where {analysis.convention.title} divides by n, so its "
             f"eigenvalues were first multiplied by {analysis.n_rows - 1:,} / {analysis.n_rows:,}. "
@@ -146,7 +175,14 @@ def sklearn_check(study: Study) -> None:
                 figure = small_projection(study, f"Scores by {title}", points)
                 widgets.chart(figure, title.replace(" ", "_"))
         widgets.caption(figure.caption)
+    ranks = " of ranks" if analysis.recipe.correlation == "spearman" else ""
+    given = f"was given the same prepared matrix{ranks}."
+    if analysis.weights is not None:
+        given = (
+            f"takes no weights. It was given each prepared row{ranks} times the root of its "
+            "weight, and the negative of that too, which has the same axes."
+        )
     st.caption(
-        "`sklearn.decomposition.PCA` was given the same prepared matrix. An axis's sign is "
-        "arbitrary, so each of its axes was turned to point the way ours does."
+        f"`sklearn.decomposition.PCA` {given} An axis's sign is arbitrary, so each of its axes was "
+        "turned to point the way ours does."
     )

@@ -8,7 +8,7 @@ from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import outliers_table
-from pca_core.interpreting.outlier_sentences import causes_sentence
+from pca_core.interpreting.outlier_sentences import causes_sentence, limits_note, t2_distribution
 from pca_core.interpreting.outliers import causes
 from pca_core.interpreting.variables import feature_positions
 from pca_ui.charts.features import curves, ranked_bars
@@ -44,8 +44,9 @@ def chart(study: Study) -> None:
     if found.q_limit is not None:
         q_limit = f"The Q limit is {found.q_limit:.4g} (Box's scaled chi-square)."
     widgets.caption(
-        f"The T² limit is {found.t2_limit:.4g} (Beta). {q_limit} The limits assume one roughly "
-        f"normal cloud: skew and groups flag more rows. New rows get their own. {figure.caption}"
+        f"The T² limit is {found.t2_limit:.4g} ({t2_distribution(analysis)}). {q_limit} The limits "
+        "assume one roughly normal cloud: skew and groups flag more rows. New rows get their own. "
+        + f"{limits_note(analysis)} {figure.caption}".lstrip()
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.segmented_control(

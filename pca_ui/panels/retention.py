@@ -9,7 +9,13 @@ from pca_core.interpreting.links import component_links
 from pca_core.interpreting.parallel import DRAWS, ParallelAnalysis
 from pca_core.interpreting.resampling import SEED, is_quick
 from pca_core.interpreting.retention import RULES, rule_counts
-from pca_core.interpreting.sentences import chance, recommend, sample_note
+from pca_core.interpreting.sentences import (
+    chance,
+    correlations_note,
+    recommend,
+    sample_note,
+    weights_note,
+)
 from pca_core.interpreting.variables import feature_positions, recovered_share
 from pca_ui.charts import variance
 from pca_ui.charts.features import curves, ranked_bars
@@ -135,6 +141,7 @@ def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
             if count is not None:
                 _adopt_button(count, name)
             st.caption(meaning)
+    widgets.caption(weights_note(analysis))
 
 
 def error_curve(study: Study) -> None:
@@ -160,6 +167,7 @@ def reconstruction(study: Study) -> None:
         if len(shares) > _MOST_BARS:
             st.caption(f"The {_MOST_BARS} of {len(shares):,} features that are recovered least.")
     widgets.chart(figure, "reconstruction")
+    widgets.caption(correlations_note(analysis, "The variances"))
 
 
 def scree(study: Study, parallel: ParallelAnalysis | None) -> None:

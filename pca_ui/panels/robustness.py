@@ -6,12 +6,18 @@ import streamlit as st
 import pca_core as pc
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.sentences import CLEAR, close_components, rotation_sentences, sample_note
+from pca_core.interpreting.sentences import (
+    CLEAR,
+    close_components,
+    rotation_sentences,
+    sample_note,
+    weights_note,
+)
 from pca_core.interpreting.stability import (
-    FEWEST_ROWS,
     MOST_COMPONENTS,
     Intervals,
     bootstrap,
+    obstacle,
     what_intervals_are_of,
 )
 from pca_ui.charts.features import heat_map, interval_chart
@@ -55,8 +61,8 @@ def stability(study: Study) -> None:
     count = min(study.kept, MOST_COMPONENTS)
     with st.container():
         widgets.cautions(close_components(analysis, count))
-    if len(analysis.fitted) < FEWEST_ROWS:
-        st.info(f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead.")
+    if reason := obstacle(analysis):
+        st.info(reason)
         return
     result = widgets.slow_result(
         study,
@@ -75,14 +81,14 @@ def stability(study: Study) -> None:
         ends = {"share": shares.estimate, "from": shares.low, "to": shares.high}
         table = pd.DataFrame({name: end.iloc[0] * 100 for name, end in ends.items()})
         widgets.table(table, "Shares of variance", column_config=widgets.numbers("%.2f%%", table))
-        rough = analysis.n_rows < _ROWS_PER_FEATURE * analysis.n_features
+        rough = analysis.effective_rows < _ROWS_PER_FEATURE * analysis.n_features
         st.caption(
             f"95% intervals from {result.draws} bootstrap replicates (seed {result.seed}), each "
             "scaled afresh and matched to these components in order and sign. "
             + sample_note(analysis, result.rows)
             + (_ROUGH if rough else "")
         )
-        widgets.caption(what_intervals_are_of(analysis))
+        widgets.caption(f"{weights_note(analysis)} {what_intervals_are_of(analysis)}".strip())
     with picture:
         _correlation_chart(result.correlations, analysis.components.name(component))
 

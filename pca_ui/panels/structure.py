@@ -8,6 +8,8 @@ import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.interpreting.associations import MOST_COLUMNS, find_associations, outside_columns
 from pca_core.interpreting.evidence import Evidence
+from pca_core.interpreting.resampling import is_slow_with_any_rows
+from pca_core.interpreting.sentences import weights_note
 from pca_ui.charts import projection
 from pca_ui.charts.features import association_map
 from pca_ui.panels import scores, widgets
@@ -44,15 +46,19 @@ def other_columns(study: Study) -> None:
             lambda: find_associations(analysis, range(count), columns[:MOST_COLUMNS]),
         )
     if not found.measures:
-        st.info("No column is left to compare: each is a feature, an id, a date or free text.")
+        st.info(
+            "There is no column to compare. Only the label and the supplementary columns are "
+            "tested, if they hold groups or numbers. Choose them on Prepare."
+        )
         return
     widgets.chart(association_map(found), "associations")
     more = len(columns) > MOST_COLUMNS
     cut = f" The first {MOST_COLUMNS} of {len(columns):,} columns." if more else ""
     widgets.caption(
-        "The share of each component's variance that a column outside the analysis explains: eta² "
-        "for categories, r² for numbers. *, ** and *** mark p below 0.05, 0.01 and 0.001, after "
-        f"Holm's adjustment for {counted(found.strength.size, 'test')}.{cut}"
+        "The share of each component's variance that the label or a supplementary column explains: "
+        "eta² for categories, r² for numbers. *, ** and *** mark p below 0.05, 0.01 and 0.001, "
+        f"after Holm's adjustment for {counted(found.strength.size, 'test')}.{cut} "
+        f"{weights_note(analysis)}".strip()
     )
     st.markdown("**Adjusted p-values**")
     formats = widgets.numbers("%.2g", found.p_values.columns)
@@ -61,6 +67,10 @@ def other_columns(study: Study) -> None:
 
 def in_words(study: Study) -> None:
     analysis, kept, memo = study.analysis, study.kept, study.results.slow_memo
+    waits = is_slow_with_any_rows(analysis) and PARALLEL not in memo and VALIDATION not in memo
+    if waits and not st.button("Run the tests and read the result", icon=":material/play_arrow:"):
+        st.caption("With so many polychoric correlations, the tests can take minutes.")
+        return
     with widgets.busy("Reading…"):
         evidence = Evidence.of(analysis, kept, study.parallel, study.validation)
         # Remembered, so that another number of components does not run the tests again.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from pca_core.interpreting.sentences import unweighted_note
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.panels import session, widgets
 from pca_ui.panels.text import markdown
@@ -39,6 +40,8 @@ def warnings(study: Study) -> None:
         with st.container(gap="xsmall"):
             st.warning(markdown(str(warning)), icon=":material/warning:")
             _buttons(warning, f"warning_{number}", "It is fine")
+    if found and study.has_result:
+        widgets.caption(unweighted_note(study.analysis, "These checks"))
 
 
 def advice(study: Study) -> None:

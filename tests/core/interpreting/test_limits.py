@@ -68,8 +68,8 @@ def test_a_sample_of_a_large_table_gives_the_q_of_the_whole_fit():
     table = Data(300, 600).draw(np.random.default_rng(0), 1000)
     a = pc.fit(table[:300])
     found = pc.find_outliers(a, 2)
-    with mock.patch("pca_core.interpreting.held_out.resampled_row_count", return_value=60):
-        q = held_out_q(a, 2, found.table["q"].to_numpy())
+    with mock.patch("pca_core.interpreting.resampling.resampled_row_count", return_value=60):
+        q, _ = held_out_q(a, 2, found.table["q"].to_numpy())
     new = pc.check_new_rows(a, table[300:], found.limits_new)
     assert (len(q), q.mean()) == (60, pytest.approx(new["q"].mean(), rel=0.02))
 

@@ -1,0 +1,107 @@
+"""The limits of Hotelling's T², also under weights and for polychoric scores."""
+
+import numpy as np
+from scipy import optimize, special
+
+from pca_core.base.arrays import Floats, Mask
+from pca_core.fitting.analysis import Analysis
+
+# So many rows, evenly spaced by weight, stand for all.
+_MOST_WEIGHTS = 1_000
+# A lighter row hardly draws the axes its way.
+_HEAVY_SHARE = 0.001
+
+
+def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float, float]:
+    """For the fitted rows, and for new ones. A share `level` of clean rows stays within each."""
+    n, size = analysis.n_rows, analysis.effective_rows
+    k, stretch = _shape(analysis, components)
+    if analysis.weights is None:
+        # With n - 1 components, every row has the same T².
+        quantile = special.betaincinv(k / 2, (n - k - 1) / 2, level) if k < n - 1 else 1
+        fitted = (n - 1) ** 2 / n * quantile
+        new = k * (n - 1) * (n + 1) / (n * (n - k)) * special.fdtri(k, n - k, level)
+    else:
+        fitted = (n - 1) / n * _common_limit(analysis.weights / n, k, level)
+        new = (n - 1) / n * float(_limit_of_strangers(np.array(size), k, level))
+    return float(stretch * fitted), float(stretch * new)
+
+
+def among_the_others(analysis: Analysis, t2: Floats) -> Floats:
+    """Each fitted row's `t2` under a fit without it, but for a common factor.
+
+    A wild row draws an axis to itself, which caps its T². The heavier it is, the lower the cap.
+    """
+    n = analysis.n_rows
+    if analysis.weights is None:
+        return t2 / np.maximum(1 - t2 * n / (n - 1) ** 2, 1e-9)
+    return _without_own_pull(t2 * n / (n - 1), analysis.weights / n)
+
+
+def hidden_by_weight(analysis: Analysis, t2: Floats, components: int, level: float) -> Mask:
+    """The heavy fitted rows whose `t2` passes the limit for a row of their own weight."""
+    beyond = np.zeros(len(t2), dtype=bool)
+    if analysis.weights is not None:
+        shares = analysis.weights / analysis.n_rows
+        heavy = (shares > _HEAVY_SHARE) & (analysis.weights > 1)
+        k, stretch = _shape(analysis, components)
+        limits = _limit_of_strangers(_size_of_the_others(shares)[heavy], k, level)
+        beyond[heavy] = among_the_others(analysis, t2 / stretch)[heavy] > limits
+    return beyond
+
+
+def _shape(analysis: Analysis, components: int) -> tuple[float, float]:
+    """T² behaves as that of so many components, times a factor (Box).
+
+    Polychoric scores are neither uncorrelated nor of the eigenvalues' variance.
+    """
+    if not analysis.pipeline.correlation.is_latent:
+        return components, 1.0
+    scores = analysis.score_columns(range(components))
+    scores = scores / np.sqrt(analysis.components.variances[:components])
+    weighted = scores.T if analysis.weights is None else scores.T * analysis.weights
+    spread = weighted @ scores / (analysis.n_rows - analysis.convention.covariance_ddof)
+    stretch = float((spread**2).sum() / np.trace(spread))
+    return float(np.trace(spread)) / stretch, stretch
+
+
+def _common_limit(shares: Floats, k: float, level: float) -> float:
+    """The distance that the rows pass at the right rate, on average over their `shares`.
+
+    To the other rows, each is a new one. A light row is nearly that in the whole fit too.
+    """
+    sizes = _size_of_the_others(shares)
+    if (n := len(shares)) > _MOST_WEIGHTS:
+        spaced = np.argsort(shares)[(2 * np.arange(_MOST_WEIGHTS) + 1) * n // (2 * _MOST_WEIGHTS)]
+        shares, sizes = shares[spaced], sizes[spaced]
+    factor, spare = _f_terms(sizes, k)
+
+    def excess_rate(distance: float) -> float:
+        ratios = _without_own_pull(distance, shares) / factor
+        return float(special.fdtrc(k, spare, ratios).mean() - (1 - level))
+
+    highest = 2 * float(_limit_of_strangers(sizes.min(), k, level))
+    return float(optimize.brentq(excess_rate, 0, highest, maxiter=500))
+
+
+def _without_own_pull(distance: Floats | float, shares: Floats) -> Floats:
+    """A row's squared Mahalanobis distance, from the mean and covariance of the other rows."""
+    return np.asarray(distance / np.maximum(1 - shares - shares * distance, 1e-9))
+
+
+def _size_of_the_others(shares: Floats) -> Floats:
+    """For each row, the effective number of the other rows."""
+    squares = np.maximum(shares @ shares - shares**2, 1e-300)
+    return np.asarray(((1 - shares) ** 2 / squares).clip(1, len(shares) - 1))
+
+
+def _limit_of_strangers(sizes: Floats, k: float, level: float) -> Floats:
+    """Of a new row's squared Mahalanobis distance from fits of these effective `sizes`."""
+    factor, spare = _f_terms(sizes, k)
+    return np.asarray(factor * special.fdtri(k, spare, level))
+
+
+def _f_terms(sizes: Floats, k: float) -> tuple[Floats, Floats]:
+    """That distance is the first times F(k, the second)."""
+    spare = np.maximum(sizes - k, 1)
+    return k * (sizes + 1) / spare, spare
