@@ -80,7 +80,7 @@ def _common_limit(shares: Floats, k: float, level: float) -> float:
         ratios = _without_own_pull(distance, shares) / factor
         return float(special.fdtrc(k, spare, ratios).mean() - (1 - level))
 
-    highest = 2 * float(_limit_of_strangers(sizes.min(), k, level))
+    highest = 2 * float(_limit_of_strangers(sizes, k, level).max())
     return float(optimize.brentq(excess_rate, 0, highest, maxiter=500))
 
 
