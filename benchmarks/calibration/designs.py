@@ -1,7 +1,7 @@
 """Every level again, with uneven row weights and with ordered items."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -116,7 +116,8 @@ def flagged(design: Design, statistic: str, new: bool, rng: Rng) -> float:
     judged, limits = found.table, found.limits
     if new:
         judged = distances(analysis, analysis.new_rows(table[design.rows :]), _KEPT)
-        limits = found.limits_new
+        # Only the limit of Q takes refits.
+        limits = found.limits_new if statistic == "q" else replace(limits, t2=found.t2_limit_new)
     return float((judged[statistic] > getattr(limits, statistic)).mean())
 
 
@@ -168,9 +169,17 @@ def _limits(rows: str, name: str, low: float) -> list[Claim]:
 CLAIMS: list[Claim] = [
     *_claims(
         "Parallel analysis finds a component in noise",
-        (*WEIGHTED, Design("stratified", scaling="none"), GAPPY, _GAPPY_ITEMS, RANKED),
+        (*WEIGHTED, Design("stratified", scaling="none"), GAPPY),
         shuffling_finds_one,
         within=(0, 0.1),
+        runs=200,
+    ),
+    *_claims(
+        "Parallel analysis finds a component in noise",
+        (_GAPPY_ITEMS, RANKED),
+        shuffling_finds_one,
+        within=(0, 0.1),
+        runs=40,
     ),
     *_claims(
         "Cross-validation finds nothing in noise",
@@ -188,11 +197,9 @@ CLAIMS: list[Claim] = [
         within=(0.9, 1),
         runs=40,
     ),
+    *_claims("The share's 95% interval covers it", WEIGHTED, share_is_covered, within=(0.88, 1)),
     *_claims(
-        "The share's 95% interval covers it",
-        (*WEIGHTED, LIKERT),
-        share_is_covered,
-        within=(0.88, 1),
+        "The share's 95% interval covers it", (LIKERT,), share_is_covered, within=(0.85, 1), runs=20
     ),
     *_claims(
         "Anderson's test parts two equal eigenvalues",

@@ -104,7 +104,7 @@ class _Shuffled:
     def _weighted_spreads(self) -> Floats:
         known, weights = self._sample.known, self._sample.weights
         centred = self._features - known_means(self._features, known, weights)[:, np.newaxis]
-        return np.sqrt(np.average(np.where(known, centred**2, 0), axis=1, weights=weights))
+        return np.sqrt(known_means(centred**2, known, weights))
 
 
 class _Simulated:

@@ -33,8 +33,8 @@ def related_pair(analysis: Analysis) -> tuple[str, str, float] | None:
     weights = weights_at(sample.weights, both.index.to_numpy())
     r = float(_unit_ranks(both, weights).prod(axis=1).sum())
     # In columns that are nearly all one value, only the other cells are evidence.
-    evidence = len(both) - max(both[k].value_counts().max() for k in (i, j)) + 1
-    evidence *= worth(len(both), weights) / len(both)
+    varied = len(both) - max(both[k].value_counts().max() for k in (i, j)) + 1
+    evidence = varied * (worth(len(both), weights) / len(both))
     p_value = special.betainc((evidence - 2) / 2, 0.5, max(1 - r**2, 0)) if evidence > 9 else 1
     if abs(r) < _WEAKEST or p_value * len(chosen) * (len(chosen) - 1) / 2 > _FALSE_FINDS:
         return None

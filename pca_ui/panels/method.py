@@ -79,6 +79,8 @@ def covariance(study: Study) -> None:
     widgets.chart(figure, "covariance")
     if analysis.recipe.scaling == "standard" and convention.sd_ddof < convention.covariance_ddof:
         st.caption("The diagonal is n / (n − 1), not 1, because scikit-learn scales by n.")
+        if analysis.pipeline.correlation.is_latent:
+            st.caption("Every correlation is multiplied by that factor too.")
     if len(corner) < analysis.n_features:
         st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
     if not analysis.moments.has_cross_products:
