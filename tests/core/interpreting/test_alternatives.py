@@ -28,14 +28,14 @@ def test_on_wine_only_the_scaling_matters():
     assert np.abs(centred.sketch.at) == pytest.approx(np.abs(y[:, centred.sketch.plane.axes]))
     assert dependence(found) == (
         f"Yes: your picture depends on the scaling (agreement falls to {int(expected * 100)}%). "
-        "It hardly depends on the logarithm or the worst outliers."
+        "It hardly depends on the transform or the worst outliers."
     )
 
 
 def test_columns_of_one_size_depend_on_nothing():
     table = correlated(200, 12)
     assert dependence(tried(pc.fit(table / table.std() + 50))).startswith(
-        "No: your picture hardly depends on the scaling, the logarithm or the worst outliers."
+        "No: your picture hardly depends on the scaling, the transform or the worst outliers."
     )
 
 
@@ -58,15 +58,15 @@ def test_only_what_bears_on_the_table_is_offered():
 
 
 def test_a_new_step_joins_by_itself(monkeypatch):
-    root = Transform(title="cbrt", function=np.cbrt, inverse=np.exp, floor=0, formula="")
+    root = Transform(title="cbrt", function=np.cbrt, inverse=np.exp, floor=0, formula="", code="")
     monkeypatch.setitem(TRANSFORMS, "cbrt", root)
-    assert "Logarithm: cbrt" in [trial.alternative.title for trial in tried(wine()).trials]
+    assert "Transform: cbrt" in [trial.alternative.title for trial in tried(wine()).trials]
 
 
 def test_what_cannot_be_fitted_is_skipped_and_not_cleared():
     found = tried(pc.fit(correlated(40, 4) - 90))
-    assert "values of 0 or less" in dict(found.skipped)["Logarithm: log(x)"]
-    assert "logarithm" not in dependence(found)
+    assert "values of 0 or less" in dict(found.skipped)["Transform: log(x)"]
+    assert "transform" not in dependence(found)
     assert "no answer" in dependence(tried(pc.fit(B[:2], features=list(B))))
 
 
