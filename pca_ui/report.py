@@ -17,7 +17,7 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.sentences import recommend
+from pca_core.interpreting.sentences import correlations_note, recommend
 from pca_core.interpreting.variables import feature_positions, leading
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.drawing import draw
@@ -90,7 +90,11 @@ def build_report(study: Study) -> bytes:
         features=features,
         eigenvectors=variables.eigenvectors.iloc[shown],
         rows=None if analysis.recipe.matrix else _about_rows(study),
-        notes=(*study.dataset.table.notes, *analysis.notes),
+        notes=(
+            *study.dataset.table.notes,
+            *analysis.notes,
+            *filter(None, [correlations_note(analysis)]),
+        ),
         methods=methods_paragraph(
             analysis, kept, study.dataset.name, parallel, study.dataset.table.options, validation
         ),

@@ -25,7 +25,9 @@ def test_groups_are_named_on_a_late_component_and_beside_a_stronger_number():
     table = planted(rng, 400, 8) * np.arange(16, 0, -2)
     features = list(table)
     table["group"], table["twin"] = np.where(table["x7"] > 0, "up", "down"), table["x7"]
-    reading = pc.summarise(pc.fit(table, features=features, scaling="none", supplementary=["twin"]), 7)
+    reading = pc.summarise(
+        pc.fit(table, features=features, scaling="none", supplementary=["twin"]), 7
+    )
     assert "no structure" not in reading[0]
     (sentence,) = (s for s in reading if s.startswith("PC7"))
     assert "separates the groups of “group”" in sentence

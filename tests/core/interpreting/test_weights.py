@@ -128,7 +128,6 @@ def test_the_highest_group_is_that_of_the_weighted_means():
     [
         (designs.links_a_stranger, (designs.STRATIFIED, "stratum"), 60, 0.01, 0.12),
         (designs.flagged, (designs.STRATIFIED, "t2", False), 10, 0.035, 0.065),
-        (designs.flagged, (designs.BINARY, "t2", False), 5, 0.005, 0.08),
         (designs.flagged, (designs.WIDE, "q", True), 4, 0.01, 0.12),
         (designs.ellipse_holds, (designs.STRATIFIED, "mean"), 25, 0.88, 1),
     ],
@@ -179,6 +178,15 @@ def test_resampling_gives_polychoric_fits_their_gaps():
         pc.cross_validate(a), pc.parallel_analysis(a), pc.find_outliers(a, 1).q_limit_new
     assert all(call.kwargs["gaps"].any() for call in solve.call_args_list)
     assert "polychoric" in checking.no_second_opinion(a)
+
+
+def test_polychoric_limits_shrink_with_the_scores():
+    a = designs.BINARY.analysis(np.random.default_rng(0), (0.8,))
+    ours, plain = (pc.find_outliers(x, 1) for x in (a, a.refit(correlation="pearson")))
+    shrunk = a.scores(1).var().iloc[0] / a.eigenvalues.iloc[0]
+    assert shrunk < 0.85
+    assert ours.t2_limit == pytest.approx(shrunk * plain.t2_limit)
+    assert ours.t2_limit_new == pytest.approx(shrunk * plain.t2_limit_new)
 
 
 def test_many_items_wait_for_a_click():
