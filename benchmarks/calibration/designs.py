@@ -169,17 +169,17 @@ def _limits(rows: str, name: str, low: float) -> list[Claim]:
 CLAIMS: list[Claim] = [
     *_claims(
         "Parallel analysis finds a component in noise",
-        (*WEIGHTED, Design("stratified", scaling="none"), GAPPY),
+        (*WEIGHTED, Design("stratified", scaling="none"), GAPPY, RANKED),
         shuffling_finds_one,
         within=(0, 0.1),
         runs=200,
     ),
     *_claims(
         "Parallel analysis finds a component in noise",
-        (_GAPPY_ITEMS, RANKED),
+        (_GAPPY_ITEMS,),
         shuffling_finds_one,
         within=(0, 0.1),
-        runs=40,
+        runs=120,
     ),
     *_claims(
         "Cross-validation finds nothing in noise",

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import pca_core as pc
 from benchmarks.calibration import designs
@@ -77,6 +78,22 @@ def test_whole_weights_describe_as_repeated_rows_do(twins):
     outline = ellipse(a.score_columns((0, 1))[:7], of_mean=True, weights=a.weights[:7])
     centre = b.score_columns((0, 1))[: counts[:7].sum()].mean(axis=0)
     assert_allclose(outline[:-1].mean(axis=0), centre)
+
+
+@pytest.mark.parametrize("column", ["group", "number"])
+def test_the_corrected_f_test_is_that_of_the_hat_matrices(column):
+    rng = np.random.default_rng(0)
+    frame = correlated(40, 3).assign(group=np.repeat(list("abbc"), 10), number=rng.normal(size=40))
+    a = weighed(frame, rng.lognormal(size=40) * np.repeat([1, 5, 5, 1], 10))
+    w, y, root = a.weights, a.score_columns([0])[:, 0], np.sqrt(a.weights)[:, np.newaxis]
+    design = pd.get_dummies(frame[[column]]).assign(one=1).to_numpy(dtype=float) * root
+    mean, full = (root * (x @ np.linalg.pinv(x)) * root.T for x in (root, design))
+    forms = full - mean, np.diag(w) - full
+    between, within = (y @ form @ y / np.trace(form) for form in forms)
+    freedom = (np.trace(form) ** 2 / np.trace(form @ form) for form in forms)
+    spread = max(np.average(y**2, weights=w**2) / np.average(y**2, weights=w), 1)
+    expected = stats.f.sf(between / within / spread, *freedom)
+    assert find_associations(a, [0], [column]).p_values.iloc[0, 0] == pytest.approx(expected)
 
 
 def test_nearly_equal_weights_give_the_plain_tests(twins):
