@@ -10,11 +10,13 @@ from pca_core.base.arrays import Floats
 from pca_core.base.notes import counted
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
-from pca_ui.charts.figure import Arrow, Mark, Tag
+from pca_ui.charts.figure import Arrow, Density, Line, Mark, Panel, Points, Tag
 from pca_ui.state.view import View
 
 # In pixels: about the plot's height, a character's width and a line's height.
 _PLOT, _CHARACTER, _LINE = 420, 6.2, 17
+# The plot's usual width over its height, and the shares of x and y that are added at either end.
+_ASPECT, _MARGINS = 1.6, (0.18, 0.06)
 
 
 def biplot_stretch(loadings: pd.DataFrame, points: Floats) -> float:
@@ -39,13 +41,35 @@ def arrows_to(tips: pd.DataFrame, colours: Sequence[str] | None = None) -> list[
     return [Arrow((x, y), name, colour=colour) for name, (x, y), colour in looks]
 
 
-def with_labels_apart(marks: Sequence[Mark], extent: float, view: View) -> list[Mark]:
-    """Each arrow's and tag's label takes the nearest free line.
+def with_labels_apart(panel: Panel, view: View) -> Panel:
+    """`panel`, with a free line for each arrow's and tag's label, if it has any."""
+    if not any(isinstance(mark, Arrow | Tag) for mark in panel.marks):
+        return panel
+    # Left to make room for the labels, Plotly would shrink a narrow plot to nothing.
+    drawn = np.vstack([np.zeros((1, 2)), *map(_places, panel.marks)])
+    margin = np.ptp(drawn, axis=0) * _MARGINS
+    low, high = drawn.min(axis=0) - margin, drawn.max(axis=0) + margin
+    x, y = (replace(axis, limits=(low[i], high[i])) for i, axis in enumerate((panel.x, panel.y)))
+    height = ((high - low) / (_ASPECT, 1)).max()
+    return replace(panel, marks=_apart(panel.marks, height, view), x=x, y=y)
 
-    `extent` is the plot's height, in its own units.
-    """
+
+def _places(mark: Mark) -> Floats:
+    """Points by two axes, which span the `mark`."""
+    match mark:
+        case Points() | Line():
+            return mark.at
+        case Arrow() | Tag():
+            return np.array([mark.tip])
+        case Density():
+            return np.column_stack([mark.x[[0, -1]], mark.y[[0, -1]]])
+    return np.empty((0, 2))
+
+
+def _apart(marks: Sequence[Mark], height: float, view: View) -> list[Mark]:
+    """Each label takes the nearest free line. `height` is the plot's, in its own units."""
     # Pixels count downwards.
-    to_screen = np.multiply(view.mirror, (1, -1)) * _PLOT / extent
+    to_screen = np.multiply(view.mirror, (1, -1)) * _PLOT / height
     taken: list[tuple[float, float, float]] = []
 
     def placed(mark: Arrow | Tag) -> Mark:

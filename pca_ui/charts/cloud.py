@@ -88,15 +88,17 @@ class Cloud:
         """The points on these `axes`. `label_mirror`, the axes' directions, asks for labels."""
         count = sum(len(part.places) for part in self._parts)
         few = count <= style.MOST_VECTOR_POINTS
-        size = size or (9 if count <= 300 else 6 if few else 3.5)
-        size = size / 2 if len(axes) == 3 else size
+        scale = 0.5 if len(axes) == 3 else 1
         sides = self._label_sides(label_mirror) if label_mirror else {}
         limits = self._gradient_limits()
-        fitted = self._points(axes, size, sides.get(self), limits, in_legend)
+        fitted = self._points(
+            axes, scale * (size or _size(count)), sides.get(self), limits, in_legend
+        )
         marks: list[Mark] = [replace(mark, opacity=0.85 if few else 0.55) for mark in fitted]
         if extra := self.supplementary:
             # Larger, as an outline is fainter than a filled shape.
-            opened = extra._points(axes, size + 2, sides.get(extra), limits, in_legend)
+            larger = scale * (size or _size(len(extra.places))) + 1.5
+            opened = extra._points(axes, larger, sides.get(extra), limits, in_legend)
             marks += [_opened(mark, fitted) for mark in opened]
             if in_legend:
                 marks.append(ColourKey("", {"Supplementary": style.INK}, is_open=True))
@@ -296,6 +298,10 @@ def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, m
     labels = analysis.row_names(rows) if has_names and len(rows) <= style.MOST_LABELS else None
     looks = (column, groups, gradient, shapes)
     return Cloud(points[places], places, len(points), rows + 1, names, *looks, filled, labels)
+
+
+def _size(count: int) -> float:
+    return 9 if count <= 300 else 6 if count <= style.MOST_VECTOR_POINTS else 3.5
 
 
 def _opened(mark: Points, fitted: list[Points]) -> Points:

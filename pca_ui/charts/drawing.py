@@ -6,9 +6,21 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from pca_ui.charts import style
-from pca_ui.charts.figure import Arrow, Axis, Callout, Figure, Guide, Mark, Panel, Points, Tag
+from pca_ui.charts.figure import (
+    Arrow,
+    Axis,
+    Callout,
+    Density,
+    Figure,
+    Guide,
+    Mark,
+    Panel,
+    Points,
+    Tag,
+)
 from pca_ui.charts.traces import Surface, plain, traces_of
 
+_CROWD = 2_000
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 _DOUBT_STAMP = {
     **{"text": "In doubt", "font": {"color": style.ALERT, "size": 13}, "showarrow": False},
@@ -58,7 +70,9 @@ def _traces(panel: Panel, ink: str) -> list[Any]:
     rows = (m for m in panel.marks if isinstance(m, Points) and m.row_numbers is not None)
     webgl = sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
     has_open = any(isinstance(mark, Points) and mark.is_open for mark in panel.marks)
-    surface = Surface(ink, webgl, panel.z is not None, has_open)
+    drawn = sum(len(m.at) for m in panel.marks if isinstance(m, Points) and not m.is_open)
+    is_crowded = drawn > _CROWD or any(isinstance(mark, Density) for mark in panel.marks)
+    surface = Surface(ink, webgl, panel.z is not None, has_open, is_crowded)
     return [trace for mark in panel.marks for trace in traces_of(mark, surface)]
 
 

@@ -59,8 +59,8 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
-        marks = with_labels_apart(marks, 2.2 * np.abs(cloud.points[:, 1]).max(), view)
-    figure = _figure_of(cloud, [_plane(analysis, axes, view, marks)], "The rows' scores", height)
+    panel = with_labels_apart(_plane(analysis, axes, view, marks), view)
+    figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
 
@@ -146,7 +146,7 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = _plane(analysis, axes, view, with_labels_apart(marks, 1.9, view))
+    panel = with_labels_apart(_plane(analysis, axes, view, marks), view)
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 

@@ -48,6 +48,8 @@ class Surface:
     in_3d: bool
     # Whether an open shape has a meaning of its own here.
     has_open: bool = False
+    # Whether the points lie so thick that an outline alone would be lost in them.
+    is_crowded: bool = False
 
 
 def plain(text: object, longest: int | None = None) -> str:
@@ -105,8 +107,14 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
             texttemplate="%{customdata}" if names is None else labels,
             textposition=_COMPASS[mark.label_sides],
             textfont={"size": 11},
-            cliponaxis=False,
         )
+        if not surface.webgl:
+            trace.update(cliponaxis=False)
+    if mark.is_open and surface.is_crowded and not surface.in_3d:
+        paper = style.LIGHT_TEXT if surface.ink == style.DARK_TEXT else style.DARK_TEXT
+        backing = {"size": mark.size, "symbol": _symbol(mark.shape, surface), "color": paper}
+        plate = _scatter(surface)(x=trace.x, y=trace.y, **_legend_entry("", mark.group))
+        return [plate.update(mode="markers", marker=backing, hoverinfo="skip"), trace]
     return [trace]
 
 

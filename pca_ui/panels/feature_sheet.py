@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 import streamlit as st
-from pca_core.reading.feature_information import information_of
 
-from pca_core.base.notes import quoted
+from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session, text, widgets
 from pca_ui.state import describing
 from pca_ui.state.dataset import FeatureSheet, Source
@@ -21,11 +20,11 @@ def offer(study: Study) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
-            "Use it as feature information",
+            "Join the feature information",
             icon=":material/join_left:",
             on_click=session.act(lambda desk: desk.join_features(sheet)),
         )
-        widgets.caption(f"The sheet {quoted(sheet.sheet)} has a row for most of these columns.")
+        st.caption(f"The sheet {text.name(sheet.sheet)} has a row for most of these columns.")
 
 
 def feature_information(study: Study) -> None:

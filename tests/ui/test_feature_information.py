@@ -179,7 +179,7 @@ def test_the_pages_offer_it_and_show_it_only_where_there_is_some():
     app.desk.tabs.update(variables="Ranked", data="More information")
     assert "Colour features by" not in [box.label for box in app.go("variables").selectbox]
     app.desk.upload("book", BOOK)
-    (offer,) = (b for b in app.go("data").button if b.label == "Use it as feature information")
+    (offer,) = (b for b in app.go("data").button if b.label == "Join the feature information")
     assert offer.click().run().selectbox(key="feature_names").value == "Label"
     assert not app.go("variables").selectbox(key="feature_colour").select("rsd").run().exception
     app.desk.tabs.update(variables="Table")

@@ -72,6 +72,12 @@ def test_both_kinds_of_row_together_stay_within_the_limit():
     assert "Every row was fitted" not in figure.caption
 
 
+def test_a_few_among_thousands_are_still_labelled():
+    a = pc.fit(correlated(6000, 3), supplementary_rows=[7])
+    labelled = [t for t in draw(projection(study_of(a, row_labels=True))).data if "text" in t.mode]
+    assert [list(trace.customdata) for trace in labelled] == [[8]]
+
+
 @pytest.mark.parametrize("chart", [circle, projection])
 def test_a_supplementary_copy_of_a_feature_gets_its_arrow_dashed_and_signed(chart):
     a = pc.fit(FRAME, **ROLES, supplementary=["copy", "opposite"])
