@@ -86,7 +86,7 @@ def _filled_cells(measured: Measured) -> Notes:
         f"{joined(f'{numbers[n]:,} in {quoted(n)}' for n in worst)}."
     )
     if encoder.is_latent:
-        note += " They only place their rows, and have no part in the correlations."
+        note += " The correlations do not use them."
     elif share > MANY_FILLED and fill.weakens_correlations:
         note = Caution(f"{note} That weakens the correlations.")
     elif share > MANY_FILLED and fill.mixes_columns and not fill.is_pairwise:
@@ -111,8 +111,8 @@ def _pairs(measured: Measured, solution: Solution) -> Iterator[str]:
         yield from _on_latent_variables(measured)
     if solution.repair:
         yield Caution(
-            f"The {'polychoric' if latent else 'pairwise'} matrix had negative eigenvalues, and was "
-            "repaired. They were set to 0. "
+            f"The {'polychoric' if latent else 'pairwise'} matrix had negative eigenvalues, and "
+            "was repaired. They were set to 0. "
             f"To keep the total variance, {100 * solution.repair:.3g}% of it was taken from the "
             "smallest of the others. The leading components are unchanged."
         )
