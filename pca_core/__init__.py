@@ -21,6 +21,7 @@ from pca_core.reading.feature_information import join_features
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
+from pca_core.suggesting.practice import usual_practice
 from pca_core.suggesting.review import analyse
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "save_analysis",
     "suggest_recipe",
     "summarise",
+    "usual_practice",
     "varimax",
     "write_script",
     "write_tables",
