@@ -10,6 +10,7 @@ from pca_core.base.arrays import Floats
 from pca_core.fitting.model import Model
 from pca_core.interpreting.grouping import density
 from pca_core.interpreting.outlines import outline_groups, shrinkage
+from pca_core.interpreting.sentences import unweighted_note
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.arrows import arrows_to, biplot_arrows, biplot_stretch, with_labels_apart
@@ -48,9 +49,10 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     else:
         rings, meaning = cloud.rings(analysis.n_numbers)
         marks, captions = [*marks, *rings], [cloud.caption, meaning]
+    captions.append(unweighted_note(analysis, "The shades" if as_density else "The points' sizes"))
     if len(axes) == 2 and view.outline != "none":
         scores, shrunk = analysis.score_columns(axes), shrinkage(analysis, axes)
-        outlines = outline_groups(scores, cloud.groups, view.outline, shrunk)
+        outlines = outline_groups(scores, cloud.groups, view.outline, shrunk, analysis.weights)
         marks += [
             Line(path, cloud.colour_of(code), group=code, width=1.5, filled=True)
             for code, path in outlines.paths.items()
@@ -59,8 +61,8 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
-        marks = with_labels_apart(marks, 2.2 * np.abs(cloud.points[:, 1]).max(), view)
-    figure = _figure_of(cloud, [_plane(analysis, axes, view, marks)], "The rows' scores", height)
+    panel = with_labels_apart(_plane(analysis, axes, view, marks), view)
+    figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
 
@@ -146,7 +148,7 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = _plane(analysis, axes, view, with_labels_apart(marks, 1.9, view))
+    panel = with_labels_apart(_plane(analysis, axes, view, marks), view)
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 import pandas as pd
-from pca_core.reading.feature_information import information_of
 
 import pca_core as pc
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import quoted
+from pca_core.reading.feature_information import information_of
 from pca_ui.state.dataset import Dataset, FeatureSheet, Source
 
 # Other sheets are read unasked only where that is quick.
