@@ -155,7 +155,8 @@ def test_a_study_with_no_result_offers_the_remedies_too(app):
 def test_a_clash_of_choices_can_be_settled_while_there_is_no_result(app):
     clash = {"scaling": "pareto", "correlation": "spearman"}
     app.change(lambda study: study.with_features((), **clash).with_features(["x0", "x1"]))
-    assert "correlation" in lines(page := app.go("prepare"))
+    page = app.go("prepare")
+    assert "correlation" in lines(page)
     page.button(key="result_remedy_0").click().run()
     assert app.study.has_result
 
