@@ -25,16 +25,26 @@ pytestmark = [
 
 
 @pytest.fixture
-def a(field, name):
-    return pc.fit(mixed(), features=FEATURES, **{field: name})
+def frame(name):
+    """Polychoric correlations take only ordered answers."""
+    table = mixed()
+    if name == "polychoric":
+        table["site"] = pd.factorize(table["site"])[0]
+        table[FEATURES] = (table[FEATURES].rank(pct=True) * 5).round()
+    return table
+
+
+@pytest.fixture
+def a(frame, field, name):
+    return pc.fit(frame, features=FEATURES, **{field: name})
 
 
 def is_default(field, name):
     return getattr(pc.Recipe(), field) == name
 
 
-def test_it_changes_the_result_and_the_methods_paragraph(a, field, name):
-    usual = pc.fit(mixed(), features=FEATURES)
+def test_it_changes_the_result_and_the_methods_paragraph(a, frame, field, name):
+    usual = pc.fit(frame, features=FEATURES)
 
     def preparation(analysis):
         return methods_paragraph(analysis, 2, "trial").partition("The components")[0]
@@ -47,37 +57,39 @@ def test_it_changes_the_result_and_the_methods_paragraph(a, field, name):
     assert same == (preparation(a) == preparation(usual)) == is_default(field, name)
 
 
-def test_a_new_row_scores_alone_as_it_did_in_the_fit(a):
-    frame = mixed()
-    alone = pd.concat(a.transform(frame.loc[[row]]) for row in a.rows[:13])
+def test_a_new_row_scores_alone_as_it_did_in_the_fit(a, frame):
+    # A change needs the row before.
+    before = int(a.recipe.differences != "none")
+    alone = pd.concat(a.transform(frame.loc[row - before : row]) for row in a.rows[:13])
     assert_allclose(alone, a.scores()[:13], atol=1e-9)
 
 
 @pytest.mark.parametrize("include_data", [True, False])
-def test_it_survives_the_saved_file_and_pickling(a, include_data, tmp_path):
+def test_it_survives_the_saved_file_and_pickling(a, frame, include_data, tmp_path):
     pc.save_analysis(a, tmp_path / "a.pca", include_data=include_data)
     for model in (pc.load_analysis(tmp_path / "a.pca").model, pickle.loads(pickle.dumps(a))):
         assert model.recipe == a.recipe
         # The nearest rows are not saved without the data, so then only complete rows are scored.
-        new = mixed().dropna() if a.recipe.missing == "knn" and not include_data else mixed()
+        new = frame.dropna() if a.recipe.missing == "knn" and not include_data else frame
         assert_allclose(model.transform(new), a.scores().reindex(new.index).dropna(), atol=1e-9)
 
 
-def test_fewer_columns_give_what_a_fresh_fit_does(a):
+def test_fewer_columns_give_what_a_fresh_fit_does(a, frame):
     fewer = ["x0", "x1", "x3", "x4", "site"]
-    fresh = pc.fit(mixed(), a.recipe, features=fewer)
+    fresh = pc.fit(frame, a.recipe, features=fewer)
     assert_allclose(a.refit(features=fewer).scores(3), fresh.scores(3), atol=1e-9)
 
 
-def test_all_components_give_the_data_back_where_that_is_offered(a):
+def test_all_components_give_the_data_back_where_that_is_offered(a, frame):
     sheets = result_sheets(a, a.rank)
     assert ("reconstruction" in sheets) == a.pipeline.can_be_undone
     if a.pipeline.can_be_undone:
-        assert_allclose(sheets["reconstruction"].build()["x0"], mixed()["x0"][a.rows])
+        given = a.frame if a.pipeline.differences else frame
+        assert_allclose(sheets["reconstruction"].build()["x0"], given["x0"][a.rows], atol=1e-9)
 
 
-def test_the_command_takes_it_and_its_script_repeats_it(a, field, name, tmp_path, capsys):
-    mixed().to_csv(file := tmp_path / "data.csv", index=False)
+def test_the_command_takes_it_and_its_script_repeats_it(a, frame, field, name, tmp_path, capsys):
+    frame.to_csv(file := tmp_path / "data.csv", index=False)
     flags = [f"--{field.replace('_', '-')}", name, "--features", ",".join(FEATURES)]
     assert main(["fit", str(file), *flags, "--out", str(tmp_path)]) == 0
     assert_allclose(run_script(tmp_path, file), a.scores(2), atol=1e-8)
@@ -87,9 +99,9 @@ def test_the_command_takes_it_and_its_script_repeats_it(a, field, name, tmp_path
     assert_allclose(projected.filter(like="PC"), a.scores(2), atol=1e-9)
 
 
-def test_prepare_has_a_control_for_it(a, field, name):
+def test_prepare_has_a_control_for_it(a, frame, field, name):
     app = App()
-    app.desk.upload("data.csv", mixed().to_csv(index=False).encode())
+    app.desk.upload("data.csv", frame.to_csv(index=False).encode())
     app.change(lambda study: study.with_choices(features=FEATURES))
     control = app.step(field).segmented_control(key=field)
     assert CHOICES[field].options[name].title in control.options

@@ -82,7 +82,8 @@ def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
 
 def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
     """One note for each reason why columns are not features."""
-    used = {*(recipe.features or ()), *recipe.outside_columns}
+    outside = supplementary_columns(frame, recipe)
+    used = {*(recipe.features or ()), *recipe.outside_columns, *outside}
     unused = frame[[name for name in frame.columns.tolist() if name not in used]]
     by_kind: dict[Kind, list[str]] = {}
     for name, kind in column_kinds(unused).items():
@@ -98,8 +99,10 @@ def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
         notes.append(
             f"{quoted(recipe.label)} is the label: it colours the plots, and is not analysed."
         )
-    if recipe.supplementary and (outside := supplementary_columns(frame, recipe)):
-        notes.append(f"Supplementary, so set against the components only: {named(outside)}.")
+    if outside:
+        notes.append(
+            f"Not analysed, but set against the components as supplementary: {named(outside)}."
+        )
     texts = unused.select_dtypes(exclude=["number", "datetime", "datetimetz", "bool"])
     disguised = [
         name

@@ -88,7 +88,7 @@ COUNTS = Practice(
     help="Reads of each gene or taxon, with a sample in each row.",
     looks_like="counts, such as sequencing gives",
     prepared_as="counts",
-    why="Otherwise PC1 often shows how deeply each sample was read.",
+    why="Without their usual steps, PC1 often shows how deeply each sample was read.",
     recognises=_recognises,
     plan=_plan,
 )

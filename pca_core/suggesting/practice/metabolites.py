@@ -114,7 +114,7 @@ METABOLITES = Practice(
     help="Concentrations or peak areas from NMR or mass spectrometry, with any pooled controls.",
     looks_like="amounts of metabolites",
     prepared_as="metabolites",
-    why="Otherwise PC1 often shows how dilute each sample was, and a few high values steer it.",
+    why="Without their usual steps, PC1 often shows how dilute each sample was.",
     recognises=_recognises,
     plan=_plan,
 )

@@ -72,7 +72,7 @@ SPECTRA = Practice(
     help="A curve in each row, as from NIR, infrared or Raman.",
     looks_like="spectra",
     prepared_as="spectra",
-    why="Otherwise PC1 often shows the baseline and the scatter of light, and not the chemistry.",
+    why="Without their usual steps, PC1 often shows the baseline and the scatter of light.",
     recognises=_recognises,
     plan=_plan,
 )
