@@ -9,6 +9,7 @@ analysis = study.analysis
 kept = study.kept
 covered = "the matrix" if study.recipe.matrix else f"all {counted(analysis.n_rows, 'fitted row')}"
 widgets.lead(f"Everything here covers {covered} and your {counted(kept, 'kept component')}.")
+exports.further_results(study)
 widgets.tabs(
     "export",
     {

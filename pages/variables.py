@@ -5,6 +5,7 @@ from functools import partial
 from pca_core.interpreting.sentences import correlations_note
 from pca_core.interpreting.variables import feature_positions
 from pca_ui.panels import robustness, session, variables, widgets
+from pca_ui.panels.further import descriptions, questionnaire
 
 study = session.study_with_result()
 analysis = study.analysis
@@ -15,9 +16,12 @@ if analysis.rank > 1:
     views["Correlation circle"] = variables.circle
 views |= {
     "Table": variables.table,
+    "Described": descriptions.panel,
     "Varimax": robustness.rotated,
     "Stability": robustness.stability,
 }
+if questionnaire.is_offered(study):
+    views["Questionnaire"] = questionnaire.panel
 tab = session.open_tab("variables")
 widgets.lead(variables.lead(study, tab if tab in views else next(iter(views))))
 widgets.caption(correlations_note(analysis))

@@ -14,6 +14,8 @@ import pca_core as pc
 from pca_core.base.notes import Caution
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
+from pca_core.exporting.further.catalogue import Also
+from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
@@ -24,12 +26,14 @@ from pca_core.suggesting.review import input_files
 from pca_ui.charts.drawing import draw
 from pca_ui.charts.features import curves, heat_map
 from pca_ui.charts.figure import Figure
+from pca_ui.charts.further.catalogue import FIGURES
 from pca_ui.charts.outliers import outlier_chart
 from pca_ui.charts.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.supplementary import supplementary_kinds
 from pca_ui.charts.variance import error_curve, scree
 from pca_ui.server.locations import STATIC
+from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
@@ -43,7 +47,12 @@ _TEMPLATES.tests["caution"] = lambda note: isinstance(note, Caution)
 
 
 def write_report(
-    analysis: pc.Analysis, path: str | PathLike[str], components: int = 2, *, name: str = "data"
+    analysis: pc.Analysis,
+    path: str | PathLike[str],
+    components: int = 2,
+    *,
+    name: str = "data",
+    also: Also = (),
 ) -> None:
     """Write the report as one HTML file.
 
@@ -52,9 +61,11 @@ def write_report(
         path: Where to write.
         components: How many are kept.
         name: What the report calls the data set.
+        also: Further results: their names, or each one's options by its name.
     """
     table, path = pc.Table(analysis.source, pc.ReadOptions(), ()), Path(path)
     study = Study.detached(name, table, analysis, View(components=components))
+    study = further.requiring(study, also)
     write_files(path.parent, {path.name: lambda: build_report(study)}, input_files(analysis))
 
 
@@ -77,10 +88,12 @@ def build_report(study: Study) -> bytes:
     else:
         features = curves(positions, variables.correlations, "Correlation", alt)
 
+    findings = further.exported(study)
     page = _TEMPLATES.get_template("report.html.jinja").render(
         name=study.dataset.name,
         analysis=analysis,
         kept=kept,
+        cell=_cell,
         plotly=Markup(get_plotlyjs()),
         embedded=partial(_embedded, in_doubt=bool(analysis.doubts)),
         doubt=doubt_sentence(analysis),
@@ -99,8 +112,15 @@ def build_report(study: Study) -> bytes:
             *filter(None, [correlations_note(analysis)]),
         ),
         methods=methods_paragraph(
-            analysis, kept, study.dataset.name, parallel, study.dataset.table.options, validation
+            analysis,
+            kept,
+            study.dataset.name,
+            parallel,
+            study.dataset.table.options,
+            validation,
+            findings.values(),
         ),
+        further=[_section(study, name, finding) for name, finding in findings.items()],
     )
     return page.encode()
 
@@ -137,6 +157,21 @@ def _about_supplementary(study: Study) -> dict[str, object]:
         "tables": [(t, x.head(_MOST_TABLE_ROWS), len(x)) for t, x in tables.items() if len(x)],
         "formats": [*["{:.4g}"] * found.correlations.shape[1], "{:,}"],
     }
+
+
+def _section(study: Study, name: str, finding: Finding) -> dict[str, object]:
+    return {
+        "title": study.view.further.request(name).title,
+        "reading": finding.reading(),
+        "figures": FIGURES[name](study, finding) if name in FIGURES else [],
+        "tables": finding.summaries(),
+    }
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float | np.floating):
+        return "–" if np.isnan(value) else f"{value:.4g}"
+    return f"{value:,}" if isinstance(value, int | np.integer) else value
 
 
 def _embedded(figure: Figure, *, in_doubt: bool) -> Markup:

@@ -16,6 +16,8 @@ PAGES = {
     "variance": "bar_chart",
     "projection": "scatter_plot",
     "variables": "stacked_bar_chart",
+    "groups": "workspaces",
+    "rows": "table_rows",
     "outliers": "troubleshoot",
     "compare": "compare",
     "export": "download",

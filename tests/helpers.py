@@ -92,3 +92,12 @@ def needs(found, reason):
     """Skip for a reason, except in CI, where nothing may be skipped."""
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def reproduced(analysis, folder, components, also):
+    """The tables that the script saves for the further results in `also`, by name."""
+    pc.write_script(analysis, folder, components, also=also)
+    with mock.patch("sys.argv", ["", str(folder / "cleaned.csv")]):
+        with contextlib.redirect_stdout(io.StringIO()):
+            runpy.run_path(str(folder / "reproduce.py"))
+    return {path.stem: pd.read_csv(path) for path in (folder / "reproduced").glob("*.csv")}

@@ -1,10 +1,12 @@
 """A methods paragraph: each step's own sentence, then the solver's and the result's."""
 
+from collections.abc import Iterable
 from importlib.metadata import version
 
 from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.further.request import Finding
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
@@ -23,6 +25,7 @@ def methods_paragraph(
     parallel: ParallelAnalysis | None = None,
     options: ReadOptions | None = None,
     validation: CrossValidation | None = None,
+    further: Iterable[Finding] = (),
 ) -> str:
     """For `components` kept, of the data set `name`, as `options` read it."""
     sentences = [
@@ -49,6 +52,7 @@ def methods_paragraph(
             f"suggested {'at least ' if validation.cut_short else ''}{validation.components}.",
             sample_note(analysis, validation.rows),
         ]
+    sentences += [finding.methods() for finding in further]
     sentences.append(
         f"Software: PCA Workbench {VERSION}, NumPy {version('numpy')}, pandas "
         f"{version('pandas')}, SciPy {version('scipy')}."

@@ -4,7 +4,7 @@ Users' text reaches the script only through `literal`, never through a comment.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 
 import jinja2
@@ -16,6 +16,8 @@ from pca_core.base.literals import literal
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
+from pca_core.exporting.further.catalogue import Also, findings_of
+from pca_core.exporting.further.request import Finding, ScriptPart
 from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
 from pca_core.exporting.spreadsheets import inert, to_csv
 from pca_core.fitting.analysis import Analysis
@@ -52,6 +54,7 @@ def write_script(
     *,
     source: str | PathLike[str] | bytes | None = None,
     options: ReadOptions | None = None,
+    also: Also = (),
 ) -> None:
     """Write reproduce.py, and cleaned.csv unless pandas alone can read the original file.
 
@@ -61,22 +64,31 @@ def write_script(
         components: How many scores it prints. None means all.
         source: The file that was read, as a path or as bytes. It is never written over.
         options: How it was read.
+        also: Further results: their names, or each one's options by its name.
     """
     data = None if source is None else file_bytes(source)
     if data is not None:
         options = read_table(data, options).options
-    script = build_script(analysis, analysis.checked_count(components), data, options)
+    kept = analysis.checked_count(components)
+    script = build_script(analysis, kept, data, options, findings_of(analysis, kept, also))
     named = [source] if isinstance(source, str | PathLike) else []
     write_files(folder, script.files(), [*named, *input_files(analysis)])
 
 
 def build_script(
-    analysis: Analysis, components: int, data: bytes | None, options: ReadOptions | None
+    analysis: Analysis,
+    components: int,
+    data: bytes | None,
+    options: ReadOptions | None,
+    further: Iterable[Finding] = (),
 ) -> Script:
     """The script for `components` scores. `data` is the file, if any, as `options` read it."""
+    parts = [finding.script() for finding in further]
     if analysis.recipe.matrix:
-        return _matrix_script(analysis, components)
+        return _matrix_script(analysis, components, parts)
     pipeline, facts, source = analysis.pipeline, analysis.facts(), analysis.source
+    read = [name for part in parts for name in part.columns]
+    facts = replace(facts, used={*facts.used, *read})
     cleaned = cleaned_columns(source, list(facts.used))
     texts = cleaned.select_dtypes("category").columns.tolist()
     arguments = None
@@ -96,7 +108,8 @@ def build_script(
     text = _TEMPLATES.get_template("reproduce.py.jinja").render(
         version=VERSION,
         doubt=doubt_sentence(analysis),
-        imports=sorted(imports),
+        imports=sorted(imports | _imports(parts)),
+        further=["\n".join(part.lines) for part in parts],
         arguments=arguments,
         marker=marker,
         text_types=dict.fromkeys(map(inert, texts), "str"),
@@ -132,11 +145,17 @@ def _row_lines(pipeline: Pipeline, facts: Facts) -> str:
     return "\n".join([*lines, *(line for step in others for line in step.script(facts))])
 
 
-def _matrix_script(analysis: Analysis, components: int) -> Script:
+def _imports(parts: list[ScriptPart]) -> set[str]:
+    return {line for part in parts for line in ("from pathlib import Path", *part.imports)}
+
+
+def _matrix_script(analysis: Analysis, components: int, parts: list[ScriptPart]) -> Script:
     text = _TEMPLATES.get_template("reproduce_matrix.py.jinja").render(
         version=VERSION,
         doubt=doubt_sentence(analysis),
         scaling=analysis.pipeline.scaling,
+        imports=sorted({"import sys", *_imports(parts)}),
+        further=["\n".join(part.lines) for part in parts],
         components=components,
         convention=analysis.convention,
     )

@@ -1,30 +1,33 @@
 """The result tables, ready to be written: identifying columns first, and no index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from os import PathLike
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
 from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
+from pca_core.exporting.further.catalogue import Also, findings_of
+from pca_core.exporting.further.request import Finding
+from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.exporting.supplementary import supplementary_sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.filled import FILLED, filled_column
 from pca_core.interpreting.outliers import Outliers
 from pca_core.interpreting.variables import describe_variables, reconstruction
-from pca_core.preparing.recipe import Recipe
 from pca_core.suggesting.review import input_files
 
 
-def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
-    """Every table that `analysis` can give, by its file's name."""
+def result_sheets(
+    analysis: Analysis, components: int, further: Iterable[Finding] = ()
+) -> dict[str, Sheet]:
+    """Every table that `analysis` and the `further` results give, by its file's name."""
     k, n, p = analysis.checked_count(components), analysis.n_rows, analysis.n_features
-    ids, aside = 1 + len(_identifying(analysis.recipe)), len(analysis.supplementary or ())
+    ids, aside = 1 + len(identifying(analysis.recipe)), len(analysis.supplementary or ())
     filled = analysis.filled_share > 0 or bool(
         analysis.supplementary and filled_column(analysis.supplementary)
     )
@@ -80,7 +83,11 @@ def result_sheets(analysis: Analysis, components: int) -> dict[str, Sheet]:
 
 
 def write_tables(
-    analysis: Analysis, folder: str | PathLike[str], components: int | None = None
+    analysis: Analysis,
+    folder: str | PathLike[str],
+    components: int | None = None,
+    *,
+    also: Also = (),
 ) -> None:
     """Write each table as CSV, and all of them as tables.xlsx.
 
@@ -88,8 +95,10 @@ def write_tables(
         analysis: The result.
         folder: Where to write. Nothing there changes unless every file can be made.
         components: How many are kept. None means all.
+        also: Further results: their names, or each one's options by its name.
     """
-    sheets = result_sheets(analysis, analysis.checked_count(components))
+    kept = analysis.checked_count(components)
+    sheets = result_sheets(analysis, kept, findings_of(analysis, kept, also))
     files = {f"{name}.csv": sheet.csv for name, sheet in sheets.items()}
     write_files(
         folder,
@@ -142,22 +151,3 @@ def outliers_table(analysis: Analysis, found: Outliers) -> pd.DataFrame:
         flagged=(found.excess() > 1).astype(int), **filled_column(analysis.fitted)
     )
     return beside_ids(values, analysis.frame, analysis.rows, analysis.recipe)
-
-
-def beside_ids(
-    values: pd.DataFrame, frame: pd.DataFrame, rows: Ints, recipe: Recipe
-) -> pd.DataFrame:
-    """`values` after each row's number (from 1), id, date and label."""
-    names = [name for name in _identifying(recipe) if name in frame]
-    ids = frame[names].iloc[rows].reset_index(drop=True)
-    numbers = pd.DataFrame({"row": np.asarray(rows) + 1})
-    table = pd.concat([numbers, ids, values.reset_index(drop=True)], axis=1)
-    # Where names clash, the results keep theirs.
-    headings = unique_names([*values.columns, *ids.columns, "row"])[0]
-    width = values.shape[1]
-    return table.set_axis([headings[-1], *headings[width:-1], *headings[:width]], axis=1)
-
-
-def _identifying(recipe: Recipe) -> list[str]:
-    roles = (recipe.id_column, recipe.series_column, recipe.date_column, recipe.label)
-    return [name for name in dict.fromkeys(roles) if name is not None]

@@ -23,6 +23,7 @@ from pca_core.suggesting.suggestion import Weight
 from pca_ui.command.flags import reading_options, recipe_changes
 from pca_ui.command.printing import check_output, listed
 from pca_ui.report import build_report
+from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
@@ -42,8 +43,11 @@ def fit(given: argparse.Namespace) -> None:
         kept = analysis.components_for(given.variance)
     kept = analysis.checked_count(kept)
     notes = (*review.table.notes, *analysis.notes)
+    view = View(components=kept, target=given.variance)
+    study = Study.detached(given.file.name, review.table, analysis, view)
+    study = further.requiring(study, dict(given.also))
     if given.out:
-        notes += _write(review, kept, given)
+        notes += _write(review, study, given)
 
     shown = analysis.variance_table().head(max(kept, _MOST_PRINTED_COMPONENTS))
     formats: list[Callable[..., str]] = ["{:.7g}".format, "{:.2%}".format, "{:.2%}".format]
@@ -51,6 +55,8 @@ def fit(given: argparse.Namespace) -> None:
     share = analysis.cumulative_ratio.iloc[kept - 1]
     print(f"\nKept {kept:,} of {counted(analysis.rank, 'component')}: {share:.2%} of the variance.")
     print(listed(notes), end="")
+    for name, finding in further.exported(study).items():
+        print(f"\n{study.view.further.request(name).title}:\n{listed(finding.reading())}", end="")
     _print_suggestions(review)
 
 
@@ -124,16 +130,20 @@ def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace
     return recipe
 
 
-def _write(review: Review, kept: int, given: argparse.Namespace) -> Notes:
+def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
     analysis, table, name = review.analysis, review.table, given.file.name
-    study = Study.detached(name, table, analysis, View(components=kept, target=given.variance))
+    kept, findings = study.kept, further.exported(study).values()
     sheets = result_sheets(analysis, kept)
-    script = build_script(analysis, kept, review.data, table.options)
+    script = build_script(analysis, kept, review.data, table.options, findings)
     original = Original(name, review.data, review.options)
     samples = Original(given.samples.name, file_bytes(given.samples)) if given.samples else None
-    saved = Saved(analysis, kept, table.options, name, table.notes, {}, original, samples)
+    view = study.view.model_dump(
+        mode="json", include={"further", "exported"}, exclude_defaults=True
+    )
+    saved = Saved(analysis, kept, table.options, name, table.notes, view, original, samples)
     saved = replace(saved, features=_feature_file(given))
     files = {f"{name}.csv": sheets[name].csv for name in _WRITTEN_TABLES if name in sheets}
+    files |= {f"{name}.csv": x.csv for found in findings for name, x in found.sheets().items()}
     files["report.html"] = partial(build_report, study)
     files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)
     write_files(given.out, {**files, **script.files(), **doubt_file(analysis)}, _inputs(given))

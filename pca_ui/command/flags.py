@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 import pca_core as pc
 from pca_core.base.notes import quoted
+from pca_core.exporting.further.catalogue import NAMES, Further
 from pca_core.preparing.choices import CHOICES, SELECTIONS
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.limiting_gaps import LimitGaps
@@ -113,6 +114,15 @@ def row_filter(rule: str) -> pc.RowFilter:
         low, _, high = map(_end, rest.partition(".."))
         return pc.RowFilter(column, keep=sign == "=", low=low, high=high)
     return pc.RowFilter(column, [value.strip() for value in rest.split(",")], sign == "=")
+
+
+def further_result(text: str) -> tuple[str, dict[str, object]]:
+    """A name and its options, from text such as clusters:method=kmeans,count=3. A list is a+b."""
+    name, _, options = text.partition(":")
+    pairs = (option.partition("=") for option in options.split(",") if option)
+    fields = type(Further().request(name)).model_fields if name in NAMES else {}
+    lists = {key for key, field in fields.items() if "tuple" in str(field.annotation)}
+    return name, {key: value.split("+") if key in lists else value for key, _, value in pairs}
 
 
 def _rule(text: str) -> pc.RowFilter:

@@ -10,9 +10,9 @@ import pca_core as pc
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import Caution, Notes, counted, quoted
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.identifying import beside_ids
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.spreadsheets import to_csv
-from pca_core.exporting.tables import beside_ids
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.interpreting.new_outliers import failing, judged

@@ -9,9 +9,10 @@ from typing import Any, NoReturn
 
 import pca_core as pc
 from pca_core.base.version import VERSION
+from pca_core.exporting.further.catalogue import NAMES
 from pca_core.suggesting.practice import PRACTICES
 from pca_ui.command.fit import fit
-from pca_ui.command.flags import add_preparing_flags, add_reading_flags
+from pca_ui.command.flags import add_preparing_flags, add_reading_flags, further_result
 from pca_ui.command.printing import send_output
 from pca_ui.command.project import project
 
@@ -78,6 +79,14 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
     count = command.add_mutually_exclusive_group()
     count.add_argument("--components", type=int, metavar="K", help="how many to keep (default 2)")
     count.add_argument("--variance", type=float, metavar="SHARE", help="keep this much, as 0.95")
+    command.add_argument(
+        "--also",
+        type=further_result,
+        action="append",
+        default=[],
+        metavar="NAME[:OPTION=VALUE,...]",
+        help=f"a further result: {', '.join(NAMES)}",
+    )
     add_preparing_flags(command)
     add_reading_flags(command)
 

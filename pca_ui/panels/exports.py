@@ -6,20 +6,45 @@ import streamlit as st
 
 from pca_core.base.limits import check_saved_bytes
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
-from pca_ui.panels import widgets
+from pca_ui.panels import session, widgets
 from pca_ui.report import build_report
+from pca_ui.state import further
 from pca_ui.state.reopening import to_saved
 from pca_ui.state.study import Study
 
 
+def further_results(study: Study) -> None:
+    """Those that were looked at are on."""
+    offered, view = further.available(study), study.view
+
+    def choose(study: Study, names: list[str]) -> Study:
+        for name in set(names) ^ (set(view.exported) & set(offered)):
+            study = further.exporting(study, name, name in names)
+        return study
+
+    st.pills(
+        "Also in the tables, report, methods and script",
+        offered,
+        selection_mode="multi",
+        format_func=lambda name: view.further.request(name).title,
+        **session.bound("also", [name for name in offered if name in view.exported], choose),
+    )
+
+
+def _findings(study: Study) -> list[Finding]:
+    with widgets.busy():
+        return list(further.exported(study).values())
+
+
 def tables(study: Study) -> None:
     analysis = study.exported
-    sheets = result_sheets(analysis, study.kept)
+    sheets = result_sheets(analysis, study.kept, _findings(study))
     widgets.download(
         "All tables in one workbook",
         "tables.xlsx",
@@ -47,7 +72,13 @@ def report(study: Study) -> None:
         st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
     st.subheader("Methods paragraph", anchor=False)
     paragraph = methods_paragraph(
-        analysis, study.kept, dataset.name, parallel, dataset.table.options, study.validation
+        analysis,
+        study.kept,
+        dataset.name,
+        parallel,
+        dataset.table.options,
+        study.validation,
+        _findings(study),
     )
     st.code(paragraph, language=None, wrap_lines=True)
 
@@ -56,9 +87,11 @@ def script(study: Study) -> None:
     analysis = study.exported
     kept, source = study.kept, study.dataset.source
     data, options = source.data if source else None, study.dataset.table.options
+    findings = _findings(study)
     with widgets.busy("Checking that pandas reads the file as we did…"):
         built = study.remember(
-            ("script", kept, analysis.doubts), lambda: build_script(analysis, kept, data, options)
+            ("script", kept, analysis.doubts, study.view.further, study.view.exported),
+            lambda: build_script(analysis, kept, data, options, findings),
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         for name, build in built.files().items():

@@ -10,8 +10,8 @@ import pca_core as pc
 from pca_core.base.columns import row_titles
 from pca_core.base.errors import NoScoresError, NotATableError
 from pca_core.base.notes import Caution, Hint, Notes, counted, quoted
+from pca_core.exporting.identifying import beside_ids
 from pca_core.exporting.spreadsheets import to_csv
-from pca_core.exporting.tables import beside_ids
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.interpreting.filled import FILLED, filled_column

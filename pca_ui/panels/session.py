@@ -206,6 +206,15 @@ def change(next_study: Change) -> Callable[[], None]:
     return act(lambda desk: desk.apply(next_study))
 
 
+def change_quietly(shown: Study, next_study: Change) -> None:
+    """A change that the page being drawn does not show, so that it needs no new run."""
+    desk = _desk()
+    with desk.work.lock:
+        if desk.study.results is shown.results and not is_behind():
+            desk.apply(next_study)
+            st.session_state[_SEEN] = desk.entry.record
+
+
 def bound_to_action(
     key: str, value: object, action: Callable[[Desk, Any], object]
 ) -> dict[str, Any]:

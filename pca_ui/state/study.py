@@ -45,6 +45,7 @@ class Results:
     memo: Memo = field(default_factory=Memo)
     # Apart, so that cheap results never push a slow one out.
     slow_memo: Memo = field(default_factory=lambda: Memo(8))
+    findings: Memo = field(default_factory=lambda: Memo(12))
     # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
     selection: Ints | None = None
     examined: int | None = None

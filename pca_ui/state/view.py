@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from pca_core.base.settings import Settings
+from pca_core.exporting.further.catalogue import Further
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 
@@ -46,6 +47,10 @@ class View(Settings):
     dismissed: tuple[str, ...] = ()
     # The columns whose filter keeps only its values, while it has none.
     keep_only: tuple[str, ...] = ()
+    further: Further = Further()
+    # The names of the further results that go into the exports, and of those that were taken out.
+    exported: tuple[str, ...] = ()
+    not_exported: tuple[str, ...] = ()
 
     @property
     def mirror(self) -> tuple[int, int]:

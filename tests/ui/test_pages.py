@@ -15,6 +15,8 @@ PAGES = (
     "variance",
     "projection",
     "variables",
+    "groups",
+    "rows",
     "outliers",
     "compare",
     "export",

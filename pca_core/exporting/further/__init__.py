@@ -1,0 +1,1 @@
+"""Results beyond the components themselves. Each is one Request, listed in `catalogue`."""

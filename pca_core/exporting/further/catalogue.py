@@ -1,0 +1,60 @@
+"""Every further result, in the order of the report."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pca_core.base.errors import DataError
+from pca_core.base.notes import quoted
+from pca_core.base.settings import Settings
+from pca_core.exporting.further.by_group import ByGroup
+from pca_core.exporting.further.clusters import Clusters
+from pca_core.exporting.further.descriptions import Descriptions
+from pca_core.exporting.further.groups import Groups
+from pca_core.exporting.further.heat_map import HeatMap
+from pca_core.exporting.further.questionnaire import Questionnaire
+from pca_core.exporting.further.request import Finding, Request
+from pca_core.exporting.further.rows import RowTable
+from pca_core.exporting.further.time import OverTime
+from pca_core.fitting.analysis import Analysis
+
+# The names of some, or each one's options by its name.
+Also = Iterable[str] | Mapping[str, Mapping[str, Any]]
+
+
+class Further(Settings):
+    """The options of each."""
+
+    questionnaire: Questionnaire = Questionnaire()
+    descriptions: Descriptions = Descriptions()
+    groups: Groups = Groups()
+    by_group: ByGroup = ByGroup()
+    clusters: Clusters = Clusters()
+    heat_map: HeatMap = HeatMap()
+    rows: RowTable = RowTable()
+    time: OverTime = OverTime()
+
+    def request(self, name: str) -> Request:
+        request: Request = getattr(self, name)
+        return request
+
+
+NAMES = tuple(Further.model_fields)
+
+
+def asked_for(also: Also) -> tuple[Further, tuple[str, ...]]:
+    """The options in `also`, and its names in order."""
+    names = [also] if isinstance(also, str) else list(also)
+    if unknown := [name for name in names if name not in NAMES]:
+        raise DataError(f"There is no result {quoted(unknown[0])}. Choose from {', '.join(NAMES)}.")
+    further = Further(**also) if isinstance(also, Mapping) else Further()
+    return further, tuple(name for name in NAMES if name in names)
+
+
+def findings_of(analysis: Analysis, kept: int, also: Also) -> list[Finding]:
+    """Work out each of `also`. One that cannot be had raises DataError."""
+    further, names = asked_for(also)
+    requests = [further.request(name) for name in names]
+    for request in requests:
+        if reason := request.obstacle(analysis, kept):
+            raise DataError(reason)
+    return [request.run(analysis, kept) for request in requests]

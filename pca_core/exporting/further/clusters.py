@@ -1,0 +1,7 @@
+"""Clusters."""
+
+from pca_core.exporting.further.request import Request
+
+
+class Clusters(Request):
+    title = "Clusters"

@@ -1,0 +1,7 @@
+"""Questionnaire."""
+
+from pca_core.exporting.further.request import Request
+
+
+class Questionnaire(Request):
+    title = "Questionnaire"

@@ -1,0 +1,61 @@
+"""What a further result is: a Request for it, and the Finding that answers it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import pandas as pd
+
+from pca_core.base.notes import Notes
+from pca_core.base.settings import Settings
+from pca_core.exporting.spreadsheets import Sheet
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.resampling import Progress
+
+
+@dataclass(frozen=True)
+class ScriptPart:
+    """Lines for the end of the script. further.py.jinja lists the names that they may use."""
+
+    lines: Sequence[str]
+    imports: Sequence[str] = ()
+    # The table's columns that they read, beyond those of the fit.
+    columns: Sequence[str] = ()
+
+
+class Finding:
+    """One further result, as every export needs it."""
+
+    def reading(self) -> Notes:
+        """What it says, for the report and the command."""
+        raise NotImplementedError
+
+    def methods(self) -> str:
+        """Its part of the methods paragraph."""
+        raise NotImplementedError
+
+    def sheets(self) -> dict[str, Sheet]:
+        """Its whole tables, by their files' names."""
+        raise NotImplementedError
+
+    def summaries(self) -> Mapping[str, pd.DataFrame]:
+        """Short tables for the report, by their captions. Their indexes are not shown."""
+        return {}
+
+    def script(self) -> ScriptPart:
+        """It repeats the result, and saves it under the names of the `sheets`."""
+        raise NotImplementedError
+
+
+class Request(Settings):
+    """The options of one further result. Each has a default that needs no choice."""
+
+    title: ClassVar[str]
+
+    def obstacle(self, analysis: Analysis, kept: int) -> str:
+        """Why it cannot be had for `kept` components, as a sentence. Empty if it can. Cheap."""
+        raise NotImplementedError
+
+    def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> Finding:
+        """Only asked where there is no `obstacle`."""
+        raise NotImplementedError

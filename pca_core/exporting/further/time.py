@@ -1,0 +1,7 @@
+"""Over time."""
+
+from pca_core.exporting.further.request import Request
+
+
+class OverTime(Request):
+    title = "Over time"

@@ -1,0 +1,1 @@
+"""The figures of the further results, one file for each."""

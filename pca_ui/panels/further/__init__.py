@@ -1,0 +1,1 @@
+"""The panels of the further results, one file for each."""

@@ -1,0 +1,7 @@
+"""Each component described."""
+
+from pca_ui.state.study import Study
+
+
+def panel(study: Study) -> None:
+    raise NotImplementedError

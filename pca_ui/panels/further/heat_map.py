@@ -1,0 +1,7 @@
+"""Heat map."""
+
+from pca_ui.state.study import Study
+
+
+def panel(study: Study) -> None:
+    raise NotImplementedError

@@ -1,0 +1,7 @@
+"""Table of rows."""
+
+from pca_ui.state.study import Study
+
+
+def panel(study: Study) -> None:
+    raise NotImplementedError

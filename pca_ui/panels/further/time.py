@@ -1,0 +1,7 @@
+"""Over time."""
+
+from pca_ui.state.study import Study
+
+
+def panel(study: Study) -> None:
+    raise NotImplementedError

@@ -1,0 +1,59 @@
+"""A study's further results: their options, their remembered findings, and which are exported."""
+
+from dataclasses import replace
+from typing import Any
+
+from pca_core.base.errors import DataError
+from pca_core.exporting.further.catalogue import NAMES, Also, asked_for
+from pca_core.exporting.further.request import Finding
+from pca_core.interpreting.resampling import Progress
+from pca_ui.state.study import Study
+
+
+def finding(study: Study, name: str, progress: Progress | None = None) -> Finding:
+    """Under the View's options. It is worked out once."""
+    request, analysis, kept = study.view.further.request(name), study.analysis, study.kept
+    return study.results.findings.get(
+        (request, kept), lambda: request.run(analysis, kept, progress)
+    )
+
+
+def available(study: Study) -> list[str]:
+    """The names of those that can be had."""
+    further, analysis = study.view.further, study.analysis
+    return [name for name in NAMES if not further.request(name).obstacle(analysis, study.kept)]
+
+
+def exported(study: Study) -> dict[str, Finding]:
+    """Those that go into the tables, the report, the methods paragraph and the script."""
+    chosen = study.view.exported
+    return (
+        {name: finding(study, name) for name in available(study) if name in chosen}
+        if chosen
+        else {}
+    )
+
+
+def requiring(study: Study, also: Also) -> Study:
+    """With `also` in the exports. One that cannot be had raises DataError."""
+    further, names = asked_for(also)
+    for name in names:
+        if reason := further.request(name).obstacle(study.analysis, study.kept):
+            raise DataError(reason)
+    return study.with_view(further=further, exported=names)
+
+
+def asking(study: Study, name: str, **options: Any) -> Study:
+    """With other `options` for the Request `name`."""
+    further = study.view.further
+    return study.with_view(
+        further=further.replace(**{name: further.request(name).replace(**options)})
+    )
+
+
+def exporting(study: Study, name: str, wanted: bool) -> Study:
+    """With `name` in the exports, or out of them."""
+    view = study.view
+    inside, outside = ({*names} - {name} for names in (view.exported, view.not_exported))
+    (inside if wanted else outside).add(name)
+    return replace(study, view=view.replace(exported=sorted(inside), not_exported=sorted(outside)))
