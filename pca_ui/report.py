@@ -165,6 +165,7 @@ def _section(study: Study, name: str, finding: Finding) -> dict[str, object]:
         "reading": finding.reading(),
         "figures": FIGURES[name](study, finding) if name in FIGURES else [],
         "tables": finding.summaries(),
+        "apa": Markup(table.html()) if (table := finding.apa_table()) else "",
     }
 
 

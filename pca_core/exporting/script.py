@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
 
-import jinja2
 import numpy as np
 import pandas as pd
 
 from pca_core.base.columns import unique_names
-from pca_core.base.literals import literal
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
@@ -20,6 +18,7 @@ from pca_core.exporting.further.catalogue import Also, findings_of
 from pca_core.exporting.further.request import Finding, ScriptPart
 from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
 from pca_core.exporting.spreadsheets import inert, to_csv
+from pca_core.exporting.templates import TEMPLATES
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import whole_matrix
 from pca_core.preparing import polychoric
@@ -105,7 +104,7 @@ def build_script(
         return "\n".join(line for step in steps for line in step.script(facts))
 
     every_line = lines(pipeline.steps)
-    text = _TEMPLATES.get_template("reproduce.py.jinja").render(
+    text = TEMPLATES.get_template("reproduce.py.jinja").render(
         version=VERSION,
         doubt=doubt_sentence(analysis),
         imports=sorted(imports | _imports(parts)),
@@ -150,7 +149,7 @@ def _imports(parts: list[ScriptPart]) -> set[str]:
 
 
 def _matrix_script(analysis: Analysis, components: int, parts: list[ScriptPart]) -> Script:
-    text = _TEMPLATES.get_template("reproduce_matrix.py.jinja").render(
+    text = TEMPLATES.get_template("reproduce_matrix.py.jinja").render(
         version=VERSION,
         doubt=doubt_sentence(analysis),
         scaling=analysis.pipeline.scaling,
@@ -179,12 +178,3 @@ def _span(facts: Facts) -> tuple[str, str] | None:
         return None
     start = names.index(numeric[0])
     return (numeric[0], numeric[-1]) if names[start : start + len(numeric)] == numeric else None
-
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("pca_core.exporting", "."),
-    trim_blocks=True,
-    keep_trailing_newline=True,
-    undefined=jinja2.StrictUndefined,
-)
-_TEMPLATES.filters["py"] = literal

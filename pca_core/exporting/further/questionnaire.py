@@ -1,7 +1,91 @@
-"""Questionnaire."""
+"""A questionnaire's results: adequacy, the loading table, its matrices, and alpha."""
 
-from pca_core.exporting.further.request import Request
+from dataclasses import dataclass
+
+import pandas as pd
+from pydantic import Field, PositiveInt
+
+from pca_core.base.notes import Notes
+from pca_core.exporting.apa import ApaTable
+from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.item_tables import item_sheets
+from pca_core.exporting.loading_table import loading_table
+from pca_core.exporting.spreadsheets import Sheet
+from pca_core.exporting.templates import TEMPLATES
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting import item_sentences as words
+from pca_core.interpreting.adequacy import has_pairwise_gaps
+from pca_core.interpreting.items import TIE_DECIMALS, Items, describe_items, is_of_correlations
+from pca_core.interpreting.reliability import NO_VARIANCE
+from pca_core.interpreting.resampling import Progress
+
+_IN_THE_REPORT = ("component_correlations", "alpha")
+
+
+@dataclass(frozen=True, eq=False)
+class QuestionnaireFinding(Finding):
+    items: Items
+    table_number: int
+
+    def reading(self) -> Notes:
+        parts = [words.verdict, words.basis, words.weak_items]
+        parts.append(words.alphas if self.items.scales else words.on_alpha)
+        return (*filter(None, (part(self.items) for part in parts)), words.NOT_FACTOR_ANALYSIS)
+
+    def methods(self) -> str:
+        items, sentences = self.items, []
+        if items.adequacy:
+            sentences += [
+                "Sampling adequacy was judged by the Kaiser-Meyer-Olkin measure (KMO).",
+                words.basis(items),
+            ]
+        if items.scales:
+            sentences.append(words.on_alpha(items))
+        return " ".join(sentences)
+
+    def sheets(self) -> dict[str, Sheet]:
+        return item_sheets(self.items)
+
+    def summaries(self) -> dict[str, pd.DataFrame]:
+        sheets = self.sheets()
+        return {sheets[x].title: sheets[x].build() for x in _IN_THE_REPORT if x in sheets}
+
+    def apa_table(self) -> ApaTable:
+        return loading_table(self.items, self.table_number)
+
+    def script(self) -> ScriptPart:
+        analysis = self.items.analysis
+        text = TEMPLATES.get_template("questionnaire.py.jinja").render(
+            items=self.items,
+            analysis=analysis,
+            sheets=self.sheets(),
+            ddof=analysis.convention.covariance_ddof,
+            pairwise_gaps=has_pairwise_gaps(analysis),
+            of_correlations=is_of_correlations(analysis),
+            tie_decimals=TIE_DECIMALS,
+            no_variance=NO_VARIANCE,
+        )
+        imports = ["from scipy.special import chdtrc"] if self.items.adequacy else []
+        return ScriptPart(text.splitlines(), imports)
 
 
 class Questionnaire(Request):
+    """A loading below `cutoff` in size is hidden, and puts its item in no component's alpha."""
+
     title = "Questionnaire"
+
+    cutoff: float = Field(default=0.3, ge=0, lt=1)
+    table_number: PositiveInt = 1
+
+    def obstacle(self, analysis: Analysis, kept: int) -> str:
+        if analysis.n_features < 2:
+            return "A questionnaire's tables need two features or more. Choose more features."
+        if kept < (rotated := analysis.components.rotated):
+            return f"The loading table needs all {rotated} rotated components. Keep that many."
+        return ""
+
+    def run(
+        self, analysis: Analysis, kept: int, progress: Progress | None = None
+    ) -> QuestionnaireFinding:
+        items = describe_items(analysis, analysis.components.rotated or kept, self.cutoff)
+        return QuestionnaireFinding(items, self.table_number)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pca_core.base.notes import Notes
 from pca_core.base.settings import Settings
+from pca_core.exporting.apa import ApaTable
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.resampling import Progress
@@ -41,6 +42,10 @@ class Finding:
     def summaries(self) -> Mapping[str, pd.DataFrame]:
         """Short tables for the report, by their captions. Their indexes are not shown."""
         return {}
+
+    def apa_table(self) -> ApaTable | None:
+        """A table for a paper, which the report shows as it stands."""
+        return None
 
     def script(self) -> ScriptPart:
         """It repeats the result, and saves it under the names of the `sheets`."""

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Mask
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted
+from pca_core.fitting.analysis import Analysis
 from pca_core.suggesting.practice.numbers import Numbers, highest, is_fraction, lowest
 from pca_core.suggesting.practice.plan import Plan, Practice
 
@@ -22,6 +23,13 @@ _BACKGROUND_NAME = re.compile(
     r"([ _.]?(level|group|band|status|size|code|cat))?",
     re.IGNORECASE,
 )
+
+
+def has_items(analysis: Analysis) -> bool:
+    """Whether the features look like a questionnaire's items, or are treated as such."""
+    if analysis.encoder.is_latent or analysis.recipe.reversed_items:
+        return True
+    return analysis.n_numbers > 1 and _recognises(Numbers.of(analysis))
 
 
 def _ranges(table: Numbers) -> dict[int, tuple[float, float]]:

@@ -10,7 +10,6 @@ from pca_ui.charts.further import (
     descriptions,
     groups,
     heat_map,
-    questionnaire,
     rows,
     time,
 )
@@ -18,7 +17,6 @@ from pca_ui.state.study import Study
 
 # Each takes the Finding of its own kind.
 FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
-    "questionnaire": questionnaire.figures,
     "descriptions": descriptions.figures,
     "groups": groups.figures,
     "by_group": by_group.figures,
