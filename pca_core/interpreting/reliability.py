@@ -13,6 +13,8 @@ from pca_core.preparing.pairwise import pairwise_covariance
 
 # A sum whose variance is a smaller share of its items' is a constant.
 NO_VARIANCE = 1e-12
+# A fill or a choice of features may mix columns too, but it leaves the answers what they are.
+_RESHAPING = ("row_normalisation", "smoothing", "transform")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ def why_no_alpha(analysis: Analysis) -> str:
             f"There is no alpha and no correlation matrix: they take at most {MOST_ITEMS:,} "
             f"features, and there are {analysis.n_features:,}."
         )
-    if analysis.recipe.row_normalisation != "none" or analysis.recipe.smoothing:
+    if any(x.mixes_columns and x.field in _RESHAPING for x in analysis.pipeline.number_steps):
         return (
             "There is no alpha: once rows are normalised or smoothed, the features are no longer "
             "the answers."
