@@ -97,7 +97,9 @@ def needs(found, reason):
 def reproduced(analysis, folder, components, also):
     """The tables that the script saves for the further results in `also`, by name."""
     pc.write_script(analysis, folder, components, also=also)
-    with mock.patch("sys.argv", ["", str(folder / "cleaned.csv")]):
-        with contextlib.redirect_stdout(io.StringIO()):
-            runpy.run_path(str(folder / "reproduce.py"))
+    with (
+        mock.patch("sys.argv", ["", str(folder / "cleaned.csv")]),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        runpy.run_path(str(folder / "reproduce.py"))
     return {path.stem: pd.read_csv(path) for path in (folder / "reproduced").glob("*.csv")}

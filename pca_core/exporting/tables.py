@@ -79,6 +79,7 @@ def result_sheets(
             (n, ids + p),
             rows(lambda: reconstruction(analysis, k)),
         )
+    sheets |= {name: sheet for found in further for name, sheet in found.sheets().items()}
     return sheets | supplementary_sheet(analysis, k)
 
 
