@@ -122,7 +122,7 @@ def extraction(analysis: Analysis) -> str:
     text = f"The extraction method was principal component analysis of {matrix}."
     if not (analysis.components.rotated and (rotation := analysis.recipe.rotation)):
         return f"{text} The components were not rotated."
-    kind = "oblique" if analysis.components.is_oblique else "orthogonal"
+    kind = "orthogonal" if rotation.method == "varimax" else "oblique"
     normalised = "with" if rotation.kaiser else "without"
     return f"{text} The rotation was {rotation.method} ({kind}), {normalised} Kaiser normalisation."
 

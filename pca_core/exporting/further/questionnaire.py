@@ -59,7 +59,6 @@ class QuestionnaireFinding(Finding):
             items=self.items,
             analysis=analysis,
             sheets=self.sheets(),
-            ddof=analysis.convention.covariance_ddof,
             pairwise_gaps=has_pairwise_gaps(analysis),
             of_correlations=is_of_correlations(analysis),
             tie_decimals=TIE_DECIMALS,
