@@ -79,12 +79,10 @@ class Questionnaire(Request):
     def obstacle(self, analysis: Analysis, kept: int) -> str:
         if analysis.n_features < 2:
             return "A questionnaire's tables need two features or more. Choose more features."
-        if kept < (rotated := analysis.components.rotated):
-            return f"The loading table needs all {rotated} rotated components. Keep that many."
         return ""
 
     def run(
         self, analysis: Analysis, kept: int, progress: Progress | None = None
     ) -> QuestionnaireFinding:
-        items = describe_items(analysis, analysis.components.rotated or kept, self.cutoff)
+        items = describe_items(analysis, analysis.kept_count(kept), self.cutoff)
         return QuestionnaireFinding(items, self.table_number)
