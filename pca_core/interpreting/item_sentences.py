@@ -69,7 +69,11 @@ def basis(items: Items) -> str:
         f"KMO and Bartlett's test are of {source}, and the test takes n = {_size(found)}, "
         f"{_counted_as(analysis)}."
     )
-    return f"{text} Its p-value is only rough, because {rough}." if rough else text
+    if rough:
+        text += f" Its p-value is only rough, because {rough}."
+    if analysis.encoder.is_latent:
+        text += " With polychoric correlations it tends to be too small."
+    return text
 
 
 def weak_items(items: Items) -> str:
