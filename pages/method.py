@@ -3,7 +3,8 @@
 from pca_core.interpreting.checking import no_second_opinion
 from pca_ui.panels import method, session, widgets
 
-study = session.study_with_result()
+shown = session.study_with_result()
+study = shown.unrotated
 analysis = study.analysis
 kept = study.kept
 if study.recipe.matrix:
@@ -15,6 +16,9 @@ else:
         f"As in {analysis.convention.title}, {analysis.convention.describe()}."
     )
     method.preparation(study)
+last = (
+    {"6 · Rotate and standardise": lambda: method.presenting(shown)} if study is not shown else {}
+)
 widgets.tabs(
     "method",
     {
@@ -24,5 +28,6 @@ widgets.tabs(
         "3 · Eigenpairs": lambda: method.eigenpairs(analysis),
         "4 · Projection matrix": lambda: method.projection_matrix(analysis, kept),
         "5 · Scores": lambda: method.scores(analysis, kept),
+        **last,
     },
 )

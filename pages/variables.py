@@ -4,7 +4,7 @@ from functools import partial
 
 from pca_core.interpreting.sentences import correlations_note
 from pca_core.interpreting.variables import feature_positions
-from pca_ui.panels import robustness, session, variables, widgets
+from pca_ui.panels import presenting, robustness, session, variables, widgets
 from pca_ui.panels.further import descriptions, questionnaire
 
 study = session.study_with_result()
@@ -17,7 +17,6 @@ if analysis.rank > 1:
 views |= {
     "Table": variables.table,
     "Described": descriptions.panel,
-    "Varimax": robustness.rotated,
     "Stability": robustness.stability,
 }
 if questionnaire.is_offered(study):
@@ -25,4 +24,5 @@ if questionnaire.is_offered(study):
 tab = session.open_tab("variables")
 widgets.lead(variables.lead(study, tab if tab in views else next(iter(views))))
 widgets.caption(correlations_note(analysis))
+presenting.controls(study)
 widgets.tabs("variables", {name: partial(view, study) for name, view in views.items()})

@@ -11,6 +11,10 @@ widgets.lead(
     f"{analysis.cumulative_ratio.iloc[kept - 1]:.2%} of the variance. "
     f"It takes {analysis.components_for(0.95):,} to reach 95%."
 )
+if study.recipe.rotation:
+    widgets.caption(
+        "These are the principal components. The kept ones are then rotated, on Variables."
+    )
 retention.choice_controls(study)
 parallel = retention.recommendation(study)
 widgets.tabs(

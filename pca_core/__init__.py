@@ -11,7 +11,7 @@ from pca_core.interpreting.cross_validation import cross_validate
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
-from pca_core.interpreting.rotation import varimax
+from pca_core.interpreting.rotation import rotate, varimax
 from pca_core.interpreting.summary import summarise
 from pca_core.interpreting.supplementary import describe_supplementary
 from pca_core.interpreting.variables import describe_variables
@@ -44,6 +44,7 @@ __all__ = [
     "load_demo",
     "parallel_analysis",
     "read_table",
+    "rotate",
     "save_analysis",
     "suggest_recipe",
     "summarise",

@@ -17,8 +17,10 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.further.catalogue import Also
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
+from pca_core.exporting.presenting import rotated_components
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
+from pca_core.interpreting.rotation import in_blocks
 from pca_core.interpreting.sentences import correlations_note, recommend
 from pca_core.interpreting.supplementary import has_supplementary
 from pca_core.interpreting.variables import feature_positions, leading
@@ -49,7 +51,7 @@ _TEMPLATES.tests["caution"] = lambda note: isinstance(note, Caution)
 def write_report(
     analysis: pc.Analysis,
     path: str | PathLike[str],
-    components: int = 2,
+    components: int | None = None,
     *,
     name: str = "data",
     also: Also = (),
@@ -59,12 +61,13 @@ def write_report(
     Args:
         analysis: The result.
         path: Where to write.
-        components: How many are kept.
+        components: How many are kept. None means 2, or as many as are rotated.
         name: What the report calls the data set.
         also: Further results: their names, or each one's options by its name.
     """
     table, path = pc.Table(analysis.source, pc.ReadOptions(), ()), Path(path)
-    study = Study.detached(name, table, analysis, View(components=components))
+    kept = analysis.kept_count(components) if analysis.recipe.rotation else components or 2
+    study = Study.detached(name, table, analysis, View(components=kept))
     study = further.requiring(study, also)
     write_files(path.parent, {path.name: lambda: build_report(study)}, input_files(analysis))
 
@@ -77,10 +80,13 @@ def build_report(study: Study) -> bytes:
     validation = study.validation
     if not analysis.recipe.matrix:
         # What the reading needs is run here, so that the charts and the methods show it too.
-        evidence = Evidence.of(analysis, kept, parallel, validation)
+        evidence = Evidence.of(analysis.unrotated, kept, parallel, validation)
         parallel, validation = evidence.parallel, evidence.validation
     variables = pc.describe_variables(analysis, min(kept, _MOST_COMPONENTS))
     shown = np.sort(leading(variables.eigenvectors.to_numpy(), _MOST_TABLE_ROWS))
+    if rotated := analysis.components.rotated:
+        blocks = in_blocks(variables.pattern, _MOST_TABLE_ROWS).index
+        shown = variables.pattern.index.get_indexer(blocks)
     alt = "Each feature's correlation with each component."
     if (positions := feature_positions(analysis)) is None:
         correlations = variables.correlations.iloc[shown]
@@ -103,7 +109,8 @@ def build_report(study: Study) -> bytes:
         validation=validation and error_curve(analysis, validation),
         variance=analysis.variance_table().head(max(kept, 15)),
         features=features,
-        eigenvectors=variables.eigenvectors.iloc[shown],
+        eigenvectors=(variables.pattern if rotated else variables.eigenvectors).iloc[shown],
+        rotated=rotated_components(analysis) if rotated else None,
         rows=None if analysis.recipe.matrix else _about_rows(study),
         supplementary=_about_supplementary(study) if has_supplementary(analysis) else None,
         notes=(

@@ -38,6 +38,9 @@ EXTRAS = [
     {"features": [*X, "site"]},
     {"series_column": "kind"},
     {"tidy_labels": True},
+    {"rotation": {"method": "varimax", "components": 2}},
+    {"rotation": {"method": "promax", "components": 2}, "reversed_components": [1]},
+    {"standardised_scores": True},
 ]
 
 
@@ -78,7 +81,8 @@ def agrees(seed, folder):
         return False
     if a.rank < 2:
         return False
-    expected = scores_table(a, 2).set_index("row")[["PC1", "PC2"]]
+    names = a.components.names[:2]
+    expected = scores_table(a, 2).set_index("row")[names]
     pc.write_script(a, folder, 2, source=file)
     pc.save_analysis(a, folder / "a.pca", 2)
     saved = pc.load_analysis(folder / "a.pca").model
@@ -87,7 +91,7 @@ def agrees(seed, folder):
     new = saved.scores_of(saved.new_rows(frame), 2).loc[expected.index - 1]
     assert list(scripted.index) == list(expected.index)
     for scores in (scripted, new, scores_table(saved, 2)):
-        assert_allclose(scores[["PC1", "PC2"]], expected, atol=1e-6 * expected.abs().max().max())
+        assert_allclose(scores[names], expected, atol=1e-6 * expected.abs().max().max())
     assert methods_paragraph(saved, 2, "trial") == methods_paragraph(a, 2, "trial")
     return True
 

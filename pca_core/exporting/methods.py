@@ -7,6 +7,7 @@ from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.further.request import Finding
+from pca_core.exporting.presenting import presenting_sentences
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
@@ -37,6 +38,7 @@ def methods_paragraph(
         ),
         f"We kept {counted(components, 'component')}, with "
         f"{analysis.cumulative_ratio.iloc[components - 1]:.2%} of the total variance.",
+        *presenting_sentences(analysis, components),
     ]
     if parallel:
         draws = "random normal tables" if analysis.recipe.matrix else "column permutations"

@@ -19,9 +19,11 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.further.catalogue import Also, findings_of
 from pca_core.exporting.further.request import Finding, ScriptPart
 from pca_core.exporting.plain_reading import cleaned_columns, plain_arguments
+from pca_core.exporting.presenting import rotation_source
 from pca_core.exporting.spreadsheets import inert, to_csv
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import whole_matrix
+from pca_core.fitting.rotating import ROUNDING
 from pca_core.preparing import polychoric
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.step import Facts, Step
@@ -69,7 +71,7 @@ def write_script(
     data = None if source is None else file_bytes(source)
     if data is not None:
         options = read_table(data, options).options
-    kept = analysis.checked_count(components)
+    kept = analysis.kept_count(components)
     script = build_script(analysis, kept, data, options, findings_of(analysis, kept, also))
     named = [source] if isinstance(source, str | PathLike) else []
     write_files(folder, script.files(), [*named, *input_files(analysis)])
@@ -108,7 +110,7 @@ def build_script(
     text = _TEMPLATES.get_template("reproduce.py.jinja").render(
         version=VERSION,
         doubt=doubt_sentence(analysis),
-        imports=sorted(imports | _imports(parts)),
+        imports=sorted(imports | _imports(analysis, parts)),
         further=["\n".join(part.lines) for part in parts],
         arguments=arguments,
         marker=marker,
@@ -127,6 +129,7 @@ def build_script(
         encoding_lines=lines([pipeline.encoding]),
         scaling_lines=lines([pipeline.scaling]),
         components=components,
+        **_presenting(analysis, components),
         convention=analysis.convention,
         share=float(analysis.explained_ratio.iloc[0]),
     )
@@ -145,8 +148,24 @@ def _row_lines(pipeline: Pipeline, facts: Facts) -> str:
     return "\n".join([*lines, *(line for step in others for line in step.script(facts))])
 
 
-def _imports(parts: list[ScriptPart]) -> set[str]:
-    return {line for part in parts for line in ("from pathlib import Path", *part.imports)}
+def _imports(analysis: Analysis, parts: list[ScriptPart]) -> set[str]:
+    lines = {line for part in parts for line in ("from pathlib import Path", *part.imports)}
+    pairs = "combinations(" in rotation_source(analysis)
+    return lines | ({"from itertools import combinations"} if pairs else set())
+
+
+def _presenting(analysis: Analysis, kept: int) -> dict[str, object]:
+    """What presenting.py.jinja needs."""
+    recipe, components = analysis.recipe, analysis.components
+    return {
+        "presenting": components is not analysis.solved,
+        "rotation": recipe.rotation,
+        "rotation_source": rotation_source(analysis),
+        "rounding": ROUNDING,
+        "reversed": [position for position in recipe.reversed_components if position < kept],
+        "standardised": components.standardised,
+        "names": components.names[:kept],
+    }
 
 
 def _matrix_script(analysis: Analysis, components: int, parts: list[ScriptPart]) -> Script:
@@ -154,9 +173,10 @@ def _matrix_script(analysis: Analysis, components: int, parts: list[ScriptPart])
         version=VERSION,
         doubt=doubt_sentence(analysis),
         scaling=analysis.pipeline.scaling,
-        imports=sorted({"import sys", *_imports(parts)}),
+        imports=sorted({"import sys", *_imports(analysis, parts)}),
         further=["\n".join(part.lines) for part in parts],
         components=components,
+        **_presenting(analysis, components),
         convention=analysis.convention,
     )
     return Script(text, whole_matrix(analysis.source).loc[analysis.features, analysis.features])

@@ -13,6 +13,7 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.further.catalogue import Also, findings_of
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.identifying import beside_ids, identifying
+from pca_core.exporting.presenting import rotation_sheets
 from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.exporting.supplementary import supplementary_sheet
 from pca_core.fitting.analysis import Analysis
@@ -26,12 +27,13 @@ def result_sheets(
     analysis: Analysis, components: int, further: Iterable[Finding] = ()
 ) -> dict[str, Sheet]:
     """Every table that `analysis` and the `further` results give, by its file's name."""
-    k, n, p = analysis.checked_count(components), analysis.n_rows, analysis.n_features
+    k, n, p = analysis.kept_count(components), analysis.n_rows, analysis.n_features
     ids, aside = 1 + len(identifying(analysis.recipe)), len(analysis.supplementary or ())
     filled = analysis.filled_share > 0 or bool(
         analysis.supplementary and filled_column(analysis.supplementary)
     )
-    about = analysis.feature_information
+    about, rotated = analysis.feature_information, analysis.components.rotated
+    statistics = 4 if analysis.components.is_oblique else 3
 
     def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
         return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
@@ -45,14 +47,14 @@ def result_sheets(
         ),
         "eigenvectors": Sheet(
             "Eigenvectors",
-            "Each feature's weight in each kept component.",
+            f"Each feature's weight in each kept {'unrotated ' if rotated else ''}component.",
             (p, 1 + k),
             lambda: analysis.eigenvectors.iloc[:, :k].reset_index(),
         ),
         "variables": Sheet(
             "Variables",
             "Each feature's correlations, cos² and contributions (%).",
-            (p, 1 + 3 * k + (0 if about is None else 1 + about.shape[1])),
+            (p, 1 + statistics * k + (0 if about is None else 1 + about.shape[1])),
             lambda: variables_table(analysis, k),
         ),
         "scores": Sheet(
@@ -79,6 +81,7 @@ def result_sheets(
             (n, ids + p),
             rows(lambda: reconstruction(analysis, k)),
         )
+    sheets |= rotation_sheets(analysis)
     sheets |= {name: sheet for found in further for name, sheet in found.sheets().items()}
     return sheets | supplementary_sheet(analysis, k)
 
@@ -98,7 +101,7 @@ def write_tables(
         components: How many are kept. None means all.
         also: Further results: their names, or each one's options by its name.
     """
-    kept = analysis.checked_count(components)
+    kept = analysis.kept_count(components)
     sheets = result_sheets(analysis, kept, findings_of(analysis, kept, also))
     files = {f"{name}.csv": sheet.csv for name, sheet in sheets.items()}
     write_files(
@@ -136,6 +139,8 @@ def variables_table(
         "cos2": found.cos2,
         "contribution": found.contributions,
     }
+    if analysis.components.is_oblique:
+        parts = {"pattern": found.pattern, **parts}
     table = pd.concat([part.add_suffix(f" {name}") for name, part in parts.items()], axis=1)
     if (information := analysis.feature_information) is not None:
         about = information.reindex(analysis.encoder.sources).rename_axis(None)

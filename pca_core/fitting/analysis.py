@@ -11,8 +11,8 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import FEATURE_INFORMATION, require_columns, row_names, with_text_names
 from pca_core.base.dates import has_day_first
-from pca_core.base.errors import DataError, NoScoresError, RemediableError, Remedy
-from pca_core.base.notes import counted, quoted
+from pca_core.base.errors import DataError, NoScoresError
+from pca_core.base.notes import counted
 from pca_core.base.weighing import effective_count
 from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured, measure, supplementary_rows, varying_features
@@ -20,6 +20,8 @@ from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.passes import MatrixSurvey
 from pca_core.fitting.remarks import notes_on, unweighted_steps
+from pca_core.fitting.requirements import require_solvable
+from pca_core.fitting.rotating import UNSETTLED, differ_only_in_presenting, find_turn
 from pca_core.fitting.solver import MatrixSample, Solution, solve
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
@@ -28,7 +30,6 @@ from pca_core.preparing.steps.correlating import Spearman
 from pca_core.preparing.steps.step import Batch, Facts
 from pca_core.preparing.steps.terms import Terms
 from pca_core.preparing.suggest import unused_column_notes, with_roles
-from pca_core.reading.feature_information import information_of
 
 _REMEMBERED_SCORES = 12
 
@@ -70,6 +71,15 @@ class Analysis(Model):
     def supplementary(self) -> Rows | None:
         """The rows of `frame` that are scored though they were not fitted, if there are any."""
         return supplementary_rows(self.pipeline, self._measured.rows) or None
+
+    @property
+    def unrotated(self) -> "Analysis":
+        """On the principal axes, with scores of their natural size. Distances are true there."""
+        return self._unrotated if self.components.standardised else self
+
+    @cached_property
+    def _unrotated(self) -> "Analysis":
+        return self._presented(self._unrotated_recipe)
 
     @property
     def moments(self) -> Moments:
@@ -231,12 +241,25 @@ class Analysis(Model):
             **changes: Recipe fields to change.
         """
         recipe = (recipe or self.recipe).for_fit(**changes)
+        if recipe != self.recipe and differ_only_in_presenting(recipe, self.recipe):
+            return self._presented(recipe)
         if self._reusable and self._reusable.serves(recipe):
             refitted = _analyse(self.source, self._reusable, Pipeline.of(recipe))
         else:
             refitted = fit(self.source, recipe)
         # It is the same table, so the same doubts hang over it.
         return replace(refitted, doubts=self.doubts)
+
+    def _presented(self, recipe: Recipe) -> "Analysis":
+        """The same axes under `recipe`'s rotation, names and directions."""
+        turn, notes = self.turn, self.notes
+        if recipe.rotation is None or turn is None or recipe.rotation != self.recipe.rotation:
+            turn, notes = None, tuple(note for note in notes if note != UNSETTLED)
+        if recipe.rotation and turn is None:
+            turn, ended = find_turn(self.solved, self.variances, recipe.rotation, self.convention)
+            notes += () if ended else (UNSETTLED,)
+        pipeline = replace(self.pipeline, recipe=recipe)
+        return replace(self, pipeline=pipeline, turn=turn, notes=notes, _scores={})
 
 
 def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> Analysis:
@@ -294,17 +317,16 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
 def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> Analysis:
     recipe = pipeline.recipe
     frame = reusable.rows.frame
-    require_columns(frame, filter(None, (recipe.id_column, *sorted(recipe.outside_columns))))
-    _require_standardising(pipeline)
-    _require_names(frame, recipe)
+    require_solvable(frame, pipeline)
     measured, left_out = varying_features(reusable, recipe)
     solution = solve(measured, pipeline.scaling, pipeline.convention)
     n_rows = (recipe.sample_size or 0) if recipe.matrix else len(measured.rows)
-    return Analysis(
+    analysis = Analysis(
         pipeline=pipeline,
         encoder=measured.rows.encoder,
         scaling=solution.scaling,
-        components=solution.components,
+        solved=solution.components,
+        turn=None,
         n_rows=n_rows,
         effective_rows=n_rows if measured.weights is None else effective_count(measured.weights),
         information=frame.attrs.get(FEATURE_INFORMATION, ""),
@@ -314,24 +336,4 @@ def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> An
         _measured=measured,
         _reusable=None if recipe.matrix else reusable,
     )
-
-
-def _require_standardising(pipeline: Pipeline) -> None:
-    if pipeline.recipe.correlation != "pearson" and pipeline.recipe.scaling != "standard":
-        raise RemediableError.listing(
-            f"{pipeline.correlation.title} correlations go only with standardising.",
-            [
-                Remedy("Standardise", {"scaling": "standard"}),
-                Remedy("Use Pearson's correlations", {"correlation": "pearson"}),
-            ],
-        )
-
-
-def _require_names(frame: pd.DataFrame, recipe: Recipe) -> None:
-    if recipe.feature_names is None:
-        return
-    if (information := information_of(frame)) is None or recipe.feature_names not in information:
-        raise DataError(
-            f"The features are to be named by {quoted(recipe.feature_names)}, which is in no "
-            "feature information. Join that first."
-        )
+    return analysis._presented(recipe)

@@ -9,6 +9,7 @@ from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, named
 from pca_core.fitting.measuring import Measured
 from pca_core.fitting.moments import Moments
+from pca_core.fitting.rotating import PRESENTING
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
@@ -19,6 +20,7 @@ _FIELDS_THAT_APPLY = {
     *("features", "label", "id_column", "categorical", "suggest"),
     *("matrix", "sample_size", "scaling", "convention", "missing", "encoding", "row_total"),
     *("fill_components", "feature_names", "log_offset", "item_range", "day_first"),
+    *PRESENTING,
 }
 
 

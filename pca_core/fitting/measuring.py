@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import require_columns
-from pca_core.base.errors import DataError, RemediableError, Remedy
+from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, counted, named
 from pca_core.base.weighing import weighted_quantiles
@@ -21,6 +21,8 @@ from pca_core.fitting.passes import (
     skews_of,
 )
 from pca_core.fitting.remedies import with_remedies
+from pca_core.fitting.requirements import require_measurable
+from pca_core.fitting.rotating import PRESENTING
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.new_rows import outside_rows
 from pca_core.preparing.pipeline import Pipeline
@@ -81,7 +83,7 @@ class Measured:
     def serves(self, recipe: Recipe) -> bool:
         """Whether `recipe` measures the same rows in the same way, on these or fewer columns."""
         own = self.pipeline.recipe
-        fields = Recipe.model_fields.keys() - _AFTER_MEASURING
+        fields = Recipe.model_fields.keys() - {*_AFTER_MEASURING, *PRESENTING}
         if not recipe.features or any(getattr(own, f) != getattr(recipe, f) for f in fields):
             return False
         if (fill := self.pipeline.fill) and (
@@ -132,7 +134,7 @@ def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
     rows = Rows(
         frame, positions, encoder, bool(missing_cells), (), pipeline.zero_is_missing, weights
     )
-    _require_a_possible_mix(pipeline, rows)
+    require_measurable(pipeline, rows)
     rows, moments, step_notes = _fit_steps(pipeline, rows)
     # A transform is the remedy for skew, so there is nothing to advise once one is chosen.
     recipe = pipeline.recipe
@@ -179,20 +181,6 @@ def supplementary_rows(pipeline: Pipeline, fitted: Rows) -> Rows | None:
     if not (aside := pipeline.supplementary_in(fitted.frame)).any():
         return None
     return outside_rows(pipeline, fitted.encoder, fitted.frame, aside)
-
-
-def _require_a_possible_mix(pipeline: Pipeline, rows: Rows) -> None:
-    recipe, correlation = pipeline.recipe, pipeline.correlation
-    if correlation.is_latent and (categorical := rows.encoder.categorical):
-        raise DataError(
-            f"Polychoric correlations need ordered answers, and {named(categorical)} has no order. "
-            "Put its categories in order, or leave it out."
-        )
-    if recipe.smoothing and rows.has_gaps and pipeline.fill and pipeline.fill.is_pairwise:
-        raise RemediableError.listing(
-            "Smoothing needs the gaps filled first, so the covariances cannot be pairwise.",
-            [Remedy("Fill the gaps by iterative PCA", {"missing": "iterative"})],
-        )
 
 
 def varying_features(measured: Measured, recipe: Recipe) -> tuple[Measured, Notes]:

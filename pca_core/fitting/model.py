@@ -14,6 +14,7 @@ from pca_core.base.columns import label_of, unique_names
 from pca_core.base.errors import DataError, NoScoresError
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.components import Components
+from pca_core.fitting.rotating import PRESENTING, shown
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.new_rows import prepare_new_rows
@@ -38,7 +39,9 @@ class Model:
     pipeline: Pipeline
     encoder: Encoder
     scaling: Scaling
-    components: Components
+    # The principal axes as they were solved, and the matrix of any rotation.
+    solved: Components
+    turn: Floats | None
     # For a matrix, the sample size that was given, or 0.
     n_rows: int
     # Kish's count of them, which is lower where they have weights.
@@ -66,6 +69,24 @@ class Model:
     def recipe(self) -> Recipe:
         """With every role filled in."""
         return self.pipeline.recipe
+
+    @cached_property
+    def components(self) -> Components:
+        """As they are shown and scored: rotated, reversed and named as the Recipe asks."""
+        return shown(self.solved, self.turn, self.recipe)
+
+    @cached_property
+    def principal(self) -> Components:
+        """The principal axes, with scores of their natural size."""
+        if not self.components.standardised:
+            return self.components
+        return shown(self.solved, None, self._unrotated_recipe)
+
+    @property
+    def _unrotated_recipe(self) -> Recipe:
+        # Names and reversals belong to the rotated components, where there are any.
+        fields = PRESENTING if self.recipe.rotation else ("standardised_scores",)
+        return self.recipe.replace(**{name: getattr(Recipe(), name) for name in fields})
 
     @property
     def convention(self) -> Convention:
@@ -125,28 +146,29 @@ class Model:
     @property
     def rank(self) -> int:
         """How many components have any variance."""
-        return len(self.components)
+        return len(self.solved)
 
     @property
     def eigenvalues(self) -> pd.Series:
         """min(n - 1, p) of them, descending."""
-        return self._by_component(self.components.variances, "eigenvalue")
+        return self._by_component(self.solved.variances, "eigenvalue")
 
     @property
     def explained_ratio(self) -> pd.Series:
         """Each eigenvalue as a share of their sum."""
-        return self._by_component(self.components.shares, "share")
+        return self._by_component(self.solved.shares, "share")
 
     @property
     def cumulative_ratio(self) -> pd.Series:
         """The running sum of the shares. It ends at exactly 1."""
-        running = np.cumsum(self.components.variances)
+        running = np.cumsum(self.solved.variances)
         return self._by_component(running / running[-1], "cumulative share")
 
     @property
     def eigenvectors(self) -> pd.DataFrame:
         """Features by components. Each column has length one."""
-        return self.by_feature(self.components.weights)
+        names = self.principal.names[: self.rank]
+        return pd.DataFrame(self.principal.weights, self._feature_index, names)
 
     def components_for(self, share: float) -> int:
         """The fewest components that keep this `share` (0.95 for 95%) of the variance."""
@@ -188,7 +210,7 @@ class Model:
             raise NoScoresError
         rows = prepare_new_rows(self.pipeline, self.encoder, new, start_year)
         mean = sum(batch.values.sum(axis=1) for batch in rows.batches()) / len(rows)
-        sd = np.linalg.norm(self.components.loadings(range(self.rank)), axis=1) * self.scaling.scale
+        sd = np.linalg.norm(self.solved.loadings(range(self.rank)), axis=1) * self.scaling.scale
         far = np.flatnonzero((np.abs(mean - self.scaling.centre) > _FAR_OFF * sd)[: self.n_numbers])
         if not len(far):
             return rows
@@ -221,15 +243,28 @@ class Model:
         return self.encoder.undo(self.scaling.undo(prepared))
 
     def checked_count(self, components: int | None) -> int:
-        """`components` if that many exist, or the rank for None. Otherwise raises DataError."""
+        """`components` if that many exist, and otherwise raises DataError.
+
+        None means all, or the rotated ones where there is a rotation.
+        """
         if components is None:
-            return self.rank
+            return self.recipe.rotation.components if self.recipe.rotation else self.rank
         if not isinstance(components, int | np.integer) or not 1 <= components <= self.rank:
             raise DataError(
                 f"The number of components must be a whole number from 1 to {self.rank}; "
                 f"got {components}."
             )
         return int(components)
+
+    def kept_count(self, components: int | None) -> int:
+        """As `checked_count`, for a whole result. Part of a rotation is not one."""
+        count, rotated = self.checked_count(components), self.components.rotated
+        if rotated not in (0, count):
+            raise DataError(
+                f"The rotation is of {counted(rotated, 'component')}, so that many are kept, not "
+                f"{count}. To keep another number, rotate that many."
+            )
+        return count
 
     def by_feature(self, values: Floats) -> pd.DataFrame:
         """`values`, features by the leading components, with their names."""
@@ -256,4 +291,4 @@ class Model:
         return pd.Index(self._display_names, name="feature")
 
     def _by_component(self, values: Floats, name: str) -> pd.Series:
-        return pd.Series(values, pd.Index(self.components.names, name="component"), name=name)
+        return pd.Series(values, pd.Index(self.principal.names, name="component"), name=name)

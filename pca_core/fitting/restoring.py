@@ -109,6 +109,6 @@ def _distance(model: Model, measured: Measured) -> float:
     if not np.isfinite(measured.moments.scatter).all():
         return np.inf
     found = solve(measured, model.scaling, model.convention, axes=False).components.variances
-    stored, centre = model.components.variances, model.scaling.centre
+    stored, centre = model.solved.variances, model.scaling.centre
     moved = np.abs(measured.moments.mean - centre) / (np.abs(centre) + model.scaling.scale)
     return float(max(np.abs(found - stored).max() / stored[0], moved.max()))

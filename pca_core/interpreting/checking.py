@@ -81,10 +81,10 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
         given = np.vstack([given, -given])
     theirs = PCA(svd_solver=solver).fit(given)
     scores = prepared @ theirs.components_[:components].T
-    ours = analysis.score_columns(range(components))
+    ours = analysis.unrotated.score_columns(range(components))
     scores *= np.where(np.einsum("ij,ij->j", scores, ours) < 0, -1, 1)
 
-    values = analysis.components.variances
+    values = analysis.solved.variances
     same_divisor = np.divide(*divisors_of_both(analysis))
     value_gap = np.abs(theirs.explained_variance_[: len(values)] * same_divisor - values).max()
     score_gap = np.abs(scores - ours).max()

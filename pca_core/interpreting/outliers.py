@@ -76,7 +76,7 @@ class Outliers:
             return Limits(k, self.level, self.t2_limit_new)
         q, weights = held_out_q(analysis, k, self.table["q"].to_numpy())
         q = _without_wild_values(q)
-        if (mean := mean_of(q, weights)) <= 1e-12 * analysis.components.total_variance:
+        if (mean := mean_of(q, weights)) <= 1e-12 * analysis.solved.total_variance:
             return Limits(k, self.level, self.t2_limit_new)
         variance = (q / mean).var(ddof=1) if weights is None else np.cov(q / mean, aweights=weights)
         limit = _box_quantile(mean, float(variance), self.level)
@@ -176,14 +176,14 @@ def _axes(model: Model, components: int) -> tuple[Floats, Floats]:
     """The limits assume variances over n - 1, whatever the convention."""
     n = model.n_rows
     variances = (
-        model.components.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)
+        model.solved.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)
     )
-    return model.components.weights[:, :components], variances
+    return model.solved.weights[:, :components], variances
 
 
 def _left_over(analysis: Analysis, components: int, mean_q: float) -> Floats:
     """The variances that make up the Q of a fitted row, with every row counted once."""
-    values = analysis.components.variances[components:]
+    values = analysis.solved.variances[components:]
     if analysis.weights is None and not analysis.pipeline.correlation.is_latent:
         return values
     # Light rows, and answers as against their latent variables, leave more than the eigenvalues.

@@ -58,7 +58,8 @@ def shrinkage(model: Model, axes: Sequence[int]) -> Floats:
     Each fitted row adds its own noise to the axes, which gives every eigenvalue about one row's
     part of the variance that comes after it. A new row has no such help.
     """
-    variances = model.components.variances
+    # A rotated component has a part of each that was turned, and the last of those is the worst.
+    variances, axes = model.solved.variances, [max(x, model.components.rotated - 1) for x in axes]
     noise = np.array([variances[axis + 1 :].sum() / (model.effective_rows - 1) for axis in axes])
     return np.asarray(noise / variances[list(axes)])
 

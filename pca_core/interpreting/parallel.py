@@ -117,7 +117,7 @@ class _Simulated:
                 "To test a matrix, give the number of rows that it came from, its sample size. It "
                 f"must exceed the {analysis.n_features:,} variables."
             )
-        self.observed = analysis.components.shares
+        self.observed = analysis.solved.shares
 
     def draw(self) -> Floats:
         # Bartlett's decomposition gives the covariance of n rows without drawing them.

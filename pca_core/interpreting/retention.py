@@ -39,5 +39,5 @@ RULES = {
 def rule_counts(model: Model) -> dict[str, int]:
     """How many components each of the RULES keeps."""
     # A full set of indicators adds an eigenvalue of 0 by design, which must not lower the mean.
-    values = model.components.variances[: model.dimensions]
+    values = model.solved.variances[: model.dimensions]
     return {name: min(rule.count(values), model.rank) for name, rule in RULES.items()}

@@ -1,80 +1,92 @@
-"""Varimax: turn the kept components so that each feature goes with as few as possible."""
+"""A rotation's tables: the pattern, the structure, and how the components correlate."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats
-from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.components import Components
-from pca_core.interpreting.variables import leading
-
-MOST_ROTATED = 30
-_MOST_SWEEPS = 500
+from pca_core.fitting.rotating import UNSETTLED
+from pca_core.interpreting.variables import describe_variables, leading
 
 
 @dataclass(frozen=True, eq=False)
-class Rotation:
-    """`correlations` is features by the rotated `components` (RC1...), largest first."""
+class Rotated:
+    """The rotated components (RC1...) of `analysis`, largest first.
 
-    components: Components
-    correlations: pd.DataFrame
-    converged: bool
+    The loadings are divided by their feature's standard deviation, whatever the scaling.
+    """
+
+    analysis: Analysis
+
+    @cached_property
+    def pattern(self) -> pd.DataFrame:
+        """Features by components: each one's weight in rebuilding the feature."""
+        return describe_variables(self.analysis).pattern
+
+    @cached_property
+    def structure(self) -> pd.DataFrame:
+        """Features by components: their correlations. Under varimax it is the pattern."""
+        return describe_variables(self.analysis).correlations
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        """The `structure`."""
+        return self.structure
+
+    @property
+    def component_correlations(self) -> pd.DataFrame:
+        names = self.pattern.columns
+        return pd.DataFrame(self.analysis.components.correlations, names, names)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Fitted rows by components, standardised."""
+        return self.analysis.scores()
 
     @property
     def explained_ratio(self) -> pd.Series:
-        """Each rotated component's share of the variance."""
-        return pd.Series(self.components.shares, self.components.names, name="share")
+        """Each component's share of the variance. They sum to what the unrotated ones held."""
+        names = self.pattern.columns
+        return pd.Series(self.analysis.components.shares[: len(names)], names, name="share")
 
-    def in_blocks(self, most: int) -> pd.DataFrame:
-        """The leading features, grouped by the component that each goes with most."""
-        table = self.correlations.iloc[leading(self.correlations.to_numpy(), most)]
-        size = table.abs().to_numpy()
-        return table.iloc[np.lexsort((-size.max(axis=1), size.argmax(axis=1)))]
+    @property
+    def converged(self) -> bool:
+        return UNSETTLED not in self.analysis.notes
 
 
-def varimax(analysis: Analysis, components: int) -> Rotation:
-    """With Kaiser normalisation: every feature has the same say in the rotation.
+def rotate(
+    analysis: Analysis, components: int, method: str = "varimax", *, kaiser: bool = True
+) -> Rotated:
+    """Turn the leading components, so that each feature goes with as few as it can.
+
+    Args:
+        analysis: The fit. The result's `.analysis` is the same fit with this rotation.
+        components: How many to rotate, at most 30.
+        method: "varimax", "promax" or "oblimin". The last two let the components correlate.
+        kaiser: Whether every feature has the same say. For promax, that concerns its target.
+    """
+    rotation = {
+        "method": method,
+        "components": analysis.checked_count(components),
+        "kaiser": kaiser,
+    }
+    return Rotated(analysis.refit(rotation=rotation, component_names=(), reversed_components=()))
+
+
+def varimax(analysis: Analysis, components: int) -> Rotated:
+    """`rotate` by varimax, with Kaiser normalisation.
 
     Args:
         analysis: The fit.
         components: How many of the leading components to rotate, at most 30.
     """
-    count = analysis.checked_count(components)
-    if count > MOST_ROTATED:
-        raise DataError(f"At most {MOST_ROTATED} components can be rotated. Keep fewer.")
-    unrotated = analysis.components.loadings(range(count))
-    sd = np.sqrt(analysis.variances)[:, np.newaxis]
-    length = np.linalg.norm(unrotated, axis=1, keepdims=True)
-    # A feature outside the kept components has no direction, only rounding.
-    length = np.maximum(length, 1e-8 * sd)
-    axes = np.ascontiguousarray((unrotated / length).T)
-    converged = any(_sweep(axes) < 1e-10 for _ in range(_MOST_SWEEPS))
-
-    rotated = axes.T * length
-    variances = (rotated**2).sum(axis=0)
-    order = np.argsort(-variances, kind="stable")
-    rotated, variances = rotated[:, order], variances[order]
-    rotated *= analysis.convention.signs(rotated / np.sqrt(variances))
-    # These give scores that are the standardised principal ones, turned alike and stretched again.
-    weights = rotated @ np.linalg.pinv(rotated.T @ rotated) * np.sqrt(variances)
-    turned = Components(weights, variances, analysis.components.total_variance, "RC", rotated)
-    correlations = analysis.by_feature(rotated / sd).set_axis(turned.names, axis=1)
-    return Rotation(turned, correlations, converged)
+    return rotate(analysis, components)
 
 
-def _sweep(axes: Floats) -> float:
-    """Turn each pair of axes by Kaiser's best angle, in place. Returns the largest angle."""
-    largest = 0.0
-    for first, second in combinations(range(len(axes)), 2):
-        points = axes[first] + 1j * axes[second]
-        squares = points**2
-        criterion = (squares**2).mean() - squares.mean() ** 2
-        angle = np.angle(criterion) / 4 if abs(criterion) > 1e-14 else 0.0
-        points *= np.exp(-1j * angle)
-        axes[first], axes[second] = points.real, points.imag
-        largest = max(largest, abs(angle))
-    return largest
+def in_blocks(pattern: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The `most` leading features, grouped by the component that each goes with most."""
+    table = pattern.iloc[leading(pattern.to_numpy(), most)]
+    size = table.abs().to_numpy()
+    return table.iloc[np.lexsort((-size.max(axis=1), size.argmax(axis=1)))]

@@ -6,12 +6,9 @@ from pca_core.fitting.model import Model
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.retention import rule_counts
-from pca_core.interpreting.rotation import Rotation
 from pca_core.interpreting.stability import close_to_the_next
 from pca_core.interpreting.weighted import worth_sentence
 
-# The usual size from which a correlation ties a feature to a component.
-CLEAR = 0.4
 _PREDICTS = "in cross-validation, that many are needed to predict held-out cells best"
 
 
@@ -117,9 +114,16 @@ def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
 
 def close_components(analysis: Analysis, components: int) -> Notes:
     """A caution, where some of the first `components` cannot be told from their neighbours."""
+    if rotated := analysis.components.rotated:
+        # Those within the rotation are mixed on purpose.
+        said = (
+            f"The eigenvalues of PC{rotated}, which was rotated, and PC{rotated + 1}, which was "
+            "not, are too close to tell apart. Another sample could give other rotated components."
+        )
+        return (Caution(said),) if rotated - 1 in close_to_the_next(analysis, rotated) else ()
     if not (close := close_to_the_next(analysis, components)):
         return ()
-    name = analysis.components.name
+    name = analysis.components.mention
     pairs = joined((f"{name(i)} from {name(i + 1)}" for i in close), 4)
     return (
         Caution(
@@ -127,22 +131,3 @@ def close_components(analysis: Analysis, components: int) -> Notes:
             "such neighbours, so read them together, not one by one."
         ),
     )
-
-
-def rotation_sentences(rotation: Rotation, model: Model | None = None) -> list[str]:
-    """For each rotated component, the features that go with it most, and clearly.
-
-    With the `model` that was rotated, an indicator is named by its level.
-    """
-    names = rotation.correlations.index
-    labels = dict(zip(names, feature_labels(model) if model else map(quoted, names), strict=True))
-    size = rotation.correlations.abs()
-    homes, sentences = size.idxmax(axis=1), []
-    for name, share in rotation.explained_ratio.items():
-        members = size[name][(homes == name) & (size[name] >= CLEAR)]
-        values = rotation.correlations[name][members.sort_values(ascending=False).index]
-        ends = (values[values > 0], values[values < 0])
-        sides = (joined(labels[feature] for feature in end.index) for end in ends)
-        found = ", against ".join(filter(None, sides)) or "no feature clearly"
-        sentences.append(f"{name} ({share:.1%}): {found}.")
-    return sentences

@@ -8,7 +8,10 @@ from scipy import optimize, special
 
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
+from pca_core.fitting import rotating
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.components import Components
+from pca_core.fitting.solver import Solution
 from pca_core.interpreting.resampling import SEED, Progress, sample_rows
 from pca_core.interpreting.variables import describe_variables, leading
 from pca_core.interpreting.weighted import weights_at, worth_sentence
@@ -60,8 +63,9 @@ def bootstrap(
     rng = np.random.default_rng(seed)
     sample = sample_rows(analysis, rng)
     features, gaps = sample.features, sample.gaps
-    rows, axes = len(sample), analysis.components.weights[:, :count]
+    rows, axes = len(sample), analysis.components.directions(range(count))
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
+    candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
     for draw in range(DRAWS):
         drawn = rng.integers(0, rows, rows)
         replicate = analysis.solve(
@@ -69,8 +73,8 @@ def bootstrap(
             gaps=None if gaps is None else gaps[:, drawn],
             weights=weights_at(sample.weights, drawn),
         )
-        found = replicate.components
-        cosines = axes.T @ found.weights[:, : count + _SPARE_COMPONENTS]
+        found = _as_ours(replicate, analysis)
+        cosines = axes.T @ found.directions(range(min(candidates, len(found))))
         ours, theirs = optimize.linear_sum_assignment(np.abs(cosines), maximize=True)
         shares[draw][:, ours] = found.shares[theirs]
         # A rare value may be absent from a replicate, and its feature then has no spread.
@@ -81,7 +85,7 @@ def bootstrap(
             progress((draw + 1) / DRAWS)
     # Sampling error falls with the root of the number of rows.
     shrink = np.sqrt(sample.effective_rows / analysis.effective_rows)
-    share = analysis.explained_ratio.iloc[:count].to_frame().T
+    share = pd.DataFrame([analysis.components.shares[:count]], ["share"], correlations.columns)
     return Stability(
         _intervals(share, shares, shrink, floor=0),
         _intervals(correlations.iloc[shown], strengths, shrink, floor=-1),
@@ -89,6 +93,16 @@ def bootstrap(
         DRAWS,
         seed,
     )
+
+
+def _as_ours(replicate: Solution, analysis: Analysis) -> Components:
+    """The `replicate`'s components, rotated afresh if ours are."""
+    axes, rotation = replicate.components, analysis.recipe.rotation
+    if rotation is None:
+        return axes
+    rotation = rotation.replace(components=min(rotation.components, len(axes)))
+    turn = rotating.find_turn(axes, replicate.variances, rotation, analysis.convention)[0]
+    return rotating.shown(axes, turn, analysis.recipe)
 
 
 def what_intervals_are_of(analysis: Analysis) -> str:
@@ -113,7 +127,7 @@ def close_to_the_next(analysis: Analysis, components: int) -> list[int]:
     """Which of the first `components` Anderson's test, at 5%, cannot part from the next."""
     if not analysis.n_rows:
         return []
-    values = analysis.components.variances[: min(components + 1, analysis.rank)]
+    values = analysis.solved.variances[: min(components + 1, analysis.rank)]
     ratio = values[1:] / values[:-1]
     size = analysis.effective_rows * _precision_of_items(analysis)
     statistic = (size - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))

@@ -13,6 +13,7 @@ from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.interpreting.outlier_sentences import far_rows_caution
 from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.rotation_sentences import rotation_summary
 from pca_core.interpreting.sentences import close_components, feature_labels
 from pca_core.interpreting.weighted import worth_sentence
 
@@ -34,19 +35,24 @@ def summarise(
         parallel: Its parallel analysis. If None, that is run here where it is needed.
         validation: Its cross-validation. If None, that is run here where it can be.
     """
-    count = analysis.checked_count(components)
+    count, rotated = analysis.kept_count(components), analysis.components.rotated
     if analysis.recipe.matrix:
         return _of_a_matrix(analysis, count)
-    evidence = Evidence.of(analysis, count, parallel, validation)
+    evidence = Evidence.of(analysis.unrotated, count, parallel, validation)
     real, links = evidence.found, component_links(analysis, count)
     sentences = [picture_sentence(analysis, range(min(2, analysis.rank)))]
-    if count > 2:
+    if rotated:
+        sentences.append(" ".join(rotation_summary(analysis)))
+    elif count > 2:
         share = analysis.cumulative_ratio.iloc[count - 1]
         sentences[0] += f" The {count:,} kept components hold {share:.1%}."
-    for component in sorted({*range(min(real, _MOST_DESCRIBED)), *links}):
+    for component in sorted({*range(rotated or min(real, _MOST_DESCRIBED)), *links}):
         sentences.append(_described(analysis, component, links.get(component, [])))
     if count > MOST_LINKED:
         sentences.append(f"Components after PC{MOST_LINKED} are not read here.")
+    if rotated:
+        # The tests are of the principal axes.
+        links = component_links(analysis.unrotated, count)
     inherited = [note for note in analysis.notes if isinstance(note, Caution)]
     if not real:
         return (evidence.verdict(links), *sentences, *inherited)
@@ -60,21 +66,25 @@ def summarise(
 
 
 def _of_a_matrix(analysis: Analysis, count: int) -> Notes:
+    described = analysis.components.rotated or min(count, _MOST_DESCRIBED)
     share = analysis.cumulative_ratio.iloc[count - 1]
     return (
         f"The analysis is of a matrix, so there are no scores. {counted(count, 'component')} of "
         f"{analysis.rank:,} {'holds' if count == 1 else 'hold'} {share:.1%} of the variance.",
-        *(ends_sentence(analysis, component) for component in range(min(count, _MOST_DESCRIBED))),
+        *rotation_summary(analysis),
+        *(ends_sentence(analysis, component) for component in range(described)),
         *close_components(analysis, count),
         *(note for note in analysis.notes if isinstance(note, Caution)),
     )
 
 
 def picture_sentence(analysis: Analysis, axes: Sequence[int]) -> str:
-    share = analysis.explained_ratio.iloc[list(axes)].sum()
-    names = joined(map(analysis.components.name, axes))
+    components = analysis.components
+    share, names = components.share_of(axes), joined(map(components.mention, axes))
     warning = " Rows that look close may differ in the rest." if share < 0.5 else ""
-    return f"The picture of {names} keeps {share:.1%} of the variance.{warning}"
+    more = abs(share - components.shares[list(axes)].sum()) > 0.001
+    why = ", with what they share with correlated components" if more else ""
+    return f"The picture of {names} keeps {share:.1%} of the variance{why}.{warning}"
 
 
 def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) -> str:
@@ -94,7 +104,10 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
 
 def ends_sentence(analysis: Analysis, component: int) -> str:
     """The features that weigh most at each end."""
-    weights, labels = analysis.components.weights[:, component], feature_labels(analysis)
+    components, labels = analysis.components, feature_labels(analysis)
+    weights = components.pattern([component])[:, 0]
+    # Where components correlate, a feature's weight can point against its correlation.
+    weights[weights * components.loadings([component])[:, 0] < 0] = 0
     size = np.abs(weights)
     order = np.argsort(-size, kind="stable")[: np.count_nonzero(size >= 0.6 * size.max())]
 
@@ -109,23 +122,23 @@ def ends_sentence(analysis: Analysis, component: int) -> str:
     numbers = ends(order[order < analysis.n_numbers], "high", "low")
     parts = [f"have {', with '.join(numbers)}"] if numbers else []
     parts += ends(order[order >= analysis.n_numbers], "more often have", "less often have")
-    share = analysis.explained_ratio.iloc[component]
+    share = components.shares[component]
     return (
-        f"{analysis.components.name(component)} ({share:.1%}): rows at its positive end "
+        f"{analysis.components.mention(component)} ({share:.1%}): rows at its positive end "
         f"{', and '.join(parts)}; those at its negative end, the reverse."
     )
 
 
 def _described(analysis: Analysis, component: int, links: list[str]) -> str:
     sentences = [f"It {link}." for link in links]
-    if component < _MOST_DESCRIBED:
+    if component < max(_MOST_DESCRIBED, analysis.components.rotated):
         return " ".join([ends_sentence(analysis, component), *sentences])
-    return " ".join([f"{analysis.components.name(component)} {links[0]}.", *sentences[1:]])
+    return " ".join([f"{analysis.components.mention(component)} {links[0]}.", *sentences[1:]])
 
 
 def _row_cautions(analysis: Analysis, components: int) -> Notes:
     notes = []
-    leverage = analysis.score_columns([0])[:, 0] ** 2
+    leverage = analysis.unrotated.score_columns([0])[:, 0] ** 2
     check = "Check that row."
     if analysis.weights is not None:
         leverage, check = leverage * analysis.weights, "Check that row and its weight."

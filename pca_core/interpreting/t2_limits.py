@@ -57,8 +57,8 @@ def _shape(analysis: Analysis, components: int) -> tuple[float, float]:
     """
     if not analysis.pipeline.correlation.is_latent:
         return components, 1.0
-    scores = analysis.score_columns(range(components))
-    scores = scores / np.sqrt(analysis.components.variances[:components])
+    scores = analysis.unrotated.score_columns(range(components))
+    scores = scores / np.sqrt(analysis.solved.variances[:components])
     weighted = scores.T if analysis.weights is None else scores.T * analysis.weights
     spread = weighted @ scores / (analysis.n_rows - analysis.convention.covariance_ddof)
     stretch = float((spread**2).sum() / np.trace(spread))

@@ -18,13 +18,15 @@ _UNIT = re.compile(r"\s*[-+]?\d[\d.,]*\s*(\D*(?:-1)?\W?)")
 
 @dataclass(frozen=True, eq=False)
 class Variables:
-    """Each table is features by components."""
+    """Each table is features by components. Rotated `eigenvectors` are the pattern's directions."""
 
     eigenvectors: pd.DataFrame
     correlations: pd.DataFrame
     cos2: pd.DataFrame
     # In percent. Each column sums to 100.
     contributions: pd.DataFrame
+    # The `correlations`, unless the components correlate. It is then the weight in the feature.
+    pattern: pd.DataFrame
 
 
 def describe_variables(analysis: Analysis, components: int | None = None) -> Variables:
@@ -35,20 +37,23 @@ def describe_variables(analysis: Analysis, components: int | None = None) -> Var
         components: How many, from the first. None means all.
     """
     count = analysis.checked_count(components)
-    vectors = analysis.components.weights[:, :count]
+    vectors = analysis.components.directions(range(count))
     sd = np.sqrt(analysis.variances)[:, np.newaxis]
     correlations = (analysis.components.loadings(range(count)) / sd).clip(-1, 1)
-    tables = (vectors, correlations, correlations**2, 100 * vectors**2)
+    oblique = analysis.components.is_oblique
+    pattern = analysis.components.pattern(range(count)) / sd if oblique else correlations
+    tables = (vectors, correlations, correlations**2, 100 * vectors**2, pattern)
     return Variables(*map(analysis.by_feature, tables))
 
 
 def recovered_share(analysis: Analysis, components: int) -> pd.Series:
     """How much of each feature's variance the first components give back."""
-    return describe_variables(analysis, components).cos2.sum(axis=1).clip(upper=1)
+    return describe_variables(analysis.unrotated, components).cos2.sum(axis=1).clip(upper=1)
 
 
 def reconstruction(analysis: Analysis, components: int) -> pd.DataFrame:
     """The features from the first components alone, with scaling and any logarithm undone."""
+    analysis = analysis.unrotated
     prepared = (
         analysis.components.weights[:, :components] @ analysis.score_columns(range(components)).T
     )

@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from pca_core.base.columns import clean_text
 from pca_core.base.errors import DataError
 from pca_core.base.notes import joined, named, quoted
 from pca_core.base.settings import Settings
@@ -28,6 +29,8 @@ from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 Role = Literal["label", "id_column", "categorical"]
 
 
+MOST_ROTATED = 30
+LONGEST_COMPONENT_NAME = 60
 # A column with one of these roles is not analysed, unless it is named among the features too.
 OUTSIDE_ROLES = ("label", "weights", "date_column", "series_column", "supplementary")
 
@@ -156,6 +159,21 @@ class Smoothing(Settings):
         return self
 
 
+class Rotation(Settings):
+    """Of this many leading `components`. With `kaiser`, every feature has the same say."""
+
+    method: Literal["varimax", "promax", "oblimin"]
+    components: PositiveInt
+    kaiser: bool = True
+
+    @field_validator("components")
+    @classmethod
+    def _are_not_too_many(cls, count: int) -> int:
+        if count > MOST_ROTATED:
+            raise DataError(f"At most {MOST_ROTATED} components can be rotated. Keep fewer.")
+        return count
+
+
 class Scale(Settings):
     """The `columns` are scored 1, 2, 3... in the order of `levels`. `unscored` ones are missing."""
 
@@ -237,6 +255,11 @@ class Recipe(Settings):
     encoding: str = "famd"
     scaling: str = "standard"
     convention: str = "sklearn"
+    # How the components are presented. Names and reversals go by position, from 0.
+    rotation: Rotation | None = None
+    component_names: tuple[str, ...] = ()
+    reversed_components: tuple[NonNegativeInt, ...] = ()
+    standardised_scores: bool = False
 
     def replace(self, **changes: Any) -> Self:
         """A checked copy with `changes`, by field name. Naming the features settles every role."""
@@ -276,6 +299,19 @@ class Recipe(Settings):
         if value not in options:
             raise ValueError(f"Choose one of {', '.join(options)}")
         return value
+
+    @field_validator("component_names")
+    @classmethod
+    def _as_clean_lines(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        cleaned = list(map(clean_text, names))
+        if max(map(len, cleaned), default=0) > LONGEST_COMPONENT_NAME:
+            raise ValueError(f"A name may have at most {LONGEST_COMPONENT_NAME} characters")
+        return tuple(cleaned[: max((i + 1 for i, name in enumerate(cleaned) if name), default=0)])
+
+    @field_validator("reversed_components")
+    @classmethod
+    def _ascending(cls, positions: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(set(positions)))
 
     @field_validator("features")
     @classmethod

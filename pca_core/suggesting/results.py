@@ -48,7 +48,7 @@ def dominant_rows(analysis: Analysis) -> Iterator[Suggestion]:
     n = analysis.n_rows
     if n < _FEWEST_ROWS or analysis.n_features < 2:
         return
-    scores = analysis.score_columns([0])[:, 0]
+    scores = analysis.unrotated.score_columns([0])[:, 0]
     total, farthest = scores @ scores, int(np.abs(scores).argmax())
     if scores[farthest] ** 2 >= _NEARLY_ALL * total * (n - 1) / n:
         row = analysis.rows[[farthest]]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import counted
+from pca_core.fitting.components import Components
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.figure import Arrow, Density, Line, Mark, Panel, Points, Tag
@@ -25,13 +26,17 @@ def biplot_stretch(loadings: pd.DataFrame, points: Floats) -> float:
     return float(f"{reach / np.linalg.norm(loadings, axis=1).max():.2g}")
 
 
-def biplot_arrows(loadings: pd.DataFrame, stretch: float, view: View) -> tuple[list[Mark], str]:
+def biplot_arrows(
+    loadings: pd.DataFrame, stretch: float, view: View, components: Components
+) -> tuple[list[Mark], str]:
     """The chosen features, or else the longest. With a caption."""
     chosen = [name for name in view.arrow_features if name in loadings.index]
     tips = loadings.loc[chosen or loadings.index[leading(loadings.to_numpy(), view.arrow_count)]]
+    what = "the loadings of the pattern" if components.rotated else "eigenvector × √eigenvalue"
+    angles = " A small angle between long arrows means correlation."
     return [*arrows_to(tips * stretch)], (
-        f"Arrows are eigenvector × √eigenvalue, stretched {stretch:g} times, for {len(tips)} of "
-        f"{counted(len(loadings), 'feature')}. A small angle between long arrows means correlation."
+        f"Arrows are {what}, stretched {stretch:g} times, for {len(tips)} of "
+        f"{counted(len(loadings), 'feature')}.{'' if components.is_oblique else angles}"
     )
 
 
@@ -41,7 +46,12 @@ def arrows_to(tips: pd.DataFrame, colours: Sequence[str] | None = None) -> list[
     return [Arrow((x, y), name, colour=colour) for name, (x, y), colour in looks]
 
 
-def with_labels_apart(panel: Panel, view: View) -> Panel:
+def mirror_of(panel: Panel) -> tuple[int, int]:
+    """The direction in which each axis runs on the screen."""
+    return -1 if panel.x.reversed else 1, -1 if panel.y.reversed else 1
+
+
+def with_labels_apart(panel: Panel) -> Panel:
     """`panel`, with a free line for each arrow's and tag's label, if it has any."""
     if not any(isinstance(mark, Arrow | Tag) for mark in panel.marks):
         return panel
@@ -51,7 +61,7 @@ def with_labels_apart(panel: Panel, view: View) -> Panel:
     low, high = drawn.min(axis=0) - margin, drawn.max(axis=0) + margin
     x, y = (replace(axis, limits=(low[i], high[i])) for i, axis in enumerate((panel.x, panel.y)))
     height = ((high - low) / (_ASPECT, 1)).max()
-    return replace(panel, marks=_apart(panel.marks, height, view), x=x, y=y)
+    return replace(panel, marks=_apart(panel.marks, height, mirror_of(panel)), x=x, y=y)
 
 
 def _places(mark: Mark) -> Floats:
@@ -66,10 +76,10 @@ def _places(mark: Mark) -> Floats:
     return np.empty((0, 2))
 
 
-def _apart(marks: Sequence[Mark], height: float, view: View) -> list[Mark]:
+def _apart(marks: Sequence[Mark], height: float, mirror: tuple[int, int]) -> list[Mark]:
     """Each label takes the nearest free line. `height` is the plot's, in its own units."""
     # Pixels count downwards.
-    to_screen = np.multiply(view.mirror, (1, -1)) * _PLOT / height
+    to_screen = np.multiply(mirror, (1, -1)) * _PLOT / height
     taken: list[tuple[float, float, float]] = []
 
     def placed(mark: Arrow | Tag) -> Mark:

@@ -1,6 +1,6 @@
 """Pictures that are to be read against each other, and the rows that moved between two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +34,7 @@ def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figu
         return _features(first, own, _FEATURES), _of(second, _features(second, plane, ""))
     sides = ((first, own), (second, plane))
     clouds = [_cloud(study, one) for study, one in sides]
-    sizes = [np.sqrt(study.analysis.components.variances[:2].sum()) for study, _ in sides]
+    sizes = [np.sqrt(study.analysis.components.score_variances[:2].sum()) for study, _ in sides]
     zoomed = max(sizes) > _LARGEST_SIZE_RATIO * min(sizes)
     units = sizes if zoomed else [1, 1]
     signs = [np.where(one.flipped, -1, 1) for _, one in sides]
@@ -107,7 +107,9 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
         )
         marks = cloud.marks(in_legend=False, size=5 if len(at) <= 300 else 3)
     cut = f"Showing {len(at):,} of {sketch.total:,}." if len(at) < sketch.total else ""
-    return Figure([_panel(study, sketch.plane, marks, sketch.shares)], alt, _SMALL, cut)
+    # An alternative's components are not the ones that the user named.
+    panel = _panel(study, sketch.plane, marks, sketch.shares, name=analysis.solved.name)
+    return Figure([panel], alt, _SMALL, cut)
 
 
 def _of(other: Study, figure: Figure) -> Figure:
@@ -124,10 +126,15 @@ def _shares(study: Study, plane: Plane) -> Floats:
 
 
 def _panel(
-    study: Study, plane: Plane, marks: Sequence[Mark], shares: Floats, limits: Floats | None = None
+    study: Study,
+    plane: Plane,
+    marks: Sequence[Mark],
+    shares: Floats,
+    limits: Floats | None = None,
+    name: Callable[[int], str] | None = None,
 ) -> Panel:
     """`limits` is low and high by x and y. A flip reverses the axis, and leaves the numbers."""
-    name = study.analysis.components.name
+    name = name or study.analysis.components.name
     x, *rest = (
         Axis(
             f"{name(axis)} ({shares[i]:.1%}{', flipped' if flip else ''})",
@@ -164,7 +171,7 @@ def _feature_marks(at: Floats, names: list[str], *, named: bool) -> list[Mark]:
 
 
 def _scree(study: Study, count: int) -> Figure:
-    components, rank = study.analysis.components, study.analysis.rank
+    components, rank = study.analysis.solved, study.analysis.rank
     shares = components.shares[: min(count, rank)]
     numbers = np.arange(1, len(shares) + 1)
     colours = [style.ACCENT if number <= study.kept else style.FAINT for number in numbers]
@@ -174,7 +181,7 @@ def _scree(study: Study, count: int) -> Figure:
         Line(running, style.SECOND, "Cumulative", dotted_with_points=True, hover_format=".2%"),
     ]
     title = "Component" if rank <= count else f"Component (first {count} of {rank:,})"
-    x = Axis(title, limits=(0.4, count + 0.6), tick_prefix=components.prefix)
+    x = Axis(title, limits=(0.4, count + 0.6), tick_prefix="PC")
     y = Axis("Share of the variance", limits=(0, 1.06), in_percent=True)
     alt = "Each component's share of the variance, and the running sum"
     return Figure([Panel(marks, x, y)], alt, 360, legend="above", hover_along_x=True)

@@ -13,7 +13,13 @@ from pca_core.interpreting.outlines import outline_groups, shrinkage
 from pca_core.interpreting.sentences import unweighted_note
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
-from pca_ui.charts.arrows import arrows_to, biplot_arrows, biplot_stretch, with_labels_apart
+from pca_ui.charts.arrows import (
+    arrows_to,
+    biplot_arrows,
+    biplot_stretch,
+    mirror_of,
+    with_labels_apart,
+)
 from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.feature_colours import feature_colours, legend_for
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
@@ -39,8 +45,8 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     """The scores as the View asks for them, with its outlines and arrows, and `most` points."""
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
-    cloud = _cloud(study, axes, most)
-    marks = cloud.marks(label_mirror=view.mirror if view.row_labels else None)
+    cloud, frame = _cloud(study, axes, most), _plane(analysis, axes, view, [])
+    marks = cloud.marks(label_mirror=mirror_of(frame) if view.row_labels else None)
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         marks = [Density(*density(plane_points(analysis, axes))), *opened]
@@ -61,7 +67,7 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
-    panel = with_labels_apart(_plane(analysis, axes, view, marks), view)
+    panel = with_labels_apart(_plane(analysis, axes, view, marks))
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
@@ -101,7 +107,7 @@ def space(study: Study) -> Figure:
     cloud = _cloud(study, axes, _MOST_POINTS_IN_SPACE)
     x, y, z = (_axis(study.analysis, axis) for axis in axes)
     panel = Panel(cloud.marks((0, 1, 2)), x, y, z)
-    share = study.analysis.explained_ratio.iloc[list(axes)].sum()
+    share = study.analysis.components.share_of(axes)
     figure = _figure_of(cloud, [panel], "The scores in three dimensions", 600)
     return replace(figure, caption=f"These three keep {share:.1%}. Drag to turn. {cloud.caption}")
 
@@ -148,7 +154,7 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = with_labels_apart(_plane(analysis, axes, view, marks), view)
+    panel = with_labels_apart(_plane(analysis, axes, view, marks))
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 
@@ -161,26 +167,27 @@ def _layers(study: Study, axes: tuple[int, ...], points: Floats) -> list[tuple[l
     analysis = study.analysis
     layers = [category_centres(study, axes)] if shows_centres(study) else []
     if study.view.biplot:
-        loadings = analysis.by_feature(analysis.components.loadings(axes))
+        loadings = analysis.by_feature(analysis.components.pattern(axes))
         stretch = biplot_stretch(loadings, points)
         # A feature's arrow is its correlations times its SD. These are as the widest feature's.
         widest = float(np.sqrt(analysis.variances.max()))
-        layers.append(biplot_arrows(loadings, stretch, study.view))
+        layers.append(biplot_arrows(loadings, stretch, study.view, analysis.components))
         layers.append(supplementary_arrows(study, axes, stretch * widest))
     return layers
 
 
 def _axis(model: Model, component: int, *, flipped: bool = False) -> Axis:
-    """Flipping reverses the axis, not the numbers, so the picture agrees with every table."""
     title = f"{model.components.name(component)} ({model.components.shares[component]:.1%})"
     return Axis(title, reversed=flipped, zero_line=True, grid=False)
 
 
 def _plane(model: Model, axes: tuple[int, ...], view: View, marks: Sequence[Mark]) -> Panel:
-    x = _axis(model, axes[0], flipped=view.flip_x)
+    x = _axis(model, axes[0], flipped=axes[0] in view.mirrored)
     if len(axes) == 1:
-        return Panel(marks, x, replace(x, title="Row", reversed=view.flip_y))
-    return Panel(marks, x, _axis(model, axes[1], flipped=view.flip_y), equal_units=True)
+        return Panel(marks, x, replace(x, title="Row", reversed=False))
+    return Panel(
+        marks, x, _axis(model, axes[1], flipped=axes[1] in view.mirrored), equal_units=True
+    )
 
 
 def _figure_of(cloud: Cloud, panels: list[Panel], alt: str, height: int) -> Figure:

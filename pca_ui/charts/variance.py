@@ -17,7 +17,7 @@ _HIGHEST_ERROR = 1.5
 
 def scree(study: Study, parallel: ParallelAnalysis | None) -> Figure:
     """Each share and the running sum on one axis, with any `parallel` analysis's threshold."""
-    components, kept = study.analysis.components, study.kept
+    components, kept = study.analysis.solved, study.kept
     total = len(components.variances)
     count = min(total, max(_FEWEST_BARS, kept + kept // 4))
     numbers, shares = np.arange(1, count + 1), components.shares[:count]
@@ -58,7 +58,7 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> Figure:
     x = Axis(
         "Component" if count == total else f"Component (first {count} of {total:,})",
         limits=(0.4, count + 0.6),
-        tick_prefix=components.prefix if count <= _MOST_NAMED_TICKS else None,
+        tick_prefix="PC" if count <= _MOST_NAMED_TICKS else None,
     )
     y = Axis("Share of the variance", limits=(0, 1.06), in_percent=True)
     alt = "Each component's share of the variance, and the running sum"

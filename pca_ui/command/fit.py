@@ -12,6 +12,7 @@ from pca_core.base.columns import columns_matching
 from pca_core.base.notes import Notes, counted, joined
 from pca_core.exporting.doubts import doubt_file
 from pca_core.exporting.files import write_files
+from pca_core.exporting.presenting import rotated_components
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
@@ -20,7 +21,7 @@ from pca_core.reading.table import file_bytes
 from pca_core.suggesting.practice.offering import NO_STEPS, PRACTICES
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
-from pca_ui.command.flags import reading_options, recipe_changes
+from pca_ui.command.flags import presenting_changes, reading_options, recipe_changes
 from pca_ui.command.printing import check_output, listed
 from pca_ui.report import build_report
 from pca_ui.state import further
@@ -29,6 +30,7 @@ from pca_ui.state.view import View
 
 _MOST_PRINTED_COMPONENTS = 50
 _WRITTEN_TABLES = ("variance", "eigenvectors", "scores")
+_OF_A_ROTATION = ("variables", "rotated_components", "score_weights")
 
 
 def fit(given: argparse.Namespace) -> None:
@@ -38,10 +40,14 @@ def fit(given: argparse.Namespace) -> None:
         analysis = review.analysis
     except pc.DataError as error:
         raise pc.DataError(f"{error} --accept does." if review.corrections else error) from None
-    kept = min(2, analysis.rank) if given.components is None else given.components
+    usual = analysis.components.rotated or min(2, analysis.rank)
+    kept = usual if given.components is None else given.components
     if given.variance is not None:
         kept = analysis.components_for(given.variance)
     kept = analysis.checked_count(kept)
+    if changes := presenting_changes(given, analysis.recipe, kept):
+        review = review.with_recipe(review.recipe.for_fit(**changes))
+        analysis = review.analysis
     notes = (*review.table.notes, *analysis.notes)
     view = View(components=kept, target=given.variance)
     study = Study.detached(given.file.name, review.table, analysis, view)
@@ -54,6 +60,8 @@ def fit(given: argparse.Namespace) -> None:
     print(f"{analysis.extent}\n\n{shown.to_string(formatters=formats, index_names=False)}")
     share = analysis.cumulative_ratio.iloc[kept - 1]
     print(f"\nKept {kept:,} of {counted(analysis.rank, 'component')}: {share:.2%} of the variance.")
+    if analysis.recipe.rotation:
+        print(f"\n{rotated_components(analysis).to_string(float_format='{:z.4f}'.format)}\n")
     print(listed(notes), end="")
     for name, finding in further.exported(study).items():
         print(f"\n{study.view.further.request(name).title}:\n{listed(finding.reading())}", end="")
@@ -142,7 +150,8 @@ def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
     )
     saved = Saved(analysis, kept, table.options, name, table.notes, view, original, samples)
     saved = replace(saved, features=_feature_file(given))
-    files = {f"{name}.csv": sheets[name].csv for name in _WRITTEN_TABLES if name in sheets}
+    written = (*_WRITTEN_TABLES, *(_OF_A_ROTATION if analysis.recipe.rotation else ()))
+    files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}
     files |= {f"{name}.csv": x.csv for found in findings for name, x in found.sheets().items()}
     files["report.html"] = partial(build_report, study)
     files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)

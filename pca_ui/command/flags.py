@@ -9,8 +9,10 @@ from typing import Any, get_args
 import pca_core as pc
 from pca_core.base.notes import quoted
 from pca_core.exporting.further.catalogue import NAMES, Further
+from pca_core.fitting.rotating import METHODS
 from pca_core.preparing.choices import CHOICES, SELECTIONS
 from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.preparing.recipe import Rotation
 from pca_core.preparing.steps.limiting_gaps import LimitGaps
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats
@@ -39,6 +41,7 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
     )
     _add_role_flags(command)
     _add_field_flags(command)
+    _add_presenting_flags(command)
     for choice in CHOICES.values():
         group.add_argument(_flag(choice.field), choices=choice.options, help=choice.label)
     steps = (
@@ -89,6 +92,31 @@ def _add_field_flags(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--transform-columns", nargs=2, action="append", metavar=("PATTERN", "TRANSFORM")
     )
+
+
+def _add_presenting_flags(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("components, numbered from 1")
+    group.add_argument("--rotation", dest="turning", choices=("none", *METHODS), help="of the kept")
+    group.add_argument("--kaiser", action=argparse.BooleanOptionalAction, help="default: with")
+    group.add_argument("--component-names", nargs="+", metavar="NAME", help="from the first")
+    group.add_argument("--reverse-components", nargs="+", type=int, metavar="N")
+    group.add_argument("--standardised-scores", action="store_true")
+
+
+def presenting_changes(given: argparse.Namespace, recipe: pc.Recipe, kept: int) -> dict[str, Any]:
+    """The changes to `recipe` that wait for the number of components that is `kept`."""
+    changes: dict[str, Any] = {}
+    before = recipe.rotation
+    if (method := getattr(given, "turning", before.method if before else "none")) != "none":
+        kaiser = getattr(given, "kaiser", before.kaiser if before else True)
+        changes["rotation"] = Rotation(method=method, components=kept, kaiser=kaiser)
+    elif before:
+        changes["rotation"] = None
+    if numbers := getattr(given, "reverse_components", None):
+        if not 1 <= min(numbers) <= max(numbers) <= kept:
+            raise pc.DataError(f"--reverse-components takes numbers from 1 to {kept}, those kept.")
+        changes["reversed_components"] = [number - 1 for number in numbers]
+    return {name: value for name, value in changes.items() if value != getattr(recipe, name)}
 
 
 def recipe_changes(given: argparse.Namespace) -> dict[str, Any]:

@@ -55,9 +55,8 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
                 _card(study, name, trial, number)
     points = "Each point is a feature, as a matrix has no rows. " if study.recipe.matrix else ""
     widgets.caption(
-        f"{points}The least alike come first. Each shows its first two components, flipped or "
-        f"swapped to line up with yours. {words.AGREEMENT} "
-        f"{words.weights_sentence(study.analysis)}".strip()
+        f"{points}The least alike come first. Each shows its first two principal components, "
+        f"flipped or swapped to line up with yours. {words.AGREEMENT}"
     )
 
 

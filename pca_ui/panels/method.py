@@ -134,6 +134,22 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
         )
 
 
+def presenting(study: Study) -> None:
+    """From the principal axes to the scores that the other pages show."""
+    analysis, kept = study.analysis, study.kept
+    if study.recipe.rotation:
+        st.markdown(
+            "The rotation finds the $T$ that makes the pattern $P$ simplest. $\\Lambda$ holds the "
+            "kept eigenvalues, $\\Phi$ the components' correlations, and $F$ the scores."
+        )
+        st.latex(r"P = W \Lambda^{1/2}\, T, \qquad \Phi = (T^\top T)^{-1}")
+        st.latex(r"F = X B, \qquad B = W \Lambda^{-1/2}\, (T^\top)^{-1}")
+    else:
+        st.markdown("Each score is divided by the root of its eigenvalue, from $\\Lambda$.")
+        st.latex(r"F = X B, \qquad B = W \Lambda^{-1/2}")
+    widgets.table(analysis.by_feature(analysis.components.weights[:, :kept]), "The weights B")
+
+
 def sklearn_check(study: Study) -> None:
     analysis = study.analysis
     if reason := no_second_opinion(analysis):

@@ -20,7 +20,8 @@ from pca_core.interpreting.variables import feature_positions, recovered_share
 from pca_ui.charts import variance
 from pca_ui.charts.features import curves, ranked_bars
 from pca_ui.panels import session, text, widgets
-from pca_ui.state.study import PARALLEL, VALIDATION, Study
+from pca_ui.state.results import PARALLEL, VALIDATION
+from pca_ui.state.study import Study
 
 _MOST_BARS = 30
 
@@ -46,7 +47,7 @@ def choice_controls(study: Study) -> None:
 
 
 def _set_target(study: Study, percent: float | None) -> Study:
-    return study.with_view(target=percent and percent / 100)
+    return study.aiming_at(percent and percent / 100)
 
 
 def shuffled(study: Study) -> ParallelAnalysis | None:
@@ -105,7 +106,9 @@ def _about_the_tests(study: Study, count: int, parallel: ParallelAnalysis) -> st
         notes.append(sample_note(analysis, parallel.rows).replace("It", "Parallel analysis", 1))
     if not analysis.recipe.matrix and count < analysis.rank:
         # The tests know nothing of groups, and the next component may be the one that shows them.
-        links = study.remember(("links", count), lambda: component_links(analysis, count + 1))
+        links = study.remember(
+            ("links", count), lambda: component_links(analysis.unrotated, count + 1)
+        )
         notes += [f"Yet PC{count + 1} {link}." for link in links.get(count, [])[:1]]
     return " ".join(notes)
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pca_ui.charts.cloud import uses_gradient
 from pca_ui.panels import session
+from pca_ui.panels.presenting import reverse_control
 from pca_ui.state.study import Study
 from pca_ui.state.view import NO_COLUMN
 
@@ -30,10 +31,12 @@ def _set_axis(axes: tuple[int, ...], name: str, study: Study, component: int) ->
 
 
 def flip_controls(study: Study) -> None:
+    axes = study.view.axes(study.analysis)
+    meaning = "A component's direction is arbitrary. This reverses it in every picture and table."
     with st.container(horizontal=True):
-        meaning = "An axis's direction is arbitrary. This mirrors the picture, not the numbers."
-        st.checkbox("Flip X", **session.view_field(study, "flip_x"))
-        st.checkbox("Flip Y", help=meaning, **session.view_field(study, "flip_y"))
+        for axis in axes:
+            label = f"Reverse {study.analysis.components.number(axis)}"
+            reverse_control(study, axis, label, "flip", meaning if axis == axes[-1] else None)
 
 
 def colour_controls(study: Study) -> None:

@@ -13,7 +13,8 @@ from pca_core.interpreting.sentences import weights_note
 from pca_ui.charts import projection
 from pca_ui.charts.features import association_map
 from pca_ui.panels import scores, widgets
-from pca_ui.state.study import PARALLEL, VALIDATION, Study
+from pca_ui.state.results import PARALLEL, VALIDATION
+from pca_ui.state.study import Study
 
 _MOST_TESTED = 10
 

@@ -8,9 +8,10 @@ import pca_core as pc
 from pca_core.base.columns import unique_names
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import variables_table
+from pca_core.interpreting.rotation import in_blocks
 from pca_core.interpreting.stability import MOST_COMPONENTS
 from pca_core.interpreting.summary import ends_sentence
-from pca_core.interpreting.variables import feature_positions, leading
+from pca_core.interpreting.variables import Variables, feature_positions, leading
 from pca_ui.charts import features, projection
 from pca_ui.charts.feature_colours import feature_colours
 from pca_ui.panels import scores, session, widgets
@@ -23,19 +24,21 @@ STATISTICS = {
     "cos2": ("cos²", "The share of the feature's variance that the component carries."),
     "contributions": ("Contribution (%)", "The feature's share of the component. They sum to 100."),
 }
+_PATTERN = ("Pattern", "The component's weight in the feature, with the others held still.")
 MOST_FEATURES = 30
 _MOST_COMPONENTS = 15
 _MOST_CURVES = 6
+_MOST_IN_BLOCKS = 50
 
 
 def lead(study: Study, tab: str) -> str:
     """A sentence on what the open `tab` shows."""
     analysis, chosen = study.analysis, study.view.ranked_component
-    if tab == "Varimax":
-        return "Varimax turns the kept components so that each goes with as few features as it can."
     shown = {
         "Ranked": [min(chosen, analysis.rank - 1)],
         "Table": [min(chosen, analysis.rank - 1)],
+        "Described": [min(chosen, study.kept - 1)],
+        "Questionnaire": [],
         "Stability": [min(chosen, study.kept - 1, MOST_COMPONENTS - 1)],
         "Correlation circle": list(study.view.axes(analysis)),
     }
@@ -50,9 +53,13 @@ def heat(study: Study) -> None:
         _search_control(study)
     count = min(study.kept, _MOST_COMPONENTS)
     table = _statistic(study, count)
-    weights = pc.describe_variables(analysis, count).eigenvectors
+    variables = pc.describe_variables(analysis, count)
     found = _matching(study)
-    shown = table[found].iloc[np.sort(leading(weights[found].to_numpy(), MOST_FEATURES))]
+    if study.recipe.rotation:
+        shown = table.loc[in_blocks(variables.pattern[found], _MOST_IN_BLOCKS).index]
+    else:
+        weights = variables.eigenvectors[found].to_numpy()
+        shown = table[found].iloc[np.sort(leading(weights, MOST_FEATURES))]
     with picture:
         if _any(shown):
             signed = study.view.statistic in ("correlations", "eigenvectors")
@@ -60,7 +67,7 @@ def heat(study: Study) -> None:
             alt = f"{title} of each feature with each component"
             figure = features.heat_map(shown, title, alt, signed=signed, limit=limit)
             widgets.chart(figure, "variables")
-            which = "PC1" if count == 1 else f"the first {count} components"
+            which = analysis.components.number(0) if count == 1 else f"the first {count} components"
             _say_if_cut(len(shown), analysis, which)
 
 
@@ -82,20 +89,23 @@ def ranked(study: Study) -> None:
                 shown, f"{title}, {name}", alt, reference=even, by=feature_colours(study)
             )
             widgets.chart(figure, "ranked")
-            _say_if_cut(len(shown), analysis, name)
+            _say_if_cut(len(shown), analysis, analysis.components.number(component))
             if even:
                 st.caption("The dashed line is an equal share.")
 
 
 def circle(study: Study) -> None:
+    reach = "One that reaches the circle lies wholly in this plane."
+    if study.analysis.components.is_oblique:
+        reach = "The components correlate, so an arrow can pass the circle, and angles mislead."
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
         scores.axis_controls(study)
         scores.flip_controls(study)
         _colour_control(study)
         st.caption(
-            "Each arrow is a feature's correlation with the two components. One that reaches the "
-            "circle lies wholly in this plane. With many features, only the longest are arrows."
+            f"Each arrow is a feature's correlation with the two components. {reach} With many "
+            "features, only the longest are arrows."
         )
     with picture:
         widgets.captioned_chart(lambda: projection.circle(study), "circle")
@@ -120,11 +130,12 @@ def table(study: Study) -> None:
         component = component_control(study, analysis.rank)
         _search_control(study)
     variables = pc.describe_variables(analysis, component + 1)
-    columns = {title: getattr(variables, key).iloc[:, -1] for key, (title, _) in STATISTICS.items()}
+    offered = _statistics(study)
+    columns = {title: _of(variables, study, key).iloc[:, -1] for key, (title, _) in offered.items()}
     shown = _with_information(pd.DataFrame(columns), analysis)[_matching(study)]
     formats = {
         title: st.column_config.NumberColumn(format="%.4f", help=meaning)
-        for title, meaning in STATISTICS.values()
+        for title, meaning in offered.values()
     }
     listing.dataframe(
         shown.sort_values("Contribution (%)", ascending=False, kind="stable"),
@@ -135,7 +146,7 @@ def table(study: Study) -> None:
     count = max(study.kept, component + 1)
     with controls:
         widgets.download(
-            f"All features, ranked on {analysis.components.name(component)}",
+            f"All features, ranked on {analysis.components.number(component)}",
             "variables.csv",
             lambda: to_csv(variables_table(analysis, count, ranked_by=component)),
         )
@@ -149,20 +160,30 @@ def component_control(study: Study, count: int) -> int:
 
 
 def _statistic(study: Study, count: int) -> pd.DataFrame:
-    analysis = study.analysis
-    found: pd.DataFrame = getattr(pc.describe_variables(analysis, count), study.view.statistic)
+    return _of(pc.describe_variables(study.analysis, count), study, study.view.statistic)
+
+
+def _statistics(study: Study) -> dict[str, tuple[str, str]]:
+    """A rotated component is no eigenvector."""
+    return STATISTICS | ({"eigenvectors": _PATTERN} if study.recipe.rotation else {})
+
+
+def _of(variables: Variables, study: Study, statistic: str) -> pd.DataFrame:
+    is_pattern = _statistics(study)[statistic] is _PATTERN
+    found: pd.DataFrame = getattr(variables, "pattern" if is_pattern else statistic)
     return found
 
 
 def _statistic_control(study: Study) -> str:
+    offered = _statistics(study)
     st.radio(
         "Show",
-        STATISTICS,
-        format_func=lambda key: STATISTICS[key][0],
-        help="\n\n".join(f"**{title}**: {meaning}" for title, meaning in STATISTICS.values()),
+        offered,
+        format_func=lambda key: offered[key][0],
+        help="\n\n".join(f"**{title}**: {meaning}" for title, meaning in offered.values()),
         **session.view_field(study, "statistic"),
     )
-    title, meaning = STATISTICS[study.view.statistic]
+    title, meaning = offered[study.view.statistic]
     st.caption(meaning)
     return title
 

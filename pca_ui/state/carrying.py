@@ -13,9 +13,10 @@ from pca_core.base.notes import counted, joined, named, quoted
 from pca_core.preparing.steps.deriving import YEAR
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.describing import choices_for, with_features_of
+from pca_ui.state.results import Results
 from pca_ui.state.roles import columns_with_roles
 from pca_ui.state.setup import ROLES
-from pca_ui.state.study import Results, Study
+from pca_ui.state.study import Study
 
 _METHOD = ("scaling", "convention", "encoding", "missing")
 # A change in one of these makes another table of the file.
@@ -119,7 +120,11 @@ def _carried(study: Study, dataset: Dataset, rows: dict[str, list[int]], lost: l
         lost.append(f"the columns, rows and steps, which were suggested afresh ({error})")
         return _afresh(study, dataset)
     lost += own
-    moved = replace(study, dataset=dataset, recipe=analysis.recipe, results=Results(analysis))
+    results, notice = Results(analysis).with_names_of(study.results.analysis)
+    lost += ["the name or reversal of a component that has changed"] if notice else []
+    moved = replace(
+        study, dataset=dataset, recipe=(results.analysis or analysis).recipe, results=results
+    )
     return replace(moved, benched=benched, suggested=moved.suggested_after(recipe), notice="")
 
 

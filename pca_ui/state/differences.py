@@ -14,6 +14,7 @@ from pca_core.preparing.recipe import (
     ColumnTransform,
     LowCounts,
     RelativeSd,
+    Rotation,
     Scale,
     Smoothing,
 )
@@ -168,6 +169,10 @@ def value_in_words(field: str, value: Any) -> str:
             return "; ".join(map(_text, value))
         case "supplementary_filters":
             return joined(map(_where, value), 4, "or")
+        case "reversed_components":
+            return joined(f"number {position + 1}" for position in value)
+        case "component_names":
+            return named(filter(None, value))
         case "day_first":
             return "day first" if value else "month first"
         case "item_range":
@@ -216,6 +221,8 @@ def _text(value: object) -> str:
         case Smoothing(window=window, order=order, derivative=derivative):
             taken = f", derivative {derivative}" if derivative else ""
             return f"window {window}, order {order}{taken}"
+        case Rotation(method=method, components=count, kaiser=kaiser):
+            return f"{method} of {count}{'' if kaiser else ', without Kaiser normalisation'}"
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
         case MissingCodes():

@@ -1,6 +1,6 @@
 """A small cache that belongs to one Study or its data, so that visitors never share a result."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -25,3 +25,7 @@ class Memo:
 
     def peek(self, key: Hashable) -> Any:
         return self._results.get(key)
+
+    def take(self, other: "Memo", keys: Iterable[Hashable]) -> None:
+        """Share those of `other`'s results that it has under these `keys`."""
+        self._results |= {key: other._results[key] for key in keys if key in other}

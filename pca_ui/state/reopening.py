@@ -11,7 +11,7 @@ from pca_core.fitting.restoring import absent_columns, restore
 from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source
 from pca_ui.state.pending import Opened
 from pca_ui.state.study import Study
-from pca_ui.state.view import View
+from pca_ui.state.view import FLIPS, View
 
 
 def to_saved(study: Study) -> Saved:
@@ -92,7 +92,9 @@ def _as_described_in(saved: Saved, dataset: Dataset) -> Dataset:
 
 
 def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
-    known = {name: value for name, value in saved.view.items() if name in View.model_fields}
+    known = {
+        name: value for name, value in saved.view.items() if name in (*View.model_fields, *FLIPS)
+    }
     study = Study.of(dataset, analysis, View(components=saved.components).replace(**known))
     if (label := saved.model.recipe.label) == analysis.recipe.label:
         return study

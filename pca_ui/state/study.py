@@ -23,32 +23,12 @@ from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.dataset import Dataset, Files, NewFile
-from pca_ui.state.memo import Memo
+from pca_ui.state.results import PARALLEL, VALIDATION, Results
 from pca_ui.state.roles import ROLE_NAMES, columns_in, columns_with_roles
 from pca_ui.state.setup import ROLES, Setup
 from pca_ui.state.view import View
 
 T = TypeVar("T")
-PARALLEL = "parallel"
-VALIDATION = "validation"
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    """The analysis, and what has been worked out from it or picked in it. They go together."""
-
-    # None only while the Recipe gives no result; `problem` then says why.
-    analysis: pc.Analysis | None
-    problem: str = ""
-    # Each holds the whole Recipe that had the problem, with its own changes.
-    remedies: tuple[Remedy, ...] = ()
-    memo: Memo = field(default_factory=Memo)
-    # Apart, so that cheap results never push a slow one out.
-    slow_memo: Memo = field(default_factory=lambda: Memo(8))
-    findings: Memo = field(default_factory=lambda: Memo(12))
-    # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
-    selection: Ints | None = None
-    examined: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,14 +182,16 @@ class Study:
     def size(self) -> int:
         """Roughly, in bytes, with an allowance for remembered scores and figures."""
         size = self.dataset.size + 2**20 + 300 * len(self.dataset.frame)
-        size += 2 * self.analysis.components.weights.nbytes if self.has_result else 0
+        size += 2 * self.analysis.solved.weights.nbytes if self.has_result else 0
         return size + (self.new_file.size if self.new_file else 0)
 
     def with_recipe(self, recipe: pc.Recipe) -> "Study":
         """A working analysis is never traded for an error, except to choose features afresh."""
-        results = self._results_of(recipe)
+        results = self.results.under(recipe, self.dataset.frame)
+        results, notice = results.with_names_of(self.results.analysis)
         if results.analysis:
-            return replace(self, recipe=results.analysis.recipe, results=results)
+            notice = f"{self.notice} {notice}".strip()
+            return replace(self, recipe=results.analysis.recipe, results=results, notice=notice)
         if self.has_result and recipe.features != ():
             # One that only takes the change back is no way to make it.
             ways = [one for one in results.remedies if one.changes != dict(self.recipe)]
@@ -296,21 +278,10 @@ class Study:
             dataset = Dataset.from_origin(setup.origin, files)
             study = replace(self, dataset=dataset, results=Results(None))
         if setup.recipe != study.recipe or not study.has_result:
-            study = replace(study, recipe=setup.recipe, results=study._results_of(setup.recipe))
+            results = study.results.under(setup.recipe, study.dataset.frame)
+            study = replace(study, recipe=setup.recipe, results=results)
         view = self.view.replace(dismissed=setup.dismissed)
         return replace(study, view=view, suggested=setup.suggested, benched=setup.benched)
-
-    def _results_of(self, recipe: pc.Recipe) -> Results:
-        if recipe.features == ():
-            return Results(None, "No column is chosen as a feature.")
-        try:
-            if self.has_result:
-                return Results(self.analysis.refit(recipe))
-            return Results(pc.fit(self.dataset.frame, recipe))
-        except pc.DataError as error:
-            offered = error.remedies if isinstance(error, RemediableError) else ()
-            whole = (Remedy(one.title, {**dict(recipe), **one.changes}) for one in offered)
-            return Results(None, str(error), tuple(whole))
 
     def with_view(self, **changes: Any) -> "Study":
         """`changes` are View fields."""
@@ -320,7 +291,26 @@ class Study:
 
     def keeping(self, count: int) -> "Study":
         """With `count` components, and no variance target."""
-        return self.with_view(components=count, target=None)
+        study = self.with_view(components=count, target=None)
+        rotation = self.recipe.rotation
+        return (
+            study.with_choices(rotation=rotation.replace(components=count)) if rotation else study
+        )
+
+    def aiming_at(self, share: float | None) -> "Study":
+        """With a variance target. A rotation is of a fixed number, so there it only sets that."""
+        if share and self.recipe.rotation:
+            return self.keeping(self.analysis.components_for(share))
+        return self.with_view(target=share)
+
+    @property
+    def unrotated(self) -> "Study":
+        """For a page on the principal axes. It is only to be shown, not changed."""
+        if (analysis := self.analysis.unrotated) is self.analysis:
+            return self
+        results = self.remember("unrotated", lambda: Results(analysis))
+        view = self.view.replace(components=self.kept, target=None)
+        return replace(self, recipe=analysis.recipe, results=results, view=view)
 
     def excluding(self, rows: Iterable[int]) -> "Study":
         """Without more `rows`, given by their positions in the table."""

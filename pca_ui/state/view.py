@@ -1,8 +1,8 @@
 """Choices about what is shown. None of them changes the fit."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from pca_core.base.settings import Settings
 from pca_core.exporting.further.catalogue import Further
@@ -11,6 +11,7 @@ from pca_core.fitting.model import Model
 
 # No column has an empty name, so this can mean "none" where None means "the label".
 NO_COLUMN = ""
+FLIPS = ("flip_x", "flip_y")
 
 
 class View(Settings):
@@ -22,8 +23,8 @@ class View(Settings):
     x: NonNegativeInt = 0
     y: NonNegativeInt = 1
     z: NonNegativeInt = 2
-    flip_x: bool = False
-    flip_y: bool = False
+    # Those that are drawn backwards, with their numbers unchanged. Only older studies have any.
+    mirrored: tuple[NonNegativeInt, ...] = ()
     colour: str | None = None
     gradient: bool | None = None
     # None follows the colour.
@@ -52,12 +53,19 @@ class View(Settings):
     exported: tuple[str, ...] = ()
     not_exported: tuple[str, ...] = ()
 
-    @property
-    def mirror(self) -> tuple[int, int]:
-        """The direction in which each axis runs on the screen."""
-        return -1 if self.flip_x else 1, -1 if self.flip_y else 1
+    @model_validator(mode="before")
+    @classmethod
+    def _with_flipped_axes(cls, given: Any) -> Any:
+        """A flip was once stored for an axis of the screen, and not for its component."""
+        if not isinstance(given, dict) or given.keys().isdisjoint(FLIPS):
+            return given
+        axes = (given.get("x", 0), given.get("y", 1))
+        mirrored = [axis for axis, flip in zip(axes, FLIPS, strict=True) if given.get(flip)]
+        return {name: x for name, x in given.items() if name not in FLIPS} | {"mirrored": mirrored}
 
     def kept(self, analysis: Analysis) -> int:
+        if rotation := analysis.recipe.rotation:
+            return rotation.components
         if self.target is not None:
             return analysis.components_for(self.target)
         return min(self.components, analysis.rank)

@@ -61,7 +61,7 @@ def test_a_change_gives_a_new_study_and_leaves_the_old_one_whole():
     after = before.with_choices(scaling="none").keeping(1)
     assert (before.recipe.scaling, before.kept, before.outliers) == ("standard", 2, flagged)
     assert after.outliers is not flagged
-    assert before.with_view(flip_x=True).outliers is flagged
+    assert before.with_view(biplot=True).outliers is flagged
 
 
 def test_undo_and_redo_cover_reading_recipe_and_rows_and_name_the_change():

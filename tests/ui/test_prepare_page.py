@@ -6,6 +6,7 @@ import pytest
 from streamlit.testing.v1.element_tree import Widget
 
 import pca_core as pc
+from pca_core.fitting.rotating import PRESENTING
 from pca_core.preparing.pipeline import Pipeline
 from pca_ui.panels.steps.listing import KINDS
 from tests.ui.driver import App
@@ -35,7 +36,7 @@ def test_wine_shows_no_more_controls_than_it_did():
 
 def test_every_recipe_field_has_a_step():
     reached = {name for kind in KINDS for name in (*kind.fields, *kind.settings)}
-    elsewhere = {"features", "label", "id_column", "suggest", "matrix", "sample_size"}
+    elsewhere = {"features", "label", "id_column", "suggest", "matrix", "sample_size", *PRESENTING}
     assert reached == set(pc.Recipe.model_fields) - elsewhere
 
 

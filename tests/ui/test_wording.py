@@ -41,7 +41,6 @@ def test_method_tells_of_the_logarithm_and_of_rescaling(app):
         ("Ranked", ["PC5"]),
         ("Stability", ["PC2"]),
         ("Correlation circle", ["PC3", "PC2"]),
-        ("Varimax", []),
     ],
 )
 def test_the_sentence_above_variables_is_about_the_chart(app, tab, components):

@@ -17,6 +17,7 @@ from pca_core.reading.options import ReadOptions
 FORMAT, FORMAT_VERSION = "pca-workbench", 2
 MANIFEST, DATA = "manifest.json", "data.parquet"
 EIGENVALUES, EIGENVECTORS = "components/eigenvalues.npy", "components/eigenvectors.npy"
+ROTATION = "components/rotation.npy"
 # The positions of the table's rows that were not fitted.
 LEFT_OUT = "left_out.npy"
 

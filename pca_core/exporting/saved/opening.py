@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
+from pca_core.base.arrays import Floats
 from pca_core.base.columns import ANNOTATIONS
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_saved_bytes
@@ -84,7 +85,7 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
         _read_array(archive, moved.get(name, name))
         for name in (layout.EIGENVALUES, layout.EIGENVECTORS)
     )
-    p, rank = len(encoder.sources), np.count_nonzero(values > 0)
+    p, rank = len(encoder.sources), int(np.count_nonzero(values > 0))
     count = p if manifest.recipe.matrix else min(manifest.n_rows - 1, p)
     shapes = [array.shape for array in (centre, scale, values, vectors)]
     expected = {step.field for step in pipeline.number_steps if not isinstance(step, Selection)}
@@ -101,6 +102,7 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
         encoder,
         pipeline.scaling.fitted_to(centre, scale),
         Components(vectors, values, float(values.sum())),
+        _read_turn(archive, manifest, rank),
         manifest.n_rows,
         manifest.effective_rows or manifest.n_rows,
         manifest.feature_information,
@@ -110,6 +112,21 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
     # Reads the feature information, so that damage there is found now.
     model.features  # noqa: B018
     return model
+
+
+def _read_turn(archive: zipfile.ZipFile, manifest: Manifest, rank: int) -> Floats | None:
+    if (rotation := manifest.recipe.rotation) is None:
+        return None
+    turn: Floats = _read_array(archive, layout.ROTATION)
+    count = rotation.components
+    # A rotation leaves every score with the variance 1.
+    if (
+        turn.shape != (count, count)
+        or count > rank
+        or not np.allclose(np.linalg.norm(np.linalg.inv(turn), axis=1), 1)
+    ):
+        raise ValueError("inconsistent arrays")
+    return turn
 
 
 def _read_step(

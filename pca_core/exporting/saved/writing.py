@@ -50,7 +50,7 @@ def save_analysis(
         include_data: Without the data, the file holds no row and still scores new ones.
     """
     path = Path(path)
-    saved = Saved(analysis, analysis.checked_count(components), options or ReadOptions(), path.stem)
+    saved = Saved(analysis, analysis.kept_count(components), options or ReadOptions(), path.stem)
     files = {path.name: lambda: to_bytes(saved, include_data=include_data)}
     write_files(path.parent, files, input_files(analysis))
 
@@ -59,8 +59,10 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
     """The .pca file of `saved`. Only an Analysis has data to include."""
     model, frame = saved.model, None
     steps, arrays = _steps(model)
-    arrays[layout.EIGENVALUES] = model.components.variances
-    arrays[layout.EIGENVECTORS] = model.components.weights
+    arrays[layout.EIGENVALUES] = model.solved.variances
+    arrays[layout.EIGENVECTORS] = model.solved.weights
+    if model.turn is not None:
+        arrays[layout.ROTATION] = model.turn
     if include_data and isinstance(model, Analysis):
         frame = model.source
         if not model.recipe.matrix:

@@ -6,7 +6,6 @@ import pca_core as pc
 from benchmarks.calibration.counts import CLAIMS
 from benchmarks.calibration.simulated import planted, skewed
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.interpreting.sentences import rotation_sentences
 from pca_core.interpreting.summary import ends_sentence
 from tests.helpers import wine
 
@@ -62,7 +61,7 @@ def test_an_indicator_is_named_by_its_level(encoding):
     table["contact"] = np.where(x > 0, "telephone", "cellular")
     a = pc.fit(table, features=list(table), encoding=encoding)
     assert "more often have “contact” = “telephone”" in ends_sentence(a, 0)
-    assert "“contact” = “telephone”" in " ".join(rotation_sentences(pc.varimax(a, 2), a))
+    assert "“contact” = “telephone”" in " ".join(pc.summarise(pc.varimax(a, 2).analysis, 2))
 
 
 @pytest.mark.parametrize(("keep", "words"), [(True, "We used only"), (False, "We left out")])
