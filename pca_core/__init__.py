@@ -12,7 +12,7 @@ from pca_core.interpreting.cross_validation import cross_validate
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
-from pca_core.interpreting.rotation import varimax
+from pca_core.interpreting.rotation import rotate, varimax
 from pca_core.interpreting.summary import summarise
 from pca_core.interpreting.supplementary import describe_supplementary
 from pca_core.interpreting.variables import describe_variables
@@ -45,6 +45,7 @@ __all__ = [
     "load_demo",
     "parallel_analysis",
     "read_table",
+    "rotate",
     "sampling_adequacy",
     "save_analysis",
     "suggest_recipe",
