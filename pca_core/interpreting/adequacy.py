@@ -62,7 +62,7 @@ def sampling_adequacy(analysis: Analysis) -> Adequacy:
         )
     apart = ~np.eye(p, dtype=bool)
     plain = (correlations**2 * apart).sum(axis=1)
-    partial = (as_correlations(np.linalg.inv(correlations)) ** 2 * apart).sum(axis=1)
+    partial = (as_correlations(np.asarray(np.linalg.inv(correlations))) ** 2 * apart).sum(axis=1)
     if not (related := plain > _NO_VARIANCE**2).any():
         raise _refusal("no two features are correlated at all, so no component can sum them up.")
     each = plain / np.where(related, plain + partial, np.nan)
