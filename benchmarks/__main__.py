@@ -6,7 +6,7 @@ import sys
 import warnings
 from importlib.metadata import version
 
-from benchmarks import app, fitting, server, steps
+from benchmarks import app, fitting, further, server, steps
 from benchmarks.calibration.running import calibration
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "csv": fitting.csv_speed,
     "growth": fitting.growth,
     "steps": steps.step_costs,
+    "further": further.result_times,
     "app": app.responsiveness,
     "pages": app.every_page,
     "server": server.endurance,

@@ -47,9 +47,7 @@ def test_a_name_is_dropped_with_a_notice_where_its_component_is_gone(app):
     app.change(lambda study: presenting.naming(study, 2, "Ash"))
     app.change(lambda study: study.excluding([5]))
     assert (app.study.recipe.component_names, app.desk.notices) == (("", "", "Ash"), [])
-    app.change(
-        lambda study: study.with_choices(transform="log", row_normalisation="snv", scaling="none")
-    )
+    app.change(lambda study: study.with_choices(scaling="none"))
     assert "PC3 “Ash”" in app.desk.notices[0]
     assert app.study.recipe.component_names == ()
 

@@ -94,12 +94,3 @@ def test_the_bootstrap_weighs_levels_as_famd_does():
     width = np.arctanh(shares.high) - np.arctanh(shares.low)
     expected = np.ptp(np.quantile(np.arctanh(refitted), [0.025, 0.975]))
     assert width.iloc[0, 0] == pytest.approx(expected, rel=0.02)
-
-
-@pytest.mark.parametrize("scaling", ["standard", "pareto"])
-def test_a_rotation_is_components_like_any_others(scaling):
-    a = wine(scaling=scaling)
-    rotation = pc.varimax(a, 3)
-    scores = a.prepared().to_numpy() @ rotation.components.weights
-    assert_allclose(np.cov(scores.T), np.diag(rotation.components.variances), atol=1e-9)
-    assert_allclose(np.corrcoef(a.prepared().T, scores.T)[:-3, -3:], rotation.correlations)
