@@ -8,6 +8,8 @@ from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
 from pca_core.fitting.analysis import Analysis, fit
 from pca_core.interpreting.cross_validation import cross_validate
+from pca_core.interpreting.heat_map import order_matrix
+from pca_core.interpreting.in_order import follow_rows
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
@@ -38,10 +40,12 @@ __all__ = [
     "describe_variables",
     "find_outliers",
     "fit",
+    "follow_rows",
     "join_features",
     "join_samples",
     "load_analysis",
     "load_demo",
+    "order_matrix",
     "parallel_analysis",
     "read_table",
     "save_analysis",

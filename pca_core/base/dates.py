@@ -74,6 +74,44 @@ def date_text(date: np.datetime64) -> str:
     return str(pd.Timestamp(date)).removesuffix(" 00:00:00")
 
 
+def date_texts(seconds: Floats) -> list[str]:
+    """As `date_text`, for what `times_of` gives, all to one precision. A gap is empty."""
+    known = np.isfinite(seconds)
+    moments = np.round(np.where(known, seconds, 0) * 1000).astype("datetime64[ms]")
+    units: tuple[Any, ...] = ("D", "m", "s", "ms")
+    unit = next(x for x in units if (moments == moments.astype(f"datetime64[{x}]")).all())
+    start = len("1900-01-01 ") if unit != "D" and are_clock_times(seconds) else 0
+    texts = np.where(known, np.datetime_as_string(moments, unit), "").tolist()
+    return [text.replace("T", " ")[start:] for text in texts]
+
+
+def are_clock_times(seconds: Floats) -> bool:
+    """Whether these were read from times with no day, which all fall on the first of 1900."""
+    days = seconds[np.isfinite(seconds)] // 86_400
+    return bool(len(days) and (days == np.datetime64("1900-01-01").astype(int)).all())
+
+
+def round_dates(low: float, high: float) -> tuple[Floats, list[str]]:
+    """Up to seven ticks from `low` to `high`, in seconds since 1970, and their texts."""
+    ends = np.array([np.ceil(low), np.floor(high)]).astype("datetime64[s]")
+    for unit in "YMDhms":
+        first, last = ends.astype(f"datetime64[{unit}]")
+        if len(ticks := np.arange(first + int(first < ends[0]), last + 1)) >= 3:
+            ticks = ticks[:: -(-len(ticks) // 7)]
+            seconds = ticks.astype("datetime64[s]").astype(float)
+            return seconds, ticks.astype(str).tolist() if unit in "YM" else date_texts(seconds)
+    seconds = np.unique([low, high])
+    return seconds, date_texts(seconds)
+
+
+def looks_like_dates(column: pd.Series) -> bool:
+    """By its type or its first cells, which is quick. `as_dates` may still refuse it."""
+    if column.dtype.kind != "O":
+        return bool(column.dtype.kind == "M")
+    cells = [str(cell).strip() for cell in column.dropna().head(20).tolist()]
+    return bool(cells) and all(is_date(text) or QUARTER.fullmatch(text) for text in cells)
+
+
 def _are_quarters(levels: list[str]) -> bool:
     return bool(levels) and all(map(QUARTER.fullmatch, levels))
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_numbers, row_ids, row_names
+from pca_core.base.columns import row_ids, row_names
 from pca_core.base.notes import counted
 from pca_core.interpreting.filled import filled_counts, mostly_filled
-from pca_core.interpreting.grouping import Grouping, group_column, is_discrete, thin
+from pca_core.interpreting.grouping import Grouping, group_column, thin
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_ui.charts import style
+from pca_ui.charts.column_scales import is_a_scale, scale_values
 from pca_ui.charts.figure import ColourKey, Gradient, Mark, Points, ShapeKey
 from pca_ui.state.study import Study
 from pca_ui.state.view import NO_COLUMN
@@ -41,6 +42,8 @@ class Cloud:
     labels: list[str] | None = None
     # The supplementary rows, which are drawn over these with open markers.
     supplementary: "Cloud | None" = None
+    # The `gradient` is in seconds since 1970.
+    of_dates: bool = False
 
     @property
     def caption(self) -> str:
@@ -181,7 +184,8 @@ class Cloud:
         if self.gradient is not None:
             values = self.gradient[self.places]
             known = np.isfinite(values)
-            scale = Gradient(values[known], style.SEQUENTIAL, column if in_legend else None, limits)
+            title = column if in_legend else None
+            scale = Gradient(values[known], style.SEQUENTIAL, title, limits, self.of_dates)
             return [
                 (0, MISSING_LEVEL, np.flatnonzero(~known), style.INK, ""),
                 (0, "", np.flatnonzero(known), scale, column),
@@ -232,13 +236,8 @@ def group_colour(groups: Grouping, code: int) -> str:
 
 def uses_gradient(study: Study) -> bool:
     """Whether the colouring column is drawn as a scale, not as groups."""
-    analysis, view = study.analysis, study.view
-    column = view.colour_column(analysis)
-    if column is None or analysis.frame[column].dtype.kind not in "iuf":
-        return False
-    if view.gradient is not None:
-        return view.gradient
-    return not study.remember(("discrete", column), lambda: is_discrete(analysis, column))
+    column = study.view.colour_column(study.analysis)
+    return column is not None and is_a_scale(study, column, study.view.gradient)
 
 
 def cloud_of(study: Study, key: Hashable, points: Callable[[], Floats], most: int) -> Cloud:
@@ -281,8 +280,10 @@ def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, m
 
     column = view.colour_column(analysis)
     groups = gradient = shapes = every_group = None
+    of_dates = False
     if column and uses_gradient(study):
-        gradient = as_numbers(analysis.frame[column])[positions]
+        gradient = scale_values(study, column)[positions]
+        of_dates = analysis.frame[column].dtype.kind not in "iuf"
     elif column:
         groups = grouped(column, style.MOST_GROUPS)
         folded = groups.named < len(groups.levels) and len(points) > most
@@ -296,8 +297,8 @@ def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, m
     has_names = analysis.recipe.id_column or analysis.frame.index.dtype.kind not in "iu"
     names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
     labels = analysis.row_names(rows) if has_names and len(rows) <= style.MOST_LABELS else None
-    looks = (column, groups, gradient, shapes)
-    return Cloud(points[places], places, len(points), rows + 1, names, *looks, filled, labels)
+    looks = (column, groups, gradient, shapes, filled, labels)
+    return Cloud(points[places], places, len(points), rows + 1, names, *looks, of_dates=of_dates)
 
 
 def _size(count: int) -> float:

@@ -10,6 +10,7 @@ from pca_ui.charts.figure import (
     Arrow,
     Axis,
     Callout,
+    Cells,
     Density,
     Figure,
     Guide,
@@ -47,6 +48,9 @@ def draw(
     legend |= (
         _LEGEND_ABOVE if figure.legend == "above" else {"title": plain(figure.legend_title, 28)}
     )
+    if any(isinstance(mark, Cells) for mark in marks):
+        # The strips' keys run on in a line. As columns they would push the cells down.
+        legend |= {"traceorder": "normal", "itemclick": False, "itemdoubleclick": False}
     label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in marks)
     drawn.update_layout(
         height=figure.height,
@@ -58,8 +62,10 @@ def draw(
         annotations=[note for mark in marks for note in _annotations(mark)],
         **layout,
     )
-    for guide in (mark for mark in marks if isinstance(mark, Guide)):
-        _add_guide(drawn, guide)
+    for panel in figure.panels:
+        place = {"row": panel.cell[0] + 1, "col": panel.cell[1] + 1}
+        for guide in (mark for mark in panel.marks if isinstance(mark, Guide)):
+            _add_guide(drawn, guide, place if len(figure.panels) > 1 else {})
     if in_doubt or figure.in_doubt:
         drawn.add_annotation(_DOUBT_STAMP)
     return drawn
@@ -72,7 +78,7 @@ def _traces(panel: Panel, ink: str) -> list[Any]:
     has_open = any(isinstance(mark, Points) and mark.is_open for mark in panel.marks)
     drawn = sum(len(m.at) for m in panel.marks if isinstance(m, Points) and not m.is_open)
     is_crowded = drawn > _CROWD or any(isinstance(mark, Density) for mark in panel.marks)
-    surface = Surface(ink, webgl, panel.z is not None, has_open, is_crowded)
+    surface = Surface(ink, webgl, panel.z is not None, has_open, is_crowded, panel.x.of_dates)
     return [trace for mark in panel.marks for trace in traces_of(mark, surface)]
 
 
@@ -88,7 +94,11 @@ def _frame(panel: Panel) -> dict[str, Any]:
 
 def _grid(figure: Figure, ink: str) -> go.Figure:
     rows, columns = (1 + max(side) for side in zip(*(p.cell for p in figure.panels), strict=True))
-    gaps = {"horizontal_spacing": 0.05 if rows == 1 else 0.02, "vertical_spacing": 0.03}
+    gaps: dict[str, Any] = {"horizontal_spacing": 0.05 if rows == 1 else 0.02}
+    gaps["vertical_spacing"] = 0.03
+    if figure.sizes:
+        gaps = {"horizontal_spacing": 0.004, "vertical_spacing": 3 / figure.height}
+        gaps |= {"row_heights": list(figure.sizes[0]), "column_widths": list(figure.sizes[1])}
     drawn = make_subplots(rows, columns, shared_xaxes=True, shared_yaxes=True, **gaps)
     drawn.layout.template = {}
     for panel in figure.panels:
@@ -117,6 +127,8 @@ def _axis(axis: Axis) -> dict[str, Any]:
         (axis.zero_line, {"zeroline": True, "zerolinecolor": style.FAINT}),
         (not axis.grid, {"showgrid": False}),
         (axis.on_top, {"side": "top"}),
+        (axis.hides_names, {"showticklabels": False, "ticks": ""}),
+        (axis.of_dates, {"type": "date"}),
     )
     return drawn | {key: value for on, settings in options if on for key, value in settings.items()}
 
@@ -156,7 +168,7 @@ def _pointing(
     return ends | {"arrowcolor": colour, "arrowwidth": width}
 
 
-def _add_guide(drawn: go.Figure, guide: Guide) -> None:
+def _add_guide(drawn: go.Figure, guide: Guide, place: dict[str, int]) -> None:
     options: dict[str, Any] = {"line": {"color": guide.colour, "dash": guide.dash, "width": 1}}
     if guide.label:
         label = {"text": plain(guide.label), "textangle": -90}
@@ -166,4 +178,4 @@ def _add_guide(drawn: go.Figure, guide: Guide) -> None:
         else:
             # In the margin, where no points can cover it.
             options |= {"annotation": label | {"xanchor": "left"}, "annotation_position": "right"}
-    (drawn.add_vline if guide.axis == "x" else drawn.add_hline)(guide.at, **options)
+    (drawn.add_vline if guide.axis == "x" else drawn.add_hline)(guide.at, **options, **place)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats
 from pca_core.interpreting.associations import Associations
+from pca_core.interpreting.feature_order import FeatureOrder
 from pca_ui.charts import style
 from pca_ui.charts.feature_colours import FeatureColours, legend_for
 from pca_ui.charts.figure import (
@@ -25,6 +26,7 @@ from pca_ui.charts.figure import (
 
 _MOST_PRINTED_CELLS = 300
 _MOST_PRINTED_COLUMNS = 15
+_MOST_NAMED_TICKS = 40
 _DASHES: tuple[Dash, ...] = ("solid", "dash", "dot")
 
 
@@ -109,21 +111,25 @@ def association_map(found: Associations) -> Figure:
 
 
 def curves(
-    positions: Floats, table: pd.DataFrame, title: str, alt: str, height: int = 440
+    along: Floats | FeatureOrder, table: pd.DataFrame, title: str, alt: str, height: int = 440
 ) -> Figure:
-    """One line for each column of `table`, along the `positions` that name its features."""
+    """One line for each column of `table`, `along` its features' positions or their order."""
+    positions, names = along if isinstance(along, FeatureOrder) else (along, None)
     order = np.argsort(positions)
+    fits = names is not None and len(names) <= _MOST_NAMED_TICKS
     lines = [
         Line(
             np.column_stack([positions, table[name]])[order],
             colour,
             name,
             dash=dash,
+            dotted_with_points=fits,
             hover_format=".4~g",
         )
         for name, colour, dash in zip(table.columns, style.COLOURS, cycle(_DASHES), strict=False)
     ]
-    panel = Panel(lines, Axis("Feature"), Axis(title, zero_line=True))
+    x = Axis("Feature", names=names, hides_names=names is not None and not fits)
+    panel = Panel(lines, x, Axis(title, zero_line=True))
     several = len(lines) > 1
     return Figure([panel], alt, height, legend="above" if several else "none", hover_along_x=True)
 

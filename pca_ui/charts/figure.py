@@ -27,6 +27,10 @@ class Axis:
     zero_line: bool = False
     grid: bool = True
     on_top: bool = False
+    # The `names` are too many for ticks, and are shown only on hover.
+    hides_names: bool = False
+    # For an x axis: its values are seconds since 1970.
+    of_dates: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,8 @@ class Gradient:
     colours: style.ColourScale
     title: str | None
     limits: tuple[float, float] | None = None
+    # The values are seconds since 1970.
+    of_dates: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +133,12 @@ class Cells:
     """A heat map of `fill.values`, rows by columns, with any `printed` text in each cell."""
 
     fill: Gradient
-    row_names: Sequence[object]
-    column_names: Sequence[object]
-    printed: Sequence[Sequence[str]] | None
+    # On hover. Without them the axes' names serve, which costs no text for each cell.
+    row_names: Sequence[object] | None = None
+    column_names: Sequence[object] | None = None
+    printed: Sequence[Sequence[str]] | None = None
+    # On hover, in place of each cell's value.
+    meanings: Sequence[Sequence[str]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,3 +222,5 @@ class Figure:
     hover_along_x: bool = False
     # For a figure of a study other than the one on show, whose doubts the page does not know.
     in_doubt: bool = False
+    # The relative heights of the panels' rows, and widths of their columns. These lie close.
+    sizes: tuple[Sequence[float], Sequence[float]] | None = None

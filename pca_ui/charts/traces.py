@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from pca_core.base.arrays import Floats
+from pca_core.base.dates import date_texts, round_dates
 from pca_ui.charts import style
 from pca_ui.charts.figure import (
     Arrow,
@@ -50,6 +52,7 @@ class Surface:
     has_open: bool = False
     # Whether the points lie so thick that an outline alone would be lost in them.
     is_crowded: bool = False
+    dates_along_x: bool = False
 
 
 def plain(text: object, longest: int | None = None) -> str:
@@ -79,15 +82,18 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
     if mark.is_open and not surface.in_3d:
         marker["line"] = {"width": 1.8 if mark.size > 5 else 1}
     detail = plain(mark.detail, 120)
+    dates = None
     if isinstance(mark.colour, Gradient):
         marker |= _shaded(mark.colour)
-        detail += ": %{marker.color:.6~g}"
+        dates = date_texts(mark.colour.values) if mark.colour.of_dates else None
+        detail += ": %{marker.color:.6~g}" if dates is None else ": %{hovertext}"
     else:
         marker["color"] = surface.ink if isinstance(mark.shape, str) else mark.colour
-    filled = "" if mark.filled_cells is None else "Filled cells: %{hovertext}"
+    filled = "" if mark.filled_cells is None or dates else "Filled cells: %{hovertext}"
     where = ", ".join(f"%{{{axis}:.4~g}}" for axis in axes)
+    where = "%{x}, %{y:.4~g}" if surface.dates_along_x else where
     trace = _scatter(surface)(
-        **dict(zip(axes, at.T, strict=True)),
+        **dict(zip(axes, at.T, strict=True)) | _dated(mark.at, surface),
         **_legend_entry(mark.name, mark.group),
         mode="markers",
         marker=marker,
@@ -95,8 +101,8 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
         text=names,
         hovertemplate="<br>".join(filter(None, (who, detail, filled, f"({where})<extra></extra>"))),
     )
-    if mark.filled_cells is not None:
-        trace.update(hovertext=list(map(str, mark.filled_cells.tolist())))
+    if texts := _hover_texts(dates, mark):
+        trace.update(hovertext=np.array(texts, object))
     if isinstance(mark.shape, str) and mark.shape == "ring":
         # The point inside it answers the pointer.
         trace.update(hoverinfo="skip", hovertemplate=None)
@@ -116,6 +122,21 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
         plate = _scatter(surface)(x=trace.x, y=trace.y, **_legend_entry("", mark.group))
         return [plate.update(mode="markers", marker=backing, hoverinfo="skip"), trace]
     return [trace]
+
+
+def _hover_texts(dates: list[str] | None, mark: Points) -> list[str] | None:
+    """Plotly has one such text for each point, which its date and its filled cells must share."""
+    if mark.filled_cells is None:
+        return dates
+    counts = list(map(str, mark.filled_cells.tolist()))
+    if dates is None:
+        return counts
+    return [f"{date}<br>Filled cells: {count}" for date, count in zip(dates, counts, strict=True)]
+
+
+def _dated(at: Floats, surface: Surface) -> dict[str, Any]:
+    """As texts, since a browser would move numbers into its own time zone."""
+    return {"x": np.array(date_texts(at[:, 0]), object)} if surface.dates_along_x else {}
 
 
 @traces_of.register
@@ -140,7 +161,7 @@ def _colour_key(mark: ColourKey, surface: Surface) -> list[Any]:
             surface,
             name=plain(level, 44),
             showlegend=True,
-            legendgroup="key",
+            legendgroup=f"key {plain(mark.title)}",
             legendgrouptitle={"text": plain(mark.title, 28)},
             marker=look | {"color": colour},
         )
@@ -160,7 +181,7 @@ def _arrow(mark: Arrow, surface: Surface) -> list[Any]:
 @traces_of.register
 def _line(mark: Line, surface: Surface) -> list[Any]:
     trace = go.Scatter(
-        x=mark.at[:, 0],
+        **{"x": mark.at[:, 0]} | _dated(mark.at, surface),
         y=mark.at[:, 1],
         **_legend_entry(mark.name, mark.group),
         mode="lines+markers" if mark.dotted_with_points else "lines",
@@ -208,6 +229,13 @@ def _intervals(mark: Intervals, surface: Surface) -> list[Any]:
 @traces_of.register
 def _cells(mark: Cells, surface: Surface) -> list[Any]:
     low, high = mark.fill.limits or (None, None)
+    where, texts = "%{y}<br>%{x}", None
+    if mark.row_names is not None and mark.column_names is not None:
+        columns = list(map(plain, mark.column_names))
+        texts = [[f"{plain(row)}<br>{column}" for column in columns] for row in mark.row_names]
+        where = "%{customdata}"
+    meanings = mark.meanings and [[plain(text, 60) for text in row] for row in mark.meanings]
+    gap = int(texts is not None)
     return [
         go.Heatmap(
             z=mark.fill.values,
@@ -218,13 +246,11 @@ def _cells(mark: Cells, surface: Surface) -> list[Any]:
             texttemplate=None if mark.printed is None else "%{text}",
             # Plotly would colour the text by its cell, which is see-through.
             textfont={"size": 12, "color": surface.ink},
-            customdata=[
-                [f"{plain(row)}<br>{plain(column)}" for column in mark.column_names]
-                for row in mark.row_names
-            ],
-            hovertemplate="%{customdata}<br>%{z:.4~g}<extra></extra>",
-            xgap=1,
-            ygap=1,
+            customdata=texts,
+            hovertext=meanings,
+            hovertemplate=f"{where}<br>%{{{'hovertext' if meanings else 'z:.4~g'}}}<extra></extra>",
+            xgap=gap,
+            ygap=gap,
         )
     ]
 
@@ -278,6 +304,9 @@ def _shaded(gradient: Gradient) -> dict[str, Any]:
 
 def _scale(gradient: Gradient) -> dict[str, Any]:
     bar = {"title": {"text": plain(gradient.title, 40), "side": "right"}, "thickness": 12}
+    if gradient.of_dates and len(gradient.values):
+        ticks, texts = round_dates(*gradient.limits or (gradient.values.min(), gradient.values.max()))
+        bar |= {"tickvals": ticks.tolist(), "ticktext": texts}
     shown = gradient.title is not None
     return {"colorscale": gradient.colours, "colorbar": bar, "showscale": shown}
 

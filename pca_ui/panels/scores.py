@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from pca_ui.charts.cloud import uses_gradient
-from pca_ui.panels import session
+from pca_ui.charts.column_scales import can_be_a_scale, why_no_scale
+from pca_ui.panels import session, widgets
 from pca_ui.state.study import Study
 from pca_ui.state.view import NO_COLUMN
 
@@ -53,8 +54,10 @@ def colour_controls(study: Study) -> None:
             lambda study, name: study.with_view(colour=name, gradient=None),
         ),
     )
-    if colour and analysis.frame[colour].dtype.kind in "iuf":
+    if colour and can_be_a_scale(study, colour):
         st.toggle("As a gradient", **session.view_field(study, "gradient", uses_gradient(study)))
+    elif colour:
+        widgets.caption(why_no_scale(study, colour))
     st.selectbox(
         "Shape by",
         [NO_COLUMN, *names],
