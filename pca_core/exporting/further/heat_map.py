@@ -1,7 +1,186 @@
-"""Heat map."""
+"""The heat map, as a further result."""
 
-from pca_core.exporting.further.request import Request
+from dataclasses import dataclass
+
+from pydantic import Field, PositiveInt
+
+from pca_core.base.errors import NoScoresError
+from pca_core.base.literals import literal
+from pca_core.base.notes import Notes, counted, named, quoted
+from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.identifying import beside_ids, identifying
+from pca_core.exporting.spreadsheets import Sheet
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.heat_map import (
+    DIGITS,
+    MOST_FEATURES,
+    MOST_ROWS,
+    Order,
+    OrderedMatrix,
+    missing_component,
+    order_matrix,
+)
+from pca_core.interpreting.resampling import Progress
+
+MOST_STRIPS = 6
 
 
 class HeatMap(Request):
+    """The first four options are those of `order_matrix`."""
+
     title = "Heat map"
+
+    features: int = Field(default=50, ge=1, le=MOST_FEATURES)
+    rows_by: Order = "clustering"
+    features_by: Order = "clustering"
+    component: PositiveInt = 1
+    # The columns that are drawn along the rows. None is the label.
+    strips: tuple[str, ...] | None = Field(default=None, max_length=MOST_STRIPS)
+    # A column of the feature information, to draw along the features.
+    feature_strip: str | None = None
+
+    def strips_of(self, analysis: Analysis) -> list[str]:
+        """Those that the table has."""
+        wanted = (analysis.recipe.label,) if self.strips is None else self.strips
+        return [name for name in dict.fromkeys(wanted) if name and name in analysis.frame]
+
+    def lacks_feature_strip(self, analysis: Analysis) -> bool:
+        if not self.feature_strip:
+            return False
+        information = analysis.feature_information
+        return information is None or self.feature_strip not in information
+
+    def obstacle(self, analysis: Analysis, kept: int) -> str:
+        if analysis.recipe.matrix:
+            return str(NoScoresError())
+        if absent := [name for name in self.strips or () if name not in analysis.frame]:
+            return f"The table has no column {named(absent)} for a strip. Choose another."
+        if self.lacks_feature_strip(analysis):
+            return f"No feature information has a column {quoted(self.feature_strip)}."
+        return missing_component(kept, self.component, (self.rows_by, self.features_by))
+
+    def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "HeatFinding":
+        options = self.model_dump(exclude={"strips", "feature_strip"})
+        return HeatFinding(self, analysis, kept, order_matrix(analysis, kept, **options))
+
+
+@dataclass(frozen=True, eq=False)
+class HeatFinding(Finding):
+    request: HeatMap
+    analysis: Analysis
+    kept: int
+    matrix: OrderedMatrix
+
+    def reading(self) -> Notes:
+        analysis, request = self.analysis, self.request
+        notes = [f"These are the prepared values of {self._extent}, with {self._orders}."]
+        if "clustering" in (request.rows_by, request.features_by):
+            notes.append("Clustering puts like beside like, so even noise shows some blocks.")
+        if self._is_cut:
+            notes.append("The leading features show more structure than the others would.")
+        if share := self.matrix.filled_share:
+            part = "Under 0.1%" if share < 0.001 else f"{share:.1%}"
+            notes.append(f"{part} of these cells were missing, and show the value that filled them.")
+        if analysis.weights is not None:
+            notes.append("Each row counts once in the picture and its clustering, whatever its weight.")
+        if analysis.supplementary:
+            notes.append("Supplementary rows are not shown.")
+        return tuple(notes)
+
+    def methods(self) -> str:
+        request = self.request
+        text = f"A heat map shows the prepared values of {self._extent}, with {self._orders}."
+        if "clustering" in (request.rows_by, request.features_by):
+            text += (
+                " Its clustering is Ward's (as R's ward.D2), on unweighted Euclidean distances "
+                "over the cells shown."
+            )
+        return text
+
+    def sheets(self) -> dict[str, Sheet]:
+        analysis, matrix = self.analysis, self.matrix
+        rows, features = matrix.table.shape
+        sampled = " The rows are a seeded sample." if rows < analysis.n_rows else ""
+        sheet = Sheet(
+            "Heat map",
+            f"The heat map's prepared values, with its rows and features in order.{sampled}",
+            (rows, 1 + len(identifying(analysis.recipe)) + features),
+            lambda: beside_ids(matrix.table, analysis.frame, matrix.rows, analysis.recipe),
+        )
+        return {"heat_map": sheet}
+
+    def script(self) -> ScriptPart:
+        request, position = self.request, self.request.component - 1
+        titles = dict(sorted(zip(self.matrix.features.tolist(), self.matrix.table, strict=True)))
+        places = "np.arange(len(z))"
+        if len(self.matrix.rows) < self.analysis.n_rows:
+            places = f"np.sort(np.random.default_rng(0).choice(len(z), {MOST_ROWS}, replace=False))"
+
+        def order(way: Order, items: str, keys: str) -> str:
+            if way == "component":
+                return f'np.argsort(rounded({keys}), kind="stable")'
+            if way == "file":
+                return f"np.arange(len({items}))"
+            return f"leaves_list(ward(pdist({items}))) if len({items}) > 1 else [0]"
+
+        correlations = f"(pattern @ phi)[chosen, {position}]"
+        lines = [
+            f"heat_map_titles = {literal(titles)}",
+            "",
+            "",
+            "def heat_map():",
+            '    """The leading features\' prepared values, in order."""',
+            "",
+            "    def rounded(x):",
+            "        # Rounding error must not decide between equal values.",
+            f"        return np.round(x / (np.abs(x).max() or 1), {DIGITS})",
+            "",
+            f"    places = {places}",
+            "    lengths = rounded((vectors[:, :kept] ** 2).sum(axis=1))",
+            f'    chosen = np.sort(np.argsort(-lengths, kind="stable")[:{request.features}])',
+            "    result = pd.DataFrame(z[places][:, chosen], rows.index[places] + 1, chosen)",
+            "    cells = rounded(result.to_numpy())",
+            f"    down = {order(request.rows_by, 'cells', f'shown[places, {position}]')}",
+            f"    across = {order(request.features_by, 'cells.T', correlations)}",
+            "    result = result.iloc[down, across].rename(columns=heat_map_titles)",
+            '    return result.reset_index(names="row", allow_duplicates=True)',
+            "",
+            "",
+            'save("heat_map", heat_map())',
+        ]
+        imports = (
+            "from scipy.cluster.hierarchy import leaves_list, ward",
+            "from scipy.spatial.distance import pdist",
+        )
+        clusters = "clustering" in (request.rows_by, request.features_by)
+        return ScriptPart(lines, imports if clusters else ())
+
+    @property
+    def _is_cut(self) -> bool:
+        return len(self.matrix.features) < self.analysis.n_features
+
+    @property
+    def _extent(self) -> str:
+        (n, p), analysis = self.matrix.table.shape, self.analysis
+        rows, features = counted(n, "row"), counted(p, "feature")
+        if n < analysis.n_rows:
+            rows = f"a seeded sample of {n:,} of the {analysis.n_rows:,} rows"
+        if self._is_cut:
+            features = (
+                f"the {features} of {analysis.n_features:,} with most weight in the "
+                f"{counted(self.kept, 'kept component')}"
+            )
+        return f"{rows} and {features}"
+
+    @property
+    def _orders(self) -> str:
+        request = self.request
+
+        def how(way: Order, measure: str) -> str:
+            if way != "component":
+                return "as in the file" if way == "file" else "ordered by clustering"
+            return f"ordered by {measure} {self.analysis.components.mention(request.component - 1)}"
+
+        rows = how(request.rows_by, "their score on")
+        features = how(request.features_by, "their correlation with")
+        return f"both {rows}" if rows == features else f"the rows {rows} and the features {features}"

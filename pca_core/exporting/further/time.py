@@ -1,7 +1,133 @@
-"""Over time."""
+"""The rows in order, as a further result."""
 
-from pca_core.exporting.further.request import Request
+from dataclasses import dataclass
+
+import pandas as pd
+from pydantic import Field, PositiveInt
+
+from pca_core.base.columns import unique_names
+from pca_core.base.dates import dates_script
+from pca_core.base.errors import DataError, NoScoresError, RemediableError
+from pca_core.base.literals import literal
+from pca_core.base.notes import Caution, Notes, quoted
+from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.identifying import beside_ids, identifying
+from pca_core.exporting.spreadsheets import Sheet
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.in_order import InOrder, follow
+from pca_core.interpreting.in_order_sentences import order_reading
+from pca_core.interpreting.resampling import Progress
+from pca_core.interpreting.timeline import (
+    FILE_ORDER,
+    cannot_order,
+    day_first_in,
+    timeline_of,
+    usual_order,
+)
+
+_DRAWN_UNASKED = 3
 
 
 class OverTime(Request):
-    title = "Over time"
+    """`column`, `level` and `day_first` are those of `follow_rows`."""
+
+    title = "The rows in order"
+
+    column: str | None = None
+    level: float = Field(default=0.95, gt=0, lt=1)
+    day_first: bool | None = None
+    # The components that are drawn, from 1. None is the first three.
+    drawn: tuple[PositiveInt, ...] | None = None
+
+    def drawn_of(self, kept: int) -> list[int]:
+        """The numbers of the drawn components, of those that are `kept`."""
+        wanted = range(1, _DRAWN_UNASKED + 1) if self.drawn is None else self.drawn
+        return sorted({number for number in wanted if number <= kept})
+
+    def obstacle(self, analysis: Analysis, kept: int) -> str:
+        if analysis.recipe.matrix:
+            return str(NoScoresError())
+        if (last := max(self.drawn or (1,))) > kept:
+            return f"Component {last} is not among the {kept} kept. Draw another, or keep more."
+        return cannot_order(analysis, self.column)
+
+    def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "TimeFinding":
+        column, problem = usual_order(analysis) if self.column is None else self.column, None
+        try:
+            timeline = timeline_of(analysis, column, self.day_first)
+        except DataError as error:
+            # Reading every date is too slow for `obstacle`.
+            timeline, problem = timeline_of(analysis, FILE_ORDER), error.with_traceback(None)
+        return TimeFinding(self, follow(analysis, kept, timeline, self.level, progress), problem)
+
+
+@dataclass(frozen=True, eq=False)
+class TimeFinding(Finding):
+    """`problem` is why the file's order stands in for the column, if it does."""
+
+    request: OverTime
+    found: InOrder
+    problem: DataError | None
+
+    @property
+    def needs_day_first(self) -> bool:
+        return isinstance(self.problem, RemediableError)
+
+    def reading(self) -> Notes:
+        if self.problem is None:
+            return order_reading(self.found)
+        caution = Caution(f"{self.problem} Until then, the rows are in the file's order.")
+        return (*order_reading(self.found), caution)
+
+    def methods(self) -> str:
+        series = self.found.analysis.recipe.series_column
+        within = "" if series is None else f" within each {quoted(series)}"
+        return (
+            f"The scores and their distances were followed along {self.found.timeline.mention}, "
+            f"with {self.request.level * 100:g}% limits. Trends were described by unweighted rank "
+            f"correlations{within}, and not tested."
+        )
+
+    def sheets(self) -> dict[str, Sheet]:
+        found, analysis = self.found, self.found.analysis
+        column, ids = found.timeline.column, identifying(analysis.recipe)
+        adds_column = bool(column) and column not in ids
+
+        def build() -> pd.DataFrame:
+            table = found.table
+            if adds_column:
+                name = unique_names([*table.columns, column])[0][-1]
+                table.insert(0, name, analysis.frame[column].iloc[found.rows].array)
+            return beside_ids(table, analysis.frame, found.rows, analysis.recipe)
+
+        shape = (len(found.places), 3 + len(ids) + adds_column + found.kept)
+        meaning = "The fitted rows' kept scores, T² and Q, from the earliest to the latest."
+        return {"in_order": Sheet("In order", meaning, shape, build)}
+
+    def script(self) -> ScriptPart:
+        analysis, column = self.found.analysis, self.found.timeline.column
+        variances = "values[:kept]"
+        if analysis.convention.covariance_ddof == 0:
+            variances = f"({variances} * len(z) / (len(z) - 1))"
+        when = "rows.index.to_series()"
+        if column and analysis.frame[column].dtype.kind in "iuf":
+            when = f"rows[{literal(column)}]"
+        elif column:
+            day_first = day_first_in(analysis, column, self.request.day_first)
+            when = f"{dates_script(analysis.frame[column], day_first)}.loc[rows.index]"
+        q = "((z - principal @ vectors[:, :kept].T) ** 2).sum(axis=1)"
+        lines = [
+            "def in_order():",
+            '    """The scores, T2 and Q, from the earliest row to the latest."""',
+            f"    when = {when}",
+            "    result = pd.DataFrame(shown, rows.index, names[:kept])",
+            f"    t2 = (principal**2 / {variances}).sum(axis=1)",
+            f"    q = {'0.0' if self.found.outliers.q_limit is None else q}",
+            '    added = pd.DataFrame({"row": rows.index + 1, "t2": t2, "q": q}, rows.index)',
+            '    order = when.dropna().sort_values(kind="stable").index',
+            '    return pd.concat([added["row"], result, added[["t2", "q"]]], axis=1).loc[order]',
+            "",
+            "",
+            'save("in_order", in_order())',
+        ]
+        return ScriptPart(lines, columns=[column] if column else [])
