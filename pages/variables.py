@@ -3,14 +3,13 @@
 from functools import partial
 
 from pca_core.interpreting.sentences import correlations_note
-from pca_core.interpreting.variables import feature_positions
 from pca_ui.panels import robustness, session, variables, widgets
 from pca_ui.panels.further import descriptions, questionnaire
 
 study = session.study_with_result()
 analysis = study.analysis
 
-views = {} if feature_positions(analysis) is None else {"Curves": variables.curves}
+views = {"Curves": variables.curves} if variables.curve_order(study) else {}
 views |= {"Heat map": variables.heat, "Ranked": variables.ranked}
 if analysis.rank > 1:
     views["Correlation circle"] = variables.circle

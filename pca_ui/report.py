@@ -18,10 +18,11 @@ from pca_core.exporting.further.catalogue import Also
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.evidence import Evidence
+from pca_core.interpreting.feature_order import feature_order
 from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.sentences import correlations_note, recommend
 from pca_core.interpreting.supplementary import has_supplementary
-from pca_core.interpreting.variables import feature_positions, leading
+from pca_core.interpreting.variables import leading
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.drawing import draw
 from pca_ui.charts.features import curves, heat_map
@@ -82,11 +83,11 @@ def build_report(study: Study) -> bytes:
     variables = pc.describe_variables(analysis, min(kept, _MOST_COMPONENTS))
     shown = np.sort(leading(variables.eigenvectors.to_numpy(), _MOST_TABLE_ROWS))
     alt = "Each feature's correlation with each component."
-    if (positions := feature_positions(analysis)) is None:
+    if (order := feature_order(analysis, regardless=study.view.curves)) is None:
         correlations = variables.correlations.iloc[shown]
         features = heat_map(correlations, "Correlation", alt, signed=True, limit=1)
     else:
-        features = curves(positions, variables.correlations, "Correlation", alt)
+        features = curves(order, variables.correlations, "Correlation", alt)
 
     findings = further.exported(study)
     page = _TEMPLATES.get_template("report.html.jinja").render(

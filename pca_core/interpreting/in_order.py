@@ -86,7 +86,11 @@ def follow_rows(
 
 
 def follow(
-    analysis: Analysis, kept: int, timeline: Timeline, level: float, progress: Progress | None = None
+    analysis: Analysis,
+    kept: int,
+    timeline: Timeline,
+    level: float,
+    progress: Progress | None = None,
 ) -> InOrder:
     """As `follow_rows`, along a `timeline`."""
     times = timeline.times[analysis.rows]

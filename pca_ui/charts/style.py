@@ -28,6 +28,14 @@ DIVERGING = [
     (0.5, "rgba(150,150,150,0.06)"),
     (1, "rgba(226,110,20,0.8)"),
 ]
+# For cells too small to print in. It is stronger, as no text must be read over it.
+HEAT = [
+    (0, "rgba(28,108,200,1)"),
+    (0.25, "rgba(47,134,200,0.6)"),
+    (0.5, "rgba(150,150,150,0.06)"),
+    (0.75, "rgba(236,130,30,0.62)"),
+    (1, "rgba(222,84,10,1)"),
+]
 STRENGTH = [(0, "rgba(47,134,200,0.04)"), (1, "rgba(47,134,200,0.8)")]
 HEIGHT = 540
 # Text on a light page, and on a dark one.

@@ -305,7 +305,9 @@ def _shaded(gradient: Gradient) -> dict[str, Any]:
 def _scale(gradient: Gradient) -> dict[str, Any]:
     bar = {"title": {"text": plain(gradient.title, 40), "side": "right"}, "thickness": 12}
     if gradient.of_dates and len(gradient.values):
-        ticks, texts = round_dates(*gradient.limits or (gradient.values.min(), gradient.values.max()))
+        ticks, texts = round_dates(
+            *gradient.limits or (gradient.values.min(), gradient.values.max())
+        )
         bar |= {"tickvals": ticks.tolist(), "ticktext": texts}
     shown = gradient.title is not None
     return {"colorscale": gradient.colours, "colorbar": bar, "showscale": shown}

@@ -8,9 +8,10 @@ import pca_core as pc
 from pca_core.base.columns import unique_names
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import variables_table
+from pca_core.interpreting.feature_order import FeatureOrder, feature_order
 from pca_core.interpreting.stability import MOST_COMPONENTS
 from pca_core.interpreting.summary import ends_sentence
-from pca_core.interpreting.variables import feature_positions, leading
+from pca_core.interpreting.variables import leading
 from pca_ui.charts import features, projection
 from pca_ui.charts.feature_colours import feature_colours
 from pca_ui.panels import scores, session, widgets
@@ -72,6 +73,7 @@ def ranked(study: Study) -> None:
         title = _statistic_control(study)
         _colour_control(study)
         _search_control(study)
+        _curves_control(study)
     values = _statistic(study, component + 1).iloc[:, component][_matching(study)]
     shown = values.sort_values(key=np.abs, ascending=False, kind="stable").head(MOST_FEATURES)
     even = 100 / analysis.n_features if study.view.statistic == "contributions" else None
@@ -101,16 +103,31 @@ def circle(study: Study) -> None:
         widgets.captioned_chart(lambda: projection.circle(study), "circle")
 
 
+def curve_order(study: Study) -> FeatureOrder | None:
+    """What the curves run along, if there are any."""
+    forced = study.view.curves
+    return study.remember(
+        ("order", forced), lambda: feature_order(study.analysis, regardless=forced)
+    )
+
+
+def _curves_control(study: Study) -> None:
+    if study.analysis.n_features > 2 and (study.view.curves or not curve_order(study)):
+        meaning = "Adds the tab Curves, which joins the features in the table's order."
+        st.toggle("Features are in order", help=meaning, **session.view_field(study, "curves"))
+
+
 def curves(study: Study) -> None:
-    analysis = study.analysis
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
         title = _statistic_control(study)
     table = _statistic(study, min(study.kept, _MOST_CURVES))
-    if (positions := feature_positions(analysis)) is not None:
+    if order := curve_order(study):
         with picture:
             alt = "Each component along the features' axis"
-            widgets.chart(features.curves(positions, table, title, alt), "curves")
+            widgets.chart(features.curves(order, table, title, alt), "curves")
+            if order.names:
+                st.caption("The features are spaced evenly, whatever lies between them.")
 
 
 def table(study: Study) -> None:

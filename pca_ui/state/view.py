@@ -42,6 +42,8 @@ class View(Settings):
     statistic: Literal["correlations", "eigenvectors", "cos2", "contributions"] = "correlations"
     ranked_component: NonNegativeInt = 0
     search: str = ""
+    # Draw the features as curves, though their names show no order.
+    curves: bool = False
     level: float = Field(default=0.95, gt=0, lt=1)
     # The reasons of the suggestions that the user turned down.
     dismissed: tuple[str, ...] = ()

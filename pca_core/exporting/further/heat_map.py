@@ -80,9 +80,13 @@ class HeatFinding(Finding):
             notes.append("The leading features show more structure than the others would.")
         if share := self.matrix.filled_share:
             part = "Under 0.1%" if share < 0.001 else f"{share:.1%}"
-            notes.append(f"{part} of these cells were missing, and show the value that filled them.")
+            notes.append(
+                f"{part} of these cells were missing, and show the value that filled them."
+            )
         if analysis.weights is not None:
-            notes.append("Each row counts once in the picture and its clustering, whatever its weight.")
+            notes.append(
+                "Each row counts once in the picture and its clustering, whatever its weight."
+            )
         if analysis.supplementary:
             notes.append("Supplementary rows are not shown.")
         return tuple(notes)
@@ -183,4 +187,6 @@ class HeatFinding(Finding):
 
         rows = how(request.rows_by, "their score on")
         features = how(request.features_by, "their correlation with")
-        return f"both {rows}" if rows == features else f"the rows {rows} and the features {features}"
+        return (
+            f"both {rows}" if rows == features else f"the rows {rows} and the features {features}"
+        )

@@ -139,7 +139,9 @@ def _keys(groups: Grouping | None, tracks: list[_Track]) -> list[Mark]:
 
 def _caption(found: InOrder, tracks: list[_Track]) -> str:
     outliers = found.outliers
-    parts = [f"T² is a row's distance within the kept components; its limit is {outliers.t2_limit:.4g}."]
+    parts = [
+        f"T² is a row's distance within the kept components; its limit is {outliers.t2_limit:.4g}."
+    ]
     if outliers.q_limit is not None:
         parts.append(f"Q is its distance from them; its limit is {outliers.q_limit:.4g}.")
     parts.append("The limits take the rows as independent, which neighbours in time often are not.")

@@ -33,3 +33,12 @@ def option(study: Study, name: str, field: str, in_force: object = None) -> dict
     return session.bound(
         f"{name}_{field}", value, lambda now, new: further.asking(now, name, **{field: new})
     )
+
+
+def settled(study: Study, name: str, **in_force: object) -> Study:
+    """With the options `in_force` for the Request `name`, as where a column has gone."""
+    request = study.view.further.request(name)
+    if all(getattr(request, field) == value for field, value in in_force.items()):
+        return study
+    session.change_quietly(study, lambda now: further.asking(now, name, **in_force))
+    return further.asking(study, name, **in_force)
