@@ -71,8 +71,7 @@ def traces_of(mark: object, surface: Surface) -> list[Any]:
 
 @traces_of.register
 def _points(mark: Points, surface: Surface) -> list[Any]:
-    # float32 halves the message, where its range is enough.
-    at = mark.at.astype(np.float32) if 1e-20 < np.abs(mark.at).max() < 1e30 else mark.at
+    at = _light(mark.at)
     axes = "xyz"[: at.shape[1]]
     names = None if mark.names is None else np.array([plain(n, 60) for n in mark.names], object)
     who = "row %{customdata}" if names is None else "<b>%{text}</b>"
@@ -238,7 +237,7 @@ def _cells(mark: Cells, surface: Surface) -> list[Any]:
     gap = int(texts is not None)
     return [
         go.Heatmap(
-            z=mark.fill.values,
+            z=mark.fill.values if texts or meanings else _light(mark.fill.values),
             zmin=low,
             zmax=high,
             **_scale(mark.fill),
@@ -273,6 +272,11 @@ def _density(mark: Density, surface: Surface) -> list[Any]:
         # Plotly offers its lasso only where there are points.
         go.Scatter(x=mark.x[:1], y=mark.y[:1], mode="markers", opacity=0, hoverinfo="skip"),
     ]
+
+
+def _light(values: Floats) -> Any:
+    """float32 halves the message, where its range is enough."""
+    return values.astype(np.float32) if 1e-20 < np.abs(values).max() < 1e30 else values
 
 
 def _scatter(surface: Surface) -> Any:

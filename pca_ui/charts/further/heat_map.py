@@ -59,9 +59,7 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
         heights.append(_STRIP)
     sizes, row = np.abs(values), len(heights)
     limit = float(np.quantile(sizes, _WITHIN_SCALE) or sizes.max() or 1)
-    # Four digits are as many as are shown, and float32 halves the message.
-    cells = values.astype(np.float32) if 1e-20 < sizes.max() < 1e30 else values
-    fill = Gradient(cells, style.HEAT, "Prepared value", (-limit, limit))
+    fill = Gradient(values, style.HEAT, "Prepared value", (-limit, limit))
     panels.append(Panel([Cells(fill)], across, down, cell=(row, 0)))
     heights.append(int(np.clip(24 * len(values), 120, max(420, 15 * len(values)))))
     heights[-1] = 700 if down.hides_names else heights[-1]
