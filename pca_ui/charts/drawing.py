@@ -10,7 +10,7 @@ from pca_ui.charts.figure import (
     Arrow,
     Axis,
     Callout,
-    Cells,
+    ColourKey,
     Density,
     Figure,
     Guide,
@@ -48,9 +48,11 @@ def draw(
     legend |= (
         _LEGEND_ABOVE if figure.legend == "above" else {"title": plain(figure.legend_title, 28)}
     )
-    if any(isinstance(mark, Cells) for mark in marks):
-        # The strips' keys run on in a line. As columns they would push the cells down.
-        legend |= {"traceorder": "normal", "itemclick": False, "itemdoubleclick": False}
+    keys = sum(isinstance(mark, ColourKey) and bool(mark.title) for mark in marks)
+    if keys and figure.legend == "above" and len(figure.panels) > 1:
+        # One runs along a line. Several need a column each, to keep their titles.
+        legend["traceorder"] = "normal" if keys == 1 else "grouped"
+        legend |= {"itemclick": False, "itemdoubleclick": False}
     label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in marks)
     drawn.update_layout(
         height=figure.height,

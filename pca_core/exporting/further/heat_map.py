@@ -73,7 +73,7 @@ class HeatFinding(Finding):
 
     def reading(self) -> Notes:
         analysis, request = self.analysis, self.request
-        notes = [f"These are the prepared values of {self._extent}, with {self._orders}."]
+        notes = [f"These are the prepared values of {self._extent}, {self._orders}."]
         if "clustering" in (request.rows_by, request.features_by):
             notes.append("Clustering puts like beside like, so even noise shows some blocks.")
         if self._is_cut:
@@ -93,7 +93,7 @@ class HeatFinding(Finding):
 
     def methods(self) -> str:
         request = self.request
-        text = f"A heat map shows the prepared values of {self._extent}, with {self._orders}."
+        text = f"A heat map shows the prepared values of {self._extent}, {self._orders}."
         if "clustering" in (request.rows_by, request.features_by):
             text += (
                 " Its clustering is Ward's (as R's ward.D2), on unweighted Euclidean distances "
@@ -188,5 +188,7 @@ class HeatFinding(Finding):
         rows = how(request.rows_by, "their score on")
         features = how(request.features_by, "their correlation with")
         return (
-            f"both {rows}" if rows == features else f"the rows {rows} and the features {features}"
+            f"both {rows}"
+            if rows == features
+            else f"with the rows {rows} and the features {features}"
         )

@@ -61,7 +61,7 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
     limit = float(np.quantile(sizes, _WITHIN_SCALE) or sizes.max() or 1)
     fill = Gradient(values, style.HEAT, "Prepared value", (-limit, limit))
     panels.append(Panel([Cells(fill)], across, down, cell=(row, 0)))
-    heights.append(int(np.clip(24 * len(values), 120, max(420, 15 * len(values)))))
+    heights.append(int(np.clip(24 * len(values), 200, max(420, 15 * len(values)))))
     heights[-1] = 700 if down.hides_names else heights[-1]
     if beside:
         title = _named([beside.key.title], 0)
@@ -72,8 +72,9 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
         sideways = replace(tree, at=tree.at[:, ::-1])
         panels.append(Panel([sideways], _BLANK, unnamed_down, cell=(row, len(widths))))
         widths.append(8)
-    keys = sum(1 + len(strip.key.levels) for strip in (*strips, beside) if strip)
-    margins = 50 + _KEY_LINE * -(-keys // _KEYS_IN_A_LINE) + (0 if across.hides_names else _NAMES)
+    keys = [1 + len(strip.key.levels) for strip in (*strips, beside) if strip]
+    key_lines = max(keys) if len(keys) > 1 else -(-sum(keys) // _KEYS_IN_A_LINE)
+    margins = 50 + _KEY_LINE * key_lines + (0 if across.hides_names else _NAMES)
     figure = Figure(
         panels,
         "A heat map of the prepared data",
