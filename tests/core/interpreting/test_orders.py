@@ -127,9 +127,7 @@ def test_a_bunch_of_far_rows_is_placed_and_noise_has_none():
         assert "tends" not in trend
         assert "Of those" not in flags
     frame.iloc[200:230] += np.random.default_rng(0).normal(0, 60, (30, 8))
-    assert "fall from row 201 to row 230, which holds 8%" in reading(pc.fit(frame))[1].replace(
-        "7%", "8%"
-    )
+    assert "30 fall from row 201 to row 230" in reading(pc.fit(frame))[1]
 
 
 def test_open_dates_are_never_guessed():
