@@ -8,10 +8,12 @@ from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
 from pca_core.fitting.analysis import Analysis, fit
 from pca_core.interpreting.cross_validation import cross_validate
+from pca_core.interpreting.descriptions import describe_components
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
 from pca_core.interpreting.rotation import varimax
+from pca_core.interpreting.row_measures import describe_rows
 from pca_core.interpreting.summary import summarise
 from pca_core.interpreting.supplementary import describe_supplementary
 from pca_core.interpreting.variables import describe_variables
@@ -34,6 +36,8 @@ __all__ = [
     "analyse",
     "check_new_rows",
     "cross_validate",
+    "describe_components",
+    "describe_rows",
     "describe_supplementary",
     "describe_variables",
     "find_outliers",

@@ -39,7 +39,7 @@ def describe_supplementary(analysis: Analysis, components: int | None = None) ->
     numbers, categories = numbers_and_categories(analysis)
 
     found = [
-        _correlations(as_numbers(analysis.frame[name])[analysis.rows], scores, weights)
+        correlations_with(as_numbers(analysis.frame[name])[analysis.rows], scores, weights)
         for name in numbers
     ]
     index = pd.Index(numbers, name="column", dtype="str")
@@ -95,7 +95,7 @@ def _label(analysis: Analysis) -> str | None:
     return None if recipe.label in (recipe.features or ()) else recipe.label
 
 
-def _correlations(values: Floats, scores: Floats, weights: Floats) -> tuple[Floats, int]:
+def correlations_with(values: Floats, scores: Floats, weights: Floats) -> tuple[Floats, int]:
     """Of `values` with each column of `scores`, and the number of rows that have a value."""
     if not (known := np.isfinite(values)).all():
         values, scores, weights = values[known], scores[known], weights[known]

@@ -7,11 +7,9 @@ from pca_ui.charts.figure import Figure
 from pca_ui.charts.further import (
     by_group,
     clusters,
-    descriptions,
     groups,
     heat_map,
     questionnaire,
-    rows,
     time,
 )
 from pca_ui.state.study import Study
@@ -19,11 +17,9 @@ from pca_ui.state.study import Study
 # Each takes the Finding of its own kind.
 FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
     "questionnaire": questionnaire.figures,
-    "descriptions": descriptions.figures,
     "groups": groups.figures,
     "by_group": by_group.figures,
     "clusters": clusters.figures,
     "heat_map": heat_map.figures,
-    "rows": rows.figures,
     "time": time.figures,
 }

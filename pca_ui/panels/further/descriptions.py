@@ -1,7 +1,72 @@
-"""Each component described."""
+"""One component against the numbers, the categorical columns and their categories."""
 
+import streamlit as st
+
+from pca_core.exporting.further.descriptions import TABLES, Described
+from pca_core.interpreting.description_sentences import CAVEAT, descriptions_note, outside_sentence
+from pca_ui.panels import variables, widgets
+from pca_ui.panels.further import asking
 from pca_ui.state.study import Study
+
+_MOST_LINES = 10
+# Below this a p-value is shown as a bound, since the smallest would be rounded to zero.
+_SMALLEST_P = 1e-16
+_FIGURES = {
+    "correlation": ("Correlation", "%.3f"),
+    "r2": ("R²", "%.3f"),
+    "estimate": ("Estimate", "%#.3g"),
+    "v_test": ("v-test", "%.2f"),
+    "rows": ("Rows", "%d"),
+    "effective_rows": ("Effective rows", "%.1f"),
+}
+_MEANINGS = {
+    "correlations": "A positive correlation rises with the component.",
+    "columns": "R² is the share of the component's variance that lies between the categories.",
+    "categories": "The estimate is a category's mean score, less the plain mean of its column's "
+    "categories. The v-test is how many standard errors it lies from the mean of all the rows. "
+    "The p-value is that of a t test against the other rows.",
+}
 
 
 def panel(study: Study) -> None:
-    raise NotImplementedError
+    listing, controls = st.columns([3, 1], gap="medium")
+    with controls:
+        component = variables.component_control(study, study.kept)
+    with listing:
+        described: Described | None = asking.finding(study, "descriptions")
+        if described is None:
+            return
+        widgets.lead(outside_sentence(study.analysis, described.found, component))
+        for kind in described.tables:
+            _table(described, kind, component)
+    with controls:
+        widgets.caption(CAVEAT)
+        widgets.caption(descriptions_note(study.analysis, described.found))
+        for kind, (name, sheet) in zip(described.tables, described.sheets().items(), strict=True):
+            widgets.download(f"All {TABLES[kind][0].lower()}", f"{name}.csv", sheet.csv)
+
+
+def _table(described: Described, kind: str, component: int) -> None:
+    title, total = TABLES[kind][0], len(described.tables[kind]) // described.kept
+    shown = described.strongest(kind, component, _MOST_LINES).drop(columns="component")
+    p_values = shown["p_value"].map(_p_value, na_action="ignore")
+    formats = {
+        name: st.column_config.NumberColumn(heading, format=format)
+        for name, (heading, format) in _FIGURES.items()
+    }
+    texts = {name: name.capitalize() for name in ("column", "role", "category")}
+    st.markdown(f"**{title}**")
+    st.dataframe(
+        shown.assign(p_value=p_values),
+        column_config={**formats, **texts, "p_value": st.column_config.Column("p", alignment="right")},
+        hide_index=True,
+        placeholder="–",
+        height="content",
+        alt=f"{title} against the component",
+    )
+    cut = f" Showing {len(shown)} of {total:,}: the strongest in each role."
+    st.caption(_MEANINGS[kind] + (cut if len(shown) < total else ""))
+
+
+def _p_value(p: float) -> str:
+    return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"{p:.2g}"

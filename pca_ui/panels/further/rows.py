@@ -1,7 +1,144 @@
-"""Table of rows."""
+"""Every row's results in one table."""
 
+from typing import Any
+
+import streamlit as st
+
+from pca_core.base.notes import counted
+from pca_core.exporting.further.rows import MOST_GROUPS, RowsFinding
+from pca_core.exporting.spreadsheets import to_csv
+from pca_core.interpreting.filled import FILLED
+from pca_core.interpreting.row_sentences import measures_note
+from pca_ui.panels import session, widgets
+from pca_ui.panels.further import asking
+from pca_ui.state import further
+from pca_ui.state.searching import as_shown, matching
 from pca_ui.state.study import Study
+
+_SEARCH = "rows_search"
+_MOST_UNSCROLLED = 14
+# Each kind of number's format and meaning.
+_KINDS = {
+    "rank": ("%d", "1 is the highest score."),
+    "group": ("%d", "The quantile group. 1 has the lowest scores."),
+    "scale": ("%.1f", "The score, from the lowest fitted row (0) to the highest (100)."),
+    "score": ("%#.4g", "The row's score."),
+    "cos2": ("%.3f", "How well this component shows the row, from 0 to 1."),
+    "kept cos2": ("%.3f", "How well the kept components together show the row, from 0 to 1."),
+    "contribution": ("%#.3g", "The row's part of the component, in percent."),
+    "t2": ("%#.4g", "How far out the row lies within the kept components."),
+    "q": ("%#.4g", "The row's squared distance from the kept components."),
+    FILLED: ("%d", "How many of the row's numbers were missing."),
+    "supplementary": ("%d", "1 for a row that was scored but not fitted."),
+}
 
 
 def panel(study: Study) -> None:
-    raise NotImplementedError
+    if study.view.further.rows.component > study.kept:
+        session.change_quietly(study, _on_the_first)
+        study = _on_the_first(study)
+    opening = st.container()
+    wanted = _controls(study)
+    found: RowsFinding | None = asking.finding(study, "rows")
+    if found is None:
+        return
+    with opening:
+        widgets.lead(found.lead())
+    if sentences := found.index_reading():
+        widgets.lead(" ".join(sentences))
+    _listing(found, wanted)
+    widgets.caption(
+        "cos² says how well a component shows a row, from 0 to 1. A contribution is the row's part "
+        "of a component, in percent. T² is how far out it lies within the kept components, and Q "
+        f"how far off them. {measures_note(study.analysis)}"
+    )
+    with st.container(horizontal=True):
+        widgets.download("This table, every row", "rows.csv", lambda: to_csv(found.table()))
+        widgets.download(
+            "Your data with these columns",
+            "data_with_results.csv",
+            lambda: to_csv(found.with_data()),
+            help="Every row and column as it was read. A row that was not scored has no results.",
+        )
+    for title, summary in found.summaries().items():
+        with st.expander(title):
+            widgets.table(summary, title, hide_index=True, width="content")
+
+
+def _on_the_first(study: Study) -> Study:
+    return further.asking(study, "rows", component=1)
+
+
+def _controls(study: Study) -> str:
+    """Gives the text to search for."""
+    wanted, components = session.draft(_SEARCH), study.analysis.components
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input(
+            "Search rows",
+            placeholder="An id, a label or a row number",
+            width=260,
+            **session.bound_to_action(
+                _SEARCH, wanted, lambda desk, new: session.set_draft(desk, _SEARCH, new)
+            ),
+        )
+        st.toggle(
+            "Use a component as an index",
+            help="Adds each row's rank, its quantile group and a scale from 0 to 100.",
+            **asking.option(study, "rows", "index"),
+        )
+        if study.view.further.rows.index:
+            st.selectbox(
+                "Component",
+                range(1, study.kept + 1),
+                format_func=lambda number: components.name(number - 1),
+                width=160,
+                **asking.option(study, "rows", "component"),
+            )
+            st.number_input(
+                "Quantile groups",
+                2,
+                MOST_GROUPS,
+                width=160,
+                help="5 gives quintiles, and 10 deciles.",
+                **asking.option(study, "rows", "groups"),
+            )
+    return wanted.strip()
+
+
+def _listing(found: RowsFinding, wanted: str) -> None:
+    table = found.table()
+    kinds = dict(zip(table.columns[::-1], (x.kind for x in found.columns[::-1]), strict=False))
+    number, *texts = (name for name in table if kinds.get(name) not in _KINDS)
+    for name in texts:
+        table[name] = as_shown(table[name])
+    shown = table[matching(table[number], table[texts], wanted)] if wanted else table
+    if shown.empty:
+        st.info("No scored row has that number, id or label.", icon=":material/info:")
+        return
+    formats: dict[Any, Any] = {
+        name: st.column_config.NumberColumn(
+            _heading(name, kind), format=_KINDS[kind][0], help=_KINDS[kind][1]
+        )
+        for name, kind in kinds.items()
+        if kind in _KINDS
+    }
+    # Lazy, so that the server sorts every row and sends only those that are scrolled to.
+    st.dataframe(
+        shown,
+        column_config=formats | {number: st.column_config.Column(pinned=True)},
+        hide_index=True,
+        placeholder="–",
+        height="content" if len(shown) <= _MOST_UNSCROLLED else 500,
+        lazy=True,
+        alt="Each row's results",
+    )
+    some = f"{len(shown):,} of " if wanted else ""
+    st.caption(f"{some}{counted(len(table), 'row')}. Click a heading to sort.")
+
+
+def _heading(name: str, kind: str) -> str:
+    if kind in ("cos2", "kept cos2"):
+        return "cos²".join(name.rsplit("cos2", 1))
+    return {"t2": "T²", "q": "Q", FILLED: "filled cells", "contribution": f"{name} (%)"}.get(
+        kind, name
+    )
