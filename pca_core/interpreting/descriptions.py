@@ -159,7 +159,11 @@ def _of_groups(
     r2 = (shares @ means**2 / variances).clip(max=1)[np.newaxis]
     columns = _long({}, r2=r2, p_value=_p_values(r2, freedom, size))
     categories = _long(
-        {"category": [levels[i] for i in used], "rows": counts[used], "effective_rows": sizes[:, 0]},
+        {
+            "category": [levels[i] for i in used],
+            "rows": counts[used],
+            "effective_rows": sizes[:, 0],
+        },
         estimate=means - means.mean(axis=0),
         v_test=r * np.sqrt(sizes - 1),
         p_value=_p_values(r**2, 1, sizes),

@@ -57,13 +57,13 @@ def describe_groups(name, role, column):
 
 headings = {literal(HEADINGS)}
 described = {{kind: [] for kind in headings}}'''
-_SAVING = '''\
+_SAVING = """\
 for kind, by in [("correlations", "correlation"), ("columns", "r2"), ("categories", "v_test")]:
     if described[kind]:
         found = pd.DataFrame(described[kind], columns=headings[kind])
         found = found.sort_values(by, ascending=False, kind="stable")
         found = found.sort_values("component", key=lambda x: x.map(names.index), kind="stable")
-        save(f"described_{kind}", found)'''
+        save(f"described_{kind}", found)"""
 
 
 def descriptions_script(analysis: Analysis, found: ComponentDescriptions) -> ScriptPart:

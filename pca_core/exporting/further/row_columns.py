@@ -89,7 +89,10 @@ def _columns_of(analysis: Analysis, rows: Rows, kept: int) -> list[Column]:
         *(Column.of("score", x, str(name)) for name, x in scores.items()),
         *(Column.of("cos2", x, f"{name} cos2") for name, x in found.cos2.items()),
         Column.of("kept cos2", found.cos2.to_numpy().sum(axis=1).clip(max=1)),
-        *(Column.of("contribution", x, f"{n} contribution") for n, x in found.contributions.items()),
+        *(
+            Column.of("contribution", x, f"{n} contribution")
+            for n, x in found.contributions.items()
+        ),
         *(Column.of(str(name), x) for name, x in found.distances.items()),
         Column.of(FILLED, rows.filled_counts()),
     ]

@@ -94,7 +94,9 @@ class RowsFinding(Finding):
 
     def lead(self) -> str:
         scored = self.scored
-        cos2, first = (scored.of_kind(x)[0][scored.is_fitted] for x in ("kept cos2", "contribution"))
+        cos2, first = (
+            scored.of_kind(x)[0][scored.is_fitted] for x in ("kept cos2", "contribution")
+        )
         return rows_sentence(self.analysis, scored.kept, cos2, first)
 
     def index_reading(self) -> list[str]:

@@ -9,7 +9,7 @@ from pca_core.interpreting.filled import FILLED
 from pca_core.interpreting.ranking import ON_A_CUT, TIE
 from pca_core.interpreting.row_measures import ROUNDING
 
-_MEASURES = f'''\
+_MEASURES = f"""\
 # The table of rows, with any supplementary ones.
 def row_measures(ddof):
     along = prepared @ vectors[:, :kept]
@@ -23,8 +23,8 @@ def row_measures(ddof):
     t2 = along**2 @ (1 / values[:kept]) * (len(z) - 1) / (len(z) - ddof)
     return [*scores.to_numpy(float)[:, :kept].T, *cos2.T, cos2.sum(axis=1), *parts.T, t2, q]
 
-'''
-_INDEX = f'''\
+"""
+_INDEX = f"""\
 def as_index(score, groups):
     own = np.sort(score[is_fitted])
     span, shares = own[-1] - own[0], np.cumsum([0, *w[np.argsort(score[is_fitted])]]) / w.sum()
@@ -34,7 +34,7 @@ def as_index(score, groups):
     group = np.minimum((below * groups + {ON_A_CUT}).astype(int) + 1, groups)
     return [np.where(is_fitted, rank, np.nan), group, (score - own[0]) / span * 100]
 
-'''
+"""
 
 
 def rows_script(

@@ -58,7 +58,11 @@ def _table(described: Described, kind: str, component: int) -> None:
     st.markdown(f"**{title}**")
     st.dataframe(
         shown.assign(p_value=p_values),
-        column_config={**formats, **texts, "p_value": st.column_config.Column("p", alignment="right")},
+        column_config={
+            **formats,
+            **texts,
+            "p_value": st.column_config.Column("p", alignment="right"),
+        },
         hide_index=True,
         placeholder="–",
         height="content",
