@@ -7,6 +7,7 @@ from pca_core.exporting.saved.writing import save_analysis
 from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
 from pca_core.fitting.analysis import Analysis, fit
+from pca_core.interpreting.clusters import cluster
 from pca_core.interpreting.cross_validation import cross_validate
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
@@ -33,6 +34,7 @@ __all__ = [
     "Table",
     "analyse",
     "check_new_rows",
+    "cluster",
     "cross_validate",
     "describe_supplementary",
     "describe_variables",

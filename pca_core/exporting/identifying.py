@@ -11,7 +11,7 @@ from pca_core.preparing.recipe import Recipe
 def beside_ids(
     values: pd.DataFrame, frame: pd.DataFrame, rows: Ints, recipe: Recipe
 ) -> pd.DataFrame:
-    """`values` after each row's number (from 1), id, date and label."""
+    """`values` after each row's number (from 1), id, date, label and added columns."""
     names = [name for name in identifying(recipe) if name in frame]
     ids = frame[names].iloc[rows].reset_index(drop=True)
     numbers = pd.DataFrame({"row": np.asarray(rows) + 1})
@@ -24,4 +24,5 @@ def beside_ids(
 
 def identifying(recipe: Recipe) -> list[str]:
     roles = (recipe.id_column, recipe.series_column, recipe.date_column, recipe.label)
-    return [name for name in dict.fromkeys(roles) if name is not None]
+    added = (column.name for column in recipe.added_columns)
+    return [name for name in dict.fromkeys((*roles, *added)) if name is not None]

@@ -23,6 +23,7 @@ from pca_core.fitting.solver import solve
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.deriving import YEAR
+from pca_core.preparing.suggest import made_from_the_data
 
 _ROUNDING = 1e-9
 # A table that was stored with the model is surely its own, unless it is this far off.
@@ -50,7 +51,8 @@ def restore(
         source.attrs[FEATURE_INFORMATION] = model.information
     # A label may have come from joined sample information, which the fit does not need.
     roles = {role: getattr(model.recipe, role) for role in ("label", "id_column")}
-    absent = {role: None for role, name in roles.items() if name not in (*source.columns, YEAR)}
+    present = _columns_of(model, source)
+    absent = {role: None for role, name in roles.items() if name not in present}
     pipeline = Pipeline.of(model.recipe.replace(**absent))
     with np.errstate(over="ignore", invalid="ignore"):
         measured = _measure(model, pipeline, pipeline.derive(source)[0], positions)
@@ -68,9 +70,14 @@ def restore(
 def absent_columns(model: Model, table: pd.DataFrame) -> tuple[str, ...]:
     """Those that `model`'s fit read and `table` lacks, as where sample information was joined."""
     read = (name for step in model.pipeline.steps for name in step.columns)
-    present = {*table.columns.tolist(), YEAR}
+    present = _columns_of(model, table)
     needed = (*(model.recipe.features or ()), *read, *(model.recipe.supplementary or ()))
     return tuple(name for name in dict.fromkeys(needed) if name not in present)
+
+
+def _columns_of(model: Model, table: pd.DataFrame) -> set[str]:
+    """Its own, and those that the steps add."""
+    return {*table.columns.tolist(), YEAR, *made_from_the_data(model.recipe)}
 
 
 def _measure(

@@ -14,7 +14,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.grouping import is_discrete
 from pca_core.interpreting.weighted import weights_at
 from pca_core.preparing.roles import GROUPING, Kind, column_kinds
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggest import made_from_the_data, supplementary_columns
 
 MOST_COLUMNS = 40
 _UNTESTED = (Kind.ID, Kind.TEXT, Kind.DATE, Kind.CONSTANT, Kind.EMPTY)
@@ -55,11 +55,13 @@ class _Test:
 def outside_columns(analysis: Analysis) -> list[str]:
     """The label, then the supplementary groupings, then the supplementary numbers.
 
-    A feature would agree by design, and a column that was only left out is not asked about.
+    A feature or an added column would agree by design, and a column that was only left out is
+    not asked about.
     """
-    recipe, features = analysis.recipe, set(analysis.recipe.features or ())
+    recipe = analysis.recipe
+    circular = {*(recipe.features or ()), *made_from_the_data(recipe)}
     offered = dict.fromkeys([recipe.label, *supplementary_columns(analysis.frame, recipe)])
-    names = [name for name in offered if name is not None and name not in features]
+    names = [name for name in offered if name is not None and name not in circular]
     kinds = column_kinds(analysis.frame[names])
     usable = [name for name in names if kinds[name] not in _UNTESTED or name == recipe.label]
     return sorted(usable, key=lambda name: (name != recipe.label, kinds[name] not in GROUPING))
@@ -70,11 +72,13 @@ def find_associations(
 ) -> Associations:
     """The share of each component's variance that each column explains, with its F test.
 
-    Under row weights both are weighted, and the test has a Rao-Scott correction.
+    Under row weights both are weighted, and the test has a Rao-Scott correction. A column that was
+    made from the data is left out.
     """
     scores = analysis.score_columns(components).T
     strength, p_values, measures = [], [], {}
-    for name in columns:
+    made = made_from_the_data(analysis.recipe)
+    for name in (name for name in columns if name not in made):
         discrete = is_discrete(analysis, name)
         column = analysis.frame[name]
         if found := (_by_groups if discrete else _by_line)(analysis, column, scores):

@@ -15,6 +15,7 @@ from pca_core.interpreting.outlier_sentences import far_rows_caution
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import close_components, feature_labels
 from pca_core.interpreting.weighted import worth_sentence
+from pca_core.preparing.suggest import made_from_the_data
 
 _MOST_DESCRIBED = 5
 _FEW_ROWS = 20
@@ -81,6 +82,8 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
     """How the colouring column lies along the drawn axes. Empty where it cannot be said."""
     if column is None or column in (analysis.recipe.features or ()):
         return ""
+    if column in made_from_the_data(analysis.recipe):
+        return f"{quoted(column)} was made from the scores, so it is not tested against them."
     links = find_associations(analysis, axes, [column])
     if not links.measures:
         return ""

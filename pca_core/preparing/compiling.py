@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from pca_core.base.errors import DataError
+from pca_core.base.notes import named
 from pca_core.preparing.choices import (
     CORRELATION,
     DIFFERENCES,
@@ -15,6 +17,7 @@ from pca_core.preparing.choices import (
 )
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.adding import AddColumn
 from pca_core.preparing.steps.by_column import ReverseItems, TransformColumns
 from pca_core.preparing.steps.choosing_columns import (
     ColumnStep,
@@ -35,9 +38,13 @@ S = TypeVar("S", bound=Step)
 
 
 def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
-    steps: list[TableStep] = [
-        ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered
-    ]
+    if circular := [x.name for x in recipe.added_columns if x.name in (recipe.features or ())]:
+        raise DataError(
+            f"{named(circular)} was made from the scores, so it cannot be a feature. Colour or "
+            "filter by it instead."
+        )
+    steps: list[TableStep] = [AddColumn(column) for column in recipe.added_columns]
+    steps += [ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered]
     if recipe.month_columns:
         steps.append(NumberMonths(recipe.month_columns))
     if recipe.start_year is not None:
@@ -45,7 +52,8 @@ def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
     if recipe.tidy_labels:
         filters = (*recipe.row_filters, *recipe.supplementary_filters)
         dates = (recipe.date_column, *(rule.column for rule in filters if rule.is_range))
-        steps.append(TidyLabels((recipe.id_column, *dates)))
+        added = (column.name for column in recipe.added_columns)
+        steps.append(TidyLabels((recipe.id_column, *dates, *added)))
     if recipe.date_column is not None:
         steps.append(DateRows(recipe.date_column, recipe.day_first))
     return tuple(steps)

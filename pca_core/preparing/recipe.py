@@ -21,6 +21,7 @@ from pydantic import (
 from pca_core.base.errors import DataError
 from pca_core.base.notes import joined, named, quoted
 from pca_core.base.settings import Settings
+from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
@@ -202,6 +203,8 @@ class Recipe(Settings):
     # Adds the column "year" from the order of the first month column.
     start_year: int | None = None
 
+    # Clusters and named selections.
+    added_columns: tuple[AddedColumn, ...] = ()
     differences: str = "none"
     row_filters: tuple[RowFilter, ...] = ()
     # Positions in the table, from 0.

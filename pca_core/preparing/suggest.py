@@ -24,6 +24,11 @@ def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
     return with_roles(Pipeline.of(recipe).derive(with_text_names(frame)[0])[0], recipe)
 
 
+def made_from_the_data(recipe: Recipe) -> set[str]:
+    """The added columns. They follow the scores by design, so no test may take them."""
+    return {column.name for column in recipe.added_columns}
+
+
 def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     """Fill in the roles that `recipe` leaves open, from the derived `frame`."""
     if recipe.matrix and recipe.features is None and (square := square_part(frame)) is not None:
@@ -33,7 +38,7 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
         kinds |= dict.fromkeys(step.makes_numbers, Kind.NUMBER)
     kinds |= {name: Kind.CODE for name in recipe.categorical if kinds.get(name) is Kind.NUMBER}
     chosen = set(recipe.features or ())
-    for name in (recipe.weights, recipe.date_column):
+    for name in (recipe.weights, recipe.date_column, *made_from_the_data(recipe)):
         kinds.pop(name or "", None)
     spare = {name: kind for name, kind in kinds.items() if name not in chosen}
     label = likely_label(frame, spare) if "label" in recipe.suggest else recipe.label
@@ -70,7 +75,7 @@ def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
         return [name for name in dict.fromkeys(recipe.supplementary) if name not in taken]
     numeric = set(numeric_names(frame)) - set(recipe.categorical)
     joined = set(frame.attrs.get(ANNOTATIONS, ()))
-    taken |= {recipe.id_column, recipe.weights, recipe.date_column}
+    taken |= {recipe.id_column, recipe.weights, recipe.date_column, *made_from_the_data(recipe)}
     names = [
         name
         for name in frame.columns.tolist()
@@ -83,7 +88,12 @@ def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
 def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
     """One note for each reason why columns are not features."""
     outside = supplementary_columns(frame, recipe)
-    used = {*(recipe.features or ()), *recipe.outside_columns, *outside}
+    used = {
+        *(recipe.features or ()),
+        *recipe.outside_columns,
+        *outside,
+        *made_from_the_data(recipe),
+    }
     unused = frame[[name for name in frame.columns.tolist() if name not in used]]
     by_kind: dict[Kind, list[str]] = {}
     for name, kind in column_kinds(unused).items():
