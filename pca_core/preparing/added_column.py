@@ -85,9 +85,7 @@ def with_selection(
     codes = np.zeros(rows, np.int8) if column is None else column.codes().copy()
     levels = list(dict.fromkeys((*(column.levels if column else [NOT_SELECTED]), level)))
     if len(levels) > MOST_LEVELS:
-        raise DataError(
-            f"A column holds at most {MOST_LEVELS - 1} selections. Use an earlier name."
-        )
+        raise DataError(f"A column holds at most {MOST_LEVELS - 1} selections. Reuse a name.")
     codes[positions] = levels.index(level)
     origin = "rows that were selected by hand on a plot of the scores"
     return AddedColumn.of(column.name if column else name, "selection", origin, levels, codes)

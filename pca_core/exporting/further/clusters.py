@@ -1,7 +1,137 @@
-"""Clusters."""
+"""Clusters on the kept components."""
 
-from pca_core.exporting.further.request import Request
+import inspect
+from dataclasses import dataclass
+
+import pandas as pd
+from pydantic import Field
+
+from pca_core.base.columns import unique_names
+from pca_core.base.notes import Notes, counted, quoted
+from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.identifying import beside_ids, identifying
+from pca_core.exporting.spreadsheets import Sheet
+from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting import cluster_sentences as sentences
+from pca_core.interpreting import clusters, partitioning
+from pca_core.interpreting.cluster_profiles import Profiles, profile_clusters
+from pca_core.interpreting.clusters import Clustering, Method
+from pca_core.interpreting.resampling import SEED, Progress
+
+
+@dataclass(frozen=True, eq=False)
+class FoundClusters(Finding):
+    analysis: Analysis
+    clustering: Clustering
+    profiles: Profiles
+
+    def reading(self) -> Notes:
+        analysis, found = self.analysis, self.clustering
+        said = (
+            sentences.verdict(found),
+            *sentences.cluster_lines(analysis, found, self.profiles),
+            sentences.overlap_sentence(analysis, self.profiles),
+            sentences.NOT_TESTED if found.count > 1 else "",
+            *sentences.limits(analysis, found),
+        )
+        return tuple(filter(None, said))
+
+    def methods(self) -> str:
+        return sentences.methods_sentences(self.analysis, self.clustering)
+
+    def sheets(self) -> dict[str, Sheet]:
+        analysis, found, differences = self.analysis, self.clustering, self.profiles.differences
+        if found.count == 1:
+            return {}
+        columns = {"cluster": found.labels, "distance to centre": self.profiles.distances}
+        return {
+            "clusters": Sheet(
+                "Clusters",
+                "Each fitted row's cluster, and its distance from that cluster's centre.",
+                (analysis.n_rows, 3 + len(identifying(analysis.recipe))),
+                lambda: beside_ids(
+                    pd.DataFrame(columns), analysis.frame, analysis.rows, analysis.recipe
+                ),
+            ),
+            "cluster_features": Sheet(
+                "Clusters by feature",
+                "Each cluster's mean less the other rows', in standard deviations.",
+                (analysis.n_features, 1 + found.count),
+                differences.reset_index,
+            ),
+        }
+
+    def summaries(self) -> dict[str, pd.DataFrame]:
+        if (overlap := self.profiles.overlap) is None:
+            return {}
+        table = overlap.set_axis(unique_names(["cluster", *overlap.columns])[0][1:], axis=1)
+        caption = f"The rows of each cluster, by {quoted(self.analysis.recipe.label)}"
+        return {caption: table.rename_axis("cluster").reset_index()}
+
+    def script(self) -> ScriptPart:
+        found = self.clustering
+        if found.count == 1:
+            return ScriptPart(["# The rows were not divided into clusters."])
+        sampling = f"{clusters.MOST_SAMPLED}, {SEED}"
+        used = ["rounded", "by_size", "centres_of"]
+        if found.method == "kmeans":
+            used += ["nearest", "k_means"]
+            tries = f"{clusters.STARTS}, {clusters.ROUNDS}"
+            steps = [
+                f"codes = nearest(points, k_means(points, {found.count}, {tries}, {sampling}))"
+            ]
+        elif found.is_grouped:
+            used += ["cut", "nearest", "k_means", "ward_of_groups"]
+            tries = f"{clusters.SMALL_GROUPS}, 1, {clusters.GROUPING_ROUNDS}"
+            steps = [
+                f"leaves = by_size(nearest(points, k_means(points, {tries}, {sampling}))) - 1",
+                f"codes = cut(ward_of_groups(points, leaves), {found.count})[leaves]",
+            ]
+        else:
+            used += ["cut"]
+            steps = [f'codes = cut(hierarchy.linkage(points, "ward"), {found.count})']
+        functions = (f"\n{inspect.getsource(getattr(partitioning, name))}" for name in used)
+        lines = [
+            "# Clusters of the principal scores. Each row counts once.",
+            "Floats = Ints = np.ndarray\n",
+            *functions,
+            "\npoints = rounded(np.ascontiguousarray(principal))",
+            *steps,
+            _SAVING,
+        ]
+        return ScriptPart(lines, ["from scipy.cluster import hierarchy"] if "cut" in used else [])
+
+
+_SAVING = """\
+cluster = by_size(codes)
+distance = np.linalg.norm(points - centres_of(points, cluster)[cluster - 1], axis=1)
+members = {"row": rows.index + 1, "cluster": cluster, "distance to centre": distance}
+save("clusters", pd.DataFrame(members))
+# One line for each prepared feature, in their order.
+apart = {
+    f"cluster {n}": (z[cluster == n].mean(0) - z[cluster != n].mean(0)) / z.std(0, ddof=1)
+    for n in np.unique(cluster)
+}
+save("cluster_features", pd.DataFrame(apart))"""
 
 
 class Clusters(Request):
+    """With no `count`, the suggested number."""
+
     title = "Clusters"
+    method: Method = "ward"
+    count: int | None = Field(default=None, ge=1, le=clusters.MOST_CLUSTERS)
+
+    def obstacle(self, analysis: Analysis, kept: int) -> str:
+        if analysis.recipe.matrix:
+            return "A matrix has no rows to cluster."
+        if (self.count or 1) > analysis.n_rows:
+            return (
+                f"{counted(analysis.n_rows, 'row')} cannot make {self.count} clusters. Ask for "
+                "fewer."
+            )
+        return ""
+
+    def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> FoundClusters:
+        found = clusters.cluster(analysis, kept, self.count, self.method, progress=progress)
+        return FoundClusters(analysis, found, profile_clusters(analysis, found))

@@ -1,0 +1,39 @@
+"""The clusters and named selections that were made columns."""
+
+from functools import partial
+
+import streamlit as st
+
+from pca_core.base.notes import quoted
+from pca_core.preparing.suggest import made_from_the_data
+from pca_ui.panels import session
+from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.text import markdown
+from pca_ui.state.adding import without_columns
+from pca_ui.state.study import Study
+
+
+def _columns(study: Study) -> None:
+    columns = study.recipe.added_columns
+    for number, column in enumerate(columns):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(markdown(f"{quoted(column.name)} holds {column.origin}."), width="stretch")
+            if len(columns) > 1:
+                remove = session.change(partial(without_columns, names=[column.name]))
+                st.button("Remove this", key=f"remove_added_{number}", on_click=remove)
+    st.caption(
+        "Add them on Groups, under Clusters, or after a lasso on Projection. They stay as they "
+        "were made, whatever is fitted later. They follow the scores by design, so they are "
+        "never features and never tested."
+    )
+
+
+COLUMNS = StepKind(
+    title="Added columns",
+    group=Group.ROLES,
+    help="Clusters and named selections.",
+    fields=("added_columns",),
+    controls=_columns,
+    is_offered=lambda study: False,
+    without=lambda study: without_columns(study, made_from_the_data(study.recipe)),
+)
