@@ -83,7 +83,9 @@ def build_script(
     further: Iterable[Finding] = (),
 ) -> Script:
     """The script for `components` scores. `data` is the file, if any, as `options` read it."""
-    parts = [finding.script() for finding in further]
+    parts: list[ScriptPart] = []
+    for own in (finding.script() for finding in further):
+        parts += [part for part in (*own.after, own) if part not in parts]
     if analysis.recipe.matrix:
         return _matrix_script(analysis, components, parts)
     pipeline, facts, source = analysis.pipeline, analysis.facts(), analysis.source

@@ -5,14 +5,22 @@ from typing import Any
 
 from pca_core.base.errors import DataError
 from pca_core.exporting.further.catalogue import NAMES, Also, asked_for
-from pca_core.exporting.further.request import Finding
+from pca_core.exporting.further.request import Finding, Request
+from pca_core.exporting.further.rows import RowTable
 from pca_core.interpreting.resampling import Progress
 from pca_ui.state.study import Study
 
 
+def in_force(study: Study, name: str) -> Request:
+    """The View's Request. An index whose component is no longer kept is on the first."""
+    request = study.view.further.request(name, study.view.exported)
+    is_gone = isinstance(request, RowTable) and request.component > study.kept
+    return request.replace(component=1) if is_gone else request
+
+
 def finding(study: Study, name: str, progress: Progress | None = None) -> Finding:
     """Under the View's options. It is worked out once."""
-    request, analysis, kept = study.view.further.request(name), study.analysis, study.kept
+    request, analysis, kept = in_force(study, name), study.analysis, study.kept
     return study.results.findings.get(
         (request, kept), lambda: request.run(analysis, kept, progress)
     )
@@ -20,8 +28,7 @@ def finding(study: Study, name: str, progress: Progress | None = None) -> Findin
 
 def available(study: Study) -> list[str]:
     """The names of those that can be had."""
-    further, analysis = study.view.further, study.analysis
-    return [name for name in NAMES if not further.request(name).obstacle(analysis, study.kept)]
+    return [x for x in NAMES if not in_force(study, x).obstacle(study.analysis, study.kept)]
 
 
 def exported(study: Study) -> dict[str, Finding]:

@@ -33,7 +33,10 @@ class Further(Settings):
     rows: RowTable = RowTable()
     time: OverTime = OverTime()
 
-    def request(self, name: str) -> Request:
+    def request(self, name: str, beside: Iterable[str] = ()) -> Request:
+        """`beside` names the others that are asked for. The rows then have those very clusters."""
+        if name == "rows" and "clusters" in beside:
+            return self.rows.with_clusters(self.clusters)
         request: Request = getattr(self, name)
         return request
 
@@ -53,7 +56,7 @@ def asked_for(also: Also) -> tuple[Further, tuple[str, ...]]:
 def findings_of(analysis: Analysis, kept: int, also: Also) -> list[Finding]:
     """Work out each of `also`. One that cannot be had raises DataError."""
     further, names = asked_for(also)
-    requests = [further.request(name) for name in names]
+    requests = [further.request(name, names) for name in names]
     for request in requests:
         if reason := request.obstacle(analysis, kept):
             raise DataError(reason)

@@ -21,6 +21,8 @@ class ScriptPart:
     imports: Sequence[str] = ()
     # The table's columns that they read, beyond those of the fit.
     columns: Sequence[str] = ()
+    # Other results' lines, which must have run before these.
+    after: Sequence["ScriptPart"] = ()
 
 
 class Finding:

@@ -1,6 +1,6 @@
 """The columns of the table of rows, and the two ways to set them beside the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,7 +9,10 @@ import pandas as pd
 
 from pca_core.base.arrays import Ints, Mask
 from pca_core.base.columns import unique_names
+from pca_core.exporting.further.clusters import Clusters
+from pca_core.exporting.further.request import ScriptPart
 from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.cluster_sentences import METHOD_NAMES
 from pca_core.interpreting.filled import FILLED
 from pca_core.interpreting.resampling import Progress
 from pca_core.interpreting.row_measures import measure_rows
@@ -31,6 +34,16 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class ClusterColumn:
+    """Each scored row's cluster, with what the exports say of it. None of it holds the Analysis."""
+
+    # Empty where the rows were not divided.
+    columns: list[Column]
+    note: str
+    script: tuple[ScriptPart, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Scored:
     """The fitted and the supplementary rows together, in the table's order."""
 
@@ -38,6 +51,7 @@ class Scored:
     positions: Ints
     is_fitted: Mask
     columns: list[Column]
+    clusters: dict[Clusters, ClusterColumn] = field(default_factory=dict)
 
     def of_kind(self, kind: str) -> list[pd.Series]:
         return [column.values for column in self.columns if column.kind == kind]
@@ -66,6 +80,31 @@ def scored_rows(analysis: Analysis, kept: int, progress: Progress | None = None)
         columns.append(Column.of("supplementary", (~is_fitted).astype(int)))
     _LATEST[analysis] = scored = Scored(kept, positions[order], is_fitted, columns)
     return scored
+
+
+def cluster_column(
+    analysis: Analysis, scored: Scored, request: Clusters, progress: Progress | None = None
+) -> ClusterColumn:
+    """The clusters that `request` finds. A supplementary row has none."""
+    if known := scored.clusters.get(request):
+        return known
+    if reason := request.obstacle(analysis, scored.kept):
+        return ClusterColumn([], f"There is no column of clusters. {reason}")
+    found = request.run(analysis, scored.kept, progress)
+    column = ClusterColumn(
+        [], "The rows were not divided into clusters, so there is no such column."
+    )
+    if (count := found.clustering.count) > 1:
+        labels = np.zeros(len(scored.positions), dtype=np.int16)
+        labels[scored.is_fitted] = found.clustering.labels
+        column = ClusterColumn(
+            [Column.of("cluster", pd.arrays.IntegerArray(labels, ~scored.is_fitted))],
+            f"The table's {count} clusters are of the fitted rows, by "
+            f"{METHOD_NAMES[request.method]} on the kept principal components.",
+            (found.script(),),
+        )
+    scored.clusters[request] = column
+    return column
 
 
 def as_table(columns: list[Column]) -> pd.DataFrame:

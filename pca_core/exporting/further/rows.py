@@ -1,7 +1,7 @@
 """The table of all rows, with an index and clusters where they are asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
@@ -9,22 +9,25 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes, counted
+from pca_core.exporting.further.clusters import Clusters
 from pca_core.exporting.further.request import Finding, Request, ScriptPart
 from pca_core.exporting.further.row_columns import (
+    ClusterColumn,
     Column,
     Scored,
     after_the_data,
     as_table,
+    cluster_column,
     scored_rows,
 )
 from pca_core.exporting.further.rows_script import rows_script
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.clusters import MOST_CLUSTERS, Method
 from pca_core.interpreting.ranking import Ranking, rank_rows
 from pca_core.interpreting.resampling import Progress
 from pca_core.interpreting.row_sentences import index_sentences, measures_note, rows_sentence
-from pca_core.preparing.suggest import made_from_the_data
 
 MOST_GROUPS = 100
 
@@ -35,8 +38,15 @@ class RowTable(Request):
     index: bool = False
     component: PositiveInt = 1
     groups: int = Field(default=5, ge=2, le=MOST_GROUPS)
+    # Whether there is a column of clusters, under the options that Clusters takes.
+    clusters: bool = False
+    cluster_method: Method = "ward"
+    cluster_count: int | None = Field(default=None, ge=1, le=MOST_CLUSTERS)
     # Whether the tables also have the file's every column. Some may not be meant for sharing.
     with_data: bool = False
+
+    def with_clusters(self, asked: Clusters) -> "RowTable":
+        return self.replace(clusters=True, cluster_method=asked.method, cluster_count=asked.count)
 
     def obstacle(self, analysis: Analysis, kept: int) -> str:
         if analysis.recipe.matrix:
@@ -53,7 +63,11 @@ class RowTable(Request):
         if self.index:
             scores = scored.of_kind("score")[self.component - 1].to_numpy()
             ranking = rank_rows(scores, scored.is_fitted, analysis.weights, self.groups)
-        return RowsFinding(self, analysis, scored, ranking)
+        clusters = ClusterColumn([], "")
+        if self.clusters:
+            asked = Clusters(method=self.cluster_method, count=self.cluster_count)
+            clusters = cluster_column(analysis, scored, asked, progress)
+        return RowsFinding(self, analysis, scored, ranking, clusters)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +76,12 @@ class RowsFinding(Finding):
     analysis: Analysis
     scored: Scored
     ranking: Ranking | None
+    clusters: ClusterColumn
+
+    @property
+    def added(self) -> list[str]:
+        """The names of the columns that were added from earlier results."""
+        return [column.name for column in self.analysis.recipe.added_columns]
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -74,10 +94,10 @@ class RowsFinding(Finding):
             leading += [Column.of(x, ranked[x], f"{name} {end}") for x, end in endings.items()]
         added = [
             Column.of("added", analysis.frame[name].iloc[scored.positions], name)
-            for name in made_from_the_data(analysis.recipe)
+            for name in self.added
             if name not in identifying(analysis.recipe)
         ]
-        return [*added, *leading, *scored.columns]
+        return [*added, *self.clusters.columns, *leading, *scored.columns]
 
     def table(self) -> pd.DataFrame:
         """Each scored row's number and ids, then the `columns`."""
@@ -87,9 +107,8 @@ class RowsFinding(Finding):
     def with_data(self) -> pd.DataFrame:
         """Every row and column as it was read, then the results."""
         analysis = self.analysis
-        added = made_from_the_data(analysis.recipe)
         results = [column for column in self.columns if column.kind != "added"]
-        source = analysis.source.assign(**{name: analysis.frame[name] for name in added})
+        source = analysis.source.assign(**{name: analysis.frame[name] for name in self.added})
         return after_the_data(source, as_table(results), self.scored.positions)
 
     def lead(self) -> str:
@@ -99,6 +118,9 @@ class RowsFinding(Finding):
         )
         return rows_sentence(self.analysis, scored.kept, cos2, first)
 
+    def note(self) -> str:
+        return f"{measures_note(self.analysis)} {self.clusters.note}".strip()
+
     def index_reading(self) -> list[str]:
         if not self.ranking:
             return []
@@ -106,7 +128,7 @@ class RowsFinding(Finding):
         return index_sentences(self.analysis, asked.component - 1, asked.groups, self.ranking)
 
     def reading(self) -> Notes:
-        notes = (self.lead(), measures_note(self.analysis), *self.index_reading())
+        notes = (self.lead(), self.note(), *self.index_reading())
         return tuple(filter(None, notes))
 
     def methods(self) -> str:
@@ -115,8 +137,8 @@ class RowsFinding(Finding):
         text = (
             f"A row's cos² is the share of its squared distance from the centre that lies along "
             f"each {axis}, and its contribution is its share of a component's {weighted}sum of "
-            "squared scores."
-        )
+            f"squared scores. {self.clusters.note if self.clusters.columns else ''}"
+        ).strip()
         if not self.ranking:
             return text
         return (
@@ -136,7 +158,7 @@ class RowsFinding(Finding):
             sheets["data_with_results"] = Sheet(
                 "Data with results",
                 "Every row and column as it was read, with the rows' results appended.",
-                (length, width + len(made_from_the_data(recipe)) + results),
+                (length, width + len(self.added) + results),
                 self.with_data,
             )
         return sheets
@@ -154,4 +176,5 @@ class RowsFinding(Finding):
     def script(self) -> ScriptPart:
         asked = self.request
         index = (asked.component - 1, asked.groups) if self.ranking else None
-        return rows_script(self.analysis, self.columns, self.table().columns.tolist(), index)
+        own = rows_script(self.analysis, self.columns, self.table().columns.tolist(), index)
+        return replace(own, after=self.clusters.script)

@@ -49,6 +49,10 @@ def rows_script(
         "is_fitted = table.index.isin(rows.index)",
         f"listed = [table.index + 1, *(table[name] for name in {literal(copied)})]",
     ]
+    if "cluster" in kinds:
+        lines.append(
+            'listed.append(pd.Series(members["cluster"], rows.index).reindex(table.index))'
+        )
     if index:
         lines.append(f"listed += as_index(scores.iloc[:, {index[0]}].to_numpy(), {index[1]})")
     lines.append(f"listed += row_measures(ddof={analysis.convention.covariance_ddof})")

@@ -14,7 +14,7 @@ def finding(study: Study, name: str) -> Any:
 
     Having been looked at, it goes into the exports, unless it was taken out there.
     """
-    request = study.view.further.request(name)
+    request = further.in_force(study, name)
     if reason := request.obstacle(study.analysis, study.kept):
         st.info(text.markdown(reason), icon=":material/info:")
         return None
@@ -29,7 +29,7 @@ def finding(study: Study, name: str) -> Any:
 
 def option(study: Study, name: str, field: str, in_force: object = None) -> dict[str, Any]:
     """Widget arguments for one `field` of the Request `name`, as `session.view_field` gives."""
-    value = getattr(study.view.further.request(name), field) if in_force is None else in_force
+    value = getattr(further.in_force(study, name), field) if in_force is None else in_force
     return session.bound(
         f"{name}_{field}", value, lambda now, new: further.asking(now, name, **{field: new})
     )

@@ -8,10 +8,8 @@ from pca_core.base.notes import counted
 from pca_core.exporting.further.rows import MOST_GROUPS, RowsFinding
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.interpreting.filled import FILLED
-from pca_core.interpreting.row_sentences import measures_note
 from pca_ui.panels import session, widgets
 from pca_ui.panels.further import asking
-from pca_ui.state import further
 from pca_ui.state.searching import as_shown, matching
 from pca_ui.state.study import Study
 
@@ -19,6 +17,7 @@ _SEARCH = "rows_search"
 _MOST_UNSCROLLED = 14
 # Each kind of number's format and meaning.
 _KINDS = {
+    "cluster": ("%d", "As on the Groups page. 1 is the largest."),
     "rank": ("%d", "1 is the highest score."),
     "group": ("%d", "The quantile group. 1 has the lowest scores."),
     "scale": ("%.1f", "The score, from the lowest fitted row (0) to the highest (100)."),
@@ -34,9 +33,6 @@ _KINDS = {
 
 
 def panel(study: Study) -> None:
-    if study.view.further.rows.component > study.kept:
-        session.change_quietly(study, _on_the_first)
-        study = _on_the_first(study)
     opening = st.container()
     wanted = _controls(study)
     found: RowsFinding | None = asking.finding(study, "rows")
@@ -50,7 +46,7 @@ def panel(study: Study) -> None:
     widgets.caption(
         "cos² says how well a component shows a row, from 0 to 1. A contribution is the row's part "
         "of a component, in percent. T² is how far out it lies within the kept components, and Q "
-        f"how far off them. {measures_note(study.analysis)}"
+        f"how far off them. {found.note()}"
     )
     with st.container(horizontal=True):
         widgets.download("This table, every row", "rows.csv", lambda: to_csv(found.table()))
@@ -63,10 +59,6 @@ def panel(study: Study) -> None:
     for title, summary in found.summaries().items():
         with st.expander(title):
             widgets.table(summary, title, hide_index=True, width="content")
-
-
-def _on_the_first(study: Study) -> Study:
-    return further.asking(study, "rows", component=1)
 
 
 def _controls(study: Study) -> str:

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import pca_core as pc
 from pca_core.exporting.further.catalogue import findings_of
 from pca_core.interpreting.ranking import rank_rows
+from pca_core.preparing.added_column import with_selection
 from tests.helpers import FIXTURES, correlated, hostile_table, mixed, reproduced, wine
 
 # From FactoMineR, by descriptions_in_r.R.
@@ -162,6 +163,28 @@ def test_the_data_keeps_every_row_and_its_own_names():
     assert_allclose(table["PC1 (2)"][a.rows], a.scores(1)["PC1"])
     assert_allclose(table["PC1 (2)"][9], a.supplementary_scores(1)["PC1"])
     assert len(sheet.csv().splitlines()) == 61
+
+
+@pytest.mark.parametrize(
+    "also",
+    [
+        {"rows": {"clusters": True, "cluster_count": 3, "cluster_method": "kmeans"}},
+        {"rows": {}, "clusters": {"count": 3, "method": "kmeans"}},
+    ],
+)
+def test_clusters_and_added_columns_are_listed_but_never_described(also, tmp_path):
+    a = survey(supplementary_rows=[2], excluded_rows=[0])
+    added = with_selection(None, "cluster", 60, "mine", np.arange(9))
+    a = a.refit(added_columns=[added], supplementary=["cluster"])
+    finding = findings_of(a, 2, also)[-1]
+    table = finding.table()
+    assert table["cluster"].tolist() == ["mine"] * 8 + ["not selected"] * 51
+    assert table["cluster (2)"].isna().tolist() == (table["row"] == 3).tolist()
+    assert_array_equal(table["cluster (2)"].dropna(), pc.cluster(a, 2, 3, "kmeans").labels)
+    assert finding.with_data()["cluster"][0] == "mine"
+    assert_same(table, reproduced(a, tmp_path, 2, also)["rows"])
+    assert (tmp_path / "reproduce.py").read_text().count("def k_means") == 1
+    assert set(pc.describe_components(a, 2).columns["column"]) == {"group"}
 
 
 def test_an_index_needs_a_kept_component():
