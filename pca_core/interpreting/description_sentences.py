@@ -10,7 +10,7 @@ from pca_core.interpreting.descriptions import SUPPLEMENTARY, ComponentDescripti
 LEVEL = 0.05
 CAVEAT = (
     "A feature helped to make the component, so its p-value is only descriptive. The p-values are "
-    "not adjusted for the number of tests: among unrelated columns, about one in 20 falls below 0.05."
+    "not adjusted for the number of tests: about one unrelated column in 20 falls below 0.05."
 )
 
 

@@ -91,7 +91,7 @@ class Described(Finding):
         which = f"the first {len(self._reported)} components"
         which = "each component" if len(self._reported) == self.kept else which
         return {
-            f"{TABLES[kind][0]}: up to {_MOST_REPORTED_LINES} that lead in each role, for {which}": (
+            f"{TABLES[kind][0]}: the leading lines in each role, for {which}": (
                 pd.concat(self.strongest(kind, x, _MOST_REPORTED_LINES) for x in self._reported)
             )
             for kind in self.tables

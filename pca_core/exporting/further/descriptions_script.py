@@ -46,7 +46,8 @@ def describe_groups(name, role, column):
     explained, effect, used = 0, 0, len(levels) - 1
     for code, level in enumerate(levels):
         r, size, kish = against_scores(codes == code, known)
-        explained, effect = explained + (1 - shares[code]) * r**2, effect + (1 - shares[code]) / size
+        explained += (1 - shares[code]) * r**2
+        effect += (1 - shares[code]) / size
         level = int(level) if isinstance(level, float) and level.is_integer() else level
         size = np.clip(size, 1, kish)
         figures = means[code] - means.mean(axis=0), r * np.sqrt(size - 1), f_test(r**2, 1, size)
