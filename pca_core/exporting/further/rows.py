@@ -92,12 +92,7 @@ class RowsFinding(Finding):
             endings = {"rank": "rank", "group": "group", "scale": "0 to 100"}
             ranked = self.ranking.rows
             leading += [Column.of(x, ranked[x], f"{name} {end}") for x, end in endings.items()]
-        added = [
-            Column.of("added", analysis.frame[name].iloc[scored.positions], name)
-            for name in self.added
-            if name not in identifying(analysis.recipe)
-        ]
-        return [*added, *self.clusters.columns, *leading, *scored.columns]
+        return [*self.clusters.columns, *leading, *scored.columns]
 
     def table(self) -> pd.DataFrame:
         """Each scored row's number and ids, then the `columns`."""
@@ -107,9 +102,8 @@ class RowsFinding(Finding):
     def with_data(self) -> pd.DataFrame:
         """Every row and column as it was read, then the results."""
         analysis = self.analysis
-        results = [column for column in self.columns if column.kind != "added"]
         source = analysis.source.assign(**{name: analysis.frame[name] for name in self.added})
-        return after_the_data(source, as_table(results), self.scored.positions)
+        return after_the_data(source, as_table(self.columns), self.scored.positions)
 
     def lead(self) -> str:
         scored = self.scored
@@ -154,11 +148,10 @@ class RowsFinding(Finding):
         meaning = "Every scored row's scores, cos², contributions (%), T² and Q."
         sheets = {"rows": Sheet("Rows", meaning, shape, self.table)}
         if self.request.with_data:
-            results = sum(column.kind != "added" for column in self.columns)
             sheets["data_with_results"] = Sheet(
                 "Data with results",
                 "Every row and column as it was read, with the rows' results appended.",
-                (length, width + len(self.added) + results),
+                (length, width + len(self.added) + len(self.columns)),
                 self.with_data,
             )
         return sheets

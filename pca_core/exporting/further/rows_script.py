@@ -42,7 +42,7 @@ def rows_script(
 ) -> ScriptPart:
     """It saves the `columns` beside the ids. `index` is a component's position, and its groups."""
     kinds = {column.kind for column in columns}
-    copied = [*identifying(analysis.recipe), *(x.name for x in columns if x.kind == "added")]
+    copied = identifying(analysis.recipe)
     lines = [
         _MEASURES,
         *([_INDEX] if index else []),

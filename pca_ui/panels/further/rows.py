@@ -100,7 +100,7 @@ def _controls(study: Study) -> str:
 def _listing(found: RowsFinding, wanted: str) -> None:
     table = found.table()
     kinds = dict(zip(table.columns[::-1], (x.kind for x in found.columns[::-1]), strict=False))
-    number, *texts = (name for name in table if kinds.get(name) not in _KINDS)
+    number, *texts = (name for name in table if name not in kinds)
     for name in texts:
         table[name] = as_shown(table[name])
     shown = table[matching(table[number], table[texts], wanted)] if wanted else table
@@ -112,7 +112,6 @@ def _listing(found: RowsFinding, wanted: str) -> None:
             _heading(name, kind), format=_KINDS[kind][0], help=_KINDS[kind][1]
         )
         for name, kind in kinds.items()
-        if kind in _KINDS
     }
     # Lazy, so that the server sorts every row and sends only those that are scrolled to.
     st.dataframe(

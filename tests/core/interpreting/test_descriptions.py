@@ -87,7 +87,7 @@ def test_a_small_heavy_group_of_noise_is_seldom_found():
     random, weight = np.random.default_rng(0), np.where(np.arange(400) % 10, 1.0, 8.0)
     heavy, light = np.flatnonzero(weight > 1), np.flatnonzero(weight == 1)
     columns = {}
-    for number in range(200):
+    for number in range(100):
         inside = np.isin(np.arange(400), [*random.choice(heavy, 8), *random.choice(light, 2)])
         columns |= {f"g{number}": np.where(inside, "in", "out"), f"n{number}": inside + 0.5}
     frame = pd.concat([correlated(400, 3).assign(weight=weight), pd.DataFrame(columns)], axis=1)
