@@ -9,8 +9,8 @@ from pca_core.base.arrays import Mask
 def as_shown(column: pd.Series) -> pd.Series:
     """Categories as text: the grid cannot sort them, and would be sent every level of an id."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = pd.Series(column.cat.categories).array.take(column.cat.codes, allow_fill=True)
-        column = pd.Series(levels, column.index)
+        levels = pd.Series(column.cat.categories)
+        column = levels.reindex(column.cat.codes).set_axis(column.index)
     if column.dtype.kind == "f":
         known = column.dropna()
         is_whole = ((known % 1 == 0) & (known.abs() < 2**53)).all()
