@@ -176,9 +176,12 @@ def _of_groups(
 
 def _centred(scores: Floats, weights: Floats, known: Mask) -> tuple[Floats, Floats]:
     """The `known` rows' scores, centred, and their variances: NaN where they do not vary."""
-    centred = scores[known] - np.average(scores[known], 0, weights[known])
-    variances = np.average(centred**2, 0, weights[known])
-    return centred, np.where(variances > FLAT * scores.var(axis=0), variances, np.nan)
+    whole = np.einsum("ij,ij->j", scores, scores) / len(scores)
+    if not known.all():
+        scores, weights = scores[known], weights[known]
+    centred = scores - weights @ scores / weights.sum()
+    variances = weights @ centred**2 / weights.sum()
+    return centred, np.where(variances > FLAT * whole, variances, np.nan)
 
 
 def _p_values(explained: Floats, used: int, size: Floats | float) -> Floats:
