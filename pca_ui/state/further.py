@@ -1,5 +1,6 @@
 """A study's further results: their options, their remembered findings, and which are exported."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -26,19 +27,15 @@ def finding(study: Study, name: str, progress: Progress | None = None) -> Findin
     )
 
 
-def available(study: Study) -> list[str]:
+def available(study: Study, names: Iterable[str] = NAMES) -> list[str]:
     """The names of those that can be had."""
-    return [x for x in NAMES if not in_force(study, x).obstacle(study.analysis, study.kept)]
+    return [x for x in names if not in_force(study, x).obstacle(study.analysis, study.kept)]
 
 
 def exported(study: Study) -> dict[str, Finding]:
     """Those that go into the tables, the report, the methods paragraph and the script."""
-    chosen = study.view.exported
-    return (
-        {name: finding(study, name) for name in available(study) if name in chosen}
-        if chosen
-        else {}
-    )
+    chosen = [name for name in NAMES if name in study.view.exported]
+    return {name: finding(study, name) for name in available(study, chosen)}
 
 
 def requiring(study: Study, also: Also) -> Study:

@@ -54,7 +54,6 @@ def panel(study: Study) -> None:
             "Your data with these columns",
             "data_with_results.csv",
             lambda: to_csv(found.with_data()),
-            help="Every row and column as it was read. A row that was not scored has no results.",
         )
     for title, summary in found.summaries().items():
         with st.expander(title):
