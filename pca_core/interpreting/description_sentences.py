@@ -28,7 +28,7 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
     if best["p_value"] >= LEVEL:
         return f"No label or supplementary column goes with {mention} at p < {LEVEL}."
     r, p = best["correlation"], best["p_value"]
-    figure = f"R² = {best['r2']:.2g}" if pd.isna(r) else f"r = {r:.2g}".replace("-", "−")
+    figure = f"R² = {best['r2']:#.2g}" if pd.isna(r) else f"r = {r:#.2g}".replace(" -", " −")
     return (
         f"Of the columns that were not fitted, {quoted(best['column'])} goes most clearly with "
         f"{mention} ({figure}, unadjusted p {'< 0.001' if p < 0.001 else f'= {p:.2g}'})."

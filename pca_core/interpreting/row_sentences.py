@@ -18,12 +18,12 @@ def rows_sentence(analysis: Analysis, kept: int, cos2: pd.Series, first: pd.Seri
     # Rounded, so that of rows that tie the first is named.
     place = int(first.to_numpy().round(12).argmax())
     (title,) = row_titles(analysis.frame, analysis.recipe.id_column, analysis.rows[[place]])
-    showing = "component shows" if kept == 1 else f"{kept} components show"
+    showing = "kept component shows" if kept == 1 else f"{kept} kept components show"
     return (
-        f"The kept {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} fitted rows "
-        f"with a cos² of 0.5 or more. No row contributes more to {analysis.components.mention(0)} "
-        f"than {quoted(title)}, with {_percent(first.iloc[place])}; an equal part would be "
-        f"{_percent(100 / len(first))}."
+        f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} fitted rows "
+        "well, with a cos² of 0.5 or more. No row contributes more to "
+        f"{analysis.components.mention(0)} than {quoted(title)}, with {_percent(first.iloc[place])}; "
+        f"an equal part would be {_percent(100 / len(first))}."
     )
 
 

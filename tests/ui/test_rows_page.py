@@ -51,7 +51,7 @@ def test_a_description_follows_the_chosen_component(app):
     app.desk.tabs["variables"] = "Described"
     page = app.go("variables").selectbox(key="ranked_component").set_value(1).run()
     assert "most clearly with PC2" in app.text()
-    assert [len(table.value) for table in page.dataframe] == [10, 1, 3]
+    assert [len(table.value) for table in page.dataframe] == [13, 1, 3]
     assert page.dataframe[0].value["column"].iloc[0] == "color_intensity"
     assert any("only descriptive" in caption.value for caption in page.caption)
     assert "most clearly with PC2" in build_report(app.study).decode()

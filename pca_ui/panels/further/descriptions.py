@@ -8,13 +8,13 @@ from pca_ui.panels import variables, widgets
 from pca_ui.panels.further import asking
 from pca_ui.state.study import Study
 
-_MOST_LINES = 10
+_MOST_LINES = 15
 # Below this a p-value is shown as a bound, since the smallest would be rounded to zero.
 _SMALLEST_P = 1e-16
 _FIGURES = {
     "correlation": ("Correlation", "%.3f"),
     "r2": ("R²", "%.3f"),
-    "estimate": ("Estimate", "%#.3g"),
+    "estimate": ("Estimate", "%.3g"),
     "v_test": ("v-test", "%.2f"),
     "rows": ("Rows", "%d"),
     "effective_rows": ("Effective rows", "%.1f"),

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from pca_core.base.notes import counted
@@ -15,18 +17,19 @@ from pca_ui.state.study import Study
 
 _SEARCH = "rows_search"
 _MOST_UNSCROLLED = 14
-# Each kind of number's format and meaning.
+_WIDEST = 240
+# Each kind of number's format, unless that follows from its size, and its meaning.
 _KINDS = {
     "cluster": ("%d", "As on the Groups page. 1 is the largest."),
     "rank": ("%d", "1 is the highest score."),
     "group": ("%d", "The quantile group. 1 has the lowest scores."),
     "scale": ("%.1f", "The score, from the lowest fitted row (0) to the highest (100)."),
-    "score": ("%#.4g", "The row's score."),
+    "score": ("", "The row's score."),
     "cos2": ("%.3f", "How well this component shows the row, from 0 to 1."),
     "kept cos2": ("%.3f", "How well the kept components together show the row, from 0 to 1."),
-    "contribution": ("%#.3g", "The row's part of the component, in percent."),
-    "t2": ("%#.4g", "How far out the row lies within the kept components."),
-    "q": ("%#.4g", "The row's squared distance from the kept components."),
+    "contribution": ("", "The row's part of the component, in percent."),
+    "t2": ("", "How far out the row lies within the kept components."),
+    "q": ("", "The row's squared distance from the kept components."),
     FILLED: ("%d", "How many of the row's numbers were missing."),
     "supplementary": ("%d", "1 for a row that was scored but not fitted."),
 }
@@ -108,14 +111,21 @@ def _listing(found: RowsFinding, wanted: str) -> None:
         return
     formats: dict[Any, Any] = {
         name: st.column_config.NumberColumn(
-            _heading(name, kind), format=_KINDS[kind][0], help=_KINDS[kind][1]
+            _heading(name, kind),
+            format=_KINDS[kind][0] or _format(table[name]),
+            help=_KINDS[kind][1],
         )
         for name, kind in kinds.items()
     }
+    # The grid would size these by the first rows alone, and cut off longer ones after a sort.
+    for name in (number, *texts):
+        longest = np.nanmax([len(name), table[name].astype("str").str.len().max()])
+        width = int(min(24 + 8 * longest, _WIDEST))
+        formats[name] = st.column_config.Column(width=width, pinned=name == number)
     # Lazy, so that the server sorts every row and sends only those that are scrolled to.
     st.dataframe(
         shown,
-        column_config=formats | {number: st.column_config.Column(pinned=True)},
+        column_config=formats,
         hide_index=True,
         placeholder="–",
         height="content" if len(shown) <= _MOST_UNSCROLLED else 500,
@@ -124,6 +134,12 @@ def _listing(found: RowsFinding, wanted: str) -> None:
     )
     some = f"{len(shown):,} of " if wanted else ""
     st.caption(f"{some}{counted(len(table), 'row')}. Click a heading to sort.")
+
+
+def _format(column: pd.Series) -> str:
+    """Three digits of a typical value, with the same decimals all the way down."""
+    decimals = 2 - int(np.floor(np.log10(column.abs().mean() or 1)))
+    return f"%.{max(decimals, 0)}f" if -6 <= decimals <= 7 else "%.2e"
 
 
 def _heading(name: str, kind: str) -> str:
