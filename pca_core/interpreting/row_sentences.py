@@ -22,8 +22,8 @@ def rows_sentence(analysis: Analysis, kept: int, cos2: pd.Series, first: pd.Seri
     return (
         f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} fitted rows "
         "well, with a cos² of 0.5 or more. No row contributes more to "
-        f"{analysis.components.mention(0)} than {quoted(title)}, with {_percent(first.iloc[place])}; "
-        f"an equal part would be {_percent(100 / len(first))}."
+        f"{analysis.components.mention(0)} than {quoted(title)}, with "
+        f"{_percent(first.iloc[place])}; an equal part would be {_percent(100 / len(first))}."
     )
 
 
