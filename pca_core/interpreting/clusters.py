@@ -25,7 +25,7 @@ from pca_core.preparing.added_column import AddedColumn
 
 Method = Literal["ward", "kmeans"]
 METHOD_NAMES = {"ward": "Ward's method", "kmeans": "k-means"}
-MOST_CLUSTERS = 50
+MOST_CLUSTERS = 20
 # Ward's method holds a distance for each pair. With more rows, it merges small groups of them.
 MOST_LEAVES = 5_000
 SMALL_GROUPS, GROUPING_ROUNDS = 400, 10

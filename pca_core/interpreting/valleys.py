@@ -5,10 +5,12 @@ compactness is not asked about. A single cloud, of whatever shape, does not thin
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist, pdist
 from scipy.special import rel_entr
 
 from pca_core.base.arrays import Floats, Ints
@@ -22,6 +24,8 @@ _MOST_DRAWN_ROWS = 300
 # The rows in a valley are at most this dense, as a share of those around either centre.
 _DEPTH = 0.6
 _LOWEST_BAR = 2.5
+# Once there clearly are clusters, more of them need only this, and a better silhouette.
+_HINT = 1.5
 # The line from one centre to the other has so many steps.
 _STEPS = 16
 # How far a peak reaches to either side of its centre, and where a valley starts and ends.
@@ -47,46 +51,57 @@ def clear_count(
         most: The largest count that can be had.
         rng: Draws the even clouds, whose deepest valley a real one must beat.
     """
-    found = _valleys(points, partition, most, _LOWEST_BAR)
-    if found:
-        bar = _by_chance(points, rng)
-        found = [one for one in found if one[2] > bar]
+    counts = range(2, min(most, MOST_SUGGESTED) + 1)
+    splits = [_Split.of(points, partition(count), _HINT) for count in counts]
+    if not any(split.valley > _LOWEST_BAR for split in splits):
+        return None
+    bar = max(_by_chance(points, rng), _LOWEST_BAR)
+    if not (clear := [split for split in splits if split.valley > bar]):
+        return None
     # The most clusters of some size, with as few stray rows split off as that needs.
-    return min(found, key=lambda one: (-one[1], one[0]))[0] if found else None
+    surest = max(clear, key=lambda split: split.large)
+    finer = (split for split in splits if split.large > surest.large and split.valley > _HINT)
+    return len(max([surest, *finer], key=lambda split: split.silhouette(points)).centres)
+
+
+@dataclass(frozen=True, eq=False)
+class _Split:
+    """Some centres, how many of them have rows enough, and the faintest valley between those."""
+
+    centres: Floats
+    large: int
+    valley: float
+
+    @classmethod
+    def of(cls, points: Floats, partition: Ints, floor: float) -> "_Split":
+        """Once a valley is at or below `floor`, no fainter one is looked for."""
+        centres = centres_of(points, partition)
+        codes = nearest(points, centres)
+        large = np.flatnonzero(np.bincount(codes) >= max(FEWEST_ROWS, len(points) / 100))
+        pairs = list(combinations(large, 2))
+        faintest = np.inf if pairs else 0.0
+        for pair in np.argsort(pdist(centres[large])):
+            a, b = pairs[pair]
+            between = _clearness(points[(codes == a) | (codes == b)], centres[a], centres[b])
+            if (faintest := min(faintest, between)) <= floor:
+                break
+        return cls(centres, len(large), faintest)
+
+    def silhouette(self, points: Floats) -> float:
+        """The simplified one: how much nearer a row is to its centre than to the next."""
+        own, other = np.sort(cdist(points, self.centres), axis=1)[:, :2].T
+        return float(np.mean(1 - own / other))
 
 
 def _by_chance(points: Floats, rng: np.random.Generator) -> float:
-    """An even cloud is the single one that comes nearest to having a valley."""
-    shape, bar = (min(len(points), _MOST_DRAWN_ROWS), points.shape[1]), _LOWEST_BAR
-    spread = points.std(axis=0)
+    """What 1 even cloud in 20 exceeds. Of single clouds, it comes nearest to having a valley."""
+    rows, spread = min(len(points), _MOST_DRAWN_ROWS), points.std(axis=0)
+    counts, clearest = range(2, min(rows, MOST_SUGGESTED) + 1), []
     for _ in range(DRAWS):
-        even = rng.uniform(-1, 1, shape) * spread
+        even = rng.uniform(-1, 1, (rows, len(spread))) * spread
         tree = hierarchy.linkage(even, "ward")
-        found = _valleys(even, lambda count, tree=tree: cut(tree, count), len(even), bar)  # type: ignore[misc]
-        bar = max([bar, *(clearness for _, _, clearness in found)])
-    return bar
-
-
-def _valleys(
-    points: Floats, partition: Callable[[int], Ints], most: int, bar: float
-) -> list[tuple[int, int, float]]:
-    """Each count whose faintest valley is above `bar`, its clusters of some size, and that one."""
-    found = []
-    for count in range(2, min(most, MOST_SUGGESTED) + 1):
-        centres = centres_of(points, partition(count))
-        codes = nearest(points, centres)
-        large = np.flatnonzero(np.bincount(codes) >= max(FEWEST_ROWS, len(points) / 100))
-        pairs = sorted(
-            combinations(large, 2), key=lambda x: np.linalg.norm(centres[x[0]] - centres[x[1]])
-        )
-        faintest = np.inf if pairs else 0.0
-        for a, b in pairs:
-            between = _clearness(points[(codes == a) | (codes == b)], centres[a], centres[b])
-            if (faintest := min(faintest, between)) <= bar:
-                break
-        if faintest > bar:
-            found.append((count, len(large), faintest))
-    return found
+        clearest.append(max(_Split.of(even, cut(tree, k), _LOWEST_BAR).valley for k in counts))
+    return sorted(clearest)[-(DRAWS + 1) // 20]
 
 
 def _clearness(points: Floats, first: Floats, second: Floats) -> float:

@@ -9,7 +9,7 @@ from pca_core.base.columns import columns_matching, numeric_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted, named
 from pca_core.preparing.roles import GROUPING
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggest import made_from_the_data, supplementary_columns
 from pca_ui.panels import session, widgets
 from pca_ui.state.roles import ROLE_NAMES, columns_in
 from pca_ui.state.study import Study
@@ -40,6 +40,7 @@ def _roles(study: Study) -> dict[str, str]:
     recipe = study.recipe
     held = {role: columns_in(getattr(recipe, field)) for field, role in ROLE_NAMES.items()}
     held["supplementary"] = supplementary_columns(study.frame, recipe)
+    held["added"] = list(made_from_the_data(recipe))
     chosen = recipe.features or ()
     fitted = set(study.analysis.encoder.sources if study.has_result else chosen)
     held["feature"] = [name for name in chosen if name in fitted]
@@ -54,6 +55,7 @@ def role_controls(study: Study) -> None:
     names, recipe = list(study.kinds), study.recipe
     features = recipe.features or ()
     busy = {recipe.weights, recipe.date_column, recipe.series_column} - set(features)
+    busy |= made_from_the_data(recipe)
     if len(names) <= _MOST_LISTED_FEATURES:
         state = session.bound(
             "features", [f for f in features if f in study.kinds], Study.with_features

@@ -14,11 +14,13 @@ from pca_core.interpreting.selection import differences_from_rest, rows_inside
 from pca_ui.charts.features import ranked_bars
 from pca_ui.charts.projection import plane_points
 from pca_ui.panels import session, widgets
+from pca_ui.state import adding
 from pca_ui.state.study import Study
 
 _MOST_OFFERED_ROWS = 3000
 _MOST_LISTED_EXCLUSIONS = 60
 _MOST_DIFFERENCES = 10
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ def selected_rows(study: Study, places: Ints) -> None:
             ),
         )
         st.button("Clear the selection", on_click=session.change(Study.without_selection))
+    _name_control(rows)
     picture, listing = st.columns(2)
     if len(rows) < analysis.n_rows:
         differences = study.remember(
@@ -104,6 +107,26 @@ def selected_rows(study: Study, places: Ints) -> None:
         widgets.table(
             analysis.frame.iloc[first].set_axis(first + 1), "The selected rows", len(rows)
         )
+
+
+def _name_control(rows: Ints) -> None:
+    def add() -> None:
+        name = st.session_state["selection_name"]
+        session.change(lambda study: adding.with_named_selection(study, name, rows))()
+
+    with (
+        st.form("name_selection", clear_on_submit=True, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
+    ):
+        st.text_input(
+            "Name these rows",
+            key="selection_name",
+            max_chars=_LONGEST_NAME,
+            width=260,
+            help="The name goes into a column, to colour, filter and export by. An earlier name "
+            "adds these rows to it.",
+        )
+        st.form_submit_button("Add to a column", on_click=add)
 
 
 def exclusion_controls(study: Study, *, always: bool = False) -> None:

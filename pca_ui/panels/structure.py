@@ -5,11 +5,12 @@ from functools import partial
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.notes import counted
+from pca_core.base.notes import counted, named
 from pca_core.interpreting.associations import MOST_COLUMNS, find_associations, outside_columns
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_slow_with_any_rows
 from pca_core.interpreting.sentences import weights_note
+from pca_core.preparing.suggest import made_from_the_data
 from pca_ui.charts import projection
 from pca_ui.charts.features import association_map
 from pca_ui.panels import scores, widgets
@@ -45,6 +46,8 @@ def other_columns(study: Study) -> None:
             ("associations", count),
             lambda: find_associations(analysis, range(count), columns[:MOST_COLUMNS]),
         )
+    if made := sorted(made_from_the_data(study.recipe)):
+        widgets.caption(f"Made from the scores, and so not tested against them: {named(made)}.")
     if not found.measures:
         st.info(
             "There is no column to compare. Only the label and the supplementary columns are "

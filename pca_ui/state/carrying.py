@@ -1,16 +1,20 @@
 """Take a study's choices to another reading or copy of its file, and list those that fall away."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import pca_core as pc
+from pca_core.base.arrays import Ints
 from pca_core.base.columns import numeric_names, row_ids
 from pca_core.base.notes import counted, joined, named, quoted
+from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.steps.deriving import YEAR
+from pca_core.preparing.suggest import made_from_the_data
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.describing import choices_for, with_features_of
 from pca_ui.state.roles import columns_with_roles
@@ -24,6 +28,8 @@ _WHICH_TABLE = ("sheet", "table_number", "export", "transpose", "pivot")
 _ROW_LAYOUT = ("separator", "skip_lines", "header_rows", "annotation_columns")
 # The Recipe fields that hold positions of rows, and what is lost with one.
 _PICKED_ROWS = {"excluded_rows": "exclusion", "supplementary_rows": "supplementary role"}
+# From an added column's codes in the earlier table to those in the new one.
+_Move = Callable[[Ints], Ints]
 
 
 def reread(study: Study, dataset: Dataset) -> Study:
@@ -36,7 +42,13 @@ def reread(study: Study, dataset: Dataset) -> Study:
         same_rows = _same_options(study.dataset, dataset, _ROW_LAYOUT)
         count = len(dataset.frame) if same_rows else 0
         rows = {x: [row for row in getattr(study.recipe, x) if row < count] for x in _PICKED_ROWS}
-        return _saying(_carried(study, dataset, rows, lost), lost)
+
+        def in_place(codes: Ints) -> Ints:
+            moved = np.full(len(dataset.frame), -1)
+            moved[: min(count, len(codes))] = codes[:count]
+            return moved
+
+        return _saying(_carried(study, dataset, rows, in_place, lost), lost)
     afresh = _afresh(study, dataset)
     edited = study.asked.replace(**{f: getattr(pc.Recipe(), f) for f in _METHOD}) != pc.Recipe()
     notice = "This is another table, so its columns, rows and steps were suggested afresh."
@@ -64,7 +76,7 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
     # A doubt about this file is not settled by one about the other.
     view = earlier.view.replace(dismissed=study.view.dismissed)
     rows = {field: _same_rows_in(earlier, field, dataset.frame) for field in _PICKED_ROWS}
-    carried = _carried(earlier, dataset, rows, lost)
+    carried = _carried(earlier, dataset, rows, partial(_codes_in, earlier, dataset.frame), lost)
     return _saying(
         replace(carried, new_file=study.new_file, view=view, notice="The choices were taken."), lost
     )
@@ -100,19 +112,22 @@ def _afresh(study: Study, dataset: Dataset) -> Study:
     )
 
 
-def _carried(study: Study, dataset: Dataset, rows: dict[str, list[int]], lost: list[str]) -> Study:
+def _carried(
+    study: Study, dataset: Dataset, rows: dict[str, list[int]], move: _Move, lost: list[str]
+) -> Study:
     """`rows` are the picked ones that still apply. Roles that were never touched are suggested."""
     own: list[str] = []
-    steps = _steps(study.recipe, dataset.frame, own) | choices_for(study.recipe, dataset, own)
+    added = _added_columns(study.recipe, dataset.frame, move, own)
+    # The file's own column is not the added one of that name, so nothing may pass over to it.
+    present = set(dataset.frame.columns.tolist()) - made_from_the_data(study.recipe)
+    present |= {column.name for column in added}
+    steps = steps_within(study.recipe, present, own) | choices_for(study.recipe, dataset, own)
     for field, what in _PICKED_ROWS.items():
         if gone := len(set(getattr(study.recipe, field))) - len(rows[field]):
             own.append(f"the {what} of {counted(gone, 'row')} that cannot be told again")
-    columns = {
-        *dataset.frame.columns.tolist(),
-        *([YEAR] if steps["start_year"] is not None else []),
-    }
+    columns = present | ({YEAR} if steps["start_year"] is not None else set())
     roles, benched = _roles(study, dataset.frame, columns, own)
-    recipe = study.asked.replace(**steps, **roles, **rows)
+    recipe = study.asked.replace(**steps, **roles, **rows, added_columns=added)
     try:
         analysis = pc.fit(dataset.frame, recipe)
     except pc.DataError as error:
@@ -123,9 +138,9 @@ def _carried(study: Study, dataset: Dataset, rows: dict[str, list[int]], lost: l
     return replace(moved, benched=benched, suggested=moved.suggested_after(recipe), notice="")
 
 
-def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str, Any]:
-    """The changes to the fields that name columns, for those that `frame` lacks."""
-    columns = {*frame.columns.tolist(), *([] if recipe.start_year is None else [YEAR])}
+def steps_within(recipe: pc.Recipe, table: set[str], lost: list[str]) -> dict[str, Any]:
+    """The changes to the fields that name columns, for those that are not in `table`."""
+    columns = {*table, *([] if recipe.start_year is None else [YEAR])}
 
     def present(names: Iterable[str], what: str) -> list[str]:
         names = list(names)
@@ -141,7 +156,7 @@ def _steps(recipe: pc.Recipe, frame: pd.DataFrame, lost: list[str]) -> dict[str,
         return [rule for rule in getattr(recipe, field) if rule.column in usable]
 
     months = present(recipe.month_columns, "the months in")
-    if not months and YEAR not in frame:
+    if not months and YEAR not in table:
         columns.discard(YEAR)
     scales = ((s, present(s.columns, "the order of")) for s in recipe.ordered)
     transforms = ((t, present(t.columns, "the transform of")) for t in recipe.column_transforms)
@@ -201,22 +216,58 @@ def _roles(
     return changes, tuple(name for name in waiting if name not in returning)
 
 
+def _added_columns(
+    recipe: pc.Recipe, frame: pd.DataFrame, move: _Move, lost: list[str]
+) -> list[AddedColumn]:
+    """Those of which any label can be taken to `frame`."""
+    added = []
+    for column in recipe.added_columns:
+        name, before = quoted(column.name), column.codes()
+        if column.name in frame:
+            lost.append(f"the added column {name}, since the file has one of that name")
+        elif (codes := move(before)).max(initial=-1) < 0:
+            lost.append(f"the added column {name}, whose rows cannot be told again")
+        else:
+            added.append(column.with_codes(codes))
+            if (blank := (codes < 0).sum() - (before < 0).sum()) > 0:
+                lost.append(f"{name} for {counted(blank, 'row')} that it cannot be told for")
+    return added
+
+
+def _codes_in(earlier: Study, frame: pd.DataFrame, codes: Ints) -> Ints:
+    """An added column's `codes` for the rows of `frame`. Twins that differed in it get none."""
+    if (keys := _row_keys(earlier, frame)) is None:
+        return np.full(len(frame), -1)
+    before, now = keys
+    if before.equals(now):
+        return codes
+    pairs = pd.DataFrame({"key": before, "code": codes}).drop_duplicates()
+    known = pairs.drop_duplicates("key", keep=False).set_index("key")["code"]
+    return known.reindex(now, fill_value=-1).to_numpy()
+
+
 def _same_rows_in(earlier: Study, field: str, frame: pd.DataFrame) -> list[int]:
-    """The rows of `earlier`'s `field` in `frame`: by their ids, or else by the very same cells."""
-    old, rows = earlier.dataset.frame, np.unique(getattr(earlier.recipe, field)).astype(int)
-    shared, id_column = [name for name in old.columns if name in frame], earlier.recipe.id_column
-    if not len(rows) or not shared:
+    """The rows of `earlier`'s `field` in `frame`."""
+    rows = np.unique(getattr(earlier.recipe, field)).astype(int)
+    if not len(rows) or (keys := _row_keys(earlier, frame)) is None:
         return []
+    before, now = keys
+    return np.flatnonzero(now.isin(before[rows]) & ~now.duplicated(keep=False)).tolist()
+
+
+def _row_keys(earlier: Study, frame: pd.DataFrame) -> tuple[pd.Index, pd.Index] | None:
+    """What tells each row of `earlier`'s table, and of `frame`: its id, or else its very cells."""
+    old, id_column = earlier.dataset.frame, earlier.recipe.id_column
+    if not (shared := [name for name in old.columns if name in frame]):
+        return None
     # A running number names another row in another file.
     named_by_id = id_column in shared and old[id_column].is_unique and frame[id_column].is_unique
     if named_by_id and not (
         old[id_column].dtype.kind == "f" and old[id_column].diff()[1:].eq(1).all()
     ):
-        wanted, keys = (
-            row_ids(t, id_column, r) for t, r in ((old, rows), (frame, np.arange(len(frame))))
+        before, now = (pd.Index(row_ids(t, id_column, np.arange(len(t)))) for t in (old, frame))
+    else:
+        before, now = (
+            pd.Index(pd.util.hash_pandas_object(t[shared], index=False)) for t in (old, frame)
         )
-        return np.flatnonzero(pd.Index(keys).isin(wanted)).tolist()
-    before, now = (
-        pd.util.hash_pandas_object(t[shared], index=False) for t in (old.iloc[rows], frame)
-    )
-    return np.flatnonzero(now.isin(before) & ~now.duplicated(keep=False)).tolist()
+    return before, now

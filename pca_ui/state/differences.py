@@ -7,6 +7,7 @@ from typing import Any
 import pca_core as pc
 from pca_core.base.notes import counted, joined, named, quoted, rows_named
 from pca_core.demos import DEMOS
+from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe import (
@@ -216,6 +217,11 @@ def _text(value: object) -> str:
         case Smoothing(window=window, order=order, derivative=derivative):
             taken = f", derivative {derivative}" if derivative else ""
             return f"window {window}, order {order}{taken}"
+        case AddedColumn(name=name, kind="clusters", levels=levels):
+            return f"{quoted(name)} ({counted(len(levels), 'cluster')})"
+        case AddedColumn(name=name, levels=levels):
+            rows = counted((value.codes() > 0).sum(), "row")
+            return f"{quoted(name)} ({rows} as {named(levels[1:], 3)})"
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
         case MissingCodes():

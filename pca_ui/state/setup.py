@@ -1,6 +1,11 @@
 """A Study's choices without its data or results: small enough to list for undo, and to save."""
 
-from pydantic import Field
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Self
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 import pca_core as pc
 from pca_core.base.settings import Settings
@@ -83,3 +88,32 @@ class Record(Settings):
         setups = (*self.past, self.setup, *self.future)
         files = [file for setup in setups for file in setup.origin.files]
         return {file.digest for file in files + ([self.new_file.file] if self.new_file else [])}
+
+    @model_serializer(mode="wrap")
+    def _without_repeats(self, dump: SerializerFunctionWrapHandler) -> Any:
+        """An added column's labels are written once, however many steps of undo have them."""
+        fields, numbers = dump(self), dict[str, int]()
+        for column in _added_columns(fields):
+            if column["packed"] in numbers:
+                column["packed"] = numbers[column["packed"]]
+            else:
+                numbers[column["packed"]] = len(numbers)
+        return fields
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """With each added column's labels back in every place."""
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            fields, written = json.loads(text), list[str]()
+            for column in _added_columns(fields):
+                if isinstance(column["packed"], int):
+                    column["packed"] = written[column["packed"]]
+                else:
+                    written.append(column["packed"])
+            text = json.dumps(fields) if written else text
+        return super().from_json(text)
+
+
+def _added_columns(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for setup in (record["setup"], *record.get("past", ()), *record.get("future", ())):
+        yield from setup["recipe"].get("added_columns", ())

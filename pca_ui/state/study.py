@@ -272,6 +272,7 @@ class Study:
         """`changes` are other Recipe fields. A new feature stops being supplementary."""
         fields = dict(self.recipe) | changes
         wanted = set(names) - {fields[x] for x in ("weights", "date_column", "series_column")}
+        wanted -= {column.name for column in fields["added_columns"]}
         if fields["supplementary"]:
             changes["supplementary"] = [x for x in fields["supplementary"] if x not in wanted]
         return self.with_choices(

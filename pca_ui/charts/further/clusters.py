@@ -12,7 +12,8 @@ from pca_core.interpreting.grouping import thin
 from pca_ui.charts import style
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel, Points
-from pca_ui.charts.projection import plane_panel, plane_points
+from pca_ui.charts.projection import _plane as plane_panel
+from pca_ui.charts.projection import plane_points
 from pca_ui.state.study import Study
 
 _HEIGHT = 440

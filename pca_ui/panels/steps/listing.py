@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_core.preparing.pipeline import Pipeline
 from pca_ui.panels import session, suggestions
-from pca_ui.panels.steps import cleaning, features, method, numbers, practice, roles, rows
+from pca_ui.panels.steps import added, cleaning, features, method, numbers, practice, roles, rows
 from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.panels.text import markdown
 from pca_ui.state.desk import Desk
@@ -17,6 +17,7 @@ from pca_ui.state.study import Study
 KINDS = (
     roles.SUPPLEMENTARY,
     features.NAMES,
+    added.COLUMNS,
     cleaning.CATEGORICAL,
     cleaning.ORDERED,
     cleaning.MONTHS,
