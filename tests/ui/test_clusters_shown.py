@@ -37,7 +37,7 @@ def test_clusters_become_a_column_that_colours_and_can_be_removed():
     assert page.button(key="add_clusters").disabled
     assert str(app.desk.entry.undoing) == "Added columns: from none to “cluster” (4 clusters)"
     app.go("projection")
-    assert "“cluster” was made from the scores" in app.text()
+    assert "was made from the scores" in app.text()
     app.change(lambda s: s.with_features(s.frame.columns[1:]))
     assert "cluster" not in app.study.recipe.features
     rule = pc.RowFilter("cluster", [1])

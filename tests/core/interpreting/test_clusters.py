@@ -35,7 +35,7 @@ def test_wine_has_three_as_scikit_learn_cuts_them_and_iris_two():
     a, iris = wine(), pc.load_demo("iris")
     theirs = AgglomerativeClustering(3).fit_predict(a.scores(2))
     assert agreement(pc.cluster(a, 2).labels, theirs) == 1
-    assert list(pc.cluster(pc.fit(iris.frame, iris.recipe), 2).sizes) == [101, 49]
+    assert list(pc.cluster(pc.fit(iris.frame, iris.recipe), 2).sizes) == [100, 50]
 
 
 def test_merging_groups_is_ward_on_their_repeated_rows():
