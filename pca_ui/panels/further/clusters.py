@@ -51,7 +51,7 @@ def _controls(study: Study) -> None:
         format_func=lambda number: str(number or "As suggested"),
         width=180,
         help="Clusters are suggested only where the rows thin out between them. They are found "
-        "on the kept components, whose number you set on Variance.",
+        "on the kept components, whose number you set in the sidebar.",
         **session.bound(
             "clusters_count", count, lambda now, new: further.asking(now, _NAME, count=new or None)
         ),
