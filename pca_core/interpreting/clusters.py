@@ -141,7 +141,7 @@ def most_clusters(analysis: Analysis) -> int:
 
 def principal_points(analysis: Analysis, components: int) -> Floats:
     """Fitted rows by the first `components`, unrotated and of their natural size."""
-    return rounded(np.ascontiguousarray(analysis.score_columns(range(components))))
+    return rounded(np.ascontiguousarray(analysis.unrotated.score_columns(range(components))))
 
 
 def _ward(points: Floats) -> tuple[Floats, Ints]:

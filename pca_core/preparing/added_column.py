@@ -15,6 +15,7 @@ from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.base.settings import Settings
 
+Source = Literal["clusters", "selection"]
 # A row's code is one signed byte.
 MOST_LEVELS = 127
 NOT_SELECTED = "not selected"
@@ -24,7 +25,7 @@ class AddedColumn(Settings):
     """One label or none for each of the table's `rows`. A later fit does not change them."""
 
     name: str = Field(min_length=1)
-    kind: Literal["clusters", "selection"]
+    kind: Source
     # It follows "holds", in the notes and the methods paragraph.
     origin: str
     levels: tuple[str, ...] = Field(min_length=1, max_length=MOST_LEVELS)
@@ -34,12 +35,17 @@ class AddedColumn(Settings):
 
     @classmethod
     def of(
-        cls, name: str, kind: str, origin: str, levels: Sequence[str], codes: Ints
+        cls, name: str, kind: Source, origin: str, levels: Sequence[str], codes: Ints
     ) -> "AddedColumn":
         """With `codes`: for each row of the table, its place in `levels`, or -1 for no label."""
         packed = base64.b64encode(zlib.compress(codes.astype(np.int8).tobytes())).decode()
         return cls(
-            name=name, kind=kind, origin=origin, levels=levels, rows=len(codes), packed=packed
+            name=name,
+            kind=kind,
+            origin=origin,
+            levels=tuple(levels),
+            rows=len(codes),
+            packed=packed,
         )
 
     def with_codes(self, codes: Ints) -> "AddedColumn":

@@ -17,9 +17,10 @@ from pca_core.preparing.steps.deriving import YEAR
 from pca_core.preparing.suggest import made_from_the_data
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.describing import choices_for, with_features_of
+from pca_ui.state.results import Results
 from pca_ui.state.roles import columns_with_roles
 from pca_ui.state.setup import ROLES
-from pca_ui.state.study import Results, Study
+from pca_ui.state.study import Study
 
 _METHOD = ("scaling", "convention", "encoding", "missing")
 # A change in one of these makes another table of the file.
@@ -134,7 +135,11 @@ def _carried(
         lost.append(f"the columns, rows and steps, which were suggested afresh ({error})")
         return _afresh(study, dataset)
     lost += own
-    moved = replace(study, dataset=dataset, recipe=analysis.recipe, results=Results(analysis))
+    results, notice = Results(analysis).with_names_of(study.results.analysis)
+    lost += ["the name or reversal of a component that has changed"] if notice else []
+    moved = replace(
+        study, dataset=dataset, recipe=(results.analysis or analysis).recipe, results=results
+    )
     return replace(moved, benched=benched, suggested=moved.suggested_after(recipe), notice="")
 
 
@@ -260,6 +265,8 @@ def _row_keys(earlier: Study, frame: pd.DataFrame) -> tuple[pd.Index, pd.Index] 
     old, id_column = earlier.dataset.frame, earlier.recipe.id_column
     if not (shared := [name for name in old.columns if name in frame]):
         return None
+    before: pd.Index
+    now: pd.Index
     # A running number names another row in another file.
     named_by_id = id_column in shared and old[id_column].is_unique and frame[id_column].is_unique
     if named_by_id and not (

@@ -15,6 +15,7 @@ from pca_core.preparing.recipe import (
     ColumnTransform,
     LowCounts,
     RelativeSd,
+    Rotation,
     Scale,
     Smoothing,
 )
@@ -169,6 +170,10 @@ def value_in_words(field: str, value: Any) -> str:
             return "; ".join(map(_text, value))
         case "supplementary_filters":
             return joined(map(_where, value), 4, "or")
+        case "reversed_components":
+            return joined(f"number {position + 1}" for position in value)
+        case "component_names":
+            return named(filter(None, value))
         case "day_first":
             return "day first" if value else "month first"
         case "item_range":
@@ -220,8 +225,10 @@ def _text(value: object) -> str:
         case AddedColumn(name=name, kind="clusters", levels=levels):
             return f"{quoted(name)} ({counted(len(levels), 'cluster')})"
         case AddedColumn(name=name, levels=levels):
-            rows = counted((value.codes() > 0).sum(), "row")
-            return f"{quoted(name)} ({rows} as {named(levels[1:], 3)})"
+            size = counted((value.codes() > 0).sum(), "row")
+            return f"{quoted(name)} ({size} as {named(levels[1:], 3)})"
+        case Rotation(method=method, components=count, kaiser=kaiser):
+            return f"{method} of {count}{'' if kaiser else ', without Kaiser normalisation'}"
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
         case MissingCodes():

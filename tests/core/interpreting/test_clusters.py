@@ -38,6 +38,11 @@ def test_wine_has_three_as_scikit_learn_cuts_them_and_iris_two():
     assert list(pc.cluster(pc.fit(iris.frame, iris.recipe), 2).sizes) == [100, 50]
 
 
+def test_a_rotation_changes_nothing():
+    rotated = wine(rotation={"method": "promax", "components": 3})
+    assert list(pc.cluster(rotated, 3, 5).labels) == list(pc.cluster(wine(), 3, 5).labels)
+
+
 def test_merging_groups_is_ward_on_their_repeated_rows():
     rng = np.random.default_rng(0)
     groups = np.repeat(range(30), rng.integers(1, 9, 30))
@@ -109,6 +114,7 @@ def assert_repeated(a, folder, **options):
     [
         {},
         {"weights": "x4"},
+        {"rotation": {"method": "oblimin", "components": 3}, "reversed_components": [0]},
         {"missing": "pairwise"},
         {"correlation": "spearman"},
         {"features": ["x0", "x1", "site", "smoker"]},
