@@ -25,7 +25,7 @@ from pca_core.preparing.added_column import AddedColumn
 
 Method = Literal["ward", "kmeans"]
 METHOD_NAMES = {"ward": "Ward's method", "kmeans": "k-means"}
-MOST_CLUSTERS = 50
+MOST_CLUSTERS = 20
 # Ward's method holds a distance for each pair. With more rows, it merges small groups of them.
 MOST_LEAVES = 5_000
 SMALL_GROUPS, GROUPING_ROUNDS = 400, 10
@@ -141,7 +141,7 @@ def most_clusters(analysis: Analysis) -> int:
 
 def principal_points(analysis: Analysis, components: int) -> Floats:
     """Fitted rows by the first `components`, unrotated and of their natural size."""
-    return rounded(np.ascontiguousarray(analysis.score_columns(range(components))))
+    return rounded(np.ascontiguousarray(analysis.unrotated.score_columns(range(components))))
 
 
 def _ward(points: Floats) -> tuple[Floats, Ints]:

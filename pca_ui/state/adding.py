@@ -36,4 +36,4 @@ def without_columns(study: Study, names: Iterable[str]) -> Study:
     changes |= {role: None for role in ("label", "id_column") if getattr(recipe, role) in gone}
     changes["categorical"] = [name for name in recipe.categorical if name not in gone]
     notice = f"What went with it: {'; '.join(lost)}. Undo takes this back." if lost else ""
-    return replace(study.with_choices(**changes, added_columns=staying), notice=notice)
+    return replace(study, notice=notice).with_choices(**changes, added_columns=staying)

@@ -7,6 +7,7 @@ from typing import Any
 import pca_core as pc
 from pca_core.base.notes import counted, joined, named, quoted, rows_named
 from pca_core.demos import DEMOS
+from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe import (
@@ -14,6 +15,7 @@ from pca_core.preparing.recipe import (
     ColumnTransform,
     LowCounts,
     RelativeSd,
+    Rotation,
     Scale,
     Smoothing,
 )
@@ -168,6 +170,10 @@ def value_in_words(field: str, value: Any) -> str:
             return "; ".join(map(_text, value))
         case "supplementary_filters":
             return joined(map(_where, value), 4, "or")
+        case "reversed_components":
+            return joined(f"number {position + 1}" for position in value)
+        case "component_names":
+            return named(filter(None, value))
         case "day_first":
             return "day first" if value else "month first"
         case "item_range":
@@ -216,6 +222,13 @@ def _text(value: object) -> str:
         case Smoothing(window=window, order=order, derivative=derivative):
             taken = f", derivative {derivative}" if derivative else ""
             return f"window {window}, order {order}{taken}"
+        case AddedColumn(name=name, kind="clusters", levels=levels):
+            return f"{quoted(name)} ({counted(len(levels), 'cluster')})"
+        case AddedColumn(name=name, levels=levels):
+            size = counted((value.codes() > 0).sum(), "row")
+            return f"{quoted(name)} ({size} as {named(levels[1:], 3)})"
+        case Rotation(method=method, components=count, kaiser=kaiser):
+            return f"{method} of {count}{'' if kaiser else ', without Kaiser normalisation'}"
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
         case MissingCodes():

@@ -12,7 +12,7 @@ from pca_core.interpreting.grouping import thin
 from pca_ui.charts import style
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel, Points
-from pca_ui.charts.projection import plane_panel, plane_points
+from pca_ui.charts.projection import plane_of, plane_points
 from pca_ui.state.study import Study
 
 _HEIGHT = 440
@@ -55,7 +55,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
     said = [f"Showing {len(drawn):,} of {len(points):,} rows."] if len(drawn) < len(points) else []
     if found.count > 1 and not set(range(found.components)) <= set(axes):
         said.append("Clusters that overlap here may lie apart on the other components.")
-    panel = plane_panel(analysis, axes, study.view, marks)
+    panel = plane_of(study, marks)
     legend: Literal["right", "none"] = "right" if found.count > 1 else "none"
     return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, "Cluster")
 
