@@ -112,7 +112,8 @@ def _of_features(analysis: Analysis, scores: Floats, weights: Floats) -> pd.Data
             total += np.column_stack([values @ own, values**2 @ own, products])
         return total
 
-    means, squares, products = np.split(analysis.fitted.summarise(sums, np.add), [1, 2], axis=1)
+    summed: Floats = analysis.fitted.summarise(sums, lambda first, second: first + second)
+    means, squares, products = np.split(summed, [1, 2], axis=1)
     r = (products / np.sqrt(squares - means**2) / np.sqrt(shares @ centred**2)).clip(-1, 1)
     size = effective_count(weights)
     return _long(

@@ -119,7 +119,7 @@ def _listing(found: RowsFinding, wanted: str) -> None:
     }
     # The grid would size these by the first rows alone, and cut off longer ones after a sort.
     for name in (number, *texts):
-        longest = np.nanmax([len(name), table[name].astype("str").str.len().max()])
+        longest = np.nanmax([len(str(name)), table[name].astype("str").str.len().max()])
         width = int(min(24 + 8 * longest, _WIDEST))
         formats[name] = st.column_config.Column(width=width, pinned=name == number)
     # Lazy, so that the server sorts every row and sends only those that are scrolled to.
