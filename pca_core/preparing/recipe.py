@@ -22,6 +22,7 @@ from pca_core.base.columns import clean_text
 from pca_core.base.errors import DataError
 from pca_core.base.notes import joined, named, quoted
 from pca_core.base.settings import Settings
+from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
@@ -220,6 +221,8 @@ class Recipe(Settings):
     # Adds the column "year" from the order of the first month column.
     start_year: int | None = None
 
+    # Clusters and named selections.
+    added_columns: tuple[AddedColumn, ...] = ()
     differences: str = "none"
     row_filters: tuple[RowFilter, ...] = ()
     # Positions in the table, from 0.

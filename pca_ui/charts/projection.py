@@ -81,6 +81,11 @@ def small_projection(study: Study, alt: str, scores: Floats | None = None) -> Fi
     return Figure([panel], alt, _SMALL, cloud.caption, "above")
 
 
+def plane_of(study: Study, marks: Sequence[Mark]) -> Panel:
+    """Other `marks` on the View's two axes."""
+    return _plane(study.analysis, study.view.axes(study.analysis), study.view, marks)
+
+
 def first_look(study: Study, height: int = _SMALL) -> Figure:
     """The first picture of a result. A matrix has no rows, so it shows the features."""
     if study.recipe.matrix:

@@ -1,37 +1,41 @@
 """A study's further results: their options, their remembered findings, and which are exported."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from pca_core.base.errors import DataError
 from pca_core.exporting.further.catalogue import NAMES, Also, asked_for
-from pca_core.exporting.further.request import Finding
+from pca_core.exporting.further.request import Finding, Request
+from pca_core.exporting.further.rows import RowTable
 from pca_core.interpreting.resampling import Progress
 from pca_ui.state.study import Study
 
 
+def in_force(study: Study, name: str) -> Request:
+    """The View's Request. An index whose component is no longer kept is on the first."""
+    request = study.view.further.request(name, study.view.exported)
+    is_gone = isinstance(request, RowTable) and request.component > study.kept
+    return request.replace(component=1) if is_gone else request
+
+
 def finding(study: Study, name: str, progress: Progress | None = None) -> Finding:
     """Under the View's options. It is worked out once."""
-    request, analysis, kept = study.view.further.request(name), study.analysis, study.kept
+    request, analysis, kept = in_force(study, name), study.analysis, study.kept
     return study.results.findings.get(
         (request, kept), lambda: request.run(analysis, kept, progress)
     )
 
 
-def available(study: Study) -> list[str]:
+def available(study: Study, names: Iterable[str] = NAMES) -> list[str]:
     """The names of those that can be had."""
-    further, analysis = study.view.further, study.analysis
-    return [name for name in NAMES if not further.request(name).obstacle(analysis, study.kept)]
+    return [x for x in names if not in_force(study, x).obstacle(study.analysis, study.kept)]
 
 
 def exported(study: Study) -> dict[str, Finding]:
     """Those that go into the tables, the report, the methods paragraph and the script."""
-    chosen = study.view.exported
-    return (
-        {name: finding(study, name) for name in available(study) if name in chosen}
-        if chosen
-        else {}
-    )
+    chosen = [name for name in NAMES if name in study.view.exported]
+    return {name: finding(study, name) for name in available(study, chosen)}
 
 
 def requiring(study: Study, also: Also) -> Study:
