@@ -11,6 +11,7 @@ from pca_core.interpreting.cross_validation import cross_validate
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
+from pca_core.interpreting.permanova import compare_groups
 from pca_core.interpreting.rotation import varimax
 from pca_core.interpreting.summary import summarise
 from pca_core.interpreting.supplementary import describe_supplementary
@@ -33,6 +34,7 @@ __all__ = [
     "Table",
     "analyse",
     "check_new_rows",
+    "compare_groups",
     "cross_validate",
     "describe_supplementary",
     "describe_variables",

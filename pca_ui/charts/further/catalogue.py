@@ -8,7 +8,6 @@ from pca_ui.charts.further import (
     by_group,
     clusters,
     descriptions,
-    groups,
     heat_map,
     questionnaire,
     rows,
@@ -20,7 +19,6 @@ from pca_ui.state.study import Study
 FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
     "questionnaire": questionnaire.figures,
     "descriptions": descriptions.figures,
-    "groups": groups.figures,
     "by_group": by_group.figures,
     "clusters": clusters.figures,
     "heat_map": heat_map.figures,

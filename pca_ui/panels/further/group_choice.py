@@ -1,0 +1,43 @@
+"""The choice of a column of groups, which the test and the box plots share."""
+
+from typing import Any
+
+import streamlit as st
+
+from pca_core.interpreting.group_columns import grouping_columns, why_not
+from pca_ui.panels import session
+from pca_ui.panels.further import asking
+from pca_ui.state import further
+from pca_ui.state.study import Study
+
+
+def falling_back(study: Study, name: str, **defaults: Any) -> Study:
+    """With these options of the Request `name` reset, also for the exports."""
+
+    def reset(now: Study) -> Study:
+        return further.asking(now, name, **defaults)
+
+    session.change_quietly(study, reset)
+    return reset(study)
+
+
+def offered(study: Study, *, to_test: bool) -> list[str]:
+    """The columns to choose from, the default first."""
+    return study.remember(
+        ("grouping columns", to_test),
+        lambda: list(grouping_columns(study.analysis, to_test=to_test)),
+    )
+
+
+def column_control(study: Study, name: str, chosen: str | None, *, to_test: bool) -> Study:
+    """Draw it, if there is a column. The Study returned has dropped a `chosen` one that is gone."""
+    columns = offered(study, to_test=to_test)
+    if chosen is not None and chosen not in columns:
+        if why_not(study.analysis, chosen, to_test=to_test):
+            study, chosen = falling_back(study, name, column=None), None
+        else:
+            columns = [*columns, chosen]
+    if columns:
+        state = asking.option(study, name, "column", chosen or columns[0])
+        st.selectbox("Groups", columns, width=280, **state)
+    return study
