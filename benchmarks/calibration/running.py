@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from benchmarks.calibration import counts, designs, gaps, limits
+from benchmarks.calibration import counts, designs, gaps, groups, limits
 from benchmarks.calibration.claim import Claim
 from benchmarks.measuring import heading, row
 
@@ -13,6 +13,7 @@ CLAIMS = (*counts.CLAIMS, *gaps.CLAIMS, *limits.CLAIMS)
 def calibration(measure: Callable[[Claim], float] = Claim.measure) -> None:
     table(CLAIMS, measure)
     table(designs.CLAIMS, measure)
+    table(groups.CLAIMS, measure)
 
 
 def table(wanted: Iterable[Claim], measure: Callable[[Claim], float] = Claim.measure) -> None:

@@ -37,7 +37,10 @@ def boxes_of(analysis: Analysis, column: str, values: Floats) -> Boxes:
     boxes = {}
     for code in np.unique(groups.codes[is_known]).tolist():
         inside = is_known & (groups.codes == code)
-        own, weights = values[inside], None if analysis.weights is None else analysis.weights[inside]
+        own, weights = (
+            values[inside],
+            None if analysis.weights is None else analysis.weights[inside],
+        )
         low, median, high = weighted_quantiles(own[np.newaxis], [0.25, 0.5, 0.75], weights)[:, 0]
         # The slack keeps a value that lies on the limit, as rounded data often do.
         reach = _REACH * (high - low) * (1 + 1e-9)

@@ -147,9 +147,10 @@ def compare_groups(
     test = permutation_test(points, labels, permutations, seed, lambda d: report(0.2 + share * d))
     rows, tests = [], []
     for pair in map(list, combinations(paired, 2)):
-        inside = np.isin(labels, pair)
+        # Each has its own seed, or one unlucky shuffle would count against every pair.
+        inside, own_seed = np.isin(labels, pair), seed + 1 + len(tests)
         tests.append(
-            permutation_test(points[inside], labels[inside], pair_permutations, seed)
+            permutation_test(points[inside], labels[inside], pair_permutations, own_seed)
             if len(sizes) > 2
             else test
         )

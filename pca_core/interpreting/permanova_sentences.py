@@ -11,6 +11,8 @@ LEVEL = 0.05
 _EFFECTS = ((0.14, "large"), (0.06, "medium"), (0.01, "small"), (-1e9, "very small"))
 # How far from 1 unequal spreads must move the expected F to be said to bias the test.
 _BIAS = 0.02
+# Chance seldom takes F to this many times what is expected, even with one feature.
+_FAR_BEYOND = 20
 
 
 def answer(found: GroupComparison) -> str:
@@ -80,9 +82,11 @@ def about_spread(found: GroupComparison) -> str:
         said += " Smaller groups spread more, which makes the overall p too small"
         if not differs:
             return f"{said}, so it hides no difference."
+        said += f". Spread alone would give an F of about {spread.f_by_spread:.3g}"
+        if found.f > _FAR_BEYOND * spread.f_by_spread:
+            return f"{said}, far below the {_number(found.f)} that was found."
         return Caution(
-            f"{said}. Spread alone would give an F of about {spread.f_by_spread:.3g}, and F is "
-            f"{_number(found.f)}. The nearer those are, the less sure it is that centres differ."
+            f"{said}, against {_number(found.f)} here. So the groups may differ only in spread."
         )
     if spread.f_by_spread < 1 - _BIAS:
         said += " Larger groups spread more, which makes the overall p too large"

@@ -109,7 +109,7 @@ class BoxFinding(Finding):
             f"{named(real['group'][(medians - end).abs() <= slack], 3)} ({shown})"
             for end, shown in _told_apart(medians.max(), medians.min())
         )
-        return f"Among the groups of {column}, {subject} is highest in {highest} and lowest in {lowest}."
+        return f"By {column}, {subject} is highest in {highest} and lowest in {lowest}."
 
 
 class ByGroup(Request):
@@ -139,7 +139,7 @@ class ByGroup(Request):
         if (feature := self.feature_position(analysis)) is None:
             position, components = self.component - 1, analysis.components
             values = analysis.score_columns([position])[:, 0]
-            mention = components.mention(position)
+            mention = components.name(position)
             shown = Shown(components.name(position), mention, f"shown[:, {position}]")
         elif self.is_prepared(analysis):
             name, values = analysis.features[feature], boxes.prepared_values(analysis, feature)

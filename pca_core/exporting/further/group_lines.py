@@ -56,7 +56,7 @@ def compare_groups(levels, codes, permutations, pair_permutations, most_of_a_gro
     for code in np.flatnonzero(sizes > most_of_a_group):
         drawn[rng.permutation(np.flatnonzero(codes == code))[most_of_a_group:]] = False
 
-    def p_value(points, inside, count):
+    def p_value(points, inside, count, seed=seed):
         return permutation_p(points[inside & drawn], codes[inside & drawn], count, seed)
 
     f, r2 = f_and_r2(points, codes)
@@ -85,7 +85,7 @@ def compare_groups(levels, codes, permutations, pair_permutations, most_of_a_gro
         for first, second in combinations(paired, 2):
             inside = np.isin(codes, [first, second])
             f, r2 = f_and_r2(points[inside], codes[inside])
-            p = p_value(points, inside, pair_permutations)
+            p = p_value(points, inside, pair_permutations, seed + 1 + len(pairs))
             pairs.append([levels[first], levels[second], f, r2, p])
         pairs = pd.DataFrame(pairs, columns=["first", "second", "f", "r2", "p_value"])
         holm = pairs["p_value"].sort_values() * np.arange(len(pairs), 0, -1)

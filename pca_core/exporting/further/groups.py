@@ -35,7 +35,12 @@ class GroupsFinding(Finding):
 
     def reading(self) -> Notes:
         """The answer comes first."""
-        parts = sentences.answer, sentences.statistics, sentences.about_pairs, sentences.about_spread
+        parts = (
+            sentences.answer,
+            sentences.statistics,
+            sentences.about_pairs,
+            sentences.about_spread,
+        )
         return (*filter(None, (part(self.comparison) for part in parts)), *self.remarks)
 
     def methods(self) -> str:
@@ -62,7 +67,9 @@ class GroupsFinding(Finding):
 
     def summaries(self) -> Mapping[str, pd.DataFrame]:
         tables = {
-            _caption(title, len(table), first): table.sort_values(by, ascending=False, kind="stable")
+            _caption(title, len(table), first): table.sort_values(
+                by, ascending=False, kind="stable"
+            )
             .head(_MOST_SUMMARY_ROWS)
             .sort_index()
             for title, table, by, first in (

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+import pca_core as pc
+from pca_core.exporting.further.by_group import ByGroup
+from pca_core.preparing.added_column import AddedColumn
+from pca_ui.charts import style
+from pca_ui.charts.figure import Points
+from pca_ui.charts.further.by_group import box_plots
+from pca_ui.report import build_report
+from pca_ui.state import further
+from tests.helpers import correlated
+from tests.ui.driver import App
+
+
+@pytest.fixture
+def app(monkeypatch):
+    monkeypatch.setattr(further, "NAMES", ("groups", "by_group"))
+    return App()
+
+
+def test_wine_needs_no_click_and_reaches_the_report(app):
+    app.go("groups")
+    assert "`class` differ (p = 0.001), and the effect is large" in app.text()
+    app.desk.tabs["groups"] = "Box plots"
+    app.go("groups").selectbox(key="by_group_shown").select("proline").run()
+    assert "median of `proline` is highest in `class_0` (1,095)" in app.text()
+    report = build_report(app.study).decode()
+    assert "F(2, 175)" in report
+    assert "The boxes in numbers" in report
+
+
+def test_choices_that_are_gone_fall_back(app):
+    app.change(lambda study: further.asking(study, "groups", column="gone"))
+    app.change(lambda study: further.asking(study, "by_group", column="gone", feature="gone"))
+    assert app.go("groups").selectbox(key="groups_column").value == "class"
+    app.desk.tabs["groups"] = "Box plots"
+    app.go("groups")
+    assert "median of PC1" in app.text()
+    assert set(further.exported(app.study)) == {"groups", "by_group"}
+
+
+def test_a_column_made_from_the_data_is_drawn_but_not_tested():
+    analysis = pc.fit(correlated(40, 4))
+    halves = AddedColumn.of("half", "clusters", "two halves", ["a", "b"], np.arange(40) // 20)
+    analysis = analysis.refit(added_columns=[halves])
+    for column in ("half", None):
+        with pytest.raises(pc.DataError, match="made from these data"):
+            pc.compare_groups(analysis, column)
+    assert "no evidence of a difference" in ByGroup().run(analysis, 2).reading()[1]
+
+
+def test_points_are_their_rows_in_their_groups_colours():
+    table = correlated(6000, 3).assign(group=["a", "b", "c"] * 2000)
+    # The first group keeps its colour, though none of it is fitted.
+    analysis = pc.fit(table, row_filters=[{"column": "group", "values": ["b", "c"]}])
+    figure = box_plots(ByGroup(feature="x1").run(analysis, 2))
+    clouds = [mark for mark in figure.panels[0].marks if isinstance(mark, Points)]
+    assert [cloud.colour for cloud in clouds] == list(style.COLOURS[1:3])
+    for cloud, group in zip(clouds, "bc", strict=True):
+        rows = table.iloc[cloud.row_numbers - 1]
+        assert set(rows["group"]) == {group}
+        np.testing.assert_array_equal(cloud.at[:, 1], rows["x1"])
+    assert "Showing" not in figure.caption
+    assert "Showing 5,000 of 6,000" in box_plots(ByGroup().run(pc.fit(table), 2)).caption
