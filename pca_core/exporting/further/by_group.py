@@ -139,7 +139,7 @@ class ByGroup(Request):
         if (feature := self.feature_position(analysis)) is None:
             position, components = self.component - 1, analysis.components
             values = analysis.score_columns([position])[:, 0]
-            mention = components.name(position)
+            mention = components.mention(position)
             shown = Shown(components.name(position), mention, f"shown[:, {position}]")
         elif self.is_prepared(analysis):
             name, values = analysis.features[feature], boxes.prepared_values(analysis, feature)

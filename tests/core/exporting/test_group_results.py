@@ -9,6 +9,11 @@ from pca_core.interpreting import permanova
 from tests.helpers import HOSTILE, correlated, hostile_table, mixed, reproduced, wine
 
 NUMBERS = ["x0", "x1", "x2", "x3"]
+ROTATED = {
+    "rotation": {"method": "oblimin", "components": 2},
+    "component_names": ["size", "shape"],
+    "reversed_components": [1],
+}
 
 
 def same_in_the_script(analysis, folder, groups, by_group):
@@ -29,6 +34,7 @@ def same_in_the_script(analysis, folder, groups, by_group):
         ({"weights": "x4"}, "site", {"feature": "x1"}),
         ({"features": [*NUMBERS, "smoker"]}, "dose", {"feature": "x1", "prepared": True}),
         ({"supplementary_rows": [0, 5], "transform": "log"}, "flag", {"feature": "x2"}),
+        (ROTATED, "site", {"component": 2}),
         ({"missing": "pairwise"}, "partly", {}),
         ({"correlation": "spearman"}, "many", {"feature": "x0"}),
         ({"row_normalisation": "snv"}, "group", {"feature": "x0"}),
@@ -58,6 +64,15 @@ def test_the_script_on_wide_data_and_with_hostile_names(tmp_path):
     wide = correlated(12, 40).assign(group=["a", "b"] * 6)
     same_in_the_script(pc.fit(wide), tmp_path / "wide", {}, {"feature": "x7"})
     same_in_the_script(pc.fit(hostile_table()), tmp_path / "names", {}, {"feature": HOSTILE[3]})
+
+
+def test_a_rotation_changes_the_boxes_but_not_the_test():
+    plain, rotated = wine(), wine(**ROTATED)
+    assert pc.compare_groups(rotated).f == pc.compare_groups(plain).f
+    found = ByGroup(component=2).run(rotated, 2)
+    medians = rotated.scores(2)["shape"].groupby(rotated.frame["class"], observed=True).median()
+    np.testing.assert_allclose(found.boxes.table["median"], medians)
+    assert "“shape”" in found.reading()[0]
 
 
 def test_boxes_are_in_the_tables_units():

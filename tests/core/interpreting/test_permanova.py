@@ -97,7 +97,7 @@ def test_the_reading(sizes, shift, words):
 
 
 def test_what_unequal_spread_means():
-    assert "may differ only in spread" in warned(grouped([10, 60], stretch=3))
+    assert "may differ only in spread" in warned(grouped([10, 60], 1, stretch=3))
     assert "far below" in " ".join(reading(grouped([10, 60], 9, stretch=3)))
     assert "may hide a difference" in warned(grouped([60, 10], stretch=3))
     assert "little effect" in " ".join(reading(grouped([30, 30], stretch=3)))
