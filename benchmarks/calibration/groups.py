@@ -38,7 +38,7 @@ class Design:
         table = simulated.skewed(table) if self.skewed else table
         table.iloc[: self.sizes[0]] *= self.stretch
         table = simulated.with_gaps(rng, table, self.gaps) if self.gaps else table
-        recipe = pc.Recipe(features=tuple(table), label="group")
+        recipe = pc.Recipe(features=tuple(table.columns), label="group")
         groups = np.repeat(list("abcdef")[: len(self.sizes)], self.sizes)
         table = table.assign(group=groups, weight=rng.lognormal(size=len(table)))
         return pc.compare_groups(pc.fit(table, recipe, **self.choices))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 from math import ceil, comb
 
@@ -129,7 +130,7 @@ def compare_groups(
 
     report(0)
     centres, distances = _centres_and_distances(analysis, places, codes, sizes)
-    within = np.bincount(codes, distances**2)
+    within = _sums_of_squares(codes, distances)
     distances *= np.sqrt(sizes / np.maximum(sizes - 1, 1))[codes]
     spreads = np.where(sizes > 1, np.bincount(codes, distances) / sizes, np.nan)
 
@@ -145,7 +146,8 @@ def compare_groups(
 
     share = 0.3 if len(paired) > 2 else 0.6
     test = permutation_test(points, labels, permutations, seed, lambda d: report(0.2 + share * d))
-    rows, tests = [], []
+    rows: list[list[object]] = []
+    tests: list[Permuted] = []
     for pair in map(list, combinations(paired, 2)):
         # Each has its own seed, or one unlucky shuffle would count against every pair.
         inside, own_seed = np.isin(labels, pair), seed + 1 + len(tests)
@@ -197,11 +199,18 @@ def _centres_and_distances(
         # Equal rows miss their own mean by its rounding, which is no spread.
         return np.where(lengths > rounding[own], lengths, 0)
 
-    totals = rows.summarise(lambda batches: np.asarray(sum(each(sums, batches))), np.add)
+    def total(batches: Iterator[Batch]) -> Floats:
+        return reduce(np.add, each(sums, batches))
+
+    totals: Floats = rows.summarise(total, lambda first, second: first + second)
     centres = totals / sizes[:, np.newaxis]
     rounding = 1e-10 * np.linalg.norm(centres, axis=1)
     parts = rows.summarise(lambda batches: list(each(distances, batches)), list.__add__)
     return centres, np.concatenate(parts)
+
+
+def _sums_of_squares(codes: Ints, values: Floats) -> Floats:
+    return np.bincount(codes, values**2).astype(float)
 
 
 def _ratio(centres: Floats, sizes: Ints, within: Floats) -> tuple[float, float]:
@@ -237,7 +246,7 @@ def _coordinates(analysis: Analysis, places: Ints) -> Floats:
     """Rows by at most as many coordinates, as far apart as the prepared rows are."""
     points = analysis.standardise(analysis.fitted.at(places).matrix())
     if len(points) > len(places):
-        points = np.linalg.qr(points, mode="r")
+        points = np.asarray(np.linalg.qr(points, mode="r"))
     return np.ascontiguousarray(points.T)
 
 
@@ -260,7 +269,7 @@ def _spread(
     if not means[large].any():
         return None
     offsets = distances - means[codes]
-    f, _ = _ratio(means[large, np.newaxis], sizes[large], np.bincount(codes, offsets**2)[large])
+    f, _ = _ratio(means[large, np.newaxis], sizes[large], _sums_of_squares(codes, offsets)[large])
     # A group's distances share their centre, so they vary less than independent ones would. Left
     # as they are, small groups of equal spread would be told apart too often.
     widened = means[codes] + offsets * np.sqrt((sizes - 1) / np.maximum(sizes - 2, 1))[codes]
