@@ -7,6 +7,7 @@ from pca_core.exporting.saved.writing import save_analysis
 from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
 from pca_core.fitting.analysis import Analysis, fit
+from pca_core.interpreting.adequacy import sampling_adequacy
 from pca_core.interpreting.clusters import cluster
 from pca_core.interpreting.cross_validation import cross_validate
 from pca_core.interpreting.new_outliers import check_new_rows
@@ -49,6 +50,7 @@ __all__ = [
     "parallel_analysis",
     "read_table",
     "rotate",
+    "sampling_adequacy",
     "save_analysis",
     "suggest_recipe",
     "summarise",

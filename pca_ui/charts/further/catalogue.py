@@ -9,7 +9,6 @@ from pca_ui.charts.further import (
     clusters,
     descriptions,
     heat_map,
-    questionnaire,
     rows,
     time,
 )
@@ -17,7 +16,6 @@ from pca_ui.state.study import Study
 
 # Each takes the Finding of its own kind.
 FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
-    "questionnaire": questionnaire.figures,
     "descriptions": descriptions.figures,
     "by_group": by_group.figures,
     "clusters": clusters.figures,
