@@ -16,6 +16,7 @@ from pca_core.interpreting.in_order import follow_rows
 from pca_core.interpreting.new_outliers import check_new_rows
 from pca_core.interpreting.outliers import find_outliers
 from pca_core.interpreting.parallel import parallel_analysis
+from pca_core.interpreting.permanova import compare_groups
 from pca_core.interpreting.rotation import rotate, varimax
 from pca_core.interpreting.row_measures import describe_rows
 from pca_core.interpreting.summary import summarise
@@ -40,6 +41,7 @@ __all__ = [
     "analyse",
     "check_new_rows",
     "cluster",
+    "compare_groups",
     "cross_validate",
     "describe_components",
     "describe_rows",

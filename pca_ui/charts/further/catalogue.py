@@ -7,7 +7,6 @@ from pca_ui.charts.figure import Figure
 from pca_ui.charts.further import (
     by_group,
     clusters,
-    groups,
     heat_map,
     time,
 )
@@ -15,7 +14,6 @@ from pca_ui.state.study import Study
 
 # Each takes the Finding of its own kind.
 FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
-    "groups": groups.figures,
     "by_group": by_group.figures,
     "clusters": clusters.figures,
     "heat_map": heat_map.figures,
