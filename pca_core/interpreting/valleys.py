@@ -60,7 +60,12 @@ def clear_count(
         return None
     # The most clusters of some size, with as few stray rows split off as that needs.
     surest = max(clear, key=lambda split: split.large)
-    finer = (split for split in splits if split.large > surest.large and split.valley > _HINT)
+    # A silhouette flatters a cluster of one or two rows, so a finer split may make none.
+    finer = (
+        split
+        for split in splits
+        if split.large > surest.large and split.strays <= surest.strays and split.valley > _HINT
+    )
     return len(max([surest, *finer], key=lambda split: split.silhouette(points)).centres)
 
 
@@ -86,6 +91,11 @@ class _Split:
             if (faintest := min(faintest, between)) <= floor:
                 break
         return cls(centres, len(large), faintest)
+
+    @property
+    def strays(self) -> int:
+        """How many of the clusters are too small to count."""
+        return len(self.centres) - self.large
 
     def silhouette(self, points: Floats) -> float:
         """The simplified one: how much nearer a row is to its centre than to the next."""

@@ -57,6 +57,10 @@ def test_the_suggested_number(claim):
     assert claim.measure(3) == 1
 
 
+def test_two_small_groups_are_not_shattered():
+    assert CLAIMS[12].trial(np.random.default_rng([2026, 3]))
+
+
 def test_a_stray_row_neither_hides_clusters_nor_makes_them():
     for sizes, suggested in (((50, 40), 3), ((90,), None)):
         table = blobs(*sizes)
