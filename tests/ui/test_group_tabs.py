@@ -14,8 +14,7 @@ from tests.ui.driver import App
 
 
 @pytest.fixture
-def app(monkeypatch):
-    monkeypatch.setattr(further, "NAMES", ("groups", "by_group"))
+def app():
     return App()
 
 
