@@ -13,6 +13,7 @@ from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
 from pca_ui.panels import session, widgets
+from pca_ui.panels.further.questionnaire import is_offered
 from pca_ui.report import build_report
 from pca_ui.state import further
 from pca_ui.state.reopening import to_saved
@@ -22,6 +23,8 @@ from pca_ui.state.study import Study
 def further_results(study: Study) -> None:
     """Those that were looked at are on."""
     offered, view = further.available(study), study.view
+    if not (is_offered(study) or "questionnaire" in view.exported):
+        offered = [name for name in offered if name != "questionnaire"]
 
     def choose(study: Study, names: list[str]) -> Study:
         for name in set(names) ^ (set(view.exported) & set(offered)):
