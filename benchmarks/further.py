@@ -21,7 +21,8 @@ def _finding(name: str, analysis: pc.Analysis) -> object:
     request = Further().request(name)
     if reason := request.obstacle(analysis, KEPT):
         raise pc.DataError(reason)
-    return request.run(analysis, KEPT).reading()
+    finding = request.run(analysis, KEPT)
+    return finding.reading(), [sheet.build() for sheet in finding.sheets().values()]
 
 
 def result_times() -> None:
@@ -37,10 +38,15 @@ def result_times() -> None:
 
 def _cost(result: Callable[[pc.Analysis], object], analysis: pc.Analysis) -> tuple[str, str]:
     """Seconds, also as a multiple of the fit's, and the added peak."""
+
+    def afresh() -> object:
+        # A new Analysis remembers nothing.
+        return result(pc.fit(analysis.source, analysis.recipe))
+
     try:
-        added = peak_megabytes(partial(result, analysis))
+        added = peak_megabytes(afresh)
     except pc.DataError:
         return "Does not apply", ""
     fitting = partial(ours, analysis.source, analysis.recipe)
-    own, fit = side_by_side(partial(result, analysis), fitting, rounds=3)
+    own, fit = side_by_side(afresh, fitting, rounds=3)
     return f"{own:.1f} s (× {own / fit:.1f})", f"{added:.0f} MB"
