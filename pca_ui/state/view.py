@@ -8,6 +8,7 @@ from pca_core.base.settings import Settings
 from pca_core.exporting.further.catalogue import Further
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_ui.state.figure_style import FigureStyle
 
 # No column has an empty name, so this can mean "none" where None means "the label".
 NO_COLUMN = ""
@@ -50,6 +51,7 @@ class View(Settings):
     dismissed: tuple[str, ...] = ()
     # The columns whose filter keeps only its values, while it has none.
     keep_only: tuple[str, ...] = ()
+    figure_style: FigureStyle = FigureStyle()
     further: Further = Further()
     # The names of the further results that go into the exports, and of those that were taken out.
     exported: tuple[str, ...] = ()

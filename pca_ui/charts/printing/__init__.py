@@ -1,0 +1,1 @@
+"""A Figure as Matplotlib draws it, for print. Start at `page.py`."""
