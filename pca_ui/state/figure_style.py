@@ -10,6 +10,7 @@ Format = Literal["pdf", "svg", "png", "tiff"]
 LegendPlace = Literal["auto", "right", "above", "below", "inside", "none"]
 # In millimetres.
 WIDTHS = {"One column": 89.0, "Two columns": 183.0, "A slide": 254.0}
+MOST_PANELS = 9
 
 
 class GroupStyle(Settings):
@@ -35,6 +36,8 @@ class ChartStyle(Settings):
     point_size: float = Field(default=1, ge=0.1, le=5)
     frame: bool = False
     equal_axes: bool | None = None
+    # Each text's field, with what the chart itself said there when it was typed over.
+    own: tuple[tuple[str, str], ...] = ()
 
 
 class FigureStyle(Settings):
@@ -50,6 +53,7 @@ class FigureStyle(Settings):
     charts: tuple[ChartStyle, ...] = ()
     # The charts of the figure with lettered panels, and how many stand side by side.
     panels: tuple[str, ...] = ("projection", "scree")
+    panels_width_mm: float = Field(default=WIDTHS["Two columns"], ge=40, le=500)
     columns: int | None = Field(default=None, ge=1, le=4)
 
     def chart(self, key: str) -> ChartStyle:

@@ -1,0 +1,115 @@
+"""The charts that can be asked for by name, each as the study's View has it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+import pca_core as pc
+from pca_core.base.notes import quoted
+from pca_core.exporting.further.clusters import FoundClusters
+from pca_core.interpreting.feature_order import feature_order
+from pca_core.interpreting.resampling import is_quick
+from pca_core.interpreting.rotation import in_blocks
+from pca_core.interpreting.variables import leading
+from pca_ui.charts import features, projection, variance
+from pca_ui.charts.figure import Figure
+from pca_ui.charts.further import clusters
+from pca_ui.charts.further.catalogue import FIGURES
+from pca_ui.charts.outliers import outlier_chart
+from pca_ui.state import further
+from pca_ui.state.results import PARALLEL, VALIDATION
+from pca_ui.state.study import Study
+
+MOST_FEATURES = 30
+MOST_COMPONENTS = 8
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`build` raises DataError where the study has no such chart."""
+
+    title: str
+    build: Callable[[Study], Figure]
+
+
+def leading_features(study: Study) -> list[str]:
+    """Those that a short table of the kept components lists, in its order."""
+    variables = pc.describe_variables(study.analysis, min(study.kept, MOST_COMPONENTS))
+    if study.recipe.rotation:
+        return list(in_blocks(variables.pattern, MOST_FEATURES).index)
+    places = np.sort(leading(variables.eigenvectors.to_numpy(), MOST_FEATURES))
+    return list(variables.eigenvectors.index[places])
+
+
+def loadings(study: Study) -> Figure:
+    """The features' correlations: as curves where they have an order, and otherwise as cells."""
+    analysis, alt = study.analysis, "Each feature's correlation with each component."
+    correlations = pc.describe_variables(analysis, min(study.kept, MOST_COMPONENTS)).correlations
+    if order := feature_order(analysis, regardless=study.view.curves):
+        return features.curves(order, correlations, "Correlation", alt)
+    shown = correlations.loc[leading_features(study)]
+    figure = features.heat_map(shown, "Correlation", alt, signed=True, limit=1)
+    cut = f"These are the leading {len(shown)} of {analysis.n_features:,} features."
+    return replace(figure, caption=f"{alt} {cut}") if len(shown) < len(correlations) else figure
+
+
+def _scree(study: Study) -> Figure:
+    if is_quick(study.analysis):
+        study.results.slow_memo.get(PARALLEL, lambda: pc.parallel_analysis(study.analysis))
+    return variance.scree(study, study.parallel)
+
+
+def _cross_validation(study: Study) -> Figure:
+    found = study.results.slow_memo.get(VALIDATION, lambda: pc.cross_validate(study.analysis))
+    return variance.error_curve(study.analysis, found)
+
+
+def _pairs(study: Study) -> Figure:
+    if study.analysis.rank < 3:
+        raise pc.DataError("Pairs need at least three components.")
+    return projection.pairs(study)
+
+
+def _of_finding(name: str, draw: Callable[[Study, Any], Figure]) -> Callable[[Study], Figure]:
+    def build(study: Study) -> Figure:
+        if reason := further.in_force(study, name).obstacle(study.analysis, study.kept):
+            raise pc.DataError(reason)
+        return draw(study, further.finding(study, name))
+
+    return build
+
+
+def _first_of(name: str) -> Callable[[Study], Figure]:
+    return _of_finding(name, lambda study, finding: FIGURES[name](study, finding)[0])
+
+
+def _dendrogram(study: Study, finding: FoundClusters) -> Figure:
+    if finding.clustering.method != "ward":
+        raise pc.DataError("Only Ward's method gives a dendrogram.")
+    return clusters.dendrogram(finding)
+
+
+CHARTS = {
+    "projection": Chart("Projection", projection.projection),
+    "biplot": Chart("Biplot", lambda study: projection.projection(study.with_view(biplot=True))),
+    "scree": Chart("Scree", _scree),
+    "circle": Chart("Correlation circle", projection.circle),
+    "loadings": Chart("Loadings", loadings),
+    "pairs": Chart("Pairs of components", _pairs),
+    "outliers": Chart("Outliers", outlier_chart),
+    "cross_validation": Chart("Cross-validation", _cross_validation),
+    "box_plots": Chart("Box plots", _first_of("by_group")),
+    "clusters": Chart("Clusters", _of_finding("clusters", clusters.coloured_rows)),
+    "dendrogram": Chart("Dendrogram", _of_finding("clusters", _dendrogram)),
+    "heat_map": Chart("Heat map", _first_of("heat_map")),
+    "in_order": Chart("The rows in order", _first_of("time")),
+}
+
+
+def chart_named(study: Study, name: str) -> Figure:
+    """Raises DataError for a name that is not in CHARTS, or a chart that `study` cannot give."""
+    if name not in CHARTS:
+        raise pc.DataError(f"There is no chart {quoted(name)}. Choose from {', '.join(CHARTS)}.")
+    return CHARTS[name].build(study)

@@ -1,0 +1,187 @@
+"""The choices about a printed figure. They are kept in the study's View."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+from pca_ui import figures
+from pca_ui.charts import style as looks
+from pca_ui.charts.catalogue import CHARTS
+from pca_ui.charts.figure import Figure
+from pca_ui.charts.printing.page import legend_entries
+from pca_ui.panels import session
+from pca_ui.state.figure_style import WIDTHS, FigureStyle, GroupStyle, LegendPlace
+from pca_ui.state.study import Study
+
+_TEXTS = {"x_title": "X axis", "y_title": "Y axis", "legend_title": "Legend's title"}
+_PLACES = {"auto": "Automatic"}
+
+
+def controls(study: Study, charts: figures.Charts) -> None:
+    style, key = study.view.figure_style, next(iter(charts))
+    _size_controls(study, several=len(charts) > 1)
+    if len(charts) > 1:
+        key = st.selectbox("Panel", charts, format_func=lambda name: CHARTS[name].title)
+    figure = charts[key]
+    st.text_input("Title", **_chart_field(study, key, "title"))
+    with st.expander("Axes, legend and points", key="figure_text"):
+        _text_controls(study, key, figure)
+        _frame_controls(study, key, figure)
+    if groups := _groups(style, figure):
+        with st.expander("Groups", key="figure_groups"):
+            for place in range(len(groups)):
+                _group_controls(groups, place)
+    with st.container():
+        if style.replace(panels=()) != FigureStyle(panels=()):
+            reset = _change(lambda style: FigureStyle(panels=style.panels))
+            st.button("Reset the style", type="tertiary", on_click=session.change(reset))
+
+
+def page_field(study: Study, field: str, in_force: object = None) -> dict[str, Any]:
+    """Widget arguments for a `field` of the FigureStyle."""
+    value = getattr(study.view.figure_style, field) if in_force is None else in_force
+    return _bound(field, value, lambda style, new: style.replace(**{field: new}))
+
+
+def _chart_field(study: Study, key: str, field: str, in_force: object = None) -> dict[str, Any]:
+    value = getattr(study.view.figure_style.chart(key), field) if in_force is None else in_force
+    return _bound(f"{field}_{key}", value, lambda style, new: style.with_chart(key, **{field: new}))
+
+
+def _bound(
+    key: str, value: object, restyled: Callable[[FigureStyle, Any], FigureStyle]
+) -> dict[str, Any]:
+    return session.bound(
+        f"printed_{key}", value, lambda study, new: _change(lambda old: restyled(old, new))(study)
+    )
+
+
+def _change(restyled: Callable[[FigureStyle], FigureStyle]) -> Callable[[Study], Study]:
+    """No chart on the screen changes, so any selection of points stays."""
+    return lambda study: replace(
+        study, view=study.view.replace(figure_style=restyled(study.view.figure_style))
+    )
+
+
+def _size_controls(study: Study, *, several: bool) -> None:
+    style = study.view.figure_style
+    field = "panels_width_mm" if several else "width_mm"
+    width = getattr(style, field)
+    st.segmented_control(
+        "Width",
+        WIDTHS,
+        label_visibility="collapsed",
+        **_bound(
+            "width",
+            next((name for name, millimetres in WIDTHS.items() if millimetres == width), None),
+            lambda style, name: style.replace(**{field: WIDTHS[name]}) if name else style,
+        ),
+    )
+    number: dict[str, Any] = {"format": "%g", "step": 1.0}
+    automatic = number | {"value": None, "placeholder": "Automatic"}
+    first, second, third = st.columns(3, gap="xsmall")
+    first.number_input("Width (mm)", 40.0, 500.0, **number, **page_field(study, field))
+    second.number_input("Height (mm)", 25.0, 500.0, **automatic, **page_field(study, "height_mm"))
+    third.number_input("Font (pt)", 4.0, 36.0, **automatic, **page_field(study, "font_size"))
+    if several:
+        state = page_field(study, "columns")
+        st.number_input("Panels side by side", 1, 4, value=None, placeholder="Automatic", **state)
+
+
+def _text_controls(study: Study, key: str, figure: Figure) -> None:
+    chart = figures.style_in_force(study.view.figure_style, key, figure)
+    for field, own in figures.own_texts(figure).items():
+        if field == "legend_title" and figure.legend == "none":
+            continue
+        given = getattr(chart, field)
+        typed = partial(_with_text, key, field, own)
+        st.text_input(
+            _TEXTS[field], **_bound(f"{field}_{key}", own if given is None else given, typed)
+        )
+
+
+def _with_text(key: str, field: str, own: str, style: FigureStyle, typed: str) -> FigureStyle:
+    owns = dict(style.chart(key).own) | {field: own}
+    return style.with_chart(key, own=list(owns.items()), **{field: None if typed == own else typed})
+
+
+def _frame_controls(study: Study, key: str, figure: Figure) -> None:
+    if figure.legend != "none":
+        st.selectbox(
+            "Legend",
+            get_args(LegendPlace),
+            format_func=lambda place: _PLACES.get(place, place.capitalize()),
+            **_chart_field(study, key, "legend"),
+        )
+    st.slider(
+        "Point size", 0.2, 3.0, step=0.1, format="× %.1f", **_chart_field(study, key, "point_size")
+    )
+    with st.container(horizontal=True):
+        st.toggle("Frame", **_chart_field(study, key, "frame"))
+        if any(panel.equal_units for panel in figure.panels):
+            equal = study.view.figure_style.chart(key).equal_axes is not False
+            meaning = "One unit is as long on both axes, so that distances and angles are true."
+            st.toggle("Equal axes", help=meaning, **_chart_field(study, key, "equal_axes", equal))
+
+
+def _groups(style: FigureStyle, figure: Figure) -> list[GroupStyle]:
+    """Those of `figure`, in the order and with the looks in which they are printed."""
+    own = {entry.name: entry for entry in legend_entries(figure)}
+    chosen = [
+        own[group.name].replace(**group.model_dump(exclude_none=True))
+        for group in style.groups
+        if group.name in own
+    ]
+    styled = {group.name for group in chosen}
+    return [*chosen, *(entry for name, entry in own.items() if name not in styled)]
+
+
+def _group_controls(groups: list[GroupStyle], place: int) -> None:
+    group = groups[place]
+
+    def field(name: str, value: object) -> dict[str, Any]:
+        def restyled(style: FigureStyle, new: object) -> FigureStyle:
+            changed = [x.replace(**{name: new}) if x is group else x for x in groups]
+            return _with_groups(style, changed)
+
+        return _bound(f"{name}_{place}", value, restyled)
+
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        st.color_picker(
+            f"Colour {place + 1}", width="content", **hidden, **field("colour", group.colour)
+        )
+        label = group.name if group.label is None else group.label
+        st.text_input(f"Name {place + 1}", **hidden, **field("label", label))
+        if group.shape is not None:
+            st.selectbox(
+                f"Shape {place + 1}",
+                range(len(looks.SHAPES)),
+                format_func=lambda shape: looks.SHAPES[shape].replace("-", " "),
+                width=130,
+                **hidden,
+                **field("shape", group.shape % len(looks.SHAPES)),
+            )
+        moved = [
+            *groups[: max(place - 1, 0)],
+            group,
+            *groups[place - 1 : place],
+            *groups[place + 1 :],
+        ]
+        st.button(
+            ":material/arrow_upward:",
+            key=f"printed_up_{place}",
+            help="Earlier in the legend",
+            type="tertiary",
+            disabled=not place,
+            on_click=session.change(_change(lambda style: _with_groups(style, moved))),
+        )
+
+
+def _with_groups(style: FigureStyle, groups: list[GroupStyle]) -> FigureStyle:
+    """The groups of other charts keep their looks."""
+    names = {group.name for group in groups}
+    return style.replace(groups=[*groups, *(x for x in style.groups if x.name not in names)])
