@@ -160,7 +160,9 @@ class Cloud:
 
     def _label_sides(self, mirror: tuple[int, int]) -> dict["Cloud", Ints]:
         """For the fitted rows and the supplementary ones, each where they are few enough."""
-        if not (parts := [part for part in self._parts if len(part.places) <= style.MOST_LABELS]):
+        if not (
+            parts := [part for part in self._parts if 0 < len(part.places) <= style.MOST_LABELS]
+        ):
             return {}
         points = np.vstack([part.points for part in parts])
         sides = _label_sides(points / (np.abs(points).max() or 1) * mirror)
@@ -187,7 +189,7 @@ class Cloud:
             title = column if in_legend else None
             scale = Gradient(values[known], style.SEQUENTIAL, title, limits, self.of_dates)
             return [
-                (0, MISSING_LEVEL, np.flatnonzero(~known), style.INK, ""),
+                (1, MISSING_LEVEL, np.flatnonzero(~known), style.INK, ""),
                 (0, "", np.flatnonzero(known), scale, column),
             ]
         if self.groups is None:
@@ -202,7 +204,7 @@ class Cloud:
 
     def _shapes_of(self, members: Ints, group: int) -> int | Ints:
         if self.shapes is None:
-            return group
+            return group if self.groups else 0
         return 0 if len(self.shapes.levels) == 1 else self.shapes.codes[self.places[members]]
 
 

@@ -71,6 +71,10 @@ class Points:
     labels: Sequence[str] | None = None
     # Only the shape's outline is drawn.
     is_open: bool = False
+    # Hidden in the legend: on screen only its entry shows, and it is not printed.
+    hidden: bool = False
+    # Where set, the points at these places stand out and the others fade.
+    selected: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +93,8 @@ class ShapeKey:
 
     title: str
     levels: Sequence[str]
+    # The places of the levels that are hidden in the legend.
+    hidden: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +110,8 @@ class Line:
     dotted_with_points: bool = False
     filled: bool = False
     hover_format: str | None = None
+    # With its group, as for Points.
+    hidden: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 import pca_core as pc
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.model import Model
-from pca_core.interpreting.grouping import density
+from pca_core.interpreting.grouping import density, thin
 from pca_core.interpreting.outlines import outline_groups, shrinkage
 from pca_core.interpreting.sentences import unweighted_note
 from pca_core.interpreting.variables import leading
@@ -23,6 +23,7 @@ from pca_ui.charts.arrows import (
 from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.feature_colours import feature_colours, legend_for
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.hiding import Showing, with_selected
 from pca_ui.charts.supplementary import category_centres, shows_centres, supplementary_arrows
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -30,6 +31,7 @@ from pca_ui.state.view import View
 _SMALL = 440
 _MOST_POINTS_IN_SPACE = 20_000
 _MOST_POINTS_IN_PAIRS = 1_500
+_MOST_OVER_DENSITY = 2_000
 MOST_PAIRED = 5
 _MOST_CIRCLE_ARROWS = 20
 _MOST_CIRCLE_DOTS = 3000
@@ -41,26 +43,48 @@ def plane_points(analysis: pc.Analysis, axes: tuple[int, ...]) -> Floats:
     return scores if len(axes) > 1 else np.column_stack([scores, analysis.rows + 1])
 
 
-def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.HEIGHT) -> Figure:
-    """The scores as the View asks for them, with its outlines and arrows, and `most` points."""
+def showing_in_plane(study: Study, most: int) -> Showing:
+    """The rows of the projection with `most` points, and which of them the View hides."""
+    return Showing(_cloud(study, study.view.axes(study.analysis), most), study.view)
+
+
+def projection(
+    study: Study,
+    most: int = style.MOST_POINTS,
+    height: int = style.HEIGHT,
+    selected: Ints | None = None,
+) -> Figure:
+    """The scores as the View asks for them, with its outlines and arrows, and `most` points.
+
+    The fitted rows at the places in `selected` stand out.
+    """
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
     cloud, frame = _cloud(study, axes, most), _plane(analysis, axes, view, [])
-    marks = cloud.marks(label_mirror=mirror_of(frame) if view.row_labels else None)
+    showing = Showing(cloud, view)
+    visible = showing.visible
+    marks = visible.marks(label_mirror=mirror_of(frame) if view.row_labels else None)
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
-        marks = [Density(*density(plane_points(analysis, axes))), *opened]
-        rows = "fitted rows" if opened else "rows"
-        captions = [f"The density of all {analysis.n_rows:,} {rows}.", cloud.supplementary_caption]
+        shown = plane_points(analysis, axes)[showing.rows]
+        marks = [*([Density(*density(shown))] if len(shown) else []), *opened]
+        if selected is not None:
+            picked = plane_points(analysis, axes)[selected]
+            marks.append(Points(picked[thin(picked, None, _MOST_OVER_DENSITY)], style.ALERT, 3.5))
+        rows = ("fitted rows" if opened else "rows") + (" that show" if showing.hides_any else "")
+        captions = [f"The density of all {len(shown):,} {rows}.", cloud.supplementary_caption]
     else:
-        rings, meaning = cloud.rings(analysis.n_numbers)
-        marks, captions = [*marks, *rings], [cloud.caption, meaning]
+        rings, meaning = visible.rings(analysis.n_numbers)
+        marks, captions = [*showing.with_hidden(marks), *rings], [cloud.caption, meaning]
+        marks = marks if selected is None else with_selected(marks, analysis.rows[selected] + 1)
+    captions.insert(0, showing.caption)
     captions.append(unweighted_note(analysis, "The shades" if as_density else "The points' sizes"))
     if len(axes) == 2 and view.outline != "none":
         scores, shrunk = analysis.score_columns(axes), shrinkage(analysis, axes)
         outlines = outline_groups(scores, cloud.groups, view.outline, shrunk, analysis.weights)
+        away = showing.hidden_codes("colour") if cloud.groups else []
         marks += [
-            Line(path, cloud.colour_of(code), group=code, width=1.5, filled=True)
+            Line(path, cloud.colour_of(code), group=code, hidden=code in away)
             for code, path in outlines.paths.items()
         ]
         captions.append(outlines.caption)

@@ -54,6 +54,11 @@ class Surface:
     is_crowded: bool = False
     dates_along_x: bool = False
 
+    @property
+    def paper(self) -> str:
+        """Close to the colour of the page."""
+        return style.LIGHT_TEXT if self.ink == style.DARK_TEXT else style.DARK_TEXT
+
 
 def plain(text: object, longest: int | None = None) -> str:
     """Plotly interprets tags, `%{...}` in templates, and `$...$` as mathematics."""
@@ -71,6 +76,17 @@ def traces_of(mark: object, surface: Surface) -> list[Any]:
 
 @traces_of.register
 def _points(mark: Points, surface: Surface) -> list[Any]:
+    if not (mark.name and np.ndim(mark.shape) and isinstance(mark.colour, str)):
+        return _markers(mark, surface)
+    # Every shape stands for a level of another column, so the colour gets a bar.
+    entry = _legend_entry(mark.name, mark.group, hidden=mark.hidden)
+    swatch = _without_points(surface, **entry, line={"color": mark.colour, "width": 8})
+    markers = _markers(mark, surface)
+    markers[-1].showlegend = False
+    return [*markers, swatch.update(mode="lines")]
+
+
+def _markers(mark: Points, surface: Surface) -> list[Any]:
     at = _light(mark.at)
     axes = "xyz"[: at.shape[1]]
     names = None if mark.names is None else np.array([plain(n, 60) for n in mark.names], object)
@@ -93,13 +109,16 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
     where = "%{x}, %{y:.4~g}" if surface.dates_along_x else where
     trace = _scatter(surface)(
         **dict(zip(axes, at.T, strict=True)) | _dated(mark.at, surface),
-        **_legend_entry(mark.name, mark.group),
+        **_legend_entry(mark.name, mark.group, hidden=mark.hidden),
         mode="markers",
         marker=marker,
         customdata=None if mark.row_numbers is None else mark.row_numbers.astype(np.int32),
         text=names,
         hovertemplate="<br>".join(filter(None, (who, detail, filled, f"({where})<extra></extra>"))),
     )
+    if mark.selected is not None:
+        # A list, since Plotly's script takes no packed array here.
+        trace.update(selectedpoints=mark.selected.tolist(), selected={"marker": {"opacity": 1}})
     if texts := _hover_texts(dates, mark):
         trace.update(hovertext=np.array(texts, object))
     if isinstance(mark.shape, str) and mark.shape == "ring":
@@ -116,9 +135,13 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
         if not surface.webgl:
             trace.update(cliponaxis=False)
     if mark.is_open and surface.is_crowded and not surface.in_3d:
-        paper = style.LIGHT_TEXT if surface.ink == style.DARK_TEXT else style.DARK_TEXT
-        backing = {"size": mark.size, "symbol": _symbol(mark.shape, surface), "color": paper}
-        plate = _scatter(surface)(x=trace.x, y=trace.y, **_legend_entry("", mark.group))
+        backing = {
+            "size": mark.size,
+            "symbol": _symbol(mark.shape, surface),
+            "color": surface.paper,
+        }
+        entry = _legend_entry("", mark.group, hidden=mark.hidden)
+        plate = _scatter(surface)(x=trace.x, y=trace.y, **entry)
         return [plate.update(mode="markers", marker=backing, hoverinfo="skip"), trace]
     return [trace]
 
@@ -145,6 +168,9 @@ def _shape_key(mark: ShapeKey, surface: Surface) -> list[Any]:
             surface,
             name=plain(level, 44),
             legendgroup="shape",
+            # static/watching.js reads this, as it does a colour's group.
+            meta=f"shape {code}",
+            visible="legendonly" if code in mark.hidden else None,
             legendgrouptitle={"text": plain(mark.title, 28)},
             marker={"symbol": _symbol(code, surface), "color": style.INK},
         )
@@ -179,10 +205,11 @@ def _arrow(mark: Arrow, surface: Surface) -> list[Any]:
 
 @traces_of.register
 def _line(mark: Line, surface: Surface) -> list[Any]:
-    trace = go.Scatter(
+    # WebGL points would cover a vector line.
+    trace = _scatter(surface)(
         **{"x": mark.at[:, 0]} | _dated(mark.at, surface),
         y=mark.at[:, 1],
-        **_legend_entry(mark.name, mark.group),
+        **_legend_entry(mark.name, mark.group, hidden=mark.hidden),
         mode="lines+markers" if mark.dotted_with_points else "lines",
         line={"color": mark.colour, "dash": mark.dash, "width": mark.width},
         hoverinfo=None if mark.hover_format else "skip",
@@ -191,6 +218,10 @@ def _line(mark: Line, surface: Surface) -> list[Any]:
     if mark.filled:
         tint = "rgba({}, {}, {}, 0.07)".format(*bytes.fromhex(mark.colour[1:]))
         trace.update(fill="toself", fillcolor=tint)
+    if surface.is_crowded and mark.group is not None and not mark.name:
+        # An outline would be lost among points of its own colour.
+        edge = {"color": surface.paper, "width": mark.width + 2.5}
+        return [_scatter(surface)(trace).update(line=edge), trace]
     return [trace]
 
 
@@ -317,8 +348,9 @@ def _scale(gradient: Gradient) -> dict[str, Any]:
     return {"colorscale": gradient.colours, "colorbar": bar, "showscale": shown}
 
 
-def _legend_entry(name: str, group: int | None) -> dict[str, Any]:
+def _legend_entry(name: str, group: int | None, *, hidden: bool = False) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": plain(name, 44), "showlegend": bool(name)}
+    entry |= {"visible": "legendonly"} if hidden else {}
     return (
         entry if group is None else entry | {"legendgroup": f"colour {group}", "legendrank": group}
     )

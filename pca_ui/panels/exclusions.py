@@ -12,8 +12,9 @@ from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, rows_named
 from pca_core.interpreting.selection import differences_from_rest, rows_inside
 from pca_ui.charts.features import ranked_bars
+from pca_ui.charts.hiding import Showing
 from pca_ui.charts.projection import plane_points
-from pca_ui.panels import session, widgets
+from pca_ui.panels import session, watching, widgets
 from pca_ui.state import adding
 from pca_ui.state.study import Study
 
@@ -54,20 +55,33 @@ _SUPPLEMENTARY = _Picked(
 )
 
 
-def take_lasso(key: str, analysis: pc.Analysis, axes: tuple[int, ...]) -> None:
+def take_lasso(key: str, analysis: pc.Analysis, showing: Showing) -> None:
     """The shapes decide, not the points that the browser reports, since not every row is drawn."""
+    is_adding = watching.is_adding(key)
     drawn = st.session_state[key]["selection"]
     polygons = [np.column_stack([lasso["x"], lasso["y"]]) for lasso in drawn["lasso"]]
     for box in drawn["box"]:
         polygons.append(np.column_stack([np.repeat(box["x"], 2), np.take(box["y"], [0, 1, 1, 0])]))
 
     def select(study: Study) -> Study:
-        points = plane_points(analysis, axes)
+        points = plane_points(analysis, showing.view.axes(analysis))
         inside = [rows_inside(points, polygon) for polygon in polygons]
+        shown = showing.rows
+        inside = [places[shown[places]] for places in inside]
+        if is_adding and study.results.selection is not None:
+            inside.append(study.results.selection)
         found = np.unique(np.concatenate(inside)) if any(map(len, inside)) else None
         return study.selecting(analysis, found)
 
     session.change(select)()
+
+
+def visible_selection(study: Study, showing: Showing) -> Ints | None:
+    """The places of the selected rows, less those that have been hidden since. None if none."""
+    if (places := study.results.selection) is None:
+        return None
+    visible: Ints = places[showing.rows[places]]
+    return visible if len(visible) else None
 
 
 def selected_rows(study: Study, places: Ints) -> None:

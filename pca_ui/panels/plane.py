@@ -7,10 +7,10 @@ import streamlit as st
 from pca_core.base.notes import counted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import scores_table
-from pca_ui.charts.projection import projection
-from pca_ui.charts.style import MOST_LABELS, MOST_VECTOR_POINTS
+from pca_ui.charts.projection import projection, showing_in_plane
+from pca_ui.charts.style import MOST_LABELS, MOST_POINTS, MOST_VECTOR_POINTS
 from pca_ui.charts.supplementary import shows_centres, supplementary_kinds
-from pca_ui.panels import exclusions, scores, session, widgets
+from pca_ui.panels import exclusions, scores, session, watching, widgets
 from pca_ui.state.study import Study
 
 _OUTLINES = {
@@ -24,7 +24,7 @@ _MOST_ARROWS = 40
 
 def plane(study: Study) -> None:
     analysis = study.analysis
-    axes, kept = study.view.axes(analysis), study.kept
+    kept = study.kept
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
         scores.axis_controls(study)
@@ -37,24 +37,41 @@ def plane(study: Study) -> None:
             lambda: to_csv(scores_table(analysis, kept)),
         )
     with picture:
-        with widgets.busy("Drawing…"):
-            picture_choices = study.view.replace(components=1, target=None)
-            figure = study.remember(("plane", picture_choices), lambda: projection(study))
+        _picture(study)
+        exclusions.exclusion_controls(study)
+        exclusions.supplementary_row_controls(study)
+
+
+def _picture(study: Study) -> None:
+    analysis, view = study.analysis, study.view
+    most = MOST_POINTS if watching.has_webgl() else MOST_VECTOR_POINTS
+    with widgets.busy("Drawing…"):
+        showing = showing_in_plane(study, most)
+        selected = exclusions.visible_selection(study, showing)
+        picked = None if selected is None else selected.tobytes()
+        key = ("plane", view.replace(components=1, target=None), most, picked)
+        figure = study.remember(key, lambda: projection(study, most, selected=selected))
+    # The browser keeps its zoom for as long as the frame is the same.
+    frame = str(hash((study.setup, view.axes(analysis), view.mirrored)))
+    with st.container(gap=None):
         widgets.chart(
             figure,
             "projection",
-            lasso=study.cleared_lassos,
-            on_select=partial(exclusions.take_lasso, "projection", analysis, axes),
+            lasso={"turn": study.cleared_lassos, "frame": frame, "selects": selected is not None},
+            on_select=partial(exclusions.take_lasso, "projection", analysis, showing),
             selection_mode=("lasso", "box"),
         )
-        if study.results.selection is None:
-            rows = "points" if analysis.supplementary is None else "fitted rows"
-            widgets.caption(f"{figure.caption} Drag round some {rows} to see what sets them apart.")
-        else:
-            exclusions.selected_rows(study, study.results.selection)
-            widgets.caption(figure.caption)
-        exclusions.exclusion_controls(study)
-        exclusions.supplementary_row_controls(study)
+        watching.watch("projection", showing)
+    caption = figure.caption
+    if not (watching.has_webgl() or view.density) and analysis.n_rows > most:
+        caption = f"This browser has no WebGL, so fewer points are drawn. {caption}"
+    if selected is None:
+        rows = "points" if analysis.supplementary is None else "fitted rows"
+        widgets.caption(f"{caption} Drag round some {rows} to see what sets them apart.")
+    else:
+        exclusions.selected_rows(study, selected)
+        widgets.caption(caption)
+    watching.show_all_button(showing)
 
 
 def _layer_controls(study: Study) -> None:

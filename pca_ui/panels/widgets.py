@@ -84,11 +84,11 @@ def busy(doing: str = "Computing…") -> Iterator[None]:
 def chart(
     figure: Figure,
     key: str,
-    lasso: int | None = None,
+    lasso: Mapping[str, object] | None = None,
     of: Study | None = None,
     **selection: Any,
 ) -> None:
-    """Draw `figure` without its caption. With `lasso`, a new number clears the browser's own.
+    """Draw `figure` without its caption. With `lasso`, a new value clears the browser's own.
 
     `of` is the study that it shows, if that is not the tab's.
     """

@@ -1,6 +1,6 @@
 """What a Study's Recipe gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -48,6 +48,7 @@ class Results:
         if self.analysis and differ_only_in_presenting(recipe, self.analysis.recipe):
             # They test the principal axes, which are as they were.
             results.slow_memo.take(self.slow_memo, (PARALLEL, VALIDATION))
+            results = replace(results, selection=self.selection)
         return results
 
     def with_names_of(self, before: pc.Analysis | None) -> tuple["Results", str]:

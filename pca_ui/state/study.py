@@ -286,9 +286,7 @@ class Study:
 
     def with_view(self, **changes: Any) -> "Study":
         """`changes` are View fields."""
-        changed = replace(self, view=self.view.replace(**changes))
-        # A redrawn plot loses its lasso, and rows must not stay selected unseen.
-        return changed if self.results.selection is None else changed.without_selection()
+        return replace(self, view=self.view.changed(**changes))
 
     def keeping(self, count: int) -> "Study":
         """With `count` components, and no variance target."""
@@ -324,7 +322,9 @@ class Study:
         """`places` are among the fitted rows of the analysis that was `shown`."""
         if shown is not self.results.analysis:
             return self
-        return replace(self, results=replace(self.results, selection=places))
+        results = replace(self.results, selection=places)
+        # The plot is drawn anew with the rows marked, and without the browser's own lasso.
+        return replace(self, results=results, cleared_lassos=self.cleared_lassos + 1)
 
     def without_selection(self) -> "Study":
         results = replace(self.results, selection=None)

@@ -15,6 +15,13 @@ NO_COLUMN = ""
 FLIPS = ("flip_x", "flip_y")
 
 
+class Hidden(Settings):
+    """The `levels` of a `column` that were hidden in a legend."""
+
+    column: str
+    levels: tuple[str, ...]
+
+
 class View(Settings):
     components: PositiveInt = 2
     # Where set, the number of components follows this share of the variance.
@@ -30,6 +37,8 @@ class View(Settings):
     gradient: bool | None = None
     # None follows the colour.
     shape: str | None = None
+    hidden_colours: Hidden | None = None
+    hidden_shapes: Hidden | None = None
     row_labels: bool = False
     density: bool = False
     outline: Literal["none", "points", "mean", "hull"] = "none"
@@ -66,6 +75,12 @@ class View(Settings):
         axes = (given.get("x", 0), given.get("y", 1))
         mirrored = [axis for axis, flip in zip(axes, FLIPS, strict=True) if given.get(flip)]
         return {name: x for name, x in given.items() if name not in FLIPS} | {"mirrored": mirrored}
+
+    def changed(self, **changes: Any) -> "View":
+        """As `replace`, but a legend of another column starts with nothing hidden."""
+        new = {name for name, value in changes.items() if value != getattr(self, name, None)}
+        forgotten = [f"hidden_{name}s" for name in new & {"colour", "shape"}]
+        return self.replace(**dict.fromkeys(forgotten) | changes)
 
     def kept(self, analysis: Analysis) -> int:
         if rotation := analysis.recipe.rotation:
