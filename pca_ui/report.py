@@ -35,7 +35,7 @@ from pca_ui.charts.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.supplementary import supplementary_kinds
 from pca_ui.charts.variance import error_curve, scree
-from pca_ui.server.locations import STATIC
+from pca_ui.server.locations import STATIC, chart_extras
 from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -102,6 +102,7 @@ def build_report(study: Study) -> bytes:
         kept=kept,
         cell=_cell,
         plotly=Markup(get_plotlyjs()),
+        chart_extras=Markup(chart_extras()),
         embedded=partial(_embedded, in_doubt=bool(analysis.doubts)),
         doubt=doubt_sentence(analysis),
         words=pc.summarise(analysis, kept, parallel, validation),

@@ -8,7 +8,7 @@ from pca_ui.panels import refusals, session
 from pca_ui.panels.sidebar import sidebar
 from pca_ui.panels.suggestions import doubt_banner
 from pca_ui.panels.text import markdown
-from pca_ui.server.locations import STATIC, page_script
+from pca_ui.server.locations import STATIC, chart_extras, page_script
 
 PAGES = {
     "data": "table",
@@ -52,6 +52,7 @@ with st.container():
 with st.sidebar:
     sidebar(session.study())
     st.html(STATIC / "app.html", unsafe_allow_javascript=True)
+    st.html(chart_extras(), unsafe_allow_javascript=True)
 try:
     page.run()
 except NoScoresError as error:

@@ -33,7 +33,7 @@ def result_sheets(
         analysis.supplementary and filled_column(analysis.supplementary)
     )
     about, rotated = analysis.feature_information, analysis.components.rotated
-    statistics = 4 if analysis.components.is_oblique else 3
+    statistics = 3 if rotated and not analysis.components.is_oblique else 4
 
     def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
         return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
@@ -53,7 +53,8 @@ def result_sheets(
         ),
         "variables": Sheet(
             "Variables",
-            "Each feature's correlations, cos² and contributions (%).",
+            f"Each feature's correlations, cos²{' and' if rotated else ','} contributions (%)"
+            f"{'' if rotated else ' and eigenvector weights'}.",
             (p, 1 + statistics * k + (0 if about is None else 1 + about.shape[1])),
             lambda: variables_table(analysis, k),
         ),
@@ -141,6 +142,8 @@ def variables_table(
     }
     if analysis.components.is_oblique:
         parts = {"pattern": found.pattern, **parts}
+    elif not analysis.components.rotated:
+        parts["eigenvector"] = found.eigenvectors
     table = pd.concat([part.add_suffix(f" {name}") for name, part in parts.items()], axis=1)
     if (information := analysis.feature_information) is not None:
         about = information.reindex(analysis.encoder.sources).rename_axis(None)

@@ -6,18 +6,15 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from pca_ui.charts import style
+from pca_ui.charts.annotations import annotations_of
 from pca_ui.charts.figure import (
-    Arrow,
     Axis,
-    Callout,
     ColourKey,
     Density,
     Figure,
     Guide,
-    Mark,
     Panel,
     Points,
-    Tag,
 )
 from pca_ui.charts.traces import Surface, plain, traces_of
 
@@ -61,7 +58,7 @@ def draw(
         showlegend=figure.legend != "none",
         hoverlabel={"namelength": -1},
         hovermode="x unified" if figure.hover_along_x else "closest",
-        annotations=[note for mark in marks for note in _annotations(mark)],
+        annotations=annotations_of(marks),
         **layout,
     )
     for panel in figure.panels:
@@ -124,7 +121,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
         drawn |= {"showgrid": False, "zeroline": False}
     options: tuple[tuple[bool, dict[str, Any]], ...] = (
         (axis.tick_prefix is not None, {"dtick": 1, "tickprefix": axis.tick_prefix}),
-        (axis.in_percent, {"tickformat": ".0%"}),
+        (axis.in_percent, {"tickformat": ".2~%"}),
         (axis.from_zero, {"rangemode": "tozero"}),
         (axis.zero_line, {"zeroline": True, "zerolinecolor": style.FAINT}),
         (not axis.grid, {"showgrid": False}),
@@ -133,41 +130,6 @@ def _axis(axis: Axis) -> dict[str, Any]:
         (axis.of_dates, {"type": "date"}),
     )
     return drawn | {key: value for on, settings in options if on for key, value in settings.items()}
-
-
-def _annotations(mark: Mark) -> list[dict[str, Any]]:
-    if isinstance(mark, Callout):
-        text = plain(mark.text, style.LONGEST_LABEL)
-        return [
-            _pointing(mark.at, mark.offset, style.INK, 1)
-            | {"text": f"<b>{text}</b>" if mark.bold else text}
-        ]
-    if not isinstance(mark, Arrow | Tag):
-        return []
-    text = plain(mark.label, style.LONGEST_LABEL)
-    label = _pointing(mark.tip, mark.offset, style.FAINT, 0.8) | {
-        "xanchor": "left" if mark.offset[0] > 0 else "right",
-        "font": {"size": 12, "color": style.DARK_TEXT},
-        # A light plate keeps the name readable over points, in either theme.
-        "bgcolor": "rgba(255, 255, 255, 0.8)",
-        "borderpad": 0,
-    }
-    if isinstance(mark, Tag):
-        return [label | {"text": f"<b>{text}</b>"}]
-    # Plotly cannot dash an arrow, so there a line is the shaft and this is only the head.
-    start = (0.95 * mark.tip[0], 0.95 * mark.tip[1]) if mark.dashed else (0, 0)
-    shaft = {"axref": "x", "ayref": "y", "arrowhead": 2, "text": ""}
-    return [
-        _pointing(mark.tip, start, mark.colour, 1.4) | shaft,
-        label | {"text": f"<i>{text}</i>" if mark.dashed else text},
-    ]
-
-
-def _pointing(
-    at: tuple[float, float], start: tuple[float, float], colour: str, width: float
-) -> dict[str, Any]:
-    ends = {"x": at[0], "y": at[1], "ax": start[0], "ay": start[1]}
-    return ends | {"arrowcolor": colour, "arrowwidth": width}
 
 
 def _add_guide(drawn: go.Figure, guide: Guide, place: dict[str, int]) -> None:

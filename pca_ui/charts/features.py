@@ -58,8 +58,7 @@ def ranked_bars(
 
     They are coloured by their sign, or `by` the feature information.
     """
-    signed = (values < 0).any()
-    colours = [style.ALERT if signed and value > 0 else style.ACCENT for value in values]
+    colours = [style.NEGATIVE if value < 0 else style.POSITIVE for value in values]
     marks: list[Mark] = [_bars(values, by.of(values.index) if by else colours)]
     marks += [by.key(values.index)] if by else []
     marks += [] if reference is None else [Guide("x", reference)]

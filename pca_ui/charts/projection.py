@@ -23,6 +23,7 @@ from pca_ui.charts.arrows import (
 from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.feature_colours import feature_colours, legend_for
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.row_labels import chosen_labels, labels_all
 from pca_ui.charts.supplementary import category_centres, shows_centres, supplementary_arrows
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -46,7 +47,7 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
     cloud, frame = _cloud(study, axes, most), _plane(analysis, axes, view, [])
-    marks = cloud.marks(label_mirror=mirror_of(frame) if view.row_labels else None)
+    marks = cloud.marks(label_mirror=mirror_of(frame) if labels_all(study) else None)
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         marks = [Density(*density(plane_points(analysis, axes))), *opened]
@@ -67,6 +68,8 @@ def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
+    labels, meaning = chosen_labels(study, axes)
+    marks, captions = [*marks, *labels], [*captions, meaning]
     panel = with_labels_apart(_plane(analysis, axes, view, marks))
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend

@@ -18,6 +18,8 @@ SHAPES = (
 )
 SHAPES_3D = ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open")
 ACCENT, SECOND, ALERT = COLOURS[0], COLOURS[1], COLOURS[4]
+# Where a colour stands for a value, blue lies below zero and orange above.
+NEGATIVE, POSITIVE = ACCENT, ALERT
 SUPPLEMENTARY = "#c040c0"
 INK = "#7d8590"
 FAINT = "rgba(140, 148, 160, 0.45)"
@@ -36,7 +38,7 @@ HEAT = [
     (0.75, "rgba(236,130,30,0.62)"),
     (1, "rgba(222,84,10,1)"),
 ]
-STRENGTH = [(0, "rgba(47,134,200,0.04)"), (1, "rgba(47,134,200,0.8)")]
+STRENGTH = [(0, "rgba(226,110,20,0.04)"), DIVERGING[-1]]
 HEIGHT = 540
 # Text on a light page, and on a dark one.
 DARK_TEXT, LIGHT_TEXT = "#1f232b", "#f0f2f6"

@@ -24,13 +24,6 @@ from pca_ui.charts.figure import (
     ShapeKey,
 )
 
-_COMPASS = np.array(
-    [
-        *("middle right", "top right", "top center", "top left"),
-        *("middle left", "bottom left", "bottom center", "bottom right"),
-    ],
-    dtype=object,
-)
 # Plotly's numbers for `style.SHAPES`, which it checks far sooner than names.
 _SHAPE_NUMBERS = np.array([0, 1, 2, 5, 3, 4, 6, 17, 13, 25, 26, 7, 8])
 # Added to a shape's number, it leaves only the outline.
@@ -105,16 +98,6 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
     if isinstance(mark.shape, str) and mark.shape == "ring":
         # The point inside it answers the pointer.
         trace.update(hoverinfo="skip", hovertemplate=None)
-    if mark.label_sides is not None:
-        labels = mark.labels and [plain(label, 60) for label in mark.labels]
-        trace.update(
-            mode="markers+text",
-            texttemplate="%{customdata}" if names is None else labels,
-            textposition=_COMPASS[mark.label_sides],
-            textfont={"size": 11},
-        )
-        if not surface.webgl:
-            trace.update(cliponaxis=False)
     if mark.is_open and surface.is_crowded and not surface.in_3d:
         paper = style.LIGHT_TEXT if surface.ink == style.DARK_TEXT else style.DARK_TEXT
         backing = {"size": mark.size, "symbol": _symbol(mark.shape, surface), "color": paper}

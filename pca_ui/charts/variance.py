@@ -1,5 +1,7 @@
 """The scree plot, and the curve of cross-validation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pca_core.fitting.analysis import Analysis
@@ -12,57 +14,89 @@ from pca_ui.state.study import Study
 
 _FEWEST_BARS = 60
 _MOST_NAMED_TICKS = 20
+# Lower bars would be squashed on the axis of the running sum, and get their own.
+_LOWEST_SHARED_BAR = 0.3
+_HEADROOM = 1.06
 _HIGHEST_ERROR = 1.5
 
 
 def scree(study: Study, parallel: ParallelAnalysis | None) -> Figure:
-    """Each share and the running sum on one axis, with any `parallel` analysis's threshold."""
-    components, kept = study.analysis.solved, study.kept
-    total = len(components.variances)
+    """The shares or the eigenvalues, as the View asks, with any `parallel` analysis's threshold."""
+    total, kept = study.analysis.rank, study.kept
     count = min(total, max(_FEWEST_BARS, kept + kept // 4))
-    numbers, shares = np.arange(1, count + 1), components.shares[:count]
-    cumulative = study.analysis.cumulative_ratio.to_numpy()[:count]
-    pairs = zip(shares, components.variances, strict=False)
-    marks: list[Mark] = [
-        Bars(
-            numbers,
-            shares,
-            [style.ACCENT if number <= kept else style.FAINT for number in numbers],
-            [f"{share:.2%}, eigenvalue {value:.6g}" for share, value in pairs],
-            horizontal=False,
-            name="Each component",
-        ),
-        Line(
-            np.column_stack([numbers, cumulative]),
-            style.SECOND,
-            "Cumulative",
-            dotted_with_points=count <= _FEWEST_BARS,
-            hover_format=".2%",
-        ),
-    ]
-    if parallel:
-        noise = parallel.threshold[:count]
-        at, name = (
-            np.column_stack([numbers[: len(noise)], noise]),
-            f"{chance(study.analysis).capitalize()} (95th percentile)",
-        )
-        marks.append(Line(at, style.ALERT, name, dash="dash", hover_format=".2%"))
-    if study.view.target is not None:
-        marks.append(Guide("y", study.view.target, dash="dot"))
-    reached = cumulative[kept - 1]
-    side = 70 if kept < 0.8 * count else -70
-    marks += [
-        Line(np.array([[kept, 0], [kept, reached]]), style.INK, dash="dot", width=1),
-        Callout((kept, reached), f"{kept} kept: {reached:.2%}", (side, 40), bold=True),
-    ]
     x = Axis(
         "Component" if count == total else f"Component (first {count} of {total:,})",
         limits=(0.4, count + 0.6),
         tick_prefix="PC" if count <= _MOST_NAMED_TICKS else None,
     )
-    y = Axis("Share of the variance", limits=(0, 1.06), in_percent=True)
+    if study.view.scree == "eigenvalues":
+        return _eigenvalues(study, parallel, count, x)
+    bars, top = _bars(study, parallel, count, 1, ".2%")
+    running = _running_sum(study, count)
+    share = Axis("Share of the variance", limits=(0, _HEADROOM), in_percent=True)
+    panels = [Panel([*bars, *running], x, share)]
+    if top < _LOWEST_SHARED_BAR:
+        panels = [
+            Panel(running, replace(x, title=""), replace(share, title="Cumulative share")),
+            Panel(bars, x, replace(share, limits=(0, top * _HEADROOM)), cell=(1, 0)),
+        ]
     alt = "Each component's share of the variance, and the running sum"
-    return Figure([Panel(marks, x, y)], alt, 480, legend="above", hover_along_x=True)
+    return Figure(panels, alt, 480, legend="above", hover_along_x=True)
+
+
+def _eigenvalues(study: Study, parallel: ParallelAnalysis | None, count: int, x: Axis) -> Figure:
+    analysis = study.analysis
+    total = float(analysis.solved.variances[0] / analysis.solved.shares[0])
+    marks, top = _bars(study, parallel, count, total, ".4~g")
+    if not np.allclose(analysis.variances / analysis.variances[0], 1):
+        caption = "There is no Kaiser's line, since the features differ in variance."
+    elif not analysis.recipe.matrix and analysis.n_rows <= analysis.dimensions:
+        caption = (
+            "There is no Kaiser's line: with no more rows than features, even noise passes it."
+        )
+    else:
+        mean = total / analysis.dimensions
+        at = np.array([[0.4, mean], [count + 0.6, mean]])
+        marks.append(Line(at, style.INK, f"Kaiser's line ({mean:.3g})", dash="dot", width=1.5))
+        caption = "Kaiser's line is the mean eigenvalue. His rule keeps the components above it."
+    panel = Panel(marks, x, Axis("Eigenvalue", limits=(0, top * _HEADROOM)))
+    return Figure([panel], "Each component's eigenvalue", 480, caption, "above", hover_along_x=True)
+
+
+def _bars(
+    study: Study, parallel: ParallelAnalysis | None, count: int, whole: float, hover_format: str
+) -> tuple[list[Mark], float]:
+    """The first `count` shares of `whole`, and those of chance. Also the highest of them."""
+    components = study.analysis.solved
+    numbers, shares = np.arange(1, count + 1), components.shares[:count]
+    colours = [style.ACCENT if number <= study.kept else style.FAINT for number in numbers]
+    pairs = zip(shares, components.variances, strict=False)
+    hover = [f"{share:.2%}, eigenvalue {value:.6g}" for share, value in pairs]
+    marks: list[Mark] = [Bars(numbers, shares * whole, colours, hover, False, "Each component")]
+    if not parallel:
+        return marks, float(shares[0] * whole)
+    noise = parallel.threshold[:count]
+    at = np.column_stack([numbers[: len(noise)], noise * whole])
+    name = f"{chance(study.analysis).capitalize()} (95th percentile)"
+    marks.append(Line(at, style.ALERT, name, dash="dash", hover_format=hover_format))
+    return marks, float(max(shares[0], noise.max()) * whole)
+
+
+def _running_sum(study: Study, count: int) -> list[Mark]:
+    kept, cumulative = study.kept, study.analysis.cumulative_ratio.to_numpy()[:count]
+    at, reached = np.column_stack([np.arange(1, count + 1), cumulative]), cumulative[kept - 1]
+    dotted, side = count <= _FEWEST_BARS, 40 if kept < 0.6 * count else -40
+    return [
+        Line(at, style.SECOND, "Cumulative", dotted_with_points=dotted, hover_format=".2%"),
+        *([] if study.view.target is None else [Guide("y", study.view.target, dash="dot")]),
+        Line(np.array([[kept, 0], [kept, reached]]), style.INK, dash="dot", width=1),
+        Callout(
+            (kept, reached),
+            f"{kept} kept: {reached:.2%}",
+            (side, 40 if reached > 0.3 else -40),
+            True,
+        ),
+    ]
 
 
 def error_curve(analysis: Analysis, validation: CrossValidation) -> Figure:

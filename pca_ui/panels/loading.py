@@ -17,6 +17,7 @@ from pca_ui.state.desk import Desk
 from pca_ui.state.pending import Opened, Rejected
 from pca_ui.state.study import Study
 
+_PASTE_BOX = "paste_box"
 _CORRECT_OR_REPLACE = "Correct the reading options here, or upload another file."
 
 
@@ -46,7 +47,13 @@ def sources(study: Study) -> None:
             size="small",
             on_click=session.act(lambda desk: _load_demo(desk, st.session_state["more_demos"])),
         )
-        with st.popover("Paste cells", icon=":material/content_paste:", size="small"):
+        with st.popover(
+            "Paste cells",
+            icon=":material/content_paste:",
+            size="small",
+            key=_PASTE_BOX,
+            on_change="rerun",
+        ):
             _paste_form()
 
 
@@ -59,6 +66,7 @@ def _paste_form() -> None:
     def load() -> None:
         source = Source("Pasted cells", st.session_state["pasted"].encode())
         session.act(lambda desk: desk.load_file(source))()
+        st.session_state[_PASTE_BOX] = False
 
     with st.form("paste", border=False, clear_on_submit=True, width=420):
         st.text_area("Cells copied from a spreadsheet, with their header", key="pasted", height=180)

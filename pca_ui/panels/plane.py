@@ -8,9 +8,10 @@ from pca_core.base.notes import counted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import scores_table
 from pca_ui.charts.projection import projection
-from pca_ui.charts.style import MOST_LABELS, MOST_VECTOR_POINTS
+from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.supplementary import shows_centres, supplementary_kinds
 from pca_ui.panels import exclusions, scores, session, widgets
+from pca_ui.panels.row_labels import label_controls
 from pca_ui.state.study import Study
 
 _OUTLINES = {
@@ -73,10 +74,7 @@ def _layer_controls(study: Study) -> None:
             state = session.view_field(study, "centres", shows_centres(study))
             meaning = "The mean scores of each category of the supplementary columns and the label."
             st.toggle("Category centres", help=meaning, **state)
-    if analysis.n_rows <= MOST_LABELS:
-        st.toggle("Row labels", **session.view_field(study, "row_labels"))
-    elif analysis.supplementary and len(analysis.supplementary) <= MOST_LABELS:
-        st.toggle("Supplementary rows' labels", **session.view_field(study, "row_labels"))
+    label_controls(study)
     if analysis.n_rows > MOST_VECTOR_POINTS:
         st.toggle("Density of all rows", **session.view_field(study, "density"))
 

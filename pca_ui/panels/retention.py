@@ -177,7 +177,17 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
     analysis = study.analysis
     picture, numbers = st.columns([5, 3], gap="medium")
     with picture:
-        widgets.chart(variance.scree(study, parallel), "scree")
+        figure = variance.scree(study, parallel)
+        widgets.chart(figure, "scree")
+        st.segmented_control(
+            "Scree of",
+            ("shares", "eigenvalues"),
+            format_func=str.capitalize,
+            required=True,
+            label_visibility="collapsed",
+            **session.bound("scree_of", study.view.scree, lambda s, new: s.with_view(scree=new)),
+        )
+        widgets.caption(figure.caption)
     table = analysis.variance_table() * [1, 100, 100]
     table.columns = ["eigenvalue", "share", "cumulative"]
     formats = widgets.numbers("%.7g", ["eigenvalue"]) | widgets.numbers("%.2f%%", table.columns[1:])

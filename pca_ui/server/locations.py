@@ -11,3 +11,9 @@ STATIC = _PACKAGE / "static"
 
 def page_script(name: str) -> Path:
     return ROOT / "pages" / f"{name}.py"
+
+
+def chart_extras() -> str:
+    """The styles and scripts, as HTML, that a page with charts needs: the app's or the report's."""
+    extras, labels = ((STATIC / name).read_text("utf-8") for name in ("charts.html", "labels.js"))
+    return f"{extras}<script>{labels}</script>"

@@ -31,6 +31,9 @@ class View(Settings):
     # None follows the colour.
     shape: str | None = None
     row_labels: bool = False
+    # Positions in the table, and a number of the most extreme rows. With neither, all or a few.
+    labelled_rows: tuple[NonNegativeInt, ...] = ()
+    extreme_labels: NonNegativeInt | None = None
     density: bool = False
     outline: Literal["none", "points", "mean", "hull"] = "none"
     biplot: bool = False
@@ -46,6 +49,7 @@ class View(Settings):
     search: str = ""
     # Draw the features as curves, though their names show no order.
     curves: bool = False
+    scree: Literal["shares", "eigenvalues"] = "shares"
     level: float = Field(default=0.95, gt=0, lt=1)
     # The reasons of the suggestions that the user turned down.
     dismissed: tuple[str, ...] = ()
