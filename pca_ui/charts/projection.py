@@ -24,6 +24,7 @@ from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.feature_colours import feature_colours, legend_for
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
 from pca_ui.charts.hiding import Showing, with_selected
+from pca_ui.charts.row_labels import chosen_labels, labels_all
 from pca_ui.charts.supplementary import category_centres, shows_centres, supplementary_arrows
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -63,7 +64,7 @@ def projection(
     cloud, frame = _cloud(study, axes, most), _plane(analysis, axes, view, [])
     showing = Showing(cloud, view)
     visible = showing.visible
-    marks = visible.marks(label_mirror=mirror_of(frame) if view.row_labels else None)
+    marks = visible.marks(label_mirror=mirror_of(frame) if labels_all(study) else None)
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         shown = plane_points(analysis, axes)[showing.rows]
@@ -91,6 +92,8 @@ def projection(
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
+    labels, meaning = chosen_labels(study, axes)
+    marks, captions = [*marks, *labels], [*captions, meaning]
     panel = with_labels_apart(_plane(analysis, axes, view, marks))
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
