@@ -1,7 +1,7 @@
 """Tables, report, script, saved analysis and new rows."""
 
 from pca_core.base.notes import counted
-from pca_ui.panels import exports, session, widgets
+from pca_ui.panels import exports, figure_maker, session, widgets
 from pca_ui.panels.new_rows import new_rows
 
 study = session.study_with_result()
@@ -14,6 +14,7 @@ widgets.tabs(
     "export",
     {
         "Tables": lambda: exports.tables(study),
+        "Figure": lambda: figure_maker.panels(study),
         "Report and methods": lambda: exports.report(study),
         "Script": lambda: exports.script(study),
         "Save the analysis": lambda: exports.saved_analysis(study),

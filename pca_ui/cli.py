@@ -1,4 +1,4 @@
-"""The `pca-workbench` command: the app, `fit` and `project`.
+"""The `pca-workbench` command: the app, or one of the commands in `command/`.
 
 The imports take a second or two, so they wait until Ctrl-C can be answered.
 """

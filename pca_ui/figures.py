@@ -20,6 +20,7 @@ from pca_core.suggesting.review import input_files
 from pca_ui.charts.catalogue import chart_named
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.page import Printed, print_figure
+from pca_ui.charts.printing.restyling import own_texts
 from pca_ui.state.figure_style import MOST_PANELS, ChartStyle, FigureStyle, Format
 from pca_ui.state.reopening import view_of
 from pca_ui.state.study import Study
@@ -115,15 +116,6 @@ def printed(charts: Charts, style: FigureStyle, *, in_doubt: bool) -> Printed:
 def sized_for(style: FigureStyle, charts: Charts) -> FigureStyle:
     """Several panels have a width of their own."""
     return style.replace(width_mm=style.panels_width_mm) if len(charts) > 1 else style
-
-
-def own_texts(figure: Figure) -> dict[str, str]:
-    """Those of `figure` that a ChartStyle can replace, by its fields."""
-    return {
-        "x_title": next((panel.x.title for panel in figure.panels[::-1] if panel.x.title), ""),
-        "y_title": next((panel.y.title for panel in figure.panels if panel.y.title), ""),
-        "legend_title": figure.legend_title,
-    }
 
 
 def style_in_force(style: FigureStyle, key: str, figure: Figure) -> ChartStyle:

@@ -19,15 +19,12 @@ from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.presenting import rotated_components
 from pca_core.interpreting.evidence import Evidence
-from pca_core.interpreting.feature_order import feature_order
 from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.rotation import in_blocks
 from pca_core.interpreting.sentences import correlations_note, recommend
 from pca_core.interpreting.supplementary import has_supplementary
-from pca_core.interpreting.variables import leading
 from pca_core.suggesting.review import input_files
+from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
 from pca_ui.charts.drawing import draw
-from pca_ui.charts.features import curves, heat_map
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.further.catalogue import FIGURES
 from pca_ui.charts.outliers import outlier_chart
@@ -41,7 +38,6 @@ from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
 _MOST_TABLE_ROWS = 30
-_MOST_COMPONENTS = 8
 _WORST_ROWS = 10
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(STATIC), autoescape=True, undefined=jinja2.StrictUndefined
@@ -83,18 +79,9 @@ def build_report(study: Study) -> bytes:
         # What the reading needs is run here, so that the charts and the methods show it too.
         evidence = Evidence.of(analysis.unrotated, kept, parallel, validation)
         parallel, validation = evidence.parallel, evidence.validation
-    variables = pc.describe_variables(analysis, min(kept, _MOST_COMPONENTS))
-    shown = np.sort(leading(variables.eigenvectors.to_numpy(), _MOST_TABLE_ROWS))
-    if rotated := analysis.components.rotated:
-        blocks = in_blocks(variables.pattern, _MOST_TABLE_ROWS).index
-        shown = variables.pattern.index.get_indexer(blocks)
-    alt = "Each feature's correlation with each component."
-    if (order := feature_order(analysis, regardless=study.view.curves)) is None:
-        correlations = variables.correlations.iloc[shown]
-        features = heat_map(correlations, "Correlation", alt, signed=True, limit=1)
-    else:
-        features = curves(order, variables.correlations, "Correlation", alt)
-
+    variables = pc.describe_variables(analysis, min(kept, MOST_COMPONENTS))
+    rotated = analysis.components.rotated
+    weights = variables.pattern if rotated else variables.eigenvectors
     findings = further.exported(study)
     page = _TEMPLATES.get_template("report.html.jinja").render(
         name=study.dataset.name,
@@ -110,8 +97,8 @@ def build_report(study: Study) -> bytes:
         recommendation=recommend(analysis, parallel, validation)[1],
         validation=validation and error_curve(analysis, validation),
         variance=analysis.variance_table().head(max(kept, 15)),
-        features=features,
-        eigenvectors=(variables.pattern if rotated else variables.eigenvectors).iloc[shown],
+        features=loadings(study),
+        eigenvectors=weights.loc[leading_features(study)],
         rotated=rotated_components(analysis) if rotated else None,
         rows=None if analysis.recipe.matrix else _about_rows(study),
         supplementary=_about_supplementary(study) if has_supplementary(analysis) else None,
@@ -154,7 +141,7 @@ def _about_rows(study: Study) -> dict[str, object]:
 
 def _about_supplementary(study: Study) -> dict[str, object]:
     analysis = study.analysis
-    found = pc.describe_supplementary(analysis, min(study.kept, _MOST_COMPONENTS))
+    found = pc.describe_supplementary(analysis, min(study.kept, MOST_COMPONENTS))
     names = [f"{column}: {level}" for column, level in found.centres.index]
     tables = {
         "Each number's correlation with each component": found.correlations.join(found.counts),

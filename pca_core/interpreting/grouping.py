@@ -11,6 +11,8 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 
 _MOST_INTEGER_GROUPS = 10
+# More of the farthest points would stand round a thinned cloud as a ring that is not in the data.
+_MOST_EXTREMES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,7 @@ def thin(points: Floats, groups: Ints | None, most: int, seed: int = 0) -> Ints:
     for axis in points.T:
         distance += ((axis - axis.mean()) / (axis.std() or 1)) ** 2
         priority[[axis.argmin(), axis.argmax()]] = -3
-    farthest = np.argpartition(distance, -(most // 20))[-(most // 20) :]
+    count = min(most // 20, _MOST_EXTREMES)
+    farthest = np.argpartition(distance, -count)[-count:]
     priority[farthest] = np.minimum(priority[farthest], -2)
     return np.sort(np.argpartition(priority, most)[:most])

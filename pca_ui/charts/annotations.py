@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from pca_ui.charts import style
 from pca_ui.charts.figure import Arrow, Callout, Mark, Points, Tag
 from pca_ui.charts.traces import plain
@@ -21,46 +19,35 @@ _PLATE = {"font": {"size": 12, "color": style.DARK_TEXT}, "bgcolor": "rgba(255, 
 def annotations_of(marks: Sequence[Mark]) -> list[dict[str, Any]]:
     """The earlier labels get the better places, so the rows' come last. Shafts lie under all."""
     notes = [note for mark in marks for note in _annotations(mark)]
-    notes.sort(key=lambda note: (note["name"] != "shaft", note["name"].startswith("row")))
+    notes.sort(key=lambda note: (note["name"] != "shaft", note["name"] == "row"))
     return [*notes, _UNPLACED] if notes else []
 
 
 def _annotations(mark: Mark) -> list[dict[str, Any]]:
     match mark:
         case Callout():
-            return [_label("callout", mark.at, mark.offset, mark.text, "b" if mark.bold else "")]
+            return [_label("callout", mark.at, mark.text, "b" if mark.bold else "")]
         case Tag():
-            return [_label("feature", mark.tip, mark.offset, mark.label, "b") | _PLATE]
+            return [_label("feature", mark.tip, mark.label, "b") | _PLATE]
         case Arrow():
             # Plotly cannot dash an arrow, so there a line is the shaft and this is only the head.
             start = (0.95 * mark.tip[0], 0.95 * mark.tip[1]) if mark.dashed else (0, 0)
             shaft = {"name": "shaft", "axref": "x", "ayref": "y", "arrowhead": 2, "text": ""}
-            label = _label("feature", mark.tip, mark.offset, mark.label, "i" if mark.dashed else "")
+            label = _label("feature", mark.tip, mark.label, "i" if mark.dashed else "")
             return [_pointing(mark.tip, start, mark.colour, 1.4) | shaft, label | _PLATE]
-        case Points() if mark.label_sides is not None:
-            return _point_labels(mark, mark.label_sides * np.pi / 4)
+        case Points() if mark.labels is not None:
+            look = {"font": {"size": 11}, "standoff": mark.size / 2}
+            pairs = zip(mark.at.tolist(), mark.labels, strict=True)
+            return [_label("row", at, text) | look for at, text in pairs]
     return []
 
 
-def _point_labels(mark: Points, angles: Any) -> list[dict[str, Any]]:
-    numbers = [] if mark.row_numbers is None else mark.row_numbers.tolist()
-    texts = mark.labels or mark.names or numbers
-    starts = (14 * np.column_stack([np.cos(angles), -np.sin(angles)])).round().tolist()
-    look = {"font": {"size": 11}, "standoff": mark.size / 2}
-    return [
-        _label(f"row:{mark.group}", at, start, text) | look
-        for at, start, text in zip(mark.at.tolist(), starts, texts, strict=True)
-    ]
-
-
-def _label(
-    name: str, at: Sequence[float], offset: Sequence[float], text: object, tag: str = ""
-) -> dict[str, Any]:
+def _label(name: str, at: Sequence[float], text: object, tag: str = "") -> dict[str, Any]:
     shown = plain(text, style.LONGEST_LABEL)
-    return _pointing(at, offset, style.INK, 0.7) | {
+    return _pointing(at, (0, -12), style.INK, 0.7) | {
         "name": name,
         "text": f"<{tag}>{shown}</{tag}>" if tag else shown,
-        "xanchor": "left" if offset[0] > 0 else "right",
+        "opacity": 0,
         "arrowhead": 0,
         "borderpad": 0,
     }

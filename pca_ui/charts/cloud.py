@@ -84,24 +84,21 @@ class Cloud:
         self,
         axes: tuple[int, ...] = (0, 1),
         *,
-        label_mirror: tuple[int, int] | None = None,
+        labelled: bool = False,
         in_legend: bool = True,
         size: float | None = None,
     ) -> list[Mark]:
-        """The points on these `axes`. `label_mirror`, the axes' directions, asks for labels."""
+        """The points on these `axes`. Rows are `labelled` only where they are few enough."""
         count = sum(len(part.places) for part in self._parts)
         few = count <= style.MOST_VECTOR_POINTS
         scale = 0.5 if len(axes) == 3 else 1
-        sides = self._label_sides(label_mirror) if label_mirror else {}
         limits = self._gradient_limits()
-        fitted = self._points(
-            axes, scale * (size or _size(count)), sides.get(self), limits, in_legend
-        )
+        fitted = self._points(axes, scale * (size or _size(count)), labelled, limits, in_legend)
         marks: list[Mark] = [replace(mark, opacity=0.85 if few else 0.55) for mark in fitted]
         if extra := self.supplementary:
             # Larger, as an outline is fainter than a filled shape.
             larger = scale * (size or _size(len(extra.places))) + 1.5
-            opened = extra._points(axes, larger, sides.get(extra), limits, in_legend)
+            opened = extra._points(axes, larger, labelled, limits, in_legend)
             marks += [_opened(mark, fitted) for mark in opened]
             if in_legend:
                 marks.append(ColourKey("", {"Supplementary": style.INK}, is_open=True))
@@ -135,7 +132,7 @@ class Cloud:
         self,
         axes: tuple[int, ...],
         size: float,
-        sides: Ints | None,
+        labelled: bool,
         limits: tuple[float, float] | None,
         in_legend: bool,
     ) -> list[Points]:
@@ -151,22 +148,11 @@ class Cloud:
                 row_numbers=self.row_numbers[members],
                 detail=detail,
                 filled_cells=None if self.filled is None else self.filled[self.places[members]],
-                label_sides=None if sides is None else sides[members],
-                labels=None if sides is None else self._labels_of(members),
+                labels=self._labels_of(members) if labelled else None,
             )
             for group, name, members, colour, detail in self._series(limits, in_legend)
             if len(members)
         ]
-
-    def _label_sides(self, mirror: tuple[int, int]) -> dict["Cloud", Ints]:
-        """For the fitted rows and the supplementary ones, each where they are few enough."""
-        if not (
-            parts := [part for part in self._parts if 0 < len(part.places) <= style.MOST_LABELS]
-        ):
-            return {}
-        points = np.vstack([part.points for part in parts])
-        sides = _label_sides(points / (np.abs(points).max() or 1) * mirror)
-        return dict(zip(parts, np.split(sides, [len(parts[0].places)]), strict=False))
 
     def _gradient_limits(self) -> tuple[float, float] | None:
         """Fitted and supplementary rows must share one scale."""
@@ -179,7 +165,10 @@ class Cloud:
         return (float(values.min()), float(values.max())) if len(values) else None
 
     def _labels_of(self, members: Ints) -> list[str] | None:
-        return self.labels and [self.labels[i] for i in members.tolist()]
+        if self.total > style.MOST_LABELS:
+            return None
+        labels = self.labels or list(map(str, self.row_numbers.tolist()))
+        return [labels[i] for i in members.tolist()]
 
     def _series(self, limits: tuple[float, float] | None, in_legend: bool) -> list[_Series]:
         column = self.colour_column or ""
@@ -315,11 +304,3 @@ def _opened(mark: Points, fitted: list[Points]) -> Points:
     name = "" if any(other.name == mark.name for other in fitted) else mark.name
     detail = f"Supplementary. {mark.detail}" if mark.detail else "Supplementary"
     return replace(mark, colour=colour, name=name, detail=detail, is_open=True)
-
-
-def _label_sides(points: Floats) -> Ints:
-    """Each label goes on the side that faces away from the point's close neighbours."""
-    places = points[:, 0] + 1j * points[:, 1]
-    gaps = places[:, np.newaxis] - places
-    away = np.divide(gaps, np.abs(gaps) ** 3, out=np.zeros_like(gaps), where=np.abs(gaps) > 1e-12)
-    return np.asarray(np.round(np.angle(away.sum(axis=1)) / (np.pi / 4)).astype(int) % 8)

@@ -84,7 +84,7 @@ def moved_rows(study: Study, other: Study, moves: Moves, titles: tuple[str, str]
         Points(starts, style.ACCENT, 9, titles[0], names=names),
         Points(ends, style.SECOND, 9, titles[1], shape=1, names=names),
         # Rows that move far often start together, where ten labels would collide.
-        Callout((ends[0, 0], ends[0, 1]), names[0], (40, -16)),
+        Callout((ends[0, 0], ends[0, 1]), names[0]),
     ]
     panel = _panel(study, plane, marks, _shares(study, plane))
     return _of(other, Figure([panel], "The rows that moved most", _HEIGHT, cloud.caption, "above"))
@@ -163,10 +163,10 @@ def _features(study: Study, plane: Plane, caption: str) -> Figure:
 def _feature_marks(at: Floats, names: list[str], *, named: bool) -> list[Mark]:
     at = at if at.shape[1] > 1 else np.column_stack([at, np.zeros(len(at))])
     angles = np.linspace(0, 2 * np.pi, 91)
-    above = np.full(len(at), 2) if named and len(at) <= _MOST_NAMED_FEATURES else None
+    labels = names if named and len(at) <= _MOST_NAMED_FEATURES else None
     return [
         Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1),
-        Points(at, style.ACCENT, 7, names=names, label_sides=above),
+        Points(at, style.ACCENT, 7, names=names, labels=labels),
     ]
 
 

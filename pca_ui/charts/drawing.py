@@ -1,24 +1,33 @@
 """A Figure as Plotly draws it, on screen and in the report."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from pca_core.base.arrays import Floats
 from pca_ui.charts import style
 from pca_ui.charts.annotations import annotations_of
 from pca_ui.charts.figure import (
+    Arrow,
     Axis,
     ColourKey,
     Density,
     Figure,
     Guide,
+    Line,
+    Mark,
     Panel,
     Points,
+    Tag,
 )
 from pca_ui.charts.traces import Surface, plain, traces_of
 
 _CROWD = 2_000
+# The shares of x and y that are added at either end.
+_LABEL_MARGINS = (0.18, 0.06)
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 _DOUBT_STAMP = {
     **{"text": "In doubt", "font": {"color": style.ALERT, "size": 13}, "showarrow": False},
@@ -88,7 +97,30 @@ def _frame(panel: Panel) -> dict[str, Any]:
         camera = {"eye": {"x": 1.5, "y": -1.7, "z": 0.9}}
         return {"scene": titles | {"aspectmode": "data", "camera": camera}}
     equal = {"scaleanchor": "x"} if panel.equal_units else {}
-    return {"xaxis": _axis(panel.x), "yaxis": _axis(panel.y) | equal}
+    x, y = _with_room_for_labels(panel)
+    return {"xaxis": _axis(x), "yaxis": _axis(y) | equal}
+
+
+def _with_room_for_labels(panel: Panel) -> tuple[Axis, Axis]:
+    """Left to make that room by itself, Plotly would shrink a narrow plot to nothing."""
+    if not any(isinstance(mark, Arrow | Tag) for mark in panel.marks):
+        return panel.x, panel.y
+    drawn = np.vstack([np.zeros((1, 2)), *map(_places, panel.marks)])
+    margin = np.ptp(drawn, axis=0) * _LABEL_MARGINS
+    low, high = drawn.min(axis=0) - margin, drawn.max(axis=0) + margin
+    return replace(panel.x, limits=(low[0], high[0])), replace(panel.y, limits=(low[1], high[1]))
+
+
+def _places(mark: Mark) -> Floats:
+    """Points by two axes, which span the `mark`."""
+    match mark:
+        case Points() | Line():
+            return mark.at
+        case Arrow() | Tag():
+            return np.array([mark.tip])
+        case Density():
+            return np.column_stack([mark.x[[0, -1]], mark.y[[0, -1]]])
+    return np.empty((0, 2))
 
 
 def _grid(figure: Figure, ink: str) -> go.Figure:

@@ -65,9 +65,7 @@ class Points:
     detail: str = ""
     # On hover too: how many of each point's cells were filled.
     filled_cells: Ints | None = None
-    # Where set, each point is labelled on this side: eighths of a turn, from the right.
-    label_sides: Ints | None = None
-    # The labels, if they are not the names.
+    # Where set, each point is labelled.
     labels: Sequence[str] | None = None
     # Only the shape's outline is drawn.
     is_open: bool = False
@@ -95,6 +93,8 @@ class ShapeKey:
     levels: Sequence[str]
     # The places of the levels that are hidden in the legend.
     hidden: tuple[int, ...] = ()
+    # Each level's place in `style.SHAPES`, where a printed figure has others.
+    shapes: Sequence[int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,11 +160,10 @@ class Density:
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
-    """From the origin. Its label lies `offset` pixels to the right of, and below, its `tip`."""
+    """From the origin to its `tip`. Whoever draws it finds room for its label."""
 
     tip: tuple[float, float]
     label: str
-    offset: tuple[float, float] = (2, 0)
     colour: str = style.INK
     dashed: bool = False
 
@@ -175,7 +174,6 @@ class Tag:
 
     tip: tuple[float, float]
     label: str
-    offset: tuple[float, float] = (10, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,11 +189,10 @@ class Guide:
 
 @dataclass(frozen=True, eq=False)
 class Callout:
-    """`text` that points at `at` from `offset` pixels to the right and below."""
+    """`text` that points at `at`, from wherever there is room."""
 
     at: tuple[float, float]
     text: str
-    offset: tuple[float, float]
     bold: bool = False
 
 

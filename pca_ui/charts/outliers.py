@@ -29,7 +29,7 @@ def outlier_chart(
         marks.append(Guide("y", limits.q, f"{level} ({q_name})", style.ALERT))
     if examined is not None:
         x, y = _points(study, has_q)[examined]
-        marks.append(Callout((x, y), analysis.row_names(analysis.rows[[examined]])[0], (-30, -24)))
+        marks.append(Callout((x, y), analysis.row_names(analysis.rows[[examined]])[0]))
     if new:
         marks.append(new.mark()[0])
     upright = "Q: distance from the kept components" if has_q else "Row"

@@ -17,8 +17,6 @@ from pca_ui.charts.arrows import (
     arrows_to,
     biplot_arrows,
     biplot_stretch,
-    mirror_of,
-    with_labels_apart,
 )
 from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.feature_colours import feature_colours, legend_for
@@ -61,10 +59,10 @@ def projection(
     """
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
-    cloud, frame = _cloud(study, axes, most), _plane(analysis, axes, view, [])
+    cloud = _cloud(study, axes, most)
     showing = Showing(cloud, view)
     visible = showing.visible
-    marks = visible.marks(label_mirror=mirror_of(frame) if labels_all(study) else None)
+    marks = visible.marks(labelled=labels_all(study))
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         shown = plane_points(analysis, axes)[showing.rows]
@@ -74,6 +72,7 @@ def projection(
             marks.append(Points(picked[thin(picked, None, _MOST_OVER_DENSITY)], style.ALERT, 3.5))
         rows = ("fitted rows" if opened else "rows") + (" that show" if showing.hides_any else "")
         captions = [f"The density of all {len(shown):,} {rows}.", cloud.supplementary_caption]
+        captions += [] if selected is None else ["The points are selected rows."]
     else:
         rings, meaning = visible.rings(analysis.n_numbers)
         marks, captions = [*showing.with_hidden(marks), *rings], [cloud.caption, meaning]
@@ -92,9 +91,9 @@ def projection(
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
-    labels, meaning = chosen_labels(study, axes)
+    labels, meaning = chosen_labels(study, axes, showing.rows)
     marks, captions = [*marks, *labels], [*captions, meaning]
-    panel = with_labels_apart(_plane(analysis, axes, view, marks))
+    panel = _plane(analysis, axes, view, marks)
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
@@ -186,7 +185,7 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = with_labels_apart(_plane(analysis, axes, view, marks))
+    panel = _plane(analysis, axes, view, marks)
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 

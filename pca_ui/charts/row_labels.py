@@ -61,8 +61,7 @@ def chosen_labels(
         return [], ""
     at = scores[places] if len(axes) > 1 else np.column_stack([scores[places], rows[places] + 1])
     names = analysis.row_names(rows[places])
-    outwards = np.round(np.arctan2(at[:, 1], at[:, 0]) / (np.pi / 4)).astype(int) % 8
-    mark = Points(at, style.INK, 3, names=names, labels=names, label_sides=outwards)
+    mark = Points(at, style.INK, 3, names=names, labels=names)
     kind = "fitted row" if analysis.supplementary else "row"
     among = "" if len(fitted) == analysis.n_rows else ", of those that show"
     caption = f"Labels mark the {counted(len(extreme), kind)} farthest from the origin{among}"

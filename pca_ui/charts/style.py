@@ -20,6 +20,8 @@ SHAPES_3D = ("circle", "square", "diamond", "cross", "circle-open", "square-open
 ACCENT, SECOND, ALERT = COLOURS[0], COLOURS[1], COLOURS[4]
 # Where a colour stands for a value, blue lies below zero and orange above.
 NEGATIVE, POSITIVE = ACCENT, ALERT
+# On paper the first colours lie further apart in lightness, so that a grey copy keeps them.
+IN_PRINT = {ACCENT: "#14548c", SECOND: "#f2b134", COLOURS[3]: "#e9b5d3", ALERT: "#b84a00"}
 SUPPLEMENTARY = "#c040c0"
 INK = "#7d8590"
 FAINT = "rgba(140, 148, 160, 0.45)"

@@ -85,17 +85,12 @@ def _bars(
 def _running_sum(study: Study, count: int) -> list[Mark]:
     kept, cumulative = study.kept, study.analysis.cumulative_ratio.to_numpy()[:count]
     at, reached = np.column_stack([np.arange(1, count + 1), cumulative]), cumulative[kept - 1]
-    dotted, side = count <= _FEWEST_BARS, 40 if kept < 0.6 * count else -40
+    dotted = count <= _FEWEST_BARS
     return [
         Line(at, style.SECOND, "Cumulative", dotted_with_points=dotted, hover_format=".2%"),
         *([] if study.view.target is None else [Guide("y", study.view.target, dash="dot")]),
         Line(np.array([[kept, 0], [kept, reached]]), style.INK, dash="dot", width=1),
-        Callout(
-            (kept, reached),
-            f"{kept} kept: {reached:.2%}",
-            (side, 40 if reached > 0.3 else -40),
-            True,
-        ),
+        Callout((kept, reached), f"{kept} kept: {reached:.2%}", bold=True),
     ]
 
 
@@ -103,12 +98,11 @@ def error_curve(analysis: Analysis, validation: CrossValidation) -> Figure:
     """The error of prediction against the number of components, from none."""
     errors, count = validation.errors, validation.components
     at = np.column_stack([np.arange(len(errors)), errors])
-    side = 70 if count < 0.8 * len(errors) - 1 else -70
     label = f"{count} suggested: {errors[count]:.1%}"
     marks: list[Mark] = [
         Guide("y", 1, dash="dot"),
         Line(at, style.ACCENT, "Error", dotted_with_points=True, hover_format=".1%"),
-        Callout((count, errors[count]), label, (side, 40 if errors[count] > 0.2 else -40), True),
+        Callout((count, errors[count]), label, bold=True),
     ]
     ticks = "" if len(errors) <= _MOST_NAMED_TICKS else None
     x = Axis("Number of components", limits=(-0.4, len(errors) - 0.6), tick_prefix=ticks)

@@ -1,4 +1,4 @@
-"""Read the command line, and run `fit` or `project`."""
+"""Read the command line, and run one of its commands."""
 
 import argparse
 import io
@@ -11,6 +11,7 @@ import pca_core as pc
 from pca_core.base.version import VERSION
 from pca_core.exporting.further.catalogue import NAMES
 from pca_core.suggesting.practice import PRACTICES
+from pca_ui.command.figure import describe_figure
 from pca_ui.command.fit import fit
 from pca_ui.command.flags import add_preparing_flags, add_reading_flags, further_result
 from pca_ui.command.printing import send_output
@@ -61,6 +62,8 @@ def _parser() -> argparse.ArgumentParser:
     _describe_fit(commands.add_parser("fit", help="analyse a file", **_ONLY_GIVEN_FLAGS))
     scoring = "score new rows with a saved analysis"
     _describe_project(commands.add_parser("project", help=scoring, **_ONLY_GIVEN_FLAGS))
+    drawing = "make a figure for print from a saved analysis"
+    describe_figure(commands.add_parser("figure", help=drawing, **_ONLY_GIVEN_FLAGS))
     return parser
 
 

@@ -64,7 +64,6 @@ def tables(study: Study) -> None:
         st.caption("A matrix has no rows, so there are no scores.")
     elif "reconstruction" not in sheets:
         st.caption("There is no reconstruction, because one of the steps cannot be undone.")
-    st.caption("For a figure, press SVG or PNG under any chart.")
 
 
 def report(study: Study) -> None:

@@ -11,7 +11,7 @@ from pca_ui import figures
 from pca_ui.charts import style as looks
 from pca_ui.charts.catalogue import CHARTS
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.printing.page import legend_entries
+from pca_ui.charts.printing.restyling import legend_entries, own_texts
 from pca_ui.panels import session
 from pca_ui.state.figure_style import WIDTHS, FigureStyle, GroupStyle, LegendPlace
 from pca_ui.state.study import Study
@@ -27,11 +27,11 @@ def controls(study: Study, charts: figures.Charts) -> None:
         key = st.selectbox("Panel", charts, format_func=lambda name: CHARTS[name].title)
     figure = charts[key]
     st.text_input("Title", **_chart_field(study, key, "title"))
-    with st.expander("Axes, legend and points", key="figure_text"):
+    with st.expander("Axes, legend and points", key="printed_texts"):
         _text_controls(study, key, figure)
         _frame_controls(study, key, figure)
     if groups := _groups(style, figure):
-        with st.expander("Groups", key="figure_groups"):
+        with st.expander("Groups", key="printed_groups"):
             for place in range(len(groups)):
                 _group_controls(groups, place)
     with st.container():
@@ -81,7 +81,7 @@ def _size_controls(study: Study, *, several: bool) -> None:
         ),
     )
     number: dict[str, Any] = {"format": "%g", "step": 1.0}
-    automatic = number | {"value": None, "placeholder": "Automatic"}
+    automatic: dict[str, Any] = number | {"value": None, "placeholder": "Automatic"}
     first, second, third = st.columns(3, gap="xsmall")
     first.number_input("Width (mm)", 40.0, 500.0, **number, **page_field(study, field))
     second.number_input("Height (mm)", 25.0, 500.0, **automatic, **page_field(study, "height_mm"))
@@ -93,7 +93,7 @@ def _size_controls(study: Study, *, several: bool) -> None:
 
 def _text_controls(study: Study, key: str, figure: Figure) -> None:
     chart = figures.style_in_force(study.view.figure_style, key, figure)
-    for field, own in figures.own_texts(figure).items():
+    for field, own in own_texts(figure).items():
         if field == "legend_title" and figure.legend == "none":
             continue
         given = getattr(chart, field)
@@ -151,9 +151,9 @@ def _group_controls(groups: list[GroupStyle], place: int) -> None:
 
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        st.color_picker(
-            f"Colour {place + 1}", width="content", **hidden, **field("colour", group.colour)
-        )
+        if group.colour:
+            state = field("colour", group.colour)
+            st.color_picker(f"Colour {place + 1}", width="content", **hidden, **state)
         label = group.name if group.label is None else group.label
         st.text_input(f"Name {place + 1}", **hidden, **field("label", label))
         if group.shape is not None:

@@ -10,13 +10,12 @@ import pca_core as pc
 from pca_ui import figures
 from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.figure import Figure
+from pca_ui.charts.printing.page import MM_PER_INCH, check_size
 from pca_ui.panels import figure_controls, session, text
-from pca_ui.state.figure_style import MOST_PANELS, FigureStyle, Format
+from pca_ui.state.figure_style import BITMAPS, MOST_PANELS, FigureStyle, Format
 from pca_ui.state.study import Study
 
 _PREVIEW_PIXELS = 1400
-_MM_PER_INCH = 25.4
-_BITMAPS = ("png", "tiff")
 
 
 @st.fragment
@@ -74,12 +73,13 @@ def _editor(study: Study, shown: Study | None, charts: figures.Charts, name: str
     with controls:
         figure_controls.controls(study, charts)
     with preview:
-        dpi = min(max(round(_PREVIEW_PIXELS / style.width_mm * _MM_PER_INCH), 72), 600)
+        dpi = min(max(round(_PREVIEW_PIXELS / style.width_mm * MM_PER_INCH), 72), 600)
         try:
             with st.empty(), st.spinner("Printing…"):
                 page = figures.printed(
                     charts, style.replace(format="png", dpi=dpi), in_doubt=in_doubt
                 )
+            check_size(style, page.height_mm)
         except pc.DataError as error:
             st.error(text.markdown(str(error)), icon=":material/error:")
             _format_controls(study)
@@ -112,7 +112,7 @@ def _format_controls(study: Study) -> None:
         required=True,
         **figure_controls.page_field(study, "format"),
     )
-    if study.view.figure_style.format in _BITMAPS:
+    if study.view.figure_style.format in BITMAPS:
         st.number_input(
             "dpi", 72, 1200, step=50, width=130, **figure_controls.page_field(study, "dpi")
         )

@@ -14,7 +14,7 @@ from pca_core.interpreting.resampling import Progress
 from pca_ui.charts import style
 from pca_ui.charts.drawing import draw
 from pca_ui.charts.figure import Figure
-from pca_ui.panels import session
+from pca_ui.panels import figure_maker, session
 from pca_ui.panels.text import markdown
 from pca_ui.server.internals import release_upload
 from pca_ui.state.desk import Desk
@@ -23,11 +23,8 @@ from pca_ui.state.study import Study
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
 T = TypeVar("T")
-# static/app.html makes these work.
-_SAVE_BUTTONS = (
-    '<div class="save-figure">Save as <button data-format="svg">SVG</button>'
-    '<button data-format="png">PNG</button></div>'
-)
+# static/app.html makes it work.
+_SAVE_PICTURE = '<div class="save-figure"><button>Save as PNG</button></div>'
 
 
 def lead(sentence: str) -> None:
@@ -99,7 +96,10 @@ def chart(
     config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
     with st.container(gap=None, key=f"figure_{key}"):
         st.plotly_chart(drawn, key=key, config=config, alt=figure.alt, **selection)
-        st.html(_SAVE_BUTTONS)
+        if figure.panels[0].z is None:
+            figure_maker.button(figure, key, of)
+        else:
+            st.html(_SAVE_PICTURE)
 
 
 def captioned_chart(build: Callable[[], Figure], key: str) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field
 from pca_core.base.settings import Settings
 
 Format = Literal["pdf", "svg", "png", "tiff"]
+BITMAPS = ("png", "tiff")
 LegendPlace = Literal["auto", "right", "above", "below", "inside", "none"]
 # In millimetres.
 WIDTHS = {"One column": 89.0, "Two columns": 183.0, "A slide": 254.0}

@@ -91,11 +91,16 @@ def _as_described_in(saved: Saved, dataset: Dataset) -> Dataset:
     return dataset.described(FeatureSheet.stored(information))
 
 
-def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
+def view_of(saved: Saved) -> View:
+    """The look that `saved` had in the app, less any field that this release does not know."""
     known = {
         name: value for name, value in saved.view.items() if name in (*View.model_fields, *FLIPS)
     }
-    study = Study.of(dataset, analysis, View(components=saved.components).replace(**known))
+    return View(components=saved.components).replace(**known)
+
+
+def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
+    study = Study.of(dataset, analysis, view_of(saved))
     if (label := saved.model.recipe.label) == analysis.recipe.label:
         return study
     return replace(

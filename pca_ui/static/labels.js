@@ -70,14 +70,12 @@ window.labelWatcher ??= (() => {
   function sceneOf(plot) {
     const { xaxis, yaxis, annotations } = plot._fullLayout;
     const pixel = (x, y) => [xaxis.l2p(x), yaxis.l2p(y)];
-    const origin = pixel(0, 0), labels = [], absent = [], shafts = [];
-    const hidden = plot.data.filter((trace) => trace.visible === "legendonly");
+    const origin = pixel(0, 0), labels = [], shafts = [];
     annotations.forEach((note, index) => {
-      const [kind, group] = (note.name ?? "").split(":"), tip = pixel(note.x, note.y);
+      const kind = note.name, tip = pixel(note.x, note.y);
       if (kind === "shaft") shafts.push(tip);
       const text = REACH[kind] && plot.querySelector(`.annotation[data-index="${index}"] text`);
       if (!text) return;
-      if (hidden.some((trace) => trace.legendgroup === `colour ${group}`)) return absent.push({ index });
       const { width, height } = text.getBBox();
       const outward = kind === "callout" ? Math.PI / 4 : Math.atan2(tip[1] - origin[1], tip[0] - origin[0]);
       const label = { index, kind, tip, outward, width: width + 4, height: height + 2 };
@@ -88,7 +86,7 @@ window.labelWatcher ??= (() => {
       .flatMap((trace) => Array.from(trace.x, (x, i) => pixel(x, trace.y[i])));
     const every = Math.ceil(points.length / MOST_AVOIDED);
     const size = { width: xaxis._length, height: yaxis._length };
-    return { ...size, origin, labels, absent, shafts, points: points.filter((_, i) => i % every === 0) };
+    return { ...size, origin, labels, shafts, points: points.filter((_, i) => i % every === 0) };
   }
 
   function changesFor(plot) {
@@ -102,7 +100,7 @@ window.labelWatcher ??= (() => {
       unplaced = arrange(scene);
     }
     const text = `No room for ${unplaced} label${unplaced === 1 ? "" : "s"}: zoom in`;
-    const looks = [...scene.labels, ...scene.absent].map(({ index, spot }) => [index, spot?.look ?? { opacity: 0 }]);
+    const looks = scene.labels.map(({ index, spot }) => [index, spot?.look ?? { opacity: 0 }]);
     looks.push([count, unplaced ? { visible: true, text } : { visible: false }]);
     return Object.fromEntries(
       looks.flatMap(([index, look]) =>

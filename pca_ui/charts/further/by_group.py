@@ -46,6 +46,8 @@ def box_plots(finding: BoxFinding) -> Figure:
                 np.column_stack([place + sideways[inside], values[drawn[inside]]]),
                 colour,
                 7 if few else 4,
+                name=groups.levels[code],
+                group=code,
                 opacity=0.8 if few else 0.5,
                 names=names,
                 row_numbers=rows + 1,
