@@ -1,4 +1,4 @@
-"""Was my file read correctly?"""
+"""What does my table look like, and was it read correctly?"""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +13,8 @@ from pca_ui.panels import (
     columns,
     feature_sheet,
     loading,
+    navigation,
+    picture_reading,
     reading,
     sample_sheet,
     session,
@@ -20,20 +22,19 @@ from pca_ui.panels import (
     suggestions,
     widgets,
 )
-from pca_ui.server.locations import page_script
 from pca_ui.state.pending import Rejected
 
 study = session.study()
 dataset, frame = study.dataset, study.dataset.frame
 numeric = len(numeric_names(frame))
 missing = study.dataset.memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
+loading.sources(study)
 widgets.lead(
     f"{quoted(dataset.name)} has {counted(len(frame), 'row')} and "
     f"{counted(frame.shape[1], 'column')} ({numeric:,} numeric, {frame.shape[1] - numeric:,} "
     f"text), with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
     + (DEMOS[dataset.demo][1] if dataset.demo else "")
 )
-loading.sources(study)
 if isinstance(pending := session.pending(), Rejected):
     loading.rejected_file(study, pending)
     st.stop()
@@ -71,12 +72,17 @@ if source := dataset.source:
     panels["Reading options"] = partial(reading.source_controls, source, dataset.unjoined, study)
 panels["More information"] = information
 
-details, picture = st.columns([3, 2], gap="medium")
-with details:
-    widgets.tabs("data", panels)
-with picture:
+with st.container():
     suggestions.warnings(study)
-    widgets.captioned_chart(partial(first_look, session.study_with_result()), "first_look")
-    st.page_link(
-        page_script("prepare"), label="Next: check what goes in", icon=":material/arrow_forward:"
-    )
+    if study.has_result:
+        picture, words = st.columns([3, 2], gap="medium")
+        with picture:
+            widgets.captioned_chart(partial(first_look, study, 470, with_ends=True), "first_look")
+        with words, st.container(key="reading"):
+            picture_reading.first_reading(study)
+            if not study.recipe.matrix:
+                navigation.link("projection", "Explore this picture")
+    else:
+        session.no_result(study)
+        navigation.link("prepare", "Go to Prepare")
+widgets.tabs("data", panels)

@@ -17,8 +17,8 @@ with st.container(gap=None):
         )
     widgets.lead(f"{picture_sentence(analysis, axes)} {link}")
 
-views = {"2D": plane.plane}
+views = {"2D": plane.plane, "In words": structure.in_words}
 if analysis.rank >= 3:
     views |= {"3D": structure.space, "Pairs": structure.pairs}
-views |= {"Other columns": structure.other_columns, "In words": structure.in_words}
+views["Other columns"] = structure.other_columns
 widgets.tabs("projection", {name: partial(view, study) for name, view in views.items()})

@@ -6,8 +6,8 @@ import pandas as pd
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.interpreting.ends import ends_sentence
 from pca_core.interpreting.ranking import Ranking
-from pca_core.interpreting.summary import ends_sentence
 
 # A group is uneven when its share is off by more than this part of an even one.
 _UNEVEN = 0.1

@@ -50,6 +50,12 @@ def chance(model: Model) -> str:
 def feature_labels(model: Model) -> list[str]:
     """For a sentence, each feature's name. An indicator's says its column and its level."""
     labels = list(map(quoted, model.features))
+    for place, column in enumerate(model.encoder.numbers):
+        # "High A1" would say the opposite of a reversed item, and too much of a difference.
+        if column in model.recipe.reversed_items:
+            labels[place] += " (reversed)"
+        if model.recipe.differences != "none":
+            labels[place] = f"changes in {labels[place]}"
     for category, span in zip(model.categories, model.category_spans, strict=True):
         levels = category.levels[len(category.levels) - (span.stop - span.start) :]
         labels[span] = [f"{quoted(category.column)} = {quoted(level)}" for level in levels]

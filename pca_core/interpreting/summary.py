@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from pca_core.base.arrays import Ints
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.associations import find_associations
 from pca_core.interpreting.cross_validation import CrossValidation
+from pca_core.interpreting.ends import ends_sentence
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.interpreting.outlier_sentences import far_rows_caution
 from pca_core.interpreting.parallel import ParallelAnalysis
 from pca_core.interpreting.rotation_sentences import rotation_summary
-from pca_core.interpreting.sentences import close_components, feature_labels
+from pca_core.interpreting.sentences import close_components
 from pca_core.interpreting.weighted import worth_sentence
 from pca_core.preparing.suggest import made_from_the_data
 
@@ -103,33 +101,6 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
         return f"{quoted(column)} does not clearly follow these axes."
     parts = joined(f"{value:.1%} of {name}" for name, value in found.items())
     return f"{quoted(column)} accounts for {parts}."
-
-
-def ends_sentence(analysis: Analysis, component: int) -> str:
-    """The features that weigh most at each end."""
-    components, labels = analysis.components, feature_labels(analysis)
-    weights = components.pattern([component])[:, 0]
-    # Where components correlate, a feature's weight can point against its correlation.
-    weights[weights * components.loadings([component])[:, 0] < 0] = 0
-    size = np.abs(weights)
-    order = np.argsort(-size, kind="stable")[: np.count_nonzero(size >= 0.6 * size.max())]
-
-    def ends(features: Ints, up: str, down: str) -> list[str]:
-        sides = {up: features[weights[features] > 0], down: features[weights[features] < 0]}
-        return [
-            f"{word} {joined((labels[i] for i in side), 4)}"
-            for word, side in sides.items()
-            if len(side)
-        ]
-
-    numbers = ends(order[order < analysis.n_numbers], "high", "low")
-    parts = [f"have {', with '.join(numbers)}"] if numbers else []
-    parts += ends(order[order >= analysis.n_numbers], "more often have", "less often have")
-    share = components.shares[component]
-    return (
-        f"{analysis.components.mention(component)} ({share:.1%}): rows at its positive end "
-        f"{', and '.join(parts)}; those at its negative end, the reverse."
-    )
 
 
 def _described(analysis: Analysis, component: int, links: list[str]) -> str:

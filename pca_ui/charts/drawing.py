@@ -141,7 +141,7 @@ def _grid(figure: Figure, ink: str) -> go.Figure:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    drawn: dict[str, Any] = {"title": {"text": plain(axis.title)}, "automargin": True}
+    drawn: dict[str, Any] = {"title": {"text": _title(axis)}, "automargin": True}
     if axis.limits:
         drawn["range"] = axis.limits[::-1] if axis.reversed else axis.limits
     else:
@@ -162,6 +162,14 @@ def _axis(axis: Axis) -> dict[str, Any]:
         (axis.of_dates, {"type": "date"}),
     )
     return drawn | {key: value for on, settings in options if on for key, value in settings.items()}
+
+
+def _title(axis: Axis) -> str:
+    if axis.ends is None:
+        return plain(axis.title)
+    first, last = map(plain, axis.ends[::-1] if axis.reversed else axis.ends)
+    ends = f"← {first}\N{EM SPACE}\N{EM SPACE}{last} →"
+    return f'{plain(axis.title)}<br><span style="font-size:0.85em">{ends}</span>'
 
 
 def _add_guide(drawn: go.Figure, guide: Guide, place: dict[str, int]) -> None:

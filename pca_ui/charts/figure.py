@@ -31,6 +31,8 @@ class Axis:
     hides_names: bool = False
     # For an x axis: its values are seconds since 1970.
     of_dates: bool = False
+    # What low values and high ones mean. It is for the screen, and is not printed.
+    ends: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ import numpy as np
 import pca_core as pc
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.model import Model
+from pca_core.interpreting.ends import axis_ends
 from pca_core.interpreting.grouping import density, thin
 from pca_core.interpreting.outlines import outline_groups, shrinkage
 from pca_core.interpreting.sentences import unweighted_note
@@ -93,7 +94,7 @@ def projection(
             marks, captions = [*marks, *layer], [*captions, caption]
     labels, meaning = chosen_labels(study, axes, showing.rows)
     marks, captions = [*marks, *labels], [*captions, meaning]
-    panel = _plane(analysis, axes, view, marks)
+    panel = _with_ends(_plane(analysis, axes, view, marks), analysis, axes)
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
@@ -112,14 +113,17 @@ def plane_of(study: Study, marks: Sequence[Mark]) -> Panel:
     return _plane(study.analysis, study.view.axes(study.analysis), study.view, marks)
 
 
-def first_look(study: Study, height: int = _SMALL) -> Figure:
+def first_look(study: Study, height: int = _SMALL, *, with_ends: bool = False) -> Figure:
     """The first picture of a result. A matrix has no rows, so it shows the features."""
     if study.recipe.matrix:
         caption = (
             "A matrix has no scores. These are the variables' correlations with the components."
         )
         return replace(circle(study, height), caption=caption)
-    return small_projection(study, "The rows on the first two components")
+    figure = small_projection(study, "The rows on the first two components")
+    (panel,), axes = figure.panels, View().axes(study.analysis)
+    panel = _with_ends(panel, study.analysis, axes) if with_ends else panel
+    return replace(figure, panels=[panel], height=height)
 
 
 def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Figure:
@@ -219,6 +223,11 @@ def _plane(model: Model, axes: tuple[int, ...], view: View, marks: Sequence[Mark
     return Panel(
         marks, x, _axis(model, axes[1], flipped=axes[1] in view.mirrored), equal_units=True
     )
+
+
+def _with_ends(panel: Panel, model: Model, axes: tuple[int, ...]) -> Panel:
+    x, *y = (axis_ends(model, axis) for axis in axes)
+    return replace(panel, x=replace(panel.x, ends=x), y=replace(panel.y, ends=y[0] if y else None))
 
 
 def _figure_of(cloud: Cloud, panels: list[Panel], alt: str, height: int) -> Figure:

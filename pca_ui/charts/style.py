@@ -41,7 +41,7 @@ HEAT = [
     (1, "rgba(222,84,10,1)"),
 ]
 STRENGTH = [(0, "rgba(226,110,20,0.04)"), DIVERGING[-1]]
-HEIGHT = 540
+HEIGHT = 520
 # Text on a light page, and on a dark one.
 DARK_TEXT, LIGHT_TEXT = "#1f232b", "#f0f2f6"
 # A browser handles this many points with ease, and a lasso round them stays a small message.

@@ -11,6 +11,7 @@ from pca_ui.charts.projection import projection, showing_in_plane
 from pca_ui.charts.style import MOST_POINTS, MOST_VECTOR_POINTS
 from pca_ui.charts.supplementary import shows_centres, supplementary_kinds
 from pca_ui.panels import exclusions, scores, session, watching, widgets
+from pca_ui.panels.picture_reading import axis_reading
 from pca_ui.panels.row_labels import label_controls
 from pca_ui.state.study import Study
 
@@ -39,6 +40,7 @@ def plane(study: Study) -> None:
         )
     with picture:
         _picture(study)
+        _axis_readings(study)
         exclusions.exclusion_controls(study)
         exclusions.supplementary_row_controls(study)
 
@@ -73,6 +75,13 @@ def _picture(study: Study) -> None:
         exclusions.selected_rows(study, selected)
         widgets.caption(caption)
     watching.show_all_button(showing)
+
+
+def _axis_readings(study: Study) -> None:
+    axes = study.view.axes(study.analysis)
+    for place, (axis, column) in enumerate(zip(axes, st.columns(2, gap="medium"), strict=False)):
+        with column:
+            axis_reading(study, axis, place, mirrored=axis in study.view.mirrored)
 
 
 def _layer_controls(study: Study) -> None:

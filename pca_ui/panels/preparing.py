@@ -1,7 +1,6 @@
 """What comes out of the steps: the projection, and the numbers that are decomposed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -25,9 +24,8 @@ def outcome(study: Study) -> None:
     """The projection, any cautions, and tabs of which only some tables have the first."""
     analysis = study.analysis
     if analysis.rank > 1 or not study.recipe.matrix:
-        widgets.captioned_chart(
-            lambda: replace(first_look(study), height=_PROJECTION_HEIGHT), "prepared_projection"
-        )
+        picture = partial(first_look, study, _PROJECTION_HEIGHT)
+        widgets.captioned_chart(picture, "prepared_projection")
     with st.container():
         widgets.cautions(analysis.notes)
     tabs: dict[str, Callable[[], object]] = {}

@@ -8,10 +8,10 @@ import pca_core as pc
 from pca_core.base.columns import unique_names
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import variables_table
+from pca_core.interpreting.ends import ends_sentence
 from pca_core.interpreting.feature_order import FeatureOrder, feature_order
 from pca_core.interpreting.rotation import in_blocks
 from pca_core.interpreting.stability import MOST_COMPONENTS
-from pca_core.interpreting.summary import ends_sentence
 from pca_core.interpreting.variables import Variables, leading
 from pca_ui.charts import features, projection
 from pca_ui.charts.feature_colours import feature_colours

@@ -166,10 +166,18 @@ class Visitor:
             self.page.locator(f".st-key-download_{key.replace('.', '-')} button").last.click()
         return Path(started.value.path())
 
+    def make_figure(self, key):
+        self.page.locator(f".st-key-make_{key} button").click()
+        self.page.locator("img.printed").wait_for()
+        return self.settle()
+
     def save_figure(self, key, format):
-        with self.page.expect_download() as started:
-            self.page.locator(f".st-key-figure_{key} [data-format={format}]").click()
-        return Path(started.value.path())
+        self.make_figure(key).page.get_by_role("dialog").get_by_text(
+            format.upper(), exact=True
+        ).click()
+        file = self.settle().download("figure")
+        self.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+        return file
 
     def chart(self, key):
         return self.page.locator(f".st-key-{key} .js-plotly-plot")

@@ -6,7 +6,7 @@ import pca_core as pc
 from benchmarks.calibration.counts import CLAIMS
 from benchmarks.calibration.simulated import planted, skewed
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.interpreting.summary import ends_sentence
+from pca_core.interpreting.ends import ends_sentence
 from tests.helpers import wine
 
 
