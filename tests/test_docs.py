@@ -34,6 +34,14 @@ def test_the_librarys_examples(tmp_path, monkeypatch):
             assert main(arguments) == 0
 
 
+def test_the_figures_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/figures.md").read_text(encoding="utf-8")
+    exec(blocks(page, "python"), {})
+    assert main(shlex.split(blocks(page, "sh"))[1:]) == 0
+    assert {"scores.pdf", "both.png", "figure.svg"} <= {path.name for path in tmp_path.iterdir()}
+
+
 def test_every_public_name_is_documented():
     assert [name for name in pc.__all__ if name not in LIBRARY] == []
 

@@ -141,16 +141,23 @@ def space(study: Study) -> Figure:
     axes = study.view.axes(study.analysis, 3)
     cloud = _cloud(study, axes, _MOST_POINTS_IN_SPACE)
     x, y, z = (_axis(study.analysis, axis) for axis in axes)
-    panel = Panel(cloud.marks((0, 1, 2)), x, y, z)
+    showing = Showing(cloud, study.view)
+    panel = Panel(showing.with_hidden(showing.visible.marks((0, 1, 2)), (0, 1, 2)), x, y, z)
     share = study.analysis.components.share_of(axes)
     figure = _figure_of(cloud, [panel], "The scores in three dimensions", 600)
-    return replace(figure, caption=f"These three keep {share:.1%}. Drag to turn. {cloud.caption}")
+    said = (f"These three keep {share:.1%}. Drag to turn.", showing.caption, cloud.caption)
+    return replace(figure, caption=" ".join(filter(None, said)))
 
 
 def pairs(study: Study) -> Figure:
     """Every pair of the kept components, below the diagonal."""
     count = min(max(study.kept, 3), MOST_PAIRED)
     cloud = _cloud(study, tuple(range(count)), _MOST_POINTS_IN_PAIRS)
+    showing = Showing(cloud, study.view)
+
+    def marks(x: int, y: int) -> list[Mark]:
+        visible = showing.visible.marks((x, y), in_legend=y == 1, size=4)
+        return showing.with_hidden(visible) if y == 1 else visible
 
     def axis(component: int, *, outer: bool) -> Axis:
         titled = _axis(study.analysis, component)
@@ -158,7 +165,7 @@ def pairs(study: Study) -> Figure:
 
     panels = [
         Panel(
-            cloud.marks((x, y), in_legend=y == 1, size=4),
+            marks(x, y),
             axis(x, outer=y == count - 1),
             axis(y, outer=x == 0),
             cell=(y - 1, x),
@@ -166,7 +173,8 @@ def pairs(study: Study) -> Figure:
         for y in range(1, count)
         for x in range(y)
     ]
-    return _figure_of(cloud, panels, "Every pair of the leading components", 620)
+    figure = _figure_of(cloud, panels, "Every pair of the leading components", 620)
+    return replace(figure, caption=f"{showing.caption} {cloud.caption}".strip())
 
 
 def circle(study: Study, height: int = 600) -> Figure:

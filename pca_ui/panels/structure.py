@@ -1,5 +1,6 @@
 """The projection's other views: more dimensions, other columns, and words."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -13,7 +14,9 @@ from pca_core.interpreting.sentences import weights_note
 from pca_core.preparing.suggest import made_from_the_data
 from pca_ui.charts import projection
 from pca_ui.charts.features import association_map
-from pca_ui.panels import scores, widgets
+from pca_ui.charts.figure import Figure
+from pca_ui.charts.style import MOST_VECTOR_POINTS
+from pca_ui.panels import scores, watching, widgets
 from pca_ui.state.results import PARALLEL, VALIDATION
 from pca_ui.state.study import Study
 
@@ -26,7 +29,7 @@ def space(study: Study) -> None:
         scores.axis_controls(study, 3)
         scores.colour_controls(study)
     with picture:
-        widgets.captioned_chart(partial(projection.space, study), "space")
+        _with_legend(study, projection.space, "space")
 
 
 def pairs(study: Study) -> None:
@@ -35,7 +38,15 @@ def pairs(study: Study) -> None:
         scores.colour_controls(study)
         st.caption(f"The kept components: at least 3, at most {projection.MOST_PAIRED}.")
     with picture:
-        widgets.captioned_chart(partial(projection.pairs, study), "pairs")
+        _with_legend(study, projection.pairs, "pairs")
+
+
+def _with_legend(study: Study, build: Callable[[Study], Figure], key: str) -> None:
+    """Its legend hides the same groups as that of the plane."""
+    widgets.captioned_chart(partial(build, study), key)
+    showing = projection.showing_in_plane(study, MOST_VECTOR_POINTS)
+    watching.watch(key, showing)
+    watching.show_all_button(showing)
 
 
 def other_columns(study: Study) -> None:

@@ -70,10 +70,10 @@ def running_server(command=None, cwd=ROOT, env=None, port=None, **process_option
 class Visitor:
     """One browser context: its own cookies, like a separate person."""
 
-    def __init__(self, browser, address, width=1440, height=900, scheme="light"):
+    def __init__(self, browser, address, width=1440, height=900, scheme="light", **context):
         self.address = address
         self.context = browser.new_context(
-            viewport={"width": width, "height": height}, color_scheme=scheme
+            viewport={"width": width, "height": height}, color_scheme=scheme, **context
         )
         self._use(self.context.new_page())
 

@@ -1,9 +1,14 @@
-import numpy as np
+import re
+import shutil
+from pathlib import Path
+
 import pandas as pd
 from numpy.testing import assert_allclose
+from PIL import Image
 from playwright.sync_api import expect
 
 import pca_core as pc
+from pca_ui.panels.navigation import PAGES
 from tests.browser.driver import Visitor, running_server
 from tests.helpers import HOSTILE, correlated, hostile_table, mixed
 
@@ -89,18 +94,27 @@ def test_users_text_is_literal_on_every_page_and_in_the_report(visitor, tmp_path
     check()
 
 
-def test_a_chart_saves_as_vectors_and_as_a_large_picture(visitor):
-    visitor.open("projection")
+def test_a_figure_is_styled_kept_and_saved(visitor):
+    visitor.open("projection").make_figure("projection").type("Title", "Three cultivars")
+    visitor.type("Width (mm)", 127).open("projection")
     svg = visitor.save_figure("projection", "svg").read_text()
-    assert svg.count('<path class="point') == 178
-    assert "PC1 (36.2%)" in svg
-    width = np.frombuffer(visitor.save_figure("projection", "png").read_bytes()[16:20], ">u4")
-    assert width > 2500
+    assert 'width="360pt"' in svg
+    assert ">Three cultivars<" in svg
+    assert Image.open(visitor.save_figure("projection", "png")).width == 3000
 
 
-def test_no_page_asks_another_host_for_anything(visitor, address):
+def test_neither_a_page_nor_the_report_asks_another_host_for_anything(visitor, address, tmp_path):
     asked = []
-    visitor.page.on("request", lambda request: asked.append(request.url))
-    visitor.open().go("Projection").go("Method")
-    icons = visitor.page.locator("link[rel*=icon]").evaluate_all("all => all.map(x => x.href)")
-    assert [url for url in asked + icons if not url.startswith((address, "data:", "blob:"))] == []
+    visitor.context.on("request", lambda request: asked.append(request.url))
+    visitor.open()
+    for name in PAGES:
+        visitor.go(name.title())
+    asked += visitor.page.locator("link[rel*=icon]").evaluate_all("all => all.map(x => x.href)")
+    report = visitor.go("Export").tab("Report and methods").download("report.html")
+    visitor.page.goto(Path(shutil.copy(report, tmp_path / "report.html")).as_uri())
+    tools = visitor.page.locator(".modebar-btn")
+    expect(tools.first).to_be_attached()
+    assert not re.search(
+        "share|cloud", str(tools.evaluate_all("x => x.map(y => y.dataset.title)")), re.I
+    )
+    assert [url for url in asked if not url.startswith((address, "data:", "blob:", "file:"))] == []

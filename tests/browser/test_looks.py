@@ -1,0 +1,96 @@
+"""What only a browser shows: labels, themes, a phone, and the first screen."""
+
+import re
+from itertools import combinations
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, Visitor
+from tests.helpers import correlated
+
+_BOXES = """plot => [...plot.querySelectorAll('.annotation')]
+    .filter(note => note.style.opacity !== '0' && note.textContent)
+    .map(note => note.querySelector('text').getBoundingClientRect().toJSON())"""
+
+
+def labels_apart(visitor, chart):
+    """How many labels show. They lie inside the chart, and not on each other."""
+    boxes, frame = (
+        visitor.settle().chart(chart).evaluate(_BOXES),
+        visitor.chart(chart).bounding_box(),
+    )
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        assert min(across, min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])) < 1
+    assert all(frame["x"] <= x["left"] < x["right"] <= frame["x"] + frame["width"] for x in boxes)
+    return len(boxes)
+
+
+def test_the_first_screen_explains_itself_and_leads_on(visitor):
+    visitor.open().sees("principal component analysis").sees("Each dot is one wine")
+    expect(visitor.chart("first_look")).to_contain_text("high flavanoids →")
+    expect(visitor.main.get_by_text("Explore this picture")).to_be_in_viewport()
+    expect(visitor.main.locator("code").first).to_have_css("font-family", re.compile("Source Sans"))
+    word = visitor.page.evaluate(
+        """() => [...CSS.highlights.get('term')].find(x => x.toString() === 'features')
+            .getBoundingClientRect().toJSON()"""
+    )
+    visitor.page.mouse.move(word["x"] + 5, word["y"] + 5)
+    expect(visitor.page.locator(".term")).to_contain_text("A column that goes into the analysis")
+    visitor.click("Explore this picture").click("Reverse PC1")
+    expect(visitor.chart("projection")).to_contain_text("low flavanoids →")
+    visitor.sees("Dots to the right have high nonflavanoid_phenols")
+    visitor.main.get_by_text("Next, Variance").click()
+    visitor.sees("Keeping 2 components")
+
+
+def test_labels_keep_apart(visitor):
+    visitor.open().click("Breast cancer").go("Variables").tab("Correlation circle")
+    assert labels_apart(visitor, "circle") == 20
+    athletes = correlated(41, 5).assign(name=[f"Athlete {i}" for i in range(41)])
+    visitor.go("Data").upload(("athletes.csv", athletes.to_csv(index=False)))
+    assert labels_apart(visitor.go("Projection").click("Row labels"), "projection") == 41
+    visitor.click("Which rows").type("The most extreme", 5)
+    assert labels_apart(visitor, "projection") == 5
+
+
+def test_the_heat_maps_numbers_follow_a_change_of_theme(visitor):
+    number = visitor.open("variables").chart("variables").locator(".heatmap-label text").first
+    visitor.page.get_by_test_id("stMainMenu").click()
+    visitor.page.get_by_text("Dark", exact=True).click()
+    expect(number).to_have_css("fill", "rgb(250, 250, 250)")
+
+
+def test_on_a_phone_nothing_is_covered_and_a_swipe_scrolls(browser, address):
+    visitor = Visitor(browser, address, 420, 800, has_touch=True, is_mobile=True)
+    assert labels_apart(visitor.open("variance").type("Components kept", 13), "scree") == 1
+    tools, legend = (
+        visitor.chart("scree").locator(x).bounding_box() for x in (".modebar", ".legend")
+    )
+    assert tools["y"] + tools["height"] <= legend["y"] + 1
+    assert labels_apart(visitor.open("projection").click("Biplot arrows"), "projection") == 8
+    visitor.main.evaluate("main => main.scrollTo(0, 0)")
+    x, y = visitor.on_screen("projection", 0, 0)
+    swipe = {"x": x, "y": y, "yDistance": -150, "gestureSourceType": "touch"}
+    visitor.context.new_cdp_session(visitor.page).send("Input.synthesizeScrollGesture", swipe)
+    assert visitor.main.evaluate("main => main.scrollTop") > 100
+    visitor.context.close()
+
+
+def test_without_webgl_a_large_table_is_still_drawn(browser, address):
+    plain = browser.browser_type.launch(
+        executable_path=CHROMIUM, args=[*CHROMIUM_FLAGS, "--disable-3d-apis"]
+    )
+    visitor = Visitor(plain, address).open()
+    visitor.upload(("large.csv", correlated(6_000, 3).to_csv(index=False))).go("Projection")
+    expect(visitor.chart("projection").locator(".scatterlayer .point")).to_have_count(5_000)
+    plain.close()
+
+
+def test_the_paste_box_closes_once_it_is_read(visitor):
+    visitor.open().click("Paste cells")
+    box = visitor.page.get_by_label("Cells copied from a spreadsheet")
+    box.fill(correlated(20, 3).to_csv(index=False, sep="\t"))
+    visitor.page.get_by_role("button", name="Read these cells").click()
+    visitor.sees("Pasted cells has 20 rows")
+    expect(box).to_be_hidden()
