@@ -177,8 +177,6 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
     analysis = study.analysis
     picture, numbers = st.columns([5, 3], gap="medium")
     with picture:
-        figure = variance.scree(study, parallel)
-        widgets.chart(figure, "scree")
         st.segmented_control(
             "Scree of",
             ("shares", "eigenvalues"),
@@ -187,6 +185,8 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
             label_visibility="collapsed",
             **session.bound("scree_of", study.view.scree, lambda s, new: s.with_view(scree=new)),
         )
+        figure = variance.scree(study, parallel)
+        widgets.chart(figure, "scree")
         widgets.caption(figure.caption)
     table = analysis.variance_table() * [1, 100, 100]
     table.columns = ["eigenvalue", "share", "cumulative"]

@@ -57,7 +57,7 @@ def test_labels_keep_apart(visitor):
 def test_the_heat_maps_numbers_follow_a_change_of_theme(visitor):
     number = visitor.open("variables").chart("variables").locator(".heatmap-label text").first
     visitor.page.get_by_test_id("stMainMenu").click()
-    visitor.page.get_by_text("Dark", exact=True).click()
+    visitor.page.get_by_role("menuitemradio", name="Dark").click()
     expect(number).to_have_css("fill", "rgb(250, 250, 250)")
 
 

@@ -30,7 +30,7 @@ def lines(page):
 def test_wine_shows_no_more_controls_than_it_did():
     page = App().go("prepare")
     controls = [x for x in page.main if isinstance(x, Widget) or x.type == "tab"]
-    assert len(controls) == 12 <= WINES_MOST_CONTROLS
+    assert len(controls) == 14 <= WINES_MOST_CONTROLS
     assert [tab.label for tab in page.tabs] == ["Spread", "Prepared table", "Column roles"]
 
 

@@ -49,12 +49,13 @@ def test_supplementary_rows_are_open_markers_in_their_groups_colour(chart):
 
 def test_they_are_labelled_and_share_the_gradient_but_not_the_outlines():
     a = pc.fit(FRAME, **ROLES, supplementary_rows=ASIDE)
-    traces = draw(projection(study_of(a, colour="order", row_labels=True))).data[:2]
+    drawn = draw(projection(study_of(a, colour="order", row_labels=True)))
+    traces = drawn.data[:2]
     assert [(t.marker.cmin, t.marker.cmax, t.marker.showscale) for t in traces] == [
         (0.5, 59.5, True),
         (0.5, 59.5, False),
     ]
-    assert traces[1].texttemplate[-1] == "s59"
+    assert "s59" in [note.text for note in drawn.layout.annotations]
     assert traces[1].marker.symbol >= 100
     ours, without = (
         [line.at for line in marks(projection(study_of(one, outline="hull")), Line)]
@@ -74,8 +75,8 @@ def test_both_kinds_of_row_together_stay_within_the_limit():
 
 def test_a_few_among_thousands_are_still_labelled():
     a = pc.fit(correlated(6000, 3), supplementary_rows=[7])
-    labelled = [t for t in draw(projection(study_of(a, row_labels=True))).data if "text" in t.mode]
-    assert [list(trace.customdata) for trace in labelled] == [[8]]
+    points = marks(projection(study_of(a, row_labels=True)), Points)
+    assert [(mark.labels, mark.is_open) for mark in points if mark.labels][0] == (["8"], True)
 
 
 @pytest.mark.parametrize("chart", [circle, projection])

@@ -6,7 +6,7 @@ import pca_core as pc
 from benchmarks.calibration.counts import CLAIMS
 from benchmarks.calibration.simulated import planted, skewed
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.interpreting.ends import ends_sentence
+from pca_core.interpreting.ends import axis_ends, ends_sentence
 from tests.helpers import wine
 
 
@@ -77,3 +77,13 @@ def test_the_reading_calls_no_row_of_a_clean_skewed_table_far_out():
     table = planted(np.random.default_rng(0), 300, 8, [8])
     table.loc[5] += [9, -9] * 4
     assert "Farther out" in " ".join(pc.summarise(pc.fit(table), 2))
+
+
+def test_an_axis_is_named_by_what_its_rows_really_have():
+    a = wine()
+    assert axis_ends(a, 0) == ("low flavanoids", "high flavanoids")
+    assert np.corrcoef(a.scores(1).PC1, a.frame.flavanoids)[0, 1] > 0.9
+    keyed = wine(reversed_items=["flavanoids"])
+    r = np.corrcoef(keyed.scores(1).PC1, -a.frame.flavanoids)[0, 1]
+    assert axis_ends(keyed, 0)[int(r > 0)] == "high flavanoids (reversed)"
+    assert "changes in" in axis_ends(wine(differences="difference"), 0)[0]
