@@ -39,12 +39,14 @@ _LIMITS = {
     "Change the scaling": 3,
 }
 _DRAWN = "key => document.querySelector(`.st-key-${key} .js-plotly-plot`)?._fullData"
-# Resolves one frame after the chart has new data and the script has finished.
+# Resolves one frame after the chart has new data, any bitmap is painted, and the script has ended.
 _REDRAWN = f"""key => new Promise(done => {{
     const look = () => {{
         const now = ({_DRAWN})(key);
         const idle = document.querySelector('[data-testid=stApp]').dataset.testScriptState;
-        if (now?.length && now !== window.drawn && idle === 'notRunning')
+        const unpainted = now?.some(trace => trace.marker?.maxdisplayed)
+            && !document.querySelector(`.st-key-${{key}} .painted`);
+        if (now?.length && now !== window.drawn && !unpainted && idle === 'notRunning')
             requestAnimationFrame(() => setTimeout(done));
         else setTimeout(look, 5);
     }};

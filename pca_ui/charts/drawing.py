@@ -74,19 +74,21 @@ def draw(
         place = {"row": panel.cell[0] + 1, "col": panel.cell[1] + 1}
         for guide in (mark for mark in panel.marks if isinstance(mark, Guide)):
             _add_guide(drawn, guide, place if len(figure.panels) > 1 else {})
+    if any(trace.type == "scatter" and trace.marker.maxdisplayed for trace in drawn.data):
+        # Plotly's own picture would lack the painted points.
+        drawn.update_layout(modebar_remove=["toImage"])
     if in_doubt or figure.in_doubt:
         drawn.add_annotation(_DOUBT_STAMP)
     return drawn
 
 
 def _traces(panel: Panel, ink: str) -> list[Any]:
-    # WebGL traces would cover vector ones, so all of a panel's points are of one kind.
     rows = (m for m in panel.marks if isinstance(m, Points) and m.row_numbers is not None)
-    webgl = sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
+    is_large = panel.z is None and sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
     has_open = any(isinstance(mark, Points) and mark.is_open for mark in panel.marks)
     drawn = sum(len(m.at) for m in panel.marks if isinstance(m, Points) and not m.is_open)
     is_crowded = drawn > _CROWD or any(isinstance(mark, Density) for mark in panel.marks)
-    surface = Surface(ink, webgl, panel.z is not None, has_open, is_crowded, panel.x.of_dates)
+    surface = Surface(ink, is_large, panel.z is not None, has_open, is_crowded, panel.x.of_dates)
     return [trace for mark in panel.marks for trace in traces_of(mark, surface)]
 
 

@@ -43,7 +43,7 @@ def plane_points(analysis: pc.Analysis, axes: tuple[int, ...]) -> Floats:
     return scores if len(axes) > 1 else np.column_stack([scores, analysis.rows + 1])
 
 
-def showing_in_plane(study: Study, most: int) -> Showing:
+def showing_in_plane(study: Study, most: int = style.MOST_POINTS) -> Showing:
     """The rows of the projection with `most` points, and which of them the View hides."""
     return Showing(_cloud(study, study.view.axes(study.analysis), most), study.view)
 

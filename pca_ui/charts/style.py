@@ -46,7 +46,7 @@ HEIGHT = 520
 DARK_TEXT, LIGHT_TEXT = "#1f232b", "#f0f2f6"
 # A browser handles this many points with ease, and a lasso round them stays a small message.
 MOST_POINTS = 50_000
-# Up to here points are vectors, also in an exported SVG. Above, they are drawn with WebGL.
+# Up to here points are vectors. Above, they are painted into a bitmap.
 MOST_VECTOR_POINTS = 5_000
 MOST_LABELS = 300
 LONGEST_LABEL = 30

@@ -31,6 +31,7 @@ _OPEN = 100
 # In three dimensions, the only shapes that can be both filled and open.
 _OPENING_3D = ("circle", "square", "diamond")
 _OWN_SYMBOLS = {"new": "star-open", "ring": "circle-open", "centre": "hexagram"}
+_FEWEST_PAINTED = 200
 _ONLY_CUSTOM = "%{customdata}<extra></extra>"
 
 
@@ -39,7 +40,8 @@ class Surface:
     """What a mark is drawn on. `ink` is the colour of the page's text."""
 
     ink: str
-    webgl: bool
+    # Whether there are too many points to draw them all as vectors.
+    is_large: bool
     in_3d: bool
     # Whether an open shape has a meaning of its own here.
     has_open: bool = False
@@ -87,6 +89,9 @@ def _markers(mark: Points, surface: Surface) -> list[Any]:
     who += " (row %{customdata})" if names is not None and mark.row_numbers is not None else ""
     symbol = _symbol(mark.shape, surface, is_open=mark.is_open)
     marker = {"size": mark.size, "symbol": symbol, "opacity": mark.opacity}
+    # Plotly then draws one point, and static/painting.js the others.
+    painted = {"maxdisplayed": 1} if surface.is_large and len(at) > _FEWEST_PAINTED else {}
+    marker |= painted
     if mark.is_open and not surface.in_3d:
         marker["line"] = {"width": 1.8 if mark.size > 5 else 1}
     detail = plain(mark.detail, 120)
@@ -125,7 +130,7 @@ def _markers(mark: Points, surface: Surface) -> list[Any]:
         }
         entry = _legend_entry("", mark.group, hidden=mark.hidden)
         plate = _scatter(surface)(x=trace.x, y=trace.y, **entry)
-        return [plate.update(mode="markers", marker=backing, hoverinfo="skip"), trace]
+        return [plate.update(mode="markers", marker=backing | painted, hoverinfo="skip"), trace]
     return [trace]
 
 
@@ -188,7 +193,6 @@ def _arrow(mark: Arrow, surface: Surface) -> list[Any]:
 
 @traces_of.register
 def _line(mark: Line, surface: Surface) -> list[Any]:
-    # WebGL points would cover a vector line.
     trace = _scatter(surface)(
         **{"x": mark.at[:, 0]} | _dated(mark.at, surface),
         y=mark.at[:, 1],
@@ -294,7 +298,7 @@ def _light(values: Floats) -> Any:
 
 
 def _scatter(surface: Surface) -> Any:
-    return go.Scatter3d if surface.in_3d else go.Scattergl if surface.webgl else go.Scatter
+    return go.Scatter3d if surface.in_3d else go.Scatter
 
 
 def _without_points(surface: Surface, **look: Any) -> Any:

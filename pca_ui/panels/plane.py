@@ -8,7 +8,7 @@ from pca_core.base.notes import counted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import scores_table
 from pca_ui.charts.projection import projection, showing_in_plane
-from pca_ui.charts.style import MOST_POINTS, MOST_VECTOR_POINTS
+from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.supplementary import shows_centres, supplementary_kinds
 from pca_ui.panels import exclusions, scores, session, watching, widgets
 from pca_ui.panels.picture_reading import axis_reading
@@ -47,13 +47,12 @@ def plane(study: Study) -> None:
 
 def _picture(study: Study) -> None:
     analysis, view = study.analysis, study.view
-    most = MOST_POINTS if watching.has_webgl() else MOST_VECTOR_POINTS
     with widgets.busy("Drawing…"):
-        showing = showing_in_plane(study, most)
+        showing = showing_in_plane(study)
         selected = exclusions.visible_selection(study, showing)
         picked = None if selected is None else selected.tobytes()
-        key = ("plane", view.replace(components=1, target=None), most, picked)
-        figure = study.remember(key, lambda: projection(study, most, selected=selected))
+        key = ("plane", view.replace(components=1, target=None), picked)
+        figure = study.remember(key, lambda: projection(study, selected=selected))
     # The browser keeps its zoom for as long as the frame is the same.
     frame = str(hash((study.setup, view.axes(analysis), view.mirrored)))
     with st.container(gap=None):
@@ -65,15 +64,12 @@ def _picture(study: Study) -> None:
             selection_mode=("lasso", "box"),
         )
         watching.watch("projection", showing)
-    caption = figure.caption
-    if not (watching.has_webgl() or view.density) and analysis.n_rows > most:
-        caption = f"This browser has no WebGL, so fewer points are drawn. {caption}"
     if selected is None:
         rows = "points" if analysis.supplementary is None else "fitted rows"
-        widgets.caption(f"{caption} Drag round some {rows} to see what sets them apart.")
+        widgets.caption(f"{figure.caption} Drag round some {rows} to see what sets them apart.")
     else:
         exclusions.selected_rows(study, selected)
-        widgets.caption(caption)
+        widgets.caption(figure.caption)
     watching.show_all_button(showing)
 
 

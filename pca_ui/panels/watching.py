@@ -8,12 +8,6 @@ from pca_ui.server.locations import STATIC
 from pca_ui.state.study import Study
 
 _SCRIPT = (STATIC / "watching.js").read_text(encoding="utf-8")
-_NO_WEBGL = "no_webgl"
-
-
-def has_webgl() -> bool:
-    """True until a watched chart has found otherwise."""
-    return _NO_WEBGL not in st.session_state
 
 
 def is_adding(chart: str) -> bool:
@@ -38,11 +32,10 @@ def watch(chart: str, showing: Showing) -> None:
 
     st.components.v2.component("watching", js=_SCRIPT)(
         key=_key(chart),
-        data={"chart": chart, "webgl": has_webgl(), "adding": is_adding(chart)},
+        data={"chart": chart, "adding": is_adding(chart)},
         on_legend_change=clicked,
         on_clear_change=session.change(Study.without_selection),
         on_adding_change=lambda: None,
-        on_no_webgl_change=lambda: st.session_state.update({_NO_WEBGL: True}),
     )
 
 

@@ -15,5 +15,6 @@ def page_script(name: str) -> Path:
 
 def chart_extras() -> str:
     """The styles and scripts, as HTML, that a page with charts needs: the app's or the report's."""
-    extras, labels = ((STATIC / name).read_text("utf-8") for name in ("charts.html", "labels.js"))
-    return f"{extras}<script>{labels}</script>"
+    names = ("charts.html", "labels.js", "painting.js")
+    extras, *scripts = ((STATIC / name).read_text("utf-8") for name in names)
+    return f"{extras}<script>{''.join(scripts)}</script>"

@@ -138,17 +138,5 @@ window.labelWatcher ??= (() => {
     soon();
   }
 
-  // A chart that is built anew in the same element has a new emitter of events.
-  const seen = new WeakSet();
-  const look = () => {
-    for (const plot of document.getElementsByClassName("js-plotly-plot")) {
-      if (!plot._ev || !plot._fullLayout || seen.has(plot._ev)) continue;
-      seen.add(plot._ev);
-      watch(plot);
-    }
-  };
-  const observer = new MutationObserver(look);
-  observer.observe(document.documentElement, { childList: true, subtree: true });
-  look();
-  return observer;
+  return window.onEachChart(watch);
 })();

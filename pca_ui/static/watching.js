@@ -3,12 +3,6 @@ const DOUBLE_CLICK_MS = 300, NARROW = 480;
 // By chart. Streamlit builds a changed chart anew, so this must outlive it.
 const watches = (window.chartWatches ??= {});
 
-function hasWebGL() {
-  const context = document.createElement("canvas").getContext("webgl");
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
-  return Boolean(context);
-}
-
 function entryOf(event) {
   if (event.node.__data__[0].groupTitle) return null;
   const trace = event.data[event.curveNumber];
@@ -68,7 +62,6 @@ function makeRoom(plot) {
 export default function ({ data, setStateValue, setTriggerValue }) {
   const watch = (watches[data.chart] ??= { seen: new WeakSet() });
   Object.assign(watch, { trigger: setTriggerValue, set: setStateValue, adding: data.adding });
-  if (data.webgl && !(window.hasWebGL ??= hasWebGL())) setTriggerValue("no_webgl", true);
 
   const look = () => {
     const plot = document.querySelector(`.st-key-${data.chart} .js-plotly-plot`);

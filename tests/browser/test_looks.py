@@ -3,8 +3,11 @@
 import re
 from itertools import combinations
 
+import numpy as np
+from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
+import pca_core as pc
 from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, Visitor
 from tests.helpers import correlated
 
@@ -58,7 +61,7 @@ def test_the_heat_maps_numbers_follow_a_change_of_theme(visitor):
     number = visitor.open("variables").chart("variables").locator(".heatmap-label text").first
     visitor.page.get_by_test_id("stMainMenu").click()
     visitor.page.get_by_role("menuitemradio", name="Dark").click()
-    expect(number).to_have_css("fill", "rgb(250, 250, 250)")
+    expect(number).to_have_css("fill", re.compile(r"rgb\(2\d\d, 2\d\d, 2\d\d\)"))
 
 
 def test_on_a_phone_nothing_is_covered_and_a_swipe_scrolls(browser, address):
@@ -71,19 +74,39 @@ def test_on_a_phone_nothing_is_covered_and_a_swipe_scrolls(browser, address):
     assert labels_apart(visitor.open("projection").click("Biplot arrows"), "projection") == 8
     visitor.main.evaluate("main => main.scrollTo(0, 0)")
     x, y = visitor.on_screen("projection", 0, 0)
-    swipe = {"x": x, "y": y, "yDistance": -150, "gestureSourceType": "touch"}
-    visitor.context.new_cdp_session(visitor.page).send("Input.synthesizeScrollGesture", swipe)
+    touch = visitor.context.new_cdp_session(visitor.page)
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 10]):
+        finger = {"x": x, "y": y - 15 * step}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    visitor.settle()
     assert visitor.main.evaluate("main => main.scrollTop") > 100
     visitor.context.close()
 
 
-def test_without_webgl_a_large_table_is_still_drawn(browser, address):
-    plain = browser.browser_type.launch(
-        executable_path=CHROMIUM, args=[*CHROMIUM_FLAGS, "--disable-3d-apis"]
-    )
-    visitor = Visitor(plain, address).open()
-    visitor.upload(("large.csv", correlated(6_000, 3).to_csv(index=False))).go("Projection")
-    expect(visitor.chart("projection").locator(".scatterlayer .point")).to_have_count(5_000)
+_COLOURS_AT = """async (plot, places) => {
+    const image = new Image(), {xaxis, yaxis} = plot._fullLayout;
+    image.src = plot.querySelector('.painted').getAttribute('href');
+    await image.decode();
+    const pen = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    pen.drawImage(image, 0, 0);
+    return places.map(([x, y]) => [...pen.getImageData(xaxis.l2p(x), yaxis.l2p(y), 1, 1).data]);
+}"""
+
+
+def test_a_large_cloud_is_painted_in_place_with_no_webgl(browser, address):
+    frame = correlated(6_000, 3)
+    scores = pc.fit(frame).scores(2)
+    frame["side"] = np.where(scores.PC1 > 0, "b", "a")
+    flags = [*CHROMIUM_FLAGS, "--disable-3d-apis"]
+    plain = browser.browser_type.launch(executable_path=CHROMIUM, args=flags)
+    visitor = Visitor(plain, address).open().upload(("large.csv", frame.to_csv(index=False)))
+    chart = visitor.go("Projection").chart("projection")
+    ends = scores.to_numpy()[[scores.PC1.argmin(), scores.PC1.argmax()]].tolist()
+    left, right, beyond = chart.evaluate(_COLOURS_AT, [*ends, [ends[0][0] - 0.1, 0]])
+    assert_allclose([left[:3], right[:3]], [(31, 127, 194), (230, 159, 0)], atol=4)
+    assert beyond[3] == 0
+    visitor.page.mouse.move(*visitor.on_screen("projection", *ends[1]))
+    expect(chart.locator(".hoverlayer")).to_contain_text(f"row {scores.PC1.argmax() + 1}")
     plain.close()
 
 

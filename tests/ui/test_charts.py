@@ -19,7 +19,8 @@ def figure_of(analysis, most=50_000, **view):
 
 def test_axes_are_titled_and_in_equal_units():
     layout = figure_of(wine())[0].layout
-    assert (layout.xaxis.title.text, layout.yaxis.scaleanchor) == ("PC1 (36.2%)", "x")
+    assert layout.xaxis.title.text.startswith("PC1 (36.2%)<br>")
+    assert layout.yaxis.scaleanchor == "x"
 
 
 @pytest.mark.parametrize(("groups", "traces"), [(12, 12), (300, 20)])

@@ -76,7 +76,7 @@ def test_both_kinds_of_row_together_stay_within_the_limit():
 def test_a_few_among_thousands_are_still_labelled():
     a = pc.fit(correlated(6000, 3), supplementary_rows=[7])
     points = marks(projection(study_of(a, row_labels=True)), Points)
-    assert [(mark.labels, mark.is_open) for mark in points if mark.labels][0] == (["8"], True)
+    assert [mark.labels for mark in points if mark.is_open] == [["8"]]
 
 
 @pytest.mark.parametrize("chart", [circle, projection])
