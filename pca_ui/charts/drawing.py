@@ -1,19 +1,23 @@
 """A Figure as Plotly draws it, on screen and in the report."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from pca_core.base.arrays import Floats
 from pca_ui.charts import style
+from pca_ui.charts.annotations import annotations_of
 from pca_ui.charts.figure import (
     Arrow,
     Axis,
-    Callout,
     ColourKey,
     Density,
     Figure,
     Guide,
+    Line,
     Mark,
     Panel,
     Points,
@@ -22,6 +26,8 @@ from pca_ui.charts.figure import (
 from pca_ui.charts.traces import Surface, plain, traces_of
 
 _CROWD = 2_000
+# The shares of x and y that are added at either end.
+_LABEL_MARGINS = (0.18, 0.06)
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 _DOUBT_STAMP = {
     **{"text": "In doubt", "font": {"color": style.ALERT, "size": 13}, "showarrow": False},
@@ -61,26 +67,28 @@ def draw(
         showlegend=figure.legend != "none",
         hoverlabel={"namelength": -1},
         hovermode="x unified" if figure.hover_along_x else "closest",
-        annotations=[note for mark in marks for note in _annotations(mark)],
+        annotations=annotations_of(marks),
         **layout,
     )
     for panel in figure.panels:
         place = {"row": panel.cell[0] + 1, "col": panel.cell[1] + 1}
         for guide in (mark for mark in panel.marks if isinstance(mark, Guide)):
             _add_guide(drawn, guide, place if len(figure.panels) > 1 else {})
+    if any(trace.type == "scatter" and trace.marker.maxdisplayed for trace in drawn.data):
+        # Plotly's own picture would lack the painted points.
+        drawn.update_layout(modebar_remove=["toImage"])
     if in_doubt or figure.in_doubt:
         drawn.add_annotation(_DOUBT_STAMP)
     return drawn
 
 
 def _traces(panel: Panel, ink: str) -> list[Any]:
-    # WebGL traces would cover vector ones, so all of a panel's points are of one kind.
     rows = (m for m in panel.marks if isinstance(m, Points) and m.row_numbers is not None)
-    webgl = sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
+    is_large = panel.z is None and sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
     has_open = any(isinstance(mark, Points) and mark.is_open for mark in panel.marks)
     drawn = sum(len(m.at) for m in panel.marks if isinstance(m, Points) and not m.is_open)
     is_crowded = drawn > _CROWD or any(isinstance(mark, Density) for mark in panel.marks)
-    surface = Surface(ink, webgl, panel.z is not None, has_open, is_crowded, panel.x.of_dates)
+    surface = Surface(ink, is_large, panel.z is not None, has_open, is_crowded, panel.x.of_dates)
     return [trace for mark in panel.marks for trace in traces_of(mark, surface)]
 
 
@@ -91,7 +99,30 @@ def _frame(panel: Panel) -> dict[str, Any]:
         camera = {"eye": {"x": 1.5, "y": -1.7, "z": 0.9}}
         return {"scene": titles | {"aspectmode": "data", "camera": camera}}
     equal = {"scaleanchor": "x"} if panel.equal_units else {}
-    return {"xaxis": _axis(panel.x), "yaxis": _axis(panel.y) | equal}
+    x, y = _with_room_for_labels(panel)
+    return {"xaxis": _axis(x), "yaxis": _axis(y) | equal}
+
+
+def _with_room_for_labels(panel: Panel) -> tuple[Axis, Axis]:
+    """Left to make that room by itself, Plotly would shrink a narrow plot to nothing."""
+    if not any(isinstance(mark, Arrow | Tag) for mark in panel.marks):
+        return panel.x, panel.y
+    drawn = np.vstack([np.zeros((1, 2)), *map(_places, panel.marks)])
+    margin = np.ptp(drawn, axis=0) * _LABEL_MARGINS
+    low, high = drawn.min(axis=0) - margin, drawn.max(axis=0) + margin
+    return replace(panel.x, limits=(low[0], high[0])), replace(panel.y, limits=(low[1], high[1]))
+
+
+def _places(mark: Mark) -> Floats:
+    """Points by two axes, which span the `mark`."""
+    match mark:
+        case Points() | Line():
+            return mark.at
+        case Arrow() | Tag():
+            return np.array([mark.tip])
+        case Density():
+            return np.column_stack([mark.x[[0, -1]], mark.y[[0, -1]]])
+    return np.empty((0, 2))
 
 
 def _grid(figure: Figure, ink: str) -> go.Figure:
@@ -112,7 +143,7 @@ def _grid(figure: Figure, ink: str) -> go.Figure:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    drawn: dict[str, Any] = {"title": {"text": plain(axis.title)}, "automargin": True}
+    drawn: dict[str, Any] = {"title": {"text": _title(axis)}, "automargin": True}
     if axis.limits:
         drawn["range"] = axis.limits[::-1] if axis.reversed else axis.limits
     else:
@@ -124,7 +155,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
         drawn |= {"showgrid": False, "zeroline": False}
     options: tuple[tuple[bool, dict[str, Any]], ...] = (
         (axis.tick_prefix is not None, {"dtick": 1, "tickprefix": axis.tick_prefix}),
-        (axis.in_percent, {"tickformat": ".0%"}),
+        (axis.in_percent, {"tickformat": ".2~%"}),
         (axis.from_zero, {"rangemode": "tozero"}),
         (axis.zero_line, {"zeroline": True, "zerolinecolor": style.FAINT}),
         (not axis.grid, {"showgrid": False}),
@@ -135,39 +166,12 @@ def _axis(axis: Axis) -> dict[str, Any]:
     return drawn | {key: value for on, settings in options if on for key, value in settings.items()}
 
 
-def _annotations(mark: Mark) -> list[dict[str, Any]]:
-    if isinstance(mark, Callout):
-        text = plain(mark.text, style.LONGEST_LABEL)
-        return [
-            _pointing(mark.at, mark.offset, style.INK, 1)
-            | {"text": f"<b>{text}</b>" if mark.bold else text}
-        ]
-    if not isinstance(mark, Arrow | Tag):
-        return []
-    text = plain(mark.label, style.LONGEST_LABEL)
-    label = _pointing(mark.tip, mark.offset, style.FAINT, 0.8) | {
-        "xanchor": "left" if mark.offset[0] > 0 else "right",
-        "font": {"size": 12, "color": style.DARK_TEXT},
-        # A light plate keeps the name readable over points, in either theme.
-        "bgcolor": "rgba(255, 255, 255, 0.8)",
-        "borderpad": 0,
-    }
-    if isinstance(mark, Tag):
-        return [label | {"text": f"<b>{text}</b>"}]
-    # Plotly cannot dash an arrow, so there a line is the shaft and this is only the head.
-    start = (0.95 * mark.tip[0], 0.95 * mark.tip[1]) if mark.dashed else (0, 0)
-    shaft = {"axref": "x", "ayref": "y", "arrowhead": 2, "text": ""}
-    return [
-        _pointing(mark.tip, start, mark.colour, 1.4) | shaft,
-        label | {"text": f"<i>{text}</i>" if mark.dashed else text},
-    ]
-
-
-def _pointing(
-    at: tuple[float, float], start: tuple[float, float], colour: str, width: float
-) -> dict[str, Any]:
-    ends = {"x": at[0], "y": at[1], "ax": start[0], "ay": start[1]}
-    return ends | {"arrowcolor": colour, "arrowwidth": width}
+def _title(axis: Axis) -> str:
+    if axis.ends is None:
+        return plain(axis.title)
+    first, last = map(plain, axis.ends[::-1] if axis.reversed else axis.ends)
+    ends = f"← {first}\N{EM SPACE}\N{EM SPACE}{last} →"
+    return f'{plain(axis.title)}<br><span style="font-size:0.85em">{ends}</span>'
 
 
 def _add_guide(drawn: go.Figure, guide: Guide, place: dict[str, int]) -> None:

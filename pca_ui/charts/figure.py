@@ -31,6 +31,8 @@ class Axis:
     hides_names: bool = False
     # For an x axis: its values are seconds since 1970.
     of_dates: bool = False
+    # What low values and high ones mean. It is for the screen, and is not printed.
+    ends: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +67,14 @@ class Points:
     detail: str = ""
     # On hover too: how many of each point's cells were filled.
     filled_cells: Ints | None = None
-    # Where set, each point is labelled on this side: eighths of a turn, from the right.
-    label_sides: Ints | None = None
-    # The labels, if they are not the names.
+    # Where set, each point is labelled.
     labels: Sequence[str] | None = None
     # Only the shape's outline is drawn.
     is_open: bool = False
+    # Hidden in the legend: on screen only its entry shows, and it is not printed.
+    hidden: bool = False
+    # Where set, the points at these places stand out and the others fade.
+    selected: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +93,10 @@ class ShapeKey:
 
     title: str
     levels: Sequence[str]
+    # The places of the levels that are hidden in the legend.
+    hidden: tuple[int, ...] = ()
+    # Each level's place in `style.SHAPES`, where a printed figure has others.
+    shapes: Sequence[int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +112,8 @@ class Line:
     dotted_with_points: bool = False
     filled: bool = False
     hover_format: str | None = None
+    # With its group, as for Points.
+    hidden: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,11 +162,10 @@ class Density:
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
-    """From the origin. Its label lies `offset` pixels to the right of, and below, its `tip`."""
+    """From the origin to its `tip`. Whoever draws it finds room for its label."""
 
     tip: tuple[float, float]
     label: str
-    offset: tuple[float, float] = (2, 0)
     colour: str = style.INK
     dashed: bool = False
 
@@ -167,7 +176,6 @@ class Tag:
 
     tip: tuple[float, float]
     label: str
-    offset: tuple[float, float] = (10, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,11 +191,10 @@ class Guide:
 
 @dataclass(frozen=True, eq=False)
 class Callout:
-    """`text` that points at `at` from `offset` pixels to the right and below."""
+    """`text` that points at `at`, from wherever there is room."""
 
     at: tuple[float, float]
     text: str
-    offset: tuple[float, float]
     bold: bool = False
 
 

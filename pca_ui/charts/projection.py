@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 import pca_core as pc
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.model import Model
-from pca_core.interpreting.grouping import density
+from pca_core.interpreting.ends import axis_ends
+from pca_core.interpreting.grouping import density, thin
 from pca_core.interpreting.outlines import outline_groups, shrinkage
 from pca_core.interpreting.sentences import unweighted_note
 from pca_core.interpreting.variables import leading
@@ -17,12 +18,12 @@ from pca_ui.charts.arrows import (
     arrows_to,
     biplot_arrows,
     biplot_stretch,
-    mirror_of,
-    with_labels_apart,
 )
 from pca_ui.charts.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.feature_colours import feature_colours, legend_for
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.hiding import Showing, with_selected
+from pca_ui.charts.row_labels import chosen_labels, labels_all
 from pca_ui.charts.supplementary import category_centres, shows_centres, supplementary_arrows
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -30,6 +31,7 @@ from pca_ui.state.view import View
 _SMALL = 440
 _MOST_POINTS_IN_SPACE = 20_000
 _MOST_POINTS_IN_PAIRS = 1_500
+_MOST_OVER_DENSITY = 2_000
 MOST_PAIRED = 5
 _MOST_CIRCLE_ARROWS = 20
 _MOST_CIRCLE_DOTS = 3000
@@ -41,33 +43,58 @@ def plane_points(analysis: pc.Analysis, axes: tuple[int, ...]) -> Floats:
     return scores if len(axes) > 1 else np.column_stack([scores, analysis.rows + 1])
 
 
-def projection(study: Study, most: int = style.MOST_POINTS, height: int = style.HEIGHT) -> Figure:
-    """The scores as the View asks for them, with its outlines and arrows, and `most` points."""
+def showing_in_plane(study: Study, most: int = style.MOST_POINTS) -> Showing:
+    """The rows of the projection with `most` points, and which of them the View hides."""
+    return Showing(_cloud(study, study.view.axes(study.analysis), most), study.view)
+
+
+def projection(
+    study: Study,
+    most: int = style.MOST_POINTS,
+    height: int = style.HEIGHT,
+    selected: Ints | None = None,
+) -> Figure:
+    """The scores as the View asks for them, with its outlines and arrows, and `most` points.
+
+    The fitted rows at the places in `selected` stand out.
+    """
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
-    cloud, frame = _cloud(study, axes, most), _plane(analysis, axes, view, [])
-    marks = cloud.marks(label_mirror=mirror_of(frame) if view.row_labels else None)
+    cloud = _cloud(study, axes, most)
+    showing = Showing(cloud, view)
+    visible = showing.visible
+    marks = visible.marks(labelled=labels_all(study))
     if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
-        marks = [Density(*density(plane_points(analysis, axes))), *opened]
-        rows = "fitted rows" if opened else "rows"
-        captions = [f"The density of all {analysis.n_rows:,} {rows}.", cloud.supplementary_caption]
+        shown = plane_points(analysis, axes)[showing.rows]
+        marks = [*([Density(*density(shown))] if len(shown) else []), *opened]
+        if selected is not None:
+            picked = plane_points(analysis, axes)[selected]
+            marks.append(Points(picked[thin(picked, None, _MOST_OVER_DENSITY)], style.ALERT, 3.5))
+        rows = ("fitted rows" if opened else "rows") + (" that show" if showing.hides_any else "")
+        captions = [f"The density of all {len(shown):,} {rows}.", cloud.supplementary_caption]
+        captions += [] if selected is None else ["The points are selected rows."]
     else:
-        rings, meaning = cloud.rings(analysis.n_numbers)
-        marks, captions = [*marks, *rings], [cloud.caption, meaning]
+        rings, meaning = visible.rings(analysis.n_numbers)
+        marks, captions = [*showing.with_hidden(marks), *rings], [cloud.caption, meaning]
+        marks = marks if selected is None else with_selected(marks, analysis.rows[selected] + 1)
+    captions.insert(0, showing.caption)
     captions.append(unweighted_note(analysis, "The shades" if as_density else "The points' sizes"))
     if len(axes) == 2 and view.outline != "none":
         scores, shrunk = analysis.score_columns(axes), shrinkage(analysis, axes)
         outlines = outline_groups(scores, cloud.groups, view.outline, shrunk, analysis.weights)
+        away = showing.hidden_codes("colour") if cloud.groups else []
         marks += [
-            Line(path, cloud.colour_of(code), group=code, width=1.5, filled=True)
+            Line(path, cloud.colour_of(code), group=code, hidden=code in away)
             for code, path in outlines.paths.items()
         ]
         captions.append(outlines.caption)
     if len(axes) == 2:
         for layer, caption in _layers(study, axes, cloud.points):
             marks, captions = [*marks, *layer], [*captions, caption]
-    panel = with_labels_apart(_plane(analysis, axes, view, marks))
+    labels, meaning = chosen_labels(study, axes, showing.rows)
+    marks, captions = [*marks, *labels], [*captions, meaning]
+    panel = _with_ends(_plane(analysis, axes, view, marks), analysis, axes)
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
@@ -86,14 +113,17 @@ def plane_of(study: Study, marks: Sequence[Mark]) -> Panel:
     return _plane(study.analysis, study.view.axes(study.analysis), study.view, marks)
 
 
-def first_look(study: Study, height: int = _SMALL) -> Figure:
+def first_look(study: Study, height: int = _SMALL, *, with_ends: bool = False) -> Figure:
     """The first picture of a result. A matrix has no rows, so it shows the features."""
     if study.recipe.matrix:
         caption = (
             "A matrix has no scores. These are the variables' correlations with the components."
         )
         return replace(circle(study, height), caption=caption)
-    return small_projection(study, "The rows on the first two components")
+    figure = small_projection(study, "The rows on the first two components")
+    (panel,), axes = figure.panels, View().axes(study.analysis)
+    panel = _with_ends(panel, study.analysis, axes) if with_ends else panel
+    return replace(figure, panels=[panel], height=height)
 
 
 def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Figure:
@@ -111,16 +141,23 @@ def space(study: Study) -> Figure:
     axes = study.view.axes(study.analysis, 3)
     cloud = _cloud(study, axes, _MOST_POINTS_IN_SPACE)
     x, y, z = (_axis(study.analysis, axis) for axis in axes)
-    panel = Panel(cloud.marks((0, 1, 2)), x, y, z)
+    showing = Showing(cloud, study.view)
+    panel = Panel(showing.with_hidden(showing.visible.marks((0, 1, 2)), (0, 1, 2)), x, y, z)
     share = study.analysis.components.share_of(axes)
     figure = _figure_of(cloud, [panel], "The scores in three dimensions", 600)
-    return replace(figure, caption=f"These three keep {share:.1%}. Drag to turn. {cloud.caption}")
+    said = (f"These three keep {share:.1%}. Drag to turn.", showing.caption, cloud.caption)
+    return replace(figure, caption=" ".join(filter(None, said)))
 
 
 def pairs(study: Study) -> Figure:
     """Every pair of the kept components, below the diagonal."""
     count = min(max(study.kept, 3), MOST_PAIRED)
     cloud = _cloud(study, tuple(range(count)), _MOST_POINTS_IN_PAIRS)
+    showing = Showing(cloud, study.view)
+
+    def marks(x: int, y: int) -> list[Mark]:
+        visible = showing.visible.marks((x, y), in_legend=y == 1, size=4)
+        return showing.with_hidden(visible) if y == 1 else visible
 
     def axis(component: int, *, outer: bool) -> Axis:
         titled = _axis(study.analysis, component)
@@ -128,7 +165,7 @@ def pairs(study: Study) -> Figure:
 
     panels = [
         Panel(
-            cloud.marks((x, y), in_legend=y == 1, size=4),
+            marks(x, y),
             axis(x, outer=y == count - 1),
             axis(y, outer=x == 0),
             cell=(y - 1, x),
@@ -136,7 +173,8 @@ def pairs(study: Study) -> Figure:
         for y in range(1, count)
         for x in range(y)
     ]
-    return _figure_of(cloud, panels, "Every pair of the leading components", 620)
+    figure = _figure_of(cloud, panels, "Every pair of the leading components", 620)
+    return replace(figure, caption=f"{showing.caption} {cloud.caption}".strip())
 
 
 def circle(study: Study, height: int = 600) -> Figure:
@@ -159,7 +197,7 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = with_labels_apart(_plane(analysis, axes, view, marks))
+    panel = _plane(analysis, axes, view, marks)
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 
@@ -193,6 +231,11 @@ def _plane(model: Model, axes: tuple[int, ...], view: View, marks: Sequence[Mark
     return Panel(
         marks, x, _axis(model, axes[1], flipped=axes[1] in view.mirrored), equal_units=True
     )
+
+
+def _with_ends(panel: Panel, model: Model, axes: tuple[int, ...]) -> Panel:
+    x, *y = (axis_ends(model, axis) for axis in axes)
+    return replace(panel, x=replace(panel.x, ends=x), y=replace(panel.y, ends=y[0] if y else None))
 
 
 def _figure_of(cloud: Cloud, panels: list[Panel], alt: str, height: int) -> Figure:

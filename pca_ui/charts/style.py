@@ -18,6 +18,10 @@ SHAPES = (
 )
 SHAPES_3D = ("circle", "square", "diamond", "cross", "circle-open", "square-open", "diamond-open")
 ACCENT, SECOND, ALERT = COLOURS[0], COLOURS[1], COLOURS[4]
+# Where a colour stands for a value, blue lies below zero and orange above.
+NEGATIVE, POSITIVE = ACCENT, ALERT
+# On paper the first colours lie further apart in lightness, so that a grey copy keeps them.
+IN_PRINT = {ACCENT: "#14548c", SECOND: "#f2b134", COLOURS[3]: "#e9b5d3", ALERT: "#b84a00"}
 SUPPLEMENTARY = "#c040c0"
 INK = "#7d8590"
 FAINT = "rgba(140, 148, 160, 0.45)"
@@ -36,13 +40,13 @@ HEAT = [
     (0.75, "rgba(236,130,30,0.62)"),
     (1, "rgba(222,84,10,1)"),
 ]
-STRENGTH = [(0, "rgba(47,134,200,0.04)"), (1, "rgba(47,134,200,0.8)")]
-HEIGHT = 540
+STRENGTH = [(0, "rgba(226,110,20,0.04)"), DIVERGING[-1]]
+HEIGHT = 520
 # Text on a light page, and on a dark one.
 DARK_TEXT, LIGHT_TEXT = "#1f232b", "#f0f2f6"
 # A browser handles this many points with ease, and a lasso round them stays a small message.
 MOST_POINTS = 50_000
-# Up to here points are vectors, also in an exported SVG. Above, they are drawn with WebGL.
+# Up to here points are vectors. Above, they are painted into a bitmap.
 MOST_VECTOR_POINTS = 5_000
 MOST_LABELS = 300
 LONGEST_LABEL = 30

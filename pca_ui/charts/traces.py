@@ -24,13 +24,6 @@ from pca_ui.charts.figure import (
     ShapeKey,
 )
 
-_COMPASS = np.array(
-    [
-        *("middle right", "top right", "top center", "top left"),
-        *("middle left", "bottom left", "bottom center", "bottom right"),
-    ],
-    dtype=object,
-)
 # Plotly's numbers for `style.SHAPES`, which it checks far sooner than names.
 _SHAPE_NUMBERS = np.array([0, 1, 2, 5, 3, 4, 6, 17, 13, 25, 26, 7, 8])
 # Added to a shape's number, it leaves only the outline.
@@ -38,6 +31,7 @@ _OPEN = 100
 # In three dimensions, the only shapes that can be both filled and open.
 _OPENING_3D = ("circle", "square", "diamond")
 _OWN_SYMBOLS = {"new": "star-open", "ring": "circle-open", "centre": "hexagram"}
+_FEWEST_PAINTED = 200
 _ONLY_CUSTOM = "%{customdata}<extra></extra>"
 
 
@@ -46,13 +40,19 @@ class Surface:
     """What a mark is drawn on. `ink` is the colour of the page's text."""
 
     ink: str
-    webgl: bool
+    # Whether there are too many points to draw them all as vectors.
+    is_large: bool
     in_3d: bool
     # Whether an open shape has a meaning of its own here.
     has_open: bool = False
     # Whether the points lie so thick that an outline alone would be lost in them.
     is_crowded: bool = False
     dates_along_x: bool = False
+
+    @property
+    def paper(self) -> str:
+        """Close to the colour of the page."""
+        return style.LIGHT_TEXT if self.ink == style.DARK_TEXT else style.DARK_TEXT
 
 
 def plain(text: object, longest: int | None = None) -> str:
@@ -71,6 +71,17 @@ def traces_of(mark: object, surface: Surface) -> list[Any]:
 
 @traces_of.register
 def _points(mark: Points, surface: Surface) -> list[Any]:
+    if not (mark.name and np.ndim(mark.shape) and isinstance(mark.colour, str)):
+        return _markers(mark, surface)
+    # Every shape stands for a level of another column, so the colour gets a bar.
+    entry = _legend_entry(mark.name, mark.group, hidden=mark.hidden)
+    swatch = _without_points(surface, **entry, line={"color": mark.colour, "width": 8})
+    markers = _markers(mark, surface)
+    markers[-1].showlegend = False
+    return [*markers, swatch.update(mode="lines")]
+
+
+def _markers(mark: Points, surface: Surface) -> list[Any]:
     at = _light(mark.at)
     axes = "xyz"[: at.shape[1]]
     names = None if mark.names is None else np.array([plain(n, 60) for n in mark.names], object)
@@ -78,6 +89,9 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
     who += " (row %{customdata})" if names is not None and mark.row_numbers is not None else ""
     symbol = _symbol(mark.shape, surface, is_open=mark.is_open)
     marker = {"size": mark.size, "symbol": symbol, "opacity": mark.opacity}
+    # Plotly then draws one point, and static/painting.js the others.
+    painted = {"maxdisplayed": 1} if surface.is_large and len(at) > _FEWEST_PAINTED else {}
+    marker |= painted
     if mark.is_open and not surface.in_3d:
         marker["line"] = {"width": 1.8 if mark.size > 5 else 1}
     detail = plain(mark.detail, 120)
@@ -93,33 +107,30 @@ def _points(mark: Points, surface: Surface) -> list[Any]:
     where = "%{x}, %{y:.4~g}" if surface.dates_along_x else where
     trace = _scatter(surface)(
         **dict(zip(axes, at.T, strict=True)) | _dated(mark.at, surface),
-        **_legend_entry(mark.name, mark.group),
+        **_legend_entry(mark.name, mark.group, hidden=mark.hidden),
         mode="markers",
         marker=marker,
         customdata=None if mark.row_numbers is None else mark.row_numbers.astype(np.int32),
         text=names,
         hovertemplate="<br>".join(filter(None, (who, detail, filled, f"({where})<extra></extra>"))),
     )
+    if mark.selected is not None:
+        # A list, since Plotly's script takes no packed array here.
+        trace.update(selectedpoints=mark.selected.tolist(), selected={"marker": {"opacity": 1}})
     if texts := _hover_texts(dates, mark):
         trace.update(hovertext=np.array(texts, object))
     if isinstance(mark.shape, str) and mark.shape == "ring":
         # The point inside it answers the pointer.
         trace.update(hoverinfo="skip", hovertemplate=None)
-    if mark.label_sides is not None:
-        labels = mark.labels and [plain(label, 60) for label in mark.labels]
-        trace.update(
-            mode="markers+text",
-            texttemplate="%{customdata}" if names is None else labels,
-            textposition=_COMPASS[mark.label_sides],
-            textfont={"size": 11},
-        )
-        if not surface.webgl:
-            trace.update(cliponaxis=False)
     if mark.is_open and surface.is_crowded and not surface.in_3d:
-        paper = style.LIGHT_TEXT if surface.ink == style.DARK_TEXT else style.DARK_TEXT
-        backing = {"size": mark.size, "symbol": _symbol(mark.shape, surface), "color": paper}
-        plate = _scatter(surface)(x=trace.x, y=trace.y, **_legend_entry("", mark.group))
-        return [plate.update(mode="markers", marker=backing, hoverinfo="skip"), trace]
+        backing = {
+            "size": mark.size,
+            "symbol": _symbol(mark.shape, surface),
+            "color": surface.paper,
+        }
+        entry = _legend_entry("", mark.group, hidden=mark.hidden)
+        plate = _scatter(surface)(x=trace.x, y=trace.y, **entry)
+        return [plate.update(mode="markers", marker=backing | painted, hoverinfo="skip"), trace]
     return [trace]
 
 
@@ -145,6 +156,9 @@ def _shape_key(mark: ShapeKey, surface: Surface) -> list[Any]:
             surface,
             name=plain(level, 44),
             legendgroup="shape",
+            # static/watching.js reads this, as it does a colour's group.
+            meta=f"shape {code}",
+            visible="legendonly" if code in mark.hidden else None,
             legendgrouptitle={"text": plain(mark.title, 28)},
             marker={"symbol": _symbol(code, surface), "color": style.INK},
         )
@@ -179,10 +193,10 @@ def _arrow(mark: Arrow, surface: Surface) -> list[Any]:
 
 @traces_of.register
 def _line(mark: Line, surface: Surface) -> list[Any]:
-    trace = go.Scatter(
+    trace = _scatter(surface)(
         **{"x": mark.at[:, 0]} | _dated(mark.at, surface),
         y=mark.at[:, 1],
-        **_legend_entry(mark.name, mark.group),
+        **_legend_entry(mark.name, mark.group, hidden=mark.hidden),
         mode="lines+markers" if mark.dotted_with_points else "lines",
         line={"color": mark.colour, "dash": mark.dash, "width": mark.width},
         hoverinfo=None if mark.hover_format else "skip",
@@ -191,6 +205,10 @@ def _line(mark: Line, surface: Surface) -> list[Any]:
     if mark.filled:
         tint = "rgba({}, {}, {}, 0.07)".format(*bytes.fromhex(mark.colour[1:]))
         trace.update(fill="toself", fillcolor=tint)
+    if surface.is_crowded and mark.group is not None and not mark.name:
+        # An outline would be lost among points of its own colour.
+        edge = {"color": surface.paper, "width": mark.width + 2.5}
+        return [_scatter(surface)(trace).update(line=edge), trace]
     return [trace]
 
 
@@ -280,7 +298,7 @@ def _light(values: Floats) -> Any:
 
 
 def _scatter(surface: Surface) -> Any:
-    return go.Scatter3d if surface.in_3d else go.Scattergl if surface.webgl else go.Scatter
+    return go.Scatter3d if surface.in_3d else go.Scatter
 
 
 def _without_points(surface: Surface, **look: Any) -> Any:
@@ -317,8 +335,9 @@ def _scale(gradient: Gradient) -> dict[str, Any]:
     return {"colorscale": gradient.colours, "colorbar": bar, "showscale": shown}
 
 
-def _legend_entry(name: str, group: int | None) -> dict[str, Any]:
+def _legend_entry(name: str, group: int | None, *, hidden: bool = False) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": plain(name, 44), "showlegend": bool(name)}
+    entry |= {"visible": "legendonly"} if hidden else {}
     return (
         entry if group is None else entry | {"legendgroup": f"colour {group}", "legendrank": group}
     )

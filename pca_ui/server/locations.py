@@ -11,3 +11,10 @@ STATIC = _PACKAGE / "static"
 
 def page_script(name: str) -> Path:
     return ROOT / "pages" / f"{name}.py"
+
+
+def chart_extras() -> str:
+    """The styles and scripts, as HTML, that a page with charts needs: the app's or the report's."""
+    names = ("charts.html", "labels.js", "painting.js")
+    extras, *scripts = ((STATIC / name).read_text("utf-8") for name in names)
+    return f"{extras}<script>{''.join(scripts)}</script>"

@@ -8,10 +8,18 @@ from pca_core.base.settings import Settings
 from pca_core.exporting.further.catalogue import Further
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_ui.state.figure_style import FigureStyle
 
 # No column has an empty name, so this can mean "none" where None means "the label".
 NO_COLUMN = ""
 FLIPS = ("flip_x", "flip_y")
+
+
+class Hidden(Settings):
+    """The `levels` of a `column` that were hidden in a legend."""
+
+    column: str
+    levels: tuple[str, ...]
 
 
 class View(Settings):
@@ -29,7 +37,12 @@ class View(Settings):
     gradient: bool | None = None
     # None follows the colour.
     shape: str | None = None
+    hidden_colours: Hidden | None = None
+    hidden_shapes: Hidden | None = None
     row_labels: bool = False
+    # Positions in the table, and a number of the most extreme rows. With neither, all or a few.
+    labelled_rows: tuple[NonNegativeInt, ...] = ()
+    extreme_labels: NonNegativeInt | None = None
     density: bool = False
     outline: Literal["none", "points", "mean", "hull"] = "none"
     biplot: bool = False
@@ -45,11 +58,13 @@ class View(Settings):
     search: str = ""
     # Draw the features as curves, though their names show no order.
     curves: bool = False
+    scree: Literal["shares", "eigenvalues"] = "shares"
     level: float = Field(default=0.95, gt=0, lt=1)
     # The reasons of the suggestions that the user turned down.
     dismissed: tuple[str, ...] = ()
     # The columns whose filter keeps only its values, while it has none.
     keep_only: tuple[str, ...] = ()
+    figure_style: FigureStyle = FigureStyle()
     further: Further = Further()
     # The names of the further results that go into the exports, and of those that were taken out.
     exported: tuple[str, ...] = ()
@@ -64,6 +79,12 @@ class View(Settings):
         axes = (given.get("x", 0), given.get("y", 1))
         mirrored = [axis for axis, flip in zip(axes, FLIPS, strict=True) if given.get(flip)]
         return {name: x for name, x in given.items() if name not in FLIPS} | {"mirrored": mirrored}
+
+    def changed(self, **changes: Any) -> "View":
+        """As `replace`, but a legend of another column starts with nothing hidden."""
+        new = {name for name, value in changes.items() if value != getattr(self, name, None)}
+        forgotten = [f"hidden_{name}s" for name in new & {"colour", "shape"}]
+        return self.replace(**dict.fromkeys(forgotten) | changes)
 
     def kept(self, analysis: Analysis) -> int:
         if rotation := analysis.recipe.rotation:
