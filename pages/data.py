@@ -29,8 +29,9 @@ dataset, frame = study.dataset, study.dataset.frame
 numeric = len(numeric_names(frame))
 missing = study.dataset.memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
 loading.sources(study)
+subject = f"{'The sample of ' if dataset.fit_of_files else ''}{quoted(dataset.name)}"
 widgets.lead(
-    f"{quoted(dataset.name)} has {counted(len(frame), 'row')} and "
+    f"{subject} has {counted(len(frame), 'row')} and "
     f"{counted(frame.shape[1], 'column')} ({numeric:,} numeric, {frame.shape[1] - numeric:,} "
     f"text), with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
     + (DEMOS[dataset.demo][1] if dataset.demo else "")

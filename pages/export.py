@@ -8,6 +8,8 @@ study = session.study_with_result()
 analysis = study.analysis
 kept = study.kept
 covered = "the matrix" if study.recipe.matrix else f"all {counted(analysis.n_rows, 'fitted row')}"
+if analysis.n_held < analysis.n_rows:
+    covered = f"the fit of {covered}"
 widgets.lead(f"Everything here covers {covered} and your {counted(kept, 'kept component')}.")
 exports.further_results(study)
 widgets.tabs(

@@ -1,5 +1,7 @@
 """Exact principal component analysis of tables as people have them. See docs/library.md."""
 
+from typing import TYPE_CHECKING, Any
+
 from pca_core.base.errors import DataError
 from pca_core.demos import load_demo
 from pca_core.exporting.saved.opening import load_analysis
@@ -28,8 +30,12 @@ from pca_core.reading.feature_information import join_features
 from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
+from pca_core.streaming.fitting import fit_files
 from pca_core.suggesting.practice import usual_practice
 from pca_core.suggesting.review import analyse
+
+if TYPE_CHECKING:
+    from pca_core.estimator import WorkbenchPCA
 
 __all__ = [
     "Analysis",
@@ -38,6 +44,7 @@ __all__ = [
     "Recipe",
     "RowFilter",
     "Table",
+    "WorkbenchPCA",
     "analyse",
     "check_new_rows",
     "cluster",
@@ -49,6 +56,7 @@ __all__ = [
     "describe_variables",
     "find_outliers",
     "fit",
+    "fit_files",
     "follow_rows",
     "join_features",
     "join_samples",
@@ -67,3 +75,12 @@ __all__ = [
     "write_script",
     "write_tables",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """scikit-learn is slow to import, so it waits until its estimator is asked for."""
+    if name != "WorkbenchPCA":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from pca_core.estimator import WorkbenchPCA
+
+    return WorkbenchPCA

@@ -12,12 +12,17 @@ from types import FrameType
 def main(arguments: list[str] | None = None) -> int:
     """Run the command, and give its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments and (not arguments[0].startswith("--") or arguments[0] in ("--help", "--version")):
+    opened = None
+    if arguments[:1] == ["open"] and arguments[1:] and not arguments[1].startswith("-"):
+        _, opened, *arguments = arguments
+    elif arguments and (
+        not arguments[0].startswith("--") or arguments[0] in ("--help", "--version")
+    ):
         return _run_until_stopped(arguments)
     with suppress(KeyboardInterrupt):
         from pca_ui.server.launch import launch
 
-        return launch(arguments)
+        return launch(arguments, opened)
     return 0
 
 

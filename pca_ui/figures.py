@@ -16,6 +16,7 @@ from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import Inputs, write_files
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.interpreting.rotation_sentences import rotation_summary
+from pca_core.interpreting.sentences import files_sentence
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.catalogue import chart_named
 from pca_ui.charts.figure import Figure
@@ -129,6 +130,7 @@ def caption_for(study: Study, charts: Charts) -> str:
     analysis = study.exported
     of = "" if study.dataset.name == "data" else f" of {quoted(study.dataset.name)}"
     sentences = [doubt_sentence(analysis), f"Principal component analysis{of} ({analysis.extent})."]
+    sentences.append(files_sentence(analysis))
     sentences += (
         [] if analysis.recipe.matrix else [analysis.pipeline.scaling.sentence(analysis.facts())]
     )

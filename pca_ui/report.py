@@ -20,7 +20,7 @@ from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.presenting import rotated_components
 from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.sentences import correlations_note, recommend
+from pca_core.interpreting.sentences import correlations_note, files_sentence, recommend
 from pca_core.interpreting.supplementary import has_supplementary
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
@@ -89,6 +89,7 @@ def build_report(study: Study) -> bytes:
         kept=kept,
         cell=_cell,
         plotly=Markup(get_plotlyjs()),
+        sampled=files_sentence(analysis),
         chart_extras=Markup(chart_extras()),
         embedded=partial(_embedded, in_doubt=bool(analysis.doubts)),
         doubt=doubt_sentence(analysis),

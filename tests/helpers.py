@@ -103,3 +103,15 @@ def reproduced(analysis, folder, components, also):
     ):
         runpy.run_path(str(folder / "reproduce.py"))
     return {path.stem: pd.read_csv(path) for path in (folder / "reproduced").glob("*.csv")}
+
+
+def write_parts(frame, folder, cuts, kind="parquet"):
+    """`frame` as files that end at the rows `cuts`, and one with the rest."""
+    folder.mkdir(exist_ok=True)
+    for number, rows in enumerate(np.split(np.arange(len(frame)), cuts)):
+        part, path = frame.iloc[rows], folder / f"part-{number}.{kind}"
+        if kind == "parquet":
+            part.to_parquet(path, index=False, row_group_size=max(len(part) // 3, 1))
+        else:
+            part.to_csv(path, index=False)
+    return folder

@@ -14,7 +14,8 @@ def check_bytes(size: int, what: str = "The file") -> None:
     """Refuse a file, or what it unpacks to, that no reading option can make smaller."""
     if size > MAX_BYTES:
         raise NotATableError(
-            f"{what} is larger than the limit of 1 GB. Keep fewer rows or columns."
+            f"{what} is larger than the limit of 1 GB. Keep fewer rows or columns, or have "
+            "pca-workbench fit read it in parts."
         )
 
 

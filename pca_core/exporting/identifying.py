@@ -5,6 +5,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
+from pca_core.fitting.whole import ORIGIN
 from pca_core.preparing.recipe import Recipe
 
 
@@ -14,6 +15,8 @@ def beside_ids(
     """`values` after each row's number (from 1), id, date, label and added columns."""
     names = [name for name in identifying(recipe) if name in frame]
     ids = frame[names].iloc[rows].reset_index(drop=True)
+    if frame.index.name == ORIGIN and ORIGIN not in ids:
+        ids.insert(0, ORIGIN, frame.index[rows])
     numbers = pd.DataFrame({"row": np.asarray(rows) + 1})
     table = pd.concat([numbers, ids, values.reset_index(drop=True)], axis=1)
     # Where names clash, the results keep theirs.

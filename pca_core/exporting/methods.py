@@ -11,12 +11,13 @@ from pca_core.exporting.presenting import presenting_sentences
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.cross_validation import CrossValidation
 from pca_core.interpreting.parallel import ParallelAnalysis
-from pca_core.interpreting.sentences import sample_note
+from pca_core.interpreting.sentences import files_sentence, sample_note
 from pca_core.preparing.suggest import supplementary_columns
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
+_IN_PARTS = "The files were read in parts, whose means and cross-products were merged exactly."
 
 
 def methods_paragraph(
@@ -66,17 +67,19 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
     convention, facts = analysis.convention, analysis.facts()
     recipe = analysis.recipe
     outside = supplementary_columns(analysis.frame, recipe) if recipe.supplementary else []
-    part = "all" if analysis.n_rows == len(analysis.frame) else f"{analysis.n_rows:,} of the"
+    rows = analysis.whole.table_rows if analysis.whole else len(analysis.frame)
+    part = "all" if analysis.n_rows == rows else f"{analysis.n_rows:,} of the"
     return [
-        f"Principal component analysis was run on {part} "
-        f"{counted(len(analysis.frame), 'row')} of {quoted(name)}, with "
-        f"{counted(analysis.n_features, 'feature')}.",
+        f"Principal component analysis was run on {part} {counted(rows, 'row')} of {quoted(name)}, "
+        f"with {counted(analysis.n_features, 'feature')}.",
         *reading_sentences(options),
         *(step.sentence(facts) for step in analysis.pipeline.steps),
         f"{named(outside, 20)} served as supplementary, with no part in the fit."
         if outside
         else "",
         f"{_SOLVER} Following {convention.title}, {convention.describe()}.",
+        _IN_PARTS if analysis.whole else "",
+        files_sentence(analysis),
     ]
 
 

@@ -84,6 +84,8 @@ def build_script(
     further: Iterable[Finding] = (),
 ) -> Script:
     """The script for `components` scores. `data` is the file, if any, as `options` read it."""
+    if analysis.whole:
+        return _files_script(analysis, components, options)
     parts: list[ScriptPart] = []
     for own in (finding.script() for finding in further):
         parts += [part for part in (*own.after, own) if part not in parts]
@@ -200,3 +202,16 @@ def _span(facts: Facts) -> tuple[str, str] | None:
         return None
     start = names.index(numeric[0])
     return (numeric[0], numeric[-1]) if names[start : start + len(numeric)] == numeric else None
+
+
+def _files_script(analysis: Analysis, components: int, options: ReadOptions | None) -> Script:
+    text = TEMPLATES.get_template("reproduce_files.py.jinja").render(
+        version=VERSION,
+        doubt=doubt_sentence(analysis),
+        recipe=analysis.recipe.model_dump_json(exclude_defaults=True),
+        options=(options or ReadOptions())
+        .replace(footer_rows=None)
+        .model_dump_json(exclude_defaults=True),
+        components=components,
+    )
+    return Script(text, None)

@@ -27,7 +27,7 @@ def result_sheets(
     analysis: Analysis, components: int, further: Iterable[Finding] = ()
 ) -> dict[str, Sheet]:
     """Every table that `analysis` and the `further` results give, by its file's name."""
-    k, n, p = analysis.kept_count(components), analysis.n_rows, analysis.n_features
+    k, n, p = analysis.kept_count(components), analysis.n_held, analysis.n_features
     ids, aside = 1 + len(identifying(analysis.recipe)), len(analysis.supplementary or ())
     filled = analysis.filled_share > 0 or bool(
         analysis.supplementary and filled_column(analysis.supplementary)

@@ -12,8 +12,7 @@ from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import FEATURE_INFORMATION, require_columns, row_names, with_text_names
 from pca_core.base.dates import has_day_first
 from pca_core.base.errors import DataError, NoScoresError
-from pca_core.base.notes import counted
-from pca_core.base.weighing import effective_count
+from pca_core.base.notes import Notes, counted
 from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured, measure, supplementary_rows, varying_features
 from pca_core.fitting.model import Model
@@ -23,6 +22,7 @@ from pca_core.fitting.remarks import notes_on, unweighted_steps
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.rotating import UNSETTLED, differ_only_in_presenting, find_turn
 from pca_core.fitting.solver import MatrixSample, Solution, solve
+from pca_core.fitting.whole import NeedsTheFilesError, Summary, Whole
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
@@ -51,6 +51,32 @@ class Analysis(Model):
         if self.recipe.matrix:
             raise NoScoresError
         return self._measured.rows
+
+    @property
+    def whole(self) -> Whole | None:
+        """Of the files, where `source` is only a sample of their fitted rows."""
+        return self._measured.whole
+
+    @property
+    def n_held(self) -> int:
+        """How many of the fitted rows are here: `n_rows`, unless they are a sample."""
+        return len(self._measured.rows) if self.whole else self.n_rows
+
+    @property
+    def typical_places(self) -> Ints:
+        """Of the fitted rows, less those that are in a sample only as the worst outliers."""
+        return np.delete(np.arange(self.n_held), self.whole.outliers if self.whole else [])
+
+    @property
+    def typical(self) -> "Analysis":
+        """With only the rows at the `typical_places`, so that a statistic of them is fair."""
+        return self._typical if self.whole and self.whole.outliers else self
+
+    @cached_property
+    def _typical(self) -> "Analysis":
+        whole = self.whole and replace(self.whole, outliers=())
+        measured = replace(self._measured, rows=self.fitted.at(self.typical_places), whole=whole)
+        return replace(self, _measured=measured, _reusable=None, _scores={})
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -204,6 +230,13 @@ class Analysis(Model):
         missing = self._measured.missing_cells
         return sum(missing.get(name, 0) for name in self.encoder.numbers) if missing else 0
 
+    def summary_of_files(self) -> Summary:
+        """Only for a fit that has a `whole`."""
+        own = self._measured
+        if own.whole is None:
+            raise TypeError("This is no fit of files.")
+        return Summary(own.whole, own.moments, own.missing_cells, own.lost_rows_to_gaps, own.notes)
+
     def facts(self) -> Facts:
         """What the steps need to describe and repeat this fit."""
         numeric, categorical = self.pipeline.split_features(self.frame)
@@ -226,7 +259,9 @@ class Analysis(Model):
             zero_is_missing=self.pipeline.zero_is_missing,
             effective_rows=self.effective_rows,
             unweighted=unweighted_steps(self._measured),
-            supplementary_rows=len(self.supplementary or ()),
+            supplementary_rows=(
+                self.whole.supplementary_rows if self.whole else len(self.supplementary or ())
+            ),
             latent=self.encoder.is_latent,
             pairwise=self.moments.pairwise,
             repaired=self.moments.pairwise
@@ -244,7 +279,9 @@ class Analysis(Model):
         if recipe != self.recipe and differ_only_in_presenting(recipe, self.recipe):
             return self._presented(recipe)
         if self._reusable and self._reusable.serves(recipe):
-            refitted = _analyse(self.source, self._reusable, Pipeline.of(recipe))
+            refitted = analysis_of(self.source, self._reusable, Pipeline.of(recipe))
+        elif self.whole:
+            raise NeedsTheFilesError
         else:
             refitted = fit(self.source, recipe)
         # It is the same table, so the same doubts hang over it.
@@ -283,7 +320,18 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
             f"The table has {counted(len(source), 'row')} of data. PCA compares rows, so there is "
             "nothing to analyse with fewer than two."
         )
-    recipe = (recipe or Recipe()).for_fit(**changes)
+    recipe, derived, derived_notes = settled(source, (recipe or Recipe()).for_fit(**changes))
+    pipeline = Pipeline.of(recipe)
+    with np.errstate(over="ignore", invalid="ignore"):
+        if recipe.matrix:
+            measured = measure_matrix(source, pipeline)
+        else:
+            measured = measure(derived, pipeline, notes + derived_notes)
+    return analysis_of(source, measured, pipeline)
+
+
+def settled(source: pd.DataFrame, recipe: Recipe) -> tuple[Recipe, pd.DataFrame, Notes]:
+    """`recipe` with its open roles filled in; `source` after the table steps; and their notes."""
     derived, derived_notes = Pipeline.of(recipe).derive(source)
     if recipe.features is None or recipe.suggest:
         asked, recipe = recipe, with_roles(derived, recipe)
@@ -305,22 +353,17 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
                 ]
             )
         )
-    pipeline = Pipeline.of(recipe)
-    with np.errstate(over="ignore", invalid="ignore"):
-        if recipe.matrix:
-            measured = measure_matrix(source, pipeline)
-        else:
-            measured = measure(derived, pipeline, notes + derived_notes)
-    return _analyse(source, measured, pipeline)
+    return recipe, derived, derived_notes
 
 
-def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> Analysis:
+def analysis_of(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> Analysis:
+    """Scale and solve what was measured of the table `source`."""
     recipe = pipeline.recipe
     frame = reusable.rows.frame
     require_solvable(frame, pipeline)
     measured, left_out = varying_features(reusable, recipe)
     solution = solve(measured, pipeline.scaling, pipeline.convention)
-    n_rows = (recipe.sample_size or 0) if recipe.matrix else len(measured.rows)
+    n_rows = (recipe.sample_size or 0) if recipe.matrix else measured.moments.n
     analysis = Analysis(
         pipeline=pipeline,
         encoder=measured.rows.encoder,
@@ -328,7 +371,7 @@ def _analyse(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> An
         solved=solution.components,
         turn=None,
         n_rows=n_rows,
-        effective_rows=n_rows if measured.weights is None else effective_count(measured.weights),
+        effective_rows=n_rows if recipe.matrix else measured.effective_rows,
         information=frame.attrs.get(FEATURE_INFORMATION, ""),
         notes=notes_on(measured, recipe, solution, left_out),
         doubts=(),

@@ -1,5 +1,6 @@
 """Run a pipeline up to the scaling: choose the rows, fit each step, and sum the moments."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from pca_core.base.columns import require_columns
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, counted, named
-from pca_core.base.weighing import weighted_quantiles
+from pca_core.base.weighing import effective_count, weighted_quantiles
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.passes import (
     RowSurvey,
@@ -23,6 +24,7 @@ from pca_core.fitting.passes import (
 from pca_core.fitting.remedies import with_remedies
 from pca_core.fitting.requirements import require_measurable
 from pca_core.fitting.rotating import PRESENTING
+from pca_core.fitting.whole import NeedsTheFilesError, Whole
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.new_rows import outside_rows
 from pca_core.preparing.pipeline import Pipeline
@@ -34,7 +36,10 @@ from pca_core.preparing.steps.step import Fill
 from pca_core.preparing.steps.transforms import BlockedError
 
 # The Recipe fields that act only after the rows have been measured.
-_AFTER_MEASURING = {"scaling", "convention", "label", "features", "supplementary", "feature_names"}
+_AFTER_MEASURING = {
+    *("scaling", "convention", "features", "feature_names"),
+    *("label", "supplementary"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +56,15 @@ class Measured:
     notes: Notes
     # Notes that read whole columns, by the features and the label that they were written for.
     column_notes: dict[object, tuple[Notes, Notes]] = field(default_factory=dict)
+    # Where `rows` are only a sample. All else here is then of every fitted row in the files.
+    whole: Whole | None = None
+
+    @property
+    def effective_rows(self) -> float:
+        """Kish's count."""
+        if self.whole:
+            return self.whole.effective_rows
+        return len(self.rows) if self.weights is None else effective_count(self.weights)
 
     @property
     def n_numbers(self) -> int:
@@ -64,6 +78,8 @@ class Measured:
         return self.rows.matrix()
 
     def quartiles(self) -> Floats:
+        if self.whole:
+            raise NeedsTheFilesError
         if self.moments.pairwise:
             cells = observed_cells(self.rows)[: self.n_numbers]
             return weighted_quantiles(cells, [0.25, 0.75], self.weights)
@@ -107,35 +123,20 @@ def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
     """Measure the derived `frame`. `notes` are those of the steps so far."""
     require_columns(frame, (name for step in pipeline.steps for name in step.columns))
     gaps, chosen, row_notes = pipeline.choose_cells(frame)
-    numeric, categorical = gaps.numeric, gaps.categorical
     positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
-    notes += row_notes + gap_notes
-    if len(positions) < 2:
-        raise DataError(
-            f"Only {counted(len(positions), 'row')} of {len(frame):,} would be left, and PCA needs "
-            "at least two. Fill missing values instead of dropping rows, leave out the emptiest "
-            "columns, or filter less."
-        )
-    missing_cells = gaps.counts(positions)
-    if empty := [name for name, count in missing_cells.items() if count == len(positions)]:
-        notes += (f"Left out {counted(len(empty), 'column')} (empty): {named(empty)}.",)
-        missing_cells = {name: n for name, n in missing_cells.items() if n < len(positions)}
-        numeric = [name for name in numeric if name not in set(empty)]
+    require_two_rows(len(positions), len(frame))
     weights = pipeline.weights_in(frame, positions)
     own = None if weights is None else weights[positions]
-    categories = [Category.of(frame[x], positions, own) for x in categorical if x not in empty]
-    if single := [category.column for category in categories if len(category.levels) == 1]:
-        notes += (f"Left out {counted(len(single), 'column')} (constant): {named(single)}.",)
-    encoding = pipeline.encoding.fitted_to(c for c in categories if len(c.levels) > 1)
-    if not numeric and not encoding.categories:
-        raise DataError("No feature varies among these rows, so there is nothing to analyse.")
-
-    encoder = Encoder(tuple(numeric), (), encoding)
+    categories = [Category.of(frame[name], positions, own) for name in gaps.categorical]
+    encoder, missing_cells, left_out = first_encoder(
+        pipeline, gaps.numeric, categories, gaps.counts(positions), len(positions)
+    )
+    notes += row_notes + gap_notes + left_out
     rows = Rows(
         frame, positions, encoder, bool(missing_cells), (), pipeline.zero_is_missing, weights
     )
     require_measurable(pipeline, rows)
-    rows, moments, step_notes = _fit_steps(pipeline, rows)
+    rows, moments, step_notes = fit_steps(pipeline, rows, final_moments)
     # A transform is the remedy for skew, so there is nothing to advise once one is chosen.
     recipe = pipeline.recipe
     as_measured = recipe.transform == "none" and recipe.correlation == "pearson"
@@ -144,8 +145,40 @@ def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
     return Measured(pipeline, rows, moments, skews, missing_cells, bool(lost), notes + step_notes)
 
 
-def _fit_steps(pipeline: Pipeline, rows: Rows) -> tuple[Rows, Moments, Notes]:
-    """`rows` under the fitted number steps, their moments, and what the steps say."""
+def require_two_rows(count: int, out_of: int) -> None:
+    if count < 2:
+        raise DataError(
+            f"Only {counted(count, 'row')} of {out_of:,} would be left, and PCA needs at least "
+            "two. Fill missing values instead of dropping rows, leave out the emptiest columns, or "
+            "filter less."
+        )
+
+
+def first_encoder(
+    pipeline: Pipeline,
+    numeric: list[str],
+    categories: list[Category],
+    missing_cells: dict[str, int],
+    n_rows: int,
+) -> tuple[Encoder, dict[str, int], Notes]:
+    """With no step yet, and without empty columns and single levels. Also the others' gaps."""
+    notes: Notes = ()
+    if empty := [name for name, count in missing_cells.items() if count == n_rows]:
+        notes += (f"Left out {counted(len(empty), 'column')} (empty): {named(empty)}.",)
+        missing_cells = {name: n for name, n in missing_cells.items() if n < n_rows}
+        numeric = [name for name in numeric if name not in set(empty)]
+    if single := [c.column for c in categories if len(c.levels) == 1 and c.column not in empty]:
+        notes += (f"Left out {counted(len(single), 'column')} (constant): {named(single)}.",)
+    encoding = pipeline.encoding.fitted_to(c for c in categories if len(c.levels) > 1)
+    if not numeric and not encoding.categories:
+        raise DataError("No feature varies among these rows, so there is nothing to analyse.")
+    return Encoder(tuple(numeric), (), encoding), missing_cells, notes
+
+
+def fit_steps(
+    pipeline: Pipeline, rows: Rows, moments_of: Callable[[Rows], Moments]
+) -> tuple[Rows, Moments, Notes]:
+    """`rows` under the fitted number steps, their `moments_of`, and what the steps say."""
     offered = len(rows.encoder.numeric)
     most = min(offered, pipeline.recipe.most_variable or offered)
     check_matrix(len(rows), len(rows.encoder.sources) - offered + most)
@@ -164,7 +197,7 @@ def _fit_steps(pipeline: Pipeline, rows: Rows) -> tuple[Rows, Moments, Notes]:
             elif not isinstance(step, Fill):
                 notes += tuple(map(Caution, step.caveats(rows.encoder.numbers)))
             rows = rows.under(rows.encoder.then(step))
-        moments = final_moments(rows)
+        moments = moments_of(rows)
         if aside:
             # So that a row that the steps cannot take is refused now, and not by some later page.
             means_of(aside.under(rows.encoder))

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -54,6 +54,14 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.extent}>"
+
+    def bare(self) -> "Model":
+        """Only what a Model has, with no rows or files."""
+        return Model(**{part.name: getattr(self, part.name) for part in fields(Model)})
+
+    def sampled(self, components: int | None = None) -> "Model":
+        """What is saved with the data. Only a fit of files has to go and draw its rows."""
+        return self
 
     @property
     def extent(self) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
-from pca_core.base.weighing import effective_count
 from pca_core.fitting.measuring import Measured, supplementary_rows
 from pca_core.fitting.solver import Solution
 from pca_core.preparing.recipe import Recipe
@@ -60,16 +59,17 @@ def unweighted_steps(measured: Measured) -> list[str]:
 def _weights(measured: Measured) -> str | None:
     if (column := measured.pipeline.recipe.weights) is None:
         return None
-    if (weights := measured.weights) is None:
+    n, effective = measured.moments.n, measured.effective_rows
+    if effective == n:
         return f"The weights in {quoted(column)} are all equal, so they change nothing."
-    said = on_weights(column, effective := effective_count(weights), unweighted_steps(measured))
-    if effective < _FEW_EFFECTIVE * len(weights):
-        return Caution(f"{said} So a few of the {len(weights):,} rows steer the result.")
+    said = on_weights(column, effective, unweighted_steps(measured))
+    if effective < _FEW_EFFECTIVE * n:
+        return Caution(f"{said} So a few of the {n:,} rows steer the result.")
     return said
 
 
 def _supplementary_rows(measured: Measured) -> Notes:
-    rows = supplementary_rows(measured.pipeline, measured.rows)
+    rows = None if measured.whole else supplementary_rows(measured.pipeline, measured.rows)
     notes = () if rows is None else rows.notes
     return tuple(f"Among the supplementary rows: {x}" for x in notes if x not in measured.notes)
 

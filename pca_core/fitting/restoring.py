@@ -1,6 +1,6 @@
 """Give a stored Model its rows back. Nothing is fitted again, so no later release can differ."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from pca_core.fitting.measuring import Measured
 from pca_core.fitting.model import Model
 from pca_core.fitting.passes import RowSurvey, final_moments
 from pca_core.fitting.solver import solve
+from pca_core.fitting.whole import Summary
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.deriving import YEAR
@@ -60,11 +61,25 @@ def restore(
     if not gap <= (_ANOTHER_TABLE if stored else _ROUNDING):
         raise DataError(_WRONG_TABLE)
     drifted = gap > _ROUNDING and _DRIFTED not in model.notes
-    parts = {part.name: getattr(model, part.name) for part in fields(Model)}
+    parts = vars(model.bare())
     parts |= {"pipeline": pipeline, "notes": (*model.notes, _DRIFTED) if drifted else model.notes}
     if not pipeline.recipe.matrix:
         parts["encoder"] = measured.rows.encoder
     return Analysis(**parts, source=source, _measured=measured, _reusable=None)
+
+
+def on_sample(model: Model, sample: pd.DataFrame, summary: Summary) -> Analysis:
+    """The Analysis of a `model` of files, with a `sample` of its fitted rows."""
+    pipeline = model.pipeline
+    frame, positions = pipeline.derive(sample)[0], np.arange(len(sample))
+    require_columns(frame, (*model.numeric_columns, *model.encoder.categorical))
+    zeros, weights = pipeline.zero_is_missing, pipeline.weights_in(frame, positions)
+    rows = Rows(frame, positions, model.encoder, bool(summary.missing_cells), (), zeros, weights)
+    about = (summary.missing_cells, summary.lost_rows_to_gaps, summary.notes)
+    measured = Measured(pipeline, rows, summary.moments, None, *about, whole=summary.whole)
+    if not _distance(model, measured) <= _ROUNDING:
+        raise DataError("The saved moments do not give the saved components.")
+    return Analysis(**vars(model.bare()), source=sample, _measured=measured, _reusable=measured)
 
 
 def absent_columns(model: Model, table: pd.DataFrame) -> tuple[str, ...]:

@@ -106,7 +106,7 @@ def alternatives(analysis: Analysis, outliers: Outliers | None = None) -> list[A
     if analysis.weights is not None:
         found.append(Alternative(WEIGHTS, None, "Without weights"))
     if outliers and outliers.flag_count:
-        count = min(outliers.flag_count, max(int(_LARGEST_SHARE_LEFT_OUT * analysis.n_rows), 1))
+        count = min(outliers.flag_count, max(int(_LARGEST_SHARE_LEFT_OUT * analysis.n_held), 1))
         rows = (*analysis.recipe.excluded_rows, *analysis.rows[outliers.worst(count)].tolist())
         worst = "worst outlier" if count == 1 else counted(count, "worst outlier")
         found.append(Alternative(OUTLIERS, rows, f"Without the {worst}"))
@@ -157,7 +157,7 @@ def _sketch(reference: Analysis, analysis: Analysis, plane: Plane) -> Sketch:
     else:
         pairs = pair_by_position(reference, analysis)
         at = analysis.score_columns(plane.axes)[pairs.second]
-        places, total = pairs.first, analysis.n_rows
+        places, total = pairs.first, analysis.n_held
         if (label := reference.recipe.label) and len(at) > MOST_SKETCHED:
             groups = group_rows(reference, label, _MOST_GROUPS).codes[places]
     drawn = thin(at, groups, MOST_SKETCHED)

@@ -75,6 +75,7 @@ def find_associations(
     Under row weights both are weighted, and the test has a Rao-Scott correction. A column that was
     made from the data is left out.
     """
+    analysis = analysis.typical
     scores = analysis.score_columns(components).T
     strength, p_values, measures = [], [], {}
     made = made_from_the_data(analysis.recipe)

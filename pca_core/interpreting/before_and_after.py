@@ -73,7 +73,7 @@ def row_curves(analysis: Analysis) -> Curves | None:
     if not (is_named or as_spectra):
         return None
     axis = axis if is_named else np.arange(1.0, len(names) + 1)
-    order, places = np.argsort(axis), _spread_over(analysis.n_rows, _MOST_CURVES)
+    order, places = np.argsort(axis), _spread_over(analysis.n_held, _MOST_CURVES)
     rows = analysis.fitted.at(places)
     before = np.vstack(number_strips(analysis.source.iloc[rows.positions], names)).astype(float)
     before[np.isinf(before)] = np.nan
@@ -112,7 +112,7 @@ def row_totals(analysis: Analysis) -> Totals | None:
     at = fields.index(NORMALISATION.field) if NORMALISATION.field in fields else None
     if at is None and len(encoder.numeric) < _FEWEST_COUNTED_FEATURES:
         return None
-    places = _spread_over(analysis.n_rows, _MOST_TOTALS)
+    places = _spread_over(analysis.n_held, _MOST_TOTALS)
     rows = analysis.fitted.at(places)
 
     def after_steps(count: int) -> Floats:

@@ -53,6 +53,8 @@ def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:
 
 def no_second_opinion(analysis: Analysis) -> str:
     """Why scikit-learn cannot check `analysis`. Empty if it can."""
+    if analysis.whole:
+        return "scikit-learn would need every row to repeat this, and only a sample is here."
     if analysis.pipeline.correlation.is_latent:
         return "scikit-learn has no polychoric correlations, so it cannot repeat this analysis."
     if analysis.moments.pairwise:

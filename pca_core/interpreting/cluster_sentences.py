@@ -71,7 +71,7 @@ def overlap_sentence(analysis: Analysis, profiles: Profiles) -> str:
 
 def limits(analysis: Analysis, found: Clustering) -> Notes:
     """What was sampled, grouped or left out."""
-    notes, sampled = [], analysis.n_rows > clusters.MOST_SAMPLED
+    notes, sampled = [], analysis.n_held > clusters.MOST_SAMPLED
     sample = f"a random sample of {clusters.MOST_SAMPLED:,} rows"
     if found.is_grouped and found.method == "ward":
         notes.append(

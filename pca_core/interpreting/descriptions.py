@@ -58,7 +58,7 @@ def describe_components(
         components: How many, from the first. None means all.
         progress: Called with the share that is done.
     """
-    count = analysis.checked_count(components)
+    analysis, count = analysis.typical, analysis.checked_count(components)
     scores, names = analysis.score_columns(range(count)), analysis.components.names[:count]
     weights = np.ones(len(scores)) if analysis.weights is None else analysis.weights
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in HEADINGS}

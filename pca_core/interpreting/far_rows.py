@@ -56,6 +56,9 @@ def far_rows(analysis: Analysis, components: int, strict: Outliers | None = None
     apart = _apart(among_the_others(analysis, t2)) | _apart(whole)
     if strict.q_limit:
         apart |= _apart(q)
+    if analysis.whole:
+        # The worst of all the files' rows stand apart from a sample's tail by design.
+        apart[:] = False
     apart[_in_a_long_tail(analysis, places[apart[places]], ignored)] = False
     places = places[apart[places] | _has_a_wild_cell(analysis, places)]
     return places[np.argsort(-excess[places], kind="stable")]
@@ -81,7 +84,7 @@ def _in_a_long_tail(analysis: Analysis, places: Ints, ignored: Mask) -> Ints:
 
 def _has_a_wild_cell(analysis: Analysis, places: Ints) -> Mask:
     """For each row at `places`: whether it is far out in a feature that is otherwise normal."""
-    others = np.delete(np.arange(analysis.n_rows), places)
+    others = np.delete(np.arange(analysis.n_held), places)
     if len(others) < _FEWEST_TO_SEE_A_SHAPE:
         return np.zeros(len(places), dtype=bool)
     count = min(len(others), resampled_row_count(analysis))

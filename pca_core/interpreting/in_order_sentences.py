@@ -15,7 +15,7 @@ _STRETCHES, _FEWEST_BUNCHED, _RARE = 10, 3, 1e-4
 
 def order_reading(found: InOrder) -> Notes:
     """First any trend, then the rows beyond a limit, then what qualifies them."""
-    analysis, lost = found.analysis, found.analysis.n_rows - len(found.places)
+    analysis, lost = found.analysis, found.analysis.n_held - len(found.places)
     notes = [_trend(found), f"{_flags(found)} {_bunch(found)}".strip()]
     if lost:
         notes.append(f"Left out here, with no {found.timeline.mention}: {counted(lost, 'row')}.")

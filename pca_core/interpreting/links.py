@@ -51,6 +51,7 @@ def _phrases(
 
 
 def _of_groups(analysis: Analysis, component: int, column: str, strength: float) -> str:
+    analysis = analysis.typical
     groups = group_rows(analysis, column)
     scores, weights = analysis.score_columns([component])[:, 0], analysis.weights
     sizes = np.bincount(groups.codes, weights)[: groups.named]

@@ -34,7 +34,8 @@ def outlier_reading(analysis: Analysis, found: Outliers) -> str:
     kept = found.limits.components
     count = (
         f"With {counted(kept, 'component')}, {found.flag_count:,} of "
-        f"{counted(analysis.n_rows, 'row')} {'lies' if found.flag_count == 1 else 'lie'} beyond a "
+        f"{counted(analysis.n_held, 'sampled row' if analysis.whole else 'row')} "
+        f"{'lies' if found.flag_count == 1 else 'lie'} beyond a "
         f"{found.level * 100:g}% limit."
     )
     if analysis.weights is not None:

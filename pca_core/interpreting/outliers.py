@@ -123,9 +123,8 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
     if k == analysis.rank:
         table["q"] = 0.0
     else:
-        q_limit = _box_limit(
-            table["q"].to_numpy(), _left_over(analysis, k, table["q"].mean()), level
-        )
+        q = table["q"].to_numpy()[analysis.typical_places]
+        q_limit = _box_limit(q, _left_over(analysis, k, q.mean()), level)
     return Outliers(table, fitted_limit, new_limit, q_limit, level, analysis, k)
 
 

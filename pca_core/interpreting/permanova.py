@@ -122,6 +122,7 @@ def compare_groups(
             f"Give {FEWEST_PERMUTATIONS} to {MOST_PERMUTATIONS:,} permutations, and a seed of 0 or "
             "more."
         )
+    analysis = analysis.typical
     report = progress or (lambda done: None)
     grouping = group_rows(analysis, str(column))
     places = np.flatnonzero(grouping.codes < grouping.named)

@@ -99,7 +99,7 @@ def about_spread(found: GroupComparison) -> str:
 def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
     """What was left out, sampled or assumed."""
     notes: list[str] = []
-    if unlabelled := analysis.n_rows - found.rows:
+    if unlabelled := analysis.typical.n_held - found.rows:
         notes.append(f"Left out {counted(unlabelled, 'row')} with no group.")
     if found.permuted_rows < found.rows:
         notes.append(

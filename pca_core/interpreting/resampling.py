@@ -58,7 +58,9 @@ class Sampled:
 
 def resampled_row_count(analysis: Analysis) -> int:
     p = analysis.n_features
-    rows = min(analysis.n_rows, max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS))
+    rows = min(
+        analysis.typical.n_held, max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS)
+    )
     if analysis.recipe.correlation != "pearson":
         rows = min(rows, max(_MOST_CELLS // (p * _COST_OF_RANKING), _FEWEST_ROWS))
     if _cost_of_gaps(analysis) > 1 and analysis.encoder.fill and analysis.encoder.fill.keeps_rows:
@@ -69,7 +71,7 @@ def resampled_row_count(analysis: Analysis) -> int:
 
 def is_quick(analysis: Analysis) -> bool:
     """Whether a hundred draws take about a second or less."""
-    n, p = analysis.n_rows, analysis.n_features
+    n, p = analysis.n_held, analysis.n_features
     if analysis.recipe.matrix:
         return n > p and p**3 <= _QUICK_WORK
     cost = _cost_of_gaps(analysis)
@@ -101,10 +103,10 @@ def sample_rows(analysis: Analysis, rng: np.random.Generator, most: int | None =
 
     Each row is as likely to be drawn as any other, and keeps its weight.
     """
-    rows, places = analysis.fitted, np.arange(analysis.n_rows)
+    rows, places = analysis.typical.fitted, analysis.typical_places
     if (count := min(resampled_row_count(analysis), most or len(rows))) < len(rows):
-        places = np.sort(rng.choice(len(rows), count, replace=False))
-        rows = rows.at(places)
+        drawn = np.sort(rng.choice(len(rows), count, replace=False))
+        rows, places = rows.at(drawn), places[drawn]
     gaps = rows.gaps() if analysis.filled_share else None
     return Sampled(places, rows.matrix(), gaps, weights_at(analysis.weights, places))
 

@@ -137,3 +137,16 @@ def close_components(analysis: Analysis, components: int) -> Notes:
             "such neighbours, so read them together, not one by one."
         ),
     )
+
+
+def files_sentence(analysis: Analysis) -> str:
+    """What rests on the sample, where `analysis` is of files. Empty otherwise."""
+    if not (whole := analysis.whole) or analysis.n_held == analysis.n_rows:
+        return ""
+    worst = counted(len(whole.outliers), "worst outlier")
+    extra = f", and the {worst}, which tests and outlines leave out" if whole.outliers else ""
+    return (
+        f"The components, their shares and their loadings are exact, from all {analysis.n_rows:,} "
+        f"fitted rows. Whatever draws, lists or tests rows uses a seeded sample of "
+        f"{analysis.n_held:,}, numbered from 1. It holds extra rows of rare groups{extra}."
+    )

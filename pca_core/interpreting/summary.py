@@ -17,6 +17,7 @@ from pca_core.interpreting.weighted import worth_sentence
 from pca_core.preparing.suggest import made_from_the_data
 
 _MOST_DESCRIBED = 5
+_WEAK = 0.01
 _FEW_ROWS = 20
 
 
@@ -97,6 +98,11 @@ def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) 
         return ""
     strength = links.strength.iloc[0]
     found = strength[(links.p_values.iloc[0] < 0.05) & (strength >= NOTABLE_STRENGTH)]
+    if found.empty and len(weak := strength[(links.p_values.iloc[0] < 0.05) & (strength >= _WEAK)]):
+        return (
+            f"{quoted(column)} follows these axes only weakly: it accounts for "
+            f"{weak.max():.1%} of {weak.idxmax()}."
+        )
     if found.empty:
         return f"{quoted(column)} does not clearly follow these axes."
     parts = joined(f"{value:.1%} of {name}" for name, value in found.items())
@@ -116,7 +122,8 @@ def _row_cautions(analysis: Analysis, components: int) -> Notes:
     check = "Check that row."
     if analysis.weights is not None:
         leverage, check = leverage * analysis.weights, "Check that row and its weight."
-    if analysis.n_rows >= 10 and leverage.max() > leverage.sum() / 2:
+    total = analysis.solved.variances[0] * analysis.n_rows if analysis.whole else leverage.sum()
+    if analysis.n_rows >= 10 and leverage.max() > total / 2:
         name = analysis.row_names(analysis.rows[[leverage.argmax()]])[0]
         notes.append(f"{quoted(name)} alone makes more than half of PC1. {check}")
     notes += far_rows_caution(analysis, components)

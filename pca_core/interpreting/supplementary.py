@@ -33,7 +33,7 @@ def describe_supplementary(analysis: Analysis, components: int | None = None) ->
         analysis: The result.
         components: How many, from the first. None means all.
     """
-    count = analysis.checked_count(components)
+    analysis, count = analysis.typical, analysis.checked_count(components)
     scores, names = analysis.score_columns(range(count)), analysis.components.names[:count]
     weights = np.ones(len(scores)) if analysis.weights is None else analysis.weights
     numbers, categories = numbers_and_categories(analysis)

@@ -16,7 +16,9 @@ def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float,
     """For the fitted rows, and for new ones. A share `level` of clean rows stays within each."""
     n, size = analysis.n_rows, analysis.effective_rows
     k, stretch = _shape(analysis, components)
-    if analysis.weights is None:
+    if analysis.weights is None or analysis.whole:
+        # Files have so many rows that no one of them draws the axes its way.
+        n = max(round(size), components + 1)
         # With n - 1 components, every row has the same T².
         quantile = special.betaincinv(k / 2, (n - k - 1) / 2, level) if k < n - 1 else 1
         fitted = (n - 1) ** 2 / n * quantile
@@ -41,7 +43,7 @@ def among_the_others(analysis: Analysis, t2: Floats) -> Floats:
 def hidden_by_weight(analysis: Analysis, t2: Floats, components: int, level: float) -> Mask:
     """The heavy fitted rows whose `t2` passes the limit for a row of their own weight."""
     beyond = np.zeros(len(t2), dtype=bool)
-    if analysis.weights is not None:
+    if analysis.weights is not None and not analysis.whole:
         shares = analysis.weights / analysis.n_rows
         heavy = (shares > _HEAVY_SHARE) & (analysis.weights > 1)
         k, stretch = _shape(analysis, components)

@@ -36,12 +36,16 @@ class Condition:
 
     def notes(self, frame: pd.DataFrame) -> Notes:
         """On values that no row has."""
+        return self.notes_on(self.unknown(frame))
+
+    def unknown(self, frame: pd.DataFrame) -> set[str]:
+        """The rule's values that no row has."""
         column = frame[self.rule.column]
-        if self.rule.is_range or not (
-            unknown := sorted(self._labels(column) - set(as_categories(column)[1]))
-        ):
-            return ()
-        return (Caution(f"No row has {named(unknown)} in {quoted(self.rule.column)}."),)
+        return self._labels(column) - set(as_categories(column)[1]) if self.rule.values else set()
+
+    def notes_on(self, unknown: set[str]) -> Notes:
+        said = f"No row has {named(sorted(unknown))} in {quoted(self.rule.column)}."
+        return (Caution(said),) if unknown else ()
 
     def script(self, frame: pd.DataFrame) -> str:
         """An expression of the DataFrame `table` that gives `passes`."""

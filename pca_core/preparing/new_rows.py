@@ -15,17 +15,15 @@ from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 
 
+class NothingToScoreError(DataError):
+    """Every one of the new rows was left out."""
+
+
 def prepare_new_rows(
     pipeline: Pipeline, encoder: Encoder, new: pd.DataFrame, start_year: int | None
 ) -> Rows:
     """The rows of `new` that can be scored. Row steps chose what to fit, and are skipped."""
-    frame, notes = with_text_names(new)
-    needed = (*encoder.numeric, *encoder.categorical)
-    for fitted in pipeline.table_steps:
-        if step := fitted.for_new_rows(frame, set(needed), start_year):
-            step.apply(frame)
-    require_columns(frame, needed)
-    frame = _with_numeric(frame, encoder.numeric)
+    frame, notes = derived_like(pipeline, encoder, new, start_year)
     chosen = np.ones(len(frame), dtype=bool)
     if differences := pipeline.differences:
         notes += differences.apply(frame)
@@ -33,8 +31,23 @@ def prepare_new_rows(
         notes += tuple(map(Caution, first))
     rows = outside_rows(pipeline, encoder, frame, chosen)
     if not len(rows):
-        raise DataError(" ".join(["There is no new row that can be scored.", *notes, *rows.notes]))
+        raise NothingToScoreError(
+            " ".join(["There is no new row that can be scored.", *notes, *rows.notes])
+        )
     return replace(rows, notes=(*notes, *rows.notes))
+
+
+def derived_like(
+    pipeline: Pipeline, encoder: Encoder, new: pd.DataFrame, start_year: int | None
+) -> tuple[pd.DataFrame, Notes]:
+    """`new` after the table steps. Raises DataError if it lacks what the `encoder` reads."""
+    frame, notes = with_text_names(new)
+    needed = (*encoder.numeric, *encoder.categorical)
+    for fitted in pipeline.table_steps:
+        if step := fitted.for_new_rows(frame, set(needed), start_year):
+            step.apply(frame)
+    require_columns(frame, needed)
+    return _with_numeric(frame, encoder.numeric), notes
 
 
 def outside_rows(pipeline: Pipeline, encoder: Encoder, frame: pd.DataFrame, chosen: Mask) -> Rows:

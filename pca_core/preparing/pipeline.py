@@ -153,7 +153,8 @@ class Pipeline:
         chosen, notes = self.choose_rows(frame)
         numeric, categorical = self.split_features(frame)
         for step in self.column_steps:
-            numeric, categorical, said = step.choose(frame, numeric, categorical, chosen)
+            tally = step.tally(frame, numeric, chosen)
+            numeric, categorical, said = step.choose(frame, numeric, categorical, tally)
             notes += said
         gaps = self.gaps_in(frame, numeric, categorical)
         gaps, chosen, limit_notes = self.gap_limits.choose(gaps, chosen)

@@ -59,9 +59,12 @@ class TextGrid:
         return TextGrid(self._data, options)
 
     def rows(self) -> Iterator[Row]:
-        return (
-            [cell.strip() for cell in row] for _, row in _records(self._lines(), self.separator)
-        )
+        return (row for _, row in self.records())
+
+    def records(self) -> Iterator[tuple[int, Row]]:
+        """Each of the `rows`, after the number of its last line."""
+        for line, row in _records(self._lines(), self.separator):
+            yield line, [cell.strip() for cell in row]
 
     def body(self, plan: BodyPlan) -> Body:
         skipped = self._lines_before[min(plan.start, len(self.head))]

@@ -89,9 +89,10 @@ class ColumnTyper:
             return self._as_text(cells)
         for remark in filter(None, (rule(cells) for rule in _NUMBER_REMARKS)):
             self.record(*remark)
-        return self._as_numbers(cells)
+        return self.as_numbers(cells)
 
-    def _as_numbers(self, cells: Cells) -> Floats:
+    def as_numbers(self, cells: Cells) -> Floats:
+        """With NaN for whatever is no number."""
         values = np.where(cells.is_number, cells.parsed.values, np.nan)
         if not cells.limits:
             return values[cells.codes]

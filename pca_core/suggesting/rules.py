@@ -69,7 +69,8 @@ def still_open(
 
 def from_result(analysis: Analysis, dismissed: Collection[str] = ()) -> tuple[Suggestion, ...]:
     """The warnings and advice on `analysis`, apart from those whose reasons were `dismissed`."""
-    if analysis.recipe.matrix:
+    # The rules look at the rows, and refit them.
+    if analysis.recipe.matrix or analysis.whole:
         return ()
     found = (suggestion for rule in RESULT_RULES for suggestion in rule(analysis))
     offered = [suggestion for suggestion in found if suggestion.reason not in dismissed]

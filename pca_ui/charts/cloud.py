@@ -246,7 +246,7 @@ def with_supplementary(
     analysis = study.analysis
     if (rows := analysis.supplementary) is None or not len(rows):
         return cloud_of(study, axes, points, most)
-    share = min(len(rows), max(most // 2, most - analysis.n_rows))
+    share = min(len(rows), max(most // 2, most - analysis.n_held))
 
     def build() -> Cloud:
         at = analysis.project(rows, axes)

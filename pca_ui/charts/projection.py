@@ -64,7 +64,7 @@ def projection(
     showing = Showing(cloud, view)
     visible = showing.visible
     marks = visible.marks(labelled=labels_all(study))
-    if as_density := view.density and analysis.n_rows > style.MOST_VECTOR_POINTS:
+    if as_density := view.density and analysis.n_held > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         shown = plane_points(analysis, axes)[showing.rows]
         marks = [*([Density(*density(shown))] if len(shown) else []), *opened]
@@ -81,8 +81,12 @@ def projection(
     captions.insert(0, showing.caption)
     captions.append(unweighted_note(analysis, "The shades" if as_density else "The points' sizes"))
     if len(axes) == 2 and view.outline != "none":
-        scores, shrunk = analysis.score_columns(axes), shrinkage(analysis, axes)
-        outlines = outline_groups(scores, cloud.groups, view.outline, shrunk, analysis.weights)
+        typical, shrunk = analysis.typical, shrinkage(analysis, axes)
+        groups = cloud.groups and replace(
+            cloud.groups, codes=cloud.groups.codes[analysis.typical_places]
+        )
+        scores = typical.score_columns(axes)
+        outlines = outline_groups(scores, groups, view.outline, shrunk, typical.weights)
         away = showing.hidden_codes("colour") if cloud.groups else []
         marks += [
             Line(path, cloud.colour_of(code), group=code, hidden=code in away)

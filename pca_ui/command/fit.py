@@ -11,12 +11,13 @@ import pca_core as pc
 from pca_core.base.columns import columns_matching
 from pca_core.base.notes import Notes, counted, joined
 from pca_core.exporting.doubts import doubt_file
-from pca_core.exporting.files import write_files
+from pca_core.exporting.files import Files, write_files
 from pca_core.exporting.presenting import rotated_components
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.script import CLEANED_FILE, build_script
 from pca_core.exporting.tables import result_sheets
+from pca_core.fitting.model import Model
 from pca_core.reading.table import file_bytes
 from pca_core.suggesting.practice.offering import NO_STEPS, PRACTICES
 from pca_core.suggesting.review import Review
@@ -35,16 +36,12 @@ _OF_A_ROTATION = ("variables", "rotated_components", "score_weights")
 
 def fit(given: argparse.Namespace) -> None:
     check_output(_inputs(given))
-    review = _review(given)
+    review = review_of(given, file_bytes(given.file))
     try:
         analysis = review.analysis
     except pc.DataError as error:
         raise pc.DataError(f"{error} --accept does." if review.corrections else error) from None
-    usual = analysis.components.rotated or min(2, analysis.rank)
-    kept = usual if given.components is None else given.components
-    if given.variance is not None:
-        kept = analysis.components_for(given.variance)
-    kept = analysis.checked_count(kept)
+    kept = kept_count(given, analysis)
     if changes := presenting_changes(given, analysis.recipe, kept):
         review = review.with_recipe(review.recipe.for_fit(**changes))
         analysis = review.analysis
@@ -54,18 +51,32 @@ def fit(given: argparse.Namespace) -> None:
     study = further.requiring(study, dict(given.also))
     if given.out:
         notes += _write(review, study, given)
+    print_result(study, notes)
+    _print_suggestions(review)
 
+
+def kept_count(given: argparse.Namespace, model: Model) -> int:
+    if given.variance is not None:
+        return model.components_for(given.variance)
+    usual = model.components.rotated or min(2, model.rank)
+    return model.checked_count(usual if given.components is None else given.components)
+
+
+def print_result(study: Study, notes: Notes) -> None:
+    print_model(study.analysis, study.kept, notes)
+    for name, finding in further.exported(study).items():
+        print(f"\n{study.view.further.request(name).title}:\n{listed(finding.reading())}", end="")
+
+
+def print_model(analysis: Model, kept: int, notes: Notes) -> None:
     shown = analysis.variance_table().head(max(kept, _MOST_PRINTED_COMPONENTS))
     formats: list[Callable[..., str]] = ["{:.7g}".format, "{:.2%}".format, "{:.2%}".format]
     print(f"{analysis.extent}\n\n{shown.to_string(formatters=formats, index_names=False)}")
     share = analysis.cumulative_ratio.iloc[kept - 1]
     print(f"\nKept {kept:,} of {counted(analysis.rank, 'component')}: {share:.2%} of the variance.")
-    if analysis.recipe.rotation:
+    if isinstance(analysis, pc.Analysis) and analysis.recipe.rotation:
         print(f"\n{rotated_components(analysis).to_string(float_format='{:z.4f}'.format)}\n")
     print(listed(notes), end="")
-    for name, finding in further.exported(study).items():
-        print(f"\n{study.view.further.request(name).title}:\n{listed(finding.reading())}", end="")
-    _print_suggestions(review)
 
 
 def _inputs(given: argparse.Namespace) -> list[Path]:
@@ -81,15 +92,16 @@ def _feature_file(given: argparse.Namespace) -> Original | None:
     return Original(path.name, file_bytes(path), pc.ReadOptions(sheet=sheet))
 
 
-def _review(given: argparse.Namespace) -> Review:
+def asked_recipe(given: argparse.Namespace) -> pc.Recipe:
+    """Before any pattern or practice, which need the table."""
     recipe = pc.Recipe.from_json(file_bytes(given.recipe)) if given.recipe else pc.Recipe()
+    return recipe.for_fit(**recipe_changes(given))
+
+
+def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> Review:
+    """Of the file `data`, as the flags ask. `reading` are more of its options."""
     samples = pc.read_table(given.samples) if given.samples else None
-    review = Review(
-        file_bytes(given.file),
-        reading_options(given),
-        recipe.for_fit(**recipe_changes(given)),
-        samples,
-    )
+    review = Review(data, reading_options(given).replace(**reading), asked_recipe(given), samples)
     if features := _feature_file(given):
         information = pc.read_table(features.data, features.options)
         review = replace(review, feature_information=information)
@@ -140,25 +152,34 @@ def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace
 
 def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
     analysis, table, name = review.analysis, review.table, given.file.name
-    kept, findings = study.kept, further.exported(study).values()
-    sheets = result_sheets(analysis, kept)
-    script = build_script(analysis, kept, review.data, table.options, findings)
+    script = build_script(
+        analysis, study.kept, review.data, table.options, further.exported(study).values()
+    )
     original = Original(name, review.data, review.options)
     samples = Original(given.samples.name, file_bytes(given.samples)) if given.samples else None
-    view = study.view.model_dump(
-        mode="json", include={"further", "exported"}, exclude_defaults=True
-    )
-    saved = Saved(analysis, kept, table.options, name, table.notes, view, original, samples)
+    saved = Saved(analysis, study.kept, table.options, name, table.notes, {}, original, samples)
     saved = replace(saved, features=_feature_file(given))
+    files = result_files(study, saved, include_data=not given.no_data)
+    write_files(given.out, {**files, **script.files()}, _inputs(given))
+    if script.cleaned is None:
+        return ()
+    return (f"pandas cannot read this file plainly, so the script takes {CLEANED_FILE}.",)
+
+
+def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
+    """The tables, the report, and `saved` with the study's further results as analysis.pca."""
+    analysis, findings = study.analysis, further.exported(study).values()
+    sheets = result_sheets(analysis, study.kept)
+    asked = {"further", "exported"}
+    saved = replace(
+        saved, view=study.view.model_dump(mode="json", include=asked, exclude_defaults=True)
+    )
     written = (*_WRITTEN_TABLES, *(_OF_A_ROTATION if analysis.recipe.rotation else ()))
     files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}
     files |= {f"{name}.csv": x.csv for found in findings for name, x in found.sheets().items()}
     files["report.html"] = partial(build_report, study)
-    files["analysis.pca"] = partial(to_bytes, saved, include_data=not given.no_data)
-    write_files(given.out, {**files, **script.files(), **doubt_file(analysis)}, _inputs(given))
-    if script.cleaned is None:
-        return ()
-    return (f"pandas cannot read this file plainly, so the script takes {CLEANED_FILE}.",)
+    files["analysis.pca"] = partial(to_bytes, saved, include_data=include_data)
+    return {**files, **doubt_file(analysis)}
 
 
 def _print_suggestions(review: Review) -> None:

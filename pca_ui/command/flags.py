@@ -180,6 +180,7 @@ def add_reading_flags(command: argparse.ArgumentParser) -> None:
         add(name, metavar="N")
     add("known_export", "export", choices=EXPORTS)
     add("missing_code", "missing_codes", action="append", metavar="CODE")
+    add("text_column", "text_columns", action="append", metavar="COLUMN", help="not as numbers")
     add("below_limit", choices=("missing", "half"), help="what a cell such as <0.8 is")
     add("fill_down", action="append", metavar="COLUMN", help="for merged cells")
     add("transpose", action="store_true")

@@ -36,7 +36,7 @@ def project(given: argparse.Namespace) -> None:
         rows, saved.components if given.components is None else given.components
     )
     try:
-        limits = _limits(saved, scores.shape[1])
+        limits = limits_in(saved, scores.shape[1])
     except pc.DataError as error:
         if given.limits:
             raise
@@ -51,7 +51,7 @@ def project(given: argparse.Namespace) -> None:
     print(to_csv(beside_ids(scores, rows.frame, rows.positions, model.recipe)).decode(), end="")
 
 
-def _limits(saved: Saved, components: int) -> Limits:
+def limits_in(saved: Saved, components: int) -> Limits:
     """Raises DataError where the file has none for that many `components`."""
     limits = replace(saved, components=components).limits
     if limits is None:

@@ -14,6 +14,7 @@ from pca_core.suggesting.practice import PRACTICES
 from pca_ui.command.figure import describe_figure
 from pca_ui.command.fit import fit
 from pca_ui.command.flags import add_preparing_flags, add_reading_flags, further_result
+from pca_ui.command.in_parts import add_source, fit_in_parts, is_in_parts, project_in_parts
 from pca_ui.command.printing import send_output
 from pca_ui.command.project import project
 
@@ -64,13 +65,25 @@ def _parser() -> argparse.ArgumentParser:
     _describe_project(commands.add_parser("project", help=scoring, **_ONLY_GIVEN_FLAGS))
     drawing = "make a figure for print from a saved analysis"
     describe_figure(commands.add_parser("figure", help=drawing, **_ONLY_GIVEN_FLAGS))
+    # cli.py starts the app before this parser is asked.
+    opening = commands.add_parser("open", help="start the app on a table or a saved analysis")
+    opening.add_argument("file", type=Path, help="Streamlit's flags may follow it")
     return parser
+
+
+def _fit(given: argparse.Namespace) -> None:
+    (fit_in_parts if given.scores or is_in_parts(given) else fit)(given)
+
+
+def _project(given: argparse.Namespace) -> None:
+    (project_in_parts if given.out or is_in_parts(given) else project)(given)
 
 
 def _describe_fit(command: argparse.ArgumentParser) -> None:
     absent = dict.fromkeys(("recipe", "out", "components", "variance", "practice", "samples"))
-    command.set_defaults(run=fit, no_data=False, accept=False, **absent)
-    command.add_argument("file", type=Path)
+    command.set_defaults(run=_fit, no_data=False, scores=False, accept=False, **absent)
+    add_source(command)
+    command.add_argument("--scores", action="store_true", help="in parts: write DIR/scores too")
     command.add_argument("--accept", action="store_true", help="take every suggested correction")
     command.add_argument(
         "--practice", choices=PRACTICES, help="take that field's usual steps; flags override them"
@@ -95,9 +108,10 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
 
 
 def _describe_project(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(run=project, components=None, start_year=None, limits=False)
+    command.set_defaults(run=_project, out=None, components=None, start_year=None, limits=False)
     command.add_argument("analysis", type=Path)
-    command.add_argument("file", type=Path)
+    add_source(command)
+    command.add_argument("--out", type=Path, metavar="DIR", help="write Parquet, reading in parts")
     command.add_argument("--components", type=int, metavar="K", help="default: as saved")
     command.add_argument("--limits", action="store_true", help="add t2, q, flagged and causes")
     command.add_argument("--start-year", type=int, help="where the analysis derived a year")

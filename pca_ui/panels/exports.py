@@ -105,10 +105,10 @@ def script(study: Study) -> None:
             "One pandas call cannot give this table, so take both files. "
             f"`python reproduce.py {CLEANED_FILE}`"
         )
-    st.markdown(
-        f"{start} prints the result, using only pandas, NumPy and scikit-learn. The recipe is for "
-        "`pca-workbench fit FILE --recipe recipe.json`."
-    )
+    said = f"{start} prints the result, using only pandas, NumPy and scikit-learn."
+    if analysis.whole:
+        said = "`python reproduce.py FOLDER` fits your files again, with PCA Workbench and Dask."
+    st.markdown(f"{said} The recipe is for `pca-workbench fit FILE --recipe recipe.json`.")
     st.code(built.text[:20_000], height=520)
 
 

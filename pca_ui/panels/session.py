@@ -15,6 +15,7 @@ from pca_core.base.errors import NoScoresError, Remedy
 from pca_core.base.notes import quoted
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
+from pca_ui.server.starting import hand_over
 from pca_ui.server.store import shared_store
 from pca_ui.server.visitor import new_token, token_in
 from pca_ui.state.desk import BehindError, Change, Desk
@@ -156,6 +157,7 @@ def carry_out_requests() -> tuple[list[str], pc.DataError | None]:
     desk, refusal = _desk(), None
     # Also with no request, so that a page never draws while an earlier run is still fitting.
     with desk.work.lock:
+        hand_over(desk)
         _catch_up(desk, st.session_state.get(_SEEN))
         current = desk.entry.id
         for shown, action in st.session_state.pop(_REQUESTS, []):

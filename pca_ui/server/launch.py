@@ -1,23 +1,34 @@
 """Start the app from any folder, and open it in the browser."""
 
 import socket
+import sys
 import threading
 import time
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 
+from pca_core.base.errors import DataError
 from pca_ui.server.home import save_when
 from pca_ui.server.locations import APP
+from pca_ui.server.starting import start_on
 
 _STARTUP_SECONDS = 60
 
 
-def launch(streamlit_flags: list[str]) -> int:
+def launch(streamlit_flags: list[str], file: str | None = None) -> int:
+    """Each visitor starts on the `file`, if there is one."""
     import click
 
     # Slow to import, and `fit` has no need of it.
     from pca_ui.server.internals import run_streamlit, server_option
 
+    try:
+        if file:
+            start_on(Path(file))
+    except DataError as error:
+        print(f"pca-workbench: {error}", file=sys.stderr)
+        return 1
     save_when(lambda: server_option("headless") is False)
     threading.Thread(target=_open_browser_when_ready, daemon=True).start()
     try:

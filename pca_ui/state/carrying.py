@@ -106,7 +106,7 @@ def _with_sheet_of(study: Study, dataset: Dataset, lost: list[str]) -> Dataset:
 
 
 def _afresh(study: Study, dataset: Dataset) -> Study:
-    analysis = pc.fit(dataset.frame, **{name: getattr(study.recipe, name) for name in _METHOD})
+    analysis = dataset.fit(pc.Recipe(**{name: getattr(study.recipe, name) for name in _METHOD}))
     recipe, results = analysis.recipe, Results(analysis)
     return replace(
         study, dataset=dataset, recipe=recipe, results=results, suggested=recipe, benched=()
@@ -130,7 +130,7 @@ def _carried(
     roles, benched = _roles(study, dataset.frame, columns, own)
     recipe = study.asked.replace(**steps, **roles, **rows, added_columns=added)
     try:
-        analysis = pc.fit(dataset.frame, recipe)
+        analysis = dataset.fit(recipe)
     except pc.DataError as error:
         lost.append(f"the columns, rows and steps, which were suggested afresh ({error})")
         return _afresh(study, dataset)

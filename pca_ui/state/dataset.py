@@ -121,6 +121,8 @@ class Dataset:
     saved_file: Source | None = None
     # The corrections that were open when it was saved.
     doubts: tuple[str, ...] = ()
+    # Where the table is a sample of files: their exact fit, which every other one starts from.
+    fit_of_files: pc.Analysis | None = None
     serial: str = field(default_factory=lambda: secrets.token_hex(4))
     # Results that hold as long as the table does.
     memo: Memo = field(default_factory=Memo)
@@ -142,7 +144,9 @@ class Dataset:
         frame.attrs.pop(FEATURE_INFORMATION, None)
         notes = tuple(note for note in saved.reading_notes if "feature information" not in note)
         table = pc.Table(frame, saved.options, notes)
-        return replace(cls.of(saved.name, table), saved_file=file, doubts=analysis.doubts)
+        exact = analysis if analysis.whole else None
+        dataset = cls.of(saved.name, table)
+        return replace(dataset, saved_file=file, doubts=analysis.doubts, fit_of_files=exact)
 
     @classmethod
     def from_origin(cls, origin: Origin, files: Files) -> "Dataset":
@@ -200,6 +204,10 @@ class Dataset:
         texts = self.frame.select_dtypes("category").items()
         return 8 * self.frame.size + sum(column.cat.categories.nbytes for _, column in texts)
 
+    def fit(self, recipe: pc.Recipe) -> pc.Analysis:
+        """A sample is never fitted in place of its files."""
+        return self.fit_of_files.refit(recipe) if self.fit_of_files else pc.fit(self.frame, recipe)
+
     def joined(self, sheet: SampleSheet | None) -> "Dataset":
         """With this sample information, or none."""
         return self._with(sheet, self.feature_sheet)
@@ -209,6 +217,8 @@ class Dataset:
         return self._with(self.sheet, features)
 
     def _with(self, sheet: SampleSheet | None, features: FeatureSheet | None) -> "Dataset":
+        if self.fit_of_files and (sheet or features):
+            raise pc.DataError("Nothing can be joined to a sample of files.")
         table = self.unjoined
         if sheet is not None:
             on, samples_on = id_columns(table.frame, sheet.table.frame, sheet.on, sheet.samples_on)

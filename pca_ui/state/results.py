@@ -1,8 +1,7 @@
 """What a Study's Recipe gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-
-import pandas as pd
 
 import pca_core as pc
 from pca_core.base.arrays import Ints
@@ -33,14 +32,12 @@ class Results:
     selection: Ints | None = None
     examined: int | None = None
 
-    def under(self, recipe: pc.Recipe, frame: pd.DataFrame) -> "Results":
-        """Those of another `recipe` for our table, `frame`."""
+    def under(self, recipe: pc.Recipe, fit: Callable[[pc.Recipe], pc.Analysis]) -> "Results":
+        """Those of another `recipe`. `fit` fits our table, for when there is nothing to refit."""
         if recipe.features == ():
             return Results(None, "No column is chosen as a feature.")
         try:
-            results = Results(
-                self.analysis.refit(recipe) if self.analysis else pc.fit(frame, recipe)
-            )
+            results = Results(self.analysis.refit(recipe) if self.analysis else fit(recipe))
         except pc.DataError as error:
             offered = error.remedies if isinstance(error, RemediableError) else ()
             whole = (Remedy(one.title, {**dict(recipe), **one.changes}) for one in offered)
@@ -70,5 +67,5 @@ class Results:
             f"No component is now close to {joined(lost)}, so the name or reversal was dropped. "
             "Undo takes this back."
         )
-        results = self if recipe == after.recipe else self.under(recipe, after.source)
+        results = self if recipe == after.recipe else self.under(recipe, after.refit)
         return results, notice if lost else ""

@@ -187,7 +187,7 @@ class Study:
 
     def with_recipe(self, recipe: pc.Recipe) -> "Study":
         """A working analysis is never traded for an error, except to choose features afresh."""
-        results = self.results.under(recipe, self.dataset.frame)
+        results = self.results.under(recipe, self.dataset.fit)
         results, notice = results.with_names_of(self.results.analysis)
         if results.analysis:
             notice = f"{self.notice} {notice}".strip()
@@ -279,7 +279,7 @@ class Study:
             dataset = Dataset.from_origin(setup.origin, files)
             study = replace(self, dataset=dataset, results=Results(None))
         if setup.recipe != study.recipe or not study.has_result:
-            results = study.results.under(setup.recipe, study.dataset.frame)
+            results = study.results.under(setup.recipe, study.dataset.fit)
             study = replace(study, recipe=setup.recipe, results=results)
         view = self.view.replace(dismissed=setup.dismissed)
         return replace(study, view=view, suggested=setup.suggested, benched=setup.benched)

@@ -47,3 +47,12 @@ def test_the_command_has_its_templates(tmp_path):
     command = [*COMMAND, "fit", "data.csv", "--out", "."]
     subprocess.run(command, cwd=tmp_path, env=os.environ | ENV, check=True)
     assert "In words" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_open_starts_on_the_file(browser, tmp_path):
+    mixed().to_csv(tmp_path / "mine.csv", index=False)
+    command = [*COMMAND, "open", "mine.csv", "--server.headless=true"]
+    with running_server(command, tmp_path, ENV) as (address, _):
+        visitor = Visitor(browser, address).open().sees("mine.csv has 60 rows")
+        visitor.click("Iris").open().sees("Iris has 150 rows")
+        visitor.context.close()

@@ -22,7 +22,7 @@ def test_every_invented_table_comes_right_by_its_buttons(visitor):
         expect(visitor.sidebar).to_contain_text(f"{rows} {expected['features']} features")
         share = visitor.chart("first_look").locator(".xtitle").text_content()
         assert (
-            abs(float(share.removeprefix("PC1 (").removesuffix("%)")) - expected["shares"][0])
+            abs(float(share.removeprefix("PC1 (").partition("%")[0]) - expected["shares"][0])
             < 0.051
         ), name
 

@@ -45,7 +45,7 @@ class BoxFinding(Finding):
                     "themselves, so a gap between their boxes is no evidence of a difference."
                 )
             )
-        if gaps := analysis.n_rows - table["rows"].sum():
+        if gaps := analysis.n_held - table["rows"].sum():
             notes.append(f"Left out {counted(gaps, 'row')} with no value.")
         if set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
             notes.append(f"Past {boxes.MOST_BOXES} groups, the smallest share one box.")

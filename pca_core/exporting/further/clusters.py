@@ -48,7 +48,7 @@ class FoundClusters(Finding):
             "clusters": Sheet(
                 "Clusters",
                 "Each fitted row's cluster, and its distance from that cluster's centre.",
-                (analysis.n_rows, 3 + len(identifying(analysis.recipe))),
+                (analysis.n_held, 3 + len(identifying(analysis.recipe))),
                 lambda: beside_ids(
                     pd.DataFrame(columns), analysis.frame, analysis.rows, analysis.recipe
                 ),
@@ -125,9 +125,9 @@ class Clusters(Request):
     def obstacle(self, analysis: Analysis, kept: int) -> str:
         if analysis.recipe.matrix:
             return "A matrix has no rows to cluster."
-        if (self.count or 1) > analysis.n_rows:
+        if (self.count or 1) > analysis.n_held:
             return (
-                f"{counted(analysis.n_rows, 'row')} cannot make {self.count} clusters. Ask for "
+                f"{counted(analysis.n_held, 'row')} cannot make {self.count} clusters. Ask for "
                 "fewer."
             )
         return ""

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 from pca_core.base.notes import Caution, Notes
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.fitting.whole import Whole
 from pca_core.interpreting.outliers import Limits, find_outliers
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
@@ -20,6 +21,8 @@ EIGENVALUES, EIGENVECTORS = "components/eigenvalues.npy", "components/eigenvecto
 ROTATION = "components/rotation.npy"
 # The positions of the table's rows that were not fitted.
 LEFT_OUT = "left_out.npy"
+# Of a fit of files, by the fields of Moments.
+MOMENTS = {name: f"moments/{name}.npy" for name in ("mean", "scatter", "low", "high")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,16 @@ class StoredLimits(_Part):
     filled_share: float = Field(default=0, ge=0, lt=1)
 
 
+class StoredFiles(_Part):
+    """With it, the data is a sample of the fitted rows. See `fitting.whole.Summary`."""
+
+    whole: Whole
+    weight: float = Field(gt=0, allow_inf_nan=False)
+    missing_cells: dict[str, NonNegativeInt] = {}
+    lost_rows_to_gaps: bool = False
+    notes: tuple[StoredNote, ...] = ()
+
+
 class Manifest(_Part):
     format: str
     format_version: int
@@ -119,6 +132,7 @@ class Manifest(_Part):
     effective_rows: float | None = Field(default=None, ge=1, allow_inf_nan=False)
     level: float = Field(default=0.95, gt=0, lt=1)
     limits: StoredLimits | None = None
+    files: StoredFiles | None = None
 
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:

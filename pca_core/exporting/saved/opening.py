@@ -29,7 +29,9 @@ from pca_core.exporting.saved.manifest import (
 from pca_core.exporting.saved.migrations import Moved, migrate, newer
 from pca_core.fitting.components import Components
 from pca_core.fitting.model import Model
-from pca_core.fitting.restoring import restore
+from pca_core.fitting.moments import Moments
+from pca_core.fitting.restoring import on_sample, restore
+from pca_core.fitting.whole import ORIGIN, Summary
 from pca_core.interpreting.outliers import Limits
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
@@ -170,6 +172,15 @@ def _with_data(archive: zipfile.ZipFile, manifest: Manifest, model: Model) -> Mo
     frame, positions = from_parquet(archive.read(layout.DATA)), None
     if manifest.annotations:
         frame.attrs[ANNOTATIONS] = manifest.annotations
+    if stored := manifest.files:
+        arrays = {name: _read_array(archive, member) for name, member in layout.MOMENTS.items()}
+        p, outliers = model.n_features, set(stored.whole.outliers)
+        shapes = [array.shape for array in arrays.values()]
+        if shapes != [(p,), (p, p), (p,), (p,)] or not outliers < set(range(len(frame))):
+            raise ValueError("inconsistent arrays")
+        moments = Moments(model.n_rows, **arrays, weight=stored.weight)
+        about = (stored.missing_cells, stored.lost_rows_to_gaps, plain_notes(stored.notes))
+        return on_sample(model, frame.rename_axis(ORIGIN), Summary(stored.whole, moments, *about))
     if layout.LEFT_OUT in archive.namelist():
         positions = np.delete(np.arange(len(frame)), _read_array(archive, layout.LEFT_OUT))
     return restore(model, frame, positions, stored=True)

@@ -19,6 +19,7 @@ from pca_core.exporting.saved import manifest as layout
 from pca_core.exporting.saved.manifest import (
     Manifest,
     Saved,
+    StoredFiles,
     StoredLimits,
     StoredOriginal,
     StoredStep,
@@ -33,7 +34,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def save_analysis(
-    analysis: Analysis,
+    analysis: Model,
     path: str | PathLike[str],
     components: int | None = None,
     *,
@@ -43,21 +44,23 @@ def save_analysis(
     """Write a .pca file, whole or not at all.
 
     Args:
-        analysis: What to save.
+        analysis: What to save. A fit of files takes one more pass, for its sample of rows.
         path: Where.
         components: How many are kept. None means all.
         options: The Table's, so that new files can be read as the fitted one was.
         include_data: Without the data, the file holds no row and still scores new ones.
     """
     path = Path(path)
-    saved = Saved(analysis, analysis.kept_count(components), options or ReadOptions(), path.stem)
+    kept = analysis.kept_count(components)
+    analysis = analysis.sampled(None if components is None else kept)
+    saved = Saved(analysis, kept, options or ReadOptions(), path.stem)
     files = {path.name: lambda: to_bytes(saved, include_data=include_data)}
-    write_files(path.parent, files, input_files(analysis))
+    write_files(path.parent, files, input_files(analysis) if isinstance(analysis, Analysis) else ())
 
 
 def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
     """The .pca file of `saved`. Only an Analysis has data to include."""
-    model, frame = saved.model, None
+    model, frame, of_files = saved.model, None, None
     steps, arrays = _steps(model)
     arrays[layout.EIGENVALUES] = model.solved.variances
     arrays[layout.EIGENVECTORS] = model.solved.weights
@@ -65,7 +68,17 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         arrays[layout.ROTATION] = model.turn
     if include_data and isinstance(model, Analysis):
         frame = model.source
-        if not model.recipe.matrix:
+        if model.whole:
+            summary = model.summary_of_files()
+            arrays |= {member: getattr(summary.moments, x) for x, member in layout.MOMENTS.items()}
+            of_files = StoredFiles(
+                whole=summary.whole,
+                weight=summary.moments.weight or model.n_rows,
+                missing_cells=summary.missing_cells,
+                lost_rows_to_gaps=summary.lost_rows_to_gaps,
+                notes=stored_notes(summary.notes),
+            )
+        elif not model.recipe.matrix:
             arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
     files = {"original": saved.original, "samples": saved.samples, "features": saved.features}
     originals = {role: file for role, file in files.items() if file and frame is not None}
@@ -103,6 +116,7 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         effective_rows=None if model.effective_rows == model.n_rows else model.effective_rows,
         level=saved.level,
         limits=StoredLimits(**asdict(limits)) if limits else None,
+        files=of_files,
     )
     # An option that is not used is not written, so that a release that lacks it can open the file.
     text = manifest.model_dump_json(indent=2, exclude_defaults=True)

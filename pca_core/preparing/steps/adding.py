@@ -17,6 +17,7 @@ from pca_core.preparing.steps.step import Facts, TableStep
 class AddColumn(TableStep):
     """New rows get nothing from it: its labels belong to the rows of one table."""
 
+    unmergeable = "Clusters and selections name rows by their place in one table"
     field = "added_columns"
     imports = ("import base64", "import zlib")
     column: AddedColumn

@@ -25,17 +25,24 @@ class ColumnStep(Step):
         """Ends "We left out the features"."""
         raise NotImplementedError
 
+    def tally(self, frame: pd.DataFrame, numeric: list[str], chosen: Mask) -> Floats:
+        """Sums over the rows, by the `numeric` features. `chosen` are the rows to fit.
+
+        Those of the parts of a table add up to the whole's.
+        """
+        return np.zeros((0, len(numeric)))
+
     def unwanted(
-        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
     ) -> list[str]:
-        """Those of the features so far that go. `chosen` are the rows to fit."""
+        """Those of the features so far that go, by the `tally` of all the rows."""
         raise NotImplementedError
 
     def choose(
-        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
     ) -> tuple[list[str], list[str], Notes]:
         """The `numeric` and `categorical` features that stay, and what was left out."""
-        unwanted = self.unwanted(frame, numeric, categorical, chosen)
+        unwanted = self.unwanted(frame, numeric, categorical, tally)
         if len(gone := set(unwanted)) == len(numeric) + len(categorical):
             raise DataError(
                 f"Without the features {self.reason}, none would be left. Loosen that filter."
@@ -55,7 +62,7 @@ class _ByName(ColumnStep):
     """It reads no row, so its script can list the features."""
 
     def script(self, facts: Facts) -> list[str]:
-        nothing = np.zeros(0, dtype=bool)
+        nothing = np.zeros(0)
         unwanted = self.unwanted(facts.frame, facts.numeric, facts.categorical, nothing)
         lists = ["numeric", "categorical"] if facts.categorical else ["numeric"]
         return [
@@ -80,7 +87,7 @@ class FilterFeatures(_ByName):
         return f"We {verb} the features whose {self.rule.describe()}."
 
     def unwanted(
-        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
     ) -> list[str]:
         information = information_of(frame)
         if information is None or self.rule.column not in information:
@@ -104,7 +111,7 @@ class CropAxis(_ByName):
         return f"{where} {self.span.low:.10g} to {self.span.high:.10g} on the axis"
 
     def unwanted(
-        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
     ) -> list[str]:
         positions = axis_numbers(numeric)
         if np.isnan(positions).all():
@@ -124,14 +131,17 @@ class DropLowCounts(ColumnStep):
     def reason(self) -> str:
         return f"that reach {self.limit.count:.10g} in fewer than {counted(self.limit.rows, 'row')}"
 
-    def unwanted(
-        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
-    ) -> list[str]:
+    def tally(self, frame: pd.DataFrame, numeric: list[str], chosen: Mask) -> Floats:
         reached = (
             np.count_nonzero((strip >= self.limit.count) & (strip < np.inf), axis=1)
             for strip in _cells(frame, numeric, chosen)
         )
-        return _without(numeric, np.hstack([[], *reached]) >= self.limit.rows)
+        return np.hstack([[], *reached])[np.newaxis]
+
+    def unwanted(
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
+    ) -> list[str]:
+        return _without(numeric, tally[0] >= self.limit.rows)
 
     def script(self, facts: Facts) -> list[str]:
         own = facts.terms.fitted("table[numeric]")
@@ -163,24 +173,31 @@ class DropImprecise(ColumnStep):
             f"{self.rows.rule.rows()}"
         )
 
+    def tally(self, frame: pd.DataFrame, numeric: list[str], chosen: Mask) -> Floats:
+        """The rows, the values, their sum and their squares.
+
+        Plain sums lose the SD only where it is a ten-millionth of the mean, which passes anyway.
+        """
+        parts = [np.zeros((4, 0))]
+        for strip in _cells(frame, numeric, self.rows.passes(frame)):
+            seen = np.isfinite(strip) & ~(self.zero_is_missing & (strip == 0))
+            values = np.where(seen, strip, 0.0)
+            parts.append(np.array([np.ones_like(values), seen, values, values**2]).sum(axis=2))
+        return np.hstack(parts)
+
     def unwanted(
-        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], chosen: Mask
+        self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
     ) -> list[str]:
-        if (count := np.count_nonzero(controls := self.rows.passes(frame))) < 2:
+        rows, count, total, squares = tally
+        if len(rows) and rows[0] < 2:
             raise DataError(
                 f"A relative SD needs at least two rows, and of the {self.rows.rule.rows()} there "
-                f"are {count}."
+                f"are {rows[0]:.0f}."
             )
-        precise = [self._is_precise(strip) for strip in _cells(frame, numeric, controls)]
-        return _without(numeric, np.hstack([np.zeros(0, dtype=bool), *precise]))
-
-    def _is_precise(self, values: Floats) -> Mask:
-        seen = np.isfinite(values) & ~(self.zero_is_missing & (values == 0))
-        count = seen.sum(axis=1)
-        mean = values.sum(axis=1, where=seen) / np.maximum(count, 1)
-        squares = ((values - mean[:, np.newaxis]) ** 2).sum(axis=1, where=seen)
-        sd = np.sqrt(squares / np.maximum(count - 1, 1))
-        return np.asarray((count > 1) & (mean != 0) & (100 * sd <= self.percent * np.abs(mean)))
+        mean = total / np.maximum(count, 1)
+        sd = np.sqrt((squares - total * mean).clip(0) / np.maximum(count - 1, 1))
+        precise = (count > 1) & (mean != 0) & (100 * sd <= self.percent * np.abs(mean))
+        return _without(numeric, precise)
 
     def early_script(self, facts: Facts) -> list[str]:
         """For before any row is left out."""

@@ -26,14 +26,18 @@ class FilterRows(RowStep):
         return (self.condition.rule.column,)
 
     def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
-        rule, passes = self.condition.rule, self.condition.passes(frame)
+        passes = self.condition.passes(frame)
+        said = f"{self.lost(int(np.count_nonzero(chosen & ~passes)))}."
+        return chosen & passes, (*self.condition.notes(frame), said)
+
+    def lost(self, count: int) -> str:
+        rule = self.condition.rule
         if rule.is_range:
             which = f"{', keeping those' if rule.keep else ''} where {rule.describe()}"
         else:
             among = f"{'not ' if rule.keep else ''}among {named(rule.values)}"
             which = f" where {quoted(rule.column)} is {among}"
-        said = f"Left out {counted(np.count_nonzero(chosen & ~passes), 'row')}{which}."
-        return chosen & passes, (*self.condition.notes(frame), said)
+        return f"Left out {counted(count, 'row')}{which}"
 
     def sentence(self, facts: Facts) -> str:
         rule = self.condition.rule
@@ -45,6 +49,7 @@ class FilterRows(RowStep):
 
 @dataclass(frozen=True, eq=False)
 class ExcludeRows(RowStep):
+    unmergeable = "Excluded rows are named by their place in one table. Use a filter"
     field = "excluded_rows"
     # Ascending and distinct.
     positions: list[int]
@@ -85,14 +90,15 @@ class SetRowsAside(RowStep):
         for condition in self.conditions:
             aside |= condition.passes(frame)
         rows = np.flatnonzero(chosen & aside)
-        said = (
-            f"Set {counted(len(rows), 'row')} aside as supplementary, to be scored but not fitted"
-        )
+        said = self.lost(len(rows))
         notes = (note for condition in self.conditions for note in condition.notes(frame))
         return chosen & ~aside, (
             *notes,
             f"{said}: {rows_named(rows)}." if len(rows) else f"{said}.",
         )
+
+    def lost(self, count: int) -> str:
+        return f"Set {counted(count, 'row')} aside as supplementary, to be scored but not fitted"
 
     def sentence(self, facts: Facts) -> str:
         if not facts.supplementary_rows:
@@ -153,6 +159,9 @@ class WeighRows(RowStep):
                 notes.append(kind(said))
         return chosen & (weights > 0), tuple(notes)
 
+    def lost(self, count: int) -> str:
+        return f"Left out {counted(count, 'row')} with no weight, or a weight of 0"
+
     def sentence(self, facts: Facts) -> str:
         if not facts.terms.weighted:
             return f"The weights in {quoted(self.column)} are equal in the fitted rows."
@@ -201,11 +210,13 @@ class DropGappyRows(Step):
             notes.append(Caution(f"Infinite values count as missing: {joined(gaps.infinite)}."))
         lost = chosen & (gaps.incomplete() if self.needs_complete_rows else gaps.unmeasured())
         if lost.any():
-            notes.append(
-                f"Left out {counted(np.count_nonzero(lost), 'row')} with {self._reason}: "
-                f"{rows_named(np.flatnonzero(lost))}."
-            )
+            rows = np.flatnonzero(lost)
+            notes.append(f"{self.lost(len(rows))}: {rows_named(rows)}.")
         return np.flatnonzero(chosen & ~lost), tuple(notes)
+
+    def lost(self, count: int) -> str:
+        """As a RowStep's."""
+        return f"Left out {counted(count, 'row')} with {self._reason}"
 
     def sentence(self, facts: Facts) -> str:
         return f"Rows with {self._reason} were left out." if facts.lost_rows_to_gaps else ""

@@ -26,6 +26,7 @@ class Correlation(Step):
 class Spearman(Correlation, NumberStep):
     """Each value becomes its mid-rank, as a share of the fitted rows. Others lie in between."""
 
+    unmergeable = "Ranks need a whole column at once. Use Pearson's correlations"
     learns = ("values", "ranks")
     can_be_undone = False
 
@@ -88,6 +89,7 @@ class Spearman(Correlation, NumberStep):
 class Polychoric(Correlation, NumberStep):
     """It leaves the rows as they are. The moments take their correlations from `polychoric`."""
 
+    unmergeable = "Polychoric correlations hold every answer. Use Pearson's"
     imports = ("from itertools import combinations", "from scipy.special import ndtri")
     is_latent = True
 

@@ -126,6 +126,7 @@ class TidyLabels(TableStep):
 class DeriveYear(TableStep):
     """The year goes up when the month goes down. A row with no month has no year."""
 
+    unmergeable = "Deriving the year needs all the rows in order. Give it as a column"
     field = "start_year"
     month_column: str | None
     start_year: int

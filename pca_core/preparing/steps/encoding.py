@@ -1,6 +1,6 @@
 """Categories as 0/1 indicators."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -18,6 +18,17 @@ from pca_core.preparing.steps.step import Facts, Step
 MISSING_LEVEL = "(missing)"
 
 
+def level_sizes(column: pd.Series, positions: Ints, weights: Floats | None) -> dict[str, float]:
+    """How many of the rows at `positions`, or how much of their `weights`, each level has."""
+    codes, labels = as_categories(column)
+    codes = codes if len(positions) == len(codes) else codes[positions]
+    missing, *counts = np.bincount(np.add(codes, 1, dtype=np.intp), weights, 1).tolist()
+    sizes = {label: count for label, count in zip(labels, counts, strict=False) if count}
+    if missing:
+        sizes[MISSING_LEVEL] = sizes.get(MISSING_LEVEL, 0) + missing
+    return sizes
+
+
 @dataclass(frozen=True)
 class Category:
     """A categorical feature's levels, and the share of fitted rows in each."""
@@ -29,20 +40,19 @@ class Category:
     @classmethod
     def of(cls, column: pd.Series, positions: Ints, weights: Floats | None = None) -> "Category":
         """The levels of `column` in the rows at `positions`, with `weights`. A gap is one too."""
-        codes, labels = as_categories(column)
-        codes = codes if len(positions) == len(codes) else codes[positions]
-        missing, *counts = np.bincount(np.add(codes, 1, dtype=np.intp), weights).tolist()
-        sizes = {label: count for label, count in zip(labels, counts, strict=False) if count}
-        if missing:
-            sizes[MISSING_LEVEL] = sizes.get(MISSING_LEVEL, 0) + missing
+        return cls.from_sizes(str(column.name), level_sizes(column, positions, weights))
+
+    @classmethod
+    def from_sizes(cls, name: str, sizes: Mapping[str, float]) -> "Category":
+        """Of the column `name`, from its `level_sizes`."""
         if len(sizes) > MAX_LEVELS:
             raise DataError(
-                f"{quoted(column.name)} has {len(sizes):,} different values, and a categorical "
+                f"{quoted(name)} has {len(sizes):,} different values, and a categorical "
                 f"feature may have at most {MAX_LEVELS}. Leave it out, or merge its rarer values."
             )
         total = sum(sizes.values())
         shares = tuple(size / total for size in sizes.values())
-        return cls(str(column.name), tuple(sizes), shares)
+        return cls(name, tuple(sizes), shares)
 
     def codes(self, column: pd.Series) -> Ints:
         """Each row's level, or -1 for one that the fit did not see."""

@@ -61,6 +61,7 @@ class FillWithMean(FillByColumn):
 
 
 class FillWithMedian(FillByColumn):
+    unmergeable = "A median needs a whole column at once. Fill with the mean"
     wording = "with {} median"
     weakens_correlations = True
 

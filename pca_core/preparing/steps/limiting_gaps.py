@@ -1,5 +1,6 @@
 """What counts as a gap, and leaving out the columns and then the rows that have too many."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,22 +31,31 @@ class LimitGaps(Step):
 
     def choose(self, gaps: Gaps, chosen: Mask) -> tuple[Gaps, Mask, Notes]:
         """The gaps of the columns that stay, those of the `chosen` rows that do, and what went."""
-        notes: list[str] = []
-        if (limit := self.most_missing_in_column) is not None and chosen.any():
-            lost = [name for name, rows in gaps.by_column.items() if rows[chosen].mean() > limit]
-            gaps = gaps.without(lost)
-            if not gaps.width:
-                raise DataError(f"Every column has {_over(limit)}. Raise the limit for columns.")
-            if lost:
-                count = counted(len(lost), "column")
-                notes.append(f"Left out {count} with {_over(limit)}: {named(lost)}.")
+        notes: Notes = ()
+        if self.most_missing_in_column is not None and chosen.any():
+            shares = {name: rows[chosen].mean() for name, rows in gaps.by_column.items()}
+            gone, notes = self.too_empty(shares, gaps.width)
+            gaps = gaps.without(gone)
         if (limit := self.most_missing_in_row) is not None:
             empty = chosen & (gaps.in_each_row() / gaps.width > limit)
             chosen = chosen & ~empty
             if len(rows := np.flatnonzero(empty)):
-                count = counted(len(rows), "row")
-                notes.append(f"Left out {count} with {_over(limit)}: {rows_named(rows)}.")
-        return gaps, chosen, tuple(notes)
+                notes += (f"{self.lost(len(rows))}: {rows_named(rows)}.",)
+        return gaps, chosen, notes
+
+    def too_empty(self, shares: Mapping[str, float], width: int) -> tuple[list[str], Notes]:
+        """Those of `width` columns that go, from the missing `shares` of all that have gaps."""
+        if (limit := self.most_missing_in_column) is None:
+            return [], ()
+        gone = [name for name, share in shares.items() if share > limit]
+        if len(gone) == width:
+            raise DataError(f"Every column has {_over(limit)}. Raise the limit for columns.")
+        said = f"Left out {counted(len(gone), 'column')} with {_over(limit)}: {named(gone)}."
+        return gone, (said,) if gone else ()
+
+    def lost(self, count: int) -> str:
+        """As a RowStep's."""
+        return f"Left out {counted(count, 'row')} with {_over(self.most_missing_in_row or 0)}"
 
     def sentence(self, facts: Facts) -> str:
         limits = {"features": self.most_missing_in_column, "rows": self.most_missing_in_row}

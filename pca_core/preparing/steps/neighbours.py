@@ -20,6 +20,7 @@ _MOST_NEIGHBOUR_WORK = 4e9
 class Neighbours(Fill):
     """scikit-learn's `KNNImputer` with its defaults. `donors` are the fitted rows, by columns."""
 
+    unmergeable = "Finding neighbours needs every row. Fill with the mean"
     imports = ("from sklearn.impute import KNNImputer",)
     mixes_columns = True
     is_slow = True

@@ -119,6 +119,8 @@ class ScatterCorrection(ToAReference):
 
 
 class Quotient(ToAReference):
+    unmergeable = "PQN needs medians of whole columns. Use size factors, or a total"
+
     def fit(self, survey: Survey) -> Self:
         return self._positive_reference(survey.quantile(0.5), "No feature has a median above 0")
 

@@ -42,6 +42,7 @@ class FromComponents(Fill):
     `weights` are the axes, each times the root of the part of its variance that is not noise.
     """
 
+    unmergeable = "That treatment of gaps holds every row. Fill with the mean, or drop rows"
     mixes_columns = True
     is_slow = True
     learns = ("mean", "scale", "weights")

@@ -136,6 +136,8 @@ class Step:
     imports: ClassVar[tuple[str, ...]] = ()
     # What it is called, if it learns from the rows and takes no notice of their weights.
     unweighted: ClassVar[str] = ""
+    # Why it cannot be fitted on files, a part at a time. Empty if it can.
+    unmergeable: ClassVar[str] = ""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -198,6 +200,10 @@ class RowStep(Step):
 
     def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
         """Those of the rows `chosen` so far that stay, and what was left out."""
+        raise NotImplementedError
+
+    def lost(self, count: int) -> str:
+        """That it took `count` rows away, with no full stop. Not asked of the `unmergeable`."""
         raise NotImplementedError
 
 

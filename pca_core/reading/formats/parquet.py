@@ -23,15 +23,16 @@ from pca_core.reading.options import ReadOptions
 _LARGEST_EXACT = 2**53
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _UUID_BYTES = 16
+PARQUET_ERRORS = (pa.ArrowException, OSError, ValueError, KeyError, TypeError)
 
 
 def read_parquet(data: bytes, options: ReadOptions) -> Draft:
     """Every column that can be numbers or text. A note names the others."""
     try:
-        return _draft(*_load(data), options)
+        return parquet_draft(*_load(data), options)
     except DataError:
         raise
-    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+    except PARQUET_ERRORS as error:
         raise NotATableError(
             "The Parquet file is damaged or cut short. Copy it or write it again."
         ) from error
@@ -58,7 +59,8 @@ def _load(data: bytes) -> tuple[pa.Table, set[str]]:
     return table, categories
 
 
-def _draft(table: pa.Table, categories: set[str], options: ReadOptions) -> Draft:
+def parquet_draft(table: pa.Table, categories: set[str], options: ReadOptions) -> Draft:
+    """`categories` are the names of the columns that were written as such."""
     table, index_count = _with_index_first(table)
     draft = Draft([], [], options)
     left_out, durations = [], []

@@ -1,0 +1,180 @@
+"""`fit` and `project` on a folder, a pattern, or a file too large to hold."""
+
+import argparse
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pyarrow.parquet
+
+import pca_core as pc
+from pca_core.base.limits import MAX_BYTES
+from pca_core.base.notes import Caution, counted, quoted
+from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.files import write_files
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.exporting.script import build_script
+from pca_core.fitting.new_files import read_new_rows
+from pca_core.interpreting.sentences import files_sentence
+from pca_core.preparing.new_rows import NothingToScoreError
+from pca_core.reading.formats.parquet import PARQUET_ERRORS
+from pca_core.streaming import scoring
+from pca_core.streaming.cluster import Cluster, connected
+from pca_core.streaming.files import head_of, open_files
+from pca_core.streaming.finding import blamed_on, find_files, is_pattern
+from pca_core.streaming.fitting import FilesModel, fit_opened, require_mergeable
+from pca_core.suggesting.review import Review
+from pca_ui.command import fit
+from pca_ui.command.flags import presenting_changes, reading_options
+from pca_ui.command.printing import check_output, listed
+from pca_ui.command.project import limits_in
+from pca_ui.state import further
+from pca_ui.state.study import Study
+from pca_ui.state.view import View
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+def add_source(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(scheduler=None)
+    command.add_argument("file", type=Path, help="or a folder or a pattern, to be read in parts")
+    command.add_argument("more", type=Path, nargs="*", default=[], help="more files like it")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="of Dask; the default is local")
+
+
+def is_in_parts(given: argparse.Namespace) -> bool:
+    path: Path = given.file
+    if given.more or given.scheduler or path.is_dir() or is_pattern(path):
+        return True
+    with suppress(*PARQUET_ERRORS):
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            return path.is_file()
+        about = pyarrow.parquet.read_metadata(path)
+        return bool(8 * about.num_rows * about.num_columns > MAX_BYTES)
+    return False
+
+
+def fit_in_parts(given: argparse.Namespace) -> None:
+    if given.samples or "feature_information" in given or "feature_sheet" in given:
+        raise pc.DataError("Nothing can be joined to files that are read in parts.")
+    if given.scores and not given.out:
+        raise pc.DataError("--scores needs --out, the folder to write them in.")
+    require_mergeable(fit.asked_recipe(given))
+    found = find_files(_paths(given))
+    inputs = [*(Path(file.path) for file in found), *filter(None, [given.recipe])]
+    check_output(inputs)
+    _require_outside(given)
+    head = head_of(found, reading_options(given))
+    with blamed_on(found[0].name):
+        review = fit.review_of(given, head, footer_rows=0)
+    require_mergeable(review.recipe)
+    options = review.options.replace(footer_rows=reading_options(given).footer_rows)
+    files = open_files(_paths(given), options)
+    with _cluster(given) as cluster:
+        model = fit_opened(files, review.recipe, cluster.client, cluster.progress)
+        kept = fit.kept_count(given, model)
+        model = model.refit(**presenting_changes(given, model.recipe, kept))
+        if given.out or given.also or model.recipe.rotation:
+            _go_on_with_rows(model, kept, review, given, inputs)
+        else:
+            fit.print_model(model, kept, model.notes)
+    for accepted in review.accepted:
+        print(f"{'Prepared' if accepted.steps else 'Corrected'}, by the first rows: {accepted}")
+    for doubt in _doubts(review):
+        print(f"Check: This result is in doubt. {doubt}")
+
+
+def _go_on_with_rows(
+    model: FilesModel, kept: int, review: Review, given: argparse.Namespace, inputs: list[Path]
+) -> None:
+    analysis = replace(model.sampled(kept), doubts=_doubts(review))
+    options, name = model.files.reading.options, given.file.name
+    view = View(components=kept, target=given.variance)
+    study = Study.detached(name, pc.Table(analysis.source, options, ()), analysis, view)
+    study = further.requiring(study, dict(given.also))
+    if given.out:
+        saved = Saved(analysis, kept, options, name)
+        results = fit.result_files(study, saved, include_data=not given.no_data)
+        script = build_script(analysis, kept, None, options)
+        with ExitStack() as stack:
+            if given.scores:
+                place = scoring.whole_or_nothing(given.out / "scores", model.files)
+                model.write_scores(stack.enter_context(place), kept)
+            # Under that name, the sample's scores would pass for those of every row.
+            write_files(given.out, {**results, **script.files(), "scores.csv": None}, inputs)
+    fit.print_result(study, (*analysis.notes, *filter(None, [files_sentence(analysis)])))
+
+
+def _doubts(review: Review) -> tuple[str, ...]:
+    """The head's last rows are not the table's, so what they seem to sum up means nothing."""
+    found = (x for x in review.corrections if "footer_rows" not in x.reading)
+    return tuple(correction.reason for correction in found)
+
+
+def project_in_parts(given: argparse.Namespace) -> None:
+    if not given.out:
+        raise pc.DataError("Give --out, a folder for the scores of files that are read in parts.")
+    _require_outside(given)
+    saved = pc.load_analysis(given.analysis)
+    model = saved.model
+    count = model.checked_count(saved.components if given.components is None else given.components)
+    limits = limits_in(saved, count) if given.limits else None
+    files = open_files(
+        _paths(given),
+        reading_options(given),
+        lambda data, options: read_new_rows(data, model, saved.options, options),
+    )
+    if model.pipeline.differences or model.needs_start_year(files.head.frame):
+        raise pc.DataError(
+            "This analysis takes differences, or derives the year, from the order of all the rows. "
+            "So it cannot score files in parts."
+        )
+    with blamed_on(files.parts[0].name), suppress(NothingToScoreError):
+        model.new_rows(files.head.frame)
+    choose = partial(scoring.new_rows, model.bare())
+    with scoring.whole_or_nothing(given.out, files) as drafts, _cluster(given) as cluster:
+        done = scoring.write_scores(model, choose, files, drafts, count, cluster, limits)
+        if not done.scored:
+            raise pc.DataError("There is no new row that can be scored.")
+    doubts = [Caution(doubt_sentence(model))] if model.doubts else []
+    print(listed((*files.notes, *done.notes, *doubts)), end="", file=sys.stderr)
+    beyond = f" Beyond a {limits.level:.0%} limit: {done.flagged:,}." if limits else ""
+    print(f"Scored {done.scored:,} of {counted(done.read, 'row')}.{beyond}")
+
+
+def _paths(given: argparse.Namespace) -> list[Path]:
+    return [given.file, *given.more]
+
+
+def _require_outside(given: argparse.Namespace) -> None:
+    for path in _paths(given):
+        if given.out and path.is_dir() and given.out.resolve().is_relative_to(path.resolve()):
+            raise pc.DataError(
+                f"{quoted(given.out, 200)} is in the folder that is read, where the results would "
+                "be taken for data. Write somewhere else."
+            )
+
+
+@contextmanager
+def _cluster(given: argparse.Namespace) -> Iterator[Cluster]:
+    """With progress on standard error: one line that changes on a terminal, or a few in a log."""
+    last = 0.0
+
+    def show(doing: str, share: float) -> None:
+        nonlocal last
+        if sys.stderr.isatty():
+            print(f"\r{doing}: {share:.0%}".ljust(30), end="", file=sys.stderr, flush=True)
+        elif share == 1 or time.monotonic() - last > _SECONDS_BETWEEN_LINES:
+            print(f"{doing}: {share:.0%}", file=sys.stderr, flush=True)
+            last = time.monotonic()
+
+    try:
+        with connected(given.scheduler, show) as cluster:
+            yield cluster
+    finally:
+        if sys.stderr.isatty():
+            print("\r".ljust(30), end="\r", file=sys.stderr)

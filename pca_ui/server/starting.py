@@ -1,0 +1,38 @@
+"""The file that `pca-workbench open` names. No page can name one."""
+
+from pathlib import Path
+from weakref import WeakSet
+
+import pca_core as pc
+from pca_core.base.limits import check_saved_bytes
+from pca_core.base.notes import quoted
+from pca_core.exporting.saved.opening import is_saved_analysis
+from pca_core.reading.formats.unpacking import unpack
+from pca_core.reading.table import file_bytes
+from pca_ui.state.desk import Desk
+from pca_ui.state.workspace import Workspace
+
+_files: list[tuple[str, bytes]] = []
+_served: WeakSet[Workspace] = WeakSet()
+
+
+def start_on(path: Path) -> None:
+    """Raises DataError for what the app would refuse outright."""
+    if path.is_dir():
+        raise pc.DataError(
+            f"{quoted(path, 200)} is a folder. Run pca-workbench fit on it with --out, and open "
+            "the analysis.pca that it writes."
+        )
+    data = file_bytes(path, check_saved_bytes)
+    if is_saved_analysis(data) or path.suffix.lower() == ".pca":
+        pc.load_analysis(data)
+    else:
+        unpack(data)
+    _files[:] = [(path.name, data)]
+
+
+def hand_over(desk: Desk) -> None:
+    """As if the visitor had uploaded it, once."""
+    if _files and desk.work not in _served:
+        _served.add(desk.work)
+        desk.upload(*_files[0])

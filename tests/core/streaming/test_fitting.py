@@ -1,0 +1,136 @@
+"""However the rows are split, the result is that of the whole table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import pca_core as pc
+from pca_core.preparing.choices import CHOICES
+from pca_core.streaming import finding, looking, reading
+from pca_core.streaming.fitting import require_mergeable
+from tests.helpers import correlated, mixed, says, write_parts
+
+NUMBERS = [f"x{i}" for i in range(5)]
+TABLE = mixed(400).assign(w=np.arange(400) % 4 * 1.5, month=["jan", "may"] * 200)
+TABLE.loc[[7, 300], "site"] = None
+TABLE.loc[390:, "site"] = "late-comer"
+TABLE.loc[100:160, "x2"] = np.nan
+TABLE.loc[200, NUMBERS] = np.nan
+TABLE.loc[[5, 250], "x3"] = [0, 1]
+CUTS = [1, 1, 100, 150, 399]
+WITH_TEXT = {"features": [*NUMBERS, "site", "smoker"]}
+CONTROLS = pc.RowFilter("group", ["well"])
+RECIPES = [
+    {},
+    WITH_TEXT,
+    WITH_TEXT | {"weights": "w", "encoding": "dummy", "tidy_labels": True, "convention": "prcomp"},
+    WITH_TEXT | {"weights": "w", "missing": "drop", "scaling": "minmax"},
+    {"row_filters": [pc.RowFilter("site", ["late-comer", "north."]), pc.RowFilter("x0", low=85)]},
+    {"supplementary_filters": [CONTROLS], "month_columns": ["month"]},
+    {"features": NUMBERS, "low_counts": {"count": 105, "rows": 30}},
+    {"features": NUMBERS, "relative_sd": {"rows": CONTROLS, "percent": 10}},
+    {"features": NUMBERS, "most_missing_in_column": 0.1, "most_missing_in_row": 0.2},
+    {"features": NUMBERS, "most_variable": 3, "zero_is_missing": True, "transform": "log"},
+    {"features": NUMBERS, "reversed_items": ["x1"], "smoothing": {"window": 3, "order": 1}},
+    {"features": NUMBERS, "column_transforms": [{"columns": ["x0"], "transform": "sqrt"}]},
+    {"ordered": [{"columns": ["smoker"], "levels": ["no", "yes"]}], "features": ["x0", "smoker"]},
+    {"rotation": {"method": "promax", "components": 2}},
+]
+
+
+def assert_same(model, analysis, frame):
+    assert (model.recipe, model.features) == (analysis.recipe, analysis.features)
+    assert model.n_rows == analysis.n_rows
+    assert model.effective_rows == pytest.approx(analysis.effective_rows)
+    assert_allclose(model.eigenvalues, analysis.eigenvalues, atol=1e-9 * model.eigenvalues.iloc[0])
+    ours, theirs = (x.scores_of(x.new_rows(frame), 2) for x in (model, analysis))
+    assert_allclose(ours, theirs, atol=1e-9 * np.abs(theirs.to_numpy()).max())
+
+
+@pytest.fixture(scope="module", params=["parquet", "csv"])
+def folder(request, tmp_path_factory):
+    return write_parts(TABLE, tmp_path_factory.mktemp("parts"), CUTS, request.param)
+
+
+@pytest.mark.parametrize("changes", RECIPES, ids=lambda changes: "-".join(changes))
+def test_parts_give_the_whole_tables_result(client, folder, changes):
+    assert_same(pc.fit_files(folder, None, client, **changes), pc.fit(TABLE, **changes), TABLE)
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [(x.field, value) for x in CHOICES.values() for value in x.options]
+)
+def test_each_option_is_exact_or_refused_before_any_file_is_opened(client, tmp_path, field, value):
+    try:
+        require_mergeable(pc.Recipe(**{field: value}))
+    except pc.DataError:
+        with pytest.raises(pc.DataError, match="cannot be done exactly"):
+            pc.fit_files(tmp_path / "nothing here", **{field: value})
+        return
+    for frame in (correlated(90, 5), TABLE[NUMBERS][10:190]):
+        model = pc.fit_files(write_parts(frame, tmp_path, [40]), None, client, **{field: value})
+        assert_same(model, pc.fit(frame, **{field: value}), frame)
+
+
+@pytest.mark.parametrize("kind", ["parquet", "csv"])
+def test_one_file_is_cut_anywhere(client, tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(finding, "PART_BYTES", 1500)
+    monkeypatch.setattr(finding, "PART_CELLS", 1500)
+    monkeypatch.setattr(reading, "_PIECE_CELLS", 1)
+    frame = pd.concat([TABLE] * 9, ignore_index=True).assign(remark='two\nlines, and 5" more')
+    write_parts(frame, tmp_path / "in", [], kind)
+    model = pc.fit_files(tmp_path / "in" / f"*.{kind}", None, client, **WITH_TEXT)
+    assert len(model.files.parts) > 2
+    assert_same(model, pc.fit(frame, **WITH_TEXT), frame)
+    assert model.write_scores(tmp_path / "out", 2) == model.n_rows
+    scores, whole = pd.read_parquet(tmp_path / "out"), pc.fit(frame, **WITH_TEXT)
+    assert scores["row"].tolist() == (whole.rows + 1).tolist()
+    assert_allclose(scores[["PC1", "PC2"]], whole.scores(2), atol=1e-9)
+    assert_allclose(scores[["t2", "q"]], pc.find_outliers(whole, 2).table, atol=1e-8)
+
+
+def test_roles_come_from_all_over_the_files(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(looking, "SAMPLE_ROWS", 200)
+    frame = correlated(6000, 3).assign(n=range(6000), rare=0.0, kind=["a"] * 5999 + ["b"])
+    frame.loc[4000, "rare"] = 0.5
+    model = pc.fit_files(write_parts(frame, tmp_path, [10, 3000]), None, client)
+    assert (model.features, model.recipe.label) == (["x0", "x1", "x2", "rare"], "kind")
+    assert_same(model, pc.fit(frame), frame)
+
+
+def test_the_notes_count_every_row(client, folder):
+    filters = [pc.RowFilter("site", ["late-comer", "nowhere"], keep=False)]
+    model = pc.fit_files(folder, None, client, row_filters=filters, weights="w")
+    assert says(model, "No row has “nowhere” in")
+    assert says(model, "Left out 10 rows where")
+    assert says(model, "Left out 98 rows with no weight")
+    whole = pc.fit(TABLE, row_filters=filters, weights="w")
+    assert [note for note in whole.notes if note.startswith(("Filled", "Rows were"))] == [
+        note for note in model.notes if note.startswith(("Filled", "Rows were"))
+    ]
+
+
+def test_clean_numbers_take_one_pass_and_a_new_scaling_none(client, tmp_path):
+    frame, passes = correlated(300, 4), []
+    model = pc.fit_files(
+        write_parts(frame, tmp_path, [100]),
+        client=client,
+        progress=lambda doing, share: share == 1 and passes.append(doing),
+    )
+    changes = {"scaling": "minmax", "features": ["x0", "x2", "x3"]}
+    assert_same(model.refit(**changes), pc.fit(frame, **changes), frame)
+    assert passes == ["Reading"]
+    assert_same(model.refit(transform="log"), pc.fit(frame, transform="log"), frame)
+
+
+def test_a_blocked_logarithm_has_its_remedies(client, folder):
+    with pytest.raises(pc.DataError, match=r"“x3”.*zero means missing"):
+        pc.fit_files(folder, None, client, features=NUMBERS, transform="log")
+
+
+def test_folders_that_are_named_for_a_value_give_a_column(client, tmp_path):
+    TABLE.to_parquet(tmp_path / "in", partition_cols=["group"])
+    (tmp_path / "in" / "_SUCCESS").touch()
+    model = pc.fit_files(tmp_path / "in", None, client, row_filters=[CONTROLS])
+    assert_allclose(model.eigenvalues, pc.fit(TABLE, row_filters=[CONTROLS]).eigenvalues)
