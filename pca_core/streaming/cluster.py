@@ -80,8 +80,8 @@ def connected(where: Where, progress: Report | None = None) -> Iterator[Cluster]
         from distributed import Client, LocalCluster
     except ImportError:
         raise DataError(
-            'Reading files in parts needs Dask. Install it with: pip install "pca-workbench[large]"'
-            ', or in the checkout: pip install ".[large]"'
+            'Reading files in parts needs Dask. In the checkout, run: pip install ".[large]". '
+            'Anywhere else, run: pip install "dask[distributed]".'
         ) from None
     with ExitStack() as stack:
         if where is None:

@@ -16,9 +16,13 @@ from tests.helpers import correlated, mixed
 TABLE = mixed().drop(columns=["id", "group"])
 
 
-@estimator_checks.parametrize_with_checks([pc.WorkbenchPCA()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+def test_scikit_learns_checks():
+    results = estimator_checks.check_estimator(pc.WorkbenchPCA(), on_skip=None)
+    assert len(results) > 40
+    # That one is for PyTorch's and CuPy's arrays, and needs SciPy to be started in their mode.
+    assert {x["check_name"] for x in results if x["status"] != "passed"} <= {
+        "check_array_api_input"
+    }
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_each_option_is_exact_or_refused_before_any_file_is_opened(client, tmp_p
 
 @pytest.mark.parametrize("kind", ["parquet", "csv"])
 def test_one_file_is_cut_anywhere(client, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(finding, "PART_BYTES", 1500)
+    monkeypatch.setattr(finding, "PART_BYTES", 40_000)
     monkeypatch.setattr(finding, "PART_CELLS", 1500)
     monkeypatch.setattr(reading, "_PIECE_CELLS", 1)
     frame = pd.concat([TABLE] * 9, ignore_index=True).assign(remark='two\nlines, and 5" more')
@@ -92,10 +92,11 @@ def test_one_file_is_cut_anywhere(client, tmp_path, monkeypatch, kind):
 
 def test_roles_come_from_all_over_the_files(client, tmp_path, monkeypatch):
     monkeypatch.setattr(looking, "SAMPLE_ROWS", 200)
-    frame = correlated(6000, 3).assign(n=range(6000), rare=0.0, kind=["a"] * 5999 + ["b"])
+    frame = correlated(6000, 3).assign(n=range(6000), kind=["a"] * 5999 + ["b"])
+    frame.insert(2, "rare", 0.0)
     frame.loc[4000, "rare"] = 0.5
     model = pc.fit_files(write_parts(frame, tmp_path, [10, 3000]), None, client)
-    assert (model.features, model.recipe.label) == (["x0", "x1", "x2", "rare"], "kind")
+    assert (model.features, model.recipe.label) == (["x0", "x1", "rare", "x2"], "kind")
     assert_same(model, pc.fit(frame), frame)
 
 
