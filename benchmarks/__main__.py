@@ -6,12 +6,14 @@ import sys
 import warnings
 from importlib.metadata import version
 
-from benchmarks import app, fitting, further, server, steps
+from benchmarks import app, files, fitting, further, reading, server, steps
 from benchmarks.calibration.running import calibration
 
 PARTS = {
     "fit": fitting.fit_speed,
-    "csv": fitting.csv_speed,
+    "csv": reading.csv_speed,
+    "awkward": reading.awkward_files,
+    "files": files.beyond_memory,
     "growth": fitting.growth,
     "steps": steps.step_costs,
     "further": further.result_times,

@@ -1,6 +1,5 @@
 """The library against scikit-learn and prince."""
 
-import io
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,6 @@ import pca_core as pc
 from benchmarks.measuring import at_least, at_most, heading, peak_megabytes, row, side_by_side
 from benchmarks.tables import WORKS, recipe_for
 from pca_core.base.arrays import Floats
-from pca_core.exporting.spreadsheets import to_csv
 
 
 def ours(frame: pd.DataFrame, recipe: pc.Recipe) -> Floats:
@@ -66,30 +64,6 @@ def fit_speed() -> None:
             f"{c:.2f} s",
             gap,
         )
-
-
-def ours_from_csv(data: bytes) -> Floats:
-    frame = pc.read_table(data).frame
-    # The guessing is timed, though the comparison needs every column as a feature.
-    pc.suggest_recipe(frame)
-    return ours(frame, recipe_for(frame))
-
-
-def baseline_from_csv(data: bytes) -> Floats:
-    return baseline(pd.read_csv(io.BytesIO(data)))
-
-
-def csv_speed() -> None:
-    heading(
-        "From CSV bytes", "Size", "Ours", "pandas, scikit-learn", "Times as fast", "Eigenvalue gap"
-    )
-    for work in WORKS:
-        data = to_csv(work.build())
-        mine, theirs = partial(ours_from_csv, data), partial(baseline_from_csv, data)
-        gap = disagreement(mine(), theirs())
-        a, b = side_by_side(mine, theirs, rounds=3)
-        size = f"{len(data) / 1e6:.0f} MB"
-        row(work.name, size, f"{a:.2f} s", f"{b:.2f} s", at_least(b / a, work.csv_target), gap)
 
 
 def growth() -> None:

@@ -1,9 +1,15 @@
 """Timing, and printing what was measured."""
 
+import multiprocessing
 import time
 import tracemalloc
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import suppress
 from statistics import median
+from typing import Any, NamedTuple
+
+import psutil
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -27,6 +33,35 @@ def peak_megabytes(work: Callable[[], object]) -> float:
     return peak / 1e6
 
 
+class Cost(NamedTuple):
+    seconds: float
+    # Resident, with that of any child process. It counts Arrow's, which tracemalloc cannot see.
+    peak_megabytes: float
+    added_megabytes: float
+    result: Any
+
+
+def in_a_new_process(work: Callable[[], object]) -> Cost:
+    """So that no memory that earlier work left behind is reused."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_cost, work).result()
+
+
+def _cost(work: Callable[[], object]) -> Cost:
+    process = psutil.Process()
+
+    def resident() -> float:
+        return float(sum(x.memory_info().rss for x in (process, *process.children(True))) / 1e6)
+
+    before = peak = resident()
+    with ThreadPoolExecutor(1) as thread:
+        start, running = time.perf_counter(), thread.submit(work)
+        while wait([running], timeout=0.02).not_done:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, resident())
+        return Cost(time.perf_counter() - start, peak, peak - before, running.result())
+
+
 def heading(*columns: str) -> None:
     print()
     row(*columns)
@@ -41,5 +76,5 @@ def at_least(value: float, target: float) -> str:
     return f"{value:.1f} (target {target:g}{'' if value >= target else ', missed'})"
 
 
-def at_most(value: float, target: float) -> str:
-    return f"{value:.2f} (limit {target:g}{'' if value <= target else ', missed'})"
+def at_most(value: float, target: float, decimals: int = 2) -> str:
+    return f"{value:,.{decimals}f} (limit {target:,g}{'' if value <= target else ', missed'})"

@@ -13,7 +13,7 @@ import pca_core as pc
 class Work:
     name: str
     build: Callable[[], pd.DataFrame]
-    fit_target: float
+    fit_target: float = 1
     csv_target: float = 1
 
 
@@ -38,7 +38,7 @@ def recipe_for(frame: pd.DataFrame) -> pc.Recipe:
 
 WORKS = (
     Work("Bank × 25", lambda: bank(25), 12, csv_target=4),
-    Work("1,000,000 × 50", lambda: numbers(1_000_000, 50), 2.5),
-    Work("200 × 20,000", lambda: numbers(200, 20_000), 3),
+    Work("1,000,000 × 50", lambda: numbers(1_000_000, 50), 2.5, csv_target=2.2),
+    Work("200 × 20,000", lambda: numbers(200, 20_000), 3, csv_target=3),
     Work("10,000 × 2,000", lambda: numbers(10_000, 2_000), 3),
 )

@@ -44,3 +44,7 @@ class NoScoresError(DataError):
             or "This analysis is of a correlation or covariance matrix. That has no rows, so there "
             "are no scores, outliers or new rows: they need the original data."
         )
+
+
+class TooLargeError(DataError):
+    """The table can be read, and fitted once it has fewer rows or features."""

@@ -1,6 +1,6 @@
 """Sizes past which input is refused before the memory is spent."""
 
-from pca_core.base.errors import DataError, NotATableError
+from pca_core.base.errors import DataError, NotATableError, TooLargeError
 
 MAX_BYTES = 1024**3
 # Room for the largest table as 8-byte numbers, with its eigenvectors.
@@ -34,7 +34,7 @@ def check_columns(count: int, refusal: type[DataError] = DataError) -> None:
 
 def check_matrix(rows: int, features: int) -> None:
     if min(rows, features) > MAX_SMALLER_SIDE:
-        raise DataError(
+        raise TooLargeError(
             f"The prepared table has {rows:,} rows and {features:,} features, and the smaller of "
             f"the two may be at most {MAX_SMALLER_SIDE:,}. Keep only the most variable features, "
             "or fewer rows."

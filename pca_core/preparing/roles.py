@@ -1,7 +1,6 @@
 """What each column is for. Every rule about roles is here, and in docs/preparing.md."""
 
 import re
-from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
@@ -86,26 +85,21 @@ def _number_kinds(frame: pd.DataFrame, names: list[str]) -> dict[str, Kind]:
     if not names or frame.empty:
         return dict.fromkeys(names, Kind.EMPTY)
     strips = number_strips(frame, names)
-
-    def each(statistic: Iterable[Floats]) -> Floats:
-        return np.hstack(list(statistic))
-
-    present = each(np.count_nonzero(np.isfinite(strip), axis=1) for strip in strips)
-    low = each(np.fmin.reduce(strip, axis=1) for strip in strips)
-    high = each(np.fmax.reduce(strip, axis=1) for strip in strips)
+    present, low, high = np.hstack([_extent(strip) for strip in strips])
     head = np.vstack([strip[:, :1000] for strip in strips]).astype(float)
     whole = ((head == np.round(head)) | np.isnan(head)).all(axis=1)
     with np.errstate(invalid="ignore"):
         counting = (np.diff(head, axis=1) == 1).sum(axis=1) >= 0.9 * (head.shape[1] - 1)
         few_values = whole & (high - low < 10) & (high > low)
 
-    kinds = {}
-    for i, name in enumerate(names):
-        if present[i] == 0:
+    kinds, half = {}, len(frame) / 2
+    about = zip(names, present.tolist(), (low == high).tolist(), strict=True)
+    for i, (name, count, is_constant) in enumerate(about):
+        if count == 0:
             kinds[name] = Kind.EMPTY
-        elif low[i] == high[i]:
+        elif is_constant:
             kinds[name] = Kind.CONSTANT
-        elif present[i] < len(frame) / 2:
+        elif count < half:
             kinds[name] = Kind.SPARSE
         elif whole[i]:
             kinds[name] = _integer_kind(frame, name, counting=bool(counting[i]))
@@ -125,6 +119,13 @@ def _number_kinds(frame: pd.DataFrame, names: list[str]) -> dict[str, Kind]:
                 if (alone or blocks) if unnamed else (alone and (blocks or i == measured[-1])):
                     kinds[names[i]] = Kind.CODE
     return kinds
+
+
+def _extent(strip: Floats) -> Floats:
+    """Each column's count of values, its lowest and its highest."""
+    finite = np.isfinite(strip)
+    present = np.full(len(strip), strip.shape[1]) if finite.all() else finite.sum(axis=1)
+    return np.array([present, np.fmin.reduce(strip, axis=1), np.fmax.reduce(strip, axis=1)])
 
 
 def _is_date_name(name: str) -> bool:

@@ -7,9 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice, pairwise
 
-import pyarrow as pa
-import pyarrow.csv
-
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_COLUMNS, check_columns
 from pca_core.base.notes import counted
@@ -17,14 +14,12 @@ from pca_core.reading.grid import (
     SAMPLE_ROWS,
     Body,
     BodyPlan,
-    RawColumn,
     Row,
-    as_floats,
     columns_of,
-    with_quick_numbers,
 )
-from pca_core.reading.numbers import MISSING_SPELLINGS, parse_either
+from pca_core.reading.numbers import parse_either
 from pca_core.reading.options import ALIGNED, SEPARATORS, SPACES, ReadOptions
+from pca_core.reading.regular import regular_columns
 
 _SAMPLE_CHARACTERS = 400_000
 _LONGEST_LINE = 300 * MAX_COLUMNS
@@ -71,10 +66,8 @@ class TextGrid:
         offset = len("".join(self._sample[:skipped]).encode())
         # Arrow knows neither runs of spaces nor a space before an opening quote.
         spaced_quotes = any(f'{self.separator} "' in line for line in self._sample)
-        columns = None
-        if self.separator not in _SPACED_FIELD and not spaced_quotes:
-            columns = self._regular_columns(pa.py_buffer(self._data)[offset:], plan)
-        if columns is not None and not self._may_hide_rows(columns):
+        is_for_arrow = self.separator not in _SPACED_FIELD and not spaced_quotes
+        if is_for_arrow and (columns := regular_columns(self._data, offset, self.separator, plan)):
             return Body(columns)
         body = Body([])
         body.columns = columns_of(self._irregular_rows(offset, skipped, plan, body), plan)
@@ -100,50 +93,6 @@ class TextGrid:
             if rows >= SAMPLE_ROWS or (size > _SAMPLE_CHARACTERS and rows >= 12):
                 break
         return lines
-
-    def _regular_columns(self, data: pa.Buffer, plan: BodyPlan) -> list[RawColumn] | None:
-        """Every row through Arrow, or None if some row has another width."""
-        names = [str(column) for column in range(plan.usual_width)]
-
-        def read(number_type: pa.DataType) -> pa.Table:
-            text_type = pa.dictionary(pa.int32(), pa.string()) if any(plan.numeric) else pa.string()
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                # Many columns in small blocks would make a great many tiny arrays.
-                pyarrow.csv.ReadOptions(column_names=names, block_size=2**21 + 2000 * len(names)),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self.separator, newlines_in_values=b'"' in self._data
-                ),
-                pyarrow.csv.ConvertOptions(
-                    check_utf8=False,
-                    column_types={
-                        name: number_type if numeric else text_type
-                        for name, numeric in zip(names, plan.numeric, strict=False)
-                    },
-                    null_values=MISSING_SPELLINGS,
-                    decimal_point=plan.decimal,
-                ),
-            )
-
-        try:
-            table = read(pa.float64())
-            columns = [
-                as_floats(column) if numeric else column.combine_chunks()
-                for column, numeric in zip(table.columns, plan.numeric, strict=False)
-            ]
-        except pa.ArrowInvalid:
-            try:
-                table = read(pa.large_string())
-            except pa.ArrowInvalid:
-                return None
-            columns = with_quick_numbers((c.combine_chunks() for c in table.columns), plan)
-        return columns + [pa.repeat("", table.num_rows)] * (len(plan.numeric) - len(names))
-
-    @staticmethod
-    def _may_hide_rows(columns: list[RawColumn]) -> bool:
-        """Arrow lets a quote that is never closed take in the rest of the file as one last cell."""
-        lasts = [c[-1].as_py() for c in columns if isinstance(c, pa.Array) and len(c)]
-        return any("\n" in cell or "\r" in cell for cell in lasts)
 
     def _irregular_rows(
         self, offset: int, skipped: int, plan: BodyPlan, body: Body

@@ -8,6 +8,7 @@ from pca_core.base.columns import ANNOTATIONS
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Hint, counted, named
 from pca_core.reading.draft import Draft
+from pca_core.reading.grid import as_matrix
 from pca_core.reading.missing_codes import blank_out_codes, find_suspects
 from pca_core.reading.summary_rows import count_closing_summaries, ends_with_sums, summary_row_notes
 from pca_core.reading.typing_columns import ColumnTyper, Finding
@@ -37,7 +38,7 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     if not numbers and not texts:
         raise DataError("Every cell below the header is empty, so there is nothing to analyse.")
     names = list(numbers)
-    matrix = np.array(list(numbers.values())).reshape(len(names), len(draft.columns[0]))
+    matrix = as_matrix(list(numbers.values()), len(draft.columns[0]))
     draft.columns.clear()
     numbers.clear()
 
@@ -45,7 +46,8 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     draft.signs.suspects = find_suspects(matrix, names, typer)
     draft.signs.below_limit = typer.findings.get(Finding.BELOW, [])
     draft.notes += (*(suspect.note for suspect in draft.signs.suspects), *typer.notes())
-    if blank := [name for name, x in zip(names, matrix, strict=True) if _is_blank(x)] + empty:
+    starts_blank = np.flatnonzero(np.isnan(matrix[:, 0])).tolist()
+    if blank := [names[i] for i in starts_blank if np.isnan(matrix[i]).all()] + empty:
         draft.notes += (
             f"Dropped {counted(len(blank), 'empty column')} from the analysis: {named(blank)}.",
         )
@@ -87,7 +89,3 @@ def _look_for_summaries(draft: Draft, matrix: Floats, texts: dict[str, pd.Catego
         draft.notes += (Hint(f"The last {rows} of the others. Leave out what is no sample."),)
     elif not signs.starts_with_total:
         draft.notes += summary_row_notes(texts)
-
-
-def _is_blank(column: Floats) -> bool:
-    return bool(np.isnan(column[0]) and np.isnan(column).all())

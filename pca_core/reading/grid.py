@@ -1,23 +1,31 @@
 """What every format is reduced to: a sample of rows as text, and a way to get the columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from typing_extensions import TypeIs
 
-from pca_core.base.arrays import Floats
-from pca_core.reading.numbers import MISSING_SPELLINGS, other_mark
+from pca_core.base.arrays import Floats, Mask
+from pca_core.reading.numbers import MISSING_SPELLINGS, plain_pattern
 
 Row = list[str]
 # Numbers where that was quick to tell, else Arrow text that is still to be typed.
 RawColumn: TypeAlias = Floats | pa.Array
 
+S = TypeVar("S")
+T = TypeVar("T")
+
 SAMPLE_ROWS = 500
+BATCH_CELLS = 250_000
+_MISSING = pa.array(MISSING_SPELLINGS)
+_PLAIN = f"^{plain_pattern('.')}$"
 
 
 @dataclass(frozen=True)
@@ -72,37 +80,86 @@ def columns_of(rows: Iterable[Row], plan: BodyPlan) -> list[RawColumn]:
     """Turn rows of the full width into columns, a batch at a time to bound the memory."""
     width, rows = len(plan.numeric), iter(rows)
     batches = []
-    while batch := list(islice(rows, 1 + 500_000 // width)):
+    while batch := list(islice(rows, 1 + BATCH_CELLS // width)):
         batches.append(pa.array([cell for row in batch for cell in row], pa.large_string()))
-    cells = pa.concat_arrays(batches) if batches else pa.array([], pa.large_string())
-    return with_quick_numbers((cells[column::width] for column in range(width)), plan)
+    return columns_from_cells(batches, plan.numeric, plan.decimal)
 
 
-def with_quick_numbers(columns: Iterable[pa.Array], plan: BodyPlan) -> list[RawColumn]:
-    return [
-        quick_numbers(column, plan.decimal) if numeric else column
-        for column, numeric in zip(columns, plan.numeric, strict=False)
+def columns_from_cells(
+    batches: Sequence[pa.Array], numeric: Sequence[bool], decimal: str
+) -> list[RawColumn]:
+    """Each of the `batches` holds some rows' cells, row after row. No work is done by column."""
+    width, wanted = len(numeric), np.array(numeric, dtype=bool)
+    starts = np.cumsum([0, *(len(cells) // width for cells in batches)])
+    matrix = np.empty((wanted.sum(), starts[-1]))
+
+    def convert(number: int) -> Mask:
+        cells = batches[number]
+        values, plain = plain_numbers(cells, decimal, np.tile(wanted, len(cells) // width))
+        matrix[:, starts[number] : starts[number + 1]] = values.reshape(-1, width).T[wanted]
+        return np.asarray(plain.reshape(-1, width).all(axis=0))
+
+    is_plain = np.all([wanted, *in_threads(convert, range(len(batches)))], axis=0)
+    texts = np.flatnonzero(~is_plain)
+    taken = [
+        cells.take((np.arange(0, len(cells), width)[:, np.newaxis] + texts).ravel())
+        for cells in batches
     ]
+    cells = pa.concat_arrays(taken) if taken else pa.array([], pa.large_string())
+    columns: dict[int, RawColumn] = dict(zip(np.flatnonzero(wanted).tolist(), matrix, strict=True))
+    columns |= {column: cells[place :: len(texts)] for place, column in enumerate(texts.tolist())}
+    return [columns[column] for column in range(width)]
 
 
-_MISSING = pa.array(MISSING_SPELLINGS)
-
-
-def quick_numbers(cells: pa.Array, decimal: str) -> RawColumn:
-    """The cells as numbers if all are plain numbers or missing; else the cells as they are."""
-    numbers = pc.if_else(pc.is_in(cells, _MISSING), None, cells)
+def plain_numbers(cells: pa.Array, decimal: str, wanted: Mask | None = None) -> tuple[Floats, Mask]:
+    """The `wanted` cells as numbers, and which are plain numbers or missing. Others are NaN."""
+    plain = np.ones(len(cells), dtype=bool) if wanted is None else wanted
+    if decimal == ".":
+        with suppress(pa.ArrowInvalid):
+            return as_floats(_only(cells, plain)), plain
+    cells = pc.ascii_trim(cells, " \t")
+    missing = np.asarray(pc.is_in(cells, _MISSING))
     if decimal == ",":
-        if pc.any(pc.match_substring(numbers, other_mark(decimal))).as_py():
-            return cells
-        numbers = pc.replace_substring(numbers, ",", ".")
-    try:
-        return as_floats(numbers)
-    except pa.ArrowInvalid:
-        return cells
+        plain = plain & (missing | ~np.asarray(pc.match_substring(cells, ".")))
+        cells = pc.replace_substring(cells, ",", ".")
+    with suppress(pa.ArrowInvalid):
+        return as_floats(_only(cells, plain & ~missing)), plain
+    plain = plain & (missing | np.asarray(pc.match_substring_regex(cells, _PLAIN)))
+    return as_floats(_only(cells, plain & ~missing)), plain
+
+
+def _only(cells: pa.Array, wanted: Mask) -> pa.Array:
+    """The other cells as nulls, with no text copied."""
+    valid = pa.py_buffer(np.packbits(np.r_[np.zeros(cells.offset, bool), wanted], None, "little"))
+    buffers = [valid, *cells.buffers()[1:]]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+
+
+def in_threads(work: Callable[[S], T], items: Sequence[S]) -> list[T]:
+    """For work that Arrow or NumPy does, since they free the GIL."""
+    if len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        return list(threads.map(work, items))
+
+
+def as_matrix(columns: Sequence[Floats], rows: int) -> Floats:
+    """The `columns` as columns by rows. Long ones that are a matrix already are not copied."""
+    whole = columns[0].base if columns else None
+    if (
+        isinstance(whole, np.ndarray)
+        and whole.shape == (len(columns), rows)
+        and rows > len(columns)
+    ):
+        pairs = zip(columns, whole, strict=True)
+        if all(x.__array_interface__ == y.__array_interface__ for x, y in pairs):
+            return whole
+    return np.array(columns).reshape(len(columns), rows)
 
 
 def as_floats(array: pa.Array) -> Floats:
-    return np.asarray(array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+    floats = array if array.type == pa.float64() else array.cast(pa.float64(), safe=False)
+    return np.asarray(floats.to_numpy(zero_copy_only=False))
 
 
 def is_numbers(column: RawColumn) -> TypeIs[Floats]:

@@ -13,6 +13,8 @@ from pca_core.reading.numbers import parse_either
 
 _FEWEST_VARIABLES = 3
 _MOST_TITLE_ROWS = 10
+# Beside the matrix's own: means, deviations and the like.
+_MOST_OTHER_COLUMNS = 500
 # "3. Anxiety" or "(3) Anxiety", as journals number the rows.
 _NUMBERED = re.compile(r"\(?(\d+)[.)]?\s+(.+)")
 # Two halves that were rounded apart to two decimals.
@@ -39,6 +41,8 @@ def _key(name: str) -> str:
 
 def _named_columns(header: Row, below: list[Row]) -> list[int]:
     """For each leading row of `below`, the place of its own column. Empty if they have none."""
+    if len(header) > len(below) + _MOST_OTHER_COLUMNS:
+        return []
     if below and _key(header[0]) and _key(header[0]) == _key(below[0][0]):
         header = ["", *header]
     places = {_key(name): place for place, name in enumerate(header) if place and name}
@@ -86,6 +90,8 @@ def square_part(frame: pd.DataFrame) -> pd.DataFrame | None:
     if len(frame) > frame.shape[1] or len(frame) < 2:
         return None
     numeric = numeric_names(frame)
+    if len(numeric) > len(frame) + _MOST_OTHER_COLUMNS:
+        return None
     by_key = {_key(name): name for name in numeric}
     for labels in (frame.iloc[:, 0], frame.index):
         names = [by_key.get(_key(label_of(label)), "") for label in labels]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import label_of
 from pca_core.base.notes import Hint, Notes, counted, joined, named, quoted, rows_named
 from pca_core.reading.numbers import parse_number
@@ -69,8 +69,9 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
         typer.record(Finding.INFINITE, f"{quoted(names[i])}, {rows_named(rows, 4)}")
 
     found: dict[int, tuple[list[float], bool]] = {}
-    for i in np.flatnonzero((low <= -1) | (high >= 66)).tolist():
-        if (_is_typical(low[i]) or _is_typical(high[i])) and (apart := _codes_apart(numbers[i]))[0]:
+    for i in np.flatnonzero(_may_be_typical(low) | _may_be_typical(high)).tolist():
+        is_likely = (low[i] <= -1 or high[i] >= 66) and any(map(_is_typical, (low[i], high[i])))
+        if is_likely and (apart := _codes_apart(numbers[i]))[0]:
             found[i] = apart
     found |= _digit_codes(numbers, low, high)
     if len(found) * _COLUMNS_FOR_EACH_SUSPECT < len(names):
@@ -92,6 +93,13 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
             Suspect(labels, tuple(names[i] for i in columns), count, (alone or often) and rare)
         )
     return suspects
+
+
+def _may_be_typical(values: Floats) -> Mask:
+    """A quick sieve: a code is whole, or goes on in nines."""
+    with np.errstate(invalid="ignore"):
+        fraction = np.abs(values) % 1
+    return np.asarray((fraction == 0) | (fraction > 0.89))
 
 
 def _is_typical(value: float) -> bool:

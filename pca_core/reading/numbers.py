@@ -43,6 +43,8 @@ _PLAIN = {decimal: re.compile(plain_pattern(decimal)) for decimal in ".,"}
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 _FORTRAN = re.compile(r"[-+]?[0-9]*\.[0-9]+[dD][-+][0-9]+")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+# No thousands mark has so many digits after it.
+_SURE_DECIMAL = re.compile(r"-?[0-9]{1,20}([.,])(?:[0-9]{1,2}|[0-9]{4,30})")
 # A number with something beside it: 12.3 (0.4), 5 ± 1, ~7, [3.1].
 _NUMBER_IN_DISGUISE = re.compile(r"[(\[~≈<>≤≥=$€£]* ?[-+−]?\.?\d[\d.,]*([ (±*)\]%].*|[a-zµ°]+)?")
 _BELOW_DETECTION = re.compile(
@@ -52,6 +54,7 @@ _BELOW_DETECTION = re.compile(
 )
 _FAILURE = re.compile(rf"#[A-Z/0]+[!?]|(?i:{_BELOW_DETECTION.pattern})")
 _LONGEST_NUMBER = 60
+_SURE_LEAD = 2_000
 # A float holds every whole number below this.
 LARGEST_EXACT = 2**53
 
@@ -60,6 +63,8 @@ def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
     """The value and its unit or currency ("" if none), or None if the cell is no number."""
     if len(cell) > _LONGEST_NUMBER:
         return None
+    if _PLAIN[decimal].fullmatch(cell):
+        return float(cell.replace(",", ".")), ""
     if not cell.isascii():
         # NFKC would turn 10² into 102.
         if any(unicodedata.category(character) == "No" for character in cell[:-1]) or (
@@ -148,7 +153,11 @@ def guess_decimal(cells: Iterable[str], separator: str | None) -> DecimalGuess:
     either, has_hundreds = None, False
     for cell in cells:
         has_hundreds |= len(cell) == 3 and cell.isdigit()
-        if "," in cell or "." in cell:
+        if plain := _SURE_DECIMAL.fullmatch(cell):
+            votes[plain[1]] += 1
+            if abs(votes["."] - votes[","]) >= _SURE_LEAD:
+                break
+        elif "," in cell or "." in cell:
             readings = [mark for mark in votes if parse_number(cell, mark)]
             if len(readings) == 1:
                 votes[readings[0]] += 1

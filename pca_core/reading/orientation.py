@@ -69,7 +69,7 @@ class _Look:
     other_headers: list[Row]
     file_columns: tuple[str, ...]
 
-    @property
+    @cached_property
     def first(self) -> str:
         return str(self.frame.columns[0])
 

@@ -75,6 +75,8 @@ def _title(between: list[tuple[int, Row]]) -> str:
 
 def _header_among(between: list[tuple[int, Row]], data: Row, last: Part) -> int:
     """The place of the row that names the columns of `data`, or -1."""
+    if not between:
+        return -1
     numeric = [i for i, cell in enumerate(data[:_COLUMNS_LOOKED_AT]) if parse_either(cell)]
     for place, (_, row) in enumerate(between):
         names = {row[i] for i in numeric if i < len(row) and is_content(row[i])}

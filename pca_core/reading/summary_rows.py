@@ -80,14 +80,15 @@ def _sum_up(numbers: Floats, count: int) -> bool:
 def _states(row: Floats, statistic: Callable[[Floats], float], above: Floats) -> bool:
     """An id or a code may not be summed up, so most columns are enough."""
     stated = np.flatnonzero(np.isfinite(row)).tolist()
-    misses = 0
-    for column in stated:
-        # A rough look at a long column spares reading it, as nearly every row is no summary.
-        some = above[column][:: 1 + above.shape[1] // _ROWS_FOR_A_ROUGH_MEAN]
-        possible = statistic is not np.mean or _is_near(row[column], statistic, some, slack=0.2)
-        misses += not (possible and _is_near(row[column], statistic, above[column], slack=0.01))
-        if misses > len(stated) // 5:
-            return False
+    # A rough look at long columns spares reading them, as nearly every row is no summary.
+    rough = [(above[:, :: 1 + above.shape[1] // _ROWS_FOR_A_ROUGH_MEAN], 0.2)]
+    misses: set[int] = set()
+    for values, slack in [*(rough if statistic is np.mean else ()), (above, 0.01)]:
+        for column in stated:
+            if column not in misses and not _is_near(row[column], statistic, values[column], slack):
+                misses.add(column)
+            if len(misses) > len(stated) // 5:
+                return False
     return len(stated) >= 2
 
 

@@ -11,7 +11,7 @@ from pca_core.base.limits import check_columns
 from pca_core.base.notes import named
 from pca_core.reading.bookkeeping import sample_columns
 from pca_core.reading.draft import Draft
-from pca_core.reading.grid import RawColumn, Row, is_numbers, quick_numbers
+from pca_core.reading.grid import RawColumn, Row, is_numbers, plain_numbers
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either
 
@@ -70,7 +70,8 @@ def _turned(
     check_columns(len(columns[0]) + len(annotation_rows) + 1)
     if unknown := [name for name in left_out if name not in names]:
         raise DataError(f"The file has no column {named(unknown)} to leave out.")
-    samples = [i for i, name in enumerate(names) if i and name not in set(left_out)]
+    others = set(left_out)
+    samples = [i for i, name in enumerate(names) if i and name not in others]
     if not samples:
         raise DataError("No sample column is left. Leave out fewer columns, or do not transpose.")
     labels = [SAMPLE, *(row[0] for row in annotation_rows), *_texts(columns[0], ".").to_pylist()]
@@ -78,11 +79,23 @@ def _turned(
     turned: list[RawColumn] = [
         pa.array([row[i] for i in samples], pa.string()) for row in (names, *annotation_rows)
     ]
-    if all(is_numbers(columns[i]) for i in samples):
-        return labels, turned + list(np.column_stack([columns[i] for i in samples]))
-    cells = pa.concat_arrays([_texts(columns[i], decimal) for i in samples])
-    n = len(columns[0])
-    return labels, turned + [quick_numbers(cells[row::n], decimal) for row in range(n)]
+    return labels, turned + _features([columns[i] for i in samples], decimal)
+
+
+def _features(samples: list[RawColumn], decimal: str) -> list[RawColumn]:
+    """Only a feature with a cell that is no plain number becomes text."""
+    matrix, plain = np.empty((len(samples), len(samples[0]))), np.ones(len(samples[0]), dtype=bool)
+    for place, column in enumerate(samples):
+        if not is_numbers(column):
+            column, own = plain_numbers(column.cast(pa.large_string()), decimal)
+            plain &= own
+        matrix[place] = column
+    features: list[RawColumn] = list(matrix.T.copy())
+    if len(odd := np.flatnonzero(~plain)):
+        cells = pa.concat_arrays([_texts(column.take(odd), decimal) for column in samples])
+        for place, feature in enumerate(odd.tolist()):
+            features[feature] = cells[place :: len(odd)]
+    return features
 
 
 def _texts(column: RawColumn, decimal: str) -> pa.Array:

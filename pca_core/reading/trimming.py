@@ -1,6 +1,7 @@
 """Rows that are not data: empty ones, footnotes and totals."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -58,9 +59,9 @@ def trim(body: Body, footer_rows: int | None, names: Row) -> tuple[list[RawColum
 
 def _rows_equal_to(wanted: Row, columns: list[RawColumn]) -> Ints:
     rows = None
-    for text, column in sorted(
-        zip(wanted, columns, strict=True), key=lambda x: not is_numbers(x[1])
-    ):
+    # Numbers are the quickest to compare, and one column mostly settles it.
+    first = next((i for i, column in enumerate(columns) if is_numbers(column)), 0)
+    for text, column in chain([(wanted[first], columns[first])], zip(wanted, columns, strict=True)):
         text = "" if text.startswith("unnamed ") else text
         cells = column if rows is None else column.take(rows)
         if is_numbers(cells):

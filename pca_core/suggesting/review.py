@@ -16,9 +16,8 @@ from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, file_bytes, read_table
 from pca_core.suggesting.rules import from_result, from_table, still_open
+from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight
-
-# A key of `frame.attrs`, so that the paths follow the table through every fit and refit.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,6 +95,11 @@ class Review:
     def dismiss(self, suggestion: Suggestion) -> "Review":
         """Without `suggestion`, and with nothing changed: the table is what it was read as."""
         return replace(self, dismissed=self.dismissed | {suggestion.reason})._reusing(self)
+
+    def read_to_fit(self) -> "Review":
+        """Once the recipe's size is final: a table that is too large for it is refused unread."""
+        vars(self)["_own_table"] = read_to_fit(self.data, self.options, self.recipe)
+        return self
 
     def _reusing(self, earlier: "Review") -> "Review":
         if self.options == earlier.options:
@@ -180,7 +184,7 @@ def analyse(
     asked = (recipe or Recipe()).for_fit(**recipe_changes)
     inputs = (realpath(source),) if isinstance(source, str | PathLike) else ()
     review = Review(file_bytes(source), options or ReadOptions(), asked, samples, inputs=inputs)
-    review = replace(review, feature_information=feature_information)
+    review = replace(review, feature_information=feature_information).read_to_fit()
     review = review.accept_corrections() if accept else review
     if not review.corrections:
         review.analysis  # noqa: B018 (so that a failure is raised here)

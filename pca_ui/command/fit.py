@@ -105,6 +105,8 @@ def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> Review:
     if features := _feature_file(given):
         information = pc.read_table(features.data, features.options)
         review = replace(review, feature_information=information)
+    if not (given.practice or any(flag in given for flag in ("only", "leave_out", "outside"))):
+        review = review.read_to_fit()
     # Patterns name the columns of the table that the corrections give.
     review = review.accept_corrections() if given.accept else review
     review = review.with_recipe(_with_patterns(review.recipe, review.table, given))

@@ -77,7 +77,7 @@ def rejected_file(study: Study, rejected: Rejected) -> None:
     with st.container(border=True):
         st.error(
             f"{text.name(rejected.source.name)}: {text.markdown(rejected.reason)}",
-            title="That file could not be " + ("analysed" if rejected.table else "read"),
+            title="That file could not be " + ("analysed" if rejected.loadable else "read"),
             icon=":material/error:",
         )
         st.caption(
@@ -89,7 +89,7 @@ def rejected_file(study: Study, rejected: Rejected) -> None:
         if rejected.table:
             widgets.table(rejected.table.frame, "The file as read", height=180, hide_index=True)
         with st.container(horizontal=True):
-            if rejected.table:
+            if rejected.loadable:
                 accept = session.act(Desk.accept_rejected)
                 st.button("Load it anyway and choose on Prepare", on_click=accept)
             st.button("Discard this file", on_click=session.act(Desk.discard_pending))

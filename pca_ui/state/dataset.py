@@ -16,6 +16,7 @@ from pca_core.exporting.saved.writing import to_parquet
 from pca_core.reading.feature_information import name_column
 from pca_core.reading.joining import id_columns
 from pca_core.suggesting.rules import from_table
+from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.memo import Memo
 from pca_ui.state.setup import FeatureSheetRef, FileRef, Origin, SheetRef
@@ -134,6 +135,11 @@ class Dataset:
     @classmethod
     def read(cls, source: Source) -> "Dataset":
         return cls.of(source.name, source.read(), source)
+
+    @classmethod
+    def uploaded(cls, source: Source) -> "Dataset":
+        """As `read`, but a table that is too large to fit is refused unread."""
+        return cls.of(source.name, read_to_fit(source.data, source.options, pc.Recipe()), source)
 
     @classmethod
     def within(cls, file: Source, saved: Saved) -> "Dataset":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import pca_core as pc
-from pca_core.base.errors import NotATableError
+from pca_core.base.errors import NotATableError, TooLargeError
 from pca_core.exporting.saved.opening import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
 from pca_ui.state import carrying, describing, reopening
@@ -121,7 +121,7 @@ class Desk:
         """Start a study on a file, or read the study's own again. A failure waits as Rejected."""
         dataset = None
         try:
-            dataset = Dataset.read(source)
+            dataset = Dataset.read(source) if is_reread else Dataset.uploaded(source)
             if is_reread:
                 self._reread(dataset)
                 return
@@ -136,7 +136,10 @@ class Desk:
                 dataset.table if dataset else None,
                 not isinstance(error, NotATableError),
             )
-            self.entry.pending = Rejected(source, str(error), table, correctable, is_reread)
+            loadable = bool(table) or isinstance(error, TooLargeError)
+            self.entry.pending = Rejected(
+                source, str(error), table, correctable, is_reread, loadable
+            )
         else:
             self.add(study)
 
@@ -159,10 +162,11 @@ class Desk:
             self.apply(lambda study: study.accepting(suggestion))
 
     def accept_rejected(self) -> None:
-        """Load a file that was read but not analysed, so that Prepare can put it right."""
-        if isinstance(rejected := self.entry.pending, Rejected) and rejected.table:
+        """Load a file that could not be analysed, so that Prepare can put it right."""
+        if isinstance(rejected := self.entry.pending, Rejected) and rejected.loadable:
             source = rejected.source
-            study = Study.suggested_for(Dataset.of(source.name, rejected.table, source))
+            table = rejected.table or source.read()
+            study = Study.suggested_for(Dataset.of(source.name, table, source))
             if rejected.is_reread:
                 self.apply(lambda _: study)
             else:

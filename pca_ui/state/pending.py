@@ -19,6 +19,8 @@ class Rejected:
     correctable: bool
     # Whether it is the study's own file, under other options.
     is_reread: bool
+    # Whether it is a table, which Prepare may put right.
+    loadable: bool = False
 
     def size(self) -> int:
         return len(self.source.data) + (8 * self.table.frame.size if self.table else 0)

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+import pyarrow as pa
 import rs_chardet
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
@@ -33,10 +35,11 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text with no byte-order mark, and a codec that reads `data`: `encoding`, if given."""
     if encoding:
         return _decode_as(data, encoding), encoding
-    decoded = UnicodeDammit(data, user_encodings=_guesses(data))
-    encoding = decoded.original_encoding or "utf-8"
-    # A large file is slow to copy.
-    text = decoded.markup if encoding == "utf-8" else (decoded.unicode_markup or "").encode()
+    text, encoding = data, "utf-8"
+    if json.detect_encoding(data) != encoding or not _is_utf8(data):
+        decoded = UnicodeDammit(data, user_encodings=_guesses(data))
+        text = (decoded.unicode_markup or "").encode()
+        encoding = decoded.original_encoding or encoding
     _require_text(text)
     # These names, unlike utf-16le, tell other programs to expect the mark.
     return text, json.detect_encoding(data) if encoding.startswith("utf") else encoding
@@ -71,9 +74,19 @@ def _python_name(label: str) -> str:
     return _PYTHON_NAMES.get(label.lower(), label.lower())
 
 
+def _is_utf8(data: bytes) -> bool:
+    """Such bytes are parsed as they are. Arrow tells ten times faster than Python would decode."""
+    ends = pa.py_buffer(np.array([0, len(data)], np.int64))
+    try:
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
 def _decode_as(data: bytes, encoding: str) -> bytes:
-    if encoding in ("ascii", "utf-8") and data.isascii():
-        return data
+    if encoding == "utf-8" and _is_utf8(data):
+        return data.removeprefix(codecs.BOM_UTF8)
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except UnicodeError as error:

@@ -1,0 +1,59 @@
+"""Refuse a table that is too large to fit, from the ends of its file, before it is parsed."""
+
+import io
+from dataclasses import replace
+from itertools import islice
+
+from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_SMALLER_SIDE, check_matrix
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.suggest import suggest_recipe
+from pca_core.reading.formats.unpacking import unpack
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import Table, read_table
+
+_LINES_AT_EACH_END = 30
+# Every other field may leave fewer rows or features.
+_KEEPS_THE_SHAPE = {
+    *("encoding", "separator", "decimal", "skip_lines", "header_rows", "footer_rows"),
+    *("scaling", "convention", "rotation", "transform", "row_normalisation", "suggest"),
+}
+
+
+def read_to_fit(data: bytes, options: ReadOptions, recipe: Recipe) -> Table:
+    """As `read_table`, but TooLargeError comes at once where `recipe` could only meet it later."""
+    inner, kind, notes = unpack(data)
+    chosen = {name for x in (options, recipe) for name in x.model_dump(exclude_defaults=True)}
+    if kind == "text" and chosen <= _KEEPS_THE_SHAPE:
+        check_matrix(*_least_shape(inner, options))
+    table = read_table(inner, options)
+    return replace(table, notes=notes + table.notes)
+
+
+def _least_shape(text: bytes, options: ReadOptions) -> tuple[int, int]:
+    """So many rows and features at least. The ends hold whatever lines are no rows."""
+    stream = io.BytesIO(text)
+    head = list(islice(stream, _LINES_AT_EACH_END))
+    separators = max(map(len, head)) // 2
+    if separators < MAX_SMALLER_SIDE or len(text) < MAX_SMALLER_SIDE**2:
+        return 0, 0
+    tail: list[bytes] = []
+    between = 0
+    for line in stream:
+        tail.append(line)
+        if len(tail) > _LINES_AT_EACH_END:
+            between += _is_a_row(tail.pop(0), head)
+    if between + 2 * _LINES_AT_EACH_END <= MAX_SMALLER_SIDE:
+        return 0, 0
+    try:
+        ends = read_table(b"".join(head + tail), options).frame
+        return len(ends) + between, len(suggest_recipe(ends).features or ())
+    except DataError:
+        # The whole file will be refused too, and with the right line's number.
+        return 0, 0
+
+
+def _is_a_row(line: bytes, head: list[bytes]) -> bool:
+    """Not empty, a comment, the header again, or the rest of a quoted cell."""
+    is_whole = len(line) > MAX_SMALLER_SIDE and not line.startswith(b"#")
+    return is_whole and line != head[0] and bool(line.strip(b" \t,;|\r\n"))

@@ -1,0 +1,92 @@
+"""The quick ways through a large or wide file give what the plain way does."""
+
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pca_core as pc
+from pca_core.base import limits
+from pca_core.base.errors import TooLargeError
+from pca_core.reading import delimited, grid, regular
+from pca_core.suggesting import size
+from pca_ui.cli import main
+from tests.helpers import correlated
+from tests.ui.driver import App
+
+FRAME = correlated(700, 4).round(2).astype(object).assign(kind=["a", "b"] * 350)
+CELLS = [
+    *("", "NA", " 1.5 ", "<LOD", "oops", "1,5", "inf", "12345678901234567891"),
+    *('say "so"', "two\r\nlines"),
+]
+
+
+@pytest.mark.parametrize("way", ["pieces", "lines"])
+@pytest.mark.parametrize(
+    "dialect",
+    [{}, {"quoting": 1, "lineterminator": "\r\n"}, {"lineterminator": "\r"}, {"sep": ";"}],
+    ids=str,
+)
+def test_every_way_reads_the_same(monkeypatch, way, dialect):
+    monkeypatch.setattr(regular, "_PIECE_BYTES", 900)
+    monkeypatch.setattr(regular, "BATCH_CELLS", 300)
+    monkeypatch.setattr(regular, "_MOST_COLUMNS", 1 if way == "lines" else 1000)
+    for cell in CELLS:
+        frame = FRAME.copy()
+        frame.loc[[555, 699], "x1"] = frame.loc[600:, "kind"] = cell
+        text = frame.to_csv(index=False, **dialect).replace("a\n", "a\n\n", 2)
+        data = (text.replace(".", ",") if "sep" in dialect else text).encode()
+        quick = pc.read_table(data)
+        with monkeypatch.context() as patch:
+            patch.setattr(delimited, "regular_columns", lambda *_: None)
+            plain = pc.read_table(data)
+        pd.testing.assert_frame_equal(quick.frame, plain.frame)
+        assert quick.notes == plain.notes
+        assert quick.frame.x2.tolist() == FRAME.x2.tolist()
+
+
+def test_one_odd_cell_in_a_transposed_file_changes_only_itself():
+    frame = FRAME.drop(columns="kind").rename(index="gene{}".format)
+    frame.iloc[600, 2] = "<0.8"
+    table = pc.read_table(frame.to_csv().encode(), transpose=True, below_limit="half")
+    frame.iloc[600, 2] = 0.4
+    assert table.frame.iloc[:, 1:].to_numpy().tolist() == frame.T.to_numpy().tolist()
+
+
+def test_only_a_matrix_in_its_own_order_is_not_copied():
+    matrix = np.arange(12.0).reshape(3, 4).copy()
+    assert grid.as_matrix(list(matrix), 4) is matrix
+    assert grid.as_matrix(list(matrix)[::-1], 4).tolist() == matrix[::-1].tolist()
+
+
+@pytest.fixture
+def limit_of_100(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SMALLER_SIDE", 100)
+    monkeypatch.setattr(size, "MAX_SMALLER_SIDE", 100)
+
+
+def test_a_table_past_the_limit_is_refused_before_its_cells_are_parsed(limit_of_100):
+    lines = correlated(102, 101).to_csv(index=False).splitlines(keepends=True)
+    lines[50] = "1," + lines[50]  # Parsing would stop here.
+    for data in ("".join(lines).encode(), gzip.compress("".join(lines).encode())):
+        with pytest.raises(TooLargeError, match="102 rows and 101 features"):
+            pc.analyse(data)
+
+
+def test_what_is_no_row_or_no_feature_does_not_count(limit_of_100):
+    footed = correlated(100, 101).to_csv(index=False) + "\n\nSource: ours\n"
+    assert pc.analyse(footed.encode()).analysis.n_rows == 100
+    assert len(pc.analyse(correlated(102, 100).to_csv().encode()).analysis.features) == 100
+
+
+def test_such_a_table_can_still_be_narrowed(limit_of_100, tmp_path):
+    correlated(102, 101).to_csv(path := tmp_path / "large.csv", index=False)
+    assert len(pc.analyse(path, most_variable=5).analysis.features) == 5
+    assert [main(["fit", str(path), *flags]) for flags in ([], ["--features", "x1:x9"])] == [1, 0]
+    app = App()
+    app.desk.upload("large.csv", path.read_bytes())
+    assert app.desk.entry.pending.table is None
+    assert "Load it anyway and choose on Prepare" in [x.label for x in app.go("data").button]
+    app.desk.accept_rejected()
+    assert app.study.dataset.frame.shape == (102, 101)
