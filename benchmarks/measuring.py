@@ -56,7 +56,7 @@ def _cost(work: Callable[[], object]) -> Cost:
     before = peak = resident()
     with ThreadPoolExecutor(1) as thread:
         start, running = time.perf_counter(), thread.submit(work)
-        while wait([running], timeout=0.02).not_done:
+        while wait([running], timeout=0.05).not_done:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, resident())
         return Cost(time.perf_counter() - start, peak, peak - before, running.result())

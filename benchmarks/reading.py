@@ -55,8 +55,8 @@ def awkward_files() -> None:
     a, b = side_by_side(*(partial(pc.read_table, x, transpose=True) for x in (marked, clean)))
     row(f"One `<LOD` in {len(clean) / 1e6:.0f} MB, transposed: times as long", at_most(a / b, 1.5))
 
-    lines = to_csv(numbers(2, 10_001).drop(columns="y").round(1)).splitlines(keepends=True)
-    data = lines[0] + b"".join(lines[1:]) * 5_001
+    lines = to_csv(numbers(6, 10_001).drop(columns="y").round(1)).splitlines(keepends=True)
+    data = lines[0] + b"".join(lines[1:]) * 1_667
     refusal, reading = (in_a_new_process(partial(x, data)) for x in (_refused, _only_read))
     row(
         f"10,002 × 10,001 ({len(data) / 1e6:.0f} MB): refused after",

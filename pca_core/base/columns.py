@@ -20,6 +20,7 @@ ANNOTATIONS = "annotations"
 INPUT_FILES = "input_files"
 # And for the information on its columns, as JSON.
 FEATURE_INFORMATION = "feature_information"
+_CELLS_IN_ONE_CALL = 4_000_000
 _NUMBER_IN_A_NAME = re.compile(r"(?:(?<![^\W_])-)?\d+(?:[.,]\d+)?")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -128,10 +129,10 @@ def numeric_names(frame: pd.DataFrame) -> list[str]:
 def number_strips(frame: pd.DataFrame, names: Sequence[str]) -> list[Floats]:
     """The named columns as 2-D strips, columns by rows, which stack into the whole.
 
-    Long columns are taken one at a time, as views. Many short ones are taken in one call,
+    Long columns are taken one at a time, as views. Shorter ones are taken in one call,
     because a pandas call for each would cost more than the copy.
     """
-    if len(frame) < 20 * len(names):
+    if len(frame) < 20 * len(names) or 0 < len(frame) * len(names) <= _CELLS_IN_ONE_CALL:
         # A dict finds thousands of names several times faster than the Index does.
         positions = {name: position for position, name in enumerate(frame.columns.tolist())}
         chosen = frame.take(np.array([positions[name] for name in names]), axis=1)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -47,7 +48,7 @@ class Cluster:
             if self.progress:
                 self.progress(doing, done / len(parts))
             try:
-                result = waiting.popleft().result()
+                result = pickle.loads(waiting.popleft().result())
             except KilledWorker:
                 result = DataError(
                     f"Every worker that tried {quoted(part.name, 200)} died. They may need more "
@@ -63,13 +64,13 @@ class Cluster:
             self.progress(doing, 1)
 
 
-def _attempt(work: Callable[[Part], T], part: Part) -> T | DataError:
-    """Bad input is no failure of the task, for Dask to log."""
+def _attempt(work: Callable[[Part], T], part: Part) -> bytes:
+    """Packed, since Dask is slow to weigh DataFrames. Bad input is no failure for it to log."""
     try:
         with np.errstate(over="ignore", invalid="ignore"):
-            return work(part)
+            return pickle.dumps(work(part))
     except DataError as error:
-        return error.with_traceback(None)
+        return pickle.dumps(error)
 
 
 @contextmanager

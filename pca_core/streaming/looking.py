@@ -6,6 +6,7 @@ from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import as_categories, as_numbers, categorical
@@ -48,7 +49,10 @@ def sample_size(files: Files) -> int:
 def taken(frame: pd.DataFrame, positions: Ints, part: Part, first: int) -> pd.DataFrame:
     """Some rows of a piece, under keys that sort as the files do, and with only their own texts."""
     rows = frame.take(positions).set_axis(part.number * _PART + first + positions)
-    return rows.astype(dict.fromkeys(rows.select_dtypes("category"), object)).copy()
+    for name in rows.select_dtypes("category"):
+        rows[name] = rows[name].astype(object)
+    # A copy has its numbers in one block, which is quicker to send and to stack.
+    return rows.copy()
 
 
 def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -74,6 +78,8 @@ def first_rows(files: Files) -> pd.DataFrame:
             frames.append(taken(piece.frame, np.arange(min(lacking, len(piece.frame))), part, 0))
             if not (lacking := lacking - len(frames[-1])):
                 break
+    # Or the buffers of that reading would stay with this thread, which reads nothing more.
+    pa.default_memory_pool().release_unused()
     if not frames:
         raise DataError("The files have no rows of data, so there is nothing to analyse.")
     return stacked(frames)

@@ -31,7 +31,8 @@ from pca_core.reading.trimming import trim
 from pca_core.reading.typing_columns import ColumnTyper
 from pca_core.streaming.finding import PART_BYTES, Part, blamed_on
 
-_PIECE_CELLS = 2**22
+# Few enough that no pass over a piece starts threads of its own.
+_PIECE_CELLS = 2**21
 _BUFFER_BYTES = 2**16
 
 
@@ -149,15 +150,22 @@ class Reading:
         raw = {key: pa.repeat(x, len(draft.columns[0])) for key, x in part.keys.items()} | raw
         if lacking := [name for name in self.texts if name not in raw]:
             raise DataError(f"It lies in no folder for {named(lacking)}, as the first file does.")
-        typed: dict[str, Floats | pd.Categorical] = {
-            name: self._numbers(name, raw[name], typer) for name in self.numbers
-        }
-        for name in self.texts:
-            typed[name] = labels = pd.Categorical(typer.typed(name, raw[name]))
-            if name not in self.literal_na and "NA" in labels.categories:
-                typed[name] = labels.remove_categories(["NA"])
-        order = [name for name in dict.fromkeys((*self.columns, *self.texts)) if name in typed]
-        return pd.DataFrame({name: typed[name] for name in order}, copy=False)
+        # Arrow's pool reuses its pages, where Dask has malloc hand each one back at once.
+        shape = (len(self.numbers), len(draft.columns[0]))
+        matrix = np.ndarray(shape, float, pa.allocate_buffer(8 * shape[0] * shape[1]))
+        for name, values in zip(self.numbers, matrix, strict=True):
+            values[:] = self._numbers(name, raw[name], typer)
+        frame = pd.DataFrame(matrix.T, columns=list(self.numbers), copy=False)
+        if not self.texts:
+            return frame
+        texts = {name: self._labels(name, raw[name], typer) for name in self.texts}
+        frame = pd.concat([frame, pd.DataFrame(texts)], axis=1)
+        return frame[[x for x in dict.fromkeys((*self.columns, *self.texts)) if x in frame]]
+
+    def _labels(self, name: str, column: RawColumn, typer: ColumnTyper) -> pd.Categorical:
+        labels = pd.Categorical(typer.typed(name, column))
+        is_gap = name not in self.literal_na and "NA" in labels.categories
+        return labels.remove_categories(["NA"]) if is_gap else labels
 
     def _numbers(self, name: str, column: RawColumn, typer: ColumnTyper) -> Floats:
         if not is_numbers(column):
