@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+# One BLAS thread for each of the two processes, or they get in each other's way.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-.PHONY: run test lint bench pins
+.PHONY: run test test-browser lint bench pins
 
 run: .venv/app
 	$(BIN)/pca-workbench $(FLAGS)
 
 test: .venv/dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(FLAGS)
+	$(PYTEST) --ignore tests/browser $(FLAGS)
+
+test-browser: .venv/dev
+	$(PYTEST) tests/browser $(FLAGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

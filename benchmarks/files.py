@@ -49,7 +49,7 @@ def beyond_memory() -> None:
             f"{np.abs(found / found.sum() - exact / exact.sum()).max():.0e}",
         )
     heading("Rows", "Time", "Peak MB")
-    for share, cost in ((0.1, tenth), (1, ours[0]), (10, tenfold)):
+    for share, cost in ((0.1, tenth), (1, sorted(ours)[_ROUNDS // 2]), (10, tenfold)):
         rows = f"{share * _FILES * _ROWS:,.0f}"
         row(rows, f"{cost.seconds:.1f} s", f"{cost.peak_megabytes:.0f}")
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import pca_core as pc
@@ -40,6 +41,15 @@ def test_the_figures_examples(tmp_path, monkeypatch):
     exec(blocks(page, "python"), {})
     assert main(shlex.split(blocks(page, "sh"))[1:]) == 0
     assert {"scores.pdf", "both.png", "figure.svg"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_the_examples_on_large_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/large-files.md").read_text(encoding="utf-8")
+    exec(blocks(page, "python"), {})
+    for _, *arguments in map(shlex.split, blocks(page, "sh").splitlines()):
+        assert arguments[0] == "open" or main(arguments) == 0
+    assert len(pd.read_parquet("new_scores")) == len(pd.read_parquet("scores")) == 178
 
 
 def test_every_public_name_is_documented():

@@ -116,8 +116,8 @@ def _look_at(
     for frame, first, said in reading.pieces(part):
         lot, extremes = np.flatnonzero(rng.random(len(frame)) < share), _ends_of(frame, doubtful)
         both = taken(frame, np.r_[lot, extremes], part, first)
-        drawn.append(both[: len(lot)])
-        ends.append(both[len(lot) :])
+        drawn += [both[: len(lot)]] if len(lot) else []
+        ends += [both[len(lot) :]] if len(extremes) else []
         rows += len(frame)
         notes += tuple(Caution(f"In {quoted(part.name, 200)}: {note}") for note in said)
         trying, likely = likely, None
