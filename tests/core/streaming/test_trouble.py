@@ -4,6 +4,7 @@ import gzip
 import os
 import signal
 import sys
+from types import ModuleType
 
 import pandas as pd
 import pytest
@@ -105,7 +106,9 @@ def test_without_dask_the_message_says_how_to_get_it(tmp_path, monkeypatch):
         pc.fit_files(write_parts(FRAME, tmp_path, []))
 
 
-def test_a_worker_that_is_killed_midway_changes_nothing(tmp_path):
+def test_a_worker_that_is_killed_midway_changes_nothing(tmp_path, monkeypatch):
+    # A new process runs `__main__` again, and Streamlit's tests leave a page there.
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     frame, killed = correlated(6000, 4), []
     folder = write_parts(frame, tmp_path / "in", range(100, 6000, 100))
     quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
