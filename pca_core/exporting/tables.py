@@ -60,7 +60,8 @@ def result_sheets(
         ),
         "scores": Sheet(
             "Scores",
-            f"Every fitted {'and supplementary ' if aside else ''}row on the kept components, "
+            f"Every {analysis.held_as} {'and supplementary ' if aside else ''}row "
+            "on the kept components, "
             "beside its id and label.",
             (n + aside, ids + k + int(filled) + int(aside > 0)),
             lambda: scores_table(analysis, k),

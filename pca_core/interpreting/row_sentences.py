@@ -20,8 +20,9 @@ def rows_sentence(analysis: Analysis, kept: int, cos2: pd.Series, first: pd.Seri
     (title,) = row_titles(analysis.frame, analysis.recipe.id_column, analysis.rows[[place]])
     showing = "kept component shows" if kept == 1 else f"{kept} kept components show"
     return (
-        f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} fitted rows "
-        "well, with a cos² of 0.5 or more. No row contributes more to "
+        f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} "
+        f"{analysis.held_as} rows well, with a cos² of 0.5 or more. "
+        f"No {'sampled ' if analysis.whole else ''}row contributes more to "
         f"{analysis.components.mention(0)} than {quoted(title)}, with "
         f"{_percent(first.iloc[place])}; an equal part would be {_percent(100 / len(first))}."
     )

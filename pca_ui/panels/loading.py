@@ -130,7 +130,8 @@ def _restoring(opened: Opened) -> None:
 
 
 def bank_offer(study: Study) -> None:
-    if fits_bank_recipe(study.dataset.frame) and study.recipe.start_year is None:
+    dataset = study.dataset
+    if fits_bank_recipe(dataset.frame) and not (study.recipe.start_year or dataset.fit_of_files):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Use the Bank recipe",

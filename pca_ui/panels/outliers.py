@@ -57,7 +57,7 @@ def chart(study: Study) -> None:
             **session.view_field(study, "level"),
         )
         widgets.download(
-            "Every row's T² and Q", "outliers.csv", lambda: to_csv(outliers_table(analysis, found))
+            "These rows' T² and Q", "outliers.csv", lambda: to_csv(outliers_table(analysis, found))
         )
 
 
@@ -79,6 +79,7 @@ def examine(study: Study) -> None:
             "Exclude and refit",
             # A late second click then finds no button, rather than the next row's.
             key=f"exclude_{row}",
+            disabled=bool(analysis.whole),
             on_click=session.change(lambda study: study.excluding([row])),
         )
     t2, q = found.table.iloc[place]

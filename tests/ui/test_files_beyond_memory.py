@@ -111,7 +111,9 @@ def test_every_export_says_what_is_of_the_sample(sampled, tmp_path):
     pc.write_tables(sampled, tmp_path, 2, also=also)
     assert pd.read_csv(tmp_path / "scores.csv").origin.tolist() == sampled.source.index.tolist()
     write_report(sampled, tmp_path / "report.html", 2, also=also)
-    assert "exact, from all 9,000 fitted rows" in (tmp_path / "report.html").read_text("utf-8")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "exact, from all 9,000 fitted rows" in report
+    assert f"of the {sampled.n_held} sampled rows" in report
 
 
 @pytest.mark.parametrize("page", PAGES)
