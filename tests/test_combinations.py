@@ -10,14 +10,16 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.exporting.tables import scores_table
+from pca_core.exporting.tables import result_sheets, scores_table
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
+from pca_core.streaming.cluster import connected
 from pca_ui.cli import main
-from tests.helpers import correlated, run_script
+from tests.helpers import correlated, run_script, write_parts
 
 X = [f"x{i}" for i in range(8)]
 QC = pc.RowFilter("kind", ["QC"])
+ROOTS = {"columns": ["x0", "x4"], "transform": "sqrt"}
 EXTRAS = [
     {"weights": "w"},
     {"supplementary_filters": [QC]},
@@ -31,7 +33,7 @@ EXTRAS = [
     {"relative_sd": {"rows": QC, "percent": 50}},
     {"most_missing_in_column": 0.04, "most_missing_in_row": 0.1},
     {"reversed_items": ["x1", "x2"]},
-    {"column_transforms": [{"columns": ["x0", "x4"], "transform": "sqrt"}]},
+    {"column_transforms": [ROOTS]},
     {"smoothing": {"window": 5, "order": 2}},
     {"log_offset": 0.5},
     {"most_variable": 5},
@@ -93,12 +95,40 @@ def agrees(seed, folder):
     for scores in (scripted, new, scores_table(saved, 2)):
         assert_allclose(scores[names], expected, atol=1e-6 * expected.abs().max().max())
     assert methods_paragraph(saved, 2, "trial") == methods_paragraph(a, 2, "trial")
+    if a.pipeline.can_be_undone and not (a.moments.pairwise or a.pipeline.differences):
+        # With every component, the reconstruction is the table again.
+        given = a.frame[a.encoder.numbers].iloc[a.rows].replace(0, np.nan)
+        rebuilt = result_sheets(a.refit(rotation=None), a.rank)["reconstruction"].build()[
+            list(given)
+        ]
+        assert_allclose(rebuilt.set_axis(given.index).where(given.notna()), given, rtol=1e-6)
     return True
 
 
 @pytest.mark.parametrize("first", range(0, 90, 15))
 def test_fit_script_saved_file_and_new_rows_agree(first, tmp_path):
     assert sum(agrees(seed, tmp_path) for seed in range(first, first + 15)) >= 5
+
+
+def agrees_in_parts(seed, folder, client):
+    """False where the mix is refused on files."""
+    rng = np.random.default_rng(seed)
+    changes, frame = options(rng), study(rng, items=False)
+    try:
+        model = pc.fit_files(write_parts(frame, folder, [9, 40]), None, client, **changes)
+    except pc.DataError:
+        return False
+    a = pc.fit(frame, **changes)
+    pc.save_analysis(model.sampled(), folder / "a.pca", 2 if a.rank > 1 else 1)
+    for other in (model, pc.load_analysis(folder / "a.pca").model):
+        ours, theirs = (x.scores_of(x.new_rows(frame), 1) for x in (other, a))
+        assert_allclose(ours, theirs, atol=1e-9 * theirs.abs().max().max())
+    return True
+
+
+def test_files_in_parts_agree(tmp_path):
+    with connected(None) as cluster:
+        assert sum(agrees_in_parts(seed, tmp_path, cluster.client) for seed in range(90)) >= 8
 
 
 def test_every_flag_reaches_the_recipe(tmp_path, capsys):
@@ -136,3 +166,13 @@ def test_every_flag_reaches_the_recipe(tmp_path, capsys):
     assert main(["project", str(tmp_path / "out/analysis.pca"), str(file)]) == 0
     projected = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col="row")
     assert_allclose(projected.PC1[written.index], written.PC1, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "step", [{"reversed_items": ["x1", "x2"]}, {"column_transforms": [ROOTS]}], ids=str
+)
+def test_steps_on_chosen_columns_are_undone_on_those_that_stay(step):
+    frame = correlated(40, 6).assign(x0=np.arange(40) % 2 + 100.0)
+    a = pc.fit(frame, features=list(frame), most_variable=4, **step)
+    rebuilt = result_sheets(a, 4)["reconstruction"].build()
+    assert_allclose(rebuilt[a.features], frame[a.features])

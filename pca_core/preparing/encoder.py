@@ -106,6 +106,10 @@ class Encoder:
     def undo(self, values: Floats) -> Floats:
         """Take `values`, features by rows, back through the steps, in place."""
         numbers = values[: len(self.numbers)]
+        positions: Ints | None = None
         for step in reversed(self.steps):
-            numbers[:] = step.undo(numbers)
+            if isinstance(step, Selection):
+                positions = step.positions if positions is None else step.positions[positions]
+            elif not step.only_fills:
+                numbers[:] = (step if positions is None else step.take(positions)).undo(numbers)
         return values

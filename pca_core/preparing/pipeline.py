@@ -148,17 +148,25 @@ class Pipeline:
     def gaps_in(self, frame: pd.DataFrame, numeric: list[str], categorical: list[str]) -> Gaps:
         return Gaps(frame, numeric, categorical, self.zero_is_missing)
 
-    def choose_cells(self, frame: pd.DataFrame) -> tuple[Gaps, Mask, Notes]:
-        """The gaps of the columns that pass the limits, the rows that pass so far, and notes."""
-        chosen, notes = self.choose_rows(frame)
+    def choose_columns(
+        self, frame: pd.DataFrame, chosen: Mask
+    ) -> tuple[list[str], list[str], Notes]:
+        """The numeric and the categorical features that pass the filters, in the `chosen` rows."""
         numeric, categorical = self.split_features(frame)
+        notes: Notes = ()
         for step in self.column_steps:
             tally = step.tally(frame, numeric, chosen)
             numeric, categorical, said = step.choose(frame, numeric, categorical, tally)
             notes += said
+        return numeric, categorical, notes
+
+    def choose_cells(self, frame: pd.DataFrame) -> tuple[Gaps, Mask, Notes]:
+        """The gaps of the columns that pass the limits, the rows that pass so far, and notes."""
+        chosen, notes = self.choose_rows(frame)
+        numeric, categorical, said = self.choose_columns(frame, chosen)
         gaps = self.gaps_in(frame, numeric, categorical)
         gaps, chosen, limit_notes = self.gap_limits.choose(gaps, chosen)
-        return gaps, chosen, notes + limit_notes
+        return gaps, chosen, notes + said + limit_notes
 
     def split_features(self, frame: pd.DataFrame) -> tuple[list[str], list[str]]:
         """The Recipe's features that are numeric in `frame`, and the others."""

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pca_core.base.columns import clean_text, columns_matching, label_of, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_columns
-from pca_core.base.notes import named
+from pca_core.base.notes import named, quoted
 from pca_core.reading.bookkeeping import sample_columns
 from pca_core.reading.draft import Draft
 from pca_core.reading.grid import RawColumn, Row, is_numbers, plain_numbers
@@ -31,6 +31,11 @@ def transpose(draft: Draft) -> None:
     if left_out is None or draft.options.sample_columns:
         left_out = _not_samples(draft)
         draft.options = draft.options.replace(annotation_columns=left_out)
+    if naming := _better_names(draft, left_out):
+        draft.columns[0] = draft.columns[draft.names.index(naming)]
+        draft.notes += (
+            f"The features are named by {quoted(naming)}: the first column is constant.",
+        )
     names, draft.columns = _turned(
         draft.names, draft.columns, draft.other_headers, left_out, draft.options.decimal or "."
     )
@@ -42,6 +47,18 @@ def transpose(draft: Draft) -> None:
     draft.notes += renamed
     if left_out:
         draft.notes += (f"Left out as not being samples: {named(left_out)}.",)
+
+
+def _better_names(draft: Draft, left_out: tuple[str, ...]) -> str | None:
+    """Where every row starts alike, as with one country: the first text that tells them apart."""
+
+    def count(column: RawColumn) -> int:
+        return 0 if is_numbers(column) else len(column.unique())
+
+    if count(draft.columns[0]) != 1 or (rows := len(draft.columns[0])) < 2:
+        return None
+    columns = zip(draft.names, draft.columns, strict=True)
+    return next((name for name, x in columns if name in left_out and count(x) > rows / 2), None)
 
 
 def _not_samples(draft: Draft) -> tuple[str, ...]:

@@ -7,6 +7,11 @@ from pca_ui.server.locations import SHELL, page_script
 from pca_ui.server.store import shared_store
 from pca_ui.state.desk import Desk
 
+PAGES = (
+    *("data", "prepare", "variance", "projection", "variables", "groups"),
+    *("rows", "outliers", "compare", "export", "method"),
+)
+
 
 class App:
     def __init__(self):
@@ -29,6 +34,14 @@ class App:
         assert not self.test.exception
         assert self.test.title[0].value == page.title()
         return self.test
+
+    def open_every_tab(self):
+        for page in PAGES:
+            for label in [tab.label for tab in self.go(page).tabs]:
+                self.desk.tabs.update(dict.fromkeys((page, "prepared"), label))
+                opened = next(tab for tab in self.go(page).tabs if tab.label == label)
+                assert len(opened.children), (page, label)
+                assert not self.test.error, (page, label)
 
     def step(self, name):
         """Prepare, with the controls of the step whose first Recipe field is `name`."""

@@ -16,8 +16,7 @@ from pca_ui.cli import main
 from pca_ui.report import write_report
 from pca_ui.state.entry import Entry
 from tests.helpers import correlated, write_parts
-from tests.ui.driver import App
-from tests.ui.test_pages import PAGES
+from tests.ui.driver import PAGES, App
 
 ROWS, WILD = 9000, 7777
 FRAME = correlated(ROWS, 5).assign(w=np.arange(ROWS) % 3 + 1.0)

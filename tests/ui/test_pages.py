@@ -4,24 +4,12 @@ import pytest
 import pca_core as pc
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writing import to_bytes
+from pca_core.suggesting.practice.offering import PRACTICES
 from pca_ui.server.store import shared_store
 from pca_ui.state.dataset import NewFile
 from tests.helpers import B, correlated, csv, hostile_table, mixed
-from tests.ui.driver import App
+from tests.ui.driver import PAGES, App
 
-PAGES = (
-    "data",
-    "prepare",
-    "variance",
-    "projection",
-    "variables",
-    "groups",
-    "rows",
-    "outliers",
-    "compare",
-    "export",
-    "method",
-)
 TABLES = {
     "mixed": mixed(),
     "hostile": hostile_table(),
@@ -98,13 +86,14 @@ def test_every_tab_of_every_page_draws(app, name):
     assert app.study.dataset.name == "table.csv"
     if name == "matrix":
         app.desk.accept(app.study.corrections[0])
-    for page in PAGES:
-        for label in [tab.label for tab in app.go(page).tabs]:
-            keys = (page, "prepared")
-            app.desk.tabs.update(dict.fromkeys(keys, label))
-            opened = next(tab for tab in app.go(page).tabs if tab.label == label)
-            assert len(opened.children), (page, label)
-            assert not app.test.error, (page, label)
+    app.open_every_tab()
+
+
+@pytest.mark.parametrize("name", PRACTICES)
+def test_every_tab_draws_after_each_usual_practice(app, name):
+    app.desk.load_demo(name)
+    app.desk.accept(pc.usual_practice(app.study.analysis, name))
+    app.open_every_tab()
 
 
 def test_work_that_the_server_dropped_is_said_to_be_gone(app, monkeypatch):

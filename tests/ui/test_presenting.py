@@ -10,8 +10,7 @@ from pca_ui.charts.projection import projection
 from pca_ui.report import build_report
 from pca_ui.state import presenting
 from tests.helpers import HOSTILE, wine
-from tests.ui.driver import App
-from tests.ui.test_pages import PAGES
+from tests.ui.driver import PAGES, App
 
 
 @pytest.fixture

@@ -241,7 +241,7 @@ class NumberStep(Step):
         return []
 
     def take(self, columns: Ints) -> Self:
-        """The fitted step for only these columns. Not asked of a step that `mixes_columns`."""
+        """The fitted step for only these columns. Of one that `mixes_columns`, only to `undo`."""
         return replace(self, learned={name: x[columns] for name, x in self.learned.items()})
 
 

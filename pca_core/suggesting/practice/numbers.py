@@ -32,9 +32,8 @@ class Numbers:
     def of(cls, analysis: Analysis) -> "Numbers":
         frame, fitted, extra = analysis.frame, analysis.rows, analysis.supplementary
         # With the constant ones, which the steps meet before they are left out.
-        names, others = analysis.pipeline.split_features(frame)
-        for step in analysis.pipeline.column_steps:
-            names, others, _ = step.choose(frame, names, others, np.zeros(0, dtype=bool))
+        pipeline = analysis.pipeline
+        names = pipeline.choose_columns(frame, pipeline.choose_rows(frame)[0])[0]
         scored = fitted if extra is None else np.union1d(fitted, extra.positions)
         return cls(analysis, names, fitted, scored, number_strips(frame, names))
 

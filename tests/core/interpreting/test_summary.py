@@ -7,6 +7,7 @@ from benchmarks.calibration.counts import CLAIMS
 from benchmarks.calibration.simulated import planted, skewed
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.ends import axis_ends, ends_sentence
+from pca_core.interpreting.summary import label_sentence
 from tests.helpers import wine
 
 
@@ -87,3 +88,11 @@ def test_an_axis_is_named_by_what_its_rows_really_have():
     r = np.corrcoef(keyed.scores(1).PC1, -a.frame.flavanoids)[0, 1]
     assert axis_ends(keyed, 0)[int(r > 0)] == "high flavanoids (reversed)"
     assert "changes in" in axis_ends(wine(differences="difference"), 0)[0]
+
+
+def test_a_weak_but_sure_link_is_not_denied():
+    rng = np.random.default_rng(0)
+    kind = rng.integers(2, size=5000)
+    table = pd.DataFrame(rng.normal(size=(5000, 3)) + (rng.normal(size=5000) + kind / 2)[:, None])
+    a = pc.fit(table.assign(kind=np.array(["a", "b"])[kind]))
+    assert "follows these axes only weakly" in label_sentence(a, [0, 1], "kind")

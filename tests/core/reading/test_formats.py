@@ -121,3 +121,13 @@ def test_sample_information_joins_by_id_and_lists_the_unmatched():
     assert list(joined.frame["group"].astype(object).fillna("")) == ["a", "", "c", "d"]
     assert says(joined, "Unmatched", "s2")
     assert says(joined, "Unmatched", "s9")
+
+
+def test_where_every_row_starts_alike_a_later_column_names_the_features():
+    data = b"Country,Code,Indicator,2001,2002,2003\nPeru,PE,Births,1,2,4\nPeru,PE,Deaths,3,5,9\n"
+    frame = pc.read_table(data, transpose=True, header_rows=1).frame
+    assert frame.to_dict("list") == {
+        "sample": [2001, 2002, 2003],
+        "Births": [1, 2, 4],
+        "Deaths": [3, 5, 9],
+    }

@@ -42,6 +42,8 @@ RECIPES = [
 def assert_same(model, analysis, frame):
     assert (model.recipe, model.features) == (analysis.recipe, analysis.features)
     assert model.n_rows == analysis.n_rows
+    for ours, theirs in zip(model.categories, analysis.categories, strict=True):
+        assert_allclose(ours.shares, theirs.shares)
     assert model.effective_rows == pytest.approx(analysis.effective_rows)
     assert_allclose(model.eigenvalues, analysis.eigenvalues, atol=1e-9 * model.eigenvalues.iloc[0])
     ours, theirs = (x.scores_of(x.new_rows(frame), 2) for x in (model, analysis))
