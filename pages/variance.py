@@ -7,7 +7,7 @@ study = session.study_with_result()
 analysis = study.analysis
 kept = study.kept
 widgets.lead(
-    f"Keeping {counted(kept, 'component')} of {analysis.rank:,} keeps "
+    f"With {counted(kept, 'component')} of {analysis.rank:,}, you keep "
     f"{analysis.cumulative_ratio.iloc[kept - 1]:.2%} of the variance. "
     f"It takes {analysis.components_for(0.95):,} to reach 95%."
 )

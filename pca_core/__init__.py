@@ -9,18 +9,18 @@ from pca_core.exporting.saved.writing import save_analysis
 from pca_core.exporting.script import write_script
 from pca_core.exporting.tables import write_tables
 from pca_core.fitting.analysis import Analysis, fit
-from pca_core.interpreting.adequacy import sampling_adequacy
-from pca_core.interpreting.clusters import cluster
-from pca_core.interpreting.cross_validation import cross_validate
+from pca_core.interpreting.clustering.clusters import cluster
+from pca_core.interpreting.clustering.heat_map import order_matrix
+from pca_core.interpreting.counting.cross_validation import cross_validate
+from pca_core.interpreting.counting.parallel import parallel_analysis
 from pca_core.interpreting.descriptions import describe_components
-from pca_core.interpreting.heat_map import order_matrix
-from pca_core.interpreting.in_order import follow_rows
-from pca_core.interpreting.new_outliers import check_new_rows
-from pca_core.interpreting.outliers import find_outliers
-from pca_core.interpreting.parallel import parallel_analysis
-from pca_core.interpreting.permanova import compare_groups
+from pca_core.interpreting.groups.permanova import compare_groups
+from pca_core.interpreting.outlying.new_outliers import check_new_rows
+from pca_core.interpreting.outlying.outliers import find_outliers
+from pca_core.interpreting.questionnaires.adequacy import sampling_adequacy
 from pca_core.interpreting.rotation import rotate, varimax
-from pca_core.interpreting.row_measures import describe_rows
+from pca_core.interpreting.rows.in_order import follow_rows
+from pca_core.interpreting.rows.row_measures import describe_rows
 from pca_core.interpreting.summary import summarise
 from pca_core.interpreting.supplementary import describe_supplementary
 from pca_core.interpreting.variables import describe_variables

@@ -32,6 +32,14 @@ Charts = Mapping[str, Figure]
 _PAGE_OPTIONS = ("width_mm", "height_mm", "font_size", "dpi", "groups", "columns")
 _CHART_OPTIONS = tuple(name for name in ChartStyle.model_fields if name not in ("chart", "own"))
 _VIEW_OPTIONS = ("colour", "shape", "outline", "biplot", "row_labels", "centres", "density")
+_CAPTIONED = (
+    "differences",
+    "row_normalisation",
+    "smoothing",
+    "transform",
+    "correlation",
+    "scaling",
+)
 _FOR_THE_SCREEN = re.compile(r"\b(hover|drag|click)", re.IGNORECASE)
 
 
@@ -131,9 +139,10 @@ def caption_for(study: Study, charts: Charts) -> str:
     of = "" if study.dataset.name == "data" else f" of {quoted(study.dataset.name)}"
     sentences = [doubt_sentence(analysis), f"Principal component analysis{of} ({analysis.extent})."]
     sentences.append(files_sentence(analysis))
-    sentences += (
-        [] if analysis.recipe.matrix else [analysis.pipeline.scaling.sentence(analysis.facts())]
-    )
+    if not analysis.recipe.matrix:
+        # The steps that change what the picture means. The methods paragraph has them all.
+        facts = analysis.facts()
+        sentences += [x.sentence(facts) for x in analysis.pipeline.steps if x.field in _CAPTIONED]
     sentences += rotation_summary(analysis)[:1]
     for letter, figure in zip(ascii_lowercase, charts.values(), strict=False):
         sentences.append(

@@ -18,7 +18,7 @@ from pca_core.exporting.further.catalogue import Also
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.presenting import rotated_components
-from pca_core.interpreting.evidence import Evidence
+from pca_core.interpreting.counting.evidence import Evidence
 from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.sentences import correlations_note, files_sentence, recommend
 from pca_core.interpreting.supplementary import has_supplementary

@@ -12,10 +12,10 @@ from benchmarks.calibration import simulated
 from benchmarks.calibration.claim import Claim
 from pca_core.base.arrays import Floats, Ints
 from pca_core.interpreting.associations import find_associations
-from pca_core.interpreting.far_rows import far_rows
-from pca_core.interpreting.grouping import Grouping
-from pca_core.interpreting.outliers import distances
-from pca_core.interpreting.outlines import Outline, outline_groups
+from pca_core.interpreting.groups.grouping import Grouping
+from pca_core.interpreting.groups.outlines import Outline, outline_groups
+from pca_core.interpreting.outlying.far_rows import far_rows
+from pca_core.interpreting.outlying.outliers import distances
 from pca_core.interpreting.selection import rows_inside
 from pca_core.interpreting.stability import bootstrap, close_to_the_next
 

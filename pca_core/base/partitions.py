@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from pca_core.base.arrays import Ints
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 # Fixed, so that the order of the sums, and with it the rounding, is not up to the machine.
@@ -31,9 +32,13 @@ def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[
             return work(part)
 
     errors = np.geterr()
-    with (
-        _ONE_AT_A_TIME,
-        _POOLS.limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(os.cpu_count()) as pool,
-    ):
-        return list(pool.map(in_thread, np.array_split(items, _PARTITIONS)))
+    with _ONE_AT_A_TIME, _POOLS.limit(limits=1, user_api="blas"):
+        return in_threads(in_thread, np.array_split(items, _PARTITIONS))
+
+
+def in_threads(work: Callable[[S], T], items: Sequence[S]) -> list[T]:
+    """`work` on each of the `items`, in order. It gains where NumPy or Arrow free the GIL."""
+    if len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(work, items))

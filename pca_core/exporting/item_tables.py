@@ -7,8 +7,8 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats
 from pca_core.exporting.spreadsheets import Sheet
-from pca_core.interpreting.adequacy import MOST_ITEMS, Adequacy, feature_correlations
-from pca_core.interpreting.items import Items
+from pca_core.interpreting.questionnaires.adequacy import MOST_ITEMS, Adequacy, feature_correlations
+from pca_core.interpreting.questionnaires.items import Items
 
 
 def item_sheets(items: Items) -> dict[str, Sheet]:

@@ -5,8 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from pca_core.exporting.apa import ApaTable, Cell, Row
-from pca_core.interpreting.item_sentences import apa_number, cutoff_text, extraction, on_alpha
-from pca_core.interpreting.items import TIE_DECIMALS, Items
+from pca_core.interpreting.questionnaires.item_sentences import (
+    apa_number,
+    cutoff_text,
+    extraction,
+    on_alpha,
+)
+from pca_core.interpreting.questionnaires.items import TIE_DECIMALS, Items
 
 MOST_ROWS = 200
 

@@ -9,8 +9,8 @@ from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.presenting import presenting_sentences
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.cross_validation import CrossValidation
-from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.counting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import files_sentence, sample_note
 from pca_core.preparing.suggest import supplementary_columns
 from pca_core.reading.known_exports import EXPORTS

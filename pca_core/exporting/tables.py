@@ -18,7 +18,7 @@ from pca_core.exporting.spreadsheets import Sheet, to_workbook
 from pca_core.exporting.supplementary import supplementary_sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.filled import FILLED, filled_column
-from pca_core.interpreting.outliers import Outliers
+from pca_core.interpreting.outlying.outliers import Outliers
 from pca_core.interpreting.variables import describe_variables, reconstruction
 from pca_core.suggesting.review import input_files
 

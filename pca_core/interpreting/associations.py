@@ -11,7 +11,7 @@ from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import as_categories, as_numbers
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.grouping import is_discrete
+from pca_core.interpreting.groups.grouping import is_discrete
 from pca_core.interpreting.weighted import weights_at
 from pca_core.preparing.roles import GROUPING, Kind, column_kinds
 from pca_core.preparing.suggest import made_from_the_data, supplementary_columns

@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.associations import MOST_COLUMNS, find_associations, outside_columns
-from pca_core.interpreting.grouping import group_rows
+from pca_core.interpreting.groups.grouping import group_rows
 
 NOTABLE_STRENGTH = 0.1
 MOST_LINKED = 30

@@ -3,9 +3,9 @@
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
-from pca_core.interpreting.cross_validation import CrossValidation
-from pca_core.interpreting.parallel import ParallelAnalysis
-from pca_core.interpreting.retention import rule_counts
+from pca_core.interpreting.counting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.parallel import ParallelAnalysis
+from pca_core.interpreting.counting.retention import rule_counts
 from pca_core.interpreting.stability import close_to_the_next
 from pca_core.interpreting.weighted import worth_sentence
 

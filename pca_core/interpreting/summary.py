@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.associations import find_associations
-from pca_core.interpreting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.evidence import Evidence
+from pca_core.interpreting.counting.parallel import ParallelAnalysis
 from pca_core.interpreting.ends import ends_sentence
-from pca_core.interpreting.evidence import Evidence
 from pca_core.interpreting.links import MOST_LINKED, NOTABLE_STRENGTH, component_links
-from pca_core.interpreting.outlier_sentences import far_rows_caution
-from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.outlying.outlier_sentences import far_rows_caution
 from pca_core.interpreting.rotation_sentences import rotation_summary
 from pca_core.interpreting.sentences import close_components
 from pca_core.interpreting.weighted import worth_sentence

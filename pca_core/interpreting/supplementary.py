@@ -8,7 +8,7 @@ import pandas as pd
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import ANNOTATIONS, as_categories, as_numbers, numeric_names
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.grouping import is_discrete
+from pca_core.interpreting.groups.grouping import is_discrete
 from pca_core.preparing.suggest import supplementary_columns
 
 COUNT = "count"

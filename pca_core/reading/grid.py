@@ -1,11 +1,10 @@
 """What every format is reduced to: a sample of rows as text, and a way to get the columns."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -13,14 +12,13 @@ import pyarrow.compute as pc
 from typing_extensions import TypeIs
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.base.partitions import in_threads
 from pca_core.reading.numbers import MISSING_SPELLINGS, plain_pattern
 
 Row = list[str]
 # Numbers where that was quick to tell, else Arrow text that is still to be typed.
 RawColumn: TypeAlias = Floats | pa.Array
 
-S = TypeVar("S")
-T = TypeVar("T")
 
 SAMPLE_ROWS = 500
 BATCH_CELLS = 250_000
@@ -133,14 +131,6 @@ def _only(cells: pa.Array, wanted: Mask) -> pa.Array:
     valid = pa.py_buffer(np.packbits(np.r_[np.zeros(cells.offset, bool), wanted], None, "little"))
     buffers = [valid, *cells.buffers()[1:]]
     return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
-
-
-def in_threads(work: Callable[[S], T], items: Sequence[S]) -> list[T]:
-    """For work that Arrow or NumPy does, since they free the GIL."""
-    if len(items) < 2:
-        return list(map(work, items))
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        return list(threads.map(work, items))
 
 
 def as_matrix(columns: Sequence[Floats], rows: int) -> Floats:

@@ -12,13 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from pca_core.base.partitions import in_threads
 from pca_core.reading.grid import (
     BATCH_CELLS,
     BodyPlan,
     RawColumn,
     as_floats,
     columns_from_cells,
-    in_threads,
 )
 from pca_core.reading.numbers import MISSING_SPELLINGS
 

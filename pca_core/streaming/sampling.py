@@ -13,7 +13,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.fitting.restoring import on_sample
 from pca_core.fitting.whole import ORIGIN
-from pca_core.interpreting.outliers import distances
+from pca_core.interpreting.outlying.outliers import distances
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import GROUPING, column_kinds
 from pca_core.streaming.cluster import Cluster

@@ -23,7 +23,7 @@ from pca_core.exporting.identifying import beside_ids
 from pca_core.exporting.scratch import scratch_folder
 from pca_core.fitting.model import Model
 from pca_core.interpreting.filled import FILLED
-from pca_core.interpreting.outliers import Limits, distances
+from pca_core.interpreting.outlying.outliers import Limits, distances
 from pca_core.preparing.new_rows import NothingToScoreError, outside_rows
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows

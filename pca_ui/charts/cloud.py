@@ -9,7 +9,7 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import row_ids, row_names
 from pca_core.base.notes import counted
 from pca_core.interpreting.filled import filled_counts, mostly_filled
-from pca_core.interpreting.grouping import Grouping, group_column, thin
+from pca_core.interpreting.groups.grouping import Grouping, group_column, thin
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_ui.charts import style

@@ -6,8 +6,8 @@ from pca_core.base.arrays import Floats
 from pca_core.base.columns import as_numbers
 from pca_core.base.dates import looks_like_dates
 from pca_core.base.errors import DataError, RemediableError
-from pca_core.interpreting.grouping import is_discrete
-from pca_core.interpreting.timeline import column_times
+from pca_core.interpreting.groups.grouping import is_discrete
+from pca_core.interpreting.rows.timeline import column_times
 from pca_ui.state.study import Study
 
 # Up to here dates are groups, as a few visits are.

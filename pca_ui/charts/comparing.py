@@ -7,8 +7,8 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import row_ids
-from pca_core.interpreting.alternatives import Sketch
-from pca_core.interpreting.comparing import Moves, Plane, unit_free_loadings
+from pca_core.interpreting.comparisons.alternatives import Sketch
+from pca_core.interpreting.comparisons.comparing import Moves, Plane, unit_free_loadings
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style
 from pca_ui.charts.cloud import Cloud, cloud_of

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.columns import as_numbers
-from pca_core.interpreting.grouping import group_column, has_few_whole_numbers
+from pca_core.interpreting.groups.grouping import group_column, has_few_whole_numbers
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_ui.charts import style
 from pca_ui.charts.cloud import group_colour

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pca_core.base.arrays import Ints
 from pca_core.base.notes import counted, named, quoted
-from pca_core.interpreting.grouping import Grouping
+from pca_core.interpreting.groups.grouping import Grouping
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_ui.charts.cloud import Cloud
 from pca_ui.charts.figure import Mark, Points, ShapeKey

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.interpreting.outlier_sentences import t2_distribution
+from pca_core.interpreting.outlying.outlier_sentences import t2_distribution
 from pca_ui.charts import style
 from pca_ui.charts.cloud import NewPoints, cloud_of
 from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel

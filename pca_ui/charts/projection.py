@@ -9,8 +9,8 @@ import pca_core as pc
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.model import Model
 from pca_core.interpreting.ends import axis_ends
-from pca_core.interpreting.grouping import density, thin
-from pca_core.interpreting.outlines import outline_groups, shrinkage
+from pca_core.interpreting.groups.grouping import density, thin
+from pca_core.interpreting.groups.outlines import outline_groups, shrinkage
 from pca_core.interpreting.sentences import unweighted_note
 from pca_core.interpreting.variables import leading
 from pca_ui.charts import style

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.cross_validation import CrossValidation
-from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.counting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.parallel import ParallelAnalysis
 from pca_core.interpreting.sentences import chance, sample_note
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Bars, Callout, Figure, Guide, Line, Mark, Panel

@@ -15,9 +15,13 @@ from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
-from pca_core.interpreting.new_outliers import failing, judged
-from pca_core.interpreting.outlier_sentences import NO_LIMITS, limit_cautions, new_rows_count
-from pca_core.interpreting.outliers import Limits
+from pca_core.interpreting.outlying.new_outliers import failing, judged
+from pca_core.interpreting.outlying.outlier_sentences import (
+    NO_LIMITS,
+    limit_cautions,
+    new_rows_count,
+)
+from pca_core.interpreting.outlying.outliers import Limits
 from pca_core.preparing.rows import Rows
 from pca_core.reading.table import file_bytes
 from pca_ui.command.flags import reading_options

@@ -3,8 +3,13 @@
 import streamlit as st
 
 from pca_core.base.notes import counted, quoted
-from pca_core.interpreting import comparing_sentences as words
-from pca_core.interpreting.alternatives import Sensitivity, Sketch, Trial, try_alternatives
+from pca_core.interpreting.comparisons import comparing_sentences as words
+from pca_core.interpreting.comparisons.alternatives import (
+    Sensitivity,
+    Sketch,
+    Trial,
+    try_alternatives,
+)
 from pca_ui.charts.comparing import sketched
 from pca_ui.panels import text, widgets
 from pca_ui.panels.comparing import open_beside

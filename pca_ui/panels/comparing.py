@@ -10,8 +10,8 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import quoted
-from pca_core.interpreting import comparing_sentences as words
-from pca_core.interpreting.comparing import MOST_COMPARED, Comparison, compare
+from pca_core.interpreting.comparisons import comparing_sentences as words
+from pca_core.interpreting.comparisons.comparing import MOST_COMPARED, Comparison, compare
 from pca_ui.charts import comparing as charts
 from pca_ui.charts.figure import Figure
 from pca_ui.panels import session, text, widgets

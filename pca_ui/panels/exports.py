@@ -38,6 +38,10 @@ def further_results(study: Study) -> None:
         format_func=lambda name: view.further.request(name).title,
         **session.bound("also", [name for name in offered if name in view.exported], choose),
     )
+    for name in sorted(set(view.exported) - set(offered)):
+        request = further.in_force(study, name)
+        reason = request.obstacle(study.analysis, study.kept)
+        widgets.caption(f"Left out of the exports for now: {request.title}. {reason}")
 
 
 def _findings(study: Study) -> list[Finding]:

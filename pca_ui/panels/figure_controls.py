@@ -81,7 +81,7 @@ def _size_controls(study: Study, *, several: bool) -> None:
         ),
     )
     number: dict[str, Any] = {"format": "%g", "step": 1.0}
-    automatic: dict[str, Any] = number | {"value": None, "placeholder": "Automatic"}
+    automatic: dict[str, Any] = number | {"value": None, "placeholder": "Auto"}
     first, second, third = st.columns(3, gap="xsmall")
     first.number_input("Width (mm)", 40.0, 500.0, **number, **page_field(study, field))
     second.number_input("Height (mm)", 25.0, 500.0, **automatic, **page_field(study, "height_mm"))

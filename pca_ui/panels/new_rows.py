@@ -15,14 +15,14 @@ from pca_core.exporting.spreadsheets import to_csv
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.interpreting.filled import FILLED, filled_column
-from pca_core.interpreting.new_outliers import failing, judged
-from pca_core.interpreting.outlier_sentences import (
+from pca_core.interpreting.outlying.new_outliers import failing, judged
+from pca_core.interpreting.outlying.outlier_sentences import (
     NO_LIMITS,
     limit_cautions,
     new_limits_caption,
     new_rows_count,
 )
-from pca_core.interpreting.outliers import Limits, distances
+from pca_core.interpreting.outlying.outliers import Limits, distances
 from pca_core.preparing.rows import Rows
 from pca_ui.charts.cloud import NewPoints
 from pca_ui.charts.outliers import outlier_chart

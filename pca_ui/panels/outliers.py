@@ -8,8 +8,12 @@ from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.exporting.tables import outliers_table
-from pca_core.interpreting.outlier_sentences import causes_sentence, limits_note, t2_distribution
-from pca_core.interpreting.outliers import causes
+from pca_core.interpreting.outlying.outlier_sentences import (
+    causes_sentence,
+    limits_note,
+    t2_distribution,
+)
+from pca_core.interpreting.outlying.outliers import causes
 from pca_core.interpreting.variables import feature_positions
 from pca_ui.charts.features import curves, ranked_bars
 from pca_ui.charts.outliers import outlier_chart

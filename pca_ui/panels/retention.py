@@ -4,11 +4,11 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.notes import counted
-from pca_core.interpreting.cross_validation import CrossValidation, obstacle
+from pca_core.interpreting.counting.cross_validation import CrossValidation, obstacle
+from pca_core.interpreting.counting.parallel import DRAWS, ParallelAnalysis
+from pca_core.interpreting.counting.retention import RULES, rule_counts
 from pca_core.interpreting.links import component_links
-from pca_core.interpreting.parallel import DRAWS, ParallelAnalysis
 from pca_core.interpreting.resampling import SEED, is_quick
-from pca_core.interpreting.retention import RULES, rule_counts
 from pca_core.interpreting.sentences import (
     chance,
     correlations_note,

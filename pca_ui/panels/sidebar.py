@@ -33,7 +33,7 @@ def _summary(study: Study) -> None:
         return
     st.markdown(
         f"{analysis.extent.replace(' by ', ' × ').capitalize()}  \n"
-        f"Scaling: {analysis.pipeline.scaling.title.lower()}"
+        f"Scaling: {analysis.pipeline.scaling.title}"
     )
     kept = study.kept
     state = session.bound("kept", kept, Study.keeping)

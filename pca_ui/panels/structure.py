@@ -8,7 +8,7 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.notes import counted, named
 from pca_core.interpreting.associations import MOST_COLUMNS, find_associations, outside_columns
-from pca_core.interpreting.evidence import Evidence
+from pca_core.interpreting.counting.evidence import Evidence
 from pca_core.interpreting.resampling import is_slow_with_any_rows
 from pca_core.interpreting.sentences import weights_note
 from pca_core.preparing.suggest import made_from_the_data

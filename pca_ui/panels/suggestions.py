@@ -55,7 +55,7 @@ def advice(study: Study) -> None:
         offer(hint, f"advice_{number}")
 
 
-def offer(suggestion: Suggestion, key: str, refusal: str | None = "No") -> None:
+def offer(suggestion: Suggestion, key: str, refusal: str | None = "No, thanks") -> None:
     """Advice, with any steps that accepting it takes. With no `refusal` it cannot be dismissed."""
     said = f":material/lightbulb: {markdown(f'{suggestion.reason} {suggestion.evidence}'.strip())}"
     if not suggestion.steps:

@@ -10,11 +10,11 @@ import pandas as pd
 import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
-from pca_core.interpreting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.cross_validation import CrossValidation
+from pca_core.interpreting.counting.parallel import ParallelAnalysis
 from pca_core.interpreting.filled import filled_counts
-from pca_core.interpreting.outlier_sentences import outlier_reading
-from pca_core.interpreting.outliers import Outliers
-from pca_core.interpreting.parallel import ParallelAnalysis
+from pca_core.interpreting.outlying.outlier_sentences import outlier_reading
+from pca_core.interpreting.outlying.outliers import Outliers
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.steps.deriving import YEAR

@@ -62,8 +62,6 @@ class View(Settings):
     level: float = Field(default=0.95, gt=0, lt=1)
     # The reasons of the suggestions that the user turned down.
     dismissed: tuple[str, ...] = ()
-    # The columns whose filter keeps only its values, while it has none.
-    keep_only: tuple[str, ...] = ()
     figure_style: FigureStyle = FigureStyle()
     further: Further = Further()
     # The names of the further results that go into the exports, and of those that were taken out.

@@ -31,7 +31,11 @@ window.termWatcher ??= CSS.highlights && (() => {
     CSS.highlights.set("term", new Highlight(...found.map(({ range }) => range)));
   }
 
-  function explain({ clientX: x, clientY: y, target }) {
+  let pressed = null;
+  function explain({ clientX: x, clientY: y, target, type }) {
+    // The meaning would cover what the click brings up.
+    if (type === "pointerdown") pressed = target.closest?.("button, [role=tab]");
+    if (pressed?.contains(target)) return bubble.remove();
     const isUnder = (box) => x >= box.left && box.right >= x && y >= box.top && box.bottom >= y;
     const hit = found.find(
       ({ range }) => range.startContainer.parentElement === target && [...range.getClientRects()].some(isUnder),

@@ -24,7 +24,7 @@ def test_an_analyst_builds_the_bank_recipe_and_reproduces_the_scores(visitor, ba
     visitor.add_step("Tidy category labels").add_step("Months to numbers")
     visitor.choose("Month names to numbers", "month").click("Derive a year from the month order")
     visitor.go("Variance").type("Or a variance target (%)", 95).sees(
-        "26 components of 44 keeps 95.68%"
+        "26 components of 44, you keep 95.68%"
     )
     scores = pd.read_csv(visitor.go("Export").download("scores.csv")).filter(like="PC")
     script = visitor.tab("Script").download("reproduce.py")

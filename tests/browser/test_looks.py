@@ -44,7 +44,7 @@ def test_the_first_screen_explains_itself_and_leads_on(visitor):
     expect(visitor.chart("projection")).to_contain_text("low flavanoids →")
     visitor.sees("Dots to the right have high nonflavanoid_phenols")
     visitor.main.get_by_text("Next, Variance").click()
-    visitor.sees("Keeping 2 components")
+    visitor.sees("With 2 components")
 
 
 def test_labels_keep_apart(visitor):

@@ -21,7 +21,7 @@ def test_each_tab_stays_on_its_own_study_and_hears_of_the_others_changes(visitor
     other.open(visitor.page.url.removeprefix(f"{visitor.address}/")).click("Pareto")
     visitor.click("Min-max").sees("changed in another tab. Scaling: from Standardise to Pareto")
     visitor.sees("not carried out").in_sidebar("Undo: scaling")
-    other.in_sidebar("Undo: scaling").sees("Scaling: standardise").sees("Redo: scaling")
+    other.in_sidebar("Undo: scaling").sees("Scaling: Standardise").sees("Redo: scaling")
 
 
 def test_a_double_click_excludes_one_row(visitor):
@@ -44,7 +44,7 @@ def test_work_survives_a_closed_browser_and_a_killed_server_until_it_is_cleared(
     with running_server(env=home, port=port) as (address, _):
         visitor = Visitor(browser, address)
         visitor.context.add_cookies(lasting)
-        visitor.open().sees("60 rows ×").sees("Scaling: pareto").sees("Undo: scaling")
+        visitor.open().sees("60 rows ×").sees("Scaling: Pareto").sees("Undo: scaling")
         visitor.in_sidebar("Clear my work").page.get_by_role("button", name="Clear it now").click()
         visitor.sees("was cleared").sees("178 rows ×")
         visitor.context.close()
@@ -64,5 +64,5 @@ def test_a_new_copy_takes_the_choices_but_not_the_name_that_the_menu_last_showed
     visitor.open().upload(TRIAL).go("Prepare").click("Pareto").in_sidebar("This study")
     visitor.page.keyboard.press("Escape")
     visitor.go("Data").upload(("later.csv", mixed(seed=1).to_csv(index=False)))
-    visitor.click("Take its choices").sees("Scaling: pareto")
+    visitor.click("Take its choices").sees("Scaling: Pareto")
     expect(visitor.study).to_have_value("later.csv")

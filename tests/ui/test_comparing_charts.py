@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_core.interpreting.alternatives import try_alternatives
-from pca_core.interpreting.comparing import compare
+from pca_core.interpreting.comparisons.alternatives import try_alternatives
+from pca_core.interpreting.comparisons.comparing import compare
 from pca_ui.charts import comparing as charts
 from pca_ui.charts.drawing import draw
 from pca_ui.charts.figure import Points

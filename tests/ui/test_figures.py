@@ -10,7 +10,7 @@ from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.cli import main
 from pca_ui.figures import save_figure
 from pca_ui.state.reopening import to_saved
-from tests.helpers import wine
+from tests.helpers import correlated, wine
 from tests.ui.driver import App
 
 
@@ -82,3 +82,9 @@ def test_a_typed_axis_title_lapses_when_the_axis_changes(app):
     app.change(lambda study: study.with_choices(scaling="none"))
     assert typed.encode() not in as_svg(app.study)
     assert app.go("export").text_input(key="printed_x_title_projection").value == "PC1 (99.8%)"
+
+
+def test_the_caption_names_the_steps_that_change_the_picture(tmp_path):
+    a = pc.fit(correlated(30, 4), row_normalisation="pqn", transform="log10")
+    caption = save_figure(a, tmp_path / "a.svg", "projection").caption
+    assert caption.index("PQN") < caption.index("log10(x)") < caption.index("centred")

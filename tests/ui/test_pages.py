@@ -138,3 +138,9 @@ def test_an_opened_models_new_rows_stay_out_of_the_study(app):
     app.desk.discard_pending()
     app.desk.tabs["export"] = "New rows"
     assert (list(app.go("export").error), app.study.new_file) == ([], None)
+
+
+def test_a_result_that_can_no_longer_be_exported_is_named(app):
+    app.change(lambda study: study.with_view(exported=["groups"]).with_role("label", None))
+    said = [caption.value for caption in app.go("export").caption]
+    assert any("Left out of the exports for now: Group differences" in text for text in said)

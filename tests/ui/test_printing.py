@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 import pca_core as pc
-from pca_core.interpreting.grouping import thin
+from pca_core.interpreting.groups.grouping import thin
 from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.printing import page as printing
 from pca_ui.charts.printing.page import print_figure

@@ -13,8 +13,8 @@ from pca_core.exporting.further import group_lines
 from pca_core.exporting.further.request import Finding, Request, ScriptPart
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting import boxes
-from pca_core.interpreting.group_columns import column_in_force, why_circular, why_not
+from pca_core.interpreting.groups import boxes
+from pca_core.interpreting.groups.group_columns import column_in_force, why_circular, why_not
 from pca_core.interpreting.resampling import Progress
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 

@@ -12,10 +12,10 @@ from pca_core.exporting.further.request import Finding, Request, ScriptPart
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting import cluster_sentences as sentences
-from pca_core.interpreting import clusters, partitioning
-from pca_core.interpreting.cluster_profiles import Profiles, profile_clusters
-from pca_core.interpreting.clusters import Clustering, Method
+from pca_core.interpreting.clustering import cluster_sentences as sentences
+from pca_core.interpreting.clustering import clusters, partitioning
+from pca_core.interpreting.clustering.cluster_profiles import Profiles, profile_clusters
+from pca_core.interpreting.clustering.clusters import Clustering, Method
 from pca_core.interpreting.resampling import SEED, Progress
 
 

@@ -13,9 +13,9 @@ from pca_core.exporting.further import group_lines
 from pca_core.exporting.further.request import Finding, Request, ScriptPart
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting import permanova, permuting
-from pca_core.interpreting import permanova_sentences as sentences
-from pca_core.interpreting.group_columns import column_in_force, why_not
+from pca_core.interpreting.groups import permanova, permuting
+from pca_core.interpreting.groups import permanova_sentences as sentences
+from pca_core.interpreting.groups.group_columns import column_in_force, why_not
 from pca_core.interpreting.resampling import SEED, Progress
 
 _TEST_COLUMNS = ["test", "f", "df_between", "df_within", "r2", "p_value"]

@@ -11,7 +11,7 @@ from pca_core.exporting.further.request import Finding, Request, ScriptPart
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.heat_map import (
+from pca_core.interpreting.clustering.heat_map import (
     DIGITS,
     MOST_FEATURES,
     MOST_ROWS,

@@ -13,10 +13,15 @@ from pca_core.exporting.loading_table import loading_table
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.exporting.templates import TEMPLATES
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting import item_sentences as words
-from pca_core.interpreting.adequacy import has_pairwise_gaps
-from pca_core.interpreting.items import TIE_DECIMALS, Items, describe_items, is_of_correlations
-from pca_core.interpreting.reliability import NO_VARIANCE
+from pca_core.interpreting.questionnaires import item_sentences as words
+from pca_core.interpreting.questionnaires.adequacy import has_pairwise_gaps
+from pca_core.interpreting.questionnaires.items import (
+    TIE_DECIMALS,
+    Items,
+    describe_items,
+    is_of_correlations,
+)
+from pca_core.interpreting.questionnaires.reliability import NO_VARIANCE
 from pca_core.interpreting.resampling import Progress
 
 _IN_THE_REPORT = ("component_correlations", "alpha")

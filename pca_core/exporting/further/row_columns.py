@@ -12,10 +12,10 @@ from pca_core.base.columns import unique_names
 from pca_core.exporting.further.clusters import Clusters
 from pca_core.exporting.further.request import ScriptPart
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.clusters import METHOD_NAMES
+from pca_core.interpreting.clustering.clusters import METHOD_NAMES
 from pca_core.interpreting.filled import FILLED
 from pca_core.interpreting.resampling import Progress
-from pca_core.interpreting.row_measures import measure_rows
+from pca_core.interpreting.rows.row_measures import measure_rows
 from pca_core.preparing.rows import Rows
 
 

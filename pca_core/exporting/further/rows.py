@@ -24,10 +24,10 @@ from pca_core.exporting.further.rows_script import rows_script
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.clusters import MOST_CLUSTERS, Method
-from pca_core.interpreting.ranking import Ranking, rank_rows
+from pca_core.interpreting.clustering.clusters import MOST_CLUSTERS, Method
 from pca_core.interpreting.resampling import Progress
-from pca_core.interpreting.row_sentences import index_sentences, measures_note, rows_sentence
+from pca_core.interpreting.rows.ranking import Ranking, rank_rows
+from pca_core.interpreting.rows.row_sentences import index_sentences, measures_note, rows_sentence
 
 MOST_GROUPS = 100
 

@@ -6,8 +6,8 @@ from pca_core.exporting.further.row_columns import Column
 from pca_core.exporting.identifying import identifying
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.filled import FILLED
-from pca_core.interpreting.ranking import ON_A_CUT, TIE
-from pca_core.interpreting.row_measures import ROUNDING
+from pca_core.interpreting.rows.ranking import ON_A_CUT, TIE
+from pca_core.interpreting.rows.row_measures import ROUNDING
 
 _MEASURES = f"""\
 # The table of rows, with any supplementary ones.

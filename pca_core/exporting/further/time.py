@@ -14,10 +14,10 @@ from pca_core.exporting.further.request import Finding, Request, ScriptPart
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.in_order import InOrder, follow
-from pca_core.interpreting.in_order_sentences import order_reading
 from pca_core.interpreting.resampling import Progress
-from pca_core.interpreting.timeline import (
+from pca_core.interpreting.rows.in_order import InOrder, follow
+from pca_core.interpreting.rows.in_order_sentences import order_reading
+from pca_core.interpreting.rows.timeline import (
     FILE_ORDER,
     cannot_order,
     day_first_in,

@@ -10,7 +10,7 @@ from pca_core.base.notes import Caution, Notes
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.fitting.whole import Whole
-from pca_core.interpreting.outliers import Limits, find_outliers
+from pca_core.interpreting.outlying.outliers import Limits, find_outliers
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
 from pca_core.reading.options import ReadOptions

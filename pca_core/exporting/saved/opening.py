@@ -32,7 +32,7 @@ from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.restoring import on_sample, restore
 from pca_core.fitting.whole import ORIGIN, Summary
-from pca_core.interpreting.outliers import Limits
+from pca_core.interpreting.outlying.outliers import Limits
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.selecting import Selection

@@ -17,10 +17,9 @@ from pca_core.base.notes import Caution, named
 from pca_core.reading.draft import Draft
 from pca_core.reading.formats.typed import as_text, column_names
 from pca_core.reading.grid import RawColumn, as_floats
+from pca_core.reading.numbers import LARGEST_EXACT
 from pca_core.reading.options import ReadOptions
 
-# A float holds integers exactly only up to here. Longer ones are ids, and go on as text.
-_LARGEST_EXACT = 2**53
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _UUID_BYTES = 16
 PARQUET_ERRORS = (pa.ArrowException, OSError, ValueError, KeyError, TypeError)
@@ -111,7 +110,7 @@ def _are_long_ids(column: pa.ChunkedArray) -> bool:
     kind = column.type
     whole = pa.types.is_integer(kind) or (pa.types.is_decimal(kind) and kind.scale == 0)
     ends = pc.min_max(column).as_py().values() if whole else ()
-    return any(abs(end or 0) > _LARGEST_EXACT for end in ends)
+    return any(abs(end or 0) > LARGEST_EXACT for end in ends)
 
 
 def _raw(column: pa.ChunkedArray) -> RawColumn | None:

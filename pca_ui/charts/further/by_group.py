@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import row_ids
 from pca_core.exporting.further.by_group import BoxFinding
-from pca_core.interpreting.grouping import thin
+from pca_core.interpreting.groups.grouping import thin
 from pca_core.interpreting.resampling import SEED
 from pca_ui.charts import style
 from pca_ui.charts.cloud import group_colour

@@ -8,7 +8,7 @@ from scipy.cluster import hierarchy
 
 from pca_core.base.notes import counted
 from pca_core.exporting.further.clusters import FoundClusters
-from pca_core.interpreting.grouping import thin
+from pca_core.interpreting.groups.grouping import thin
 from pca_ui.charts import style
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel, Points

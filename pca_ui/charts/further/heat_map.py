@@ -10,7 +10,7 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_numbers
 from pca_core.base.dates import date_texts
 from pca_core.exporting.further.heat_map import HeatFinding
-from pca_core.interpreting.grouping import group_column, has_few_whole_numbers
+from pca_core.interpreting.groups.grouping import group_column, has_few_whole_numbers
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_ui.charts import style
 from pca_ui.charts.cloud import group_colour

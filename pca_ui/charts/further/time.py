@@ -7,9 +7,9 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.notes import quoted
 from pca_core.exporting.further.time import TimeFinding
-from pca_core.interpreting.grouping import Grouping, group_column
-from pca_core.interpreting.in_order import InOrder, series_codes, thin_in_order
-from pca_core.interpreting.outliers import distances
+from pca_core.interpreting.groups.grouping import Grouping, group_column
+from pca_core.interpreting.outlying.outliers import distances
+from pca_core.interpreting.rows.in_order import InOrder, series_codes, thin_in_order
 from pca_ui.charts import style
 from pca_ui.charts.cloud import group_colour
 from pca_ui.charts.column_scales import is_a_scale

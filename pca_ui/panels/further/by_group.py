@@ -39,7 +39,7 @@ def _value_controls(study: Study) -> Study:
     analysis, request = study.analysis, study.view.further.by_group
     feature = request.feature_position(analysis)
     if feature is None and (request.feature is not None or request.component > study.kept):
-        study = group_choice.falling_back(study, _NAME, feature=None, component=1)
+        study = asking.settled(study, _NAME, feature=None, component=1)
         request = study.view.further.by_group
     # A component by its number, and a feature by its column.
     titles: dict[int | str, str] = {

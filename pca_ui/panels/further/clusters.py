@@ -6,8 +6,8 @@ import streamlit as st
 
 from pca_core.base.notes import quoted
 from pca_core.exporting.further.clusters import FoundClusters
-from pca_core.interpreting import cluster_sentences as sentences
-from pca_core.interpreting.clusters import METHOD_NAMES, most_clusters
+from pca_core.interpreting.clustering import cluster_sentences as sentences
+from pca_core.interpreting.clustering.clusters import METHOD_NAMES, most_clusters
 from pca_ui.charts.further import clusters as charts
 from pca_ui.panels import session, widgets
 from pca_ui.panels.further import asking

@@ -1,24 +1,10 @@
 """The choice of a column of groups, which the test and the box plots share."""
 
-from typing import Any
-
 import streamlit as st
 
-from pca_core.interpreting.group_columns import grouping_columns, why_not
-from pca_ui.panels import session
+from pca_core.interpreting.groups.group_columns import grouping_columns, why_not
 from pca_ui.panels.further import asking
-from pca_ui.state import further
 from pca_ui.state.study import Study
-
-
-def falling_back(study: Study, name: str, **defaults: Any) -> Study:
-    """With these options of the Request `name` reset, also for the exports."""
-
-    def reset(now: Study) -> Study:
-        return further.asking(now, name, **defaults)
-
-    session.change_quietly(study, reset)
-    return reset(study)
 
 
 def offered(study: Study, *, to_test: bool) -> list[str]:
@@ -34,7 +20,7 @@ def column_control(study: Study, name: str, chosen: str | None, *, to_test: bool
     columns = offered(study, to_test=to_test)
     if chosen is not None and chosen not in columns:
         if why_not(study.analysis, chosen, to_test=to_test):
-            study, chosen = falling_back(study, name, column=None), None
+            study, chosen = asking.settled(study, name, column=None), None
         else:
             columns = [*columns, chosen]
     if columns:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pca_core.exporting.further.heat_map import MOST_STRIPS
-from pca_core.interpreting.heat_map import MOST_FEATURES
+from pca_core.interpreting.clustering.heat_map import MOST_FEATURES
 from pca_ui.charts.further.heat_map import figures
 from pca_ui.panels import widgets
 from pca_ui.panels.further import asking

@@ -8,7 +8,7 @@ import streamlit as st
 from pca_core.exporting.apa import ApaTable
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.further.questionnaire import QuestionnaireFinding
-from pca_core.interpreting import item_sentences as words
+from pca_core.interpreting.questionnaires import item_sentences as words
 from pca_core.suggesting.practice.questionnaire import has_items
 from pca_ui.panels import session, widgets
 from pca_ui.panels.further import asking

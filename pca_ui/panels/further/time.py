@@ -3,7 +3,12 @@
 import streamlit as st
 
 from pca_core.base.notes import needs_checking
-from pca_core.interpreting.timeline import FILE_ORDER, cannot_order, ordering_columns, usual_order
+from pca_core.interpreting.rows.timeline import (
+    FILE_ORDER,
+    cannot_order,
+    ordering_columns,
+    usual_order,
+)
 from pca_ui.charts.further.time import figures
 from pca_ui.panels import widgets
 from pca_ui.panels.further import asking

@@ -4,8 +4,12 @@ from scipy import spatial
 from sklearn.decomposition import PCA
 
 import pca_core as pc
-from pca_core.interpreting.alternatives import MOST_SKETCHED, alternatives, try_alternatives
-from pca_core.interpreting.comparing_sentences import dependence
+from pca_core.interpreting.comparisons.alternatives import (
+    MOST_SKETCHED,
+    alternatives,
+    try_alternatives,
+)
+from pca_core.interpreting.comparisons.comparing_sentences import dependence
 from pca_core.preparing.steps.transforms import TRANSFORMS, Transform
 from tests.helpers import B, correlated, mixed, wine
 

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score as agreement
 import pca_core as pc
 from benchmarks.calibration.clusters import CLAIMS
 from pca_core.exporting.further.clusters import Clusters
-from pca_core.interpreting import clusters, partitioning
+from pca_core.interpreting.clustering import clusters, partitioning
 from tests.helpers import FIXTURES, B, mixed, numbered, reproduced, wine
 
 R = json.loads((FIXTURES / "clusters_in_r.json").read_text())

@@ -5,9 +5,9 @@ from scipy import spatial
 
 import pca_core as pc
 from pca_core.base.notes import Caution
-from pca_core.interpreting import comparing_sentences as words
-from pca_core.interpreting.comparing import Plane, compare
-from pca_core.interpreting.pairing import Paired, pair_rows
+from pca_core.interpreting.comparisons import comparing_sentences as words
+from pca_core.interpreting.comparisons.comparing import Plane, compare
+from pca_core.interpreting.comparisons.pairing import Paired, pair_rows
 from tests.helpers import B, correlated, mixed, numbered, wine
 
 

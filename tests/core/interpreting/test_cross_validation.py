@@ -6,7 +6,7 @@ import pca_core as pc
 from benchmarks.calibration.counts import CLAIMS, behind_a_strong_one
 from benchmarks.calibration.simulated import planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.interpreting.cross_validation import prediction_errors
+from pca_core.interpreting.counting.cross_validation import prediction_errors
 from pca_core.interpreting.sentences import recommend
 from pca_core.preparing.rows import Rows
 from tests.helpers import wine
@@ -96,7 +96,7 @@ def test_a_long_table_is_sampled():
 
 
 def test_a_count_at_the_end_of_the_curve_is_a_least_count(monkeypatch):
-    monkeypatch.setattr("pca_core.interpreting.cross_validation.MOST_TRIED", 2)
+    monkeypatch.setattr("pca_core.interpreting.counting.cross_validation.MOST_TRIED", 2)
     a = pc.fit(factors())
     assert "at least 2" in recommend(a, pc.parallel_analysis(a), pc.cross_validate(a))[1]
 

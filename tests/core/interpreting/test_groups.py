@@ -5,8 +5,8 @@ from scipy import spatial, stats
 
 import pca_core as pc
 from pca_core.interpreting.associations import find_associations, holm, outside_columns
-from pca_core.interpreting.grouping import Grouping, group_rows, is_discrete, thin
-from pca_core.interpreting.outlines import ellipse, outline_groups
+from pca_core.interpreting.groups.grouping import Grouping, group_rows, is_discrete, thin
+from pca_core.interpreting.groups.outlines import ellipse, outline_groups
 from pca_core.interpreting.selection import differences_from_rest, rows_inside
 from tests.helpers import B, R, correlated, mixed, wine
 

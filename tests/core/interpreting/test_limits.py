@@ -22,8 +22,8 @@ from pca_core.base.columns import row_names, row_titles
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.tables import outliers_table, result_sheets
-from pca_core.interpreting.held_out import held_out_q
-from pca_core.interpreting.outlier_sentences import (
+from pca_core.interpreting.outlying.held_out import held_out_q
+from pca_core.interpreting.outlying.outlier_sentences import (
     causes_sentence,
     far_rows_caution,
     outlier_reading,

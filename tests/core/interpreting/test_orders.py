@@ -11,8 +11,8 @@ from pca_core.base.dates import date_texts, round_dates, times_of
 from pca_core.base.notes import Caution
 from pca_core.exporting.further.catalogue import findings_of
 from pca_core.interpreting.feature_order import feature_order
-from pca_core.interpreting.in_order import thin_in_order
-from pca_core.interpreting.timeline import usual_order
+from pca_core.interpreting.rows.in_order import thin_in_order
+from pca_core.interpreting.rows.timeline import usual_order
 from tests.helpers import FIXTURES, correlated, hostile_table, mixed, reproduced
 
 R = json.loads((FIXTURES / "heat_map_in_r.json").read_text())

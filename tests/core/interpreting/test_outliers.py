@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.interpreting.outliers import causes, distances
+from pca_core.interpreting.outlying.outliers import causes, distances
 from tests.helpers import B, R, correlated, wine
 
 

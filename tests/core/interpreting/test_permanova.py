@@ -7,7 +7,7 @@ import pytest
 import pca_core as pc
 from benchmarks.calibration.groups import Design
 from pca_core.exporting.further.groups import Groups
-from pca_core.interpreting import permanova
+from pca_core.interpreting.groups import permanova
 from tests.helpers import FIXTURES, correlated, mixed, numbered, wine
 
 VEGAN = json.loads((FIXTURES / "groups_in_r.json").read_text())

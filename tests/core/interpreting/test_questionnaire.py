@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.exporting.further.questionnaire import Questionnaire
-from pca_core.interpreting.item_sentences import apa_number
+from pca_core.interpreting.questionnaires.item_sentences import apa_number
 from tests.helpers import FIXTURES, HOSTILE, aligned, correlated, hostile_table, reproduced
 
 R = json.loads((FIXTURES / "items_in_r.json").read_text())

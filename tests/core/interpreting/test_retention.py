@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
-from pca_core.interpreting.retention import broken_stick, rule_counts
+from pca_core.interpreting.counting.retention import broken_stick, rule_counts
 from pca_core.interpreting.sentences import recommend
 from tests.helpers import correlated, numbered, wine
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import pca_core as pc
 from pca_core.exporting.further.catalogue import findings_of
-from pca_core.interpreting.ranking import rank_rows
+from pca_core.interpreting.rows.ranking import rank_rows
 from pca_core.preparing.added_column import with_selection
 from tests.helpers import FIXTURES, correlated, hostile_table, mixed, reproduced, wine
 

@@ -13,15 +13,15 @@ import pca_core as pc
 from benchmarks.calibration import designs
 from benchmarks.calibration.claim import Claim
 from pca_core.interpreting import checking
-from pca_core.interpreting.alternatives import alternatives
 from pca_core.interpreting.associations import find_associations, outside_columns
-from pca_core.interpreting.comparing import compare
-from pca_core.interpreting.comparing_sentences import rows_sentence
-from pca_core.interpreting.far_rows import far_rows
+from pca_core.interpreting.comparisons.alternatives import alternatives
+from pca_core.interpreting.comparisons.comparing import compare
+from pca_core.interpreting.comparisons.comparing_sentences import rows_sentence
+from pca_core.interpreting.counting.related_pair import related_pair
+from pca_core.interpreting.groups.outlines import ellipse, outline_groups
 from pca_core.interpreting.links import component_links
-from pca_core.interpreting.outlier_sentences import outlier_reading
-from pca_core.interpreting.outlines import ellipse, outline_groups
-from pca_core.interpreting.related_pair import related_pair
+from pca_core.interpreting.outlying.far_rows import far_rows
+from pca_core.interpreting.outlying.outlier_sentences import outlier_reading
 from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.selection import differences_from_rest
 from pca_core.interpreting.stability import bootstrap, close_to_the_next

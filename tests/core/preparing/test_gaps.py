@@ -16,7 +16,7 @@ from benchmarks.calibration.simulated import framed, planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.interpreting.checking import compare_with_sklearn
 from pca_core.interpreting.gap_map import gap_map
-from pca_core.interpreting.outliers import distances
+from pca_core.interpreting.outlying.outliers import distances
 from pca_core.interpreting.stability import bootstrap, what_intervals_are_of
 from pca_core.suggesting.rules import from_result
 from pca_ui.cli import main

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.pairing import Paired, Pairs, pair_rows
+from pca_core.interpreting.comparisons.pairing import Paired, Pairs, pair_rows
 
 # Any two points can be laid exactly on any other two.
 FEWEST_SHARED = 3

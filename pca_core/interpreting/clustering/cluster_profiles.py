@@ -7,9 +7,9 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.clusters import Clustering, principal_points
-from pca_core.interpreting.grouping import group_rows, is_discrete
-from pca_core.interpreting.partitioning import centres_of, rounded
+from pca_core.interpreting.clustering.clusters import Clustering, principal_points
+from pca_core.interpreting.clustering.partitioning import centres_of, rounded
+from pca_core.interpreting.groups.grouping import group_rows, is_discrete
 from pca_core.preparing.suggest import made_from_the_data
 
 TYPICAL_ROWS = 3

@@ -11,9 +11,9 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import as_categories, unique_names
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.outliers import Outliers, find_outliers
+from pca_core.interpreting.outlying.outliers import Outliers, find_outliers
 from pca_core.interpreting.resampling import Progress
-from pca_core.interpreting.timeline import Timeline, timeline_of, usual_order
+from pca_core.interpreting.rows.timeline import Timeline, timeline_of, usual_order
 
 MOST_TRENDS = 10
 

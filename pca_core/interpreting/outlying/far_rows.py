@@ -6,9 +6,9 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.outliers import Outliers, distances, find_outliers
+from pca_core.interpreting.outlying.outliers import Outliers, distances, find_outliers
+from pca_core.interpreting.outlying.t2_limits import among_the_others, hidden_by_weight
 from pca_core.interpreting.resampling import SEED, resampled_row_count
-from pca_core.interpreting.t2_limits import among_the_others, hidden_by_weight
 
 # For T² and for Q, so that a clean table has no far row 19 times in 20.
 _RISK = 0.025

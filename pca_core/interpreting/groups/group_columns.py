@@ -8,7 +8,7 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.grouping import group_rows, is_discrete
+from pca_core.interpreting.groups.grouping import group_rows, is_discrete
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.suggest import made_from_the_data, supplementary_columns
 

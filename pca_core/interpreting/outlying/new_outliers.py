@@ -10,8 +10,8 @@ from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.model import Model
 from pca_core.interpreting.filled import filled_column
-from pca_core.interpreting.outlier_sentences import NO_LIMITS, limit_cautions
-from pca_core.interpreting.outliers import Limits, distances, feature_parts, real_causes
+from pca_core.interpreting.outlying.outlier_sentences import NO_LIMITS, limit_cautions
+from pca_core.interpreting.outlying.outliers import Limits, distances, feature_parts, real_causes
 from pca_core.preparing.rows import Rows
 
 _STATISTICS = ("T²", "Q")

@@ -10,10 +10,10 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.comparing import Plane, compare, unit_free_loadings
-from pca_core.interpreting.grouping import group_rows, thin
-from pca_core.interpreting.outliers import Outliers
-from pca_core.interpreting.pairing import pair_by_position
+from pca_core.interpreting.comparisons.comparing import Plane, compare, unit_free_loadings
+from pca_core.interpreting.comparisons.pairing import pair_by_position
+from pca_core.interpreting.groups.grouping import group_rows, thin
+from pca_core.interpreting.outlying.outliers import Outliers
 from pca_core.interpreting.resampling import Progress
 from pca_core.interpreting.variables import feature_positions
 from pca_core.preparing.choices import (

@@ -6,10 +6,10 @@ import pandas as pd
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
-from pca_core.interpreting.far_rows import far_rows, strict_outliers
 from pca_core.interpreting.filled import FILLED
-from pca_core.interpreting.held_out import FEWEST_ROWS
-from pca_core.interpreting.outliers import Limits, Outliers, real_causes
+from pca_core.interpreting.outlying.far_rows import far_rows, strict_outliers
+from pca_core.interpreting.outlying.held_out import FEWEST_ROWS
+from pca_core.interpreting.outlying.outliers import Limits, Outliers, real_causes
 from pca_core.interpreting.weighted import worth_sentence
 
 _ENOUGH_ROWS = 20

@@ -7,7 +7,7 @@ from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.ends import ends_sentence
-from pca_core.interpreting.ranking import Ranking
+from pca_core.interpreting.rows.ranking import Ranking
 
 # A group is uneven when its share is off by more than this part of an even one.
 _UNEVEN = 0.1

@@ -10,7 +10,7 @@ from scipy import spatial, special
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import named
 from pca_core.fitting.model import Model
-from pca_core.interpreting.grouping import Grouping
+from pca_core.interpreting.groups.grouping import Grouping
 from pca_core.interpreting.weighted import weights_at, worth
 
 Outline = Literal["points", "mean", "hull"]

@@ -4,9 +4,9 @@ import numpy as np
 
 from pca_core.base.notes import Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting import clusters, valleys
-from pca_core.interpreting.cluster_profiles import Profiles
-from pca_core.interpreting.clusters import METHOD_NAMES, Clustering
+from pca_core.interpreting.clustering import clusters, valleys
+from pca_core.interpreting.clustering.cluster_profiles import Profiles
+from pca_core.interpreting.clustering.clusters import METHOD_NAMES, Clustering
 from pca_core.interpreting.resampling import SEED
 
 NOT_TESTED = (

@@ -4,9 +4,9 @@ from math import floor
 
 from pca_core.base.notes import Caution, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.alternatives import OUTLIERS, WEIGHTS, Sensitivity
-from pca_core.interpreting.comparing import FEWEST_SHARED, Comparison, Moves
-from pca_core.interpreting.pairing import Paired
+from pca_core.interpreting.comparisons.alternatives import OUTLIERS, WEIGHTS, Sensitivity
+from pca_core.interpreting.comparisons.comparing import FEWEST_SHARED, Comparison, Moves
+from pca_core.interpreting.comparisons.pairing import Paired
 from pca_core.preparing.choices import (
     CHOICES,
     CORRELATION,

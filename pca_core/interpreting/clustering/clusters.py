@@ -11,7 +11,7 @@ from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.partitioning import (
+from pca_core.interpreting.clustering.partitioning import (
     by_size,
     cut,
     k_means,
@@ -19,8 +19,8 @@ from pca_core.interpreting.partitioning import (
     rounded,
     ward_of_groups,
 )
+from pca_core.interpreting.clustering.valleys import clear_count
 from pca_core.interpreting.resampling import SEED, Progress
-from pca_core.interpreting.valleys import clear_count
 from pca_core.preparing.added_column import AddedColumn
 
 Method = Literal["ward", "kmeans"]

@@ -7,7 +7,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import number_strips
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.adequacy import MOST_ITEMS, as_correlations
+from pca_core.interpreting.questionnaires.adequacy import MOST_ITEMS, as_correlations
 from pca_core.preparing.gaps import are_gaps
 from pca_core.preparing.pairwise import pairwise_covariance
 

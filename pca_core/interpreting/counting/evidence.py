@@ -8,9 +8,13 @@ from dataclasses import dataclass
 
 from pca_core.base.notes import Caution, Notes, joined, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.cross_validation import CrossValidation, cross_validate, obstacle
-from pca_core.interpreting.parallel import ParallelAnalysis, parallel_analysis
-from pca_core.interpreting.related_pair import related_pair
+from pca_core.interpreting.counting.cross_validation import (
+    CrossValidation,
+    cross_validate,
+    obstacle,
+)
+from pca_core.interpreting.counting.parallel import ParallelAnalysis, parallel_analysis
+from pca_core.interpreting.counting.related_pair import related_pair
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ import numpy as np
 
 from pca_core.base.notes import counted, joined, named
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.adequacy import Adequacy, has_pairwise_gaps
-from pca_core.interpreting.items import Items, is_of_correlations
-from pca_core.interpreting.reliability import why_no_alpha
+from pca_core.interpreting.questionnaires.adequacy import Adequacy, has_pairwise_gaps
+from pca_core.interpreting.questionnaires.items import Items, is_of_correlations
+from pca_core.interpreting.questionnaires.reliability import why_no_alpha
 
 NOT_FACTOR_ANALYSIS = (
     "PCA is not factor analysis. Components sum up all of the items' variance, error included, so "

@@ -12,8 +12,8 @@ from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.interpreting.filled import filled_share
-from pca_core.interpreting.held_out import FEWEST_ROWS, held_out_q
-from pca_core.interpreting.t2_limits import t2_limits
+from pca_core.interpreting.outlying.held_out import FEWEST_ROWS, held_out_q
+from pca_core.interpreting.outlying.t2_limits import t2_limits
 from pca_core.interpreting.weighted import mean_of
 from pca_core.preparing.rows import Rows
 

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.special import rel_entr
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.interpreting.partitioning import centres_of, cut, nearest
+from pca_core.interpreting.clustering.partitioning import centres_of, cut, nearest
 
 MOST_SUGGESTED = 10
 # A smaller cluster is a few stray rows. It neither counts nor stands in the way.

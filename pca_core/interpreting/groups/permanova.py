@@ -14,9 +14,9 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError, NoScoresError
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.associations import holm
-from pca_core.interpreting.group_columns import column_in_force, why_not
-from pca_core.interpreting.grouping import group_rows
-from pca_core.interpreting.permuting import Permuted, permutation_test
+from pca_core.interpreting.groups.group_columns import column_in_force, why_not
+from pca_core.interpreting.groups.grouping import group_rows
+from pca_core.interpreting.groups.permuting import Permuted, permutation_test
 from pca_core.interpreting.resampling import SEED, Progress
 from pca_core.preparing.steps.step import Batch
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import special
 
 from pca_core.base.notes import Notes, counted, joined, quoted
-from pca_core.interpreting.in_order import InOrder
-from pca_core.interpreting.outlier_sentences import limits_note
+from pca_core.interpreting.outlying.outlier_sentences import limits_note
+from pca_core.interpreting.rows.in_order import InOrder
 from pca_core.interpreting.sentences import unweighted_note
 
 # A trend is named from this rank correlation, if it also has this many standard errors.

@@ -9,7 +9,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.columns import as_numbers
 from pca_core.base.weighing import weighted_quantiles
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.grouping import Grouping, group_rows
+from pca_core.interpreting.groups.grouping import Grouping, group_rows
 from pca_core.preparing.gaps import are_gaps
 
 # As many as the projection has colours, so that both fold the same groups into "other".

@@ -4,7 +4,11 @@ import pandas as pd
 
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.permanova import FEWEST_FOR_SPREAD, MOST_PAIRED_GROUPS, GroupComparison
+from pca_core.interpreting.groups.permanova import (
+    FEWEST_FOR_SPREAD,
+    MOST_PAIRED_GROUPS,
+    GroupComparison,
+)
 
 LEVEL = 0.05
 # Cohen's bounds, for the share of the variation beyond what chance gives.

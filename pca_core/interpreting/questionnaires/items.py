@@ -7,8 +7,8 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.adequacy import Adequacy, sampling_adequacy
-from pca_core.interpreting.reliability import Scale, scale_of, why_no_alpha
+from pca_core.interpreting.questionnaires.adequacy import Adequacy, sampling_adequacy
+from pca_core.interpreting.questionnaires.reliability import Scale, scale_of, why_no_alpha
 
 # Loadings that agree to this many decimals are tied, and the earlier one wins.
 TIE_DECIMALS = 10

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.outliers import distances
+from pca_core.interpreting.outlying.outliers import distances
 from pca_core.preparing.rows import Rows
 
 # A squared distance below this share of the total variance is only rounding.

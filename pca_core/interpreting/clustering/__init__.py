@@ -1,0 +1,1 @@
+"""Groups that the rows form by themselves, and the heat map."""

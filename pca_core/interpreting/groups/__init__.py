@@ -1,0 +1,1 @@
+"""Groups that a column gives: their tests, boxes and outlines."""

@@ -1,0 +1,1 @@
+"""Rows that do not fit, and the limits that find them."""

@@ -1,0 +1,1 @@
+"""Adequacy, loadings and reliability, as a questionnaire's are reported."""

@@ -1,0 +1,1 @@
+"""Each row's own figures, an index, and the rows in order."""
