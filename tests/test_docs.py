@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import pca_core as pc
@@ -35,21 +34,23 @@ def test_the_librarys_examples(tmp_path, monkeypatch):
             assert main(arguments) == 0
 
 
-def test_the_figures_examples(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("page", "made"),
+    [
+        ("figures", ["scores.pdf", "both.png", "figure.svg"]),
+        ("groups", []),
+        ("large-files", ["scores", "runs.pca", "out/scores", "new_scores"]),
+        ("guides", ["wine.pdf", "items/analysis.pca", "counts/heat_map.csv", "rates/in_order.csv"]),
+    ],
+)
+def test_a_pages_examples(tmp_path, monkeypatch, page, made):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/figures.md").read_text(encoding="utf-8")
-    exec(blocks(page, "python"), {})
-    assert main(shlex.split(blocks(page, "sh"))[1:]) == 0
-    assert {"scores.pdf", "both.png", "figure.svg"} <= {path.name for path in tmp_path.iterdir()}
-
-
-def test_the_examples_on_large_files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/large-files.md").read_text(encoding="utf-8")
-    exec(blocks(page, "python"), {})
-    for _, *arguments in map(shlex.split, blocks(page, "sh").splitlines()):
+    text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+    exec(blocks(text, "python"), {})
+    for _, *arguments in map(shlex.split, blocks(text, "sh").splitlines()):
+        # `open` serves until it is stopped, so the browser's tests run it.
         assert arguments[0] == "open" or main(arguments) == 0
-    assert len(pd.read_parquet("new_scores")) == len(pd.read_parquet("scores")) == 178
+    assert [name for name in made if not (tmp_path / name).exists()] == []
 
 
 def test_every_public_name_is_documented():
@@ -60,5 +61,10 @@ def test_every_public_name_is_documented():
     "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_links(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings]

@@ -1,4 +1,4 @@
-"""The tables in docs/methods.md."""
+"""The tables in docs/calibration.md."""
 
 from collections.abc import Callable, Iterable
 from itertools import groupby

@@ -39,7 +39,7 @@ def as_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
         dates = pd.PeriodIndex(levels, freq="Q").to_timestamp()
     else:
         dates = _parsed(column, levels, day_first)[0]
-    return np.append(_plain(dates), np.datetime64("NaT"))[codes]
+    return np.append(_plain(dates), np.datetime64("NaT", "s"))[codes]
 
 
 def times_of(column: pd.Series, day_first: bool | None = None) -> Floats:
@@ -96,7 +96,8 @@ def round_dates(low: float, high: float) -> tuple[Floats, list[str]]:
     ends = np.array([np.ceil(low), np.floor(high)]).astype("datetime64[s]")
     for unit in "YMDhms":
         first, last = ends.astype(f"datetime64[{unit}]")
-        if len(ticks := np.arange(first + int(first < ends[0]), last + 1)) >= 3:
+        ticks = np.arange(first, last + np.timedelta64(1, unit))  # type: ignore[call-overload]
+        if len(ticks := ticks[ticks >= ends[0]]) >= 3:
             ticks = ticks[:: -(-len(ticks) // 7)]
             seconds = ticks.astype("datetime64[s]").astype(float)
             return seconds, ticks.astype(str).tolist() if unit in "YM" else date_texts(seconds)
