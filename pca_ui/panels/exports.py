@@ -6,6 +6,7 @@ import streamlit as st
 
 from pca_core.base.limits import check_saved_bytes
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.further.catalogue import NAMES
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.saved.writing import to_bytes
@@ -38,7 +39,7 @@ def further_results(study: Study) -> None:
         format_func=lambda name: view.further.request(name).title,
         **session.bound("also", [name for name in offered if name in view.exported], choose),
     )
-    for name in sorted(set(view.exported) - set(offered)):
+    for name in (name for name in NAMES if name in view.exported and name not in offered):
         request = further.in_force(study, name)
         reason = request.obstacle(study.analysis, study.kept)
         widgets.caption(f"Left out of the exports for now: {request.title}. {reason}")

@@ -142,6 +142,6 @@ def test_an_opened_models_new_rows_stay_out_of_the_study(app):
 
 def test_a_result_that_can_no_longer_be_exported_is_named(app):
     app.desk.upload("a.csv", correlated(30, 3).to_csv(index=False).encode())
-    app.change(lambda study: study.with_view(exported=["groups"]))
+    app.change(lambda study: study.with_view(exported=["groups", "of a later release"]))
     said = [caption.value for caption in app.go("export").caption]
-    assert any("Left out of the exports for now: Group differences" in text for text in said)
+    assert any("Group differences. No column puts" in text for text in said)
