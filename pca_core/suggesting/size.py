@@ -34,26 +34,29 @@ def _least_shape(text: bytes, options: ReadOptions) -> tuple[int, int]:
     """So many rows and features at least. The ends hold whatever lines are no rows."""
     stream = io.BytesIO(text)
     head = list(islice(stream, _LINES_AT_EACH_END))
-    separators = max(map(len, head)) // 2
-    if separators < MAX_SMALLER_SIDE or len(text) < MAX_SMALLER_SIDE**2:
+    most_cells = max(map(len, head)) // 2
+    if most_cells < MAX_SMALLER_SIDE or len(text) < MAX_SMALLER_SIDE**2:
         return 0, 0
     tail: list[bytes] = []
-    between = 0
+    between = like_the_first = 0
     for line in stream:
         tail.append(line)
-        if len(tail) > _LINES_AT_EACH_END:
-            between += _is_a_row(tail.pop(0), head)
+        if len(tail) > _LINES_AT_EACH_END and _is_a_row(line := tail.pop(0)):
+            between += 1
+            like_the_first += line == head[0]
     if between + 2 * _LINES_AT_EACH_END <= MAX_SMALLER_SIDE:
         return 0, 0
     try:
-        ends = read_table(b"".join(head + tail), options).frame
-        return len(ends) + between, len(suggest_recipe(ends).features or ())
+        ends = read_table(b"".join(head + tail), options)
+        features = suggest_recipe(ends.frame).features or ()
     except DataError:
         # The whole file will be refused too, and with the right line's number.
         return 0, 0
+    headers = like_the_first if ends.options.header_rows else 0
+    return len(ends.frame) + between - headers, len(features)
 
 
-def _is_a_row(line: bytes, head: list[bytes]) -> bool:
-    """Not empty, a comment, the header again, or the rest of a quoted cell."""
+def _is_a_row(line: bytes) -> bool:
+    """Not empty, a comment, or the rest of a quoted cell."""
     is_whole = len(line) > MAX_SMALLER_SIDE and not line.startswith(b"#")
-    return is_whole and line != head[0] and bool(line.strip(b" \t,;|\r\n"))
+    return is_whole and bool(line.strip(b" \t,;|\r\n"))

@@ -74,6 +74,13 @@ def test_a_table_past_the_limit_is_refused_before_its_cells_are_parsed(limit_of_
             pc.analyse(data)
 
 
+def test_rows_may_repeat_but_a_header_does_not_count(limit_of_100):
+    rows = (b"1," * 100 + b"2\n" + b"3," * 100 + b"5\n") * 51
+    assert size._least_shape(rows, pc.ReadOptions()) == (102, 101)
+    joined = correlated(50, 101).to_csv(index=False).encode() * 2
+    assert size._least_shape(joined, pc.ReadOptions()) == (100, 101)
+
+
 def test_what_is_no_row_or_no_feature_does_not_count(limit_of_100):
     footed = correlated(100, 101).to_csv(index=False) + "\n\nSource: ours\n"
     assert pc.analyse(footed.encode()).analysis.n_rows == 100
