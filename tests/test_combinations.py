@@ -176,3 +176,12 @@ def test_steps_on_chosen_columns_are_undone_on_those_that_stay(step):
     a = pc.fit(frame, features=list(frame), most_variable=4, **step)
     rebuilt = result_sheets(a, 4)["reconstruction"].build()
     assert_allclose(rebuilt[a.features], frame[a.features])
+
+
+def test_values_that_a_normalisation_makes_equal_get_one_rank():
+    frame = correlated(60, 5)
+    a = pc.fit(frame, row_normalisation="pqn", correlation="spearman")
+    ratios = frame / frame.median()
+    normalised = frame.div(ratios.median(axis=1), axis=0).round(9)
+    expected = np.linalg.eigvalsh(normalised.corr("spearman"))[::-1]
+    assert_allclose(a.explained_ratio, expected / 5, atol=1e-12)

@@ -12,6 +12,7 @@ from pca_core.preparing import polychoric
 from pca_core.preparing.steps.step import Batch, Facts, NumberStep, Step, Survey
 
 # Features times the different values of the one that has most. New rows are ranked among them.
+_BITS = 44
 MOST_RANKED = 10_000_000
 _ROWS_LOOKED_AT = 2_000
 _TO_RANKS = Remedy("Use Spearman's correlations instead", {"correlation": "spearman"})
@@ -33,7 +34,7 @@ class Spearman(Correlation, NumberStep):
     def fit(self, survey: Survey) -> Self:
         limit, weights, tables = MOST_RANKED // max(len(survey.columns), 1), survey.weights, []
         for name, cells in zip(survey.columns, survey.matrix(), strict=True):
-            tables.append(_mid_ranks(cells, weights))
+            tables.append(_mid_ranks(_tied(cells), weights))
             if len(tables[-1][0]) > limit:
                 raise DataError(
                     f"{named([name])} has more than {limit:,} different values, the most that can "
@@ -50,7 +51,7 @@ class Spearman(Correlation, NumberStep):
     def apply(self, batch: Batch) -> Batch:
         tables = zip(batch.values, self.learned["values"], self.learned["ranks"], strict=True)
         for column, values, ranks in tables:
-            column[:] = np.where(np.isnan(column), np.nan, np.interp(column, values, ranks))
+            column[:] = np.where(np.isnan(column), np.nan, np.interp(_tied(column), values, ranks))
         return batch
 
     def afresh(self, values: Floats, weights: Floats | None) -> Floats:
@@ -77,6 +78,8 @@ class Spearman(Correlation, NumberStep):
             "",
             "",
             "def mid_ranks(column):",
+            "    fraction, power = np.frexp(column)  # Values that differ only by rounding tie.",
+            f"    column = np.ldexp(np.round(fraction * 2**{_BITS}), power - {_BITS})",
             f"    masses = {masses}",
             "    ranks = (masses.cumsum() - masses / 2) / masses.sum()",
             "    return column.where(column.isna(), np.interp(column, masses.index, ranks))",
@@ -118,6 +121,12 @@ class Polychoric(Correlation, NumberStep):
     def script(self, facts: Facts) -> list[str]:
         """The template has the function, since it is needed only after the scaling."""
         return []
+
+
+def _tied(values: Floats) -> Floats:
+    """To 13 digits. A median of ratios makes values equal, and rounding must not rank them."""
+    fraction, power = np.frexp(values)
+    return np.asarray(np.ldexp(np.round(fraction * 2**_BITS), power - _BITS))
 
 
 def _mid_ranks(column: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
