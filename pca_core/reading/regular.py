@@ -122,11 +122,12 @@ class _Parser:
         return [found[name] for name in names]
 
     def _most_rows(self, piece: memoryview) -> int:
+        """The lines that are not empty. A quoted cell may span several."""
         codes = np.frombuffer(piece, np.uint8)
         ends = codes == ord("\n")
         if self.has_returns:
-            ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
-        return int(np.count_nonzero(ends[:-1])) + 1
+            ends |= codes == ord("\r")
+        return int(np.count_nonzero(ends[:-1] > ends[1:]) + np.count_nonzero(~ends[:1]))
 
     def _read(
         self, piece: memoryview, types: dict[str, pa.DataType], only: Sequence[str] = ()
