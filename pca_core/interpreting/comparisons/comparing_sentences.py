@@ -187,19 +187,15 @@ def dependence(found: Sensitivity) -> str:
     if not lowest:
         return "No alternative could be compared, so there is no answer for this table."
     matter = sorted((field for field in lowest if lowest[field] < SAME), key=lowest.__getitem__)
-    others = [_subject(field) for field in lowest if field not in matter]
+    others = joined((_subject(field) for field in lowest if field not in matter), 10, "or")
     if not matter:
         return (
-            f"No: your picture hardly depends on {_any_of(others)}. Every alternative that was "
+            f"No: your picture hardly depends on {others}. Every alternative that was "
             f"tried agrees with it by at least {min(lowest.values())}%."
         )
     named = joined(f"{_subject(field)} (agreement falls to {lowest[field]}%)" for field in matter)
-    rest = f" It hardly depends on {_any_of(others)}." if others else ""
+    rest = f" It hardly depends on {others}." if others else ""
     return f"Yes: your picture depends on {named}.{rest}"
-
-
-def _any_of(subjects: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(subjects[:-1]), subjects[-1]]))
 
 
 def _subject(field: str) -> str:

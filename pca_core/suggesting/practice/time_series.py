@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_categories, is_date
-from pca_core.base.dates import QUARTER, times_of
+from pca_core.base.columns import as_categories
+from pca_core.base.dates import looks_like_dates, times_of
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.suggesting.practice.axes import are_maturities
@@ -47,7 +47,7 @@ def _clock(table: Numbers, rows: Ints) -> Clock | None:
         if (found := _times(frame[name].iloc[rows], recipe.day_first)) is None:
             continue
         times, day_first = found
-        others = [x for x in table.text_columns if x != name and not _holds_dates(frame[x])]
+        others = [x for x in table.text_columns if x != name and not looks_like_dates(frame[x])]
         given: list[str | None] = [recipe.series_column] if recipe.series_column else []
         for series in given or [None, *others[:_MOST_CANDIDATES]]:
             codes = as_categories(frame[series].iloc[rows])[0] if series else np.zeros_like(rows)
@@ -63,7 +63,7 @@ def _time_columns(table: Numbers) -> Iterator[str]:
     if given := table.analysis.recipe.date_column:
         yield given
         return
-    dates = [name for name in table.text_columns if _holds_dates(table.frame[name])]
+    dates = [name for name in table.text_columns if looks_like_dates(table.frame[name])]
     texts = set(table.text_columns)
     counters = (x for x in table.frame.columns.tolist() if _TIME_NAME.fullmatch(x))
     yield from dates[:_MOST_CANDIDATES]
@@ -73,12 +73,6 @@ def _time_columns(table: Numbers) -> Iterator[str]:
         steps = np.diff(values[np.isfinite(values)])
         if len(steps) and np.isclose(steps, np.median(steps), rtol=0.05).mean() >= 0.6:
             yield name
-
-
-def _holds_dates(column: pd.Series) -> bool:
-    first = [str(cell) for cell in column.head(20).dropna()]
-    as_text = len(first) > 0 and all(is_date(x) or QUARTER.fullmatch(x) for x in first)
-    return column.dtype.kind == "M" or as_text
 
 
 def _times(column: pd.Series, day_first: bool | None) -> tuple[Floats, bool | None] | None:
