@@ -56,6 +56,11 @@ def number_label(text: str) -> str:
     return text
 
 
+def column_names(names: Iterable[str]) -> list[str]:
+    """Tidied, with a number for each that is empty."""
+    return [clean_text(name) or f"unnamed {i}" for i, name in enumerate(names, start=1)]
+
+
 def unique_names(names: Iterable[str]) -> tuple[list[str], Notes]:
     """Number the repeats: x, x becomes x, x (2)."""
     result = list(names)

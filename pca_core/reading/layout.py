@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from pca_core.base.columns import clean_text
+from pca_core.base.columns import column_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.reading.grid import Row, distinct
@@ -58,7 +58,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     if headers and not options.transpose:
         names, header_note = _combined(names, headers, place)
         notes += (header_note,)
-    names = [clean_text(name) or f"unnamed {i}" for i, name in enumerate(names, start=1)]
+    names = column_names(names)
     return Layout(skip, header_rows, usual, names, headers, notes)
 
 

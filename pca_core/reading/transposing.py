@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from pca_core.base.columns import clean_text, columns_matching, label_of, unique_names
+from pca_core.base.columns import column_names, columns_matching, label_of, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_columns
 from pca_core.base.notes import named, quoted
@@ -92,7 +92,7 @@ def _turned(
     if not samples:
         raise DataError("No sample column is left. Leave out fewer columns, or do not transpose.")
     labels = [SAMPLE, *(row[0] for row in annotation_rows), *_texts(columns[0], ".").to_pylist()]
-    labels = [clean_text(label) or f"unnamed {i}" for i, label in enumerate(labels, start=1)]
+    labels = column_names(labels)
     turned: list[RawColumn] = [
         pa.array([row[i] for i in samples], pa.string()) for row in (names, *annotation_rows)
     ]

@@ -12,8 +12,8 @@ from pca_core.preparing import polychoric
 from pca_core.preparing.steps.step import Batch, Facts, NumberStep, Step, Survey
 
 # Features times the different values of the one that has most. New rows are ranked among them.
-_BITS = 44
 MOST_RANKED = 10_000_000
+_BITS = 44
 _ROWS_LOOKED_AT = 2_000
 _TO_RANKS = Remedy("Use Spearman's correlations instead", {"correlation": "spearman"})
 

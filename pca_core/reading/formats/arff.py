@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pca_core.base.columns import column_names
 from pca_core.base.errors import NotATableError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import counted, quoted
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.typed import column_names
 from pca_core.reading.grid import BodyPlan, Row, columns_of
 from pca_core.reading.options import ReadOptions
 

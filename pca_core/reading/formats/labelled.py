@@ -12,11 +12,11 @@ import pandas as pd
 
 from pca_core.base import limits
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import label_of
+from pca_core.base.columns import column_names, label_of
 from pca_core.base.errors import NotATableError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.typed import as_text, column_names
+from pca_core.reading.formats.typed import as_text
 from pca_core.reading.formats.value_labels import (
     Labels,
     are_categories,

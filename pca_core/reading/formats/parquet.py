@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
+from pca_core.base.columns import column_names
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import Caution, named
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.typed import as_text, column_names
+from pca_core.reading.formats.typed import as_text
 from pca_core.reading.grid import RawColumn, as_floats
 from pca_core.reading.numbers import LARGEST_EXACT
 from pca_core.reading.options import ReadOptions

@@ -1,17 +1,10 @@
 """What the formats that declare their columns' names and types have in common."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_core.base.columns import clean_text, label_of
-
-
-def column_names(names: Iterable[str]) -> list[str]:
-    """Tidied as a header's names are."""
-    return [clean_text(name) or f"unnamed {i}" for i, name in enumerate(names, start=1)]
+from pca_core.base.columns import label_of
 
 
 def as_text(values: pd.Series) -> pa.Array:
