@@ -203,6 +203,11 @@ def row_names(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> li
     ]
 
 
+def has_row_names(frame: pd.DataFrame, id_column: str | None) -> bool:
+    """Whether `row_ids` gives more than the rows' numbers."""
+    return _ids(frame, id_column) is not None
+
+
 def _ids(frame: pd.DataFrame, id_column: str | None) -> pd.Index | None:
     if id_column is not None and id_column in frame:
         ids: pd.Index = pd.Index(frame[id_column])

@@ -66,6 +66,15 @@ def leading(values: Floats, most: int) -> Ints:
     return np.argsort(-np.einsum("ij,ij->i", values, values), kind="stable")[:most]
 
 
+def leading_by_turns(values: Floats, most: int) -> Ints:
+    """The positions of `most` rows of `values`: each column's largest in size, then its next.
+
+    Unlike `leading`, it does not lose a column whose weight is spread over many rows.
+    """
+    ranked = np.argsort(-np.abs(values), axis=0, kind="stable")[:most]
+    return pd.unique(ranked.ravel())[:most]
+
+
 def feature_positions(model: Model) -> Floats | None:
     """Where each feature lies on an axis, if all are named by numbers, as wavelengths are.
 

@@ -12,7 +12,7 @@ from pca_core.exporting.further.clusters import FoundClusters
 from pca_core.interpreting.feature_order import feature_order
 from pca_core.interpreting.resampling import is_quick
 from pca_core.interpreting.rotation import in_blocks
-from pca_core.interpreting.variables import leading
+from pca_core.interpreting.variables import leading_by_turns
 from pca_ui.charts import features, projection, variance
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.further import clusters
@@ -39,7 +39,7 @@ def leading_features(study: Study) -> list[str]:
     variables = pc.describe_variables(study.analysis, min(study.kept, MOST_COMPONENTS))
     if study.recipe.rotation:
         return list(in_blocks(variables.pattern, MOST_FEATURES).index)
-    places = np.sort(leading(variables.eigenvectors.to_numpy(), MOST_FEATURES))
+    places = np.sort(leading_by_turns(variables.eigenvectors.to_numpy(), MOST_FEATURES))
     return list(variables.eigenvectors.index[places])
 
 

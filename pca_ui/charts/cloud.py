@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import row_ids, row_names
+from pca_core.base.columns import has_row_names, row_ids, row_names
 from pca_core.base.notes import counted
 from pca_core.interpreting.filled import filled_counts, mostly_filled
 from pca_core.interpreting.groups.grouping import Grouping, group_column, thin
@@ -285,7 +285,7 @@ def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, m
         shapes = grouped(str(view.shape), len(style.SHAPES))
     places = thin(points, every_group, most)
     rows = positions[places]
-    has_names = analysis.recipe.id_column or analysis.frame.index.dtype.kind not in "iu"
+    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
     names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
     labels = analysis.row_names(rows) if has_names and len(rows) <= style.MOST_LABELS else None
     looks = (column, groups, gradient, shapes, filled, labels)

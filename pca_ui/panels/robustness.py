@@ -16,9 +16,10 @@ from pca_core.interpreting.stability import (
     obstacle,
     what_intervals_are_of,
 )
+from pca_ui.charts.catalogue import MOST_FEATURES
 from pca_ui.charts.features import interval_chart
 from pca_ui.panels import widgets
-from pca_ui.panels.variables import MOST_FEATURES, component_control
+from pca_ui.panels.variables import component_control
 from pca_ui.state.study import Study
 
 _ROWS_PER_FEATURE = 5

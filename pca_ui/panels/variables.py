@@ -12,8 +12,9 @@ from pca_core.interpreting.ends import ends_sentence
 from pca_core.interpreting.feature_order import FeatureOrder, feature_order
 from pca_core.interpreting.rotation import in_blocks
 from pca_core.interpreting.stability import MOST_COMPONENTS
-from pca_core.interpreting.variables import Variables, leading
+from pca_core.interpreting.variables import Variables, leading_by_turns
 from pca_ui.charts import features, projection
+from pca_ui.charts.catalogue import MOST_FEATURES
 from pca_ui.charts.feature_colours import feature_colours
 from pca_ui.panels import scores, session, widgets
 from pca_ui.state.study import Study
@@ -26,7 +27,6 @@ STATISTICS = {
     "contributions": ("Contribution (%)", "The feature's share of the component. They sum to 100."),
 }
 _PATTERN = ("Pattern", "The component's weight in the feature, with the others held still.")
-MOST_FEATURES = 30
 _MOST_COMPONENTS = 15
 _MOST_CURVES = 6
 _MOST_IN_BLOCKS = 50
@@ -60,7 +60,7 @@ def heat(study: Study) -> None:
         shown = table.loc[in_blocks(variables.pattern[found], _MOST_IN_BLOCKS).index]
     else:
         weights = variables.eigenvectors[found].to_numpy()
-        shown = table[found].iloc[np.sort(leading(weights, MOST_FEATURES))]
+        shown = table[found].iloc[np.sort(leading_by_turns(weights, MOST_FEATURES))]
     with picture:
         if _any(shown):
             signed = study.view.statistic in ("correlations", "eigenvectors")

@@ -1,12 +1,14 @@
 """`save_figure`, the command and Export's Figure tab. test_printing.py has the drawing itself."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
 import pca_core as pc
 from pca_core.exporting.saved.writing import to_bytes
 from pca_ui import figures
-from pca_ui.charts.catalogue import CHARTS, chart_named
+from pca_ui.charts.catalogue import CHARTS, chart_named, leading_features
 from pca_ui.cli import main
 from pca_ui.figures import save_figure
 from pca_ui.state.reopening import to_saved
@@ -88,3 +90,14 @@ def test_the_caption_names_the_steps_that_change_the_picture(tmp_path):
     a = pc.fit(correlated(30, 4), row_normalisation="pqn", transform="log10")
     caption = save_figure(a, tmp_path / "a.svg", "projection").caption
     assert caption.index("PQN") < caption.index("log10(x)") < caption.index("centred")
+
+
+def test_a_short_list_of_features_keeps_those_of_a_broad_component():
+    rng = np.random.default_rng(0)
+    broad, narrow = rng.normal(size=(2, 400, 1))
+    signal = np.hstack([np.repeat(broad, 200, axis=1), np.repeat(narrow, 40, axis=1)])
+    names = [f"broad {i}" for i in range(200)] + [f"narrow {i}" for i in range(40)]
+    frame = pd.DataFrame(signal + rng.normal(scale=0.3, size=signal.shape), columns=names)
+    study = figures.study_for(pc.fit(frame), 2, None, {})
+    kinds = [name.split()[0] for name in leading_features(study)]
+    assert kinds == ["broad"] * 15 + ["narrow"] * 15

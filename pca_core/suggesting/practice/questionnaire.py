@@ -9,10 +9,10 @@ from pca_core.base.arrays import Mask
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted
 from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.polychoric import MOST_ITEMS, MOST_LEVELS
 from pca_core.suggesting.practice.numbers import Numbers, highest, is_fraction, lowest
 from pca_core.suggesting.practice.plan import Plan, Practice
 
-MOST_LEVELS, MOST_ITEMS = 12, 150
 _FEWEST_ITEMS, _FEWEST_ROWS, _FEWEST_ON_A_SCALE = 5, 15, 3
 _SHARE_OF_ITEMS = 0.6
 # With fewer, the tables of two items' answers are too empty for polychoric correlations.

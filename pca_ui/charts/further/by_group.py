@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import row_ids
+from pca_core.base.columns import has_row_names, row_ids
 from pca_core.exporting.further.by_group import BoxFinding
 from pca_core.interpreting.groups.grouping import thin
 from pca_core.interpreting.resampling import SEED
@@ -33,7 +33,7 @@ def box_plots(finding: BoxFinding) -> Figure:
     known = np.flatnonzero(np.isfinite(values))
     drawn = known[thin(values[known, np.newaxis], groups.codes[known], style.MOST_VECTOR_POINTS)]
     sideways = np.random.default_rng(SEED).uniform(*_POINTS, len(drawn))
-    has_names = analysis.recipe.id_column or analysis.frame.index.dtype.kind not in "iu"
+    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
     few = len(drawn) <= 300
 
     marks: list[Mark] = []
@@ -59,7 +59,7 @@ def box_plots(finding: BoxFinding) -> Figure:
     if len(drawn) < len(known):
         caption += (
             f" Showing {len(drawn):,} of {len(known):,} rows: a seeded sample that keeps rare "
-            "groups and extreme points. The boxes are of every row."
+            f"groups and extreme points. The boxes are of all {len(known):,}."
         )
     if analysis.supplementary:
         caption += " Supplementary rows are not shown."

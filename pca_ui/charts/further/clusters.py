@@ -6,9 +6,11 @@ from typing import Literal
 import numpy as np
 from scipy.cluster import hierarchy
 
+from pca_core.base.columns import has_row_names
 from pca_core.base.notes import counted
 from pca_core.exporting.further.clusters import FoundClusters
 from pca_core.interpreting.groups.grouping import thin
+from pca_core.interpreting.variables import leading_by_turns
 from pca_ui.charts import style
 from pca_ui.charts.features import heat_map
 from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel, Points
@@ -35,6 +37,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
     axes = study.view.axes(analysis)
     points = plane_points(analysis, axes)
     drawn = thin(points, found.labels, style.MOST_VECTOR_POINTS)
+    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
     marks = []
     for code in range(found.count):
         places = drawn[found.labels[drawn] == code + 1]
@@ -47,7 +50,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
                 f"{code + 1}",
                 group=code,
                 shape=code,
-                names=analysis.row_names(rows) if analysis.recipe.id_column else None,
+                names=analysis.row_names(rows) if has_names else None,
                 row_numbers=rows + 1,
                 detail=f"Cluster {code + 1}",
             )
@@ -95,8 +98,7 @@ def dendrogram(finding: FoundClusters) -> Figure:
 def differences(finding: FoundClusters) -> Figure:
     """Each cluster's leading features, taken in turn."""
     table = finding.profiles.differences
-    ranked = np.argsort(-np.abs(table.to_numpy()), axis=0, kind="stable")[:_MOST_FEATURES]
-    shown = table.iloc[list(dict.fromkeys(ranked.ravel().tolist()))[:_MOST_FEATURES]]
+    shown = table.iloc[leading_by_turns(table.to_numpy(), _MOST_FEATURES)]
     figure = heat_map(shown, "SDs", "What sets each cluster apart", signed=True, digits=1)
     caption = "Each cluster's mean minus the other rows', in standard deviations (SDs)."
     if len(shown) < len(table):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import has_row_names
 from pca_core.base.notes import quoted
 from pca_core.exporting.further.time import TimeFinding
 from pca_core.interpreting.groups.grouping import Grouping, group_column
@@ -92,7 +93,8 @@ def _marks(
     rows = track.rows[places]
     at = np.column_stack([found.timeline.times[rows], values[places]])
     codes = np.zeros(len(rows), dtype=int) if groups is None else groups.codes[rows]
-    names = np.array(analysis.row_names(rows), object) if analysis.recipe.id_column else None
+    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
+    names = np.array(analysis.row_names(rows), object) if has_names else None
     size = (6 if len(rows) <= 300 else 3) + 2 * track.is_open
     series, has_series = series_codes(analysis, rows), analysis.recipe.series_column is not None
     lines: list[Mark] = [] if has_series or track.is_open else _line(at, series, style.FAINT, None)
