@@ -40,12 +40,16 @@ def flip_controls(study: Study) -> None:
             reverse_control(study, axis, label, "flip", meaning if axis == axes[-1] else None)
 
 
+def columns_to_colour_by(study: Study) -> list[str]:
+    """Descriptions before measurements, of which there may be thousands."""
+    features = set(study.analysis.numeric_columns)
+    return sorted(study.analysis.frame.columns.tolist(), key=features.__contains__)
+
+
 def colour_controls(study: Study) -> None:
     analysis = study.analysis
     view = study.view
-    features = set(analysis.numeric_columns)
-    # Descriptions before measurements, of which there may be thousands.
-    names = sorted(analysis.frame.columns.tolist(), key=features.__contains__)
+    names = columns_to_colour_by(study)
     colour = view.colour_column(analysis)
     st.selectbox(
         "Colour by",

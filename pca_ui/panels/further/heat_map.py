@@ -7,6 +7,7 @@ from pca_core.interpreting.clustering.heat_map import MOST_FEATURES
 from pca_ui.charts.further.heat_map import figures
 from pca_ui.panels import widgets
 from pca_ui.panels.further import asking
+from pca_ui.panels.scores import columns_to_colour_by
 from pca_ui.state.study import Study
 
 _NAME = "heat_map"
@@ -71,10 +72,9 @@ def _controls(study: Study) -> None:
                 help="Those with the largest squared weights in the kept components.",
                 **asking.option(study, _NAME, "features", min(request.features, most)),
             )
-        features = set(analysis.numeric_columns)
         st.multiselect(
             "Strips",
-            sorted(analysis.frame.columns.tolist(), key=features.__contains__),
+            columns_to_colour_by(study),
             max_selections=MOST_STRIPS,
             width=300,
             help="Columns to draw in colour above the rows. They take no part in the order.",
