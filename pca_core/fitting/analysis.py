@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import FEATURE_INFORMATION, require_columns, row_names, with_text_names
 from pca_core.base.dates import has_day_first
 from pca_core.base.errors import DataError, NoScoresError
@@ -17,17 +17,15 @@ from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured, measure, supplementary_rows, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.passes import MatrixSurvey
 from pca_core.fitting.remarks import notes_on, unweighted_steps
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.rotating import UNSETTLED, differ_only_in_presenting, find_turn
-from pca_core.fitting.solver import MatrixSample, Solution, solve
+from pca_core.fitting.solver import solve
 from pca_core.fitting.whole import NeedsTheFilesError, Summary, Whole
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
-from pca_core.preparing.steps.correlating import Spearman
-from pca_core.preparing.steps.step import Batch, Facts
+from pca_core.preparing.steps.step import Facts
 from pca_core.preparing.steps.terms import Terms
 from pca_core.preparing.suggest import unused_column_notes, with_roles
 
@@ -157,73 +155,6 @@ class Analysis(Model):
         if self.supplementary is None:
             return self.scores(components).iloc[:0]
         return self.scores_of(self.supplementary, components)
-
-    def solve(
-        self,
-        features: Floats,
-        *,
-        gaps: Mask | None = None,
-        weights: Floats | None = None,
-        rescale: bool = True,
-        axes: bool = True,
-    ) -> Solution:
-        """Solve other rows as ours were, for a resampling that must test this very model.
-
-        Args:
-            features: Unscaled, features by rows.
-            gaps: The cells of `features` that were missing. They are treated afresh, as ours were.
-            weights: Of those rows.
-            rescale: False keeps our divisors, and any ranks.
-            axes: False gives only the variances.
-        """
-        scaling = self.pipeline.scaling if rescale else self.scaling
-        if rescale:
-            features = self._ranked_afresh(features, gaps, weights)
-        return solve(self._sample(features, gaps, weights), scaling, self.convention, axes=axes)
-
-    def refilled(
-        self,
-        features: Floats,
-        gaps: Mask,
-        unseen: Ints | None = None,
-        weights: Floats | None = None,
-    ) -> Floats:
-        """Unscaled `features` by rows, with any `weights`, with their `gaps` filled afresh.
-
-        The fill is not fitted to the rows at the places `unseen`.
-        """
-        fill, count = self.pipeline.fill, self.n_numbers
-        if not (fill and self.pipeline.fills_last and gaps.any()):
-            return features
-        features = np.where(gaps, np.nan, features)
-        numbers = Batch(features[:count], self.encoder.numbers, np.arange(features.shape[1]))
-        seen = numbers.values
-        if unseen is not None:
-            seen = np.delete(seen, unseen, axis=1)
-            weights = None if weights is None else np.delete(weights, unseen)
-        fill.roughly().fit(MatrixSurvey(seen, numbers.columns, weights)).apply(numbers)
-        return features
-
-    def _ranked_afresh(self, features: Floats, gaps: Mask | None, weights: Floats | None) -> Floats:
-        if not isinstance(ranks := self.pipeline.correlation, Spearman):
-            return features
-        numbers = np.s_[: self.n_numbers]
-        known = features if gaps is None else np.where(gaps, np.nan, features)
-        ranked = features.copy()
-        afresh = ranks.afresh(known[numbers], weights)
-        np.copyto(ranked[numbers], afresh, where=~np.isnan(afresh))
-        return ranked
-
-    def _sample(self, features: Floats, gaps: Mask | None, weights: Floats | None) -> MatrixSample:
-        fill, count, latent = self.pipeline.fill, self.n_numbers, self.encoder.is_latent
-        if gaps is None:
-            return MatrixSample(features, count, None, weights, latent)
-        if latent or (fill and fill.is_pairwise):
-            correlated = count if latent or (fill and fill.standardises) else 0
-            return MatrixSample(
-                np.where(gaps, np.nan, features), count, correlated, weights, latent
-            )
-        return MatrixSample(self.refilled(features, gaps, weights=weights), count, None, weights)
 
     @property
     def filled_share(self) -> float:

@@ -12,6 +12,7 @@ from pca_core.fitting import rotating
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.components import Components
 from pca_core.fitting.solver import Solution
+from pca_core.fitting.solving_again import solve_again
 from pca_core.interpreting.resampling import SEED, Progress, sample_rows
 from pca_core.interpreting.variables import describe_variables, leading
 from pca_core.interpreting.weighted import weights_at, worth_sentence
@@ -68,7 +69,8 @@ def bootstrap(
     candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
     for draw in range(DRAWS):
         drawn = rng.integers(0, rows, rows)
-        replicate = analysis.solve(
+        replicate = solve_again(
+            analysis,
             features[:, drawn],
             gaps=None if gaps is None else gaps[:, drawn],
             weights=weights_at(sample.weights, drawn),

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.solving_again import solve_again
 from pca_core.interpreting.resampling import SEED, Progress, Sampled, sample_rows
 from pca_core.interpreting.weighted import known_means, standard_errors, weights_at, worth_sentence
 
@@ -114,7 +115,7 @@ def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> 
         training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
     # A mean is no answer to an item, and must not get a rank of its own.
     ordinal = analysis.recipe.correlation != "pearson" and not seen.all()
-    solution = analysis.solve(training, gaps=~seen if ordinal else None, weights=row_weights)
+    solution = solve_again(analysis, training, gaps=~seen if ordinal else None, weights=row_weights)
     weights, variances = solution.components.weights[:, :most], solution.components.variances
     found = weights.shape[1]
     left = np.maximum(variances.sum() - np.cumsum(variances[:found]), 0)

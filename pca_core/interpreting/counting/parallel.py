@@ -7,6 +7,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.solving_again import solve_again
 from pca_core.interpreting.resampling import SEED, Progress, sample_rows
 from pca_core.interpreting.weighted import known_means
 
@@ -92,13 +93,18 @@ class _Shuffled:
         analysis, features, weights = self._analysis, self._features, self._sample.weights
         if weights is None and not (self._refills or analysis.pipeline.correlation.is_latent):
             # Shuffling changes no feature's spread, so the fitted divisors hold.
-            return analysis.solve(features, rescale=False, axes=False).components.shares
+            return solve_again(analysis, features, rescale=False, axes=False).components.shares
         # Under weights it does. Standard scaling undoes that; otherwise the spreads are put back.
         if self._spreads is not None:
             now = self._weighted_spreads()
             features = features * (self._spreads / np.where(now > 0, now, 1))[:, np.newaxis]
-        return analysis.solve(
-            features, gaps=self._gaps, weights=weights, rescale=self._spreads is None, axes=False
+        return solve_again(
+            analysis,
+            features,
+            gaps=self._gaps,
+            weights=weights,
+            rescale=self._spreads is None,
+            axes=False,
         ).components.shares
 
     def _weighted_spreads(self) -> Floats:
@@ -126,4 +132,4 @@ class _Simulated:
         np.fill_diagonal(root, np.sqrt(self._rng.chisquare(self.rows - 1 - np.arange(p))))
         root *= np.sqrt(self._analysis.moments.variance(0))[:, np.newaxis]
         # These 2p rows are centred, and have that covariance but for a factor.
-        return self._analysis.solve(np.hstack([root, -root]), axes=False).components.shares
+        return solve_again(self._analysis, np.hstack([root, -root]), axes=False).components.shares

@@ -6,6 +6,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.solving_again import refilled, solve_again
 from pca_core.interpreting.resampling import SEED, Sampled, polychoric_work, sample_rows
 from pca_core.interpreting.weighted import mean_of, weights_at
 
@@ -39,8 +40,8 @@ def held_out_q(
     for fold in np.array_split(order, _refits(analysis, len(sample))):
         if sample.gaps is not None:
             # Our own fill has seen the held-out rows.
-            refilled = analysis.refilled(sample.features, sample.gaps, fold, sample.weights)
-            sample = replace(sample, features=refilled)
+            filled = refilled(analysis, sample.features, sample.gaps, fold, sample.weights)
+            sample = replace(sample, features=filled)
         outside, inside = _refitted_q(analysis, sample, fold, components)
         held.append(outside)
         optimism.append(outside.mean() - inside)
@@ -81,7 +82,7 @@ def _refitted_q(
     unfilled = None
     if gaps is not None and (analysis.moments.pairwise or analysis.recipe.correlation != "pearson"):
         unfilled = np.delete(gaps, fold, axis=1)
-    solution = analysis.solve(others, gaps=unfilled, weights=weights)
+    solution = solve_again(analysis, others, gaps=unfilled, weights=weights)
     prepared = solution.scaling.apply(features[:, fold])
     prepared[idle] = 0
     vectors = solution.components.weights[:, :components]

@@ -22,6 +22,7 @@ from pca_core.base.columns import row_names, row_titles
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writing import to_bytes
 from pca_core.exporting.tables import outliers_table, result_sheets
+from pca_core.fitting import solving_again
 from pca_core.interpreting.outlying.held_out import held_out_q
 from pca_core.interpreting.outlying.outlier_sentences import (
     causes_sentence,
@@ -76,7 +77,7 @@ def test_a_sample_of_a_large_table_gives_the_q_of_the_whole_fit():
 
 def test_nothing_is_refitted_until_the_limit_is_asked_for():
     a = pc.fit(correlated(50, 6))
-    with mock.patch.object(pc.Analysis, "solve", side_effect=AssertionError):
+    with mock.patch.object(solving_again, "solve", side_effect=AssertionError):
         found = pc.find_outliers(a, 2)
         assert found.flag_count
     assert pickle.loads(pickle.dumps(found)).q_limit_new == found.q_limit_new > found.q_limit

@@ -12,6 +12,7 @@ from scipy import stats
 import pca_core as pc
 from benchmarks.calibration import designs
 from benchmarks.calibration.claim import Claim
+from pca_core.fitting import solving_again
 from pca_core.interpreting import checking
 from pca_core.interpreting.associations import find_associations, outside_columns
 from pca_core.interpreting.comparisons.alternatives import alternatives
@@ -190,10 +191,10 @@ def test_scikit_learn_agrees_under_weights(shape, correlation):
 def test_resampling_gives_polychoric_fits_their_gaps():
     design = designs.Design("five-level items", 100, 4, "polychoric", gaps=0.1)
     a = design.analysis(np.random.default_rng(0), (0.7,))
-    real = pc.Analysis.solve
-    with mock.patch.object(pc.Analysis, "solve", autospec=True, side_effect=real) as solve:
+    with mock.patch.object(solving_again, "_sample", wraps=solving_again._sample) as sample:
         pc.cross_validate(a), pc.parallel_analysis(a), pc.find_outliers(a, 1).q_limit_new
-    assert all(call.kwargs["gaps"].any() for call in solve.call_args_list)
+    assert sample.called
+    assert all(gaps.any() for (_, _, gaps, _), _ in sample.call_args_list)
     assert "polychoric" in checking.no_second_opinion(a)
 
 

@@ -14,6 +14,7 @@ import pca_core as pc
 from benchmarks.calibration import gaps as calibration
 from benchmarks.calibration.simulated import framed, planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
+from pca_core.fitting.solving_again import solve_again
 from pca_core.interpreting.checking import compare_with_sklearn
 from pca_core.interpreting.gap_map import gap_map
 from pca_core.interpreting.outlying.outliers import distances
@@ -201,7 +202,7 @@ def test_intervals_say_what_they_are_of():
 def test_a_replicate_is_treated_as_a_fit_to_those_rows_would_be(missing):
     table, drawn = gappy(), np.random.default_rng(0).integers(0, 120, 120)
     a = pc.fit(table, missing=missing)
-    replicate = a.solve(a.fitted.matrix()[:, drawn], gaps=a.fitted.gaps()[:, drawn])
+    replicate = solve_again(a, a.fitted.matrix()[:, drawn], gaps=a.fitted.gaps()[:, drawn])
     fresh = pc.fit(table.iloc[drawn], a.recipe).explained_ratio
     assert_allclose(
         replicate.components.shares, fresh, atol=5e-4 if missing == "iterative" else 1e-9
@@ -210,13 +211,12 @@ def test_a_replicate_is_treated_as_a_fit_to_those_rows_would_be(missing):
 
 def test_the_bootstrap_redraws_the_gaps(monkeypatch):
     a, seen = pc.fit(gappy(), missing="pairwise"), []
-    solve = pc.Analysis.solve
 
-    def watched(self, features, **options):
+    def watched(model, features, **options):
         seen.append(options["gaps"].mean())
-        return solve(self, features, **options)
+        return solve_again(model, features, **options)
 
-    monkeypatch.setattr(pc.Analysis, "solve", watched)
+    monkeypatch.setattr("pca_core.interpreting.stability.solve_again", watched)
     bootstrap(a, 1)
     assert np.mean(seen) == pytest.approx(a.filled_share, abs=0.005)
     assert np.std(seen) > 0
