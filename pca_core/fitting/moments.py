@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.preparing.pairwise import observed_mean, pairwise_covariance
+from pca_core.preparing.pairwise import Observed, PairSums
 from pca_core.preparing.polychoric import polychoric_correlations
 
 
@@ -23,8 +23,8 @@ class Moments:
     scatter: Floats
     low: Floats
     high: Floats
-    # Whether each entry comes from its own rows, so that eigenvalues may be negative.
-    pairwise: bool = False
+    # Where each entry comes from its own rows: how many they are, p by p.
+    shared_rows: Floats | None = None
     # The sum of the rows' weights, where that is not n.
     weight: float | None = None
 
@@ -57,10 +57,14 @@ class Moments:
     @classmethod
     def of_pairs(cls, values: Floats, correlated: int, weights: Floats | None = None) -> "Moments":
         """Of the observed cells of `values`, features by rows. See `pairwise_covariance`."""
-        n = values.shape[1]
-        scatter = pairwise_covariance(values, correlated, weights) * (n - 1)
-        low, high = (np.nan_to_num(end.reduce(values, axis=1)) for end in (np.fmin, np.fmax))
-        return cls(n, observed_mean(values, weights), scatter, low, high, pairwise=True)
+        observed = Observed.of(values, weights)
+        return cls.of_sums(observed, PairSums.of(values, observed.mean, correlated, weights))
+
+    @classmethod
+    def of_sums(cls, observed: Observed, pairs: PairSums) -> "Moments":
+        """As `of_pairs`, from summaries of the cells."""
+        n, low, high = observed.rows, np.nan_to_num(observed.low), np.nan_to_num(observed.high)
+        return cls(n, observed.mean, pairs.covariance() * (n - 1), low, high, pairs.counts)
 
     @classmethod
     def of_items(cls, values: Floats, weights: Floats | None = None) -> "Moments":
@@ -89,7 +93,13 @@ class Moments:
             return self
         scatter = self.scatter[np.ix_(*[features] * self.scatter.ndim)]
         mean, low, high = (x[features] for x in (self.mean, self.low, self.high))
-        return Moments(self.n, mean, scatter, low, high, self.pairwise, self.weight)
+        shared = None if self.shared_rows is None else self.shared_rows[np.ix_(features, features)]
+        return Moments(self.n, mean, scatter, low, high, shared, self.weight)
+
+    @property
+    def pairwise(self) -> bool:
+        """Whether each entry comes from its own rows, so that eigenvalues may be negative."""
+        return self.shared_rows is not None
 
     @property
     def has_cross_products(self) -> bool:

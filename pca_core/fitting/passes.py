@@ -1,18 +1,21 @@
 """The passes over the rows. Each is a summary of batches that merges, apart from the quantiles."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import TypeVar
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
 from pca_core.base.weighing import weighted_quantiles
 from pca_core.fitting.moments import Moments
-from pca_core.preparing.pairwise import observed_mean
+from pca_core.preparing.pairwise import Observed, PairSums, observed_mean
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Batch, Survey
 
+T = TypeVar("T")
 # Quantiles need whole columns, so a larger table is gone through in this many groups of them.
 _QUANTILE_GROUPS = 8
 _MOST_CELLS_AT_ONCE = 1_000_000
@@ -27,15 +30,32 @@ def moments_of(rows: Rows, *, cross: bool) -> Moments:
     )
 
 
-def final_moments(rows: Rows) -> Moments:
-    """Those that are decomposed, of `rows` under all their steps."""
+def final_moments(rows: Rows, *, always_cross: bool = False) -> Moments:
+    """Those that are decomposed, of `rows` under all their steps.
+
+    Wide rows get only their squares, unless `always_cross`.
+    """
     fill = rows.encoder.fill
     if rows.encoder.is_latent:
         return Moments.of_items(observed_cells(rows), rows.weights)
-    if fill and fill.is_pairwise and rows.filled_counts().any():
-        correlated = len(rows.encoder.numbers) * fill.standardises
-        return Moments.of_pairs(observed_cells(rows), correlated, rows.weights)
-    return moments_of(rows, cross=len(rows) > len(rows.encoder.sources))
+    if fill and fill.is_pairwise and rows.has_gaps:
+        unfilled = rows.under(rows.encoder.without(fill))
+        if (observed := observed_in(unfilled)).gaps:
+            correlated = len(rows.encoder.numbers) * fill.standardises
+            return Moments.of_sums(observed, pair_sums_of(unfilled, observed.mean, correlated))
+    return moments_of(rows, cross=always_cross or len(rows) > len(rows.encoder.sources))
+
+
+def observed_in(rows: Rows) -> Observed:
+    """Of the unscaled features, whose gaps must be unfilled."""
+    return _merged(rows, lambda batch: Observed.of(batch.values, batch.weights), Observed.merge)
+
+
+def pair_sums_of(rows: Rows, mean: Floats, correlated: int) -> PairSums:
+    """Likewise, about the features' `mean`. See `pairwise_covariance`."""
+    return _merged(
+        rows, lambda b: PairSums.of(b.values, mean, correlated, b.weights), PairSums.merge
+    )
 
 
 def observed_cells(rows: Rows) -> Floats:
@@ -51,10 +71,7 @@ def means_of(rows: Rows, of: Callable[[Floats], Floats] | None = None) -> Floats
         weights = np.ones(values.shape[1]) if batch.weights is None else batch.weights
         return np.array([np.nansum(values * weights, axis=1), ~np.isnan(values) @ weights])
 
-    def added(first: Floats, second: Floats) -> Floats:
-        return first + second
-
-    total, weight = rows.summarise(lambda batches: reduce(added, map(sums, batches)), added)
+    total, weight = _merged(rows, sums, operator.add)
     return np.asarray(total / weight)
 
 
@@ -67,7 +84,7 @@ def extremes_of(rows: Rows) -> Floats:
     def wider(first: Floats, second: Floats) -> Floats:
         return np.array([np.fmin(first[0], second[0]), np.fmax(first[1], second[1])])
 
-    return rows.summarise(lambda batches: reduce(wider, map(ends, batches)), wider)
+    return _merged(rows, ends, wider)
 
 
 def quantiles_of(rows: Rows, levels: Sequence[float]) -> Floats:
@@ -129,6 +146,19 @@ class RowSurvey:
     def quantile(self, level: float) -> Floats:
         return np.asarray(quantiles_of(self.rows, [level])[0])
 
+    def observed(self) -> Observed:
+        return observed_in(self._numbers)
+
+    def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
+        return pair_sums_of(self._numbers, mean, correlated)
+
+    def plain_covariance(self) -> tuple[Floats, Floats]:
+        moments = self._numbers.summarise(
+            lambda batches: Moments.of(((b.values, None) for b in batches), cross=True),
+            Moments.merge,
+        )
+        return moments.mean, moments.scatter / moments.n
+
     def matrix(self) -> Floats:
         return self._numbers.matrix()
 
@@ -160,6 +190,16 @@ class MatrixSurvey:
     def first_rows(self, count: int) -> Floats:
         return self.matrix()[:, :count]
 
+    def observed(self) -> Observed:
+        return Observed.of(self.matrix(), self.weights)
+
+    def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
+        return PairSums.of(self.matrix(), mean, correlated, self.weights)
+
+    def plain_covariance(self) -> tuple[Floats, Floats]:
+        moments = Moments.of([(self.matrix(), None)], cross=True)
+        return moments.mean, moments.scatter / moments.n
+
     def matrix(self) -> Floats:
         return np.where(np.isnan(self.values).all(axis=1, keepdims=True), 0, self.values)
 
@@ -167,3 +207,7 @@ class MatrixSurvey:
 def _variance_of(survey: Survey) -> Floats:
     mean = survey.mean()[:, np.newaxis]
     return survey.mean(lambda values: (values - mean) ** 2)
+
+
+def _merged(rows: Rows, of_batch: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
+    return rows.summarise(lambda batches: reduce(merge, map(of_batch, batches)), merge)

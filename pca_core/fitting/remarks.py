@@ -95,10 +95,9 @@ def _filled_cells(measured: Measured) -> Notes:
 
 
 def _pairs(measured: Measured, solution: Solution) -> Iterator[str]:
-    if not measured.moments.pairwise:
+    if (shared := measured.moments.shared_rows) is None:
         return
-    seen = (~measured.rows.gaps()).astype(np.float32)
-    firsts, seconds = np.nonzero(np.triu(seen @ seen.T < _FEWEST_SHARED_ROWS, 1))
+    firsts, seconds = np.nonzero(np.triu(shared < _FEWEST_SHARED_ROWS, 1))
     if len(firsts):
         example = named(measured.rows.encoder.names[i] for i in (firsts[0], seconds[0]))
         yield Caution(

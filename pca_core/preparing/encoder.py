@@ -74,6 +74,10 @@ class Encoder:
         """For the numbers as they reach one of our steps."""
         return replace(self.numbers_only(), steps=self.steps[: self.steps.index(step)])
 
+    def without(self, step: NumberStep) -> "Encoder":
+        """With one of our steps left out."""
+        return replace(self, steps=tuple(other for other in self.steps if other is not step))
+
     def then(self, step: NumberStep) -> "Encoder":
         """With one more fitted `step`."""
         if isinstance(step, Selection):

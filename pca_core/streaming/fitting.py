@@ -17,9 +17,10 @@ from pca_core.fitting.analysis import Analysis, analysis_of, settled
 from pca_core.fitting.measuring import Measured, first_encoder, fit_steps, require_two_rows
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.passes import moments_of
+from pca_core.fitting.passes import final_moments
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.whole import NeedsTheFilesError, Whole
+from pca_core.preparing import pairwise
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
@@ -132,6 +133,9 @@ def require_mergeable(recipe: Recipe) -> None:
         "Supplementary rows are named by their place in one table. Use a filter": (
             recipe.supplementary_rows
         ),
+        "Smoothing needs the gaps filled first, so they cannot be pairwise. Fill with the mean": (
+            recipe.smoothing and recipe.missing == "pairwise"
+        ),
         "A matrix is one small table": recipe.matrix,
     }
     if reasons := reasons or [reason for reason, applies in others.items() if applies]:
@@ -142,9 +146,12 @@ def require_mergeable(recipe: Recipe) -> None:
 
 def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | None) -> FilesModel:
     """As `fit_files`, once the reading is guessed and the `recipe` is known to merge."""
-    if (width := len(recipe.features or files.reading.numbers)) > MAX_SMALLER_SIDE:
+    is_pairwise = recipe.missing == "pairwise"
+    most = pairwise.MOST_FEATURES if is_pairwise else MAX_SMALLER_SIDE
+    if (width := len(recipe.features or files.reading.numbers)) > most:
+        condition = " for pairwise covariances" if is_pairwise else ""
         raise DataError(
-            f"Files that are read in parts may have at most {MAX_SMALLER_SIDE:,} features, and "
+            f"Files that are read in parts may have at most {most:,} features{condition}, and "
             f"there are {width:,}. Choose fewer."
         )
     first, likely = _described(first_rows(files), files), None
@@ -206,11 +213,11 @@ def _measure(
         *about, encoder, bool(gaps), count=census.rows, pipeline=work, files=files, cluster=cluster
     )
 
-    def final_moments(rows: Rows) -> Moments:
-        return census.moments or moments_of(rows, cross=True)
+    def moments_of(rows: Rows) -> Moments:
+        return census.moments or final_moments(rows, always_cross=True)
 
     with np.errstate(over="ignore", invalid="ignore"):
-        fitted, moments, said = fit_steps(work, rows, final_moments)
+        fitted, moments, said = fit_steps(work, rows, moments_of)
     aside = census.supplementary_rows(work)
     return Measured(
         pipeline,

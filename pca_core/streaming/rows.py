@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -115,7 +115,14 @@ class FileRows(Rows):
         raise TypeError("A step that needs the rows themselves must be marked as unmergeable.")
 
     def matrix(self) -> Floats:
+        """Only where that is no larger than the moments are."""
+        if self.count <= len(self.encoder.sources):
+            return self.map(np.copy).T
         return next(self.batches()).values
+
+    @cached_property
+    def _filled(self) -> None:
+        """Each piece fills its own rows."""
 
 
 def _summary_of(

@@ -23,6 +23,7 @@ ROTATION = "components/rotation.npy"
 LEFT_OUT = "left_out.npy"
 # Of a fit of files, by the fields of Moments.
 MOMENTS = {name: f"moments/{name}.npy" for name in ("mean", "scatter", "low", "high")}
+SHARED_ROWS = "moments/shared_rows.npy"
 
 
 @dataclass(frozen=True, eq=False)

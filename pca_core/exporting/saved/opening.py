@@ -175,8 +175,12 @@ def _with_data(archive: zipfile.ZipFile, manifest: Manifest, model: Model) -> Mo
     if stored := manifest.files:
         arrays = {name: _read_array(archive, member) for name, member in layout.MOMENTS.items()}
         p, outliers = model.n_features, set(stored.whole.outliers)
+        expected = [(p,), (p, p), (p,), (p,)]
+        if layout.SHARED_ROWS in archive.namelist():
+            arrays["shared_rows"] = _read_array(archive, layout.SHARED_ROWS)
+            expected.append((p, p))
         shapes = [array.shape for array in arrays.values()]
-        if shapes != [(p,), (p, p), (p,), (p,)] or not outliers < set(range(len(frame))):
+        if shapes != expected or not outliers < set(range(len(frame))):
             raise ValueError("inconsistent arrays")
         moments = Moments(model.n_rows, **arrays, weight=stored.weight)
         about = (stored.missing_cells, stored.lost_rows_to_gaps, plain_notes(stored.notes))

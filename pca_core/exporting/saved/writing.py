@@ -71,6 +71,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         if model.whole:
             summary = model.summary_of_files()
             arrays |= {member: getattr(summary.moments, x) for x, member in layout.MOMENTS.items()}
+            if (shared := summary.moments.shared_rows) is not None:
+                arrays[layout.SHARED_ROWS] = shared
             of_files = StoredFiles(
                 whole=summary.whole,
                 weight=summary.moments.weight or model.n_rows,

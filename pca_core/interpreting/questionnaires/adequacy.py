@@ -97,10 +97,9 @@ def has_pairwise_gaps(analysis: Analysis) -> bool:
 
 
 def _sample_size(analysis: Analysis) -> float:
-    if not has_pairwise_gaps(analysis):
+    if (shared := analysis.moments.shared_rows) is None or not has_pairwise_gaps(analysis):
         return float(analysis.effective_rows)
-    seen = (~analysis.fitted.gaps()).astype(float)
-    return float((seen @ seen.T).min() * analysis.effective_rows / analysis.n_rows)
+    return float(shared.min() * analysis.effective_rows / analysis.n_rows)
 
 
 def _obstacle(analysis: Analysis) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import counted
-from pca_core.preparing.pairwise import observed_mean, pairwise_covariance
+from pca_core.preparing.pairwise import observed_mean
 from pca_core.preparing.steps.step import Batch, Facts, Fill, Parameter, Survey
 
 _MOST_ROUNDS = 1000
@@ -42,7 +42,6 @@ class FromComponents(Fill):
     `weights` are the axes, each times the root of the part of its variance that is not noise.
     """
 
-    unmergeable = "That treatment of gaps holds every row. Fill with the mean, or drop rows"
     mixes_columns = True
     is_slow = True
     learns = ("mean", "scale", "weights")
@@ -97,20 +96,30 @@ class FromComponents(Fill):
         """Fitted to `values`, columns by rows, with no gap. None counts the large components."""
         mean, n = observed_mean(values), values.shape[1]
         z = values - mean[:, np.newaxis]
+        if n > len(z):
+            return self._of_covariance(mean, z @ z.T / n, n, components)
         sd = np.sqrt(np.einsum("ij,ij->i", z, z) / n)
-        scale, p = self._scale(sd), int(np.count_nonzero(sd))
-        z /= scale[:, np.newaxis]
-        tall = n > len(z)
-        variances, vectors = _descending((z @ z.T if tall else z.T @ z) / n)
-        k = _large(variances, p) if components is None else components
-        k = max(min(k, p - 1, n - 2, int((variances > 1e-12 * variances[0]).sum())), 0)
-        axes = vectors[:, :k] if tall else z @ vectors[:, :k] / np.sqrt(n * variances[:k])
-        noise = 0.0
-        if k:
-            left = n * p / min(p, n - 1) * variances[k:].sum() / ((n - 1 - k) * (p - k))
-            noise = min(left, variances[k])
-        weights = _shrunk(axes, variances[:k], noise)
-        return replace(self, learned={"mean": mean, "scale": scale, "weights": weights})
+        z /= self._scale(sd)[:, np.newaxis]
+        variances, vectors = _descending(z.T @ z / n)
+        k, noise = _signal_and_noise(variances, n, int(np.count_nonzero(sd)), components)
+        axes = z @ vectors[:, :k] / np.sqrt(n * variances[:k])
+        return self._having(mean, sd, _shrunk(axes, variances[:k], noise))
+
+    def _of_covariance(
+        self, mean: Floats, covariance: Floats, n: int, components: int | None
+    ) -> Self:
+        """The same, from the moments of `n` rows."""
+        sd, variances, axes = self._decomposed(covariance)
+        k, noise = _signal_and_noise(variances, n, int(np.count_nonzero(sd)), components)
+        return self._having(mean, sd, _shrunk(axes[:, :k], variances[:k], noise))
+
+    def _decomposed(self, covariance: Floats) -> tuple[Floats, Floats, Floats]:
+        """The columns' standard deviations, then the components' variances and axes."""
+        sd = np.sqrt(np.diagonal(covariance).clip(0))
+        return sd, *_descending(covariance / np.outer(self._scale(sd), self._scale(sd)))
+
+    def _having(self, mean: Floats, sd: Floats, weights: Floats) -> Self:
+        return replace(self, learned={"mean": mean, "scale": self._scale(sd), "weights": weights})
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +128,7 @@ class Iterative(FromComponents):
 
     parameters = (Parameter("fill_components", "Components that fill the gaps", int, 1),)
     unweighted = "the iterative fill"
+    unmergeable = "The iterative fill holds every row. Use pairwise covariances, or the mean"
     fill_components: int = 2
     # The largest move of a filled cell, in its column's standard deviations, that ends the rounds.
     tolerance: float = 1e-9
@@ -169,24 +179,16 @@ class Pairwise(FromComponents):
     source = "with their expectations under the large components, only to score their rows"
 
     def fit(self, survey: Survey) -> Self:
-        values = survey.matrix()
-        if not np.isnan(values).any():
-            return self._of_complete(values, None)
-        covariance = pairwise_covariance(values, len(values) * self.standardises, survey.weights)
-        sd = np.sqrt(np.diagonal(covariance).clip(0))
-        scale, p = self._scale(sd), int(np.count_nonzero(sd))
-        variances, axes = _descending(covariance / np.outer(scale, scale))
-        k = _large(variances, p)
+        observed, columns = survey.observed(), len(survey.columns)
+        if not observed.gaps:
+            if observed.rows <= columns:
+                return self._of_complete(survey.matrix(), None)
+            return self._of_covariance(*survey.plain_covariance(), observed.rows, None)
+        pairs = survey.pair_sums(observed.mean, columns * self.standardises)
+        sd, variances, axes = self._decomposed(pairs.covariance())
+        k = _large(variances, p := int(np.count_nonzero(sd)))
         noise = variances[k:].sum() / max(p - k, 1)
-        weights = _shrunk(axes[:, :k], variances[:k], noise)
-        return replace(
-            self,
-            learned={
-                "mean": observed_mean(values, survey.weights),
-                "scale": scale,
-                "weights": weights,
-            },
-        )
+        return self._having(observed.mean, sd, _shrunk(axes[:, :k], variances[:k], noise))
 
     def sentence(self, facts: Facts) -> str:
         each = "correlation" if self.standardises else "covariance"
@@ -228,6 +230,18 @@ def _large(variances: Floats, columns: int) -> int:
     """How many components exceed the average column."""
     above = variances > variances.sum() / max(columns, 1) * (1 + 1e-9)
     return min(int(above.sum()), _MOST_GUIDING_COMPONENTS)
+
+
+def _signal_and_noise(
+    variances: Floats, n: int, p: int, components: int | None
+) -> tuple[int, float]:
+    """How many components `n` rows of `p` varying columns allow, and the noise left beside them."""
+    k = _large(variances, p) if components is None else components
+    k = max(min(k, p - 1, n - 2, int((variances > 1e-12 * variances[0]).sum())), 0)
+    if not k:
+        return 0, 0.0
+    left = n * p / min(p, n - 1) * variances[k:].sum() / ((n - 1 - k) * (p - k))
+    return k, min(left, variances[k])
 
 
 def _shrunk(axes: Floats, variances: Floats, noise: float) -> Floats:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.pairwise import Observed, PairSums
 from pca_core.preparing.steps.terms import Terms
 
 
@@ -49,6 +50,14 @@ class Survey(Protocol):
     def variance(self) -> Floats: ...
 
     def quantile(self, level: float) -> Floats: ...
+
+    def observed(self) -> Observed: ...
+
+    def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
+        """About the observed `mean`. See `pairwise_covariance`."""
+
+    def plain_covariance(self) -> tuple[Floats, Floats]:
+        """The mean, and the covariances over n, of values with no gap. It ignores any weights."""
 
     def matrix(self) -> Floats:
         """A copy of all the values, columns by rows, with NaN in a gap."""

@@ -35,6 +35,8 @@ RECIPES = [
     {"features": NUMBERS, "reversed_items": ["x1"], "smoothing": {"window": 3, "order": 1}},
     {"features": NUMBERS, "column_transforms": [{"columns": ["x0"], "transform": "sqrt"}]},
     {"ordered": [{"columns": ["smoker"], "levels": ["no", "yes"]}], "features": ["x0", "smoker"]},
+    WITH_TEXT | {"missing": "pairwise", "weights": "w"},
+    {"features": NUMBERS, "missing": "pairwise", "scaling": "none", "most_variable": 3},
     {"rotation": {"method": "promax", "components": 2}},
 ]
 
@@ -137,3 +139,39 @@ def test_folders_that_are_named_for_a_value_give_a_column(client, tmp_path):
     (tmp_path / "in" / "_SUCCESS").touch()
     model = pc.fit_files(tmp_path / "in", None, client, row_filters=[CONTROLS])
     assert_allclose(model.eigenvalues, pc.fit(TABLE, row_filters=[CONTROLS]).eigenvalues)
+
+
+def test_pairwise_gaps_give_pandas_correlations_and_are_saved(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(looking, "SAMPLE_ROWS", 100)
+    frame = correlated(3000, 5).mask(np.random.default_rng(0).random((3000, 5)) < 0.3)
+    # Two columns that share few rows of a sample, and one part in which a column is empty.
+    frame.loc[:1450, "x1"] = frame.loc[1550:, "x2"] = np.nan
+    folder = write_parts(frame, tmp_path / "in", [700, 2000])
+    changes = {"features": NUMBERS, "missing": "pairwise"}
+    model, whole = pc.fit_files(folder, None, client, **changes), pc.fit(frame, **changes)
+    assert model.explained_ratio.iloc[0] == pytest.approx(np.linalg.eigvalsh(frame.corr())[-1] / 5)
+    pc.save_analysis(model, tmp_path / "saved.pca", 2)
+    sampled = pc.load_analysis(tmp_path / "saved.pca").model
+    assert sampled.n_held < 300
+    seen = frame.notna().astype(int)
+    assert_allclose(sampled.moments.shared_rows, seen.T @ seen)
+    assert_same(again := sampled.refit(scaling="pareto"), whole.refit(scaling="pareto"), frame)
+    assert not says(again, "rows have both features")
+
+
+@pytest.mark.parametrize("rows", [4, 90])
+def test_a_pairwise_fit_with_no_gap_fills_new_rows_alike(client, tmp_path, rows):
+    frame = correlated(rows, 5).assign(w=np.arange(rows) % 3 + 1.0)
+    changes = {"features": NUMBERS, "missing": "pairwise", "weights": "w"}
+    model = pc.fit_files(write_parts(frame, tmp_path, [2]), None, client, **changes)
+    assert_same(model, pc.fit(frame, **changes), frame.assign(x1=np.nan))
+
+
+def test_what_pairwise_gaps_cannot_do_is_refused_before_any_pass(tmp_path, monkeypatch):
+    monkeypatch.setattr("pca_core.preparing.pairwise.MOST_FEATURES", 4)
+    monkeypatch.setattr("pca_core.streaming.fitting.connected", None)
+    folder = write_parts(correlated(20, 5), tmp_path, [])
+    with pytest.raises(pc.DataError, match="at most 4 features for pairwise"):
+        pc.fit_files(folder, missing="pairwise")
+    with pytest.raises(pc.DataError, match="Smoothing needs the gaps filled"):
+        pc.fit_files(folder, missing="pairwise", smoothing={"window": 3, "order": 1})
