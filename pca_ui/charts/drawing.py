@@ -50,10 +50,8 @@ def draw(
         drawn.update_layout(_frame(figure.panels[0]))
     else:
         drawn = _grid(figure, ink)
-    legend = {"itemsizing": "constant", "tracegroupgap": 0}
-    legend |= (
-        _LEGEND_ABOVE if figure.legend == "above" else {"title": plain(figure.legend_title, 28)}
-    )
+    legend = {"itemsizing": "constant", "tracegroupgap": 0, "title": plain(figure.legend_title, 28)}
+    legend |= _LEGEND_ABOVE if figure.legend == "above" else {}
     keys = sum(isinstance(mark, ColourKey) and bool(mark.title) for mark in marks)
     if keys and figure.legend == "above" and len(figure.panels) > 1:
         # One runs along a line. Several need a column each, to keep their titles.

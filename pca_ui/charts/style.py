@@ -40,6 +40,10 @@ HEAT = [
     (0.75, "rgba(236,130,30,0.62)"),
     (1, "rgba(222,84,10,1)"),
 ]
+# For both of those on paper. It grows lighter all the way, so that a grey copy keeps the signs.
+SIGNED_IN_PRINT = [
+    *((0, "#0a2463"), (0.25, "#33609f"), (0.5, "#929292"), (0.75, "#eda13c"), (1, "#ffdc8a")),
+]
 STRENGTH = [(0, "rgba(226,110,20,0.04)"), DIVERGING[-1]]
 HEIGHT = 520
 # Text on a light page, and on a dark one.

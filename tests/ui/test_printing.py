@@ -15,6 +15,7 @@ from PIL import Image
 import pca_core as pc
 from pca_core.interpreting.groups.grouping import thin
 from pca_ui.charts.catalogue import CHARTS, chart_named
+from pca_ui.charts.figure import Points
 from pca_ui.charts.printing import page as printing
 from pca_ui.charts.printing.page import print_figure
 from pca_ui.charts.printing.restyling import legend_entries
@@ -219,3 +220,20 @@ def test_visitors_printing_at_once_get_their_own_figures():
     figure, sizes = figure_of(wine()), (6, 8, 10, 12)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(one, sizes)) == list(map(one, sizes))
+
+
+def test_a_grey_copy_keeps_the_signs_of_a_heat_map(laid_out):
+    page, _, _ = laid_out([figure_of(classes(30, 3), "heat_map")])
+    meshes = (mesh for axes in page.axes for mesh in axes.collections)
+    cells = next(mesh for mesh in meshes if np.shape(mesh.get_array()) == (8, 30))
+    greys = cells.cmap(np.linspace(0, 1, 9))[:, :3] @ [0.299, 0.587, 0.114]
+    assert (np.diff(greys) > 0.04).all()
+
+
+def test_a_grey_copy_keeps_the_groups_of_the_rows_in_order():
+    figure = figure_of(classes(30, 3), "in_order")
+    shapes = {entry.name[-1]: entry.shape for entry in legend_entries(figure)}
+    assert shapes == {"0": 0, "1": 1, "2": 2}
+    for panel in figure.panels:
+        for points in (mark for mark in panel.marks if isinstance(mark, Points)):
+            assert ((points.row_numbers - 1) % 3 == points.shape).all()

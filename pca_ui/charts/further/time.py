@@ -1,6 +1,7 @@
 """Scores, T² and Q along the rows' order, one under the other."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -53,11 +54,11 @@ def figures(study: Study, finding: TimeFinding) -> list[Figure]:
         x = Axis(across if i == len(measures) - 1 else "", of_dates=timeline.of_dates)
         y = Axis(title, from_zero=limit is not None, zero_line=True, grid=False)
         panels.append(Panel(marks, x, y, cell=(i, 0)))
-    keys = _keys(groups, tracks)
-    panels[0] = replace(panels[0], marks=[*panels[0].marks, *keys])
+    panels = _with_legend(panels, groups, has_open=len(tracks) > 1)
     height = 130 + _PANEL_HEIGHT * len(panels)
-    alt = "The scores, T² and Q in order"
-    return [Figure(panels, alt, height, _caption(found, tracks), "above" if keys else "none")]
+    alt, caption = "The scores, T² and Q in order", _caption(found, tracks)
+    legend: Literal["above", "none"] = "above" if groups or len(tracks) > 1 else "none"
+    return [Figure(panels, alt, height, caption, legend, groups.column if groups else "")]
 
 
 def _tracks(found: InOrder, drawn: list[int]) -> list[_Track]:
@@ -109,6 +110,7 @@ def _marks(
             colour,
             size,
             group=code,
+            shape=code,
             names=None if names is None else names[own].tolist(),
             row_numbers=rows[own] + 1,
             detail=f"{groups.column}: {groups.levels[code]}" if groups else "",
@@ -128,15 +130,18 @@ def _line(at: Floats, series: Ints, colour: str, group: int | None) -> list[Mark
     return [Line(path, colour, group=group, width=1)]
 
 
-def _keys(groups: Grouping | None, tracks: list[_Track]) -> list[Mark]:
-    keys: list[Mark] = []
-    if groups:
-        codes = np.unique(np.concatenate([groups.codes[track.rows] for track in tracks]))
-        colours = {groups.levels[code]: group_colour(groups, code) for code in codes}
-        keys.append(ColourKey(groups.column, colours))
-    if len(tracks) > 1:
-        keys.append(ColourKey("", {"Supplementary": style.INK}, is_open=True))
-    return keys
+def _with_legend(panels: list[Panel], groups: Grouping | None, *, has_open: bool) -> list[Panel]:
+    """Each group's first points give its entry, in whichever panel they are."""
+    unnamed = dict(enumerate(groups.levels if groups else ()))
+
+    def named(mark: Mark) -> Mark:
+        if isinstance(mark, Points) and mark.group in unnamed:
+            return replace(mark, name=unnamed.pop(mark.group))
+        return mark
+
+    first, *others = (replace(x, marks=list(map(named, x.marks))) for x in panels)
+    key = [ColourKey("", {"Supplementary": style.INK}, is_open=True)] if has_open else []
+    return [replace(first, marks=[*first.marks, *key]), *others]
 
 
 def _caption(found: InOrder, tracks: list[_Track]) -> str:

@@ -132,8 +132,9 @@ class Plots:
             )
             low, high = (min(low, 0), max(high, 0)) if on_zero else (low, high)
             margin = (high - low or abs(high) or 1) * (_MARGIN_FOR_LABELS if labelled else _MARGIN)
-            margin = 0 if self._figure.sizes else margin
-            low, high = low - (0 if on_zero and low == 0 else margin), high + margin
+            # A dendrogram's leaves touch the panel beside it.
+            is_grounded = self._figure.sizes or (on_zero and low == 0)
+            low, high = low - (0 if is_grounded else margin), high + margin
             if side == 0 and (is_biplot(panel) or _is_a_fan(panel)):
                 low, high = self._with_room_for_names(panel, low, high)
         if axis.zero_line and low < 0 < high:

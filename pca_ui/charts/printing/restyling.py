@@ -121,6 +121,8 @@ class _Looks:
             case Cells() if mark.fill.title is None:
                 stops = [(share, self.colour(colour)) for share, colour in mark.fill.colours]
                 return replace(mark, fill=replace(mark.fill, colours=stops))
+            case Cells(printed=None) if mark.fill.colours in (style.DIVERGING, style.HEAT):
+                return replace(mark, fill=replace(mark.fill, colours=style.SIGNED_IN_PRINT))
             case ColourKey():
                 names = sorted(mark.levels, key=self.place)
                 levels = {self.label(name): self.colour(mark.levels[name]) for name in names}
