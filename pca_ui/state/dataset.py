@@ -15,6 +15,7 @@ from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writing import to_parquet
 from pca_core.reading.feature_information import name_column
 from pca_core.reading.joining import id_columns
+from pca_core.reading.numbers import MISSING_AMONG_TEXT
 from pca_core.suggesting.rules import from_table
 from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight
@@ -81,11 +82,20 @@ class FeatureSheet:
         return cls.of(Source(file.name, file.data, pc.ReadOptions(sheet=sheet)), on)
 
     @classmethod
+    def at(cls, ref: FeatureSheetRef, files: Files) -> "FeatureSheet":
+        options = pc.ReadOptions(sheet=ref.sheet, literal_cells=ref.literal_cells)
+        return cls.of(Source.at(ref.file, files, options), ref.on)
+
+    @classmethod
     def stored(cls, information: pd.DataFrame) -> "FeatureSheet":
         """What a saved model keeps, as a file of its own, so that it is like any other."""
         on = unique_names([*information.columns, "feature"])[0][-1]
-        data = to_parquet(information.rename_axis(on).reset_index())
-        return cls.of(Source("Saved feature information", data), on)
+        frame = information.rename_axis(on).reset_index()
+        # Its gaps are stored as such, so a text like NA is a label.
+        labels = pd.unique(frame.select_dtypes(exclude="number").to_numpy(dtype=str).ravel())
+        literal = tuple(sorted(x for x in labels.tolist() if x.lower() in MISSING_AMONG_TEXT))
+        options = pc.ReadOptions(literal_cells=literal)
+        return cls.of(Source("Saved feature information", to_parquet(frame), options), on)
 
     @property
     def sheet(self) -> str | None:
@@ -93,7 +103,8 @@ class FeatureSheet:
 
     @property
     def ref(self) -> FeatureSheetRef:
-        return FeatureSheetRef(file=self.source.ref, sheet=self.sheet, on=self.on)
+        file, literal = self.source.ref, self.source.options.literal_cells
+        return FeatureSheetRef(file=file, sheet=self.sheet, on=self.on, literal_cells=literal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,8 +180,7 @@ class Dataset:
             source = Source.at(sheet.file, files)
             dataset = dataset.joined(SampleSheet.of(source, sheet.on, sheet.samples_on))
         if about := origin.feature_sheet:
-            source = Source.at(about.file, files)
-            dataset = dataset.described(FeatureSheet.in_sheet(source, about.sheet, about.on))
+            dataset = dataset.described(FeatureSheet.at(about, files))
         return dataset
 
     @property

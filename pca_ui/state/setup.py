@@ -32,6 +32,7 @@ class FeatureSheetRef(Settings):
     # Of a workbook, which may be the table's own.
     sheet: str | None
     on: str | None
+    literal_cells: tuple[str, ...] = ()
 
 
 class Origin(Settings):

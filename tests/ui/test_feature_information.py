@@ -156,6 +156,23 @@ def test_a_saved_analysis_keeps_it_and_can_still_lose_it(kept):
     assert_intact(desk)
 
 
+def test_a_text_that_spells_a_gap_outlives_saving_and_a_restart(tmp_path):
+    def table(frame):
+        return pc.Table(frame, pc.ReadOptions(), ())
+
+    frame = mixed().rename(columns={"x0": "NA"})
+    about = PEAKS.replace({"x0": "NA", "Urea": "NA", "sugar": "null", "other": None})
+    analysis = pc.fit(pc.join_features(table(frame), table(about)).frame, feature_names="Label")
+    pc.save_analysis(analysis, tmp_path / "saved.pca")
+    shelf = Home(tmp_path / "home", 1e9, 30).shelf("token")
+    desk = Desk(Workspace(shelf))
+    desk.upload("saved.pca", (tmp_path / "saved.pca").read_bytes())
+    for study in (desk.study, Desk(Workspace(shelf), desk.study_id).study):
+        again = pc.fit(study.dataset.frame, study.recipe)
+        assert again.features == [*NAMES[:4], "NA"]
+        pd.testing.assert_frame_equal(again.feature_information, analysis.feature_information)
+
+
 def test_features_are_coloured_by_their_own_group_or_number():
     desk = loaded(BOOK)
     desk.join_features(describing.likely_sheet(desk.study.dataset))
