@@ -47,17 +47,18 @@ def promax(loadings: Floats, kaiser: bool) -> tuple[Floats, bool]:
 def oblimin(loadings: Floats, kaiser: bool) -> tuple[Floats, bool]:
     """Direct oblimin with delta 0, by Jennrich's (2002) gradient projection."""
     lengths = row_lengths(loadings)
-    start = loadings / (lengths if kaiser else lengths.max())
+    start = np.ascontiguousarray((loadings / (lengths if kaiser else lengths.max())).T)
 
     def complexity(axes: Floats) -> tuple[float, Floats]:
         inverse = np.linalg.inv(axes)
-        pattern = start @ inverse.T
-        others = (pattern**2).sum(axis=1, keepdims=True) - pattern**2
-        gradient = -(pattern.T @ (pattern * others) @ inverse).T
+        pattern = inverse @ start
+        squares = pattern**2
+        crossed = pattern @ (pattern * (squares.sum(axis=0) - squares)).T
+        gradient = -(crossed @ inverse).T
         # The axes keep the length one, so only the part across them counts.
-        return (pattern**2 * others).sum() / 4, gradient - axes * (axes * gradient).sum(axis=0)
+        return np.trace(crossed) / 4, gradient - axes * (axes * gradient).sum(axis=0)
 
-    axes, step = np.eye(start.shape[1]), 1.0
+    axes, step = np.eye(len(start)), 1.0
     value, gradient = complexity(axes)
     for _ in range(5000):
         slope, step = (gradient**2).sum(), 2 * step
