@@ -105,7 +105,8 @@ def name_change(before: Setup, after: Setup) -> Difference:
     # Nothing follows from a step's option, nor does one follow from anything else.
     if len(found) > 1 and {one.what for one in found} & {c.label for c in CHOICES.values()}:
         firsts, seconds = zip(*((one.first, one.second) for one in found), strict=True)
-        return Difference("Several choices", joined(firsts, 3), joined(seconds, 3))
+        what = f"{found[0].what} and {len(found) - 1} more"
+        return Difference(what, joined(firsts, 3), joined(seconds, 3))
     # A new role or step moves columns in and out of the features.
     return next((one for one in found if one.what != "Features"), found[0])
 

@@ -68,6 +68,9 @@ def test_undo_and_redo_cover_reading_recipe_and_rows_and_name_the_change():
     desk = loaded(mixed())
     changes = {
         "Scaling: from Standardise to Pareto": lambda: choose(desk, scaling="pareto"),
+        "Transform and 1 more: from None and Pareto to Square root and Standardise": lambda: choose(
+            desk, transform="sqrt", scaling="standard"
+        ),
         "Excluded rows: from none to row 5": lambda: desk.apply(lambda s: s.excluding([4])),
         "Footer rows: from 0 to 3": lambda: reread(desk, footer_rows=3),
         "Sample information: from none to “sheet.csv” by “id”": lambda: join(desk),

@@ -1,5 +1,7 @@
 """One component against the numbers, the categorical columns and their categories."""
 
+from typing import Any
+
 import streamlit as st
 
 from pca_core.exporting.further.descriptions import TABLES, Described
@@ -49,7 +51,6 @@ def panel(study: Study) -> None:
 def _table(described: Described, kind: str, component: int) -> None:
     title, total = TABLES[kind][0], len(described.tables[kind]) // described.kept
     shown = described.strongest(kind, component, _MOST_LINES).drop(columns="component")
-    p_values = shown["p_value"].map(_p_value, na_action="ignore")
     formats = {
         name: st.column_config.NumberColumn(heading, format=format)
         for name, (heading, format) in _FIGURES.items()
@@ -57,11 +58,12 @@ def _table(described: Described, kind: str, component: int) -> None:
     texts = {name: name.capitalize() for name in ("column", "role", "category")}
     st.markdown(f"**{title}**")
     st.dataframe(
-        shown.assign(p_value=p_values),
+        # A style changes only what shows, so the column still sorts by its numbers.
+        shown.style.format(_p_value, subset=["p_value"], na_rep="–"),
         column_config={
             **formats,
             **texts,
-            "p_value": st.column_config.Column("p", alignment="right"),
+            "p_value": "p",
         },
         hide_index=True,
         placeholder="–",
@@ -72,5 +74,5 @@ def _table(described: Described, kind: str, component: int) -> None:
     st.caption(_MEANINGS[kind] + (cut if len(shown) < total else ""))
 
 
-def _p_value(p: float) -> str:
+def _p_value(p: Any) -> str:
     return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"{p:.2g}"
