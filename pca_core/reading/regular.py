@@ -25,6 +25,8 @@ from pca_core.reading.numbers import MISSING_SPELLINGS
 # Arrow's CSV reader spends time and 15 KB on each column. Past this many, lines are split instead.
 _MOST_COLUMNS = 1_000
 _PIECE_BYTES = 2**23
+# Arrow goes through a block once for each column, so one that fits the cache takes half the time.
+_BLOCK_BYTES, _BLOCK_BYTES_FOR_A_COLUMN = 2**20, 2**12
 _NUMBER_TYPES = (pa.float64(), pa.int64(), pa.null())
 
 
@@ -72,11 +74,12 @@ def _by_columns(text: bytes, offset: int, separator: str, plan: BodyPlan) -> lis
     cuts = [offset]
     while 0 < (cut := text.find(b"\n", cuts[-1] + _PIECE_BYTES) + 1) < len(text):
         cuts.append(cut)
+    parser = _Parser(separator, plan, b"\r" in text, b'"' in text)
     # A cut may fall inside a quoted cell, and only the text in one piece then parses.
-    for starts in (cuts, [offset]) if len(cuts) > 1 and b'"' in text else (cuts,):
+    for starts in (cuts, [offset]) if len(cuts) > 1 and parser.has_quotes else (cuts,):
         pieces = [memoryview(text)[a:b] for a, b in pairwise([*starts, len(text)])]
         with suppress(pa.ArrowInvalid, _OpenQuoteError):
-            return _Parser(separator, plan, b"\r" in text).columns(pieces)
+            return parser.columns(pieces)
     return None
 
 
@@ -91,20 +94,24 @@ class _Parser:
     separator: str
     plan: BodyPlan
     has_returns: bool
+    has_quotes: bool
 
     def columns(self, pieces: list[memoryview]) -> list[RawColumn]:
         names = [str(column) for column in range(self.plan.usual_width)]
         numbers = list(compress(names, self.plan.numeric))
         text_type = pa.dictionary(pa.int32(), pa.string()) if numbers else pa.string()
         texts = dict.fromkeys(set(names).difference(numbers), text_type)
+        expected = texts | dict.fromkeys(numbers, pa.float64())
+        block = max(_BLOCK_BYTES, _BLOCK_BYTES_FOR_A_COLUMN * len(names))
         starts = np.cumsum([0, *in_threads(self._most_rows, pieces)])
         matrix, is_row = np.empty((len(numbers), starts[-1])), np.zeros(starts[-1], dtype=bool)
 
         def convert(number: int) -> pa.Table:
             try:
-                table = self._read(pieces[number], texts | dict.fromkeys(numbers, pa.float64()))
+                table = self._read(pieces[number], expected, block=block)
             except pa.ArrowInvalid:
                 # Left to itself, Arrow takes as text only the columns that hold something else.
+                # And in a larger block, a very long row fits.
                 table = self._read(pieces[number], texts)
             rows = slice(starts[number], starts[number] + table.num_rows)
             plain = {name for name in numbers if table[name].type in _NUMBER_TYPES}
@@ -123,14 +130,21 @@ class _Parser:
 
     def _most_rows(self, piece: memoryview) -> int:
         """The lines that are not empty. A quoted cell may span several."""
-        codes = np.frombuffer(piece, np.uint8)
-        ends = codes == ord("\n")
-        if self.has_returns:
-            ends |= codes == ord("\r")
-        return int(np.count_nonzero(ends[:-1] > ends[1:]) + np.count_nonzero(~ends[:1]))
+        codes, count = np.frombuffer(piece, np.uint8), 0
+        for start in range(0, len(codes), _BLOCK_BYTES):
+            some = codes[start : start + _BLOCK_BYTES + 1]
+            ends = some == ord("\n")
+            if self.has_returns:
+                ends |= some == ord("\r")
+            count += int(np.count_nonzero(ends[:-1] > ends[1:])) + (start == 0 and not ends[0])
+        return count
 
     def _read(
-        self, piece: memoryview, types: dict[str, pa.DataType], only: Sequence[str] = ()
+        self,
+        piece: memoryview,
+        types: dict[str, pa.DataType],
+        only: Sequence[str] = (),
+        block: int | None = None,
     ) -> pa.Table:
         names = [str(column) for column in range(self.plan.usual_width)]
         is_long = len(piece) > 2 * _PIECE_BYTES
@@ -138,10 +152,10 @@ class _Parser:
             pa.BufferReader(piece),
             pyarrow.csv.ReadOptions(
                 column_names=names,
-                block_size=_PIECE_BYTES if is_long else len(piece) + 1,
+                block_size=block or (_PIECE_BYTES if is_long else len(piece) + 1),
                 use_threads=is_long,
             ),
-            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=is_long),
+            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.has_quotes),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False,
                 column_types=types,

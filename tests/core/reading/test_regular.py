@@ -18,7 +18,7 @@ from tests.ui.driver import App
 FRAME = correlated(700, 4).round(2).astype(object).assign(kind=["a", "b"] * 350)
 CELLS = [
     *("", "NA", " 1.5 ", "<LOD", "oops", "1,5", "inf", "12345678901234567891"),
-    *('say "so"', "two\r\nlines"),
+    *('say "so"', "two\r\nlines", "long" * 150, "a\n1,2,3,4,b"),
 ]
 
 
@@ -30,6 +30,8 @@ CELLS = [
 )
 def test_every_way_reads_the_same(monkeypatch, way, dialect):
     monkeypatch.setattr(regular, "_PIECE_BYTES", 900)
+    monkeypatch.setattr(regular, "_BLOCK_BYTES", 170)
+    monkeypatch.setattr(regular, "_BLOCK_BYTES_FOR_A_COLUMN", 1)
     monkeypatch.setattr(regular, "BATCH_CELLS", 300)
     monkeypatch.setattr(regular, "_MOST_COLUMNS", 1 if way == "lines" else 1000)
     for cell in CELLS:
