@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from pca_core.base.arrays import Ints
+from pca_core.base.arrays import Floats, Ints
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -34,6 +34,26 @@ def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[
     errors = np.geterr()
     with _ONE_AT_A_TIME, _POOLS.limit(limits=1, user_api="blas"):
         return in_threads(in_thread, np.array_split(items, _PARTITIONS))
+
+
+def for_strips(work: Callable[[Floats], T], strips: Sequence[Floats]) -> list[T]:
+    """`work` on each of the `strips` of a table, in order."""
+
+    def on_some(part: Ints) -> list[T]:
+        return [work(strips[i]) for i in part.tolist()]
+
+    parts = over_partitions(on_some, np.arange(len(strips)), sum(x.size for x in strips))
+    return [result for part in parts for result in part]
+
+
+def extremes(values: Floats) -> Floats:
+    """The lowest of each of the columns by rows, and the highest. NaN where it has only gaps."""
+
+    def ends(part: Ints) -> Floats:
+        columns = values[part[0] : part[-1] + 1] if len(part) else values
+        return np.array([end.reduce(columns, axis=1) for end in (np.fmin, np.fmax)])
+
+    return np.hstack(over_partitions(ends, np.arange(len(values)), values.size))
 
 
 def in_threads(work: Callable[[S], T], items: Sequence[S]) -> list[T]:

@@ -9,7 +9,7 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import as_categories, number_strips
 from pca_core.base.notes import quoted, rows_named
-from pca_core.base.partitions import over_partitions
+from pca_core.base.partitions import for_strips
 
 
 class Gaps:
@@ -87,10 +87,5 @@ def are_gaps(values: Floats, zero_is_missing: bool) -> Mask:
 
 def _finite_sums(strips: list[Floats]) -> list[Mask]:
     """A finite sum clears a whole column in one quick pass."""
-
-    def check(part: Ints) -> list[Mask]:
-        return [np.isfinite(strips[i].sum(axis=1)) for i in part.tolist()]
-
     with np.errstate(invalid="ignore", over="ignore"):
-        parts = over_partitions(check, np.arange(len(strips)), sum(s.size for s in strips))
-    return [mask for part in parts for mask in part]
+        return for_strips(lambda strip: np.isfinite(strip.sum(axis=1)), strips)

@@ -16,6 +16,7 @@ from pca_core.base.columns import (
     numeric_names,
 )
 from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.partitions import for_strips
 
 
 class Kind(StrEnum):
@@ -85,7 +86,7 @@ def _number_kinds(frame: pd.DataFrame, names: list[str]) -> dict[str, Kind]:
     if not names or frame.empty:
         return dict.fromkeys(names, Kind.EMPTY)
     strips = number_strips(frame, names)
-    present, low, high = np.hstack([_extent(strip) for strip in strips])
+    present, low, high = np.hstack(for_strips(_extent, strips))
     head = np.vstack([strip[:, :1000] for strip in strips]).astype(float)
     whole = ((head == np.round(head)) | np.isnan(head)).all(axis=1)
     with np.errstate(invalid="ignore"):

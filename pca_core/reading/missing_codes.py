@@ -10,6 +10,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import label_of
 from pca_core.base.notes import Hint, Notes, counted, joined, named, quoted, rows_named
+from pca_core.base.partitions import extremes
 from pca_core.reading.numbers import parse_number
 from pca_core.reading.typing_columns import ColumnTyper, Finding
 
@@ -62,7 +63,7 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
     """The values that look like codes. Infinities are replaced by NaN on the way."""
     if not numbers.size:
         return []
-    low, high = np.fmin.reduce(numbers, axis=1), np.fmax.reduce(numbers, axis=1)
+    low, high = extremes(numbers)
     for i in np.flatnonzero(np.isinf(low) | np.isinf(high)).tolist():
         rows = np.flatnonzero(np.isinf(numbers[i]))
         numbers[i, rows] = np.nan

@@ -116,7 +116,10 @@ class _Parser:
             rows = slice(starts[number], starts[number] + table.num_rows)
             plain = {name for name in numbers if table[name].type in _NUMBER_TYPES}
             for name, values in zip(numbers, matrix, strict=True):
-                values[rows] = as_floats(table[name]) if name in plain else np.nan
+                if name in plain and table.num_rows:
+                    np.concatenate(list(map(as_floats, table[name].chunks)), out=values[rows])
+                else:
+                    values[rows] = np.nan
             is_row[rows] = True
             return table.drop_columns(list(plain))
 

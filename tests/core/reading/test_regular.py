@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
-from pca_core.base import limits
+from pca_core.base import limits, partitions
 from pca_core.base.errors import TooLargeError
 from pca_core.reading import delimited, grid, regular
 from pca_core.suggesting import size
@@ -99,3 +99,13 @@ def test_such_a_table_can_still_be_narrowed(limit_of_100, tmp_path):
     assert "Load it anyway and choose on Prepare" in [x.label for x in app.go("data").button]
     app.desk.accept_rejected()
     assert app.study.dataset.frame.shape == (102, 101)
+
+
+def test_columns_that_are_looked_at_side_by_side_keep_their_own_ends(monkeypatch):
+    monkeypatch.setattr(partitions, "_FEWEST_CELLS", 1)
+    frame = correlated(700, 11).round(2).assign(x4=2.5, x9=np.nan)
+    frame.loc[::9, "x7"] = -9999
+    table = pc.read_table(frame.to_csv(index=False).encode())
+    assert [(x.codes, x.columns) for x in table.signs.suspects] == [(("-9999",), ("x7",))]
+    monkeypatch.setattr("pca_core.base.columns._CELLS_IN_ONE_CALL", 1)
+    assert set(frame) - set(pc.suggest_recipe(table.frame).features) == {"x4", "x9"}
