@@ -50,7 +50,7 @@ def extremes(values: Floats) -> Floats:
     """The lowest of each of the columns by rows, and the highest. NaN where it has only gaps."""
 
     def ends(part: Ints) -> Floats:
-        columns = values[part[0] : part[-1] + 1] if len(part) else values
+        columns = values[part[0] : part[-1] + 1]
         return np.array([end.reduce(columns, axis=1) for end in (np.fmin, np.fmax)])
 
     return np.hstack(over_partitions(ends, np.arange(len(values)), values.size))

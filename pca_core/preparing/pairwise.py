@@ -69,7 +69,7 @@ class PairSums:
     def of(
         cls, values: Floats, mean: Floats, correlated: int, weights: Floats | None
     ) -> "PairSums":
-        """The arguments are those of `pairwise_covariance`, and each whole column's `mean`."""
+        """`mean` is of each whole column. The rest is as for `pairwise_covariance`."""
         if len(values) > MOST_FEATURES:
             raise DataError(
                 f"Pairwise covariances take at most {MOST_FEATURES:,} features, and there are "

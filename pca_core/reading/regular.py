@@ -25,7 +25,7 @@ from pca_core.reading.numbers import MISSING_SPELLINGS
 # Arrow's CSV reader spends time and 15 KB on each column. Past this many, lines are split instead.
 _MOST_COLUMNS = 1_000
 _PIECE_BYTES = 2**23
-# Arrow goes through a block once for each column, so one that fits the cache takes half the time.
+# Arrow goes through a block once for each column, so one that fits the cache can halve the time.
 _BLOCK_BYTES, _BLOCK_BYTES_FOR_A_COLUMN = 2**20, 2**12
 _NUMBER_TYPES = (pa.float64(), pa.int64(), pa.null())
 

@@ -51,7 +51,8 @@ class Survey(Protocol):
 
     def quantile(self, level: float) -> Floats: ...
 
-    def observed(self) -> Observed: ...
+    def observed(self) -> Observed:
+        """The counts, means and ends of the cells that are no gaps."""
 
     def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
         """About the observed `mean`. See `pairwise_covariance`."""
