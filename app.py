@@ -3,8 +3,11 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from pca_ui.server.access import AccessControl
+from pca_ui.server.launch import announce
 from pca_ui.server.locations import SHELL
 from pca_ui.server.reconnecting import RedrawOnReconnect
-from pca_ui.server.visitor import VisitorCookie
 
-app = st.App(SHELL, middleware=[Middleware(VisitorCookie), Middleware(RedrawOnReconnect)])
+app = st.App(
+    SHELL, lifespan=announce, middleware=[Middleware(AccessControl), Middleware(RedrawOnReconnect)]
+)

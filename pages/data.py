@@ -29,6 +29,12 @@ dataset, frame = study.dataset, study.dataset.frame
 numeric = len(numeric_names(frame))
 missing = study.dataset.memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
 loading.sources(study)
+if isinstance(pending := session.pending(), Rejected):
+    loading.rejected_file(study, pending)
+    st.stop()
+if dataset.without_data:
+    loading.model_without_data(study, dataset.without_data)
+    st.stop()
 subject = f"{'The sample of ' if dataset.fit_of_files else ''}{quoted(dataset.name)}"
 widgets.lead(
     f"{subject} has {counted(len(frame), 'row')} and "
@@ -36,12 +42,6 @@ widgets.lead(
     f"text), with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
     + (DEMOS[dataset.demo][1] if dataset.demo else "")
 )
-if isinstance(pending := session.pending(), Rejected):
-    loading.rejected_file(study, pending)
-    st.stop()
-if pending:
-    loading.opened_model(study, pending)
-    st.stop()
 with st.container():
     studies.earlier_choices_offer()
     suggestions.corrections(study)

@@ -34,6 +34,10 @@ with st.sidebar:
     sidebar(session.study())
     st.html(STATIC / "app.html", unsafe_allow_javascript=True)
     st.html(chart_extras() + glossary.terms_script(), unsafe_allow_javascript=True)
+if session.study().dataset.without_data and name not in ("data", "help"):
+    st.info(session.study().results.problem, icon=":material/info:")
+    navigation.link("data", "Go to Data")
+    st.stop()
 try:
     page.run()
 except NoScoresError as error:

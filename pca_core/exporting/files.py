@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -39,6 +40,22 @@ def write_files(folder: str | PathLike[str], files: Files, inputs: Inputs = ()) 
                 raise
     except OSError as error:
         raise DataError(f"Cannot write in {quoted(folder, 200)}: {explained(error)}") from error
+
+
+def write_durably(path: Path, data: bytes) -> None:
+    """Write one file whole or not at all, even if the power fails, for its owner alone.
+
+    Only one writer may be at work on it, so a draft that a killed one left is written over.
+    """
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def explained(error: OSError) -> str:

@@ -152,7 +152,9 @@ def _row_lines(pipeline: Pipeline, facts: Facts) -> str:
 
 
 def _imports(analysis: Analysis, parts: list[ScriptPart]) -> set[str]:
-    lines = {line for part in parts for line in ("from pathlib import Path", *part.imports)}
+    lines = {
+        line for part in parts for line in ("import re", "from pathlib import Path", *part.imports)
+    }
     pairs = "combinations(" in rotation_source(analysis)
     return lines | ({"from itertools import combinations"} if pairs else set())
 

@@ -84,12 +84,9 @@ def _inputs(given: argparse.Namespace) -> list[Path]:
     return [path for path in paths if path]
 
 
-def _feature_file(given: argparse.Namespace) -> Original | None:
+def _feature_information(given: argparse.Namespace) -> pc.Table | None:
     path, sheet = (getattr(given, x, None) for x in ("feature_information", "feature_sheet"))
-    if not (path or sheet):
-        return None
-    path = path or given.file
-    return Original(path.name, file_bytes(path), pc.ReadOptions(sheet=sheet))
+    return pc.read_table(path or given.file, sheet=sheet) if path or sheet else None
 
 
 def asked_recipe(given: argparse.Namespace) -> pc.Recipe:
@@ -102,8 +99,7 @@ def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> Review:
     """Of the file `data`, as the flags ask. `reading` are more of its options."""
     samples = pc.read_table(given.samples) if given.samples else None
     review = Review(data, reading_options(given).replace(**reading), asked_recipe(given), samples)
-    if features := _feature_file(given):
-        information = pc.read_table(features.data, features.options)
+    if information := _feature_information(given):
         review = replace(review, feature_information=information)
     if not (given.practice or any(flag in given for flag in ("only", "leave_out", "outside"))):
         review = review.read_to_fit()
@@ -157,10 +153,8 @@ def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
     script = build_script(
         analysis, study.kept, review.data, table.options, further.exported(study).values()
     )
-    original = Original(name, review.data, review.options)
-    samples = Original(given.samples.name, file_bytes(given.samples)) if given.samples else None
-    saved = Saved(analysis, study.kept, table.options, name, table.notes, {}, original, samples)
-    saved = replace(saved, features=_feature_file(given))
+    original = Original(name, review.data, review.options).if_only(table)
+    saved = Saved(analysis, study.kept, table.options, name, table.notes, {}, original)
     files = result_files(study, saved, include_data=not given.no_data)
     write_files(given.out, {**files, **script.files()}, _inputs(given))
     if script.cleaned is None:

@@ -129,8 +129,8 @@ def saved_analysis(study: Study) -> None:
         True,
         key="include_data",
         persist_state="session",
-        help="That is the table, and your file as you uploaded it, with every sheet and column. "
-        "Without it, the file still scores new rows. It then holds column names, category "
+        help="That is the table as it was read and joined, with all its columns, and no other "
+        "sheet. Without it, the file still scores new rows. It then holds column names, category "
         "levels, means and the notes, but no row.",
     )
     if not include_data and (fill := analysis.pipeline.fill) and fill.keeps_rows:

@@ -37,9 +37,7 @@ def _dialog(figure: Figure, key: str, of: Study | None) -> None:
         for notice in (*notices, *([refusal] if refusal else [])):
             st.warning(text.markdown(str(notice)))
     study = session.study()
-    # A model that was opened without its data is not the study's.
-    shown = None if session.pending() else of or study
-    _editor(study, shown, {key: figure}, key)
+    _editor(study, of or study, {key: figure}, key)
 
 
 def panels(study: Study) -> None:

@@ -1,20 +1,20 @@
 """Ways to bring data in, and what is offered straight afterwards."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable
 
 import streamlit as st
 
 from pca_core.base.notes import counted, named, quoted
 from pca_core.demos import BANK_RECIPE, DEMOS, fits_bank_recipe
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.saved.manifest import Saved
 from pca_core.simulated import SIMULATIONS
 from pca_ui.panels import session, text, widgets
-from pca_ui.panels.new_rows import new_rows_for_opened
+from pca_ui.panels.new_rows import new_rows
 from pca_ui.panels.reading import source_controls
 from pca_ui.state.dataset import Source
 from pca_ui.state.desk import Desk
-from pca_ui.state.pending import Opened, Rejected
+from pca_ui.state.pending import Rejected, Restoring
 from pca_ui.state.study import Study
 
 _PASTE_BOX = "paste_box"
@@ -95,38 +95,32 @@ def rejected_file(study: Study, rejected: Rejected) -> None:
             st.button("Discard this file", on_click=session.act(Desk.discard_pending))
 
 
-def opened_model(study: Study, opened: Opened) -> None:
-    saved, model = opened.saved, opened.saved.model
-    with st.container(border=True):
-        if model.doubts:
-            st.warning(text.markdown(doubt_sentence(model)), icon=":material/help:")
-        widgets.lead(
-            f"The analysis of {quoted(saved.name)} was saved without its data. It was fitted on "
-            f"{model.extent}, and keeps "
-            f"{counted(saved.components, 'component')}. The other pages still show "
-            f"{quoted(study.dataset.name)}."
-        )
-        widgets.tabs(
-            "opened",
-            {
-                "Restore it": lambda: _restoring(opened),
-                "Score new rows": lambda: new_rows_for_opened(opened),
-                "Variance": lambda: widgets.table(model.variance_table(), "The eigenvalues"),
-                "Eigenvectors": lambda: widgets.table(model.eigenvectors, "The eigenvectors"),
-            },
-        )
-        st.button("Close this analysis", on_click=session.act(Desk.discard_pending))
+def model_without_data(study: Study, saved: Saved) -> None:
+    model = saved.model
+    if model.doubts:
+        st.warning(text.markdown(doubt_sentence(model)), icon=":material/help:")
+    widgets.lead(
+        f"The analysis of {quoted(saved.name)} was saved without its data. It was fitted on "
+        f"{model.extent}, and keeps {counted(saved.components, 'component')}."
+    )
+    panels: dict[str, Callable[[], object]] = {
+        "Restore it": _restoring,
+        "Score new rows": lambda: new_rows(study),
+        "Variance": lambda: widgets.table(model.variance_table(), "The eigenvalues"),
+        "Eigenvectors": lambda: widgets.table(model.eigenvectors, "The eigenvectors"),
+    }
+    widgets.tabs("opened", panels)
 
 
-def _restoring(opened: Opened) -> None:
-    if opened.dataset is None:
+def _restoring() -> None:
+    if not isinstance(waiting := session.pending(), Restoring):
         widgets.uploader("The table that it was fitted on", "original", Desk.reunite)
         return
-    lacks = f"{quoted(opened.dataset.name)} lacks {named(opened.lacking)}, which the analysis used."
-    st.info(text.markdown(f"{lacks} If sample information was joined to it, add that now."))
+    lacks = f"{quoted(waiting.dataset.name)} lacks {named(waiting.lacking)}"
+    advice = "If sample information was joined to it, add that now."
+    st.info(text.markdown(f"{lacks}, which the analysis used. {advice}"))
     widgets.uploader("The sample information", "original", Desk.reunite)
-    start_again = session.act(lambda desk: desk.change_opened(partial(replace, dataset=None)))
-    st.button("Choose another table", on_click=start_again)
+    st.button("Choose another table", on_click=session.act(Desk.discard_pending))
 
 
 def bank_offer(study: Study) -> None:

@@ -1,6 +1,5 @@
 """A second file, scored by the fitted model."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -32,21 +31,19 @@ from pca_ui.panels.reading import Reading, reading_controls
 from pca_ui.state.dataset import NewFile
 from pca_ui.state.desk import Desk
 from pca_ui.state.memo import Memo
-from pca_ui.state.pending import Opened
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
 
 @dataclass(frozen=True, eq=False)
 class _Scorer:
-    """A model, with its `study` unless it was saved without data. `keep` stores its new file."""
+    """A model, with its `study` unless it was saved without data."""
 
     model: Model
     options: pc.ReadOptions
     kept: int
     study: Study | None
     memo: Memo
-    keep: Callable[[Desk, NewFile | None], None]
     stored_limits: Limits | None = None
 
     @property
@@ -68,27 +65,18 @@ class _Scored:
 
 
 def new_rows(study: Study) -> None:
-    def keep(desk: Desk, file: NewFile | None) -> None:
-        desk.apply(lambda study: study.scoring(file))
-
-    options, memo = study.dataset.table.options, study.results.memo
-    _panel(_Scorer(study.analysis, options, study.kept, study, memo, keep), study.new_file)
-
-
-def new_rows_for_opened(opened: Opened) -> None:
-    saved, keep = opened.saved, Desk.score_with_opened
-    scorer = _Scorer(saved.model, saved.options, saved.components, None, opened.memo, keep)
-    _panel(replace(scorer, stored_limits=saved.stored_limits), opened.new_file)
-
-
-def _panel(scorer: _Scorer, file: NewFile | None) -> None:
+    options, memo, file = study.dataset.table.options, study.results.memo, study.new_file
+    if saved := study.dataset.without_data:
+        scorer = _Scorer(saved.model, options, saved.components, None, memo, saved.stored_limits)
+    else:
+        scorer = _Scorer(study.analysis, options, study.kept, study, memo)
     model = scorer.model
 
     def take(desk: Desk, name: str, data: bytes) -> None:
         # A file that no option can help is refused here, and the previous one stays.
         if isinstance(error := _read(scorer, file := NewFile(name, data)), NotATableError):
             raise error
-        scorer.keep(desk, file)
+        _keep(desk, file)
 
     if model.recipe.matrix:
         raise NoScoresError
@@ -103,7 +91,7 @@ def _panel(scorer: _Scorer, file: NewFile | None) -> None:
                 file.data,
                 file.options,
                 None if isinstance(table, pc.DataError) else table,
-                lambda desk, options: scorer.keep(desk, replace(file, options=options)),
+                lambda desk, options: _keep(desk, replace(file, options=options)),
                 "read_new",
             )
         )
@@ -114,7 +102,11 @@ def _panel(scorer: _Scorer, file: NewFile | None) -> None:
             _score_and_show(scorer, file, table)
         except pc.DataError as error:
             st.error(text.markdown(f"{quoted(file.name)} cannot be scored. {error}"))
-            st.button("Remove", on_click=session.act(lambda desk: scorer.keep(desk, None)))
+            st.button("Remove", on_click=session.act(lambda desk: _keep(desk, None)))
+
+
+def _keep(desk: Desk, file: NewFile | None) -> None:
+    desk.apply(lambda study: study.scoring(file))
 
 
 def _read(scorer: _Scorer, file: NewFile) -> pc.Table | pc.DataError:
@@ -134,7 +126,7 @@ def _score_and_show(scorer: _Scorer, file: NewFile, table: pc.Table) -> None:
         state = session.bound_to_action(
             "new_year",
             file.start_year,
-            lambda desk, year: scorer.keep(desk, replace(file, start_year=year)),
+            lambda desk, year: _keep(desk, replace(file, start_year=year)),
         )
         st.number_input("The year of the first new row", value=None, step=1, width=260, **state)
         if file.start_year is None:
@@ -176,7 +168,7 @@ def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:
         summary += f" {new_rows_count(scored.distances, limits)}"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Their scores, T² and Q", "new_scores.csv", table, type="primary")
-        st.button("Remove", on_click=session.act(lambda desk: scorer.keep(desk, None)))
+        st.button("Remove", on_click=session.act(lambda desk: _keep(desk, None)))
         widgets.lead(summary)
 
     left, right = st.columns(2, gap="medium")

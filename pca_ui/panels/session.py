@@ -15,15 +15,16 @@ from pca_core.base.errors import NoScoresError, Remedy
 from pca_core.base.notes import quoted
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
+from pca_ui.server.owner import owner
 from pca_ui.server.starting import hand_over
-from pca_ui.server.store import shared_store
+from pca_ui.server.store import OWNER, shared_store
 from pca_ui.server.visitor import new_token, token_in
 from pca_ui.state.desk import BehindError, Change, Desk
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
 from pca_ui.state.setup import Record
 from pca_ui.state.study import Study
-from pca_ui.state.workspace import GREETING
+from pca_ui.state.workspace import GREETING, Unreadable
 
 Action = Callable[[Desk], object]
 _TOKEN, _REQUESTS, _STUDY, _SEEN = "token", "requests", "study", "seen"
@@ -33,7 +34,8 @@ _GONE = "The study that this tab was on is not here"
 
 def _desk() -> Desk:
     # Where a host strips the cookie, the work lasts as long as the page stays open.
-    token = st.session_state.setdefault(_TOKEN, token_in(st.context.cookies) or new_token())
+    token = OWNER if owner() else token_in(st.context.cookies) or new_token()
+    token = st.session_state.setdefault(_TOKEN, token)
     return Desk(shared_store().workspace(token), st.session_state.get(_STUDY))
 
 
@@ -51,6 +53,10 @@ def studies() -> dict[str, str]:
     work = _desk().work
     with work.lock:
         return work.names()
+
+
+def unreadable_studies() -> dict[str, Unreadable]:
+    return dict(_desk().work.unreadable)
 
 
 def other_study(study_id: str) -> Study:
@@ -147,7 +153,9 @@ def _draft_key(desk: Desk, key: str) -> str:
 def is_behind() -> bool:
     """Whether another tab has changed or deleted this one's study."""
     desk = _desk()
-    entry = desk.work.entries.get(desk.study_id or "")
+    with desk.work.lock:
+        desk.work.refresh()
+        entry = desk.work.entries.get(desk.study_id or "")
     return entry is None or entry.record != st.session_state[_SEEN]
 
 
@@ -157,6 +165,10 @@ def carry_out_requests() -> tuple[list[str], pc.DataError | None]:
     desk, refusal = _desk(), None
     # Also with no request, so that a page never draws while an earlier run is still fitting.
     with desk.work.lock:
+        if _SEEN in st.session_state:
+            desk.work.refresh()
+        else:
+            desk.work.visit()
         hand_over(desk)
         _catch_up(desk, st.session_state.get(_SEEN))
         current = desk.entry.id
@@ -174,7 +186,7 @@ def carry_out_requests() -> tuple[list[str], pc.DataError | None]:
                 refusal = pc.DataError(OUT_OF_MEMORY)
         entry = desk.entry
         st.session_state.update({_STUDY: entry.id, _SEEN: entry.record})
-    # In the address, so that a reload finds it. It means nothing without the visitor's cookie.
+    # In the address, so that a reload finds it. It means nothing to anyone else.
     st.query_params[_STUDY] = entry.id
     shared_store().sweep()
     with desk.work.lock:
@@ -187,7 +199,8 @@ def _catch_up(desk: Desk, seen: Record | None) -> None:
     wanted = desk.study_id
     if wanted and wanted not in desk.work.entries:
         if not desk.work.notices and (seen or wanted != GREETING):
-            why = "it was deleted" if seen else "it was deleted, or is another browser's"
+            why = "it was deleted" if seen or owner() else "it was deleted, or is another browser's"
+            why = "it cannot be opened for now" if wanted in desk.work.unreadable else why
             desk.notices.append(f"{_GONE}: {why}. This is {quoted(desk.entry.record.name)}.")
     elif seen and (entry := desk.entry).id == wanted and entry.record != seen:
         desk.is_behind = entry.record.setup != seen.setup

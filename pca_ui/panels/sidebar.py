@@ -16,7 +16,9 @@ def sidebar(study: Study) -> None:
         studies.undo_and_redo()
     with st.container(gap=None):
         studies.study_menu()
+        studies.unreadable_studies()
         studies.clear_control()
+    studies.how_long_work_is_kept()
     _catch_up_button()
 
 
@@ -29,7 +31,7 @@ def _catch_up_button() -> None:
 
 def _summary(study: Study) -> None:
     if (analysis := study.results.analysis) is None:
-        st.markdown("No result yet.")
+        st.markdown("A model without its data." if study.dataset.without_data else "No result yet.")
         return
     st.markdown(
         f"{analysis.extent.replace(' by ', ' × ').capitalize()}  \n"

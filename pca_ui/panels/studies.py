@@ -6,6 +6,7 @@ import streamlit as st
 
 from pca_core.base.notes import quoted
 from pca_ui.panels import session, text
+from pca_ui.server.owner import owner
 from pca_ui.server.store import shared_store
 from pca_ui.state.desk import Desk
 from pca_ui.state.workspace import LONGEST_NAME
@@ -70,18 +71,42 @@ def earlier_choices_offer() -> None:
             )
 
 
-def clear_control() -> None:
+def unreadable_studies() -> None:
+    if not (found := session.unreadable_studies()):
+        return
+    label = f"{len(found):,} cannot be opened"
+    with st.popover(label, icon=":material/warning:", type="tertiary", key=f"lost_{len(found)}"):
+        st.markdown("Nothing is deleted. Each is tried again when you reload the page.")
+        for study_id, (reason, _, record) in found.items():
+            st.markdown(text.markdown(f"{quoted(record.name) if record else 'A study'}: {reason}"))
+            delete = session.act(partial(_delete, study_id=study_id))
+            st.button("Delete it for good", key=f"delete_{study_id}", on_click=delete)
+
+
+def _delete(desk: Desk, study_id: str) -> None:
+    desk.work.delete(study_id)
+
+
+def how_long_work_is_kept() -> None:
+    """Tell a host's visitor. The owner's work is kept for good."""
+    if owner():
+        return
     store = shared_store()
-    if home := store.home:
-        where = (
-            "Your work is saved as it changes, on the computer that runs the app, for this browser "
-            f"only. It is deleted once you have stayed away for {home.most_days:g} days."
-        )
+    if store.home:
+        st.caption(f"Your work is kept for {store.home.most_days:g} days after your last visit.")
     else:
-        where = (
-            "Your work stays in the server's memory, for this browser only, until it has lain idle "
-            f"for {store.most_seconds / 3600:g} hours. To keep it longer, save it on Export."
+        st.caption(
+            f"Your work is kept until it has lain idle for {store.most_seconds / 3600:g} hours, "
+            "or the server restarts."
         )
+
+
+def clear_control() -> None:
+    if person := owner():
+        folder = quoted(person.home.owners_storage.folder, 200)
+        where = text.markdown(f"Your work is saved as it changes, in {folder}.")
+    else:
+        where = "Your work is on the server, for this browser only. To keep it, save it on Export."
     key = f"clear_{session.study_id()}"
     with st.popover("Clear my work", icon=":material/delete:", type="tertiary", key=key):
         st.markdown(f"{where} Clearing deletes all your studies.")
@@ -90,4 +115,4 @@ def clear_control() -> None:
 
 def _clear(desk: Desk) -> None:
     desk.work.clear()
-    desk.notices.append("Your work was cleared from the server.")
+    desk.notices.append("Your work was cleared.")

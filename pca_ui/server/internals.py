@@ -1,12 +1,14 @@
 """Every use of Streamlit's insides. Check this file when Streamlit is upgraded."""
 
+from pathlib import Path
 from typing import Any
 
-from streamlit import config, runtime
+from streamlit import config, file_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 
 def run_streamlit(arguments: list[str], program: str) -> None:
@@ -15,8 +17,21 @@ def run_streamlit(arguments: list[str], program: str) -> None:
 
 
 def server_option(name: str) -> Any:
-    """An option under [server], once the server runs. Until then its port is not settled: None."""
-    return config.get_option(f"server.{name}") if runtime.exists() else None
+    return config.get_option(f"server.{name}")
+
+
+def is_set_by_the_user(name: str) -> bool:
+    return config.is_manually_set(f"server.{name}")
+
+
+def is_allowed_host(host: str) -> bool:
+    """Check `server.allowedHosts`, which Streamlit applies only to WebSockets."""
+    return is_host_allowed(host)
+
+
+def app_page() -> str:
+    """Return the HTML that every page of the app starts from."""
+    return Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
 
 
 def release_upload(file_id: str) -> None:
@@ -28,8 +43,18 @@ def release_upload(file_id: str) -> None:
 
 def ends_a_run(sent: bytes) -> bool:
     """Whether this message to the browser says that the script has finished."""
-    # That one is short, and a chart is not worth parsing.
-    return len(sent) < 4096 and ForwardMsg.FromString(sent).HasField("script_finished")
+    return _short_message(sent).HasField("script_finished")
+
+
+def download_in(sent: bytes) -> str:
+    """Return the address of the file that this message hands to the browser, or nothing."""
+    return str(_short_message(sent).backend_operation_response.deferred_file.url)
+
+
+def _short_message(sent: bytes) -> ForwardMsg:
+    """A chart is not worth parsing, so it counts as empty."""
+    message: ForwardMsg = ForwardMsg.FromString(sent if len(sent) < 4096 else b"")
+    return message
 
 
 def timer_message(seconds: float) -> bytes:

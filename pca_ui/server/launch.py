@@ -1,36 +1,31 @@
-"""Start the app from any folder, and open it in the browser."""
+"""Start the app from any folder, settle whom it is for, and open it in the browser."""
 
-import socket
+import secrets
 import sys
 import threading
-import time
 import webbrowser
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
-from pca_core.base.errors import DataError
-from pca_ui.server.home import save_when
-from pca_ui.server.locations import APP
-from pca_ui.server.starting import start_on
+import click
 
-_STARTUP_SECONDS = 60
+from pca_core.base.errors import DataError
+from pca_ui.server.home import users_home
+from pca_ui.server.internals import is_set_by_the_user, run_streamlit, server_option
+from pca_ui.server.locations import APP
+from pca_ui.server.owner import PARAMETER, Owner, reserve_for
+from pca_ui.server.starting import has_starting_file, start_on
 
 
 def launch(streamlit_flags: list[str], file: str | None = None) -> int:
-    """Each visitor starts on the `file`, if there is one."""
-    import click
-
-    # Slow to import, and `fit` has no need of it.
-    from pca_ui.server.internals import run_streamlit, server_option
-
+    """Run the server until it is stopped. It starts on the `file`, if there is one."""
     try:
         if file:
             start_on(Path(file))
     except DataError as error:
         print(f"pca-workbench: {error}", file=sys.stderr)
         return 1
-    save_when(lambda: server_option("headless") is False)
-    threading.Thread(target=_open_browser_when_ready, daemon=True).start()
     try:
         # Streamlit finds the theme and the server settings in .streamlit/ beside the script.
         run_streamlit(["run", str(APP), *streamlit_flags], "pca-workbench")
@@ -42,21 +37,33 @@ def launch(streamlit_flags: list[str], file: str | None = None) -> int:
     return 0
 
 
-def _open_browser_when_ready() -> None:
-    """Streamlit opens no tab for an `st.App`."""
-    from pca_ui.server.internals import server_option
+@asynccontextmanager
+async def announce(_app: object) -> AsyncIterator[None]:
+    """Print the address and open it. This runs once the port is bound, before any request."""
+    address, headless = _address(), server_option("headless")
+    # A machine with no screen is headless unasked, which is no reason to give a file to everyone.
+    if not headless or (has_starting_file() and not is_set_by_the_user("headless")):
+        reserve_for(person := _owner())
+        address += f"?{PARAMETER}={person.secret}"
+    print(f"\n  PCA Workbench is at {address}\n  Press Ctrl+C to stop it.\n", flush=True)
+    if not headless:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    yield
 
-    deadline = time.monotonic() + _STARTUP_SECONDS
-    while time.monotonic() < deadline:
-        time.sleep(0.2)
-        if server_option("port") is None:
-            continue
-        if server_option("headless"):
-            return
-        address, port = server_option("address"), server_option("port")
-        host = "127.0.0.1" if address in (None, "0.0.0.0", "::") else address
-        with suppress(OSError), socket.create_connection((host, port), timeout=1):
-            scheme = "https" if server_option("sslCertFile") else "http"
-            host = f"[{host}]" if ":" in host else host
-            webbrowser.open(f"{scheme}://{host}:{port}/{server_option('baseUrlPath')}")
-            return
+
+def _owner() -> Owner:
+    home = users_home()
+    try:
+        home.take_in_earlier_studies()
+        return Owner(home, home.secret())
+    except DataError as error:
+        print(f"pca-workbench: Work cannot be saved in {home.folder}: {error}", file=sys.stderr)
+        return Owner(home, secrets.token_hex(32))
+
+
+def _address() -> str:
+    bound = server_option("address")
+    host = "127.0.0.1" if bound in (None, "0.0.0.0", "::") else bound
+    scheme = "https" if server_option("sslCertFile") else "http"
+    path = "".join(f"{part}/" for part in server_option("baseUrlPath").split("/") if part)
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{server_option('port')}/{path}"

@@ -31,6 +31,10 @@ def start_on(path: Path) -> None:
     _files[:] = [(path.name, data)]
 
 
+def has_starting_file() -> bool:
+    return bool(_files)
+
+
 def hand_over(desk: Desk) -> None:
     """As if the visitor had uploaded it, once."""
     if _files and desk.work not in _served:

@@ -1,4 +1,4 @@
-"""Every visitor's Workspace, under a token that only their browser holds."""
+"""The owner's Workspace or, on a host, each visitor's, under the token in their cookie."""
 
 import os
 import threading
@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable
 from functools import cache
 
-from pca_ui.server.home import find_home
+from pca_ui.server.home import Home, named_home
+from pca_ui.server.owner import owner
 from pca_ui.server.visitor import is_from_an_earlier_run
 from pca_ui.state.entry import Entry
-from pca_ui.state.shelf import Home
+from pca_ui.state.storage import StudyStorage
 from pca_ui.state.workspace import Workspace
 
+OWNER = "owner"
 _SWEEP_SECONDS = 60
 # Demos do not count against the memory, so their number has a limit of its own.
 _MOST_DEMOS = 500
@@ -41,7 +43,7 @@ class Store:
         """The visitor's own, with whatever they have saved."""
         with self._lock:
             if (work := self._workspaces.get(token)) is None:
-                work = Workspace(self.home.shelf(token) if self.home else None, self._clock)
+                work = Workspace(self._storage(token), self._clock, is_owners=token == OWNER)
                 self._workspaces[token] = work
                 if not self.home and is_from_an_earlier_run(token):
                     work.tell(_RESTARTED)
@@ -59,10 +61,15 @@ class Store:
 
     def sweep_forever(self) -> None:
         while True:
-            if self.home:
+            if self.home and not owner():
                 self._expire(self.home)
             time.sleep(_SWEEP_SECONDS)
             self.sweep()
+
+    def _storage(self, token: str) -> StudyStorage | None:
+        if not self.home:
+            return None
+        return self.home.owners_storage if token == OWNER else self.home.visitors_storage(token)
 
     def _is_idle(self, work: Workspace) -> bool:
         return self._clock() - work.last_seen > self.most_seconds
@@ -99,8 +106,8 @@ class Store:
         with self._lock:
             present = [work for work in self._workspaces.values() if not self._is_idle(work)]
         for work in present:
-            if work.shelf:
-                work.shelf.touch()
+            if work.storage:
+                work.storage.touch()
         home.expire()
 
 
@@ -128,7 +135,7 @@ def _started_store() -> Store:
     store = Store(
         most_bytes=float(os.environ.get("PCA_WORKBENCH_MEMORY_GB", "4")) * 1024**3,
         most_seconds=float(os.environ.get("PCA_WORKBENCH_HOURS", "8")) * 3600,
-        home=find_home(),
+        home=person.home if (person := owner()) else named_home(),
     )
     # So that a server with no visitors forgets too.
     threading.Thread(target=store.sweep_forever, daemon=True).start()

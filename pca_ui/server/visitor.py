@@ -1,4 +1,4 @@
-"""The cookie by which a browser finds its work again after a refresh.
+"""On a host: the cookie by which a browser finds its work again after a refresh.
 
 A token in the address would travel with every copied link.
 """
@@ -11,7 +11,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pca_ui.server.home import find_home
+from pca_ui.server.home import DAY, named_home
 
 _COOKIE = "pca_workbench"
 # Tokens start with it, so that a visitor from before a restart can be told of that.
@@ -31,27 +31,23 @@ def token_in(cookies: Mapping[str, str]) -> str | None:
     return token if isinstance(token, str) and re.fullmatch("[0-9a-f]{64,72}", token) else None
 
 
-class VisitorCookie:
-    """Middleware that gives a token to each browser that asks for a page without one.
+def asks_for_a_page(request: HTTPConnection) -> bool:
+    return request.scope["type"] == "http" and "text/html" in request.headers.get("accept", "")
 
-    Where work is saved, the cookie outlasts the browser, and each visit renews it.
-    """
 
-    def __init__(self, app: ASGIApp):
-        self._app = app
+def is_secure(request: HTTPConnection) -> bool:
+    return bool(request.headers.get("x-forwarded-proto", request.scope["scheme"]) == "https")
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = HTTPConnection(scope) if scope["type"] == "http" else None
-        if not request or "text/html" not in request.headers.get("accept", ""):
-            await self._app(scope, receive, send)
-            return
-        token = token_in(request.cookies) or new_token()
-        cookie = f"{_COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax"
-        if home := find_home():
-            cookie += f"; Max-Age={int(home.most_days * 24 * 3600)}"
-        if request.headers.get("x-forwarded-proto", scope["scheme"]) == "https":
-            cookie += "; Secure"
 
+def with_cookie(app: ASGIApp, request: HTTPConnection) -> ASGIApp:
+    """Wrap `app` to give the browser a token. Where work is saved, each visit renews it."""
+    cookie = f"{_COOKIE}={token_in(request.cookies) or new_token()}; Path=/; HttpOnly; SameSite=Lax"
+    if home := named_home():
+        cookie += f"; Max-Age={int(home.most_days * DAY)}"
+    if is_secure(request):
+        cookie += "; Secure"
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
@@ -60,4 +56,6 @@ class VisitorCookie:
                 headers["cache-control"] = "no-store"
             await send(message)
 
-        await self._app(scope, receive, send_with_cookie)
+        await app(scope, receive, send_with_cookie)
+
+    return wrapped

@@ -24,6 +24,7 @@ from pca_ui.state.setup import FeatureSheetRef, FileRef, Origin, SheetRef
 
 # The bytes of files, by their digests.
 Files = Mapping[str, bytes]
+WITHOUT_DATA = "This analysis was saved without its data. Restore it, or score new rows, on Data."
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +132,8 @@ class Dataset:
     demo: str | None = None
     # In place of a source: a saved analysis that holds the table but not its file.
     saved_file: Source | None = None
+    # That saved analysis, where it holds only the model. The table is then empty.
+    without_data: Saved | None = None
     # The corrections that were open when it was saved.
     doubts: tuple[str, ...] = ()
     # Where the table is a sample of files: their exact fit, which every other one starts from.
@@ -156,7 +159,8 @@ class Dataset:
     def within(cls, file: Source, saved: Saved) -> "Dataset":
         """The table that was `saved` in `file`, without any feature information."""
         if not isinstance(analysis := saved.model, pc.Analysis):
-            raise pc.DataError("This analysis was saved without its data.")
+            empty = cls.of(file.name, pc.Table(pd.DataFrame(), saved.options, ()))
+            return replace(empty, saved_file=file, without_data=saved, doubts=saved.model.doubts)
         frame = analysis.source.copy(deep=False)
         frame.attrs.pop(FEATURE_INFORMATION, None)
         notes = tuple(note for note in saved.reading_notes if "feature information" not in note)
@@ -222,6 +226,8 @@ class Dataset:
 
     def fit(self, recipe: pc.Recipe) -> pc.Analysis:
         """A sample is never fitted in place of its files."""
+        if self.without_data:
+            raise pc.DataError(WITHOUT_DATA)
         return self.fit_of_files.refit(recipe) if self.fit_of_files else pc.fit(self.frame, recipe)
 
     def joined(self, sheet: SampleSheet | None) -> "Dataset":

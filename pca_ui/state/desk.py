@@ -8,9 +8,9 @@ from pca_core.base.errors import NotATableError, TooLargeError
 from pca_core.exporting.saved.opening import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
 from pca_ui.state import carrying, describing, reopening
-from pca_ui.state.dataset import Dataset, FeatureSheet, NewFile, SampleSheet, Source, demo_dataset
+from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source, demo_dataset
 from pca_ui.state.entry import Entry
-from pca_ui.state.pending import Opened, Rejected
+from pca_ui.state.pending import Rejected, Restoring
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import Workspace
 
@@ -81,8 +81,8 @@ class Desk:
     def switch(self, study_id: str) -> None:
         self.other_study(study_id)
         self.study_id, self.is_behind = study_id, False
-        if self.work.shelf:
-            self.work.shelf.touch(study_id)
+        if self.work.storage:
+            self.work.storage.touch(study_id)
 
     def other_study(self, study_id: str) -> Study:
         with self.work.lock:
@@ -91,13 +91,15 @@ class Desk:
             return self.work.open(self.work.entries[study_id])
 
     def duplicate(self) -> None:
+        # The opening Wine is not saved yet.
+        self.work.save(self.entry)
         self.add(self.study.without_selection(), self.entry.record.name)
 
     def rename(self, name: str) -> None:
         self.work.rename(self.entry, name)
 
     def delete(self) -> None:
-        self.work.delete(self._own_entry())
+        self.work.delete(self._own_entry().id)
 
     def take_choices(self, study_id: str) -> None:
         earlier = self.other_study(study_id)
@@ -111,11 +113,7 @@ class Desk:
         if not (name.lower().endswith(".pca") or is_saved_analysis(data)):
             self.load_file(Source(name, data))
             return
-        saved = pc.load_analysis(data)
-        if isinstance(saved.model, pc.Analysis):
-            self.add(reopening.from_saved(Source(name, data), saved, saved.model))
-        else:
-            self.entry.pending = Opened(saved)
+        self.add(reopening.from_saved(Source(name, data)))
 
     def load_file(self, source: Source, *, is_reread: bool = False) -> None:
         """Start a study on a file, or read the study's own again. A failure waits as Rejected."""
@@ -174,21 +172,14 @@ class Desk:
 
     def reunite(self, name: str, data: bytes) -> None:
         """Give the model that was opened without data its table, then any sample information."""
-        if not isinstance(opened := self.entry.pending, Opened):
+        if (saved := self.study.dataset.without_data) is None:
             return
-        if opened.dataset:
-            self.add(reopening.with_samples(opened, opened.dataset, name, data))
-        elif isinstance(result := reopening.with_table(opened, name, data), Study):
+        if isinstance(waiting := self.entry.pending, Restoring):
+            self.add(reopening.with_samples(saved, waiting.dataset, name, data))
+        elif isinstance(result := reopening.with_table(saved, name, data), Study):
             self.add(result)
         else:
             self.entry.pending = result
-
-    def change_opened(self, change: Callable[[Opened], Opened]) -> None:
-        if isinstance(opened := self.entry.pending, Opened):
-            self.entry.pending = change(opened)
-
-    def score_with_opened(self, new_file: NewFile | None) -> None:
-        self.change_opened(lambda opened: replace(opened, new_file=new_file))
 
     def discard_pending(self) -> None:
         self.entry.pending = None

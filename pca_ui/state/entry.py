@@ -7,10 +7,15 @@ from pca_ui.state.dataset import Dataset, NewFile
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
 from pca_ui.state.setup import NewFileRef, Record, Setup
+from pca_ui.state.storage import Stamp
 from pca_ui.state.study import Study
 
 _MOST_UNDOS = 50
 _MOST_REMEMBERED_COLUMNS = 200
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
 
 
 @dataclass(eq=False)
@@ -18,7 +23,7 @@ class Entry:
     """`record` is always up to date. `study` and `files` are there only while it is loaded."""
 
     record: Record
-    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    id: str = field(default_factory=new_id)
     study: Study | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     pending: Pending | None = None
@@ -27,6 +32,7 @@ class Entry:
     last_used: float = 0
     # The record as the disk has it.
     saved: Record | None = None
+    stamp: Stamp | None = None
     # Whether it is the Wine that a visitor is greeted with, still as it came.
     is_greeting: bool = False
 
@@ -38,6 +44,10 @@ class Entry:
         entry = cls(record, last_used=now)
         entry.hold(study)
         return entry
+
+    @property
+    def is_unsaved(self) -> bool:
+        return not self.is_greeting and self.record != self.saved
 
     @property
     def undoing(self) -> Difference | None:

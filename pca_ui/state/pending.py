@@ -1,11 +1,9 @@
 """A file that has not yet become a study."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pca_core as pc
-from pca_core.exporting.saved.manifest import Saved
-from pca_ui.state.dataset import Dataset, NewFile, Source
-from pca_ui.state.memo import Memo
+from pca_ui.state.dataset import Dataset, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,19 +25,14 @@ class Rejected:
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
-    """A saved model that came without its data."""
+class Restoring:
+    """The table of a model that was saved without data. It is `lacking` some joined columns."""
 
-    saved: Saved
-    new_file: NewFile | None = None
-    # Its table, once that is here and still lacks the columns of some sample information.
-    dataset: Dataset | None = None
-    lacking: tuple[str, ...] = ()
-    memo: Memo = field(default_factory=Memo)
+    dataset: Dataset
+    lacking: tuple[str, ...]
 
     def size(self) -> int:
-        size = 2 * self.saved.model.components.weights.nbytes
-        return size + sum(part.size for part in (self.new_file, self.dataset) if part)
+        return self.dataset.size
 
 
-Pending = Rejected | Opened
+Pending = Rejected | Restoring

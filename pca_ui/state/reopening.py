@@ -8,37 +8,27 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.notes import quoted
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.fitting.restoring import absent_columns, restore
-from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source
-from pca_ui.state.pending import Opened
+from pca_ui.state.dataset import WITHOUT_DATA, Dataset, FeatureSheet, SampleSheet, Source
+from pca_ui.state.pending import Restoring
+from pca_ui.state.results import Results
 from pca_ui.state.study import Study
 from pca_ui.state.view import FLIPS, View
 
 
 def to_saved(study: Study) -> Saved:
-    dataset, source, sheet = study.dataset, study.dataset.source, study.dataset.sheet
-    original = samples = features = None
-    if source:
-        original = Original(source.name, source.data, source.options)
-    if source and sheet:
-        samples = Original(sheet.source.name, sheet.source.data, ids=(sheet.on, sheet.samples_on))
-    if source and (described := dataset.feature_sheet):
-        file = described.source
-        features = Original(file.name, file.data, file.options, (described.on, None))
+    dataset, source = study.dataset, study.dataset.source
     table, view = dataset.table, study.view.model_dump(mode="json", exclude_defaults=True)
+    original = Original(source.name, source.data, source.options).if_only(table) if source else None
     about = (table.options, dataset.name, table.notes, view)
-    return Saved(
-        study.exported,
-        study.kept,
-        *about,
-        original,
-        samples,
-        level=study.view.level,
-        features=features,
-    )
+    return Saved(study.exported, study.kept, *about, original, level=study.view.level)
 
 
-def from_saved(file: Source, saved: Saved, analysis: pc.Analysis) -> Study:
-    """The study in the saved `file`, which held its data: on its original file where it can be."""
+def from_saved(file: Source) -> Study:
+    """Open the study in a saved `file`: on its original file, where it holds that."""
+    saved = pc.load_analysis(file.data)
+    if not isinstance(analysis := saved.model, pc.Analysis):
+        dataset = Dataset.within(file, saved)
+        return Study(dataset, analysis.recipe, Results(None, WITHOUT_DATA), view_of(saved))
     if original := saved.original:
         # A later release may read the file in another way. Then the stored table is the one.
         with suppress(pc.DataError):
@@ -56,9 +46,8 @@ def from_saved(file: Source, saved: Saved, analysis: pc.Analysis) -> Study:
     return _resumed(saved, _as_described_in(saved, Dataset.within(file, saved)), analysis)
 
 
-def with_table(opened: Opened, name: str, data: bytes) -> Study | Opened:
+def with_table(saved: Saved, name: str, data: bytes) -> Study | Restoring:
     """Give a model that was saved without data the file that it was fitted on."""
-    saved = opened.saved
     dataset = Dataset.read(source := Source(name, data, saved.options.replace(encoding=None)))
     # What was a number then must be one now, however this release would guess it.
     texts = set(saved.model.measured_columns) & set(dataset.frame) - set(
@@ -74,14 +63,14 @@ def with_table(opened: Opened, name: str, data: bytes) -> Study | Opened:
         dataset = _as_described_in(saved, dataset)
     lacking = absent_columns(saved.model, dataset.frame)
     if lacking and len(lacking) < len(saved.model.recipe.features or ()):
-        return replace(opened, dataset=dataset, lacking=lacking)
+        return Restoring(dataset, lacking)
     return _resumed(saved, dataset, restore(saved.model, dataset.frame))
 
 
-def with_samples(opened: Opened, dataset: Dataset, name: str, data: bytes) -> Study:
+def with_samples(saved: Saved, dataset: Dataset, name: str, data: bytes) -> Study:
     """Give it the sample information that its table, `dataset`, was joined to."""
     dataset = dataset.joined(SampleSheet.of(Source(name, data)))
-    return _resumed(opened.saved, dataset, restore(opened.saved.model, dataset.frame))
+    return _resumed(saved, dataset, restore(saved.model, dataset.frame))
 
 
 def _as_described_in(saved: Saved, dataset: Dataset) -> Dataset:

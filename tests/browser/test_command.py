@@ -26,15 +26,16 @@ def test_the_command_opens_the_themed_app_from_any_folder(browser, tmp_path):
         ENV | {"BROWSER": str(opener), "XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
     )
     with running_server(command, tmp_path, env) as (address, process):
+        for _ in range(300):
+            if not (tmp_path / "opened").exists():
+                time.sleep(0.1)
+        opened, _, query = (tmp_path / "opened").read_text().strip().partition("?")
+        assert opened == f"{address}/"
         # A deep link, as the server's first request.
-        visitor = Visitor(browser, address).open("projection").sees("PC1 (36.2%)")
+        visitor = Visitor(browser, address).open(f"projection?{query}").sees("PC1 (36.2%)")
         assert (
             visitor.page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"
         )
-        for _ in range(50):
-            if not (tmp_path / "opened").exists():
-                time.sleep(0.1)
-        assert (tmp_path / "opened").read_text().strip() == f"{address}/"
         visitor.type("Components kept", 3)
         assert len(list(tmp_path.rglob("pca-workbench/*/*.json"))) == 1
         visitor.context.close()

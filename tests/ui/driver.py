@@ -38,7 +38,7 @@ class App:
     def open_every_tab(self):
         for page in PAGES:
             for label in [tab.label for tab in self.go(page).tabs]:
-                self.desk.tabs.update(dict.fromkeys((page, "prepared"), label))
+                self.desk.tabs.update(dict.fromkeys((page, "prepared", "opened"), label))
                 opened = next(tab for tab in self.go(page).tabs if tab.label == label)
                 assert len(opened.children), (page, label)
                 assert not self.test.error, (page, label)

@@ -1,4 +1,5 @@
 import io
+import zipfile
 from dataclasses import replace
 
 import pandas as pd
@@ -197,13 +198,47 @@ def test_next_months_file_takes_the_choices_and_lists_those_that_fall_away(with_
     assert desk.work.forerunner(desk.entry) is None
 
 
-def test_a_saved_analysis_keeps_its_files_so_that_it_can_be_read_again():
+def test_a_saved_analysis_keeps_a_plain_file_so_that_it_can_be_read_again():
     desk = loaded(mixed())
-    join(desk)
-    choose(desk, row_filters=[pc.RowFilter("batch", ["one", "two"])])
     desk.upload("a.pca", to_bytes(to_saved(desk.study), include_data=True))
     reread(desk, footer_rows=3)
-    assert desk.study.analysis.n_rows == 38
+    assert desk.study.analysis.n_rows == 57
+
+
+def zipped(**members):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def texts_in(data):
+    """All the bytes, also those in archives within archives, and the cells of Parquet."""
+    if data.startswith(b"PAR1"):
+        return pd.read_parquet(io.BytesIO(data)).to_csv().encode()
+    if not data.startswith(b"PK"):
+        return data
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return b"".join(texts_in(archive.read(name)) for name in archive.namelist())
+
+
+@pytest.mark.parametrize("where", ["hidden sheet", "archive", "sample information"])
+def test_a_saved_analysis_holds_only_what_was_analysed_or_joined(where):
+    secret = pd.DataFrame({"id": ["nobody"], "batch": ["confidential"]})
+    with pd.ExcelWriter(book := io.BytesIO(), "xlsxwriter") as writer:
+        mixed().to_excel(writer, sheet_name="data", index=False)
+        secret.to_excel(writer, sheet_name="names", index=False)
+        writer.sheets["names"].hide()
+    archive = zipped(**{"data.csv": file_of(mixed()), "README": file_of(secret)})
+    desk = loaded({"hidden sheet": book.getvalue(), "archive": archive}.get(where, mixed()))
+    if where == "sample information":
+        desk.join(SampleSheet.of(Source("sheet.csv", file_of(pd.concat([SHEET, secret])))))
+    before, saved = desk.study, to_bytes(to_saved(desk.study), include_data=True)
+    assert b"confidential" not in texts_in(saved)
+    assert b"nobody" not in texts_in(saved)
+    desk.upload("a.pca", saved)
+    assert list(desk.study.frame) == list(before.frame)
+    assert_allclose(desk.study.analysis.scores(), before.analysis.scores())
 
 
 def test_an_older_saved_analysis_has_undo_too():
@@ -227,5 +262,5 @@ def test_a_model_that_filtered_on_a_joined_column_asks_for_the_sample_informatio
     desk.reunite("table", file_of(mixed()))
     assert desk.entry.pending.lacking == ("batch",)
     desk.reunite("sheet.csv", file_of(SHEET))
-    assert (len(desk.work.entries), desk.entry.pending) == (3, None)
+    assert (len(desk.work.entries), desk.entry.pending) == (4, None)
     assert_allclose(desk.study.analysis.scores(), expected)

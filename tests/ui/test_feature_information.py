@@ -12,12 +12,12 @@ from pca_ui.charts.drawing import draw
 from pca_ui.charts.feature_colours import feature_colours
 from pca_ui.charts.figure import Arrow
 from pca_ui.charts.projection import circle
+from pca_ui.server.home import Home
 from pca_ui.state import describing
 from pca_ui.state.dataset import FeatureSheet, Source
 from pca_ui.state.desk import Desk
 from pca_ui.state.reopening import to_saved
 from pca_ui.state.setup import Record
-from pca_ui.state.shelf import Home
 from pca_ui.state.workspace import Workspace
 from tests.helpers import mixed
 from tests.ui.driver import App
@@ -114,7 +114,7 @@ def test_it_survives_other_reading_options_and_sample_information():
 
 
 def test_it_survives_a_restart_and_older_studies_still_open(tmp_path):
-    shelf = Home(tmp_path, 1e9, 30).shelf("token")
+    shelf = Home(tmp_path, 1e9, 30).visitors_storage("token")
     desk = Desk(Workspace(shelf))
     desk.upload("book", file_of(mixed()))
     stored = json.loads(desk.entry.record.model_dump_json())
@@ -164,7 +164,7 @@ def test_a_text_that_spells_a_gap_outlives_saving_and_a_restart(tmp_path):
     about = PEAKS.replace({"x0": "NA", "Urea": "NA", "sugar": "null", "other": None})
     analysis = pc.fit(pc.join_features(table(frame), table(about)).frame, feature_names="Label")
     pc.save_analysis(analysis, tmp_path / "saved.pca")
-    shelf = Home(tmp_path / "home", 1e9, 30).shelf("token")
+    shelf = Home(tmp_path / "home", 1e9, 30).visitors_storage("token")
     desk = Desk(Workspace(shelf))
     desk.upload("saved.pca", (tmp_path / "saved.pca").read_bytes())
     for study in (desk.study, Desk(Workspace(shelf), desk.study_id).study):

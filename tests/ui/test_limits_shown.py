@@ -56,12 +56,8 @@ def test_the_app_lists_the_failing_rows(fitted_and_new, include_data):
     app.desk.upload(
         "a.pca", to_bytes(Saved(a, 3, view={"components": 3}), include_data=include_data)
     )
-    if include_data:
-        app.change(lambda study: study.scoring(file))
-        app.desk.tabs["export"] = "New rows"
-    else:
-        app.desk.score_with_opened(file)
-        app.desk.tabs["opened"] = "Score new rows"
+    app.change(lambda study: study.scoring(file))
+    app.desk.tabs.update(export="New rows", opened="Score new rows")
     page = app.go("export" if include_data else "data")
     listed = next(table.value for table in page.dataframe if "Causes" in table.value)
     assert listed.iloc[0][["Row", "Causes"]].tolist() == ["row 2", "Q: x4"]

@@ -132,12 +132,15 @@ def test_a_file_that_no_option_can_help_gets_no_reading_controls(app):
         assert [box.label for box in app.go("data").selectbox].count("Separator") == controls
 
 
-def test_an_opened_models_new_rows_stay_out_of_the_study(app):
+def test_a_model_without_data_is_a_study_of_its_own_on_every_page(app):
     app.desk.upload("a.pca", to_bytes(Saved(pc.fit(B), 2), include_data=False))
-    app.desk.score_with_opened(NewFile("new.csv", B.to_csv(index=False).encode()))
-    app.desk.discard_pending()
+    app.change(lambda study: study.scoring(NewFile("new.csv", B.to_csv(index=False).encode())))
+    app.open_every_tab()
+    assert "without its data" in app.go("variance").info[0].value
+    app.desk.switch("wine")
     app.desk.tabs["export"] = "New rows"
     assert (list(app.go("export").error), app.study.new_file) == ([], None)
+    assert "a.pca" in app.go("compare").selectbox[0].options
 
 
 def test_a_result_that_can_no_longer_be_exported_is_named(app):

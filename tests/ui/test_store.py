@@ -1,18 +1,21 @@
 import errno
 import os
+import shutil
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_ui.server.store import Store
+import pca_core as pc
+from pca_ui.server.home import Home
+from pca_ui.server.store import OWNER, Store
 from pca_ui.server.visitor import new_token
 from pca_ui.state.dataset import NewFile
 from pca_ui.state.desk import Desk
-from pca_ui.state.shelf import Home
-from tests.helpers import mixed
+from tests.helpers import FIXTURES, mixed
 
 ANN, BOB, EVE = (new_token() for _ in range(3))
 
@@ -47,6 +50,10 @@ def upload(store, token, seed=0):
     desk.upload(f"table {seed}", mixed(seed=seed).to_csv(index=False).encode())
     store.sweep()
     return desk
+
+
+def full_disk(_):
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def names(store, token):
@@ -138,21 +145,18 @@ def test_clearing_deletes_one_visitors_work_and_age_anothers(clock, home):
     ann, bob, eve = (upload(store, token).work for token in (ANN, BOB, EVE))
     (foreign := home.folder / ("0" * 32)).mkdir()
     ann.clear()
-    for folder in (bob.shelf.folder, foreign):
+    for folder in (bob.storage.folder, foreign):
         os.utime(folder, (0, 0))
     home.expire()
-    assert set(home.folder.iterdir()) == {eve.shelf.folder, foreign}
+    assert set(home.folder.iterdir()) == {eve.storage.folder, foreign}
 
 
 def test_a_full_disk_is_told_harms_nothing_and_is_tried_again(clock, home, monkeypatch):
     store = server(clock, home)
     desk = upload(store, ANN)
 
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", full)
+        patch.setattr(os, "fsync", full_disk)
         desk.apply(lambda study: study.with_choices(scaling="none"))
     assert "could not be saved. No space left" in desk.work.notices[0]
     assert desk.study.recipe.scaling == "none"
@@ -179,9 +183,139 @@ def test_a_damaged_file_is_told_and_harms_no_other_study(clock, home, suffix):
     path.write_bytes(path.read_bytes()[:-200])
     desk = Desk(server(clock, home).workspace(ANN), damaged)
     assert (desk.entry.record.name, desk.study.analysis.n_rows) == ("table 0", 60)
-    assert "damaged" in "".join(desk.work.notices + desk.notices)
+    assert "damaged" in desk.work.unreadable[damaged].reason
 
 
 def test_importing_the_store_starts_no_thread():
     count = "import threading, pca_ui.server.store; print(threading.active_count())"
     assert subprocess.check_output([sys.executable, "-c", count], text=True).strip() == "1"
+
+
+def test_the_owners_work_never_expires_and_is_no_visitors(clock, home):
+    folder = upload(server(clock, home), OWNER).work.storage.folder
+    os.utime(folder, (0, 0))
+    home.expire()
+    assert (names(server(clock, home), OWNER), names(server(clock, home), ANN)) == (["table 0"], [])
+
+
+def test_the_secret_lasts_and_is_the_owners_alone(home):
+    assert home.secret() == home.secret() != replace(home, folder=home.folder / "other").secret()
+    assert os.name != "posix" or (home.folder / "secret").stat().st_mode & 0o077 == 0
+
+
+def test_the_owner_takes_in_every_browsers_earlier_studies_but_no_visitors(clock, home):
+    shutil.copytree(FIXTURES / "release_2/home", home.folder)
+    records = [*home.folder.glob("*/*.json"), *home.folder.glob("*/*.damaged")]
+    upload(server(clock, home), ANN)
+    for _ in range(2):
+        home.take_in_earlier_studies()
+        desk = Desk(server(clock, home).workspace(OWNER))
+        assert len(set(desk.work.names().values())) == len(records) > 4
+        assert all(desk.other_study(study_id).has_result for study_id in desk.work.names())
+    assert names(server(clock, home), ANN) == ["table 0"]
+
+
+def test_a_second_server_sees_the_firsts_changes_and_deletions(clock, home):
+    first = upload(server(clock, home), OWNER)
+    second = Desk(server(clock, home).workspace(OWNER))
+    assert second.study.has_result
+    first.apply(lambda study: study.with_choices(scaling="pareto"))
+    second.work.refresh()
+    second.apply(lambda study: study.with_choices(transform="log"))
+    first.work.refresh()
+    assert (first.study.recipe.scaling, first.study.recipe.transform) == ("pareto", "log")
+    first.delete()
+    second.work.refresh()
+    assert second.work.names() == {}
+
+
+def test_two_servers_that_change_one_study_at_once_keep_both_versions(clock, home):
+    first = upload(server(clock, home), OWNER)
+    second = Desk(server(clock, home).workspace(OWNER))
+    first.apply(lambda study: study.with_choices(scaling="pareto"))
+    second.apply(lambda study: study.with_choices(scaling="minmax"))
+    assert "Both versions" in second.work.notices[0]
+    later = Desk(server(clock, home).workspace(OWNER))
+    scalings = {later.other_study(study_id).recipe.scaling for study_id in later.work.names()}
+    assert (scalings, len(set(later.work.names().values()))) == ({"pareto", "minmax"}, 2)
+
+
+def test_two_servers_that_save_and_delete_at_once_lose_nothing(clock, home):
+    def work(seeds):
+        desk = Desk(server(clock, home).workspace(OWNER))
+        for seed in seeds:
+            for name in ("kept", "deleted"):
+                desk.upload(name, mixed(12, seed % 3 + len(name)).to_csv(index=False).encode())
+            desk.delete()
+
+    threads = [threading.Thread(target=work, args=[range(n, n + 8)]) for n in (0, 8)]
+    for action in ("start", "join"):
+        for thread in threads:
+            getattr(thread, action)()
+    later = Desk(server(clock, home).workspace(OWNER))
+    assert [later.other_study(x).analysis.n_rows for x in later.work.names()] == [12] * 16
+    assert len(list(home.folder.rglob("*.data"))) == 3
+
+
+@pytest.mark.parametrize("suffix", [".json", ".data"])
+@pytest.mark.parametrize("state", ["unreadable", "half written", "absent"])
+def test_a_study_that_could_not_be_read_for_one_visit_returns(clock, home, suffix, state):
+    upload(server(clock, home), OWNER)
+    (path,) = home.folder.rglob(f"*{suffix}")
+    whole = path.read_bytes()
+    path.unlink()
+    # A folder cannot be read as a file, even by root.
+    {"unreadable": path.mkdir, "half written": lambda: path.write_bytes(whole[:99])}.get(
+        state, bool
+    )()
+    desk = Desk(server(clock, home).workspace(OWNER))
+    assert desk.entry.record.name == "Wine"
+    desk.upload("other", mixed(seed=5).to_csv(index=False).encode())
+    desk.delete()
+    if state == "unreadable":
+        path.rmdir()
+    path.write_bytes(whole)
+    desk.work.visit()
+    (study_id,) = (key for key, name in desk.work.names().items() if name == "table 0")
+    assert (desk.other_study(study_id).analysis.n_rows, desk.work.unreadable) == (60, {})
+
+
+def test_a_study_that_stays_damaged_can_be_deleted_with_its_file(clock, home):
+    upload(server(clock, home), OWNER)
+    next(home.folder.rglob("*.json")).write_text("{")
+    work = server(clock, home).workspace(OWNER)
+    (study_id,) = work.unreadable
+    work.delete(study_id)
+    assert (work.unreadable, list(home.folder.rglob("*.data"))) == ({}, [])
+
+
+def test_a_duplicate_of_the_opening_wine_keeps_the_original(clock, home):
+    Desk(server(clock, home).workspace(OWNER)).duplicate()
+    assert names(server(clock, home), OWNER) == ["Wine", "Wine (2)"]
+
+
+def test_a_model_without_data_and_its_scored_file_outlast_other_work(clock, home, tmp_path):
+    pc.save_analysis(pc.fit(mixed()), tmp_path / "model.pca", 2, include_data=False)
+    desk = Desk(server(clock, home).workspace(OWNER))
+    desk.upload("model.pca", (tmp_path / "model.pca").read_bytes())
+    desk.apply(lambda study: study.scoring(NewFile("new.csv", b"x0\n1\n")))
+    Desk(desk.work).load_demo("iris")
+    for work in (desk.work, server(clock, home).workspace(OWNER)):
+        study = Desk(work, desk.study_id).study
+        assert (study.dataset.without_data.model.n_rows, study.new_file.name) == (60, "new.csv")
+
+
+@pytest.mark.parametrize("then", ["another study is saved", "one is deleted", "it lies idle"])
+def test_a_save_that_lacked_space_is_tried_again(clock, home, monkeypatch, then):
+    store = server(clock, home)
+    earlier = upload(store, OWNER).study_id
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        desk = upload(store, OWNER, seed=1)
+        clock.now += 6000
+        store.sweep()
+    assert names(server(clock, home), OWNER) == ["table 0"]
+    desk.switch(earlier)
+    clock.now += 6000
+    {"one is deleted": desk.delete, "it lies idle": store.sweep}.get(then, desk.duplicate)()
+    assert "table 1" in names(server(clock, home), OWNER)

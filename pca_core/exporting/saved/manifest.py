@@ -13,10 +13,12 @@ from pca_core.fitting.whole import Whole
 from pca_core.interpreting.outlying.outliers import Limits, find_outliers
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
+from pca_core.reading.formats.unpacking import unpack
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import Table
 
 FORMAT, FORMAT_VERSION = "pca-workbench", 2
-MANIFEST, DATA = "manifest.json", "data.parquet"
+MANIFEST, DATA, ORIGINAL = "manifest.json", "data.parquet", "original.bin"
 EIGENVALUES, EIGENVECTORS = "components/eigenvalues.npy", "components/eigenvectors.npy"
 ROTATION = "components/rotation.npy"
 # The positions of the table's rows that were not fitted.
@@ -35,6 +37,18 @@ class Original:
     options: ReadOptions = field(default_factory=ReadOptions)
     ids: tuple[str | None, str | None] = (None, None)
 
+    def if_only(self, table: Table) -> "Original | None":
+        """Return it only if it is plain text whose every line and column is in `table`.
+
+        Anything else may hold what its owner does not mean to pass on, such as a hidden sheet.
+        """
+        options, frame = table.options, table.frame
+        if table.format != "text" or options.export or tuple(frame) != table.file_columns:
+            return None
+        lines = self.data.count(b"\n", 0, len(self.data.rstrip())) + 1
+        is_whole = lines == (options.header_rows or 0) + len(frame)
+        return self if is_whole and unpack(self.data)[0] is self.data else None
+
 
 @dataclass(frozen=True, eq=False)
 class Saved:
@@ -46,13 +60,13 @@ class Saved:
     name: str = "data"
     reading_notes: Notes = ()
     view: dict[str, Any] = field(default_factory=dict)
-    # They are written only with the data.
+    # It is written only with the data.
     original: Original | None = None
+    # Only older files hold the sample information, and the feature information, as files.
     samples: Original | None = None
     # Only a file without data has them.
     stored_limits: Limits | None = None
     level: float = 0.95
-    # The file of the feature information. It too is written only with the data.
     features: Original | None = None
 
     @cached_property

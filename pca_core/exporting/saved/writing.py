@@ -82,14 +82,12 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
             )
         elif not model.recipe.matrix:
             arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
-    files = {"original": saved.original, "samples": saved.samples, "features": saved.features}
-    originals = {role: file for role, file in files.items() if file and frame is not None}
-    stored = {
-        role: StoredOriginal(
-            name=file.name, member=f"{role}.bin", options=file.options, ids=file.ids
+    original = saved.original if frame is not None else None
+    stored = None
+    if original:
+        stored = StoredOriginal(
+            name=original.name, member=layout.ORIGINAL, options=original.options
         )
-        for role, file in originals.items()
-    }
     # With the data, they are worked out when they are needed.
     limits = saved.limits if frame is None else None
     manifest = Manifest(
@@ -111,9 +109,7 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         # They can quote cells, which must not leave in a file that holds no data.
         reading_notes=() if frame is None else stored_notes(saved.reading_notes),
         annotations=() if frame is None else frame.attrs.get(ANNOTATIONS, ()),
-        original=stored.get("original"),
-        samples=stored.get("samples"),
-        features=stored.get("features"),
+        original=stored,
         feature_information=model.information,
         effective_rows=None if model.effective_rows == model.n_rows else model.effective_rows,
         level=saved.level,
@@ -130,8 +126,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
                 np.save(member, array, allow_pickle=False)
         if frame is not None:
             archive.writestr(layout.DATA, to_parquet(frame))
-        for role, file in originals.items():
-            archive.writestr(stored[role].member, file.data, zipfile.ZIP_DEFLATED, compresslevel=1)
+        if original:
+            archive.writestr(layout.ORIGINAL, original.data, zipfile.ZIP_DEFLATED, compresslevel=1)
         unpacked = sum(member.file_size for member in archive.infolist())
     # Never hand out a file that could not be opened again.
     check_saved_bytes(max(unpacked, 0 if frame is None else 8 * frame.size))

@@ -12,7 +12,7 @@ from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.encoding import ENCODINGS
 from pca_core.preparing.steps.filling import FILLS
 from pca_core.preparing.steps.scaling import SCALINGS
-from tests.helpers import correlated, hostile_table, mixed, run_script
+from tests.helpers import HOSTILE, correlated, hostile_table, mixed, reproduced, run_script
 
 pytestmark = pytest.mark.filterwarnings("error")
 FEATURES = ["x0", "x1", "x2", "x3", "site", "smoker"]
@@ -113,3 +113,10 @@ def test_a_script_for_the_cleaned_table_refuses_another_file(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (1, "")
     assert "cleaned.csv" in done.stderr
+
+
+def test_the_tables_that_it_saves_hold_no_formula(tmp_path):
+    a = pc.fit(hostile_table(), id_column="id", label=HOSTILE[4])
+    tables = reproduced(a, tmp_path, 2, ["rows", "groups", "descriptions", "heat_map"])
+    texts = {str(x) for table in tables.values() for x in (*table, *table.to_numpy().ravel())}
+    assert ("'=1+1" in texts, [text for text in texts if text.startswith("=")]) == (True, [])
