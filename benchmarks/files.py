@@ -13,10 +13,14 @@ import pyarrow.parquet
 import pca_core as pc
 from benchmarks.measuring import at_least, at_most, heading, in_a_new_process, row, seconds
 from pca_core.base.arrays import Floats
-from pca_core.streaming.cluster import connected
 
 _FILES, _ROWS, _COLUMNS = 40, 250_000, 50
 _ROUNDS = 3
+_ON_LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
 
 
 def beyond_memory() -> None:
@@ -34,7 +38,7 @@ def beyond_memory() -> None:
     base, exact = median(x.seconds for x in incremental), incremental[0].result
     heading("10,000,000 × 50", "Time", "Times as fast", "Peak MB", "Eigenvalue gap")
     for name, costs, took, target in (
-        ("Ours, with the cluster's start", ours, [x.seconds for x in ours], 6),
+        ("Ours, in threads", ours, [x.seconds for x in ours], 6),
         ("Ours, on two running workers", running, [x.result[1] for x in running], 10),
         ("Dask-ML, on a running cluster", dask_ml, [x.result[1] for x in dask_ml], 0),
         ("`StandardScaler`, `IncrementalPCA`", incremental, [base], 0),
@@ -73,9 +77,7 @@ def _ours(files: list[Path], client: object = None) -> Floats:
 def _on_a_running_cluster(files: list[Path]) -> tuple[Floats, float]:
     from distributed import Client
 
-    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    shape = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
-    with Client(dashboard_address=None, scheduler_kwargs=quiet, **shape) as client:
+    with Client(n_workers=2, threads_per_worker=1, **_ON_LOOPBACK) as client:
         return _ours(files, client), seconds(partial(_ours, files, client))
 
 
@@ -95,6 +97,7 @@ def _dask_ml(files: list[Path]) -> tuple[Floats, float]:
     import dask.dataframe
     from dask_ml.decomposition import PCA
     from dask_ml.preprocessing import StandardScaler
+    from distributed import Client
 
     pca = PCA(n_components=_COLUMNS, svd_solver="full")
 
@@ -102,6 +105,6 @@ def _dask_ml(files: list[Path]) -> tuple[Floats, float]:
         table = dask.dataframe.read_parquet(list(map(str, files)), split_row_groups=False)
         pca.fit(StandardScaler().fit_transform(table.to_dask_array([_ROWS] * len(files))))
 
-    with connected(None) as cluster, dask.config.set(scheduler=cluster.client):
+    with Client(processes=False, n_workers=1, memory_limit=0, **_ON_LOOPBACK):
         took = seconds(work)
     return np.asarray(pca.explained_variance_), took

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
@@ -20,6 +20,8 @@ ANNOTATIONS = "annotations"
 INPUT_FILES = "input_files"
 # And for the information on its columns, as JSON.
 FEATURE_INFORMATION = "feature_information"
+# As Python, Arrow and R write false and true.
+BOOLEAN_SPELLINGS = (("False", "True"), ("false", "true"), ("FALSE", "TRUE"))
 _CELLS_IN_ONE_CALL = 4_000_000
 _NUMBER_IN_A_NAME = re.compile(r"(?:(?<![^\W_])-)?\d+(?:[.,]\d+)?")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -54,6 +56,19 @@ def number_label(text: str) -> str:
         if text[-1:].isdigit() and "_" not in text:
             return label_of(int(text) if text.isdigit() else float(text))
     return text
+
+
+def with_booleans_as(levels: Collection[str], labels: Iterable[str]) -> list[str]:
+    """Respell each true or false among `labels` that `levels` has only in another case."""
+    respelled = {
+        spelling: known
+        for spellings in zip(*BOOLEAN_SPELLINGS, strict=True)
+        for known in spellings
+        if known in levels
+        for spelling in spellings
+        if spelling not in levels
+    }
+    return [respelled.get(label, label) for label in labels]
 
 
 def column_names(names: Iterable[str]) -> list[str]:

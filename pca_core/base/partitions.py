@@ -1,6 +1,5 @@
 """Share a pass over many cells among the processor's cores."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +19,13 @@ _FEWEST_CELLS = 4_000_000
 _POOLS = ThreadpoolController()
 # The limit on BLAS threads holds for the whole process, so only one pass may set it at a time.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may use, under its affinity and any container's quota."""
+    from joblib import cpu_count  # type: ignore[import-untyped]
+
+    return int(cpu_count())
 
 
 def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[T]:
@@ -60,5 +66,5 @@ def in_threads(work: Callable[[S], T], items: Sequence[S]) -> list[T]:
     """`work` on each of the `items`, in order. It gains where NumPy or Arrow free the GIL."""
     if len(items) < 2:
         return list(map(work, items))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         return list(pool.map(work, items))

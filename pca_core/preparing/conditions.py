@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Mask
-from pca_core.base.columns import as_categories, as_numbers, label_of, number_label, require_columns
+from pca_core.base.columns import (
+    as_categories,
+    as_numbers,
+    label_of,
+    number_label,
+    require_columns,
+    with_booleans_as,
+)
 from pca_core.base.dates import as_dates, dates_script
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
@@ -41,7 +48,8 @@ class Condition:
     def unknown(self, frame: pd.DataFrame) -> set[str]:
         """The rule's values that no row has."""
         column = frame[self.rule.column]
-        return self._labels(column) - set(as_categories(column)[1]) if self.rule.values else set()
+        levels = as_categories(column)[1] if self.rule.values else []
+        return self._labels(column, levels) - set(levels)
 
     def notes_on(self, unknown: set[str]) -> Notes:
         said = f"No row has {named(sorted(unknown))} in {quoted(self.rule.column)}."
@@ -51,8 +59,9 @@ class Condition:
         """An expression of the DataFrame `table` that gives `passes`."""
         column, cells = frame[self.rule.column], f"table[{literal(self.rule.column)}]"
         if not self.rule.is_range:
-            wanted = self._labels(column)
-            found = [level for level in as_categories(column)[1] if level in wanted]
+            levels = as_categories(column)[1]
+            wanted = self._labels(column, levels)
+            found = [level for level in levels if level in wanted]
             values = list(map(float, found)) if column.dtype.kind in "iuf" else found
             matches = f"{cells}.isin({literal(values)})"
         else:
@@ -69,7 +78,8 @@ class Condition:
         return not any(":" in str(end) for end in (self.rule.low, self.rule.high))
 
     def _among(self, column: pd.Series) -> Mask:
-        (codes, levels), wanted = as_categories(column), self._labels(column)
+        codes, levels = as_categories(column)
+        wanted = self._labels(column, levels)
         return np.isin(codes, [i for i, level in enumerate(levels) if level in wanted])
 
     def _in_range(self, column: pd.Series) -> Mask:
@@ -96,9 +106,11 @@ class Condition:
             )
         return given
 
-    def _labels(self, column: pd.Series) -> set[str]:
+    def _labels(self, column: pd.Series, levels: list[str]) -> set[str]:
         labels = (
             reduce(lambda label, step: step.relabel(label, column), self.earlier, label_of(value))
             for value in self.rule.values
         )
-        return set(map(number_label, labels) if column.dtype.kind in "iuf" else labels)
+        if column.dtype.kind in "iuf":
+            return set(map(number_label, labels))
+        return set(with_booleans_as(levels, labels))

@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Ints, Mask
-from pca_core.base.columns import as_categories, numeric_names, require_columns, with_text_names
+from pca_core.base.columns import (
+    as_categories,
+    numeric_names,
+    require_columns,
+    with_booleans_as,
+    with_text_names,
+)
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.preparing.encoder import Encoder
@@ -81,6 +87,7 @@ def _unseen_levels(frame: pd.DataFrame, positions: Ints, encoder: Encoder) -> No
     unseen = []
     for category in encoder.encoding.categories:
         codes, labels = as_categories(frame[category.column])
+        labels = with_booleans_as(category.levels, labels)
         present = [[*labels, MISSING_LEVEL][code] for code in np.unique(codes[positions])]
         if levels := [level for level in present if level not in category.levels]:
             unseen.append(f"{named(levels)} in {quoted(category.column)}")

@@ -114,15 +114,18 @@ class ColumnTyper:
         own_codes = self.options.codes_in(cells.name)
         tokens = {label for label in labels if label.lower() in spelling.MISSING_AMONG_TEXT}
         tokens -= {"", "Na", "Nan", *self.options.literal_cells}
-        if "NA" in tokens - set(own_codes) and any(
-            label != "NA" and _REGION.fullmatch(label) for label in labels[:1000]
-        ):
+        if "NA" in tokens - set(own_codes) and has_region_codes(labels):
             tokens.remove("NA")
             self.record(Finding.LITERAL_NA, quoted(cells.name))
         tokens |= set(own_codes).intersection(labels)
         if tokens:
             self.record(Finding.TOKEN, f"{named(sorted(tokens))} in {quoted(cells.name)}")
         return categorical(*recode(cells.codes, ["" if x in tokens else x for x in labels]))
+
+
+def has_region_codes(labels: list[str]) -> bool:
+    """Tell whether NA among these `labels` would be Namibia or North America."""
+    return any(label != "NA" and _REGION.fullmatch(label) for label in labels[:1000])
 
 
 def _where(cells: Cells, positions: list[int]) -> str:

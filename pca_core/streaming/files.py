@@ -1,40 +1,34 @@
 """Files as one table: the reading, guessed once from their start, and their parts."""
 
-import io
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet
-
-from pca_core.base.columns import numeric_names
+from pca_core.base.columns import ANNOTATIONS, BOOLEAN_SPELLINGS, numeric_names
 from pca_core.base.errors import DataError
-from pca_core.base.limits import check_bytes
-from pca_core.base.notes import Notes, counted, named, quoted
-from pca_core.reading.column_cells import Cells
-from pca_core.reading.formats.decoding import to_utf8
-from pca_core.reading.formats.parquet import parquet_draft
-from pca_core.reading.grid import is_numbers
+from pca_core.base.notes import Notes, counted, named
+from pca_core.reading.formats.unpacking import is_packed
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
-from pca_core.streaming.finding import (
-    Part,
-    Paths,
-    blamed_on,
-    find_files,
-    is_parquet,
-    parquet_parts,
-    text_parts,
-)
-from pca_core.streaming.reading import Reading, parquet_tables
+from pca_core.reading.typing_columns import has_region_codes
+from pca_core.streaming.finding import Part, blamed_on, is_long, parquet_parts, text_parts
+from pca_core.streaming.formats import own_layout
+from pca_core.streaming.head import Head, head_of, text_start
+from pca_core.streaming.listing import Paths, list_files
+from pca_core.streaming.reading import Reading
+from pca_core.streaming.screening import screened
 
-_HEAD_BYTES = 2**21
-_HEAD_CELLS = 100_000
-_MOST_HEAD_FILES = 50
 # Each rearranges or looks through a whole table.
 _WHOLE_TABLE_OPTIONS = ("transpose", "pivot", "fill_down", "export", "table_number")
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """The table's `files`, their first rows, and `notes` on the files that were left out."""
+
+    files: list[Part]
+    head: Head
+    notes: Notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +40,15 @@ class Files:
     head: Table
     paths: tuple[str, ...]
     rows: int
+    left_out: Notes
 
     @property
     def notes(self) -> Notes:
-        """What the reader said of the head."""
+        """On the files that were left out, and what the reader said of the head."""
         start = f"In the first {counted(len(self.head.frame), 'row')}: "
-        return tuple(type(note)(start + note) for note in self.head.notes)
+        # A column that is empty so far may have values later.
+        said = (x for x in self.head.notes if not x.startswith("Dropped"))
+        return (*self.left_out, *(type(note)(start + note) for note in said))
 
     @property
     def needs_counting(self) -> bool:
@@ -67,46 +64,55 @@ class Files:
             before += count
         return replace(self, parts=tuple(parts), rows=sum(rows))
 
-
-def open_files(
-    paths: Paths, options: ReadOptions, read: Callable[[bytes, ReadOptions], Table] = read_table
-) -> Files:
-    """Look at the start of the files, and cut them into parts.
-
-    Args:
-        paths: A folder, a pattern or a file, or several.
-        options: What is not given is guessed.
-        read: Makes the guess, from the bytes of a small file like them.
-    """
-    _require_streamable(options)
-    files = find_files(paths)
-    data, first = head_of(files, options), files[0]
-    with blamed_on(first.name):
-        head = read(data, options.replace(footer_rows=0))
-        if head.format != "text" and not is_parquet(first):
-            raise DataError("Only Parquet and delimited text can be read in parts.")
-        _require_streamable(head.options)
-        reading = _reading(head, data, first, options)
-    if reading.is_parquet:
-        found = [parquet_parts(file) for file in files]
-        parts, rows = [part for own, _ in found for part in own], sum(n for _, n in found)
-    else:
-        parts = [part for file in files for part in _text_parts(file, data, reading)]
-        rows = sum(Path(file.path).stat().st_size for file in files) * len(head.frame) // len(data)
-    numbered = tuple(replace(part, number=number) for number, part in enumerate(parts))
-    return Files(numbered, reading, head, tuple(file.path for file in files), rows)
-
-
-def head_of(files: list[Part], options: ReadOptions) -> bytes:
-    """A small file with the first rows: of several `files`, where the first is short."""
-    formats = {is_parquet(file): file.name for file in reversed(files)}
-    if len(formats) > 1:
-        raise DataError(
-            f"{quoted(formats[True])} is Parquet, and {quoted(formats[False])} is not. Give a "
-            "pattern that takes one kind, such as *.parquet."
+    def with_texts(self, names: Collection[str]) -> "Files":
+        """Settle the untyped columns: those with these `names` are text, and the rest numbers."""
+        old = self.reading
+        reading = replace(
+            old,
+            numbers=tuple(name for name in old.numbers if name not in names),
+            texts=(*old.texts, *sorted(names)),
+            booleans={**old.booleans, **dict.fromkeys(names, BOOLEAN_SPELLINGS[0])},
+            untyped=frozenset(),
         )
-    first = files[:_MOST_HEAD_FILES]
-    return _parquet_head(first) if True in formats else _text_head(first, options)
+        return replace(self, reading=reading)
+
+
+def open_files(paths: Paths, options: ReadOptions) -> Files:
+    """Look at the start of the files at `paths`, and cut them into parts."""
+    return files_of(survey(paths, options), options)
+
+
+def survey(paths: Paths, options: ReadOptions) -> Found:
+    """Find the table's files at `paths`: a folder, a pattern or a file, or several."""
+    _require_streamable(options)
+    listed, by_name, passed_over = list_files(paths)
+    files, left_out = screened(listed, by_name, options)
+    return Found(files, head_of(files, options), passed_over + left_out)
+
+
+def files_of(
+    found: Found, options: ReadOptions, read: Callable[[bytes, ReadOptions], Table] = read_table
+) -> Files:
+    """Guess the reading with `read`, from a small file like those `found`, and cut them."""
+    _require_streamable(options)
+    with blamed_on(found.head.name):
+        head = read(found.head.data, options.replace(footer_rows=0, encoding=None))
+        _require_streamable(head.options)
+        reading = _reading(head, found.head, options)
+    parts, rows = list[Part](), 0.0
+    row_bytes = len(found.head.data) / len(head.frame)
+    for file in found.files:
+        if file.is_parquet:
+            own, count = parquet_parts(file)
+            parts += own
+            rows += count
+        else:
+            parts += _text_parts(file, reading)
+            rows += Path(file.path).stat().st_size / row_bytes
+    numbered = tuple(replace(part, number=number) for number, part in enumerate(parts))
+    return Files(
+        numbered, reading, head, tuple(x.path for x in found.files), int(rows), found.notes
+    )
 
 
 def _require_streamable(options: ReadOptions) -> None:
@@ -117,99 +123,47 @@ def _require_streamable(options: ReadOptions) -> None:
         )
 
 
-def _parquet_head(files: list[Part]) -> bytes:
-    head = None
-    for file in files:
-        with blamed_on(file.name):
-            width = pyarrow.parquet.read_metadata(file.path).num_columns
-            table = next(parquet_tables(file, max(_HEAD_CELLS // width, 20)), None)
-            if table is None:
-                continue
-            table = table.cast(_as_written(table.schema, pyarrow.parquet.read_schema(file.path)))
-        if head is None:
-            head = table
-        elif table.column_names == head.column_names:
-            # A file that disagrees is named when it is read.
-            with suppress(pa.ArrowException):
-                head = pa.concat_tables([head, table], promote_options="permissive")
-        if head.num_rows * width >= _HEAD_CELLS / 2:
-            break
-    if head is None:
-        raise DataError(f"{quoted(files[0].name)} has no rows, so there is nothing to analyse.")
-    pyarrow.parquet.write_table(head, out := io.BytesIO(), write_statistics=False)
-    return out.getvalue()
-
-
-def _as_written(read: pa.Schema, written: pa.Schema) -> pa.Schema:
-    """All text is read as dictionaries, but only what was written so is declared a category."""
-    types = {field.name: field.type for field in written}
-    return pa.schema([field.with_type(types[field.name]) for field in read])
-
-
-def _text_head(files: list[Part], options: ReadOptions) -> bytes:
-    head = _start_of(files[0])
-    if len(files) == 1 or len(head) >= _HEAD_BYTES / 2:
-        return head
-    with blamed_on(files[0].name):
-        found = read_table(head, options).options
-    if (found.encoding or "").startswith(("utf-16", "utf-32")):
-        return head
-    lines = (found.skip_lines or 0) + (found.header_rows or 0)
-    header = b"".join(head.splitlines(keepends=True)[:lines])
-    for file in files[1:]:
-        if len(head) < _HEAD_BYTES / 2 and (more := _start_of(file)).startswith(header):
-            head += (b"" if head.endswith(b"\n") else b"\n") + more[len(header) :]
-    return head
-
-
-def _start_of(file: Part) -> bytes:
-    """Whole lines, and at least a few."""
-    with blamed_on(file.name), pa.input_stream(file.path) as stream:
-        data = b""
-        while more := stream.read(_HEAD_BYTES):
-            data += more
-            if len(more) == _HEAD_BYTES and data.count(b"\n") > 12:
-                return _to_a_records_end(data)
-            check_bytes(len(data), "Its first few lines")
-    return data
-
-
-def _to_a_records_end(data: bytes) -> bytes:
-    end = data.rindex(b"\n") + 1
-    if data.count(b'"', 0, end) % 2 and (quote := data.rindex(b'"', 0, end)) > end / 2:
-        return _to_a_records_end(data[:quote]) if b"\n" in data[:quote] else data[:end]
-    # In UTF-16, half of the last line's end is still to come.
-    return data[: end + (data[end : end + 1] == b"\0" and end % 2)]
-
-
-def _reading(head: Table, data: bytes, first: Part, given: ReadOptions) -> Reading:
-    frame, numbers = head.frame, numeric_names(head.frame)
-    texts = [name for name in frame.columns.tolist() if name not in set(numbers)]
-    encoding = "utf-8" if head.options.encoding == "ascii" else head.options.encoding
-    reading = Reading(
-        head.options.replace(footer_rows=given.footer_rows, encoding=encoding),
-        is_parquet(first),
-        head.file_columns,
+def _reading(table: Table, head: Head, given: ReadOptions) -> Reading:
+    frame, drafts = table.frame, [start.draft for start in head.starts]
+    # What one file declares holds for all, though a head of text cannot show it.
+    declared = {name for draft in drafts for name in draft.declared_text}
+    if annotations := tuple(dict.fromkeys(x for draft in drafts for x in draft.annotations)):
+        frame.attrs[ANNOTATIONS] = annotations
+    forced = {*table.options.number_columns, *annotations}
+    numbers = [name for name in numeric_names(frame) if name in forced or name not in declared]
+    is_empty = frame.isna().all()
+    numbers = [x for x in numbers if not (is_empty[x] and x in table.options.text_columns)]
+    texts = frame.columns.difference(numbers, sort=False).tolist()
+    levels = {x: frame[x].cat.categories.tolist() for x in texts if frame[x].dtype == "category"}
+    keys = (key for key in head.starts[0].file.keys if key not in frame)
+    return Reading(
+        table.options.replace(footer_rows=given.footer_rows, encoding=given.encoding),
+        table.file_columns,
         tuple(numbers),
-        (*texts, *(key for key in first.keys if key not in frame)),
-        frozenset(name for name in texts if "NA" in frame[name].cat.categories),
+        (*texts, *keys),
+        frozenset(name for name, own in levels.items() if "NA" in own or has_region_codes(own)),
+        {name: unit for start in head.starts for name, unit in start.units.items()},
+        {name: x for name in texts if (x := _boolean_spelling(levels.get(name, [])))},
+        frozenset(name for name in numbers if is_empty[name] and name not in forced),
     )
-    if reading.is_parquet:
-        table = pyarrow.parquet.read_table(pa.BufferReader(data))
-        columns = parquet_draft(table, set(), given).columns
-    else:
-        columns = reading.text_draft(to_utf8(data, encoding)[0], 0, strict=False).columns
-    units = {
-        name: Cells(name, column, reading.options).unit
-        for name, column in zip(head.file_columns, columns, strict=True)
-        if not is_numbers(column) and name not in texts
-    }
-    return replace(reading, units=units)
 
 
-def _text_parts(file: Part, head: bytes, reading: Reading) -> list[Part]:
+def _boolean_spelling(levels: list[str]) -> tuple[str, str] | None:
+    """Choose one spelling for a column that has only false and true so far."""
+    if not set(levels) <= {label for spelling in BOOLEAN_SPELLINGS for label in spelling}:
+        return None
+    return next((x for x in BOOLEAN_SPELLINGS if set(levels) <= set(x)), BOOLEAN_SPELLINGS[0])
+
+
+def _text_parts(file: Part, reading: Reading) -> list[Part]:
     """One that cannot be cut at a newline is read whole, within the limit for a file."""
-    is_wide = (reading.options.encoding or "").startswith(("utf-16", "utf-32"))
-    if is_wide or file.path.lower().endswith((".gz", ".zip")):
+    with blamed_on(file.name), Path(file.path).open("rb") as stream:
+        if not is_long(file) or is_packed(stream.read(16)):
+            return [file]
+        text, encoding = text_start(file, reading.options)
+    if not text or encoding.startswith(("utf-16", "utf-32")):
         return [file]
-    return text_parts(file, has_quotes=b'"' in head)
+    options = own_layout(text, reading.columns, reading.options)[0]
+    # Later parts are read in the older encoding that the start shows.
+    options = options if encoding.startswith("utf") else options.replace(encoding=encoding)
+    return text_parts(replace(file, options=options))

@@ -1,13 +1,10 @@
-"""Which files a folder or a pattern means, and how they are cut into parts."""
+"""Files, and how they are cut into parts."""
 
-import glob
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
@@ -17,15 +14,14 @@ import pyarrow.parquet
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.reading.formats.parquet import PARQUET_ERRORS
-
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+from pca_core.reading.formats.unpacking import ARCHIVE_ERRORS, is_packed
+from pca_core.reading.options import ReadOptions
 
 PART_BYTES = 2**25
 # Row groups are gathered into parts of about so many cells.
 PART_CELLS = 2**25
 _LONGEST_RECORD = 2**22
-_TABLE = re.compile(r".*\.(parquet|parq|pq|(csv|tsv)(\.gz)?)", re.IGNORECASE)
-_PLAIN_TEXT = re.compile(r".*\.(txt|dat|data)(\.gz)?", re.IGNORECASE)
+_LONGEST_CELL = 2**20
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -42,6 +38,9 @@ class Part:
     rows_before: int = 0
     # Among all the parts, from 0.
     number: int = 0
+    is_parquet: bool = False
+    # The encoding and layout of a text file that is cut. A whole one shows its own.
+    options: ReadOptions | None = None
 
     @property
     def keys(self) -> dict[str, str]:
@@ -57,51 +56,18 @@ def blamed_on(name: str) -> Iterator[None]:
         yield
     except DataError as error:
         raise DataError(f"{quoted(name, 200)}: {error}") from None
-    except PARQUET_ERRORS as error:
+    except (*PARQUET_ERRORS, *ARCHIVE_ERRORS) as error:
         cause = getattr(error, "strerror", None) or "it is damaged or cut short"
         raise DataError(f"{quoted(name, 200)} cannot be read: {cause}.") from None
 
 
-def is_pattern(path: str | PathLike[str]) -> bool:
-    return not Path(path).exists() and bool(re.search(r"[*?\[]", str(path)))
-
-
-def find_files(paths: Paths) -> list[Part]:
-    """Each file whole, and once. In a folder or a pattern, part-2 comes before part-10."""
-    given = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    found = {file.resolve(): file.absolute() for path in given for file in _files_at(Path(path))}
-    if not found:
-        raise DataError("No file is given.")
-    folders = [Path(path).absolute() for path in given if Path(path).is_dir()]
-    shared = os.path.commonpath([*folders, *(file.parent for file in found.values())])
-    return [Part(str(file), file.relative_to(shared).as_posix()) for file in found.values()]
-
-
-def _files_at(path: Path) -> list[Path]:
-    if is_pattern(path):
-        matches = glob.glob(str(path), recursive=True)  # noqa: PTH207 (Path.glob must be relative)
-        files = [file for file in map(Path, matches) if file.is_file()]
-    elif path.is_dir():
-        # Writers keep their own records under names such as _SUCCESS and .part-0.crc.
-        inside = [
-            file
-            for file in path.rglob("*")
-            if file.is_file() and not any(x[0] in "._" for x in file.relative_to(path).parts)
-        ]
-        # Beside proper tables, a .txt is more likely a README.
-        files = [file for file in inside if _TABLE.fullmatch(file.name)]
-        files = files or [file for file in inside if _PLAIN_TEXT.fullmatch(file.name)]
-    else:
-        return [path]
-    if not files:
-        raise DataError(f"There is no Parquet or CSV file at {quoted(path, 200)}.")
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda x: x[0].zfill(20), str(file)))
-
-
-def is_parquet(file: Part) -> bool:
-    with blamed_on(file.name), Path(file.path).open("rb") as stream:
-        # By its name too, so that a damaged one is not taken for text.
-        return stream.read(5) == b"PAR1\x15" or file.path.lower().endswith((".parquet", ".pq"))
+def whole_file(path: Path, name: str) -> Part:
+    """Describe the file at `path` as one part."""
+    with blamed_on(name), path.open("rb") as stream:
+        start = stream.read(16)
+    # By its name too, so that a damaged one is not taken for text.
+    is_named = name.lower().endswith((".parquet", ".pq")) and not is_packed(start)
+    return Part(str(path), name, is_parquet=is_named or start.startswith(b"PAR1\x15"))
 
 
 def parquet_parts(file: Part) -> tuple[list[Part], int]:
@@ -117,24 +83,33 @@ def parquet_parts(file: Part) -> tuple[list[Part], int]:
     return parts, rows
 
 
-def text_parts(file: Part, *, has_quotes: bool) -> list[Part]:
-    """Cut at the ends of lines. With quotes, the file is gone through, to cut outside them."""
+def is_long(file: Part, start: int = 0) -> bool:
+    """Tell whether the bytes from `start` on are worth more than one part."""
+    return start + 1.25 * PART_BYTES < Path(file.path).stat().st_size
+
+
+def text_parts(file: Part) -> list[Part]:
+    """Cut at the ends of lines, outside quotes."""
     cuts = [0]
     with blamed_on(file.name), Path(file.path).open("rb") as stream:
         size = stream.seek(0, os.SEEK_END)
-        while cuts[-1] + 1.25 * PART_BYTES < size:
-            if (cut := _next_cut(stream, cuts[-1], has_quotes=has_quotes)) < size:
+        while is_long(file, cuts[-1]):
+            if (cut := _next_cut(stream, cuts[-1])) < size:
                 cuts.append(cut)
             else:
                 break
     return [replace(file, start=start or 0, stop=stop) for start, stop in pairwise([*cuts, None])]
 
 
-def _next_cut(stream: BinaryIO, start: int, *, has_quotes: bool) -> int:
-    stream.seek(start if has_quotes else start + PART_BYTES)
-    quotes = stream.read(PART_BYTES).count(b'"') if has_quotes else 0
-    quotes += has_quotes * stream.readline().count(b'"')
+def _next_cut(stream: BinaryIO, start: int) -> int:
+    """Count the part's quotes only where one follows the cut closely enough to close a cell."""
+    stream.seek(start + PART_BYTES)
+    stream.readline()
     first = stream.tell()
+    if b'"' not in stream.read(_LONGEST_CELL):
+        return first
+    stream.seek(start)
+    quotes = stream.read(first - start).count(b'"')
     while quotes % 2 and stream.tell() - first < _LONGEST_RECORD and (line := stream.readline()):
         quotes += line.count(b'"')
     # A quote that nothing closes was an inch mark, or the like.

@@ -29,9 +29,11 @@ from pca_core.reading.options import ReadOptions
 from pca_core.streaming import scoring
 from pca_core.streaming.census import Census, looks_at_columns, with_columns_chosen
 from pca_core.streaming.cluster import Cluster, Report, Where, connected
+from pca_core.streaming.dask_workers import ClusterError
 from pca_core.streaming.files import Files, open_files
-from pca_core.streaming.finding import Paths
-from pca_core.streaming.looking import first_rows, look_through
+from pca_core.streaming.late_text import with_late_text
+from pca_core.streaming.listing import Paths
+from pca_core.streaming.looking import Look, first_rows, look_through
 from pca_core.streaming.rows import FileRows, summed
 from pca_core.streaming.sampling import with_sample
 
@@ -107,7 +109,7 @@ def fit_files(
     Args:
         paths: A folder, a pattern such as "runs/*.csv" or a file; or a list of them.
         recipe: None means the suggested one.
-        client: A `distributed.Client`, or a scheduler's address. None starts a local cluster.
+        client: A `distributed.Client`, or a scheduler's address. None means threads here.
         options: How to read them. What is not given is guessed once, from their start.
         progress: Called with what a pass is doing, and the share of it that is done.
         **changes: Recipe fields to change, such as `scaling="minmax"`.
@@ -154,12 +156,14 @@ def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | No
             f"Files that are read in parts may have at most {most:,} features{condition}, and "
             f"there are {width:,}. Choose fewer."
         )
-    first, likely = _described(first_rows(files), files), None
-    with suppress(DataError):
-        likely = _on_parts(settled(first, recipe)[0])
     with connected(where, progress) as cluster:
-        trusted = None if likely is None or looks_at_columns(likely) else likely
-        look = look_through(files, first, trusted, cluster)
+        try:
+            look, trusted = _first_pass(files, recipe, cluster)
+        except DataError as error:
+            if not files.reading.untyped or isinstance(error, ClusterError):
+                raise
+            files = with_late_text(files, cluster)
+            look, trusted = _first_pass(files, recipe, cluster)
         files, source = files.counted_as(look.rows), _described(look.frame, files)
         pipeline = Pipeline.of(settled(source, recipe)[0])
         work = _on_parts(pipeline.recipe)
@@ -179,6 +183,15 @@ def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | No
     return FilesModel(
         **vars(fit.bare()), files=files, _fit=fit, _work=work, _where=where, _progress=progress
     )
+
+
+def _first_pass(files: Files, recipe: Recipe, cluster: Cluster) -> tuple[Look, Pipeline | None]:
+    """Look through the files, with the pipeline that the first rows suggest, if it can be tried."""
+    first, likely = _described(first_rows(files), files), None
+    with suppress(DataError):
+        likely = _on_parts(settled(first, recipe)[0])
+    trusted = None if likely is None or looks_at_columns(likely) else likely
+    return look_through(files, first, trusted, cluster), trusted
 
 
 def _described(frame: pd.DataFrame, files: Files) -> pd.DataFrame:

@@ -101,11 +101,15 @@ def look_through(
         if len(ends) > 100:
             ends = [(some := stacked(ends)).iloc[_ends_of(some, doubtful)]]
         rows.append(count)
-        notes = (*notes, *said)[:_MOST_NOTES]
+        notes = tuple(sorted(dict.fromkeys(notes + said), key=_is_plain))[:_MOST_NOTES]
         trusted &= own is not None or not count
         if own:
             census = census.merge(own) if census else own
     return Look(stacked(frames + ends), rows, notes, census if trusted else None)
+
+
+def _is_plain(note: str) -> bool:
+    return not isinstance(note, Caution)
 
 
 def _look_at(
@@ -119,7 +123,7 @@ def _look_at(
         drawn += [both[: len(lot)]] if len(lot) else []
         ends += [both[len(lot) :]] if len(extremes) else []
         rows += len(frame)
-        notes += tuple(Caution(f"In {quoted(part.name, 200)}: {note}") for note in said)
+        notes += tuple(type(note)(f"In {quoted(part.name, 200)}: {note}") for note in said)
         trying, likely = likely, None
         # If the roles stand, a pass of its own will meet the same refusal, and say where.
         with suppress(DataError):

@@ -24,9 +24,10 @@ from pca_core.preparing.new_rows import NothingToScoreError
 from pca_core.reading.formats.parquet import PARQUET_ERRORS
 from pca_core.streaming import scoring
 from pca_core.streaming.cluster import Cluster, connected
-from pca_core.streaming.files import head_of, open_files
-from pca_core.streaming.finding import blamed_on, find_files, is_pattern
+from pca_core.streaming.files import Files, files_of, survey
+from pca_core.streaming.finding import blamed_on
 from pca_core.streaming.fitting import FilesModel, fit_opened, require_mergeable
+from pca_core.streaming.listing import is_pattern
 from pca_core.suggesting.review import Review
 from pca_ui.command import fit
 from pca_ui.command.flags import presenting_changes, reading_options
@@ -43,7 +44,7 @@ def add_source(command: argparse.ArgumentParser) -> None:
     command.set_defaults(scheduler=None)
     command.add_argument("file", type=Path, help="or a folder or a pattern, to be read in parts")
     command.add_argument("more", type=Path, nargs="*", default=[], help="more files like it")
-    command.add_argument("--scheduler", metavar="ADDRESS", help="of Dask; the default is local")
+    command.add_argument("--scheduler", metavar="ADDRESS", help="of Dask; threads without it")
 
 
 def is_in_parts(given: argparse.Namespace) -> bool:
@@ -64,16 +65,16 @@ def fit_in_parts(given: argparse.Namespace) -> None:
     if given.scores and not given.out:
         raise pc.DataError("--scores needs --out, the folder to write them in.")
     require_mergeable(fit.asked_recipe(given))
-    found = find_files(_paths(given))
-    inputs = [*(Path(file.path) for file in found), *filter(None, [given.recipe])]
+    asked = reading_options(given)
+    found = survey(_paths(given), asked)
+    inputs = [*(Path(file.path) for file in found.files), *filter(None, [given.recipe])]
     check_output(inputs)
     _require_outside(given)
-    head = head_of(found, reading_options(given))
-    with blamed_on(found[0].name):
-        review = fit.review_of(given, head, footer_rows=0)
+    with blamed_on(found.head.name):
+        review = fit.review_of(given, found.head.data, footer_rows=0, encoding=None)
     require_mergeable(review.recipe)
-    options = review.options.replace(footer_rows=reading_options(given).footer_rows)
-    files = open_files(_paths(given), options)
+    options = review.options.replace(footer_rows=asked.footer_rows, encoding=asked.encoding)
+    files = files_of(found, options)
     with _cluster(given) as cluster:
         model = fit_opened(files, review.recipe, cluster.client, cluster.progress)
         kept = fit.kept_count(given, model)
@@ -123,11 +124,7 @@ def project_in_parts(given: argparse.Namespace) -> None:
     model = saved.model
     count = model.checked_count(saved.components if given.components is None else given.components)
     limits = limits_in(saved, count) if given.limits else None
-    files = open_files(
-        _paths(given),
-        reading_options(given),
-        lambda data, options: read_new_rows(data, model, saved.options, options),
-    )
+    files = _new_files(given, saved)
     if model.pipeline.differences or model.needs_start_year(files.head.frame):
         raise pc.DataError(
             "This analysis takes differences, or derives the year, from the order of all the rows. "
@@ -144,6 +141,19 @@ def project_in_parts(given: argparse.Namespace) -> None:
     print(listed((*files.notes, *done.notes, *doubts)), end="", file=sys.stderr)
     beyond = f" Beyond a {limits.level:.0%} limit: {done.flagged:,}." if limits else ""
     print(f"Scored {done.scored:,} of {counted(done.read, 'row')}.{beyond}")
+
+
+def _new_files(given: argparse.Namespace, saved: Saved) -> Files:
+    model, options = saved.model, reading_options(given)
+    # An older encoding can only be guessed at, so the fitted file's comes first.
+    if not (options.encoding or (saved.options.encoding or "utf").startswith(("ascii", "utf"))):
+        options = options.replace(encoding=saved.options.encoding)
+    files = files_of(
+        survey(_paths(given), options),
+        options,
+        lambda data, options: read_new_rows(data, model, saved.options, options),
+    )
+    return files.with_texts(files.reading.untyped - set(model.measured_columns))
 
 
 def _paths(given: argparse.Namespace) -> list[Path]:

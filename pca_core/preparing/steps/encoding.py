@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_categories, recode
+from pca_core.base.columns import as_categories, recode, with_booleans_as
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.literals import literal
@@ -59,7 +59,7 @@ class Category:
         codes, labels = as_categories(column)
         if MISSING_LEVEL in self.levels:
             codes, labels = np.where(codes < 0, len(labels), codes), [*labels, MISSING_LEVEL]
-        return recode(codes, labels, self.levels)[0]
+        return recode(codes, with_booleans_as(self.levels, labels), self.levels)[0]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

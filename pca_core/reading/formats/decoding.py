@@ -45,6 +45,11 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     return text, json.detect_encoding(data) if encoding.startswith("utf") else encoding
 
 
+def shows_unicode(data: bytes) -> bool:
+    """Tell whether `data` can only be Unicode. ASCII fits the older encodings too."""
+    return json.detect_encoding(data) != "utf-8" or (not data.isascii() and _is_utf8(data))
+
+
 def accented_lines(data: bytes) -> bytes:
     """The first lines that are not ASCII. Only they tell encodings apart."""
     lines = (line for line in io.BytesIO(data) if not line.isascii())

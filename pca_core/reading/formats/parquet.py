@@ -1,6 +1,7 @@
 """Parquet, whose columns come with names and types."""
 
 import base64
+import json
 import uuid
 from contextlib import suppress
 from typing import Any
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from pca_core.base.columns import column_names
+from pca_core.base.columns import BOOLEAN_SPELLINGS, column_names
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import Caution, named
@@ -50,13 +51,18 @@ def _load(data: bytes) -> tuple[pa.Table, set[str]]:
         pa.BufferReader(data), read_dictionary=texts, page_checksum_verification=True
     ).read()
     table.validate(full=True)
-    # Parquet has no type for categories. Only the writer's own record of the schema tells.
-    by_pandas = (table.schema.pandas_metadata or {}).get("columns", ())
+    return table, written_categories(about)
+
+
+def written_categories(about: pyarrow.parquet.FileMetaData) -> set[str]:
+    """Name the categories. Parquet has no type for them, so only the writer's record tells."""
+    records = about.metadata or {}
+    by_pandas = json.loads(records.get(b"pandas", "{}")).get("columns", ())
     categories = {c["name"] for c in by_pandas if c["pandas_type"] == "categorical"}
-    if by_arrow := (about.metadata or {}).get(b"ARROW:schema"):
+    if by_arrow := records.get(b"ARROW:schema"):
         schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(by_arrow)))
         categories |= {field.name for field in schema if pa.types.is_dictionary(field.type)}
-    return table, categories
+    return categories
 
 
 def parquet_draft(table: pa.Table, categories: set[str], options: ReadOptions) -> Draft:
@@ -98,13 +104,20 @@ def _with_index_first(table: pa.Table) -> tuple[pa.Table, int]:
     names = table.column_names
     first = [names.index(level) for level in index if level in names]
     table = table.select(first + [i for i in range(len(names)) if i not in first])
-    for level in index:
+    if named_range := range_index(table.schema, table.num_rows):
+        return table.add_column(0, named_range[0], pa.array(named_range[1], pa.int64())), 1
+    return table, len(first)
+
+
+def range_index(schema: pa.Schema, rows: int) -> tuple[str, range] | None:
+    """Return the name and the values of a named pandas index that is stored only as a range."""
+    for level in (schema.pandas_metadata or {}).get("index_columns", []):
         if isinstance(level, dict) and level["name"] is not None:
             values = range(level["start"], level["stop"], level["step"])
             # Rows may have been added or removed by a program that kept the old record.
-            if len(values) == table.num_rows and str(level["name"]) not in names:
-                return table.add_column(0, str(level["name"]), pa.array(values, pa.int64())), 1
-    return table, len(first)
+            if len(values) == rows and str(level["name"]) not in schema.names:
+                return str(level["name"]), values
+    return None
 
 
 def _are_long_ids(column: pa.ChunkedArray) -> bool:
@@ -119,6 +132,9 @@ def _raw(column: pa.ChunkedArray) -> RawColumn | None:
     kind = column.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return _text(column) if _are_long_ids(column) else as_floats(column)
+    if pa.types.is_boolean(kind):
+        codes = column.cast(pa.int32()).fill_null(2).combine_chunks()
+        return pa.DictionaryArray.from_arrays(codes, [*BOOLEAN_SPELLINGS[0], ""])
     if pa.types.is_duration(kind):
         return as_floats(column.cast(pa.int64())) / _TICKS_PER_SECOND[kind.unit]
     if isinstance(kind, pa.BaseExtensionType):

@@ -1,16 +1,20 @@
 """Decide from the bytes, never the name, what a file is, and take it out of its archive."""
 
+import bz2
 import gzip
 import io
 import lzma
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import PurePosixPath
-from typing import Literal
+from typing import Any, BinaryIO, Literal
+
+import pyarrow as pa
 
 from pca_core.base.errors import DataError, NotATableError
-from pca_core.base.limits import MAX_BYTES, check_bytes
+from pca_core.base.limits import check_bytes
 from pca_core.base.notes import Notes, named, quoted
 
 Kind = Literal["text", "workbook", "parquet", "SPSS", "Stata"]
@@ -26,14 +30,19 @@ _SIGNATURES: dict[Kind, bytes] = {
     "SPSS": rb"\$FL[23](@\(#\)|.*\x00)",
     "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01.*\x00",
 }
+_COMPRESSIONS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd": lambda stream: pa.CompressedInputStream(stream, "zstd"),
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _NOT_TABLES = {
     "a PDF": rb"\s*%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|BM.{4}\x00{4}|RIFF.{4}WEBP",
     "a program": rb"\x7fELF|MZ.*\x00{4}",
     "a 7-Zip archive": rb"7z\xbc\xaf",
     "a RAR archive": rb"Rar!\x1a",
-    "an xz archive": rb"\xfd7zXZ",
-    "a bzip2 archive": rb"BZh\d1AY&SY",
     "an HDF5 file": rb"\x89HDF",
     "a database": rb"SQLite format",
     "a JSON file": rb'\s*(\{"|\[\{)',
@@ -44,20 +53,21 @@ _DOCUMENT_PARTS = {"word/document.xml", "ppt/presentation.xml"}
 _PAPERWORK = re.compile(r"read[ _-]?me|licen[cs]e", re.IGNORECASE)
 _TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".sav", ".dta", ".arff"}
 _MOST_LAYERS = 3
+_BLOCK_BYTES = 2**22
 
 
 def unpack(data: bytes) -> tuple[bytes, Kind, Notes]:
-    """The file inside any gzip or zip, what kind it is, and a note on which file that was."""
+    """The file inside any compression, what kind it is, and a note on which file that was."""
     notes: Notes = ()
     for _ in range(_MOST_LAYERS):
         check_bytes(len(data))
         if not data:
             raise NotATableError("The file is empty.")
-        if not data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
+        if not is_packed(data):
             return data, _kind_of(data), notes
         try:
-            if data.startswith(b"\x1f\x8b"):
-                data = _gunzip(data)
+            if not data.startswith(_ZIP):
+                data = _decompress(data)
                 continue
             archive = zipfile.ZipFile(io.BytesIO(data))
             check_bytes(sum(m.file_size for m in archive.infolist()), "Unpacked, the file")
@@ -79,6 +89,19 @@ def unpack(data: bytes) -> tuple[bytes, Kind, Notes]:
     )
 
 
+def is_packed(start: bytes) -> bool:
+    """Tell from its `start` whether a file is compressed or a zip."""
+    return start.startswith(_ZIP) or any(re.match(x, start) for x in _COMPRESSIONS)
+
+
+def decompressing(stream: BinaryIO) -> BinaryIO:
+    """Wrap `stream` so that it is decompressed as it is read. A zip stays as it is."""
+    start = stream.read(_SIGNATURE_BYTES)
+    stream.seek(0)
+    opened = (wrap(stream) for x, wrap in _COMPRESSIONS.items() if re.match(x, start))
+    return next(opened, stream)
+
+
 def not_a_table(what: str) -> NotATableError:
     """The refusal of a file that is `what`, such as "a PDF"."""
     return NotATableError(f"This is {what}, not a table. Save the table as CSV or xlsx.")
@@ -97,11 +120,14 @@ def _kind_of(data: bytes) -> Kind:
     return "text"
 
 
-def _gunzip(data: bytes) -> bytes:
-    # gzip's own record of its size cannot be trusted, so count before keeping anything.
-    with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-        check_bytes(stream.seek(MAX_BYTES + 1), "Unpacked, the file")
-    return gzip.decompress(data)
+def _decompress(data: bytes) -> bytes:
+    # A file's own record of its size cannot be trusted, so count before keeping anything.
+    with decompressing(io.BytesIO(data)) as stream:
+        size = 0
+        while block := stream.read(_BLOCK_BYTES):
+            check_bytes(size := size + len(block), "Unpacked, the file")
+    with decompressing(io.BytesIO(data)) as stream:
+        return stream.read(size)
 
 
 def _only_table(archive: zipfile.ZipFile) -> str:

@@ -58,14 +58,14 @@ def folder(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("changes", RECIPES, ids=lambda changes: "-".join(changes))
-def test_parts_give_the_whole_tables_result(client, folder, changes):
-    assert_same(pc.fit_files(folder, None, client, **changes), pc.fit(TABLE, **changes), TABLE)
+def test_parts_give_the_whole_tables_result(folder, changes):
+    assert_same(pc.fit_files(folder, **changes), pc.fit(TABLE, **changes), TABLE)
 
 
 @pytest.mark.parametrize(
     ("field", "value"), [(x.field, value) for x in CHOICES.values() for value in x.options]
 )
-def test_each_option_is_exact_or_refused_before_any_file_is_opened(client, tmp_path, field, value):
+def test_each_option_is_exact_or_refused_before_any_file_is_opened(tmp_path, field, value):
     try:
         require_mergeable(pc.Recipe(**{field: value}))
     except pc.DataError:
@@ -73,18 +73,18 @@ def test_each_option_is_exact_or_refused_before_any_file_is_opened(client, tmp_p
             pc.fit_files(tmp_path / "nothing here", **{field: value})
         return
     for frame in (correlated(90, 5), TABLE[NUMBERS][10:190]):
-        model = pc.fit_files(write_parts(frame, tmp_path, [40]), None, client, **{field: value})
+        model = pc.fit_files(write_parts(frame, tmp_path, [40]), **{field: value})
         assert_same(model, pc.fit(frame, **{field: value}), frame)
 
 
 @pytest.mark.parametrize("kind", ["parquet", "csv"])
-def test_one_file_is_cut_anywhere(client, tmp_path, monkeypatch, kind):
+def test_one_file_is_cut_anywhere(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(finding, "PART_BYTES", 40_000)
     monkeypatch.setattr(finding, "PART_CELLS", 1500)
     monkeypatch.setattr(reading, "_PIECE_CELLS", 1)
     frame = pd.concat([TABLE] * 9, ignore_index=True).assign(remark='two\nlines, and 5" more')
     write_parts(frame, tmp_path / "in", [], kind)
-    model = pc.fit_files(tmp_path / "in" / f"*.{kind}", None, client, **WITH_TEXT)
+    model = pc.fit_files(tmp_path / "in" / f"*.{kind}", **WITH_TEXT)
     assert len(model.files.parts) > 2
     assert_same(model, pc.fit(frame, **WITH_TEXT), frame)
     assert model.write_scores(tmp_path / "out", 2) == model.n_rows
@@ -94,19 +94,19 @@ def test_one_file_is_cut_anywhere(client, tmp_path, monkeypatch, kind):
     assert_allclose(scores[["t2", "q"]], pc.find_outliers(whole, 2).table, atol=1e-8)
 
 
-def test_roles_come_from_all_over_the_files(client, tmp_path, monkeypatch):
+def test_roles_come_from_all_over_the_files(tmp_path, monkeypatch):
     monkeypatch.setattr(looking, "SAMPLE_ROWS", 200)
     frame = correlated(6000, 3).assign(n=range(6000), kind=["a"] * 5999 + ["b"])
     frame.insert(2, "rare", 0.0)
     frame.loc[4000, "rare"] = 0.5
-    model = pc.fit_files(write_parts(frame, tmp_path, [10, 3000]), None, client)
+    model = pc.fit_files(write_parts(frame, tmp_path, [10, 3000]))
     assert (model.features, model.recipe.label) == (["x0", "x1", "rare", "x2"], "kind")
     assert_same(model, pc.fit(frame), frame)
 
 
-def test_the_notes_count_every_row(client, folder):
+def test_the_notes_count_every_row(folder):
     filters = [pc.RowFilter("site", ["late-comer", "nowhere"], keep=False)]
-    model = pc.fit_files(folder, None, client, row_filters=filters, weights="w")
+    model = pc.fit_files(folder, row_filters=filters, weights="w")
     assert says(model, "No row has “nowhere” in")
     assert says(model, "Left out 10 rows where")
     assert says(model, "Left out 98 rows with no weight")
@@ -116,11 +116,10 @@ def test_the_notes_count_every_row(client, folder):
     ]
 
 
-def test_clean_numbers_take_one_pass_and_a_new_scaling_none(client, tmp_path):
+def test_clean_numbers_take_one_pass_and_a_new_scaling_none(tmp_path):
     frame, passes = correlated(300, 4), []
     model = pc.fit_files(
         write_parts(frame, tmp_path, [100]),
-        client=client,
         progress=lambda doing, share: share == 1 and passes.append(doing),
     )
     changes = {"scaling": "minmax", "features": ["x0", "x2", "x3"]}
@@ -129,26 +128,26 @@ def test_clean_numbers_take_one_pass_and_a_new_scaling_none(client, tmp_path):
     assert_same(model.refit(transform="log"), pc.fit(frame, transform="log"), frame)
 
 
-def test_a_blocked_logarithm_has_its_remedies(client, folder):
+def test_a_blocked_logarithm_has_its_remedies(folder):
     with pytest.raises(pc.DataError, match=r"“x3”.*zero means missing"):
-        pc.fit_files(folder, None, client, features=NUMBERS, transform="log")
+        pc.fit_files(folder, features=NUMBERS, transform="log")
 
 
-def test_folders_that_are_named_for_a_value_give_a_column(client, tmp_path):
+def test_folders_that_are_named_for_a_value_give_a_column(tmp_path):
     TABLE.to_parquet(tmp_path / "in", partition_cols=["group"])
     (tmp_path / "in" / "_SUCCESS").touch()
-    model = pc.fit_files(tmp_path / "in", None, client, row_filters=[CONTROLS])
+    model = pc.fit_files(tmp_path / "in", row_filters=[CONTROLS])
     assert_allclose(model.eigenvalues, pc.fit(TABLE, row_filters=[CONTROLS]).eigenvalues)
 
 
-def test_pairwise_gaps_give_pandas_correlations_and_are_saved(client, tmp_path, monkeypatch):
+def test_pairwise_gaps_give_pandas_correlations_and_are_saved(tmp_path, monkeypatch):
     monkeypatch.setattr(looking, "SAMPLE_ROWS", 100)
     frame = correlated(3000, 5).mask(np.random.default_rng(0).random((3000, 5)) < 0.3)
     # Two columns that share few rows of a sample, and one part in which a column is empty.
     frame.loc[:1450, "x1"] = frame.loc[1550:, "x2"] = np.nan
     folder = write_parts(frame, tmp_path / "in", [700, 2000])
     changes = {"features": NUMBERS, "missing": "pairwise"}
-    model, whole = pc.fit_files(folder, None, client, **changes), pc.fit(frame, **changes)
+    model, whole = pc.fit_files(folder, **changes), pc.fit(frame, **changes)
     assert model.explained_ratio.iloc[0] == pytest.approx(np.linalg.eigvalsh(frame.corr())[-1] / 5)
     pc.save_analysis(model, tmp_path / "saved.pca", 2)
     sampled = pc.load_analysis(tmp_path / "saved.pca").model
@@ -160,10 +159,10 @@ def test_pairwise_gaps_give_pandas_correlations_and_are_saved(client, tmp_path, 
 
 
 @pytest.mark.parametrize("rows", [4, 90])
-def test_a_pairwise_fit_with_no_gap_fills_new_rows_alike(client, tmp_path, rows):
+def test_a_pairwise_fit_with_no_gap_fills_new_rows_alike(tmp_path, rows):
     frame = correlated(rows, 5).assign(w=np.arange(rows) % 3 + 1.0)
     changes = {"features": NUMBERS, "missing": "pairwise", "weights": "w"}
-    model = pc.fit_files(write_parts(frame, tmp_path, [2]), None, client, **changes)
+    model = pc.fit_files(write_parts(frame, tmp_path, [2]), **changes)
     assert_same(model, pc.fit(frame, **changes), frame.assign(x1=np.nan))
 
 

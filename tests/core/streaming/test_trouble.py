@@ -1,18 +1,13 @@
 """Files that disagree or are damaged, and workers that die."""
 
 import gzip
-import os
-import signal
-import sys
-from types import ModuleType
 
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.streaming import files, finding
+from pca_core.streaming import finding, head
 from tests.helpers import correlated, says, write_parts
 
 FRAME = correlated(300, 3).round(3)
@@ -34,26 +29,24 @@ def with_line(path, number, text):
         (1, "x0,x1,y", "Line 1 lacks 1 column that the first file has: “x2”"),
     ],
 )
-def test_the_file_and_the_line_are_named(client, tmp_path, monkeypatch, line, text, said):
+def test_the_file_and_the_line_are_named(tmp_path, monkeypatch, line, text, said):
     monkeypatch.setattr(finding, "PART_BYTES", 700)
-    monkeypatch.setattr(files, "_HEAD_BYTES", 1000)
+    monkeypatch.setattr(head, "_HEAD_BYTES", 1000)
     with_line(write_parts(FRAME, tmp_path, [100], "csv") / "part-1.csv", line, text)
     with pytest.raises(pc.DataError, match=f"“part-1.csv”: {said}"):
-        pc.fit_files(tmp_path, None, client)
+        pc.fit_files(tmp_path)
 
 
-def test_another_unit_is_not_mixed_in(client, tmp_path):
+def test_another_unit_is_not_mixed_in(tmp_path):
     FRAME.assign(x1=FRAME.x1.astype(str) + " kg").to_csv(tmp_path / "a.csv", index=False)
     grams = FRAME.assign(x1=FRAME.x1.astype(str) + " g")
     grams[["x1", "x0", "x2"]].to_csv(tmp_path / "b.csv", index=False)
-    assert_allclose(
-        pc.fit_files(tmp_path / "a.csv", None, client).eigenvalues, pc.fit(FRAME).eigenvalues
-    )
+    assert_allclose(pc.fit_files(tmp_path / "a.csv").eigenvalues, pc.fit(FRAME).eigenvalues)
     with pytest.raises(pc.DataError, match=r"“b.csv”: Line 2: .* has another unit"):
-        pc.fit_files(tmp_path, None, client)
+        pc.fit_files(tmp_path)
 
 
-def test_untidy_files_are_read_as_one(client, tmp_path):
+def test_untidy_files_are_read_as_one(tmp_path):
     def text(rows):
         table = rows.to_csv(sep=";", decimal=",", index=False, na_rep="-99", lineterminator="\r\n")
         return f"Müller's run\r\n\r\n{table}\r\nSource: our own\r\n".encode("windows-1252")
@@ -61,28 +54,28 @@ def test_untidy_files_are_read_as_one(client, tmp_path):
     frame = FRAME.mask(FRAME > 110)
     (tmp_path / "a.csv").write_bytes(text(frame[:100]))
     (tmp_path / "b.csv.gz").write_bytes(gzip.compress(text(frame[100:][["x2", "x0", "x1"]])))
-    model = pc.fit_files(tmp_path, None, client, options=pc.ReadOptions(missing_codes=["-99"]))
+    model = pc.fit_files(tmp_path, options=pc.ReadOptions(missing_codes=["-99"]))
     assert_allclose(model.eigenvalues, pc.fit(frame).eigenvalues)
     assert says(model, "b.csv.gz", "Left out 1 row below the data")
 
 
-def test_text_among_parquet_numbers_is_named(client, tmp_path):
+def test_text_among_parquet_numbers_is_named(tmp_path):
     late = FRAME.astype({"x2": str})
     late.loc[41, "x2"] = "broken"
     late.to_parquet(write_parts(FRAME, tmp_path, [100]) / "part-2.parquet")
     with pytest.raises(pc.DataError, match=r"“part-2.parquet”: Row 42: “broken” in “x2”"):
-        pc.fit_files(tmp_path, None, client)
+        pc.fit_files(tmp_path)
 
 
 @pytest.mark.parametrize("harm", [lambda x: x[:-50], lambda x: x[:40] + bytes(300) + x[340:]])
-def test_a_damaged_file_is_named_and_leaves_no_scores(client, tmp_path, harm):
-    model = pc.fit_files(write_parts(FRAME, tmp_path / "in", [100, 200]), None, client)
+def test_a_damaged_file_is_named_and_leaves_no_scores(tmp_path, harm):
+    model = pc.fit_files(write_parts(FRAME, tmp_path / "in", [100, 200]))
     model.write_scores(tmp_path / "out", 1)
     before = pd.read_parquet(tmp_path / "out")
     damaged = tmp_path / "in" / "part-2.parquet"
     damaged.write_bytes(harm(damaged.read_bytes()))
     for attempt in (
-        lambda: pc.fit_files(tmp_path / "in", None, client),
+        lambda: pc.fit_files(tmp_path / "in"),
         lambda: model.write_scores(tmp_path / "out", 2),
     ):
         with pytest.raises(pc.DataError, match=r"“part-2.parquet” cannot be read"):
@@ -91,47 +84,10 @@ def test_a_damaged_file_is_named_and_leaves_no_scores(client, tmp_path, harm):
     assert pd.read_parquet(tmp_path / "out").equals(before)
 
 
-def test_scores_never_replace_other_files(client, tmp_path):
-    model = pc.fit_files(write_parts(FRAME, tmp_path / "in", [100]), None, client)
+def test_scores_never_replace_other_files(tmp_path):
+    model = pc.fit_files(write_parts(FRAME, tmp_path / "in", [100]))
     with pytest.raises(pc.DataError, match="holds the input"):
         model.write_scores(tmp_path / "in")
     write_parts(FRAME, tmp_path / "other", [])
     with pytest.raises(pc.DataError, match="holds other files"):
         model.write_scores(tmp_path / "other")
-
-
-def test_without_dask_the_message_says_how_to_get_it(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(pc.DataError, match=r"pip install .*\[large\]"):
-        pc.fit_files(write_parts(FRAME, tmp_path, []))
-
-
-def test_a_worker_that_is_killed_midway_changes_nothing(tmp_path, monkeypatch):
-    # A new process runs `__main__` again, and Streamlit's tests leave a page there.
-    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
-    frame, killed = correlated(6000, 4), []
-    folder = write_parts(frame, tmp_path / "in", range(100, 6000, 100))
-    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address=None,
-            scheduler_kwargs=quiet,
-        ) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
-
-        def kill_one(doing, share):
-            if share > 0.3 and doing not in killed:
-                client.wait_for_workers(2)
-                killed.append(doing)
-                os.kill(cluster.workers[len(killed) - 1].pid, signal.SIGKILL)
-
-        model = pc.fit_files(folder, client=cluster.scheduler_address, progress=kill_one)
-        model.write_scores(tmp_path / "out", 2)
-    whole = pc.fit(frame)
-    assert (killed, model.n_rows) == (["Reading", "Scoring"], 6000)
-    assert_allclose(model.eigenvalues, whole.eigenvalues, rtol=1e-12)
-    assert_allclose(pd.read_parquet(tmp_path / "out")[["PC1", "PC2"]], whole.scores(2), atol=1e-9)
