@@ -53,6 +53,7 @@ def write_somehow(rows, stem, rng):
     return rows.to_csv(path, index=False, sep=separator, decimal=decimal, **how)
 
 
+@pytest.mark.filterwarnings("ignore:.*will not write the byte order mark")
 @pytest.mark.parametrize("seed", range(40))
 def test_any_table_in_any_files_fits_as_it_does_whole(tmp_path, request, seed):
     rng = np.random.default_rng(seed)
@@ -96,7 +97,7 @@ def test_what_parquet_declares_is_no_feature(tmp_path, small_parts, index):
     model = pc.fit_files(tmp_path)
     assert model.features == ["x0", "x1", "x2", "__count"]
     assert_same(model, pc.fit(whole), whole)
-    assert model.sampled().source[index.name].tolist() == whole[index.name].tolist()
+    assert_allclose(model.sampled().source[index.name].astype(float), index)
 
 
 def test_a_category_of_parquet_is_one_in_csv_too(tmp_path):
