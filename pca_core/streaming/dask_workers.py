@@ -1,5 +1,6 @@
 """Run tasks on a Dask cluster that the user names, and say why where it cannot."""
 
+import logging
 import pickle
 import time
 from collections.abc import Callable, Iterator
@@ -40,10 +41,15 @@ def dask_client(where: Any) -> Iterator[Any]:
         client = Client(where, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise ClusterError(f"No Dask scheduler answers at {quoted(where)}.") from None
+    # It would log a lost scheduler with a traceback, beside our own message.
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL + 1)
     try:
         yield client
     finally:
         client.close()
+        log.setLevel(level)
 
 
 class DaskWorkers:
