@@ -18,6 +18,12 @@ class Hint(Caution):
     __slots__ = ()
 
 
+class Unmatched(Caution):
+    """A Caution that names rows of an upload which are not in the table. No saved file holds it."""
+
+    __slots__ = ()
+
+
 def needs_checking(note: str) -> bool:
     """Whether `note` is a Caution that no Suggestion takes up."""
     return isinstance(note, Caution) and not isinstance(note, Hint)

@@ -23,7 +23,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def usable_cores() -> int:
     """Count the cores that this process may use, under its affinity and any container's quota."""
-    from joblib import cpu_count  # type: ignore[import-untyped]
+    from joblib import cpu_count
 
     return int(cpu_count())
 

@@ -15,7 +15,7 @@ from pca_core.base.columns import (
     unique_names,
 )
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, counted, named, quoted
+from pca_core.base.notes import Caution, Unmatched, counted, named, quoted
 from pca_core.reading.table import Table
 
 _MOST_CANDIDATES = 12
@@ -57,7 +57,7 @@ def join_samples(
         lacking = ids[~matched].fillna("(no id)").unique()
         notes.append(Caution(f"Unmatched, with no sample information: {named(lacking, 20)}."))
     if len(unused := sheet.index[~sheet.index.isin(ids)]):
-        notes.append(Caution(f"Unmatched, only in the sample information: {named(unused, 20)}."))
+        notes.append(Unmatched(f"Unmatched, only in the sample information: {named(unused, 20)}."))
     return replace(table, frame=frame, notes=(*table.notes, *notes))
 
 

@@ -63,7 +63,7 @@ class DaskWorkers:
 
     def submit(self, task: Callable[[], T], name: str) -> Callable[[], T]:
         """Start the `task` on the file `name`, and return a function that waits for its result."""
-        import cloudpickle  # type: ignore[import-untyped]
+        import cloudpickle
 
         # Nested, so that it travels by value and runs under any release of ours, or none.
         def run(release: str, packed: bytes) -> bytes | str:

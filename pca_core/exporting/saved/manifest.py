@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
-from pca_core.base.notes import Caution, Notes
+from pca_core.base.notes import Caution, Notes, Unmatched
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.fitting.whole import Whole
@@ -151,7 +151,8 @@ class Manifest(_Part):
 
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:
-    return tuple(StoredNote(text=note, caution=isinstance(note, Caution)) for note in notes)
+    shared = (note for note in notes if not isinstance(note, Unmatched))
+    return tuple(StoredNote(text=note, caution=isinstance(note, Caution)) for note in shared)
 
 
 def plain_notes(stored: tuple[StoredNote, ...]) -> Notes:
