@@ -6,8 +6,9 @@ from pca_core.base.errors import DataError
 from pca_core.demos import load_demo
 from pca_core.exporting.saved.opening import load_analysis
 from pca_core.exporting.saved.writing import save_analysis
-from pca_core.exporting.script import write_script
-from pca_core.exporting.tables import write_tables
+from pca_core.exporting.script.parts import read_cleaned
+from pca_core.exporting.script.writer import write_script
+from pca_core.exporting.tables import write_results, write_tables
 from pca_core.fitting.analysis import Analysis, fit
 from pca_core.interpreting.clustering.clusters import cluster
 from pca_core.interpreting.clustering.heat_map import order_matrix
@@ -64,6 +65,7 @@ __all__ = [
     "load_demo",
     "order_matrix",
     "parallel_analysis",
+    "read_cleaned",
     "read_table",
     "rotate",
     "sampling_adequacy",
@@ -72,6 +74,7 @@ __all__ = [
     "summarise",
     "usual_practice",
     "varimax",
+    "write_results",
     "write_script",
     "write_tables",
 ]

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
+from pca_core.exporting.spreadsheets import GUARD, as_typed
 
 FIXTURES = Path(__file__).parent / "fixtures"
 R = json.loads((FIXTURES / "wine_in_r.json").read_text())
@@ -102,7 +103,11 @@ def reproduced(analysis, folder, components, also):
         contextlib.redirect_stdout(io.StringIO()),
     ):
         runpy.run_path(str(folder / "reproduce.py"))
-    return {path.stem: pd.read_csv(path) for path in (folder / "reproduced").glob("*.csv")}
+    tables = {path.stem: pd.read_csv(path) for path in (folder / "reproduced").glob("*.csv")}
+    return {
+        name: x.rename(columns=as_typed).replace(GUARD, "", regex=True)
+        for name, x in tables.items()
+    }
 
 
 def write_parts(frame, folder, cuts, kind="parquet"):

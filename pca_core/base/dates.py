@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import as_categories, as_numbers, is_date
 from pca_core.base.errors import DataError, RemediableError, Remedy
-from pca_core.base.literals import literal
 from pca_core.base.notes import named, quoted
 
 Dates = NDArray[np.datetime64]
@@ -38,7 +37,7 @@ def as_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
     if _are_quarters(levels):
         dates = pd.PeriodIndex(levels, freq="Q").to_timestamp()
     else:
-        dates = _parsed(column, levels, day_first)[0]
+        dates = _parsed(column, levels, day_first)
     return np.append(_plain(dates), np.datetime64("NaT", "s"))[codes]
 
 
@@ -49,16 +48,6 @@ def times_of(column: pd.Series, day_first: bool | None = None) -> Floats:
     return np.asarray(
         (as_dates(column, day_first) - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     )
-
-
-def dates_script(column: pd.Series, day_first: bool | None) -> str:
-    """An expression of a script's `table` that reads `column` as `as_dates` does."""
-    levels, cells = as_categories(column)[1], f"table[{literal(column.name)}]"
-    if _are_quarters(levels):
-        return f'{cells}.astype("period[Q]").dt.to_timestamp()'
-    arguments = _parsed(column, levels, day_first)[1]
-    given = ", ".join(f"{name}={literal(value)}" for name, value in arguments.items())
-    return f"pd.to_datetime({cells}, {given})"
 
 
 def has_day_first(column: pd.Series, day_first: bool | None) -> bool | None:
@@ -121,16 +110,13 @@ def _plain(dates: pd.DatetimeIndex) -> Dates:
     return dates.tz_localize(None).to_numpy("datetime64[us]")
 
 
-def _parsed(
-    column: pd.Series, levels: list[str], day_first: bool | None
-) -> tuple[pd.DatetimeIndex, dict[str, Any]]:
+def _parsed(column: pd.Series, levels: list[str], day_first: bool | None) -> pd.DatetimeIndex:
     wrong = [text for text in levels if not is_date(text)]
     order = None if wrong else _order_of(column, levels, day_first)
     for form in [] if wrong else _formats(levels, order):
-        arguments: dict[str, Any] = {"format": form, "utc": True}
-        arguments |= {"dayfirst": True} if order and form == "mixed" else {}
         with suppress(ValueError):
-            return pd.to_datetime(pd.Index(levels), **arguments), arguments
+            is_day_first = bool(order) and form == "mixed"
+            return pd.to_datetime(pd.Index(levels), format=form, utc=True, dayfirst=is_day_first)
     example = f", such as {named(wrong[:3])}" if wrong else ""
     raise DataError(
         f"{quoted(column.name)} holds cells that cannot be read as dates{example}. Write them all "

@@ -1,14 +1,10 @@
 """A rotation, reversals and standardised scores, in the methods paragraph and the tables."""
 
-import inspect
-
 import pandas as pd
 
 from pca_core.base.notes import joined, quoted
 from pca_core.exporting.spreadsheets import Sheet
-from pca_core.fitting import criteria
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.model import Model
 from pca_core.fitting.rotating import METHODS
 from pca_core.interpreting.rotation import Rotated
 
@@ -61,12 +57,3 @@ def rotated_components(analysis: Analysis) -> pd.DataFrame:
     variances = (shares * analysis.components.total_variance).rename("variance")
     table = pd.concat([variances, shares, rotated.component_correlations], axis=1)
     return table.rename_axis("component")
-
-
-def rotation_source(model: Model) -> str:
-    """The functions that find its rotation, for the script. Empty without one."""
-    if model.recipe.rotation is None:
-        return ""
-    method = METHODS[model.recipe.rotation.method]
-    functions = (criteria.row_lengths, *method.calls, method.find)
-    return "\n\n".join(map(inspect.getsource, functions))

@@ -25,6 +25,7 @@ SHEET_COLUMNS = 16_384
 SHEET_CELLS = 5_000_000
 # Text that already starts with apostrophes gets one more, so that the change can be undone.
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+GUARD = f"^'(?={_FORMULA.pattern})"
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
 
 
@@ -49,6 +50,11 @@ class Sheet:
 def inert(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def as_typed(text: str) -> str:
+    """Undo `inert`."""
+    return re.sub(GUARD, "", text)
 
 
 def to_csv(table: pd.DataFrame) -> bytes:

@@ -117,6 +117,15 @@ def write_tables(
     )
 
 
+def write_results(
+    analysis: Analysis, folder: str | PathLike[str], components: int | None = None, *, also: Also
+) -> None:
+    """Write only the tables of the further results `also`, as CSV. See `write_tables`."""
+    found = findings_of(analysis, analysis.kept_count(components), also)
+    files = {f"{name}.csv": x.csv for finding in found for name, x in finding.sheets().items()}
+    write_files(folder, {**files, **doubt_file(analysis)}, input_files(analysis))
+
+
 def scores_table(analysis: Analysis, components: int) -> pd.DataFrame:
     """The fitted rows and any supplementary ones, in the table's order."""
     values = analysis.scores(components).assign(**filled_column(analysis.fitted))

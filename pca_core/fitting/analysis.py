@@ -26,7 +26,6 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Facts
-from pca_core.preparing.steps.terms import Terms
 from pca_core.preparing.suggest import unused_column_notes, with_roles
 
 _REMEMBERED_SCORES = 12
@@ -177,7 +176,6 @@ class Analysis(Model):
         """What the steps need to describe and repeat this fit."""
         numeric, categorical = self.pipeline.split_features(self.frame)
         read = (name for step in self.pipeline.steps for name in step.columns)
-        aside = self.recipe.supplementary_filters or self.recipe.supplementary_rows
         return Facts(
             source=self.source,
             frame=self.frame,
@@ -191,7 +189,7 @@ class Analysis(Model):
             lost_rows_to_gaps=self._measured.lost_rows_to_gaps,
             sd_ddof=self.convention.sd_ddof,
             fitted={x.field: (x, self.encoder.before(x).numbers) for x in self.encoder.steps},
-            terms=Terms(self.weights is not None, bool(aside)),
+            is_weighted=self.weights is not None,
             zero_is_missing=self.pipeline.zero_is_missing,
             effective_rows=self.effective_rows,
             unweighted=unweighted_steps(self._measured),
@@ -199,7 +197,6 @@ class Analysis(Model):
                 self.whole.supplementary_rows if self.whole else len(self.supplementary or ())
             ),
             latent=self.encoder.is_latent,
-            pairwise=self.moments.pairwise,
             repaired=self.moments.pairwise
             and solve(self._measured, self.scaling, self.convention, axes=False).repair > 0,
         )

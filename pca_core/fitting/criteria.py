@@ -1,7 +1,4 @@
-"""The rotations. Each takes loadings L, features by k, and gives the k by k T of the pattern LT.
-
-The exported script holds these very functions, so they use nothing but NumPy.
-"""
+"""The rotations. Each takes loadings L, features by k, and gives the k by k T of the pattern LT."""
 
 from itertools import combinations
 

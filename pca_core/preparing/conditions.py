@@ -16,7 +16,7 @@ from pca_core.base.columns import (
     require_columns,
     with_booleans_as,
 )
-from pca_core.base.dates import as_dates, dates_script
+from pca_core.base.dates import as_dates
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, named, quoted
@@ -56,7 +56,7 @@ class Condition:
         return (Caution(said),) if unknown else ()
 
     def script(self, frame: pd.DataFrame) -> str:
-        """An expression of the DataFrame `table` that gives `passes`."""
+        """Write `passes` as an expression of the DataFrame `table`. Nothing for dates."""
         column, cells = frame[self.rule.column], f"table[{literal(self.rule.column)}]"
         if not self.rule.is_range:
             levels = as_categories(column)[1]
@@ -64,10 +64,9 @@ class Condition:
             found = [level for level in levels if level in wanted]
             values = list(map(float, found)) if column.dtype.kind in "iuf" else found
             matches = f"{cells}.isin({literal(values)})"
+        elif column.dtype.kind not in "iuf":
+            return ""
         else:
-            if column.dtype.kind not in "iuf":
-                cells = dates_script(column, self.day_first)
-                cells += ".dt.normalize()" if self._by_day else ""
             ends = [f"({cells} {sign} {literal(end)})" for sign, end in self._ends(column).items()]
             matches = ends[0] if len(ends) == 1 else f"({' & '.join(ends)})"
         return matches if self.rule.keep else f"~{matches}"

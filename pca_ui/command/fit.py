@@ -15,7 +15,8 @@ from pca_core.exporting.files import Files, write_files
 from pca_core.exporting.presenting import rotated_components
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.exporting.saved.writing import to_bytes
-from pca_core.exporting.script import CLEANED_FILE, build_script
+from pca_core.exporting.script.parts import CLEANED_FILE
+from pca_core.exporting.script.writer import build_script
 from pca_core.exporting.tables import result_sheets
 from pca_core.fitting.model import Model
 from pca_core.reading.table import file_bytes
@@ -150,16 +151,14 @@ def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace
 
 def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
     analysis, table, name = review.analysis, review.table, given.file.name
-    script = build_script(
-        analysis, study.kept, review.data, table.options, further.exported(study).values()
-    )
+    script = build_script(analysis, study.kept, review.data, table.options, further.requests(study))
     original = Original(name, review.data, review.options).if_only(table)
     saved = Saved(analysis, study.kept, table.options, name, table.notes, {}, original)
     files = result_files(study, saved, include_data=not given.no_data)
     write_files(given.out, {**files, **script.files()}, _inputs(given))
     if script.cleaned is None:
         return ()
-    return (f"pandas cannot read this file plainly, so the script takes {CLEANED_FILE}.",)
+    return (f"The script cannot start from this file, so it takes {CLEANED_FILE}.",)
 
 
 def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:

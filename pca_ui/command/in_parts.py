@@ -17,7 +17,7 @@ from pca_core.base.notes import Caution, counted, quoted
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.script import build_script
+from pca_core.exporting.script.writer import build_script
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.interpreting.sentences import files_sentence
 from pca_core.preparing.new_rows import NothingToScoreError
@@ -100,7 +100,7 @@ def _go_on_with_rows(
     if given.out:
         saved = Saved(analysis, kept, options, name)
         results = fit.result_files(study, saved, include_data=not given.no_data)
-        script = build_script(analysis, kept, None, options)
+        script = build_script(analysis, kept, None, options, {})
         with ExitStack() as stack:
             if given.scores:
                 place = scoring.whole_or_nothing(given.out / "scores", model.files)

@@ -10,7 +10,8 @@ from pca_core.exporting.further.catalogue import NAMES
 from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.saved.writing import to_bytes
-from pca_core.exporting.script import CLEANED_FILE, build_script
+from pca_core.exporting.script.parts import CLEANED_FILE
+from pca_core.exporting.script.writer import build_script
 from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
 from pca_ui.panels import session, widgets
@@ -94,11 +95,10 @@ def script(study: Study) -> None:
     analysis = study.exported
     kept, source = study.kept, study.dataset.source
     data, options = source.data if source else None, study.dataset.table.options
-    findings = _findings(study)
-    with widgets.busy("Checking that pandas reads the file as we did…"):
+    with widgets.busy("Checking that the script reads the file as we did…"):
         built = study.remember(
             ("script", kept, analysis.doubts, study.view.further, study.view.exported),
-            lambda: build_script(analysis, kept, data, options, findings),
+            lambda: build_script(analysis, kept, data, options, further.requests(study)),
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         for name, build in built.files().items():
@@ -107,12 +107,13 @@ def script(study: Study) -> None:
     start = "`python reproduce.py FILE`, with your own file,"
     if built.cleaned is not None:
         start = (
-            "One pandas call cannot give this table, so take both files. "
+            "The script cannot start from your file, so take both of these. "
             f"`python reproduce.py {CLEANED_FILE}`"
         )
-    said = f"{start} prints the result, using only pandas, NumPy and scikit-learn."
+    tools = "only pandas, NumPy and scikit-learn" if built.stands_alone else "PCA Workbench"
+    said = f"{start} prints the result, using {tools}."
     if analysis.whole:
-        said = "`python reproduce.py FOLDER` fits your files again, with PCA Workbench and Dask."
+        said = "`python reproduce.py FOLDER` fits your files again, with PCA Workbench."
     st.markdown(f"{said} The recipe is for `pca-workbench fit FILE --recipe recipe.json`.")
     st.code(built.text[:20_000], height=520)
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import counted, joined, needs_checking
-from pca_core.exporting.script import CLEANED_FILE
+from pca_core.exporting.script.parts import CLEANED_FILE
 from pca_core.interpreting.resampling import Progress
 from pca_ui.charts import style
 from pca_ui.charts.drawing import draw

@@ -32,10 +32,14 @@ def available(study: Study, names: Iterable[str] = NAMES) -> list[str]:
     return [x for x in names if not in_force(study, x).obstacle(study.analysis, study.kept)]
 
 
-def exported(study: Study) -> dict[str, Finding]:
-    """Those that go into the tables, the report, the methods paragraph and the script."""
+def requests(study: Study) -> dict[str, Request]:
+    """List those that go into the tables, the report, the methods paragraph and the script."""
     chosen = [name for name in NAMES if name in study.view.exported]
-    return {name: finding(study, name) for name in available(study, chosen)}
+    return {name: in_force(study, name) for name in available(study, chosen)}
+
+
+def exported(study: Study) -> dict[str, Finding]:
+    return {name: finding(study, name) for name in requests(study)}
 
 
 def requiring(study: Study, also: Also) -> Study:

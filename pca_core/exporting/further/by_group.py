@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import pandas as pd
 from pydantic import PositiveInt
 
 from pca_core.base.errors import NoScoresError
-from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
-from pca_core.exporting.further import group_lines
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.groups import boxes
@@ -21,11 +20,10 @@ from pca_core.preparing.steps.encoding import MISSING_LEVEL
 
 @dataclass(frozen=True)
 class Shown:
-    """What the boxes are of: its title on an axis, its words in a sentence, and its script."""
+    """What the boxes are of: its title on an axis, and its words in a sentence."""
 
     title: str
     mention: str
-    expression: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,30 +69,6 @@ class BoxFinding(Finding):
         table = self.boxes.table.rename(columns=lambda name: name.replace("_", " ").capitalize())
         return {"The boxes in numbers": table}
 
-    def script(self) -> ScriptPart:
-        analysis, groups = self.analysis, self.boxes.groups
-        weighted = analysis.weights is not None
-        lines = [
-            "# Box plots by group.",
-            (group_lines.WEIGHTED_QUARTILES if weighted else group_lines.PLAIN_QUARTILES).lstrip(),
-            group_lines.BOXING,
-            *group_lines.coding_lines(analysis, groups.column, groups.levels[: groups.named]),
-        ]
-        if others := groups.levels[groups.named :]:
-            lines += [
-                "# The smallest of many groups share a box, and so do the rows with no group.",
-                "group_codes[group_codes < 0] = len(group_levels)",
-                f"group_levels += {literal(others)}",
-                f"group_codes[rows[{literal(groups.column)}].isna()] = len(group_levels) - 1",
-            ]
-        lines += [
-            f"boxes = box_plots(group_levels, group_codes, {self.shown.expression})",
-            f"boxes = pd.DataFrame(boxes, columns={literal(list(boxes.BOX_COLUMNS))})",
-            f'boxes.insert(0, "of", {literal(self.shown.title)})',
-            'save("box_plots", boxes)',
-        ]
-        return ScriptPart(lines, columns=[groups.column])
-
     def _answer(self) -> str:
         groups, table = self.boxes.groups, self.boxes.table
         real, column = table[table.index < groups.named], quoted(groups.column)
@@ -135,16 +109,19 @@ class ByGroup(Request):
             return f"Component {self.component} is not among the {kept} kept. Keep more."
         return ""
 
+    def for_script(self, analysis: Analysis) -> Self:
+        return self.replace(column=column_in_force(analysis, self.column, to_test=False))
+
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> BoxFinding:
         if (feature := self.feature_position(analysis)) is None:
             position, components = self.component - 1, analysis.components
             values = analysis.score_columns([position])[:, 0]
             mention = components.mention(position)
-            shown = Shown(components.name(position), mention, f"shown[:, {position}]")
+            shown = Shown(components.name(position), mention)
         elif self.is_prepared(analysis):
             name, values = analysis.features[feature], boxes.prepared_values(analysis, feature)
             mention = f"the prepared {quoted(name)}"
-            shown = Shown(f"{name}, as prepared", mention, f"np.asarray(z)[:, {feature}]")
+            shown = Shown(f"{name}, as prepared", mention)
         else:
             shown, values = _as_in_table(analysis, feature), boxes.table_values(analysis, feature)
         column = str(column_in_force(analysis, self.column, to_test=False))
@@ -170,13 +147,10 @@ class ByGroup(Request):
 
 
 def _as_in_table(analysis: Analysis, feature: int) -> Shown:
-    name, cells = analysis.features[feature], f"rows[{literal(analysis.encoder.numbers[feature])}]"
-    if analysis.pipeline.zero_is_missing:
-        cells += ".replace(0, np.nan)"
-    expression = f"{cells}.to_numpy(float)"
+    name = analysis.features[feature]
     if analysis.pipeline.differences:
-        return Shown(f"Change in {name}", f"the change in {quoted(name)}", expression)
-    return Shown(name, quoted(name), expression)
+        return Shown(f"Change in {name}", f"the change in {quoted(name)}")
+    return Shown(name, quoted(name))
 
 
 def _told_apart(high: float, low: float) -> list[tuple[float, str]]:

@@ -53,11 +53,15 @@ def asked_for(also: Also) -> tuple[Further, tuple[str, ...]]:
     return further, tuple(name for name in NAMES if name in names)
 
 
-def findings_of(analysis: Analysis, kept: int, also: Also) -> list[Finding]:
-    """Work out each of `also`. One that cannot be had raises DataError."""
+def requests_for(analysis: Analysis, kept: int, also: Also) -> dict[str, Request]:
+    """List the Requests in `also` by name. One that cannot be had raises DataError."""
     further, names = asked_for(also)
-    requests = [further.request(name, names) for name in names]
-    for request in requests:
+    requests = {name: further.request(name, names) for name in names}
+    for request in requests.values():
         if reason := request.obstacle(analysis, kept):
             raise DataError(reason)
-    return [request.run(analysis, kept) for request in requests]
+    return requests
+
+
+def findings_of(analysis: Analysis, kept: int, also: Also) -> list[Finding]:
+    return [x.run(analysis, kept) for x in requests_for(analysis, kept, also).values()]

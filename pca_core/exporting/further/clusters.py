@@ -1,6 +1,5 @@
 """Clusters on the kept components."""
 
-import inspect
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,15 +7,15 @@ from pydantic import Field
 
 from pca_core.base.columns import unique_names
 from pca_core.base.notes import Notes, counted, quoted
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.clustering import cluster_sentences as sentences
-from pca_core.interpreting.clustering import clusters, partitioning
+from pca_core.interpreting.clustering import clusters
 from pca_core.interpreting.clustering.cluster_profiles import Profiles, profile_clusters
 from pca_core.interpreting.clustering.clusters import Clustering, Method
-from pca_core.interpreting.resampling import SEED, Progress
+from pca_core.interpreting.resampling import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,52 +66,6 @@ class FoundClusters(Finding):
         table = overlap.set_axis(unique_names(["cluster", *overlap.columns])[0][1:], axis=1)
         caption = f"The rows of each cluster, by {quoted(self.analysis.recipe.label)}"
         return {caption: table.rename_axis("cluster").reset_index()}
-
-    def script(self) -> ScriptPart:
-        found = self.clustering
-        if found.count == 1:
-            return ScriptPart(["# The rows were not divided into clusters."])
-        sampling = f"{clusters.MOST_SAMPLED}, {SEED}"
-        used = ["rounded", "by_size", "centres_of"]
-        if found.method == "kmeans":
-            used += ["nearest", "k_means"]
-            tries = f"{clusters.STARTS}, {clusters.ROUNDS}"
-            steps = [
-                f"codes = nearest(points, k_means(points, {found.count}, {tries}, {sampling}))"
-            ]
-        elif found.is_grouped:
-            used += ["cut", "nearest", "k_means", "ward_of_groups"]
-            tries = f"{clusters.SMALL_GROUPS}, 1, {clusters.GROUPING_ROUNDS}"
-            steps = [
-                f"leaves = by_size(nearest(points, k_means(points, {tries}, {sampling}))) - 1",
-                f"codes = cut(ward_of_groups(points, leaves), {found.count})[leaves]",
-            ]
-        else:
-            used += ["cut"]
-            steps = [f'codes = cut(hierarchy.linkage(points, "ward"), {found.count})']
-        functions = (f"\n{inspect.getsource(getattr(partitioning, name))}" for name in used)
-        lines = [
-            "# Clusters of the principal scores. Each row counts once.",
-            "Floats = Ints = np.ndarray\n",
-            *functions,
-            "\npoints = rounded(np.ascontiguousarray(principal))",
-            *steps,
-            _SAVING,
-        ]
-        return ScriptPart(lines, ["from scipy.cluster import hierarchy"] if "cut" in used else [])
-
-
-_SAVING = """\
-cluster = by_size(codes)
-distance = np.linalg.norm(points - centres_of(points, cluster)[cluster - 1], axis=1)
-members = {"row": rows.index + 1, "cluster": cluster, "distance to centre": distance}
-save("clusters", pd.DataFrame(members))
-# One line for each prepared feature, in their order.
-apart = {
-    f"cluster {n}": (z[cluster == n].mean(0) - z[cluster != n].mean(0)) / z.std(0, ddof=1)
-    for n in np.unique(cluster)
-}
-save("cluster_features", pd.DataFrame(apart))"""
 
 
 class Clusters(Request):

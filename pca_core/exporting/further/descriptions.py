@@ -7,8 +7,7 @@ import pandas as pd
 
 from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes
-from pca_core.exporting.further.descriptions_script import descriptions_script
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.description_sentences import (
@@ -96,9 +95,6 @@ class Described(Finding):
             )
             for kind in self.tables
         }
-
-    def script(self) -> ScriptPart:
-        return descriptions_script(self.analysis, self.found)
 
     @property
     def _reported(self) -> range:

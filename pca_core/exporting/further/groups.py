@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,10 @@ from pydantic import Field, NonNegativeInt
 
 from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes
-from pca_core.exporting.further import group_lines
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.groups import permanova, permuting
+from pca_core.interpreting.groups import permanova
 from pca_core.interpreting.groups import permanova_sentences as sentences
 from pca_core.interpreting.groups.group_columns import column_in_force, why_not
 from pca_core.interpreting.resampling import SEED, Progress
@@ -80,25 +80,6 @@ class GroupsFinding(Finding):
         }
         return {caption: headed(table) for caption, table in tables.items()}
 
-    def script(self) -> ScriptPart:
-        found = self.comparison
-        functions = group_lines.COMPARING.format(
-            most_rows=permuting.MOST_ARRANGED_ROWS,
-            most_arrangements=permuting.MOST_ARRANGEMENTS,
-            fewest_for_spread=permanova.FEWEST_FOR_SPREAD,
-            most_paired=permanova.MOST_PAIRED_GROUPS,
-            test_columns=_TEST_COLUMNS,
-        )
-        lines = [
-            "# Do the groups differ? PERMANOVA on every prepared feature. Each row counts once.",
-            functions.lstrip("\n"),
-            *group_lines.coding_lines(self.analysis, found.column, found.groups["group"].tolist()),
-            f"compare_groups(group_levels, group_codes, permutations={found.permutations}, "
-            f"pair_permutations={found.pair_permutations},",
-            f"               most_of_a_group={found.most_of_a_group}, seed={found.seed})",
-        ]
-        return ScriptPart(lines, group_lines.COMPARING_IMPORTS, [found.column])
-
     def _tests(self) -> pd.DataFrame:
         found = self.comparison
         tests = [["centres", found.f, *found.degrees_of_freedom, found.r2, found.p_value]]
@@ -137,6 +118,9 @@ class Groups(Request):
         if analysis.recipe.matrix:
             return str(NoScoresError())
         return why_not(analysis, column_in_force(analysis, self.column, to_test=True), to_test=True)
+
+    def for_script(self, analysis: Analysis) -> Self:
+        return self.replace(column=column_in_force(analysis, self.column, to_test=True))
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> GroupsFinding:
         found = permanova.compare_groups(

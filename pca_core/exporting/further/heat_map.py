@@ -1,20 +1,18 @@
 """The heat map, as a further result."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from pydantic import Field, PositiveInt
 
 from pca_core.base.errors import NoScoresError
-from pca_core.base.literals import literal
 from pca_core.base.notes import Notes, counted, named, quoted
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.clustering.heat_map import (
-    DIGITS,
     MOST_FEATURES,
-    MOST_ROWS,
     Order,
     OrderedMatrix,
     missing_component,
@@ -58,6 +56,10 @@ class HeatMap(Request):
         if self.lacks_feature_strip(analysis):
             return f"No feature information has a column {quoted(self.feature_strip)}."
         return missing_component(kept, self.component, (self.rows_by, self.features_by))
+
+    def for_script(self, analysis: Analysis) -> Self:
+        """The strip is only in the picture."""
+        return self.replace(feature_strip=None)
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "HeatFinding":
         options = self.model_dump(exclude={"strips", "feature_strip"})
@@ -112,52 +114,6 @@ class HeatFinding(Finding):
             lambda: beside_ids(matrix.table, analysis.frame, matrix.rows, analysis.recipe),
         )
         return {"heat_map": sheet}
-
-    def script(self) -> ScriptPart:
-        request, position = self.request, self.request.component - 1
-        titles = dict(sorted(zip(self.matrix.features.tolist(), self.matrix.table, strict=True)))
-        places = "np.arange(len(z))"
-        if len(self.matrix.rows) < self.analysis.n_rows:
-            places = f"np.sort(np.random.default_rng(0).choice(len(z), {MOST_ROWS}, replace=False))"
-
-        def order(way: Order, items: str, keys: str) -> str:
-            if way == "component":
-                return f'np.argsort(rounded({keys}), kind="stable")'
-            if way == "file":
-                return f"np.arange(len({items}))"
-            return f"leaves_list(ward(pdist({items}))) if len({items}) > 1 else [0]"
-
-        correlations = f"(pattern @ phi)[chosen, {position}]"
-        lines = [
-            f"heat_map_titles = {literal(titles)}",
-            "",
-            "",
-            "def heat_map():",
-            '    """The leading features\' prepared values, in order."""',
-            "",
-            "    def rounded(x):",
-            "        # Rounding error must not decide between equal values.",
-            f"        return np.round(x / (np.abs(x).max() or 1), {DIGITS})",
-            "",
-            f"    places = {places}",
-            "    lengths = rounded((vectors[:, :kept] ** 2).sum(axis=1))",
-            f'    chosen = np.sort(np.argsort(-lengths, kind="stable")[:{request.features}])',
-            "    result = pd.DataFrame(z[places][:, chosen], rows.index[places] + 1, chosen)",
-            "    cells = rounded(result.to_numpy())",
-            f"    down = {order(request.rows_by, 'cells', f'shown[places, {position}]')}",
-            f"    across = {order(request.features_by, 'cells.T', correlations)}",
-            "    result = result.iloc[down, across].rename(columns=heat_map_titles)",
-            '    return result.reset_index(names="row", allow_duplicates=True)',
-            "",
-            "",
-            'save("heat_map", heat_map())',
-        ]
-        imports = (
-            "from scipy.cluster.hierarchy import leaves_list, ward",
-            "from scipy.spatial.distance import pdist",
-        )
-        clusters = "clustering" in (request.rows_by, request.features_by)
-        return ScriptPart(lines, imports if clusters else ())
 
     @property
     def _is_cut(self) -> bool:

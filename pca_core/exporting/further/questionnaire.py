@@ -7,21 +7,16 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.notes import Notes
 from pca_core.exporting.apa import ApaTable
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.item_tables import item_sheets
 from pca_core.exporting.loading_table import loading_table
 from pca_core.exporting.spreadsheets import Sheet
-from pca_core.exporting.templates import TEMPLATES
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.questionnaires import item_sentences as words
-from pca_core.interpreting.questionnaires.adequacy import has_pairwise_gaps
 from pca_core.interpreting.questionnaires.items import (
-    TIE_DECIMALS,
     Items,
     describe_items,
-    is_of_correlations,
 )
-from pca_core.interpreting.questionnaires.reliability import NO_VARIANCE
 from pca_core.interpreting.resampling import Progress
 
 _IN_THE_REPORT = ("component_correlations", "alpha")
@@ -57,20 +52,6 @@ class QuestionnaireFinding(Finding):
 
     def apa_table(self) -> ApaTable:
         return loading_table(self.items, self.table_number)
-
-    def script(self) -> ScriptPart:
-        analysis = self.items.analysis
-        text = TEMPLATES.get_template("questionnaire.py.jinja").render(
-            items=self.items,
-            analysis=analysis,
-            sheets=self.sheets(),
-            pairwise_gaps=has_pairwise_gaps(analysis),
-            of_correlations=is_of_correlations(analysis),
-            tie_decimals=TIE_DECIMALS,
-            no_variance=NO_VARIANCE,
-        )
-        imports = ["from scipy.special import chdtrc"] if self.items.adequacy else []
-        return ScriptPart(text.splitlines(), imports)
 
 
 class Questionnaire(Request):

@@ -1,8 +1,7 @@
 """What a further result is: a Request for it, and the Finding that answers it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import ClassVar, Self
 
 import pandas as pd
 
@@ -12,18 +11,6 @@ from pca_core.exporting.apa import ApaTable
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.resampling import Progress
-
-
-@dataclass(frozen=True)
-class ScriptPart:
-    """Lines for the end of the script. further.py.jinja lists the names that they may use."""
-
-    lines: Sequence[str]
-    imports: Sequence[str] = ()
-    # The table's columns that they read, beyond those of the fit.
-    columns: Sequence[str] = ()
-    # Other results' lines, which must have run before these.
-    after: Sequence["ScriptPart"] = ()
 
 
 class Finding:
@@ -49,10 +36,6 @@ class Finding:
         """A table for a paper, which the report shows as it stands."""
         return None
 
-    def script(self) -> ScriptPart:
-        """It repeats the result, and saves it under the names of the `sheets`."""
-        raise NotImplementedError
-
 
 class Request(Settings):
     """The options of one further result. Each has a default that needs no choice."""
@@ -62,6 +45,10 @@ class Request(Settings):
     def obstacle(self, analysis: Analysis, kept: int) -> str:
         """Why it cannot be had for `kept` components, as a sentence. Empty if it can. Cheap."""
         raise NotImplementedError
+
+    def for_script(self, analysis: Analysis) -> Self:
+        """Return it with any `column` named, so that the table's other columns cannot matter."""
+        return self
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> Finding:
         """Only asked where there is no `obstacle`."""

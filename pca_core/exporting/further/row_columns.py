@@ -10,7 +10,6 @@ import pandas as pd
 from pca_core.base.arrays import Ints, Mask
 from pca_core.base.columns import unique_names
 from pca_core.exporting.further.clusters import Clusters
-from pca_core.exporting.further.request import ScriptPart
 from pca_core.fitting.analysis import Analysis
 from pca_core.interpreting.clustering.clusters import METHOD_NAMES
 from pca_core.interpreting.filled import FILLED
@@ -40,7 +39,6 @@ class ClusterColumn:
     # Empty where the rows were not divided.
     columns: list[Column]
     note: str
-    script: tuple[ScriptPart, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +99,6 @@ def cluster_column(
             [Column.of("cluster", pd.arrays.IntegerArray(labels, ~scored.is_fitted))],
             f"The table's {count} clusters are of the fitted rows, by "
             f"{METHOD_NAMES[request.method]} on the kept principal components.",
-            (found.script(),),
         )
     scored.clusters[request] = column
     return column

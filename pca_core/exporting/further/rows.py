@@ -1,8 +1,9 @@
 """The table of all rows, with an index and clusters where they are asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import pandas as pd
 from pydantic import Field, PositiveInt
@@ -10,7 +11,7 @@ from pydantic import Field, PositiveInt
 from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes, counted
 from pca_core.exporting.further.clusters import Clusters
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.further.row_columns import (
     ClusterColumn,
     Column,
@@ -20,7 +21,6 @@ from pca_core.exporting.further.row_columns import (
     cluster_column,
     scored_rows,
 )
-from pca_core.exporting.further.rows_script import rows_script
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
@@ -48,6 +48,10 @@ class RowTable(Request):
     def with_clusters(self, asked: Clusters) -> "RowTable":
         return self.replace(clusters=True, cluster_method=asked.method, cluster_count=asked.count)
 
+    @property
+    def cluster_request(self) -> Clusters:
+        return Clusters(method=self.cluster_method, count=self.cluster_count)
+
     def obstacle(self, analysis: Analysis, kept: int) -> str:
         if analysis.recipe.matrix:
             return str(NoScoresError())
@@ -58,6 +62,9 @@ class RowTable(Request):
             )
         return ""
 
+    def for_script(self, analysis: Analysis) -> Self:
+        return self.replace(with_data=False)
+
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "RowsFinding":
         scored, ranking = scored_rows(analysis, kept, progress), None
         if self.index:
@@ -65,8 +72,7 @@ class RowTable(Request):
             ranking = rank_rows(scores, scored.is_fitted, analysis.weights, self.groups)
         clusters = ClusterColumn([], "")
         if self.clusters:
-            asked = Clusters(method=self.cluster_method, count=self.cluster_count)
-            clusters = cluster_column(analysis, scored, asked, progress)
+            clusters = cluster_column(analysis, scored, self.cluster_request, progress)
         return RowsFinding(self, analysis, scored, ranking, clusters)
 
 
@@ -165,9 +171,3 @@ class RowsFinding(Finding):
             "highest": "highest score",
         }
         return {"The index's groups": self.ranking.groups.rename(columns=headings)}
-
-    def script(self) -> ScriptPart:
-        asked = self.request
-        index = (asked.component - 1, asked.groups) if self.ranking else None
-        own = rows_script(self.analysis, self.columns, self.table().columns.tolist(), index)
-        return replace(own, after=self.clusters.script)

@@ -1,16 +1,15 @@
 """The rows in order, as a further result."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import pandas as pd
 from pydantic import Field, PositiveInt
 
 from pca_core.base.columns import unique_names
-from pca_core.base.dates import dates_script
 from pca_core.base.errors import DataError, NoScoresError, RemediableError
-from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, quoted
-from pca_core.exporting.further.request import Finding, Request, ScriptPart
+from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.identifying import beside_ids, identifying
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
@@ -20,7 +19,6 @@ from pca_core.interpreting.rows.in_order_sentences import order_reading
 from pca_core.interpreting.rows.timeline import (
     FILE_ORDER,
     cannot_order,
-    day_first_in,
     timeline_of,
     usual_order,
 )
@@ -50,6 +48,9 @@ class OverTime(Request):
         if (last := max(self.drawn or (1,))) > kept:
             return f"Component {last} is not among the {kept} kept. Draw another, or keep more."
         return cannot_order(analysis, self.column)
+
+    def for_script(self, analysis: Analysis) -> Self:
+        return self.replace(column=usual_order(analysis)) if self.column is None else self
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "TimeFinding":
         column, problem = usual_order(analysis) if self.column is None else self.column, None
@@ -103,31 +104,3 @@ class TimeFinding(Finding):
         shape = (len(found.places), 3 + len(ids) + adds_column + found.kept)
         meaning = "The fitted rows' kept scores, T² and Q, from the earliest to the latest."
         return {"in_order": Sheet("In order", meaning, shape, build)}
-
-    def script(self) -> ScriptPart:
-        analysis, column = self.found.analysis, self.found.timeline.column
-        variances = "values[:kept]"
-        if analysis.convention.covariance_ddof == 0:
-            variances = f"({variances} * len(z) / (len(z) - 1))"
-        when = "rows.index.to_series()"
-        if column and analysis.frame[column].dtype.kind in "iuf":
-            when = f"rows[{literal(column)}]"
-        elif column:
-            day_first = day_first_in(analysis, column, self.request.day_first)
-            when = f"{dates_script(analysis.frame[column], day_first)}.loc[rows.index]"
-        q = "((z - principal @ vectors[:, :kept].T) ** 2).sum(axis=1)"
-        lines = [
-            "def in_order():",
-            '    """The scores, T2 and Q, from the earliest row to the latest."""',
-            f"    when = {when}",
-            "    result = pd.DataFrame(shown, rows.index, names[:kept])",
-            f"    t2 = (principal**2 / {variances}).sum(axis=1)",
-            f"    q = {'0.0' if self.found.outliers.q_limit is None else q}",
-            '    added = pd.DataFrame({"row": rows.index + 1, "t2": t2, "q": q}, rows.index)',
-            '    order = when.dropna().sort_values(kind="stable").index',
-            '    return pd.concat([added["row"], result, added[["t2", "q"]]], axis=1).loc[order]',
-            "",
-            "",
-            'save("in_order", in_order())',
-        ]
-        return ScriptPart(lines, columns=[column] if column else [])

@@ -1,7 +1,4 @@
-"""Ward's method and k-means on points, which are rows by axes.
-
-The exported script carries these functions as they stand, so they need only NumPy and SciPy.
-"""
+"""Ward's method and k-means on points, which are rows by axes."""
 
 import numpy as np
 from scipy.cluster import hierarchy

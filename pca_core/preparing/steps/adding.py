@@ -1,13 +1,11 @@
 """The step that puts clusters and named selections into the table."""
 
-import textwrap
 from dataclasses import dataclass
 
 import pandas as pd
 
 from pca_core.base.columns import categorical
 from pca_core.base.errors import DataError
-from pca_core.base.literals import literal
 from pca_core.base.notes import Notes, counted, quoted
 from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.steps.step import Facts, TableStep
@@ -19,7 +17,6 @@ class AddColumn(TableStep):
 
     unmergeable = "Clusters and selections name rows by their place in one table"
     field = "added_columns"
-    imports = ("import base64", "import zlib")
     column: AddedColumn
 
     def apply(self, frame: pd.DataFrame) -> Notes:
@@ -45,16 +42,3 @@ class AddColumn(TableStep):
             f"The added column {quoted(self.column.name)} holds {self.column.origin}. It was "
             "fixed when it was made, and was neither a feature nor tested."
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            "# An added column: one byte for each row, which is its place among the levels.",
-            "packed = (",
-            *(f"    {literal(part)}" for part in textwrap.wrap(self.column.packed, 88)),
-            ")",
-            "codes = np.frombuffer(zlib.decompress(base64.b64decode(packed)), np.int8)",
-            "if len(codes) != len(table):",
-            '    sys.exit("The added column was made for a table with another number of rows.")',
-            f"levels = {literal(dict(enumerate(self.column.levels)))}",
-            f"table[{literal(self.column.name)}] = pd.Series(codes, table.index).map(levels)",
-        ]

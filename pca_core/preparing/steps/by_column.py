@@ -7,7 +7,6 @@ import numpy as np
 
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
-from pca_core.base.literals import literal
 from pca_core.base.notes import named
 from pca_core.preparing.recipe import ColumnTransform
 from pca_core.preparing.steps.step import Batch, Facts, NumberStep, Survey
@@ -63,11 +62,6 @@ class ReverseItems(_OfChosenColumns):
         items, ends = self._as_fitted(facts)
         return f"We reversed {named(items, 30)}, as {ends:g} − x." if items else ""
 
-    def script(self, facts: Facts) -> list[str]:
-        items, ends = self._as_fitted(facts)
-        lines = [f"items = {literal(items)}", f"features[items] = {ends!r} - features[items]"]
-        return lines if items else []
-
     def _as_fitted(self, facts: Facts) -> tuple[list[str], float]:
         step, columns = facts.fitted[self.field]
         chosen = np.flatnonzero(step.learned["signs"] < 0).tolist()
@@ -112,16 +106,6 @@ class TransformColumns(_OfChosenColumns):
             f"Values of {named(names, 20)} were transformed to {CELL_TRANSFORMS[name].formula}."
             for name, names in self._as_fitted(facts)
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            line
-            for name, names in self._as_fitted(facts)
-            for line in (
-                f"chosen = {literal(names)}",
-                f"features[chosen] = {CELL_TRANSFORMS[name].code.format(x='features[chosen]')}",
-            )
-        ]
 
     def _as_fitted(self, facts: Facts) -> list[tuple[str, list[str]]]:
         present = set(facts.fitted[self.field][1])

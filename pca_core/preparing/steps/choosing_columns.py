@@ -9,7 +9,6 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import axis_numbers, number_strips
 from pca_core.base.errors import DataError
-from pca_core.base.literals import literal
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.recipe import AxisRange, LowCounts, RowFilter
@@ -59,16 +58,7 @@ class ColumnStep(Step):
 
 
 class _ByName(ColumnStep):
-    """It reads no row, so its script can list the features."""
-
-    def script(self, facts: Facts) -> list[str]:
-        nothing = np.zeros(0)
-        unwanted = self.unwanted(facts.frame, facts.numeric, facts.categorical, nothing)
-        lists = ["numeric", "categorical"] if facts.categorical else ["numeric"]
-        return [
-            f"left_out = set({literal(unwanted)})",
-            *(f"{x} = [name for name in {x} if name not in left_out]" for x in lists),
-        ]
+    """It reads no row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,13 +133,6 @@ class DropLowCounts(ColumnStep):
     ) -> list[str]:
         return _without(numeric, tally[0] >= self.limit.rows)
 
-    def script(self, facts: Facts) -> list[str]:
-        own = facts.terms.fitted("table[numeric]")
-        return [
-            f"enough = ({own} >= {self.limit.count!r}).sum() >= {self.limit.rows}",
-            "numeric = [name for name in numeric if enough[name]]",
-        ]
-
 
 @dataclass(frozen=True, eq=False)
 class DropImprecise(ColumnStep):
@@ -198,17 +181,6 @@ class DropImprecise(ColumnStep):
         sd = np.sqrt((squares - total * mean).clip(0) / np.maximum(count - 1, 1))
         precise = (count > 1) & (mean != 0) & (100 * sd <= self.percent * np.abs(mean))
         return _without(numeric, precise)
-
-    def early_script(self, facts: Facts) -> list[str]:
-        """For before any row is left out."""
-        zeros = ".replace(0, np.nan)" if self.zero_is_missing else ""
-        return [f"controls = table.loc[{self.rows.script(facts.frame)}, numeric]{zeros}"]
-
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            f"precise = 100 * controls.std() / controls.mean().abs() <= {self.percent!r}",
-            "numeric = [name for name in numeric if precise[name]]",
-        ]
 
 
 def _cells(frame: pd.DataFrame, numeric: list[str], rows: Mask) -> Iterator[Floats]:

@@ -43,8 +43,9 @@ class FilterRows(RowStep):
         rule = self.condition.rule
         return f"We {'used only' if rule.keep else 'left out'} the rows where {rule.describe()}."
 
-    def script(self, facts: Facts) -> list[str]:
-        return [f"table = table[{self.condition.script(facts.frame)}]"]
+    def script(self, facts: Facts) -> list[str] | None:
+        passes = self.condition.script(facts.frame)
+        return [f"table = table[{passes}]"] if passes else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,13 +113,6 @@ class SetRowsAside(RowStep):
             f"the components without being fitted: {'; '.join(which)}."
         )
 
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            "# Supplementary rows are scored, but no step learns from them.",
-            f"fitted = pd.Series(~table.index.isin({literal(self.positions)}), table.index)",
-            *(f"fitted &= ~({condition.script(facts.frame)})" for condition in self.conditions),
-        ]
-
 
 @dataclass(frozen=True, eq=False)
 class WeighRows(RowStep):
@@ -163,16 +157,9 @@ class WeighRows(RowStep):
         return f"Left out {counted(count, 'row')} with no weight, or a weight of 0"
 
     def sentence(self, facts: Facts) -> str:
-        if not facts.terms.weighted:
+        if not facts.is_weighted:
             return f"The weights in {quoted(self.column)} are equal in the fitted rows."
         return on_weights(self.column, facts.effective_rows, facts.unweighted)
-
-    def script(self, facts: Facts) -> list[str]:
-        aside = " | ~fitted" if facts.terms.supplementary else ""
-        return [
-            f"row_weights = table[{literal(self.column)}].astype(float)",
-            f"table = table[(row_weights > 0){aside}]",
-        ]
 
 
 def on_weights(column: str, effective_rows: float, unweighted: list[str]) -> str:

@@ -69,31 +69,11 @@ class Spearman(Correlation, NumberStep):
             f"{among}. The scores are made from the standardised ranks."
         )
 
-    def script(self, facts: Facts) -> list[str]:
-        own = facts.terms.fitted("column")
-        masses = f"{own}.value_counts().sort_index()"
-        if facts.terms.weighted:
-            masses = f"row_weights.groupby({own}).sum()"
-        return [
-            "",
-            "",
-            "def mid_ranks(column):",
-            "    fraction, power = np.frexp(column)  # Values that differ only by rounding tie.",
-            f"    column = np.ldexp(np.round(fraction * 2**{_BITS}), power - {_BITS})",
-            f"    masses = {masses}",
-            "    ranks = (masses.cumsum() - masses / 2) / masses.sum()",
-            "    return column.where(column.isna(), np.interp(column, masses.index, ranks))",
-            "",
-            "",
-            "features = features.apply(mid_ranks)",
-        ]
-
 
 class Polychoric(Correlation, NumberStep):
     """It leaves the rows as they are. The moments take their correlations from `polychoric`."""
 
     unmergeable = "Polychoric correlations hold every answer. Use Pearson's"
-    imports = ("from itertools import combinations", "from scipy.special import ndtri")
     is_latent = True
 
     def fit(self, survey: Survey) -> Self:
@@ -117,10 +97,6 @@ class Polychoric(Correlation, NumberStep):
             "empty cells), each from the rows that answered both items."
             f"{facts.on_repair} The scores are made from the standardised answers."
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        """The template has the function, since it is needed only after the scaling."""
-        return []
 
 
 def _tied(values: Floats) -> Floats:

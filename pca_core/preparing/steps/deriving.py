@@ -80,7 +80,6 @@ def _tidy(label: str) -> str:
 @dataclass(frozen=True, eq=False)
 class TidyLabels(TableStep):
     field = "tidy_labels"
-    imports = ("import re",)
     # Ids and dates, whose punctuation means something.
     spared: tuple[str | None, ...]
 

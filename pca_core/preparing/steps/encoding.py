@@ -123,7 +123,7 @@ class Encoding(Step):
         return f"The categories in {columns} were encoded {self.wording}." if columns else ""
 
     def script(self, facts: Facts) -> list[str]:
-        if not facts.categorical:
+        if not facts.levels:
             return []
         lines = []
         for name, levels in facts.levels.items():
@@ -134,28 +134,14 @@ class Encoding(Step):
                 lines.append(f"{column} = pd.Categorical({column}, {literal(order)})")
         gaps = "dummy_na=table[name].hasnans, " if facts.has_gaps else ""
         first = f"drop_first={self.first_level == 1}"
-        if facts.terms.supplementary:
-            lines += [
-                "indicators = []",
-                "for name in categorical:",
-                "    # A level that no fitted row has counts as the average of the fitted ones.",
-                f"    seen = pd.get_dummies(table[name], {gaps}dtype=float)",
-                "    seen = seen.loc[:, seen.loc[fitted].any().to_numpy()]",
-                "    seen = seen.set_axis(range(seen.shape[1]), axis=1)",
-                "    seen.loc[seen.sum(axis=1) == 0] = np.nan",
-                f"    seen = seen.fillna({facts.terms.mean('seen')})",
-                f"    indicators.append(seen.iloc[:, {self.first_level} :])",
-            ]
-        else:
-            lines += [
-                "indicators = [",
-                f"    pd.get_dummies(table[name], {gaps}{first}, dtype=float)",
-                "    for name in categorical",
-                "]",
-            ]
+        varying = list(facts.levels)
+        names = "categorical" if varying == facts.categorical else literal(varying)
         return [
             *lines,
-            "number_count = features.shape[1]",
+            "indicators = [",
+            f"    pd.get_dummies(table[name], {gaps}{first}, dtype=float)",
+            f"    for name in {names}",
+            "]",
             "features = pd.concat([features, *indicators], axis=1, ignore_index=True)",
         ]
 

@@ -10,7 +10,6 @@ from pca_core.base.notes import named
 from pca_core.preparing.steps.neighbours import Neighbours
 from pca_core.preparing.steps.predicting import Iterative, Pairwise
 from pca_core.preparing.steps.step import Batch, Facts, Fill, NoStep, Step, Survey
-from pca_core.preparing.steps.terms import Terms
 
 
 class FillByColumn(Fill):
@@ -19,6 +18,8 @@ class FillByColumn(Fill):
     learns = ("fill",)
     # With a place for whose statistic it is.
     wording: ClassVar[str]
+    # The `value`, as the script writes it.
+    code: ClassVar[str]
 
     @property
     def source(self) -> str:
@@ -32,10 +33,6 @@ class FillByColumn(Fill):
         """One for each column."""
         raise NotImplementedError
 
-    def statistic(self, terms: Terms) -> str:
-        """The `value`, as the script writes it."""
-        raise NotImplementedError
-
     def fit(self, survey: Survey) -> Self:
         return replace(self, learned={"fill": self.value(survey)})
 
@@ -44,44 +41,36 @@ class FillByColumn(Fill):
         return batch
 
     def script(self, facts: Facts) -> list[str]:
-        return (
-            [f"features = features.fillna({self.statistic(facts.terms)})"] if facts.has_gaps else []
-        )
+        return [f"features = features.fillna({self.code})"] if facts.has_gaps else []
 
 
 class FillWithMean(FillByColumn):
     wording = "with {} mean"
+    code = "features.mean()"
     weakens_correlations = True
 
     def value(self, survey: Survey) -> Floats:
         return survey.mean()
 
-    def statistic(self, terms: Terms) -> str:
-        return terms.mean()
-
 
 class FillWithMedian(FillByColumn):
     unmergeable = "A median needs a whole column at once. Fill with the mean"
     wording = "with {} median"
+    code = "features.median()"
     weakens_correlations = True
 
     def value(self, survey: Survey) -> Floats:
         return survey.quantile(0.5)
 
-    def statistic(self, terms: Terms) -> str:
-        return terms.quantile(0.5)
-
 
 class FillWithHalfMinimum(FillByColumn):
     wording = "with half {} lowest value"
+    code = "features.min() / 2"
     # A detection limit is in the instrument's own units.
     comes_first = True
 
     def value(self, survey: Survey) -> Floats:
         return np.asarray(survey.extremes()[0] / 2)
-
-    def statistic(self, terms: Terms) -> str:
-        return f"{terms.fitted()}.min() / 2"
 
     def caveats(self, columns: list[str]) -> list[str]:
         negative = [name for name, x in zip(columns, self.learned["fill"], strict=True) if x < 0]

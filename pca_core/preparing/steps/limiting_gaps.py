@@ -62,17 +62,8 @@ class LimitGaps(Step):
         parts = [f"{what} with {_over(x)}" for what, x in limits.items() if x is not None]
         return f"We left out any {', and then any '.join(parts)}." if parts else ""
 
-    def script(self, facts: Facts) -> list[str]:
-        lists = ["numeric", "categorical"] if facts.categorical else ["numeric"]
-        missing, lines = f"table[{' + '.join(lists)}].isna()", []
-        if (limit := self.most_missing_in_column) is not None:
-            lines.append(f"full_enough = {facts.terms.fitted(missing)}.mean() <= {limit!r}")
-            lines += [f"{x} = [name for name in {x} if full_enough[name]]" for x in lists]
-        if (limit := self.most_missing_in_row) is not None:
-            passes = f"{missing}.mean(axis=1) <= {limit!r}"
-            passes = f"({passes}) | ~fitted" if facts.terms.supplementary else passes
-            lines.append(f"table = table.loc[{passes}]")
-        return lines
+    def script(self, facts: Facts) -> list[str] | None:
+        return None if self.is_set else []
 
 
 def _over(limit: float) -> str:
@@ -86,7 +77,3 @@ class ZeroIsMissing(Step):
 
     def sentence(self, facts: Facts) -> str:
         return "Zeros were taken as missing."
-
-    def script(self, facts: Facts) -> list[str]:
-        lines = ["table[numeric] = table[numeric].replace(0, np.nan)"]
-        return lines if facts.zero_is_missing else []

@@ -9,7 +9,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, rows_named
 from pca_core.preparing.pairwise import observed_mean
-from pca_core.preparing.steps.step import Batch, Facts, Fill, Survey
+from pca_core.preparing.steps.step import Batch, Fill, Survey
 
 NEIGHBOURS = 5
 # Rows with a gap, times all rows, times the features or 20 at least.
@@ -21,7 +21,6 @@ class Neighbours(Fill):
     """scikit-learn's `KNNImputer` with its defaults. `donors` are the fitted rows, by columns."""
 
     unmergeable = "Finding neighbours needs every row. Fill with the mean"
-    imports = ("from sklearn.impute import KNNImputer",)
     mixes_columns = True
     is_slow = True
     keeps_rows = True
@@ -78,17 +77,6 @@ class Neighbours(Fill):
             f"{named([columns[int(variances.argmax())]])} makes {share:.0%} of it. For columns in "
             "different units, pairwise covariances or iterative PCA suit better."
         ]
-
-    def script(self, facts: Facts) -> list[str]:
-        own = facts.terms.fitted()
-        lines = [
-            f"mean = {own}.mean()",
-            f"imputer = KNNImputer(n_neighbors={NEIGHBOURS}).fit({own} - mean)",
-            "near = imputer.transform(features - mean)",
-            "near = pd.DataFrame(near, features.index, features.columns)",
-            "features = features.fillna(near + mean)",
-        ]
-        return lines if facts.has_gaps else []
 
 
 def _filled_by_rank(rows: Floats, donors: Floats) -> Floats:

@@ -35,9 +35,6 @@ class ToTotal(Normalisation):
     def sentence(self, facts: Facts) -> str:
         return f"Each row was scaled to a total of {self.row_total:,.10g}."
 
-    def script(self, facts: Facts) -> list[str]:
-        return [f"features = features.div(features.sum(axis=1), axis=0) * {self.row_total!r}"]
-
 
 class StandardNormalVariate(Normalisation):
     def apply(self, batch: Batch) -> Batch:
@@ -50,10 +47,6 @@ class StandardNormalVariate(Normalisation):
 
     def sentence(self, facts: Facts) -> str:
         return "Each row was normalised as a standard normal variate (SNV)."
-
-    def script(self, facts: Facts) -> list[str]:
-        centred = "features.sub(features.mean(axis=1), axis=0)"
-        return [f"features = {centred}.div(features.std(axis=1), axis=0)"]
 
 
 class ToAReference(Normalisation):
@@ -109,14 +102,6 @@ class ScatterCorrection(ToAReference):
             "and slope (multiplicative scatter correction, MSC)."
         )
 
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            f"reference = features * 0 + {facts.terms.mean()}",
-            "x, y = (part.sub(part.mean(axis=1), axis=0) for part in (reference, features))",
-            "slope = (x * y).sum(axis=1) / (x * x).sum(axis=1)",
-            "features = y.div(slope, axis=0).add(reference.mean(axis=1), axis=0)",
-        ]
-
 
 class Quotient(ToAReference):
     unmergeable = "PQN needs medians of whole columns. Use size factors, or a total"
@@ -136,13 +121,6 @@ class Quotient(ToAReference):
             "Each row was divided by the median of its ratios to the fitted rows' median "
             "(probabilistic quotient normalisation, PQN)."
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            f"reference = {facts.terms.quantile(0.5)}",
-            "ratios = features / reference.where(reference > 0)",
-            "features = features.div(ratios.median(axis=1), axis=0)",
-        ]
 
 
 class SizeFactors(ToAReference):
@@ -171,13 +149,6 @@ class SizeFactors(ToAReference):
             "Each row was divided by its size factor: the median of its ratios to the features' "
             "geometric means, as in DESeq2."
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        return [
-            "logs = np.log(features.where(features > 0))",
-            f"reference = {facts.terms.mean('logs')}.where({facts.terms.fitted()}.min() > 0)",
-            "features = features.div(np.exp((logs - reference).median(axis=1)), axis=0)",
-        ]
 
 
 def _medians(values: Floats) -> Floats:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from pca_core.base.columns import as_categories, label_of, require_columns
 from pca_core.base.errors import DataError
-from pca_core.base.literals import literal
 from pca_core.base.notes import Notes, named, quoted
 from pca_core.preparing.steps.step import Facts, ToNumbers
 
@@ -43,18 +42,6 @@ class ScoreLevels(ToNumbers):
 
     def sentence(self, facts: Facts) -> str:
         return f"We scored {self._what(20)}."
-
-    def script(self, facts: Facts) -> list[str]:
-        scores: dict[str | float, int] = {}
-        for column in (facts.source[name] for name in self.names):
-            for label in as_categories(column)[1]:
-                if (score := self._score(label) or 0) > 0:
-                    scores[float(label) if column.dtype.kind in "iuf" else label] = int(score)
-        return [
-            f"scores = {literal(dict(sorted(scores.items(), key=lambda item: item[1])))}",
-            f"for name in {literal(list(self.names))}:",
-            "    table[name] = table[name].map(scores).astype(float)",
-        ]
 
     def _score(self, label: str) -> float | None:
         wanted = label.casefold()

@@ -58,37 +58,6 @@ class FromComponents(Fill):
         np.copyto(batch.values, z * scale + mean, where=gaps)
         return batch
 
-    def _rounds_script(self, facts: Facts, tolerance: float) -> list[str]:
-        """Where the fitted rows have no gap, it ends after one round, as `_of_complete`."""
-        if not (facts.has_gaps and facts.fill):
-            return []
-        k, own = facts.fill.learned["weights"].shape[1], facts.terms.fitted()
-        if not k:
-            return [f"features = features.fillna({own}.mean())"]
-        return [
-            "",
-            "",
-            *_PREDICT_SCRIPT,
-            "# Regularised iterative PCA, as missMDA's imputePCA.",
-            facts.terms.varying(),
-            f"gaps = {own}.isna().to_numpy()",
-            f"filled = {own}.fillna({own}.mean()).to_numpy()",
-            f"(n, p), k, allowed = filled.shape, {k}, {tolerance!r} * filled.std(axis=0)",
-            f"for _ in range({_MOST_ROUNDS}):",
-            "    mean, unit = filled.mean(axis=0), "
-            + ("filled.std(axis=0)" if self.standardises else "1"),
-            "    z = (filled - mean) / unit",
-            "    _, singular, axes = np.linalg.svd(z, full_matrices=False)",
-            "    variances = singular**2 / n",
-            "    noise = n * p / min(p, n - 1) * variances[k:].sum() / ((n - 1 - k) * (p - k))",
-            f"    trust = (1 - min(noise, variances[k]) / variances[:k]).clip(0, {_MOST_TRUST!r})",
-            "    guess = predicted(z, gaps, axes[:k].T * np.sqrt(trust)) * unit + mean",
-            "    before, filled = filled, np.where(gaps, guess, filled)",
-            "    if (np.abs(filled - before) <= allowed).all():",
-            "        break",
-            *_FILL_SCRIPT,
-        ]
-
     def _scale(self, sd: Floats) -> Floats:
         return np.where(sd > 0, sd, 1) if self.standardises else np.ones_like(sd)
 
@@ -168,9 +137,6 @@ class Iterative(FromComponents):
         said = Fill.sentence(replace(self, fill_components=used), facts)
         return said and f"{said[:-1]} (Josse and Husson, 2012)."
 
-    def script(self, facts: Facts) -> list[str]:
-        return self._rounds_script(facts, self.tolerance)
-
 
 class Pairwise(FromComponents):
     """The components come from pairwise covariances. The fill serves only to place the rows."""
@@ -199,26 +165,6 @@ class Pairwise(FromComponents):
             f"Each {each} came from the rows that have both of its features (pairwise deletion)."
             f"{facts.on_repair} {said}"
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        if not facts.filled_cells:
-            return self._rounds_script(facts, 0)
-        terms = facts.terms
-        return [
-            "",
-            "",
-            *_PREDICT_SCRIPT,
-            "# Gaps are filled only to score their rows. The axes come from the observed cells.",
-            terms.varying(),
-            f"mean, unit = {terms.mean()}, {terms.sd() if self.standardises else 1}",
-            f"matrix = {terms.pairwise('corr' if self.standardises else 'cov')}",
-            "variances, axes = np.linalg.eigh(matrix)",
-            "variances, axes = variances[::-1], axes.T[::-1]",
-            "k = (variances > variances.mean() * (1 + 1e-9)).sum()",
-            f"k = min(k, {_MOST_GUIDING_COMPONENTS})",
-            f"trust = (1 - variances[k:].mean() / variances[:k]).clip(0, {_MOST_TRUST!r})",
-            *_FILL_SCRIPT,
-        ]
 
 
 def _descending(symmetric: Floats) -> tuple[Floats, Floats]:

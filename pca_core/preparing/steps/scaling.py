@@ -78,23 +78,17 @@ class Scaling(Step):
         return f"Features were {self.meaning}."
 
     def script(self, facts: Facts) -> list[str]:
-        terms = facts.terms
-        sd = terms.sd(facts.sd_ddof)
-        if facts.pairwise:
-            sd = f"{terms.sd()} * np.sqrt((n - 1) / (n - {facts.sd_ddof}))"
-        iqr = f"{terms.quantile(0.75)} - {terms.quantile(0.25)}"
         lines = [
             f"# Features are {self.meaning}.",
-            f"scale = {self.code.format(sd=sd, iqr=iqr, own=terms.fitted())}",
+            f"scale = {self.code.format(sd=f'features.std(ddof={facts.sd_ddof})')}",
         ]
-        if self.weighs_by_share and facts.categorical:
+        if self.weighs_by_share and facts.levels:
+            indicators = f"iloc[{facts.n_numbers}:]"
             lines += [
                 "# An indicator is divided by the root of its level's share, as in FAMD.",
-                "scale = scale.where(features.columns < number_count, "
-                f"np.sqrt({terms.mean()}.abs()))",
+                f"scale.{indicators} = np.sqrt(features.mean().{indicators})",
             ]
-        rows = "filled" if facts.pairwise else "features"
-        return [*lines, f"prepared = (({rows} - {terms.mean()}) / scale).to_numpy()"]
+        return [*lines, "prepared = ((features - features.mean()) / scale).to_numpy()"]
 
 
 # Functions with names, unlike lambdas, let a fitted model be pickled.
@@ -121,7 +115,7 @@ SCALINGS = {
         help="Use it for bounded scores and 0/1 columns. One extreme value squeezes its column.",
         divisor=attrgetter("range"),
         formula=r"\max_j - \min_j",
-        code="{own}.max() - {own}.min()",
+        code="features.max() - features.min()",
         meaning="centred and divided by their range",
     ),
     "none": Scaling(
@@ -147,7 +141,7 @@ SCALINGS = {
         help="Use it when a few extreme values inflate the standard deviation.",
         divisor=methodcaller("iqr"),
         formula=r"\mathrm{IQR}_j",
-        code="({iqr}).replace(0, 1)",
+        code="(features.quantile(0.75) - features.quantile(0.25)).replace(0, 1)",
         meaning="centred and divided by their interquartile range",
     ),
 }

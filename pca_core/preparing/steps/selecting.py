@@ -49,7 +49,3 @@ class MostVariable(Selection):
         if facts.n_numbers == 1:
             return "Only the most variable numeric feature was used."
         return f"Only the {facts.n_numbers:,} most variable numeric features were used."
-
-    def script(self, facts: Facts) -> list[str]:
-        rank = f'{facts.terms.sd(0)}.rank(ascending=False, method="first")'
-        return [f"features = features.loc[:, {rank} <= {self.most_variable}]"]

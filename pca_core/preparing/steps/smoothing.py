@@ -20,7 +20,6 @@ class Smooth(NumberStep):
     """`scipy.signal.savgol_filter` with its defaults, so a derivative is per column."""
 
     field = "smoothing"
-    imports = ("from scipy.signal import savgol_filter",)
     mixes_columns = True
     can_be_undone = False
 
@@ -66,7 +65,3 @@ class Smooth(NumberStep):
             f"Each row was {what} with a Savitzky-Golay filter (window {self.filter.window}, "
             f"polynomial order {self.filter.order})."
         )
-
-    def script(self, facts: Facts) -> list[str]:
-        arguments = f"{self.filter.window}, {self.filter.order}, deriv={self.filter.derivative}"
-        return [f"features[:] = savgol_filter(features, {arguments})"]

@@ -13,7 +13,6 @@ from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.pairwise import Observed, PairSums
-from pca_core.preparing.steps.terms import Terms
 
 
 class Batch(NamedTuple):
@@ -85,14 +84,13 @@ class Facts:
     sd_ddof: int
     # Each fitted number step by its field, with the columns that reach it.
     fitted: Mapping[str, tuple["NumberStep", list[str]]]
-    terms: Terms
+    is_weighted: bool
     zero_is_missing: bool
     # Kish's count of the rows, the steps that took no notice of weights, and the rows set aside.
     effective_rows: float
     unweighted: list[str]
     supplementary_rows: int
-    # Whether each covariance comes from its own rows, and whether the matrix had to be repaired.
-    pairwise: bool
+    # Whether the matrix had negative eigenvalues.
     repaired: bool
     # Whether the correlations are those of variables behind the answers.
     latent: bool
@@ -142,8 +140,6 @@ class Step:
     field: ClassVar[str]
     # Each is an attribute of the step too.
     parameters: ClassVar[tuple[Parameter, ...]] = ()
-    # Lines that its script needs at the top.
-    imports: ClassVar[tuple[str, ...]] = ()
     # What it is called, if it learns from the rows and takes no notice of their weights.
     unweighted: ClassVar[str] = ""
     # Why it cannot be fitted on files, a part at a time. Empty if it can.
@@ -158,13 +154,12 @@ class Step:
         """For the methods paragraph. Empty where the step had nothing to do."""
         raise NotImplementedError
 
-    def early_script(self, facts: Facts) -> list[str]:
-        """Lines that must run before any row is left out."""
-        return []
+    def script(self, facts: Facts) -> list[str] | None:
+        """Write lines of pandas that repeat it, on the DataFrame `table` or, later, `features`.
 
-    def script(self, facts: Facts) -> list[str]:
-        """Lines of pandas that repeat it, on the DataFrame `table` or, later, `features`."""
-        raise NotImplementedError
+        Only plain steps have any. With None, the script calls pca_core instead.
+        """
+        return None
 
 
 class TableStep(Step):

@@ -7,9 +7,8 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import as_categories, label_of, numeric_names, require_columns
-from pca_core.base.dates import as_dates, date_text, dates_script, times_of
+from pca_core.base.dates import as_dates, date_text, times_of
 from pca_core.base.errors import DataError, RemediableError, Remedy
-from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, counted, named, quoted, rows_named
 from pca_core.preparing.steps.step import Facts, NoStep, RowStep, Step, TableStep
 
@@ -44,9 +43,6 @@ class DateRows(TableStep):
 
     def sentence(self, facts: Facts) -> str:
         return f"Rows were ordered by {quoted(self.column)}."
-
-    def script(self, facts: Facts) -> list[str]:
-        return []
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -95,23 +91,6 @@ class Differences(RowStep):
 
     def sentence(self, facts: Facts) -> str:
         return f"We took {self._what}."
-
-    def script(self, facts: Facts) -> list[str]:
-        levels, lines = "table[numeric].astype(float)", list[str]()
-        levels += ".replace(0, np.nan)" if self.zero_is_missing else ""
-        lines.append(f"levels = {f'np.log({levels})' if self.of_logarithms else levels}")
-        if self.date_column:
-            column, dates = facts.frame[self.date_column], f"table[{literal(self.date_column)}]"
-            dates = dates if column.dtype.kind in "iuf" else dates_script(column, self.day_first)
-            lines.append(f"dates = {dates}")
-            lines.append('levels = levels.loc[dates.dropna().sort_values(kind="stable").index]')
-        key = f"table[{literal(self.series_column)}]" if self.series_column else "lambda row: 0"
-        return [
-            *lines,
-            f"series = levels.groupby({key})",
-            "table[numeric] = series.diff()",
-            "table = table[(series.cumcount() > 0).reindex(table.index, fill_value=False)]",
-        ]
 
     @property
     def _what(self) -> str:

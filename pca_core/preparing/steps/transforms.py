@@ -73,7 +73,7 @@ class Transform(NumberStep):
         added = f", after adding {self.log_offset:.10g}" if self.log_offset else ""
         return f"Values were transformed to {self.formula}{added}."
 
-    def script(self, facts: Facts) -> list[str]:
+    def script(self, facts: Facts) -> list[str] | None:
         x = f"features + {self.log_offset!r}" if self.log_offset else "features"
         return [f"features = {self.code.format(x=x)}"]
 
@@ -93,8 +93,8 @@ class CentredLogRatio(Logarithm):
         logs -= np.nanmean(logs, axis=0) if np.isnan(logs).any() else logs.mean(axis=0)
         return batch
 
-    def script(self, facts: Facts) -> list[str]:
-        return [*super().script(facts), "features = features.sub(features.mean(axis=1), axis=0)"]
+    def script(self, facts: Facts) -> None:
+        return None
 
 
 # Functions with names, unlike lambdas, let a fitted model be pickled.

@@ -3,11 +3,13 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.demos import BANK_RECIPE
+from pca_core.exporting.further.catalogue import NAMES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.encoding import ENCODINGS
 from pca_core.preparing.steps.filling import FILLS
@@ -117,6 +119,38 @@ def test_a_script_for_the_cleaned_table_refuses_another_file(tmp_path):
 
 def test_the_tables_that_it_saves_hold_no_formula(tmp_path):
     a = pc.fit(hostile_table(), id_column="id", label=HOSTILE[4])
-    tables = reproduced(a, tmp_path, 2, ["rows", "groups", "descriptions", "heat_map"])
+    reproduced(a, tmp_path, 2, ["rows", "groups", "descriptions", "heat_map"])
+    tables = {path: pd.read_csv(path) for path in tmp_path.glob("reproduced/*.csv")}
     texts = {str(x) for table in tables.values() for x in (*table, *table.to_numpy().ravel())}
     assert ("'=1+1" in texts, [text for text in texts if text.startswith("=")]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("choices", "also", "stands_alone"),
+    [
+        ({}, [], True),
+        ({"transform": "log", "missing": "median", "reversed_components": [0]}, [], True),
+        ({"weights": "x0", "missing": "iterative", "reversed_items": ["x5", "x9"]}, [], False),
+        ({"rotation": {"method": "promax", "components": 2}}, NAMES, False),
+    ],
+)
+def test_it_is_short_and_needs_the_library_only_beyond_plain_work(
+    tmp_path, choices, also, stands_alone
+):
+    frame = correlated(60, 300).assign(group=["a", "b"] * 30, private=range(500, 560))
+    a = pc.fit(frame, features=list(frame)[1:300:2], **choices)
+    pc.write_script(a, tmp_path, 2, also=also)
+    text = (tmp_path / "reproduce.py").read_text()
+    assert (text.count("\n") < 70, "pca_core" not in text) == (True, stands_alone)
+    assert "private" not in (tmp_path / "cleaned.csv").read_text()
+    assert_allclose(run_script(tmp_path, tmp_path / "cleaned.csv"), a.scores(2), atol=1e-8)
+
+
+def test_awkward_names_reach_the_library_as_they_were(tmp_path):
+    frame = hostile_table().assign(**{"'=q": np.tile(["'=x", "NA", "007", None], 10)})
+    a = pc.fit(frame, features=list(frame)[1:], label=None, standardised_scores=True)
+    pc.write_script(a, tmp_path, 2)
+    assert_allclose(run_script(tmp_path, tmp_path / "cleaned.csv"), a.scores(2), atol=1e-12)
+    frame.to_csv(tmp_path / "data.csv")
+    with pytest.raises(pc.DataError, match="not from the original"):
+        run_script(tmp_path, tmp_path / "data.csv")

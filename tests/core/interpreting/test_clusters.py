@@ -110,7 +110,8 @@ def assert_repeated(a, folder, **options):
     for name, table in saved.items():
         ours = sheets[name].build()
         assert ours.shape == sheets[name].shape
-        np.testing.assert_allclose(table, ours[table.columns], atol=1e-6)
+        numbers = list(ours.select_dtypes("number"))
+        np.testing.assert_allclose(table[numbers], ours[numbers], atol=1e-6)
 
 
 @pytest.mark.parametrize(

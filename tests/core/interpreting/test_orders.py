@@ -71,8 +71,9 @@ def test_the_script_repeats_both(frame, changes, tmp_path):
             ((name, sheet),) = finding.sheets().items()
             ours, theirs = sheet.build(), saved[name]
             assert ours.shape == sheet.shape
-            assert list(ours)[1 - theirs.shape[1] :] == list(theirs)[1:]
-            assert np.allclose(ours[list(theirs)], theirs, atol=1e-6)
+            assert list(ours) == list(theirs)
+            numbers = list(ours.select_dtypes("number"))
+            assert np.allclose(ours[numbers], theirs[numbers], atol=1e-6)
 
 
 def test_a_heat_map_says_what_it_leaves_out():

@@ -183,7 +183,6 @@ def test_clusters_and_added_columns_are_listed_but_never_described(also, tmp_pat
     assert_array_equal(table["cluster"].dropna(), pc.cluster(a, 2, 3, "kmeans").labels)
     assert finding.with_data()["cluster"][0] == "mine"
     assert_same(table, reproduced(a, tmp_path, 2, also)["rows"])
-    assert (tmp_path / "reproduce.py").read_text().count("def k_means") == 1
     assert set(pc.describe_components(a, 2).columns["column"]) == {"group"}
 
 

@@ -8,27 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.base.columns import as_categories, categorical, numeric_names
+from pca_core.base.columns import numeric_names
 from pca_core.reading.options import ALIGNED, SPACES, ReadOptions
 
 Arguments = dict[str, Any]
 _MOST_LISTED_NAMES = 100
 
 
-def cleaned_columns(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    """These columns as the analysis sees them: finite numbers, or clean labels."""
-    numeric, wanted = set(numeric_names(frame)), set(names)
-    order = [name for name in frame.columns.tolist() if name in wanted]
-    numbers = [name for name in order if name in numeric]
-    values = frame[numbers].to_numpy(dtype=float, na_value=np.nan)
-    table = pd.DataFrame(np.where(np.isfinite(values), values, np.nan), columns=numbers)
-    texts = {
-        name: categorical(*as_categories(frame[name])) for name in order if name not in numeric
-    }
-    return pd.concat([table, pd.DataFrame(texts, index=table.index)], axis=1)[order]
-
-
-def plain_arguments(
+def read_csv_arguments(
     data: bytes, options: ReadOptions, all_names: Sequence[str], cleaned: pd.DataFrame
 ) -> Arguments | None:
     """Each candidate is run, and counts only if it gives `cleaned`, cell for cell."""

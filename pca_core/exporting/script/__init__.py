@@ -1,0 +1,1 @@
+"""reproduce.py: it stands alone for plain work, and otherwise calls pca_core."""

@@ -1,0 +1,116 @@
+"""The script for anything but plain work: a few calls to pca_core."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import pandas as pd
+
+from pca_core.base.columns import unique_names
+from pca_core.base.errors import DataError
+from pca_core.base.literals import literal
+from pca_core.exporting.further.request import Request
+from pca_core.exporting.further.rows import RowTable
+from pca_core.exporting.script.parts import Script, cleaned_columns, column_list, render
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.matrices import whole_matrix
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.suggest import supplementary_columns
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import read_table
+
+_MOST_LINES_OF_A_VALUE = 4
+# They are written even at their defaults, so that the script shows the method.
+_METHOD = {"missing", "encoding", "scaling", "convention"}
+
+
+def library_script(
+    analysis: Analysis,
+    kept: int,
+    data: bytes | None,
+    options: ReadOptions,
+    further: Mapping[str, Request],
+) -> Script:
+    """Build it, for the original `data` if that holds every column that is needed."""
+    requests = {name: request.for_script(analysis) for name, request in further.items()}
+    if isinstance(rows := requests.get("rows"), RowTable) and rows.clusters:
+        requests.setdefault("clusters", rows.cluster_request)
+    recipe, columns, cleaned = _recipe_for(analysis, requests), [], None
+    if analysis.whole:
+        kind, requests, options = "files", {}, options.replace(footer_rows=None)
+    elif recipe.matrix:
+        kind, features = "matrix", list(analysis.numeric_columns)
+        cleaned = whole_matrix(analysis.source).loc[features, features].reset_index(drop=True)
+        recipe = recipe.replace(features=features, label=None, id_column=None, supplementary=None)
+    else:
+        grouping = (getattr(request, "column", None) for request in requests.values())
+        needed = {*analysis.facts().used, *recipe.outside_columns, recipe.id_column, *grouping}
+        kind, cleaned = "table", cleaned_columns(analysis.source, set(filter(None, needed)))
+        columns = cleaned.columns.tolist()
+        if (frame := _read_again(data, options, cleaned)) is not None:
+            cleaned, columns = None, frame.columns.tolist()
+    choices = {name: _short(value) for name, value in _choices(recipe).items()}
+    choices["features"] = _on_few_lines(column_list(recipe.features or (), columns, "table.frame"))
+    text = render(
+        "with_library",
+        analysis,
+        kept,
+        kind=kind,
+        texts=None if cleaned is None else _short(list(cleaned.select_dtypes("category"))),
+        options=_short(options.model_dump(mode="json", exclude_defaults=True)),
+        information=_feature_information(analysis, recipe),
+        choices=choices,
+        recipe=recipe,
+        has_others=recipe.supplementary_filters or recipe.supplementary_rows,
+        also={
+            name: x.model_dump(mode="json", exclude_defaults=True) for name, x in requests.items()
+        },
+    )
+    return Script(text, cleaned)
+
+
+def _recipe_for(analysis: Analysis, requests: Mapping[str, Request]) -> Recipe:
+    """Leave out the roles that nothing needs, so that cleaned.csv holds no more than it must."""
+    recipe, is_described = analysis.recipe, "descriptions" in requests
+    recipe = recipe.replace(
+        supplementary=supplementary_columns(analysis.frame, recipe) if is_described else None
+    )
+    return recipe if requests else recipe.replace(label=None, id_column=None, feature_names=None)
+
+
+def _choices(recipe: Recipe) -> dict[str, object]:
+    chosen = recipe.model_dump(mode="json", exclude_defaults=True)
+    return chosen | recipe.model_dump(mode="json", include=_METHOD)
+
+
+def _read_again(
+    data: bytes | None, options: ReadOptions, cleaned: pd.DataFrame
+) -> pd.DataFrame | None:
+    """Return the file's table, if it has the `cleaned` columns cell for cell."""
+    with suppress(DataError):
+        frame = None if data is None else read_table(data, options).frame
+        if frame is not None and cleaned_columns(frame, cleaned.columns).equals(cleaned):
+            return frame
+    return None
+
+
+def _feature_information(analysis: Analysis, recipe: Recipe) -> str:
+    """Write the columns of it that `recipe` uses, after the features' names."""
+    used = [
+        *(rule.column for rule in recipe.feature_filters),
+        *filter(None, [recipe.feature_names]),
+    ]
+    if not used or (information := analysis.feature_information) is None:
+        return ""
+    information = information[list(dict.fromkeys(used))].astype(object)
+    names = {unique_names([*information, "feature"])[0][-1]: information.index.tolist()}
+    return _short(names | information.where(information.notna(), None).to_dict("list"))
+
+
+def _short(value: object) -> str:
+    return _on_few_lines(literal(value))
+
+
+def _on_few_lines(code: str) -> str:
+    """Join the lines of a long value, which would bury the method."""
+    lines = code.split("\n")
+    return code if len(lines) <= _MOST_LINES_OF_A_VALUE else " ".join(map(str.strip, lines))
