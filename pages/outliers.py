@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from pca_core.fitting.needs import Need
 from pca_ui.panels import exclusions, outliers, session, widgets
 
-study = session.study_with_result(needs_scores=True)
+study = session.study_with_result(Need.ROWS)
 with st.container(gap=None):
     with widgets.busy("Measuring…"):
         reading = study.outlier_reading

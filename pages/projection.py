@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from pca_core.fitting.needs import Need
 from pca_core.interpreting.summary import label_sentence, picture_sentence
 from pca_ui.panels import plane, session, structure, widgets
 
-study = session.study_with_result(needs_scores=True)
+study = session.study_with_result(Need.ROWS)
 analysis = study.analysis
 axes, colour = study.view.axes(analysis), study.view.colour_column(analysis)
 with st.container(gap=None):

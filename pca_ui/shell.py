@@ -3,7 +3,7 @@
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.errors import NoScoresError
+from pca_core.base.errors import NotAvailableError
 from pca_ui.panels import glossary, navigation, refusals, sampled, session
 from pca_ui.panels.sidebar import sidebar
 from pca_ui.panels.suggestions import doubt_banner
@@ -40,7 +40,7 @@ if session.study().dataset.without_data and name not in ("data", "help"):
     st.stop()
 try:
     page.run()
-except NoScoresError as error:
+except NotAvailableError as error:
     st.info(markdown(str(error)), icon=":material/info:")
 except pc.DataError as error:
     st.error(markdown(str(error)), icon=":material/error:")

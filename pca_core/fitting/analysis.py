@@ -11,12 +11,14 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import FEATURE_INFORMATION, require_columns, row_names, with_text_names
 from pca_core.base.dates import has_day_first
-from pca_core.base.errors import DataError, NoScoresError
+from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted
+from pca_core.fitting.covariances import Covariance
 from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured, measure, supplementary_rows, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
+from pca_core.fitting.needs import Need
 from pca_core.fitting.remarks import notes_on, unweighted_steps
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.rotating import UNSETTLED, differ_only_in_presenting, find_turn
@@ -44,9 +46,8 @@ class Analysis(Model):
 
     @property
     def fitted(self) -> Rows:
-        """The rows that were fitted. Raises NoScoresError for a matrix."""
-        if self.recipe.matrix:
-            raise NoScoresError
+        """The rows that were fitted. Raises NotAvailableError for a matrix."""
+        self.require(Need.ROWS)
         return self._measured.rows
 
     @property
@@ -94,6 +95,26 @@ class Analysis(Model):
     def weights(self) -> Floats | None:
         """Of the fitted rows, with the mean 1. None where all count alike."""
         return self._measured.weights
+
+    @cached_property
+    def row_weights(self) -> Floats:
+        """One for each fitted row, with the mean 1. Statistics take these, and never ask."""
+        return np.ones(len(self._measured.rows)) if self.weights is None else self.weights
+
+    @property
+    def is_weighted(self) -> bool:
+        """For the wording."""
+        return self.weights is not None
+
+    @property
+    def covariance(self) -> Covariance:
+        """How the decomposed matrix was estimated."""
+        return self._measured.covariance
+
+    @property
+    def _unmet(self) -> set[Need]:
+        unmet = {Need.EVERY_ROW: self.whole, Need.PLAIN_COVARIANCE: not self.covariance.is_plain}
+        return super()._unmet | {need for need, is_unmet in unmet.items() if is_unmet}
 
     @cached_property
     def supplementary(self) -> Rows | None:

@@ -12,10 +12,10 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, counted, named
 from pca_core.base.weighing import effective_count, weighted_quantiles
+from pca_core.fitting.covariances import Covariance, covariance_for, final_moments
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.passes import (
     RowSurvey,
-    final_moments,
     means_of,
     observed_cells,
     quantiles_of,
@@ -65,6 +65,10 @@ class Measured:
         if self.whole:
             return self.whole.effective_rows
         return len(self.rows) if self.weights is None else effective_count(self.weights)
+
+    @property
+    def covariance(self) -> Covariance:
+        return covariance_for(self.rows.encoder, self.moments.pairwise)
 
     @property
     def n_numbers(self) -> int:

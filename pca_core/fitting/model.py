@@ -11,9 +11,10 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import label_of, unique_names
-from pca_core.base.errors import DataError, NoScoresError
+from pca_core.base.errors import DataError, NotAvailableError
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.components import Components
+from pca_core.fitting.needs import Need
 from pca_core.fitting.rotating import PRESENTING, shown
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.encoder import Encoder
@@ -62,6 +63,18 @@ class Model:
     def sampled(self, components: int | None = None) -> "Model":
         """What is saved with the data. Only a fit of files has to go and draw its rows."""
         return self
+
+    def lacks(self, *needs: Need) -> str:
+        """Give the reason why this kind of fit cannot meet one of the `needs`, or nothing."""
+        return next((need.value for need in needs if need in self._unmet), "")
+
+    def require(self, *needs: Need) -> None:
+        if reason := self.lacks(*needs):
+            raise NotAvailableError(reason)
+
+    @property
+    def _unmet(self) -> set[Need]:
+        return {Need.ROWS} if self.recipe.matrix else set()
 
     @property
     def extent(self) -> str:
@@ -214,8 +227,7 @@ class Model:
 
     def new_rows(self, new: pd.DataFrame, start_year: int | None = None) -> Rows:
         """`new` under the fitted steps, with a note on any column that seems in another unit."""
-        if self.recipe.matrix:
-            raise NoScoresError
+        self.require(Need.ROWS)
         rows = prepare_new_rows(self.pipeline, self.encoder, new, start_year)
         mean = sum(batch.values.sum(axis=1) for batch in rows.batches()) / len(rows)
         sd = np.linalg.norm(self.solved.loadings(range(self.rank)), axis=1) * self.scaling.scale

@@ -1,13 +1,12 @@
 """Means and centred cross-products, accumulated one block of rows at a time."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.preparing.pairwise import Observed, PairSums
-from pca_core.preparing.polychoric import polychoric_correlations
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +64,6 @@ class Moments:
         """As `of_pairs`, from summaries of the cells."""
         n, low, high = observed.rows, np.nan_to_num(observed.low), np.nan_to_num(observed.high)
         return cls(n, observed.mean, pairs.covariance() * (n - 1), low, high, pairs.counts)
-
-    @classmethod
-    def of_items(cls, values: Floats, weights: Floats | None = None) -> "Moments":
-        """As `of_pairs`, with the answers' own spreads and their polychoric correlations."""
-        observed = cls.of_pairs(values, 0, weights)
-        root = np.sqrt(np.diagonal(observed.scatter).clip(0))
-        scatter = polychoric_correlations(values, weights) * np.outer(root, root)
-        return replace(observed, scatter=scatter)
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""

@@ -30,22 +30,6 @@ def moments_of(rows: Rows, *, cross: bool) -> Moments:
     )
 
 
-def final_moments(rows: Rows, *, always_cross: bool = False) -> Moments:
-    """Those that are decomposed, of `rows` under all their steps.
-
-    Wide rows get only their squares, unless `always_cross`.
-    """
-    fill = rows.encoder.fill
-    if rows.encoder.is_latent:
-        return Moments.of_items(observed_cells(rows), rows.weights)
-    if fill and fill.is_pairwise and rows.has_gaps:
-        unfilled = rows.under(rows.encoder.without(fill))
-        if (observed := observed_in(unfilled)).gaps:
-            correlated = len(rows.encoder.numbers) * fill.standardises
-            return Moments.of_sums(observed, pair_sums_of(unfilled, observed.mean, correlated))
-    return moments_of(rows, cross=always_cross or len(rows) > len(rows.encoder.sources))
-
-
 def observed_in(rows: Rows) -> Observed:
     """Of the unscaled features, whose gaps must be unfilled."""
     return _merged(rows, lambda batch: Observed.of(batch.values, batch.weights), Observed.merge)

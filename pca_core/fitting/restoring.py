@@ -15,10 +15,11 @@ from pca_core.base.columns import (
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.covariances import final_moments
 from pca_core.fitting.matrices import measure_matrix
 from pca_core.fitting.measuring import Measured
 from pca_core.fitting.model import Model
-from pca_core.fitting.passes import RowSurvey, final_moments
+from pca_core.fitting.passes import RowSurvey
 from pca_core.fitting.solver import solve
 from pca_core.fitting.whole import Summary
 from pca_core.preparing.pipeline import Pipeline

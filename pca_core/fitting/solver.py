@@ -1,7 +1,6 @@
 """Scale, then decompose. The fit, the bootstrap and parallel analysis all call `solve`."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -40,20 +39,8 @@ class MatrixSample:
 
     features: Floats
     n_numbers: int
-    # Where set, `features` may have gaps, and the moments are pairwise: see `Moments.of_pairs`.
-    correlated: int | None = None
+    moments: Moments
     weights: Floats | None = None
-    # Whether they are answers, perhaps with gaps, whose correlations are to be polychoric.
-    latent: bool = False
-
-    @cached_property
-    def moments(self) -> Moments:
-        if self.latent:
-            return Moments.of_items(self.features, self.weights)
-        if self.correlated is not None:
-            return Moments.of_pairs(self.features, self.correlated, self.weights)
-        p, n = self.features.shape
-        return Moments.of([(self.matrix(), self.weights)], cross=n > p)
 
     def matrix(self) -> Floats:
         return self.features.copy()

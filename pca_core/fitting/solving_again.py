@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.fitting.covariances import covariance_for
 from pca_core.fitting.model import Model
 from pca_core.fitting.passes import MatrixSurvey
 from pca_core.fitting.solver import MatrixSample, Solution, solve
@@ -75,10 +76,10 @@ def _ranked_afresh(
 def _sample(
     model: Model, features: Floats, gaps: Mask | None, weights: Floats | None
 ) -> MatrixSample:
-    fill, count, latent = model.pipeline.fill, model.n_numbers, model.encoder.is_latent
-    if gaps is None:
-        return MatrixSample(features, count, None, weights, latent)
-    if latent or (fill and fill.is_pairwise):
-        correlated = count if latent or (fill and fill.standardises) else 0
-        return MatrixSample(np.where(gaps, np.nan, features), count, correlated, weights, latent)
-    return MatrixSample(refilled(model, features, gaps, weights=weights), count, None, weights)
+    covariance = covariance_for(model.encoder, gaps is not None)
+    if gaps is not None and covariance.is_plain:
+        features = refilled(model, features, gaps, weights=weights)
+    elif gaps is not None:
+        features = np.where(gaps, np.nan, features)
+    moments = covariance.of_matrix(features, weights, model.encoder)
+    return MatrixSample(features, model.n_numbers, moments, weights)

@@ -14,10 +14,10 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_SMALLER_SIDE
 from pca_core.base.notes import Notes
 from pca_core.fitting.analysis import Analysis, analysis_of, settled
+from pca_core.fitting.covariances import final_moments
 from pca_core.fitting.measuring import Measured, first_encoder, fit_steps, require_two_rows
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.passes import final_moments
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.whole import NeedsTheFilesError, Whole
 from pca_core.preparing import pairwise

@@ -7,11 +7,12 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.columns import row_titles
-from pca_core.base.errors import NoScoresError, NotATableError
+from pca_core.base.errors import NotATableError
 from pca_core.base.notes import Caution, Hint, Notes, counted, quoted
 from pca_core.exporting.identifying import beside_ids
 from pca_core.exporting.spreadsheets import to_csv
 from pca_core.fitting.model import Model
+from pca_core.fitting.needs import Need
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.interpreting.filled import FILLED, filled_column
 from pca_core.interpreting.outlying.new_outliers import failing, judged
@@ -78,8 +79,7 @@ def new_rows(study: Study) -> None:
             raise error
         _keep(desk, file)
 
-    if model.recipe.matrix:
-        raise NoScoresError
+    model.require(Need.ROWS)
     widgets.uploader("New rows, with the same column names. Nothing is refitted.", "new", take)
     if file is None:
         return

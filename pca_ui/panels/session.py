@@ -11,8 +11,9 @@ from typing import Any
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.errors import NoScoresError, Remedy
+from pca_core.base.errors import Remedy
 from pca_core.base.notes import quoted
+from pca_core.fitting.needs import Need
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
 from pca_ui.server.owner import owner
@@ -77,14 +78,13 @@ def forerunner() -> str | None:
         return desk.work.forerunner(desk.entry)
 
 
-def study_with_result(*, needs_scores: bool = False) -> Study:
-    """Where it has no result, or no scores for a page that needs them, the page ends here."""
+def study_with_result(*needs: Need) -> Study:
+    """Where it has no result, or lacks one of the `needs`, the page ends here."""
     if not (shown := study()).has_result:
         no_result(shown)
         st.page_link(page_script("prepare"), label="Go to Prepare", icon=":material/tune:")
         st.stop()
-    if needs_scores and shown.recipe.matrix:
-        raise NoScoresError
+    shown.analysis.require(*needs)
     return shown
 
 

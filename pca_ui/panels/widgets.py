@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from pca_core.base.errors import NoScoresError
+from pca_core.base.errors import NotAvailableError
 from pca_core.base.notes import counted, joined, needs_checking
 from pca_core.exporting.script.parts import CLEANED_FILE
 from pca_core.interpreting.resampling import Progress
@@ -67,7 +67,7 @@ def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
             with tab:
                 try:
                     panel()
-                except NoScoresError as error:
+                except NotAvailableError as error:
                     st.info(markdown(str(error)), icon=":material/info:")
 
 

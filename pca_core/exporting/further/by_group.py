@@ -7,7 +7,6 @@ from typing import Self
 import pandas as pd
 from pydantic import PositiveInt
 
-from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.spreadsheets import Sheet
@@ -97,9 +96,7 @@ class ByGroup(Request):
     # Whether a feature is shown as it was decomposed. None: only where rows were normalised.
     prepared: bool | None = None
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        if analysis.recipe.matrix:
-            return str(NoScoresError())
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         column = column_in_force(analysis, self.column, to_test=False)
         if reason := why_not(analysis, column, to_test=False):
             return reason

@@ -75,9 +75,7 @@ class Clusters(Request):
     method: Method = "ward"
     count: int | None = Field(default=None, ge=1, le=clusters.MOST_CLUSTERS)
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        if analysis.recipe.matrix:
-            return "A matrix has no rows to cluster."
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         if (self.count or 1) > analysis.n_held:
             return (
                 f"{counted(analysis.n_held, 'row')} cannot make {self.count} clusters. Ask for "

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes
 from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.spreadsheets import Sheet
@@ -30,9 +29,6 @@ TABLES = {
 
 class Descriptions(Request):
     title = "Each component described"
-
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        return str(NoScoresError()) if analysis.recipe.matrix else ""
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "Described":
         return Described(analysis, kept, describe_components(analysis, kept, progress))

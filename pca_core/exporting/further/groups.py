@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, NonNegativeInt
 
-from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes
 from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.spreadsheets import Sheet
@@ -114,9 +113,7 @@ class Groups(Request):
     )
     seed: NonNegativeInt = SEED
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        if analysis.recipe.matrix:
-            return str(NoScoresError())
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         return why_not(analysis, column_in_force(analysis, self.column, to_test=True), to_test=True)
 
     def for_script(self, analysis: Analysis) -> Self:

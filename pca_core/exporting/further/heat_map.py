@@ -5,7 +5,6 @@ from typing import Self
 
 from pydantic import Field, PositiveInt
 
-from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.identifying import beside_ids, identifying
@@ -48,9 +47,7 @@ class HeatMap(Request):
         information = analysis.feature_information
         return information is None or self.feature_strip not in information
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        if analysis.recipe.matrix:
-            return str(NoScoresError())
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         if absent := [name for name in self.strips or () if name not in analysis.frame]:
             return f"The table has no column {named(absent)} for a strip. Choose another."
         if self.lacks_feature_strip(analysis):

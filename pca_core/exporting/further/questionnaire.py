@@ -58,11 +58,12 @@ class Questionnaire(Request):
     """A loading below `cutoff` in size is hidden, and puts its item in no component's alpha."""
 
     title = "Questionnaire"
+    needs = ()
 
     cutoff: float = Field(default=0.3, ge=0, lt=1)
     table_number: PositiveInt = 1
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         if analysis.n_features < 2:
             return "A questionnaire's tables need two features or more. Choose more features."
         return ""

@@ -10,6 +10,7 @@ from pca_core.base.settings import Settings
 from pca_core.exporting.apa import ApaTable
 from pca_core.exporting.spreadsheets import Sheet
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.interpreting.resampling import Progress
 
 
@@ -41,10 +42,15 @@ class Request(Settings):
     """The options of one further result. Each has a default that needs no choice."""
 
     title: ClassVar[str]
+    needs: ClassVar[tuple[Need, ...]] = (Need.ROWS,)
 
     def obstacle(self, analysis: Analysis, kept: int) -> str:
-        """Why it cannot be had for `kept` components, as a sentence. Empty if it can. Cheap."""
-        raise NotImplementedError
+        """Say why it cannot be had for `kept` components, or nothing. It must be cheap."""
+        return analysis.lacks(*self.needs) or self.own_obstacle(analysis, kept)
+
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
+        """Say what else is in the way, where the fit meets the `needs`."""
+        return ""
 
     def for_script(self, analysis: Analysis) -> Self:
         """Return it with any `column` named, so that the table's other columns cannot matter."""

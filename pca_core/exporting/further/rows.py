@@ -8,7 +8,6 @@ from typing import Self
 import pandas as pd
 from pydantic import Field, PositiveInt
 
-from pca_core.base.errors import NoScoresError
 from pca_core.base.notes import Notes, counted
 from pca_core.exporting.further.clusters import Clusters
 from pca_core.exporting.further.request import Finding, Request
@@ -52,9 +51,7 @@ class RowTable(Request):
     def cluster_request(self) -> Clusters:
         return Clusters(method=self.cluster_method, count=self.cluster_count)
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        if analysis.recipe.matrix:
-            return str(NoScoresError())
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         if self.index and self.component > kept:
             return (
                 f"The index is to be component {self.component}, but only "

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import Field, PositiveInt
 
 from pca_core.base.columns import unique_names
-from pca_core.base.errors import DataError, NoScoresError, RemediableError
+from pca_core.base.errors import DataError, RemediableError
 from pca_core.base.notes import Caution, Notes, quoted
 from pca_core.exporting.further.request import Finding, Request
 from pca_core.exporting.identifying import beside_ids, identifying
@@ -42,9 +42,7 @@ class OverTime(Request):
         wanted = range(1, _DRAWN_UNASKED + 1) if self.drawn is None else self.drawn
         return sorted({number for number in wanted if number <= kept})
 
-    def obstacle(self, analysis: Analysis, kept: int) -> str:
-        if analysis.recipe.matrix:
-            return str(NoScoresError())
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         if (last := max(self.drawn or (1,))) > kept:
             return f"Component {last} is not among the {kept} kept. Draw another, or keep more."
         return cannot_order(analysis, self.column)

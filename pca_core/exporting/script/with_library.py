@@ -18,7 +18,8 @@ from pca_core.preparing.suggest import supplementary_columns
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import read_table
 
-_MOST_LINES_OF_A_VALUE = 4
+# Past it, each is written on one line, or long lists would bury the method.
+_MOST_LINES_OF_CHOICES = 20
 # They are written even at their defaults, so that the script shows the method.
 _METHOD = {"missing", "encoding", "scaling", "convention"}
 
@@ -48,15 +49,17 @@ def library_script(
         columns = cleaned.columns.tolist()
         if (frame := _read_again(data, options, cleaned)) is not None:
             cleaned, columns = None, frame.columns.tolist()
-    choices = {name: _short(value) for name, value in _choices(recipe).items()}
-    choices["features"] = _on_few_lines(column_list(recipe.features or (), columns, "table.frame"))
+    choices = {name: literal(value) for name, value in _choices(recipe).items()}
+    choices["features"] = column_list(recipe.features or (), columns, "table.frame")
+    if sum(code.count("\n") + 1 for code in choices.values()) > _MOST_LINES_OF_CHOICES:
+        choices = {name: " ".join(map(str.strip, x.split("\n"))) for name, x in choices.items()}
     text = render(
         "with_library",
         analysis,
         kept,
         kind=kind,
-        texts=None if cleaned is None else _short(list(cleaned.select_dtypes("category"))),
-        options=_short(options.model_dump(mode="json", exclude_defaults=True)),
+        texts=None if cleaned is None else repr(list(cleaned.select_dtypes("category"))),
+        options=options.model_dump(mode="json", exclude_defaults=True),
         information=_feature_information(analysis, recipe),
         choices=choices,
         recipe=recipe,
@@ -103,14 +106,4 @@ def _feature_information(analysis: Analysis, recipe: Recipe) -> str:
         return ""
     information = information[list(dict.fromkeys(used))].astype(object)
     names = {unique_names([*information, "feature"])[0][-1]: information.index.tolist()}
-    return _short(names | information.where(information.notna(), None).to_dict("list"))
-
-
-def _short(value: object) -> str:
-    return _on_few_lines(literal(value))
-
-
-def _on_few_lines(code: str) -> str:
-    """Join the lines of a long value, which would bury the method."""
-    lines = code.split("\n")
-    return code if len(lines) <= _MOST_LINES_OF_A_VALUE else " ".join(map(str.strip, lines))
+    return repr(names | information.where(information.notna(), None).to_dict("list"))

@@ -11,8 +11,9 @@ import pandas as pd
 from scipy import sparse
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.errors import DataError, NoScoresError
+from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.interpreting.associations import holm
 from pca_core.interpreting.groups.group_columns import column_in_force, why_not
 from pca_core.interpreting.groups.grouping import group_rows
@@ -112,8 +113,7 @@ def compare_groups(
         >>> round(compare_groups(fit(load_demo("wine").frame), "class").r2, 2)
         0.44
     """
-    if analysis.recipe.matrix:
-        raise NoScoresError
+    analysis.require(Need.ROWS)
     column = column_in_force(analysis, column, to_test=True)
     if reason := why_not(analysis, column, to_test=True):
         raise DataError(reason)

@@ -137,7 +137,7 @@ def test_the_tables_that_it_saves_hold_no_formula(tmp_path):
 def test_it_is_short_and_needs_the_library_only_beyond_plain_work(
     tmp_path, choices, also, stands_alone
 ):
-    frame = correlated(60, 300).assign(group=["a", "b"] * 30, private=range(500, 560))
+    frame = correlated(60, 300).assign(group=["a", "b"] * 30, private=np.sqrt(range(60)))
     a = pc.fit(frame, features=list(frame)[1:300:2], **choices)
     pc.write_script(a, tmp_path, 2, also=also)
     text = (tmp_path / "reproduce.py").read_text()
