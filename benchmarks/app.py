@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.measuring import at_most, heading, row, seconds
 from benchmarks.released import RELEASE, released
 from benchmarks.tables import WORKS, bank
-from pca_core.exporting.spreadsheets import to_csv
+from pca_core.results.sheet import to_csv
 from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, ROOT, Visitor, running_server
 
 PAGES = (

@@ -7,8 +7,8 @@ import pca_core as pc
 from benchmarks.fitting import ours
 from benchmarks.measuring import heading, peak_megabytes, row, side_by_side
 from benchmarks.tables import WORKS, recipe_for
-from pca_core.exporting.further.catalogue import NAMES, Further
-from pca_core.fitting.rotating import METHODS
+from pca_core.fitting.presentation import METHODS
+from pca_core.results.catalogue import NAMES, Further
 
 KEPT = 5
 

@@ -11,7 +11,7 @@ from benchmarks.fitting import baseline, disagreement, ours
 from benchmarks.measuring import at_least, at_most, heading, in_a_new_process, row, side_by_side
 from benchmarks.tables import WORKS, Work, numbers, recipe_for
 from pca_core.base.arrays import Floats
-from pca_core.exporting.spreadsheets import to_csv
+from pca_core.results.sheet import to_csv
 
 
 def _with_one_accent() -> pd.DataFrame:

@@ -12,7 +12,7 @@ import pca_core as pc
 from benchmarks.app import chromium, upload
 from benchmarks.measuring import heading, row
 from benchmarks.tables import numbers
-from pca_core.exporting.spreadsheets import to_csv
+from pca_core.results.sheet import to_csv
 from tests.browser.driver import Visitor, running_server
 
 _CAP_GB = 3

@@ -11,7 +11,7 @@ import pca_core as pc
 from benchmarks.fitting import ours
 from benchmarks.measuring import heading, peak_megabytes, row, seconds, side_by_side
 from benchmarks.tables import numbers
-from pca_core.preparing.steps.normalising import NORMALISATIONS
+from pca_core.preparing.steps.normalisation import NORMALISATIONS
 from pca_core.preparing.steps.step import NoStep
 from pca_core.preparing.steps.transforms import TRANSFORMS
 

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from pca_ui.panels import alternatives, comparing, session
+from pca_ui.panels import session
+from pca_ui.panels.comparison import alternatives_panel, comparison_panel
 
 study = session.study()
 names = session.studies()
 name = names.pop(session.study_id())
 with st.container():
     if names:
-        other_id = comparing.choose_other(name, names)
-        comparing.side_by_side(study, name, other_id, names[other_id])
+        other_id = comparison_panel.choose_other(name, names)
+        comparison_panel.side_by_side(study, name, other_id, names[other_id])
     else:
-        comparing.offer_duplicate(name)
+        comparison_panel.offer_duplicate(name)
 st.divider()
-alternatives.section(study, name)
+alternatives_panel.section(study, name)

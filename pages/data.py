@@ -8,32 +8,22 @@ import streamlit as st
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import counted, quoted
 from pca_core.demos import DEMOS
-from pca_ui.charts.projection import first_look
-from pca_ui.panels import (
-    columns,
-    feature_sheet,
-    loading,
-    navigation,
-    picture_reading,
-    reading,
-    sample_sheet,
-    session,
-    studies,
-    suggestions,
-    widgets,
-)
+from pca_ui.charts.rows.projection import first_look
+from pca_ui.panels import navigation, session, studies, suggestions, widgets
+from pca_ui.panels.data import columns, feature_sheet, reading_options, sample_sheet, sources
+from pca_ui.panels.rows import picture_reading
 from pca_ui.state.pending import Rejected
 
 study = session.study()
 dataset, frame = study.dataset, study.dataset.frame
 numeric = len(numeric_names(frame))
 missing = study.dataset.memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
-loading.sources(study)
+sources.sources(study)
 if isinstance(pending := session.pending(), Rejected):
-    loading.rejected_file(study, pending)
+    sources.rejected_file(study, pending)
     st.stop()
 if dataset.without_data:
-    loading.model_without_data(study, dataset.without_data)
+    sources.model_without_data(study, dataset.without_data)
     st.stop()
 subject = f"{'The sample of ' if dataset.fit_of_files else ''}{quoted(dataset.name)}"
 widgets.lead(
@@ -47,7 +37,7 @@ with st.container():
     suggestions.corrections(study)
     widgets.cautions(dataset.table.notes)
     suggestions.advice(study)
-    loading.bank_offer(study)
+    sources.bank_offer(study)
     feature_sheet.offer(study)
 
 
@@ -70,7 +60,9 @@ panels: dict[str, Callable[[], object]] = {
     "Columns": lambda: columns.column_table(study),
 }
 if source := dataset.source:
-    panels["Reading options"] = partial(reading.source_controls, source, dataset.unjoined, study)
+    panels["Reading options"] = partial(
+        reading_options.source_controls, source, dataset.unjoined, study
+    )
 panels["More information"] = information
 
 with st.container():

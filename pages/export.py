@@ -2,7 +2,7 @@
 
 from pca_core.base.notes import counted
 from pca_ui.panels import exports, figure_maker, session, widgets
-from pca_ui.panels.new_rows import new_rows
+from pca_ui.panels.rows.new_rows import new_rows
 
 study = session.study_with_result()
 analysis = study.analysis

@@ -4,13 +4,14 @@ from functools import partial
 
 from pca_core.fitting.needs import Need
 from pca_ui.panels import session, widgets
-from pca_ui.panels.further import by_group, clusters, groups, heat_map
+from pca_ui.panels.clusters import cluster_panel, heat_map_panel
+from pca_ui.panels.groups import box_panel, permanova_panel
 
 study = session.study_with_result(Need.ROWS)
 views = {
-    "Do they differ?": groups.panel,
-    "Box plots": by_group.panel,
-    "Clusters": clusters.panel,
-    "Heat map": heat_map.panel,
+    "Do they differ?": permanova_panel.panel,
+    "Box plots": box_panel.panel,
+    "Clusters": cluster_panel.panel,
+    "Heat map": heat_map_panel.panel,
 }
 widgets.tabs("groups", {name: partial(view, study) for name, view in views.items()})

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from pca_core.fitting.needs import Need
-from pca_ui.panels import exclusions, outliers, session, widgets
+from pca_ui.panels import session, widgets
+from pca_ui.panels.outliers import outlier_panel
+from pca_ui.panels.rows import exclusions
 
 study = session.study_with_result(Need.ROWS)
 with st.container(gap=None):
@@ -12,7 +14,7 @@ with st.container(gap=None):
     widgets.lead(reading)
 picture, row = st.columns([3, 2], gap="medium")
 with picture:
-    outliers.chart(study)
+    outlier_panel.chart(study)
     exclusions.exclusion_controls(study)
 with row:
-    outliers.examine(study)
+    outlier_panel.examine(study)

@@ -3,8 +3,10 @@
 import streamlit as st
 
 from pca_core.base.notes import counted
-from pca_ui.panels import columns, loading, preparing, session, widgets
-from pca_ui.panels.steps import listing
+from pca_ui.panels import session, widgets
+from pca_ui.panels.data import columns, sources
+from pca_ui.panels.preparation import outcome as preparing
+from pca_ui.panels.steps import step_list
 
 study = session.study()
 with st.container():
@@ -18,14 +20,14 @@ with st.container():
         )
     else:
         session.no_result(study)
-    loading.bank_offer(study)
+    sources.bank_offer(study)
 
 controls, outcome = st.columns(2, gap="large")
 with controls:
     with st.container():
         columns.role_controls(study)
     st.subheader("Steps", anchor=False)
-    listing.step_list(study)
+    step_list.step_list(study)
 
 # static/app.html keeps this column in view.
 with outcome, st.container(key="outcome", gap="xsmall"):
@@ -36,7 +38,7 @@ with outcome, st.container(key="outcome", gap="xsmall"):
 
 with controls:
     with st.container():
-        listing.recognised_practice(study)
+        step_list.recognised_practice(study)
     st.subheader("What was done", anchor=False)
     nothing = "Nothing was left out, filled or renamed."
     widgets.plain_notes(analysis.notes, "See the warning." if analysis.notes else nothing)

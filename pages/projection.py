@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from pca_core.fitting.needs import Need
-from pca_core.interpreting.summary import label_sentence, picture_sentence
-from pca_ui.panels import plane, session, structure, widgets
+from pca_core.results.overview.summary import label_sentence, picture_sentence
+from pca_ui.panels import session, widgets
+from pca_ui.panels.rows import other_views, plane
 
 study = session.study_with_result(Need.ROWS)
 analysis = study.analysis
@@ -18,8 +19,8 @@ with st.container(gap=None):
         )
     widgets.lead(f"{picture_sentence(analysis, axes)} {link}")
 
-views = {"2D": plane.plane, "In words": structure.in_words}
+views = {"2D": plane.plane, "In words": other_views.in_words}
 if analysis.rank >= 3:
-    views |= {"3D": structure.space, "Pairs": structure.pairs}
-views["Other columns"] = structure.other_columns
+    views |= {"3D": other_views.space, "Pairs": other_views.pairs}
+views["Other columns"] = other_views.other_columns
 widgets.tabs("projection", {name: partial(view, study) for name, view in views.items()})

@@ -2,26 +2,28 @@
 
 from functools import partial
 
-from pca_core.interpreting.sentences import correlations_note
-from pca_ui.panels import presenting, robustness, session, variables, widgets
-from pca_ui.panels.further import descriptions, questionnaire
+from pca_core.results.wording import correlations_note
+from pca_ui.panels import session, widgets
+from pca_ui.panels.questionnaire import item_panel
+from pca_ui.panels.retention import bootstrap_panel
+from pca_ui.panels.variables import description_panel, rotation_controls, variable_panels
 
 study = session.study_with_result()
 analysis = study.analysis
 
-views = {"Curves": variables.curves} if variables.curve_order(study) else {}
-views |= {"Heat map": variables.heat, "Ranked": variables.ranked}
+views = {"Curves": variable_panels.curves} if variable_panels.curve_order(study) else {}
+views |= {"Heat map": variable_panels.heat, "Ranked": variable_panels.ranked}
 if analysis.rank > 1:
-    views["Correlation circle"] = variables.circle
+    views["Correlation circle"] = variable_panels.circle
 views |= {
-    "Table": variables.table,
-    "Described": descriptions.panel,
-    "Stability": robustness.stability,
+    "Table": variable_panels.table,
+    "Described": description_panel.panel,
+    "Stability": bootstrap_panel.stability,
 }
-if questionnaire.is_offered(study):
-    views["Questionnaire"] = questionnaire.panel
+if item_panel.is_offered(study):
+    views["Questionnaire"] = item_panel.panel
 tab = session.open_tab("variables")
-widgets.lead(variables.lead(study, tab if tab in views else next(iter(views))))
+widgets.lead(variable_panels.lead(study, tab if tab in views else next(iter(views))))
 widgets.caption(correlations_note(analysis))
-presenting.controls(study)
+rotation_controls.controls(study)
 widgets.tabs("variables", {name: partial(view, study) for name, view in views.items()})

@@ -1,7 +1,8 @@
 """How many components?"""
 
 from pca_core.base.notes import counted
-from pca_ui.panels import retention, session, widgets
+from pca_ui.panels import session, widgets
+from pca_ui.panels.retention import component_count
 
 study = session.study_with_result()
 analysis = study.analysis
@@ -15,14 +16,14 @@ if study.recipe.rotation:
     widgets.caption(
         "These are the principal components. The kept ones are then rotated, on Variables."
     )
-retention.choice_controls(study)
-parallel = retention.recommendation(study)
+component_count.choice_controls(study)
+parallel = component_count.recommendation(study)
 widgets.tabs(
     "variance",
     {
-        "Scree": lambda: retention.scree(study, parallel),
-        "Cross-validation": lambda: retention.error_curve(study),
-        "Rules": lambda: retention.rules(study, parallel),
-        "Reconstruction": lambda: retention.reconstruction(study),
+        "Scree": lambda: component_count.scree(study, parallel),
+        "Cross-validation": lambda: component_count.error_curve(study),
+        "Rules": lambda: component_count.rules(study, parallel),
+        "Reconstruction": lambda: component_count.reconstruction(study),
     },
 )

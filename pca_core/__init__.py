@@ -4,34 +4,34 @@ from typing import TYPE_CHECKING, Any
 
 from pca_core.base.errors import DataError
 from pca_core.demos import load_demo
-from pca_core.exporting.saved.opening import load_analysis
-from pca_core.exporting.saved.writing import save_analysis
+from pca_core.exporting.saved.reader import load_analysis
+from pca_core.exporting.saved.writer import save_analysis
 from pca_core.exporting.script.parts import read_cleaned
 from pca_core.exporting.script.writer import write_script
 from pca_core.exporting.tables import write_results, write_tables
 from pca_core.fitting.analysis import Analysis, fit
-from pca_core.interpreting.clustering.clusters import cluster
-from pca_core.interpreting.clustering.heat_map import order_matrix
-from pca_core.interpreting.counting.cross_validation import cross_validate
-from pca_core.interpreting.counting.parallel import parallel_analysis
-from pca_core.interpreting.descriptions import describe_components
-from pca_core.interpreting.groups.permanova import compare_groups
-from pca_core.interpreting.outlying.new_outliers import check_new_rows
-from pca_core.interpreting.outlying.outliers import find_outliers
-from pca_core.interpreting.questionnaires.adequacy import sampling_adequacy
-from pca_core.interpreting.rotation import rotate, varimax
-from pca_core.interpreting.rows.in_order import follow_rows
-from pca_core.interpreting.rows.row_measures import describe_rows
-from pca_core.interpreting.summary import summarise
-from pca_core.interpreting.supplementary import describe_supplementary
-from pca_core.interpreting.variables import describe_variables
 from pca_core.preparing.recipe import Recipe, RowFilter
-from pca_core.preparing.suggest import suggest_recipe
+from pca_core.preparing.suggested_recipe import suggest_recipe
 from pca_core.reading.feature_information import join_features
-from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.sample_information import join_samples
 from pca_core.reading.table import Table, read_table
-from pca_core.streaming.fitting import fit_files
+from pca_core.results.clusters.clusters import cluster
+from pca_core.results.clusters.heat_map_order import order_matrix
+from pca_core.results.groups.permanova import compare_groups
+from pca_core.results.outliers.distances import find_outliers
+from pca_core.results.outliers.new_outliers import check_new_rows
+from pca_core.results.overview.summary import summarise
+from pca_core.results.questionnaire.adequacy import sampling_adequacy
+from pca_core.results.retention.cross_validation import cross_validate
+from pca_core.results.retention.parallel_analysis import parallel_analysis
+from pca_core.results.rows.row_measures import describe_rows
+from pca_core.results.trends.trends import follow_rows
+from pca_core.results.variables.descriptions import describe_components
+from pca_core.results.variables.loadings import describe_variables
+from pca_core.results.variables.rotation import rotate, varimax
+from pca_core.results.variables.supplementary import describe_supplementary
+from pca_core.streaming.fit_files import fit_files
 from pca_core.suggesting.practice import usual_practice
 from pca_core.suggesting.review import analyse
 

@@ -14,8 +14,8 @@ import pandas as pd
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.preparing.recipe import Recipe
-from pca_core.preparing.suggest import suggest_recipe
-from pca_core.reading.formats.unpacking import ARCHIVE_ERRORS
+from pca_core.preparing.suggested_recipe import suggest_recipe
+from pca_core.reading.formats.archives import ARCHIVE_ERRORS
 from pca_core.reading.table import read_table
 from pca_core.simulated import SIMULATIONS
 

@@ -37,7 +37,7 @@ def _run_until_stopped(arguments: list[str]) -> int:
     wanted = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
     earlier = {number: signal.signal(number, stop) for number in wanted}
     try:
-        from pca_ui.command.running import run
+        from pca_ui.command.parser import run
 
         return run(arguments)
     except BaseException as error:

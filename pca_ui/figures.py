@@ -15,15 +15,15 @@ from pca_core.base.notes import Notes, named, quoted
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import Inputs, write_files
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.interpreting.rotation_sentences import rotation_summary
-from pca_core.interpreting.sentences import files_sentence
+from pca_core.results.variables.rotation_wording import rotation_summary
+from pca_core.results.wording import files_sentence
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.catalogue import chart_named
 from pca_ui.charts.figure import Figure
+from pca_ui.charts.printing.apply_style import own_texts
 from pca_ui.charts.printing.page import Printed, print_figure
-from pca_ui.charts.printing.restyling import own_texts
 from pca_ui.state.figure_style import MOST_PANELS, ChartStyle, FigureStyle, Format
-from pca_ui.state.reopening import view_of
+from pca_ui.state.saved_analysis import view_of
 from pca_ui.state.study import Study
 
 # Each by its key, in the order of the panels.

@@ -14,24 +14,24 @@ import pca_core as pc
 from pca_core.base.notes import Caution
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
-from pca_core.exporting.further.catalogue import Also
-from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.exporting.presenting import rotated_components
-from pca_core.interpreting.counting.evidence import Evidence
-from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.sentences import correlations_note, files_sentence, recommend
-from pca_core.interpreting.supplementary import has_supplementary
+from pca_core.results.catalogue import Also
+from pca_core.results.finding import Finding
+from pca_core.results.resampling import is_quick
+from pca_core.results.retention.evidence import Evidence
+from pca_core.results.variables.rotation_tables import rotated_components
+from pca_core.results.variables.supplementary import has_supplementary
+from pca_core.results.wording import correlations_note, files_sentence, recommend
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
-from pca_ui.charts.drawing import draw
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.further.catalogue import FIGURES
-from pca_ui.charts.outliers import outlier_chart
-from pca_ui.charts.projection import circle, projection
+from pca_ui.charts.finding_figures import FIGURES
+from pca_ui.charts.outliers.distance_chart import outlier_chart
+from pca_ui.charts.plotly_figure import draw
+from pca_ui.charts.retention.scree import error_curve, scree
+from pca_ui.charts.rows.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
-from pca_ui.charts.supplementary import supplementary_kinds
-from pca_ui.charts.variance import error_curve, scree
+from pca_ui.charts.variables.supplementary_marks import supplementary_kinds
 from pca_ui.server.locations import STATIC, chart_extras
 from pca_ui.state import further
 from pca_ui.state.study import Study

@@ -4,7 +4,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.errors import NotAvailableError
-from pca_ui.panels import glossary, navigation, refusals, sampled, session
+from pca_ui.panels import glossary, navigation, refusals, sample_banner, session
 from pca_ui.panels.sidebar import sidebar
 from pca_ui.panels.suggestions import doubt_banner
 from pca_ui.panels.text import markdown
@@ -29,7 +29,7 @@ with st.container():
         refusals.show(refusal)
     if name != "data":
         doubt_banner(session.study())
-    sampled.banner(name, session.study())
+    sample_banner.banner(name, session.study())
 with st.sidebar:
     sidebar(session.study())
     st.html(STATIC / "app.html", unsafe_allow_javascript=True)

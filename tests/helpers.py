@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
-from pca_core.exporting.spreadsheets import GUARD, as_typed
+from pca_core.results.sheet import GUARD, as_typed
 
 FIXTURES = Path(__file__).parent / "fixtures"
 R = json.loads((FIXTURES / "wine_in_r.json").read_text())

@@ -10,7 +10,7 @@ import pandas as pd
 import pca_core as pc
 from benchmarks.calibration.claim import Claim
 from benchmarks.calibration.simulated import categorical, planted, skewed, with_gaps
-from pca_core.interpreting.sentences import recommend
+from pca_core.results.wording import recommend
 
 Maker = Callable[[np.random.Generator], pd.DataFrame]
 # The variances of three factors, over noise of 1 in each cell.

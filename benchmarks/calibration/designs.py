@@ -11,13 +11,13 @@ import pca_core as pc
 from benchmarks.calibration import simulated
 from benchmarks.calibration.claim import Claim
 from pca_core.base.arrays import Floats, Ints
-from pca_core.interpreting.associations import find_associations
-from pca_core.interpreting.groups.grouping import Grouping
-from pca_core.interpreting.groups.outlines import Outline, outline_groups
-from pca_core.interpreting.outlying.far_rows import far_rows
-from pca_core.interpreting.outlying.outliers import distances
-from pca_core.interpreting.selection import rows_inside
-from pca_core.interpreting.stability import bootstrap, close_to_the_next
+from pca_core.results.groups.group_codes import Grouping
+from pca_core.results.groups.outlines import Outline, outline_groups
+from pca_core.results.outliers.distances import distances
+from pca_core.results.outliers.far_rows import far_rows
+from pca_core.results.retention.bootstrap import bootstrap, close_to_the_next
+from pca_core.results.rows.selection import rows_inside
+from pca_core.results.variables.associations import find_associations
 
 Rng = np.random.Generator
 _KEPT, _NEW_ROWS = 2, 300

@@ -9,7 +9,7 @@ import pandas as pd
 import pca_core as pc
 from benchmarks.calibration import simulated
 from benchmarks.calibration.claim import Claim
-from pca_core.interpreting.stability import bootstrap
+from pca_core.results.retention.bootstrap import bootstrap
 
 _COLUMNS = 10
 # Equal correlations of r give PC1 the share (1 + (p - 1) r) / p.

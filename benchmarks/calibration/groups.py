@@ -10,7 +10,7 @@ import numpy as np
 import pca_core as pc
 from benchmarks.calibration import simulated
 from benchmarks.calibration.claim import Claim
-from pca_core.interpreting.groups.permanova import GroupComparison
+from pca_core.results.groups.permanova import GroupComparison
 
 _RUNS = 500
 # 5%, and three standard errors of so many runs.

@@ -10,11 +10,11 @@ import pandas as pd
 import pca_core as pc
 from benchmarks.calibration import simulated
 from benchmarks.calibration.claim import Claim
-from pca_core.interpreting.groups.grouping import Grouping
-from pca_core.interpreting.groups.outlines import MEANINGS, Outline, outline_groups, shrinkage
-from pca_core.interpreting.outlying.far_rows import far_rows
-from pca_core.interpreting.outlying.outliers import distances
-from pca_core.interpreting.selection import rows_inside
+from pca_core.results.groups.group_codes import Grouping
+from pca_core.results.groups.outlines import MEANINGS, Outline, outline_groups, shrinkage
+from pca_core.results.outliers.distances import distances
+from pca_core.results.outliers.far_rows import far_rows
+from pca_core.results.rows.selection import rows_inside
 
 _KEPT = 2
 _NEW_ROWS = 200

@@ -6,15 +6,15 @@ from importlib.metadata import version
 from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
-from pca_core.exporting.further.request import Finding
-from pca_core.exporting.presenting import presenting_sentences
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.counting.cross_validation import CrossValidation
-from pca_core.interpreting.counting.parallel import ParallelAnalysis
-from pca_core.interpreting.sentences import files_sentence, sample_note
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
+from pca_core.results.finding import Finding
+from pca_core.results.retention.cross_validation import CrossValidation
+from pca_core.results.retention.parallel_analysis import ParallelAnalysis
+from pca_core.results.variables.rotation_tables import presenting_sentences
+from pca_core.results.wording import files_sentence, sample_note
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
 _IN_PARTS = "The files were read in parts, whose means and cross-products were merged exactly."

@@ -10,16 +10,17 @@ import pandas as pd
 from pca_core.base.columns import unique_names
 from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
-from pca_core.exporting.further.catalogue import Also, findings_of
-from pca_core.exporting.further.request import Finding
-from pca_core.exporting.identifying import beside_ids, identifying
-from pca_core.exporting.presenting import rotation_sheets
-from pca_core.exporting.spreadsheets import Sheet, to_workbook
-from pca_core.exporting.supplementary import supplementary_sheet
+from pca_core.exporting.workbook import to_workbook
 from pca_core.fitting.analysis import Analysis
-from pca_core.interpreting.filled import FILLED, filled_column
-from pca_core.interpreting.outlying.outliers import Outliers
-from pca_core.interpreting.variables import describe_variables, reconstruction
+from pca_core.results.catalogue import Also, findings_of
+from pca_core.results.finding import Finding
+from pca_core.results.imputed_cells import FILLED, filled_column
+from pca_core.results.outliers.distances import Outliers
+from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.sheet import Sheet
+from pca_core.results.variables.loadings import describe_variables, reconstruction
+from pca_core.results.variables.rotation_tables import rotation_sheets
+from pca_core.results.variables.supplementary_table import supplementary_sheet
 from pca_core.suggesting.review import input_files
 
 

@@ -14,21 +14,21 @@ from pca_core.base.dates import has_day_first
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted
 from pca_core.fitting.covariances import Covariance
+from pca_core.fitting.fit_notes import notes_on, unweighted_steps
+from pca_core.fitting.full_data import FullDataSummary, NeedsTheFilesError, Summary
 from pca_core.fitting.matrices import measure_matrix
-from pca_core.fitting.measuring import Measured, measure, supplementary_rows, varying_features
+from pca_core.fitting.measured import Measured, measure, supplementary_rows, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.needs import Need
-from pca_core.fitting.remarks import notes_on, unweighted_steps
+from pca_core.fitting.presentation import UNSETTLED, differ_only_in_presenting, find_turn
 from pca_core.fitting.requirements import require_solvable
-from pca_core.fitting.rotating import UNSETTLED, differ_only_in_presenting, find_turn
 from pca_core.fitting.solver import solve
-from pca_core.fitting.whole import NeedsTheFilesError, Summary, Whole
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Facts
-from pca_core.preparing.suggest import unused_column_notes, with_roles
+from pca_core.preparing.suggested_recipe import unused_column_notes, with_roles
 
 _REMEMBERED_SCORES = 12
 
@@ -51,7 +51,7 @@ class Analysis(Model):
         return self._measured.rows
 
     @property
-    def whole(self) -> Whole | None:
+    def whole(self) -> FullDataSummary | None:
         """Of the files, where `source` is only a sample of their fitted rows."""
         return self._measured.whole
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.fitting.column_statistics import moments_of, observed_cells, observed_in, pair_sums_of
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.passes import moments_of, observed_cells, observed_in, pair_sums_of
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.polychoric import polychoric_correlations
 from pca_core.preparing.rows import Rows

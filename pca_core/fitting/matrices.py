@@ -7,9 +7,9 @@ from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, named
-from pca_core.fitting.measuring import Measured
+from pca_core.fitting.measured import Measured
 from pca_core.fitting.moments import Moments
-from pca_core.fitting.rotating import PRESENTING
+from pca_core.fitting.presentation import PRESENTING
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe

@@ -15,14 +15,14 @@ from pca_core.base.errors import DataError, NotAvailableError
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.components import Components
 from pca_core.fitting.needs import Need
-from pca_core.fitting.rotating import PRESENTING, shown
+from pca_core.fitting.presentation import PRESENTING, shown
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.new_rows import prepare_new_rows
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
-from pca_core.preparing.steps.deriving import YEAR
+from pca_core.preparing.steps.derived_columns import YEAR
 from pca_core.preparing.steps.encoding import Category
 from pca_core.preparing.steps.scaling import Scaling
 from pca_core.reading.feature_information import information_in

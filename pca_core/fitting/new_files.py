@@ -5,7 +5,7 @@ from contextlib import suppress
 from pca_core.base.columns import label_of
 from pca_core.base.errors import DataError
 from pca_core.fitting.model import Model
-from pca_core.preparing.steps.deriving import YEAR
+from pca_core.preparing.steps.derived_columns import YEAR
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.reading.numbers import MISSING_AMONG_TEXT, parse_number
 from pca_core.reading.options import ReadOptions

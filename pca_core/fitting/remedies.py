@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core.base.errors import RemediableError, Remedy
 from pca_core.base.notes import counted
-from pca_core.fitting.passes import extremes_of
+from pca_core.fitting.column_statistics import extremes_of
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS, BlockedError, Transform

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.weighing import weighted_quantiles
+from pca_core.base.weights import weighted_quantiles
 from pca_core.fitting.components import Components
 from pca_core.fitting.eigen import covariance_of, decompose_covariance, decompose_rows, repaired
 from pca_core.fitting.moments import Moments

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pca_core.preparing.steps.correlating import CORRELATIONS
+from pca_core.preparing.steps.correlations import CORRELATIONS
 from pca_core.preparing.steps.encoding import ENCODINGS
-from pca_core.preparing.steps.filling import FILLS
-from pca_core.preparing.steps.normalising import NORMALISATIONS
+from pca_core.preparing.steps.feature_selection import MostVariable
+from pca_core.preparing.steps.imputation import FILLS
+from pca_core.preparing.steps.normalisation import NORMALISATIONS
 from pca_core.preparing.steps.scaling import SCALINGS
-from pca_core.preparing.steps.selecting import MostVariable
 from pca_core.preparing.steps.step import Step
-from pca_core.preparing.steps.timing import DIFFERENCINGS
+from pca_core.preparing.steps.time_steps import DIFFERENCINGS
 from pca_core.preparing.steps.transforms import TRANSFORMS
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import unique_names
-from pca_core.preparing.steps.correlating import Correlation
+from pca_core.preparing.steps.correlations import Correlation
 from pca_core.preparing.steps.encoding import Encoding
-from pca_core.preparing.steps.selecting import Selection
+from pca_core.preparing.steps.feature_selection import Selection
 from pca_core.preparing.steps.step import Fill, NumberStep
 
 

@@ -10,19 +10,19 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import numeric_names, require_columns
 from pca_core.base.notes import Notes
-from pca_core.preparing import compiling
+from pca_core.preparing import step_order
 from pca_core.preparing.choices import MISSING
 from pca_core.preparing.conventions import CONVENTIONS, Convention
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.recipe import Recipe
-from pca_core.preparing.steps.choosing_columns import ColumnStep
-from pca_core.preparing.steps.choosing_rows import DropGappyRows, SetRowsAside, WeighRows
-from pca_core.preparing.steps.correlating import CORRELATIONS, Correlation
+from pca_core.preparing.steps.correlations import CORRELATIONS, Correlation
 from pca_core.preparing.steps.encoding import ENCODINGS, Encoding
-from pca_core.preparing.steps.limiting_gaps import LimitGaps, ZeroIsMissing
+from pca_core.preparing.steps.feature_filters import ColumnStep
+from pca_core.preparing.steps.missing_limits import LimitGaps, ZeroIsMissing
+from pca_core.preparing.steps.row_filters import DropGappyRows, SetRowsAside, WeighRows
 from pca_core.preparing.steps.scaling import SCALINGS, Scaling
 from pca_core.preparing.steps.step import Fill, NoStep, NumberStep, RowStep, Step, TableStep
-from pca_core.preparing.steps.timing import Differences
+from pca_core.preparing.steps.time_steps import Differences
 
 S = TypeVar("S", bound=Step)
 
@@ -45,7 +45,7 @@ class Pipeline:
     @classmethod
     def of(cls, recipe: Recipe) -> "Pipeline":
         """The steps that `recipe` asks for."""
-        table_steps = compiling.table_steps(recipe)
+        table_steps = step_order.table_steps(recipe)
         encoding = ENCODINGS[recipe.encoding]
         convention = CONVENTIONS[recipe.convention]
         if recipe.matrix:
@@ -54,11 +54,11 @@ class Pipeline:
         return cls(
             recipe,
             table_steps,
-            tuple(compiling.row_steps(recipe, table_steps)),
-            tuple(compiling.column_steps(recipe, table_steps)),
-            compiling.set_up(LimitGaps(), recipe),
+            tuple(step_order.row_steps(recipe, table_steps)),
+            tuple(step_order.column_steps(recipe, table_steps)),
+            step_order.set_up(LimitGaps(), recipe),
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
-            compiling.number_steps(recipe),
+            step_order.number_steps(recipe),
             encoding,
             replace(SCALINGS[recipe.scaling], weighs_by_share=encoding.weighs_by_share),
             convention,

@@ -10,6 +10,7 @@ from pca_core.base.notes import Caution, Hint, counted, quoted
 from pca_core.reading.bookkeeping import find_preamble, sample_lines
 from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft, Format
+from pca_core.reading.footer_rows import trim
 from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Grid, Row, RowsGrid, is_numbers
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.layout import Layout, find_layout
@@ -23,8 +24,7 @@ from pca_core.reading.numbers import (
     is_plain,
 )
 from pca_core.reading.options import ReadOptions
-from pca_core.reading.stacking import Part, find_tables, main_table, share_a_header
-from pca_core.reading.trimming import trim
+from pca_core.reading.stacked_tables import Part, find_tables, main_table, share_a_header
 
 _SAMPLED_CELLS = 20_000
 

@@ -17,7 +17,7 @@ from pca_core.base.columns import (
 )
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, counted, named, quoted
-from pca_core.reading.joining import ids_in, input_files_of, one_row_for_each
+from pca_core.reading.sample_information import ids_in, input_files_of, one_row_for_each
 from pca_core.reading.table import Table
 
 _MOST_CANDIDATES = 30

@@ -11,8 +11,8 @@ from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import label_of
 from pca_core.base.notes import Hint, Notes, counted, joined, named, quoted, rows_named
 from pca_core.base.partitions import extremes
+from pca_core.reading.column_types import ColumnTyper, Finding
 from pca_core.reading.numbers import parse_number
-from pca_core.reading.typing_columns import ColumnTyper, Finding
 
 _TYPICAL_CODE = re.compile(
     r"-?(9+[6-9]|8{2,}|7{2,}|6{2,}|9+8{2,}|9+7{2,})(\.9+)?|-[1-9]|-[1-9]0{2,}|-32768"

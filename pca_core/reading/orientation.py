@@ -13,7 +13,7 @@ from pca_core.base.columns import as_numbers, is_date, label_of, numeric_names
 from pca_core.base.notes import named, quoted
 from pca_core.reading.grid import Row
 from pca_core.reading.numbers import parse_either
-from pca_core.reading.transposing import ANNOTATION_NAME
+from pca_core.reading.transpose import ANNOTATION_NAME
 
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 200
 _FEWEST_SAMPLES = 3

@@ -16,14 +16,14 @@ from pca_core.base.notes import Hint, Notes, named, quoted
 from pca_core.reading.bookkeeping import leave_out_bookkeeping, recognise
 from pca_core.reading.detection_limits import fill_undetected
 from pca_core.reading.draft import Draft, Format, Signs
-from pca_core.reading.formats.opening import read_draft
-from pca_core.reading.framing import typed_frame
+from pca_core.reading.formats.dispatch import read_draft
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.orientation import why_transposed
-from pca_core.reading.pivoting import pivoted
-from pca_core.reading.transposing import transpose
+from pca_core.reading.pivot import pivoted
+from pca_core.reading.transpose import transpose
+from pca_core.reading.typed_frame import typed_frame
 
 
 @dataclass(frozen=True, eq=False)

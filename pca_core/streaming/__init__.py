@@ -1,1 +1,1 @@
-"""Files beyond memory: the same fit, from summaries of their parts, on Dask."""
+"""Files beyond memory: the same fit, from summaries of their parts."""

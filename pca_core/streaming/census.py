@@ -13,15 +13,15 @@ from pca_core.fitting.moments import Moments
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
-from pca_core.preparing.steps.choosing_rows import FilterRows, SetRowsAside
 from pca_core.preparing.steps.encoding import MISSING_LEVEL, Category, level_sizes
-from pca_core.preparing.steps.selecting import Selection
+from pca_core.preparing.steps.feature_selection import Selection
+from pca_core.preparing.steps.row_filters import FilterRows, SetRowsAside
 from pca_core.preparing.steps.step import Fill
 from pca_core.preparing.steps.transforms import BlockedError
 from pca_core.streaming.cluster import Cluster
+from pca_core.streaming.file_rows import Chosen, summed
 from pca_core.streaming.files import Files
-from pca_core.streaming.reading import Piece
-from pca_core.streaming.rows import Chosen, summed
+from pca_core.streaming.part_reader import Piece
 
 
 @dataclass(frozen=True, eq=False)

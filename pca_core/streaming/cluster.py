@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from pca_core.base.errors import DataError
 from pca_core.base.partitions import usable_cores
 from pca_core.streaming.dask_workers import DaskWorkers, dask_client
-from pca_core.streaming.finding import Part
+from pca_core.streaming.parts import Part
 
 T = TypeVar("T")
 # A `distributed.Client`, a scheduler's address, or None for threads in this process.

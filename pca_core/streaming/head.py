@@ -19,15 +19,15 @@ from pca_core.base.limits import check_bytes
 from pca_core.base.notes import quoted
 from pca_core.reading.column_cells import Cells
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.opening import read_draft
+from pca_core.reading.formats.archives import decompressing, is_packed, unpack
+from pca_core.reading.formats.dispatch import read_draft
 from pca_core.reading.formats.parquet import parquet_draft, written_categories
-from pca_core.reading.formats.unpacking import decompressing, is_packed, unpack
 from pca_core.reading.grid import RawColumn, is_numbers
 from pca_core.reading.numbers import parse_either
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes
-from pca_core.streaming.finding import Part, blamed_on
 from pca_core.streaming.formats import decoded, is_delimited, parquet_tables, whole_draft
+from pca_core.streaming.parts import Part, blamed_on
 
 _HEAD_BYTES = 2**21
 _HEAD_CELLS = 100_000

@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 
 from pca_core.base.columns import as_categories
-from pca_core.reading.typing_columns import ColumnTyper
+from pca_core.reading.column_types import ColumnTyper
 from pca_core.streaming.cluster import Cluster
 from pca_core.streaming.files import Files
-from pca_core.streaming.finding import Part
-from pca_core.streaming.reading import Reading
+from pca_core.streaming.part_reader import Reading
+from pca_core.streaming.parts import Part
 
 
 def with_late_text(files: Files, cluster: Cluster) -> Files:

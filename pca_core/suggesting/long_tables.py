@@ -11,7 +11,7 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, quoted
 from pca_core.reading.options import Pivot, ReadOptions
-from pca_core.reading.pivoting import combined_codes, follows
+from pca_core.reading.pivot import combined_codes, follows
 from pca_core.reading.table import Table
 from pca_core.suggesting.suggestion import Suggestion, Weight
 

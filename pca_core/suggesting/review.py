@@ -12,8 +12,8 @@ from pca_core.base.notes import Caution
 from pca_core.fitting.analysis import Analysis, fit
 from pca_core.preparing.recipe import Recipe
 from pca_core.reading.feature_information import join_features
-from pca_core.reading.joining import join_samples
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.sample_information import join_samples
 from pca_core.reading.table import Table, file_bytes, read_table
 from pca_core.suggesting.rules import from_result, from_table, still_open
 from pca_core.suggesting.size import read_to_fit

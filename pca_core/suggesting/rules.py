@@ -8,10 +8,10 @@ from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting import (
     cells,
-    filling,
     long_tables,
+    missing_values,
     practice,
-    results,
+    result_checks,
     shapes,
     worded_scales,
 )
@@ -35,13 +35,13 @@ TABLE_RULES: tuple[Callable[[Table, ReadOptions], Iterable[Suggestion]], ...] = 
 )
 # Each sees a result alone, and so catches formats that nobody listed.
 RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
-    results.single_feature,
-    results.distances,
-    results.dominant_rows,
-    results.rounding_residue,
-    results.totals_and_copies,
+    result_checks.single_feature,
+    result_checks.distances,
+    result_checks.dominant_rows,
+    result_checks.rounding_residue,
+    result_checks.totals_and_copies,
     practice.recognised_practice,
-    filling.many_gaps,
+    missing_values.many_gaps,
 )
 
 

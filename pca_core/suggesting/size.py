@@ -7,8 +7,8 @@ from itertools import islice
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_SMALLER_SIDE, check_matrix
 from pca_core.preparing.recipe import Recipe
-from pca_core.preparing.suggest import suggest_recipe
-from pca_core.reading.formats.unpacking import unpack
+from pca_core.preparing.suggested_recipe import suggest_recipe
+from pca_core.reading.formats.archives import unpack
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
 

@@ -8,16 +8,18 @@ import numpy as np
 
 import pca_core as pc
 from pca_core.base.notes import quoted
-from pca_core.exporting.further.clusters import FoundClusters
-from pca_core.interpreting.feature_order import feature_order
-from pca_core.interpreting.resampling import is_quick
-from pca_core.interpreting.rotation import in_blocks
-from pca_core.interpreting.variables import leading_by_turns
-from pca_ui.charts import features, projection, variance
+from pca_core.results.clusters.cluster_request import FoundClusters
+from pca_core.results.resampling import is_quick
+from pca_core.results.variables.feature_order import feature_order
+from pca_core.results.variables.loadings import leading_by_turns
+from pca_core.results.variables.rotation import in_blocks
+from pca_ui.charts.clusters import cluster_charts
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.further import clusters
-from pca_ui.charts.further.catalogue import FIGURES
-from pca_ui.charts.outliers import outlier_chart
+from pca_ui.charts.finding_figures import FIGURES
+from pca_ui.charts.outliers.distance_chart import outlier_chart
+from pca_ui.charts.retention import scree
+from pca_ui.charts.rows import projection
+from pca_ui.charts.variables import feature_charts
 from pca_ui.state import further
 from pca_ui.state.results import PARALLEL, VALIDATION
 from pca_ui.state.study import Study
@@ -48,9 +50,9 @@ def loadings(study: Study) -> Figure:
     analysis, alt = study.analysis, "Each feature's correlation with each component."
     correlations = pc.describe_variables(analysis, min(study.kept, MOST_COMPONENTS)).correlations
     if order := feature_order(analysis, regardless=study.view.curves):
-        return features.curves(order, correlations, "Correlation", alt)
+        return feature_charts.curves(order, correlations, "Correlation", alt)
     shown = correlations.loc[leading_features(study)]
-    figure = features.heat_map(shown, "Correlation", alt, signed=True, limit=1)
+    figure = feature_charts.heat_map(shown, "Correlation", alt, signed=True, limit=1)
     cut = f"These are the leading {len(shown)} of {analysis.n_features:,} features."
     return replace(figure, caption=f"{alt} {cut}") if len(shown) < len(correlations) else figure
 
@@ -58,12 +60,12 @@ def loadings(study: Study) -> Figure:
 def _scree(study: Study) -> Figure:
     if is_quick(study.analysis):
         study.results.slow_memo.get(PARALLEL, lambda: pc.parallel_analysis(study.analysis))
-    return variance.scree(study, study.parallel)
+    return scree.scree(study, study.parallel)
 
 
 def _cross_validation(study: Study) -> Figure:
     found = study.results.slow_memo.get(VALIDATION, lambda: pc.cross_validate(study.analysis))
-    return variance.error_curve(study.analysis, found)
+    return scree.error_curve(study.analysis, found)
 
 
 def _pairs(study: Study) -> Figure:
@@ -88,7 +90,7 @@ def _first_of(name: str) -> Callable[[Study], Figure]:
 def _dendrogram(study: Study, finding: FoundClusters) -> Figure:
     if finding.clustering.method != "ward":
         raise pc.DataError("Only Ward's method gives a dendrogram.")
-    return clusters.dendrogram(finding)
+    return cluster_charts.dendrogram(finding)
 
 
 CHARTS = {
@@ -101,7 +103,7 @@ CHARTS = {
     "outliers": Chart("Outliers", outlier_chart),
     "cross_validation": Chart("Cross-validation", _cross_validation),
     "box_plots": Chart("Box plots", _first_of("by_group")),
-    "clusters": Chart("Clusters", _of_finding("clusters", clusters.coloured_rows)),
+    "clusters": Chart("Clusters", _of_finding("clusters", cluster_charts.coloured_rows)),
     "dendrogram": Chart("Dendrogram", _of_finding("clusters", _dendrogram)),
     "heat_map": Chart("Heat map", _first_of("heat_map")),
     "in_order": Chart("The rows in order", _first_of("time")),

@@ -7,7 +7,7 @@ from typing import get_args
 
 import pca_core as pc
 from pca_ui.charts.catalogue import CHARTS
-from pca_ui.command.printing import check_output, listed
+from pca_ui.command.output import check_output, listed
 from pca_ui.figures import study_for, write_figure
 from pca_ui.state.figure_style import LegendPlace
 

@@ -12,19 +12,19 @@ from pca_core.base.columns import columns_matching
 from pca_core.base.notes import Notes, counted, joined
 from pca_core.exporting.doubts import doubt_file
 from pca_core.exporting.files import Files, write_files
-from pca_core.exporting.presenting import rotated_components
 from pca_core.exporting.saved.manifest import Original, Saved
-from pca_core.exporting.saved.writing import to_bytes
+from pca_core.exporting.saved.writer import to_bytes
 from pca_core.exporting.script.parts import CLEANED_FILE
 from pca_core.exporting.script.writer import build_script
 from pca_core.exporting.tables import result_sheets
 from pca_core.fitting.model import Model
 from pca_core.reading.table import file_bytes
-from pca_core.suggesting.practice.offering import NO_STEPS, PRACTICES
+from pca_core.results.variables.rotation_tables import rotated_components
+from pca_core.suggesting.practice.practices import NO_STEPS, PRACTICES
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
 from pca_ui.command.flags import presenting_changes, reading_options, recipe_changes
-from pca_ui.command.printing import check_output, listed
+from pca_ui.command.output import check_output, listed
 from pca_ui.report import build_report
 from pca_ui.state import further
 from pca_ui.state.study import Study

@@ -8,14 +8,14 @@ from typing import Any, get_args
 
 import pca_core as pc
 from pca_core.base.notes import quoted
-from pca_core.exporting.further.catalogue import NAMES, Further
-from pca_core.fitting.rotating import METHODS
+from pca_core.fitting.presentation import METHODS
 from pca_core.preparing.choices import CHOICES, SELECTIONS
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe import Rotation
-from pca_core.preparing.steps.limiting_gaps import LimitGaps
+from pca_core.preparing.steps.missing_limits import LimitGaps
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats
+from pca_core.results.catalogue import NAMES, Further
 
 _READ, _PARTS = "read_", "parts_"
 _COMPOUND_FIELDS = {

@@ -19,19 +19,19 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.script.writer import build_script
 from pca_core.fitting.new_files import read_new_rows
-from pca_core.interpreting.sentences import files_sentence
 from pca_core.preparing.new_rows import NothingToScoreError
 from pca_core.reading.formats.parquet import PARQUET_ERRORS
-from pca_core.streaming import scoring
+from pca_core.results.wording import files_sentence
+from pca_core.streaming import score_files
 from pca_core.streaming.cluster import Cluster, connected
 from pca_core.streaming.files import Files, files_of, survey
-from pca_core.streaming.finding import blamed_on
-from pca_core.streaming.fitting import FilesModel, fit_opened, require_mergeable
-from pca_core.streaming.listing import is_pattern
+from pca_core.streaming.fit_files import FilesModel, fit_opened, require_mergeable
+from pca_core.streaming.folder_contents import is_pattern
+from pca_core.streaming.parts import blamed_on
 from pca_core.suggesting.review import Review
 from pca_ui.command import fit
 from pca_ui.command.flags import presenting_changes, reading_options
-from pca_ui.command.printing import check_output, listed
+from pca_ui.command.output import check_output, listed
 from pca_ui.command.project import limits_in
 from pca_ui.state import further
 from pca_ui.state.study import Study
@@ -103,7 +103,7 @@ def _go_on_with_rows(
         script = build_script(analysis, kept, None, options, {})
         with ExitStack() as stack:
             if given.scores:
-                place = scoring.whole_or_nothing(given.out / "scores", model.files)
+                place = score_files.whole_or_nothing(given.out / "scores", model.files)
                 model.write_scores(stack.enter_context(place), kept)
             # Under that name, the sample's scores would pass for those of every row.
             write_files(given.out, {**results, **script.files(), "scores.csv": None}, inputs)
@@ -132,9 +132,9 @@ def project_in_parts(given: argparse.Namespace) -> None:
         )
     with blamed_on(files.parts[0].name), suppress(NothingToScoreError):
         model.new_rows(files.head.frame)
-    choose = partial(scoring.new_rows, model.bare())
-    with scoring.whole_or_nothing(given.out, files) as drafts, _cluster(given) as cluster:
-        done = scoring.write_scores(model, choose, files, drafts, count, cluster, limits)
+    choose = partial(score_files.new_rows, model.bare())
+    with score_files.whole_or_nothing(given.out, files) as drafts, _cluster(given) as cluster:
+        done = score_files.write_scores(model, choose, files, drafts, count, cluster, limits)
         if not done.scored:
             raise pc.DataError("There is no new row that can be scored.")
     doubts = [Caution(doubt_sentence(model))] if model.doubts else []

@@ -10,22 +10,22 @@ import pca_core as pc
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import Caution, Notes, counted, quoted
 from pca_core.exporting.doubts import doubt_sentence
-from pca_core.exporting.identifying import beside_ids
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.spreadsheets import to_csv
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
-from pca_core.interpreting.outlying.new_outliers import failing, judged
-from pca_core.interpreting.outlying.outlier_sentences import (
+from pca_core.preparing.rows import Rows
+from pca_core.reading.table import file_bytes
+from pca_core.results.outliers.distances import Limits
+from pca_core.results.outliers.new_outliers import failing, judged
+from pca_core.results.outliers.outlier_wording import (
     NO_LIMITS,
     limit_cautions,
     new_rows_count,
 )
-from pca_core.interpreting.outlying.outliers import Limits
-from pca_core.preparing.rows import Rows
-from pca_core.reading.table import file_bytes
+from pca_core.results.row_ids import beside_ids
+from pca_core.results.sheet import to_csv
 from pca_ui.command.flags import reading_options
-from pca_ui.command.printing import check_output, listed
+from pca_ui.command.output import check_output, listed
 
 _MOST_LISTED = 10
 

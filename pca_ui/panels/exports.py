@@ -6,19 +6,19 @@ import streamlit as st
 
 from pca_core.base.limits import check_saved_bytes
 from pca_core.exporting.doubts import doubt_sentence
-from pca_core.exporting.further.catalogue import NAMES
-from pca_core.exporting.further.request import Finding
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.exporting.saved.writing import to_bytes
+from pca_core.exporting.saved.writer import to_bytes
 from pca_core.exporting.script.parts import CLEANED_FILE
 from pca_core.exporting.script.writer import build_script
-from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
+from pca_core.exporting.workbook import to_workbook
+from pca_core.results.catalogue import NAMES
+from pca_core.results.finding import Finding
 from pca_ui.panels import session, widgets
-from pca_ui.panels.further.questionnaire import is_offered
+from pca_ui.panels.questionnaire.item_panel import is_offered
 from pca_ui.report import build_report
 from pca_ui.state import further
-from pca_ui.state.reopening import to_saved
+from pca_ui.state.saved_analysis import to_saved
 from pca_ui.state.study import Study
 
 

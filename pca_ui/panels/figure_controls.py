@@ -11,7 +11,7 @@ from pca_ui import figures
 from pca_ui.charts import style as looks
 from pca_ui.charts.catalogue import CHARTS
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.printing.restyling import legend_entries, own_texts
+from pca_ui.charts.printing.apply_style import legend_entries, own_texts
 from pca_ui.panels import session
 from pca_ui.state.figure_style import WIDTHS, FigureStyle, GroupStyle, LegendPlace
 from pca_ui.state.study import Study

@@ -17,65 +17,65 @@ from pca_core.fitting.needs import Need
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
 from pca_ui.server.owner import owner
-from pca_ui.server.starting import hand_over
+from pca_ui.server.starting_file import hand_over
 from pca_ui.server.store import OWNER, shared_store
 from pca_ui.server.visitor import new_token, token_in
-from pca_ui.state.desk import BehindError, Change, Desk
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
 from pca_ui.state.setup import Record
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import BehindError, Change, TabSession
 from pca_ui.state.workspace import GREETING, Unreadable
 
-Action = Callable[[Desk], object]
+Action = Callable[[TabSession], object]
 _TOKEN, _REQUESTS, _STUDY, _SEEN = "token", "requests", "study", "seen"
 OUT_OF_MEMORY = "There is not enough memory for that. Use fewer rows or columns."
 _GONE = "The study that this tab was on is not here"
 
 
-def _desk() -> Desk:
+def _tab() -> TabSession:
     # Where a host strips the cookie, the work lasts as long as the page stays open.
     token = OWNER if owner() else token_in(st.context.cookies) or new_token()
     token = st.session_state.setdefault(_TOKEN, token)
-    return Desk(shared_store().workspace(token), st.session_state.get(_STUDY))
+    return TabSession(shared_store().workspace(token), st.session_state.get(_STUDY))
 
 
 def study() -> Study:
     """The Study on show. It is for pages and the shell; panels are given it."""
-    return _desk().study
+    return _tab().study
 
 
 def study_id() -> str:
-    return _desk().entry.id
+    return _tab().entry.id
 
 
 def studies() -> dict[str, str]:
     """The names of the visitor's studies, by id."""
-    work = _desk().work
+    work = _tab().work
     with work.lock:
         return work.names()
 
 
 def unreadable_studies() -> dict[str, Unreadable]:
-    return dict(_desk().work.unreadable)
+    return dict(_tab().work.unreadable)
 
 
 def other_study(study_id: str) -> Study:
     """Raises DataError if it cannot be opened."""
-    return _desk().other_study(study_id)
+    return _tab().other_study(study_id)
 
 
 def next_steps() -> tuple[Difference | None, Difference | None]:
     """What undo would take back, and what redo would do."""
-    entry = _desk().entry
+    entry = _tab().entry
     return entry.undoing, entry.redoing
 
 
 def forerunner() -> str | None:
     """The id of an earlier study whose choices this one, being new, could take."""
-    desk = _desk()
-    with desk.work.lock:
-        return desk.work.forerunner(desk.entry)
+    tab = _tab()
+    with tab.work.lock:
+        return tab.work.forerunner(tab.entry)
 
 
 def study_with_result(*needs: Need) -> Study:
@@ -117,121 +117,119 @@ def in_doubt() -> bool:
 
 def pending() -> Pending | None:
     """A file that has not become a Study."""
-    return _desk().entry.pending
+    return _tab().entry.pending
 
 
 def open_tab(key: str) -> str:
     """The label of the tab that was last open in the group `key`."""
-    return _desk().tabs.get(key, "")
+    return _tab().tabs.get(key, "")
 
 
 def draft(key: str) -> str:
     """A choice that is not yet the Study's, such as a filter with no value. Empty if none."""
-    return read_draft(_desk(), key)
+    return read_draft(_tab(), key)
 
 
-def read_draft(desk: Desk, key: str) -> str:
-    return desk.tabs.get(_draft_key(desk, key), "")
+def read_draft(tab: TabSession, key: str) -> str:
+    return tab.tabs.get(_draft_key(tab, key), "")
 
 
-def set_draft(desk: Desk, key: str, text: str) -> None:
-    desk.tabs[_draft_key(desk, key)] = text
+def set_draft(tab: TabSession, key: str, text: str) -> None:
+    tab.tabs[_draft_key(tab, key)] = text
 
 
-def clear_drafts(desk: Desk, fields: Iterable[str]) -> None:
+def clear_drafts(tab: TabSession, fields: Iterable[str]) -> None:
     """Those whose keys start with one of the Recipe's `fields`."""
-    starts = tuple(_draft_key(desk, field) for field in fields)
-    for key in [key for key in desk.tabs if key.startswith(starts)]:
-        del desk.tabs[key]
+    starts = tuple(_draft_key(tab, field) for field in fields)
+    for key in [key for key in tab.tabs if key.startswith(starts)]:
+        del tab.tabs[key]
 
 
-def _draft_key(desk: Desk, key: str) -> str:
+def _draft_key(tab: TabSession, key: str) -> str:
     # A new study inherits the open tabs, but must not inherit these.
-    return f"{desk.entry.id} {key}"
+    return f"{tab.entry.id} {key}"
 
 
 def is_behind() -> bool:
     """Whether another tab has changed or deleted this one's study."""
-    desk = _desk()
-    with desk.work.lock:
-        desk.work.refresh()
-        entry = desk.work.entries.get(desk.study_id or "")
+    tab = _tab()
+    with tab.work.lock:
+        tab.work.refresh()
+        entry = tab.work.entries.get(tab.study_id or "")
     return entry is None or entry.record != st.session_state[_SEEN]
 
 
 def carry_out_requests() -> tuple[list[str], pc.DataError | None]:
     """Apply what the widgets asked for. Returns the notices, and any refusal."""
     st.session_state.setdefault(_STUDY, st.query_params.get(_STUDY))
-    desk, refusal = _desk(), None
+    tab, refusal = _tab(), None
     # Also with no request, so that a page never draws while an earlier run is still fitting.
-    with desk.work.lock:
+    with tab.work.lock:
         if _SEEN in st.session_state:
-            desk.work.refresh()
+            tab.work.refresh()
         else:
-            desk.work.visit()
-        hand_over(desk)
-        _catch_up(desk, st.session_state.get(_SEEN))
-        current = desk.entry.id
+            tab.work.visit()
+        hand_over(tab)
+        _catch_up(tab, st.session_state.get(_SEEN))
+        current = tab.entry.id
         for shown, action in st.session_state.pop(_REQUESTS, []):
             # A request that follows a switch was meant for the study that it left.
-            desk.is_behind |= shown != current or desk.study_id != current
+            tab.is_behind |= shown != current or tab.study_id != current
             try:
-                action(desk)
+                action(tab)
             except BehindError as error:
-                desk.notices.append(str(error))
+                tab.notices.append(str(error))
             except pc.DataError as error:
                 # Its traceback would keep the failed fit's arrays for as long as it is shown.
                 refusal = error.with_traceback(None)
             except MemoryError:
                 refusal = pc.DataError(OUT_OF_MEMORY)
-        entry = desk.entry
+        entry = tab.entry
         st.session_state.update({_STUDY: entry.id, _SEEN: entry.record})
     # In the address, so that a reload finds it. It means nothing to anyone else.
     st.query_params[_STUDY] = entry.id
     shared_store().sweep()
-    with desk.work.lock:
-        notices, desk.work.notices = [*desk.work.notices, *desk.notices], []
+    with tab.work.lock:
+        notices, tab.work.notices = [*tab.work.notices, *tab.notices], []
     return list(dict.fromkeys(notices)), refusal
 
 
-def _catch_up(desk: Desk, seen: Record | None) -> None:
+def _catch_up(tab: TabSession, seen: Record | None) -> None:
     """Say what became of the tab's study since it was `seen`."""
-    wanted = desk.study_id
-    if wanted and wanted not in desk.work.entries:
-        if not desk.work.notices and (seen or wanted != GREETING):
+    wanted = tab.study_id
+    if wanted and wanted not in tab.work.entries:
+        if not tab.work.notices and (seen or wanted != GREETING):
             why = "it was deleted" if seen or owner() else "it was deleted, or is another browser's"
-            why = "it cannot be opened for now" if wanted in desk.work.unreadable else why
-            desk.notices.append(f"{_GONE}: {why}. This is {quoted(desk.entry.record.name)}.")
-    elif seen and (entry := desk.entry).id == wanted and entry.record != seen:
-        desk.is_behind = entry.record.setup != seen.setup
-        what = f" {name_change(seen.setup, entry.record.setup)}." if desk.is_behind else ""
-        desk.notices.append(
-            f"This study was changed in another tab.{what} You now see it as it is."
-        )
+            why = "it cannot be opened for now" if wanted in tab.work.unreadable else why
+            tab.notices.append(f"{_GONE}: {why}. This is {quoted(tab.entry.record.name)}.")
+    elif seen and (entry := tab.entry).id == wanted and entry.record != seen:
+        tab.is_behind = entry.record.setup != seen.setup
+        what = f" {name_change(seen.setup, entry.record.setup)}." if tab.is_behind else ""
+        tab.notices.append(f"This study was changed in another tab.{what} You now see it as it is.")
 
 
 def act(action: Action) -> Callable[[], None]:
-    """A widget callback that asks for `action` at the tab's Desk, such as loading a file."""
+    """A widget callback that asks for `action` at the tab's TabSession, such as loading a file."""
     shown = st.session_state[_STUDY]
     return lambda: st.session_state.setdefault(_REQUESTS, []).append((shown, action))
 
 
 def change(next_study: Change) -> Callable[[], None]:
     """A widget callback that asks for a change to the Study."""
-    return act(lambda desk: desk.apply(next_study))
+    return act(lambda tab: tab.apply(next_study))
 
 
 def change_quietly(shown: Study, next_study: Change) -> None:
     """A change that the page being drawn does not show, so that it needs no new run."""
-    desk = _desk()
-    with desk.work.lock:
-        if desk.study.results is shown.results and not is_behind():
-            desk.apply(next_study)
-            st.session_state[_SEEN] = desk.entry.record
+    tab = _tab()
+    with tab.work.lock:
+        if tab.study.results is shown.results and not is_behind():
+            tab.apply(next_study)
+            st.session_state[_SEEN] = tab.entry.record
 
 
 def bound_to_action(
-    key: str, value: object, action: Callable[[Desk, Any], object]
+    key: str, value: object, action: Callable[[TabSession, Any], object]
 ) -> dict[str, Any]:
     """Widget arguments that show `value` and hand a new one to `action`.
 
@@ -242,14 +240,14 @@ def bound_to_action(
 
     def changed() -> None:
         new = st.session_state[key]
-        act(lambda desk: action(desk, new))()
+        act(lambda tab: action(tab, new))()
 
     return {"key": key, "on_change": changed}
 
 
 def bound(key: str, value: object, next_study: Callable[[Study, Any], Study]) -> dict[str, Any]:
     """Widget arguments that show `value`, and let a new one make the next Study."""
-    return bound_to_action(key, value, lambda desk, new: desk.apply(lambda s: next_study(s, new)))
+    return bound_to_action(key, value, lambda tab, new: tab.apply(lambda s: next_study(s, new)))
 
 
 def recipe_field(shown: Study, name: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pca_core.base.notes import quoted
 from pca_ui.panels import session, text
 from pca_ui.server.owner import owner
 from pca_ui.server.store import shared_store
-from pca_ui.state.desk import Desk
+from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import LONGEST_NAME
 
 
@@ -16,7 +16,7 @@ def study_list() -> None:
     names, current = session.studies(), session.study_id()
     # A selectbox keeps its old text when only an option's name changes.
     key = f"study_{hash(tuple(names.items()))}"
-    state = session.bound_to_action(key, current, Desk.switch)
+    state = session.bound_to_action(key, current, TabSession.switch)
     st.selectbox("Study", names, format_func=names.__getitem__, **state)
 
 
@@ -29,7 +29,7 @@ def undo_and_redo() -> None:
                 icon=f":material/{verb.lower()}:",
                 type="tertiary",
                 help=text.markdown(str(change)),
-                on_click=session.act(partial(Desk.step, back=verb == "Undo")),
+                on_click=session.act(partial(TabSession.step, back=verb == "Undo")),
             )
 
 
@@ -38,9 +38,11 @@ def study_menu() -> None:
     # New keys close the menu once the list has changed. A closed one would keep the old name.
     key = f"menu_{current}_{hash(tuple(names.items()))}"
     with st.popover("This study", icon=":material/edit:", type="tertiary", key=key):
-        state = session.bound_to_action(f"name_{key}", names[current], Desk.rename)
+        state = session.bound_to_action(f"name_{key}", names[current], TabSession.rename)
         st.text_input("Name", max_chars=LONGEST_NAME, **state)
-        st.button("Duplicate", icon=":material/content_copy:", on_click=session.act(Desk.duplicate))
+        st.button(
+            "Duplicate", icon=":material/content_copy:", on_click=session.act(TabSession.duplicate)
+        )
         if others := {other: name for other, name in names.items() if other != current}:
             st.selectbox(
                 "Take the choices of",
@@ -49,12 +51,14 @@ def study_menu() -> None:
                 format_func=others.__getitem__,
                 placeholder="Another study",
                 help="For a corrected copy of its file, or next month's.",
-                **session.bound_to_action("take_choices", None, Desk.take_choices),
+                **session.bound_to_action("take_choices", None, TabSession.take_choices),
             )
         with st.expander("Delete"):
             st.markdown(text.markdown(f"{quoted(names[current])} goes for good."))
             st.button(
-                "Delete this study", key=f"delete_{current}", on_click=session.act(Desk.delete)
+                "Delete this study",
+                key=f"delete_{current}",
+                on_click=session.act(TabSession.delete),
             )
 
 
@@ -67,7 +71,7 @@ def earlier_choices_offer() -> None:
                 f":material/history: {text.markdown(f'This looks like the file of {name}.')}"
             )
             st.button(
-                "Take its choices", on_click=session.act(lambda desk: desk.take_choices(earlier))
+                "Take its choices", on_click=session.act(lambda tab: tab.take_choices(earlier))
             )
 
 
@@ -83,8 +87,8 @@ def unreadable_studies() -> None:
             st.button("Delete it for good", key=f"delete_{study_id}", on_click=delete)
 
 
-def _delete(desk: Desk, study_id: str) -> None:
-    desk.work.delete(study_id)
+def _delete(tab: TabSession, study_id: str) -> None:
+    tab.work.delete(study_id)
 
 
 def how_long_work_is_kept() -> None:
@@ -113,6 +117,6 @@ def clear_control() -> None:
         st.button("Clear it now", on_click=session.act(_clear))
 
 
-def _clear(desk: Desk) -> None:
-    desk.work.clear()
-    desk.notices.append("Your work was cleared.")
+def _clear(tab: TabSession) -> None:
+    tab.work.clear()
+    tab.notices.append("Your work was cleared.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from pca_core.interpreting.sentences import unweighted_note
+from pca_core.results.wording import unweighted_note
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.panels import session, widgets
 from pca_ui.panels.text import markdown
@@ -88,5 +88,5 @@ def _accept_button(suggestion: Suggestion, key: str) -> None:
         markdown(suggestion.action),
         key=f"accept_{key}",
         type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
-        on_click=session.act(lambda desk: desk.accept(suggestion)),
+        on_click=session.act(lambda tab: tab.accept(suggestion)),
     )

@@ -10,15 +10,15 @@ import streamlit as st
 from pca_core.base.errors import NotAvailableError
 from pca_core.base.notes import counted, joined, needs_checking
 from pca_core.exporting.script.parts import CLEANED_FILE
-from pca_core.interpreting.resampling import Progress
+from pca_core.results.resampling import Progress
 from pca_ui.charts import style
-from pca_ui.charts.drawing import draw
 from pca_ui.charts.figure import Figure
+from pca_ui.charts.plotly_figure import draw
 from pca_ui.panels import figure_maker, session
 from pca_ui.panels.text import markdown
 from pca_ui.server.internals import release_upload
-from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
 
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
@@ -60,7 +60,7 @@ def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
     state = session.bound_to_action(
         f"{key}_tab",
         current if current in labels else labels[0],
-        lambda desk, label: desk.tabs.update({key: label}),
+        lambda tab, label: tab.tabs.update({key: label}),
     )
     for tab, panel in zip(st.tabs(labels, **state), panels.values(), strict=True):
         if tab.open:
@@ -166,7 +166,7 @@ def download(label: str, file_name: str, build: Callable[[], bytes | str], **opt
 
 
 def uploader(
-    label: str, key: str, take: Callable[[Desk, str, bytes], object], **options: Any
+    label: str, key: str, take: Callable[[TabSession, str, bytes], object], **options: Any
 ) -> None:
     """Hands the file over and empties itself."""
     turn = f"{key}_turn"
@@ -175,7 +175,7 @@ def uploader(
     def uploaded() -> None:
         if file := st.session_state[widget_key]:
             name, data = file.name, file.getvalue()
-            session.act(lambda desk: take(desk, name, data))()
+            session.act(lambda tab: take(tab, name, data))()
             st.session_state[turn] += 1
             release_upload(file.file_id)
 

@@ -15,7 +15,7 @@ from pca_ui.server.home import users_home
 from pca_ui.server.internals import is_set_by_the_user, run_streamlit, server_option
 from pca_ui.server.locations import APP
 from pca_ui.server.owner import PARAMETER, Owner, reserve_for
-from pca_ui.server.starting import has_starting_file, start_on
+from pca_ui.server.starting_file import has_starting_file, start_on
 
 
 def launch(streamlit_flags: list[str], file: str | None = None) -> int:

@@ -12,10 +12,10 @@ import pca_core as pc
 from pca_core.base.columns import FEATURE_INFORMATION, unique_names
 from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.saved.writing import to_parquet
+from pca_core.exporting.saved.writer import to_parquet
 from pca_core.reading.feature_information import name_column
-from pca_core.reading.joining import id_columns
 from pca_core.reading.numbers import MISSING_AMONG_TEXT
+from pca_core.reading.sample_information import id_columns
 from pca_core.suggesting.rules import from_table
 from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from pca_core.base.errors import DataError
-from pca_core.exporting.further.catalogue import NAMES, Also, asked_for
-from pca_core.exporting.further.request import Finding, Request
-from pca_core.exporting.further.rows import RowTable
-from pca_core.interpreting.resampling import Progress
+from pca_core.results.catalogue import NAMES, Also, asked_for
+from pca_core.results.finding import Finding, Request
+from pca_core.results.resampling import Progress
+from pca_core.results.rows.row_request import RowTable
 from pca_ui.state.study import Study
 
 

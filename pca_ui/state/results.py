@@ -7,8 +7,8 @@ import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
 from pca_core.base.notes import joined
-from pca_core.fitting.rotating import differ_only_in_presenting
-from pca_core.interpreting.naming import names_carried
+from pca_core.fitting.presentation import differ_only_in_presenting
+from pca_core.results.comparison.component_names import names_carried
 from pca_ui.state.memo import Memo
 
 PARALLEL = "parallel"

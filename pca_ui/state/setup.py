@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Self
 
-from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import AliasChoices, Field, SerializerFunctionWrapHandler, model_serializer
 
 import pca_core as pc
 from pca_core.base.settings import Settings
@@ -59,7 +59,7 @@ class Setup(Settings):
     found: pc.ReadOptions
     recipe: pc.Recipe
     suggested: pc.Recipe | None = None
-    benched: tuple[str, ...] = ()
+    dormant: tuple[str, ...] = Field((), validation_alias=AliasChoices("dormant", "benched"))
     dismissed: tuple[str, ...] = ()
 
 

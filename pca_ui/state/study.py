@@ -10,14 +10,14 @@ import pandas as pd
 import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
-from pca_core.interpreting.counting.cross_validation import CrossValidation
-from pca_core.interpreting.counting.parallel import ParallelAnalysis
-from pca_core.interpreting.filled import filled_counts
-from pca_core.interpreting.outlying.outlier_sentences import outlier_reading
-from pca_core.interpreting.outlying.outliers import Outliers
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
-from pca_core.preparing.steps.deriving import YEAR
+from pca_core.preparing.steps.derived_columns import YEAR
+from pca_core.results.imputed_cells import filled_counts
+from pca_core.results.outliers.distances import Outliers
+from pca_core.results.outliers.outlier_wording import outlier_reading
+from pca_core.results.retention.cross_validation import CrossValidation
+from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.simulated import SIMULATIONS
 from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
@@ -43,9 +43,9 @@ class Study:
     suggested: pc.Recipe | None = None
     new_file: NewFile | None = None
     # Features that are away while they have a role, or are text.
-    benched: tuple[str, ...] = ()
+    dormant: tuple[str, ...] = ()
     cleared_lassos: int = 0
-    # What the last change has to say. The Desk passes it on once.
+    # What the last change has to say. The TabSession passes it on once.
     notice: str = ""
 
     @classmethod
@@ -76,7 +76,7 @@ class Study:
             found=self.dataset.table.options,
             recipe=self.recipe,
             suggested=self.suggested,
-            benched=self.benched,
+            dormant=self.dormant,
             dismissed=self.view.dismissed,
         )
 
@@ -220,11 +220,11 @@ class Study:
             recipe = recipe.replace(features=None)
         elif recipe.label in suggestion.new_features:
             recipe = recipe.replace(label=None)
-        return self.with_suggested_roles(suggestion.recipe_after(recipe))._benching(self)
+        return self.with_suggested_roles(suggestion.recipe_after(recipe))._with_dormant(self)
 
     def remedied(self, remedy: Remedy) -> "Study":
         """With the change that was refused, and one of the remedies that came with the refusal."""
-        return self.with_suggested_roles(pc.Recipe(**remedy.changes))._benching(self)
+        return self.with_suggested_roles(pc.Recipe(**remedy.changes))._with_dormant(self)
 
     def dismissing(self, suggestion: Suggestion) -> "Study":
         return self.with_view(dismissed=(*self.view.dismissed, suggestion.reason))
@@ -238,17 +238,17 @@ class Study:
         given = {name for role in ROLE_NAMES for name in columns_in(changes.get(role))}
         freed = columns_with_roles(self.recipe) - columns_with_roles(self.recipe, **changes)
         before = set(self.recipe.features or ())
-        features = (before - given) | (freed & set(self.benched))
+        features = (before - given) | (freed & set(self.dormant))
         if features == before:
             return self.with_choices(**changes)
-        return self.with_features(features, **changes)._benching(self)
+        return self.with_features(features, **changes)._with_dormant(self)
 
-    def _benching(self, before: "Study") -> "Study":
+    def _with_dormant(self, before: "Study") -> "Study":
         """With the features that a role has taken since `before` set aside, to return later."""
         features, held = set(self.recipe.features or ()), columns_with_roles(self.recipe)
         taken = (name for name in before.recipe.features or () if name in held)
-        waiting = dict.fromkeys((*self.benched, *taken))
-        return replace(self, benched=tuple(name for name in waiting if name not in features))
+        waiting = dict.fromkeys((*self.dormant, *taken))
+        return replace(self, dormant=tuple(name for name in waiting if name not in features))
 
     def with_features(self, names: Iterable[str], **changes: Any) -> "Study":
         """`changes` are other Recipe fields. A new feature stops being supplementary."""
@@ -282,7 +282,7 @@ class Study:
             results = study.results.under(setup.recipe, study.dataset.fit)
             study = replace(study, recipe=setup.recipe, results=results)
         view = self.view.replace(dismissed=setup.dismissed)
-        return replace(study, view=view, suggested=setup.suggested, benched=setup.benched)
+        return replace(study, view=view, suggested=setup.suggested, dormant=setup.dormant)
 
     def with_view(self, **changes: Any) -> "Study":
         """`changes` are View fields."""

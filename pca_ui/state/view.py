@@ -5,9 +5,9 @@ from typing import Any, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from pca_core.base.settings import Settings
-from pca_core.exporting.further.catalogue import Further
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.results.catalogue import Further
 from pca_ui.state.figure_style import FigureStyle
 
 # No column has an empty name, so this can mean "none" where None means "the label".

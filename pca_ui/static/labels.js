@@ -1,5 +1,5 @@
 // Places the labels of every chart, in the app and in the report. Only the browser knows the
-// plot's size, its zoom and each text's width. charts/annotations.py names what may move.
+// plot's size, its zoom and each text's width. plotly_annotations.py names what may move.
 // Write no HTML tag in here: Streamlit would then drop the whole script.
 window.labelWatcher ??= (() => {
   // In pixels, from a point to its label. A row's label stays near, as there may be hundreds.

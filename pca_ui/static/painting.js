@@ -1,6 +1,6 @@
 // Paints the points of a large cloud into one bitmap, in the app and in the report. As vectors they
 // would be too slow, and WebGL takes longer to start than this takes to finish. Plotly still holds
-// them, for the pointer and the lasso: charts/traces.py only tells it to draw none but one.
+// them, for the pointer and the lasso: plotly_traces.py only tells it to draw none but one.
 // Write no HTML tag in here: Streamlit would then drop the whole script.
 window.pointPainter ??= (() => {
   const SHADES = 128, FADED = 0.1, SAMPLE_SIZE = 20;

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.fitting.restoring import restore
+from pca_core.fitting.restore import restore
 from tests.helpers import FIXTURES
 
 FOLDER = FIXTURES / "release_1"

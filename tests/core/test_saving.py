@@ -12,10 +12,10 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.saved.writing import to_bytes
+from pca_core.exporting.saved.writer import to_bytes
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.gaps import Gaps
-from pca_core.preparing.steps.filling import FillWithMedian
+from pca_core.preparing.steps.imputation import FillWithMedian
 from tests.helpers import FIXTURES, B, correlated, csv, mixed, read, says
 
 VERSION_1, VERSION_2 = ((FIXTURES / f"version_{n}.pca").read_bytes() for n in (1, 2))

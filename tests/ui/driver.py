@@ -2,10 +2,10 @@
 
 from streamlit.testing.v1 import AppTest
 
-from pca_ui.panels.steps.listing import open_step
+from pca_ui.panels.steps.step_list import open_step
 from pca_ui.server.locations import SHELL, page_script
 from pca_ui.server.store import shared_store
-from pca_ui.state.desk import Desk
+from pca_ui.state.tab_session import TabSession
 
 PAGES = (
     *("data", "prepare", "variance", "projection", "variables", "groups"),
@@ -17,19 +17,19 @@ class App:
     def __init__(self):
         self.test = AppTest.from_file(SHELL, default_timeout=60).run()
         self.work = shared_store().workspace(self.test.session_state["token"])
-        self.desk = Desk(self.work)
+        self.tab = TabSession(self.work)
 
     @property
     def study(self):
-        return self.desk.study
+        return self.tab.study
 
     def change(self, next_study):
-        self.desk.apply(next_study)
+        self.tab.apply(next_study)
 
     def go(self, page):
-        """On the desk's study, as if this tab had made its changes."""
-        self.test.session_state["study"] = self.desk.entry.id
-        self.test.session_state["seen"] = self.desk.entry.record
+        """On the tab's study, as if this tab had made its changes."""
+        self.test.session_state["study"] = self.tab.entry.id
+        self.test.session_state["seen"] = self.tab.entry.record
         self.test.switch_page(str(page_script(page))).run()
         assert not self.test.exception
         assert self.test.title[0].value == page.title()
@@ -38,14 +38,14 @@ class App:
     def open_every_tab(self):
         for page in PAGES:
             for label in [tab.label for tab in self.go(page).tabs]:
-                self.desk.tabs.update(dict.fromkeys((page, "prepared", "opened"), label))
+                self.tab.tabs.update(dict.fromkeys((page, "prepared", "opened"), label))
                 opened = next(tab for tab in self.go(page).tabs if tab.label == label)
                 assert len(opened.children), (page, label)
                 assert not self.test.error, (page, label)
 
     def step(self, name):
         """Prepare, with the controls of the step whose first Recipe field is `name`."""
-        open_step(self.desk, name)
+        open_step(self.tab, name)
         return self.go("prepare")
 
     def menu(self):

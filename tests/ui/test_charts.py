@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_ui.charts.drawing import draw
-from pca_ui.charts.projection import projection
+from pca_ui.charts.plotly_figure import draw
+from pca_ui.charts.rows.projection import projection
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.study import Study
 from pca_ui.state.view import View

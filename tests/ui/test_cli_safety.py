@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import pca_core as pc
-from pca_core.exporting.saved.opening import load_analysis
+from pca_core.exporting.saved.reader import load_analysis
 from pca_ui.cli import main
 from tests.helpers import mixed
 

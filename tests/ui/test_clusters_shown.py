@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
+from pca_ui.charts.clusters import cluster_charts as charts
 from pca_ui.charts.figure import Guide, Line
-from pca_ui.charts.further import clusters as charts
-from pca_ui.state import adding, further
-from pca_ui.state.carrying import reread, with_choices_of
+from pca_ui.state import added_columns, further
 from pca_ui.state.dataset import Dataset, Source
 from pca_ui.state.setup import Record
 from pca_ui.state.study import Study
+from pca_ui.state.transfer_settings import reread, with_choices_of
 from tests.helpers import mixed
 from tests.ui.driver import App
 
@@ -21,7 +21,7 @@ def dataset(table, **options):
 
 def with_selection(table):
     """Rows 10 to 29 are named, and only they are fitted."""
-    study = adding.with_named_selection(
+    study = added_columns.with_named_selection(
         Study.suggested_for(dataset(table)), "odd", np.arange(10, 30)
     )
     return study.with_choices(row_filters=[pc.RowFilter("selection", ["odd"])])
@@ -29,13 +29,13 @@ def with_selection(table):
 
 def test_clusters_become_a_column_that_colours_and_can_be_removed():
     app = App()
-    app.desk.tabs["groups"] = "Clusters"
+    app.tab.tabs["groups"] = "Clusters"
     page = app.go("groups")
     assert "fall into 3 clusters" in app.text()
     page.selectbox(key="clusters_count").select(4).run()
     page.button(key="add_clusters").click().run()
     assert page.button(key="add_clusters").disabled
-    assert str(app.desk.entry.undoing) == "Added columns: from none to “cluster” (4 clusters)"
+    assert str(app.tab.entry.undoing) == "Added columns: from none to “cluster” (4 clusters)"
     app.go("projection")
     assert "was made from the scores" in app.text()
     app.change(lambda s: s.with_features(s.frame.columns[1:]))
@@ -58,11 +58,11 @@ def test_the_dendrogram_is_cut_through_as_many_stems_as_there_are_clusters():
 def test_undo_stores_the_labels_once():
     app = App()
     for name in "ab":
-        app.change(lambda s, name=name: adding.with_named_selection(s, name, np.arange(9)))
+        app.change(lambda s, name=name: added_columns.with_named_selection(s, name, np.arange(9)))
         for row in (20, 21) if name == "a" else (22, 23):
             app.change(lambda s, row=row: s.excluding([row]))
-    app.desk.step(back=True)
-    record = app.desk.entry.record
+    app.tab.step(back=True)
+    record = app.tab.entry.record
     text = record.model_dump_json()
     assert text.count(record.setup.recipe.added_columns[0].packed) == 1
     assert Record.from_json(text) == record

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_core.interpreting.comparisons.alternatives import try_alternatives
-from pca_core.interpreting.comparisons.comparing import compare
-from pca_ui.charts import comparing as charts
-from pca_ui.charts.drawing import draw
+from pca_core.results.comparison.agreement import compare
+from pca_core.results.comparison.alternatives import try_alternatives
+from pca_ui.charts.comparison import comparison_charts as charts
 from pca_ui.charts.figure import Points
+from pca_ui.charts.plotly_figure import draw
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.study import Study
 from tests.helpers import wine

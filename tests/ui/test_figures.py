@@ -6,12 +6,12 @@ import pytest
 from PIL import Image
 
 import pca_core as pc
-from pca_core.exporting.saved.writing import to_bytes
+from pca_core.exporting.saved.writer import to_bytes
 from pca_ui import figures
 from pca_ui.charts.catalogue import CHARTS, chart_named, leading_features
 from pca_ui.cli import main
 from pca_ui.figures import save_figure
-from pca_ui.state.reopening import to_saved
+from pca_ui.state.saved_analysis import to_saved
 from tests.helpers import correlated, wine
 from tests.ui.driver import App
 
@@ -19,7 +19,7 @@ from tests.ui.driver import App
 @pytest.fixture
 def app():
     app = App()
-    app.desk.tabs["export"] = "Figure"
+    app.tab.tabs["export"] = "Figure"
     return app
 
 

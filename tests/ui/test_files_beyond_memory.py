@@ -8,10 +8,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.exporting.further.catalogue import NAMES
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.interpreting.associations import find_associations
-from pca_core.streaming import looking
+from pca_core.results.catalogue import NAMES
+from pca_core.results.variables.associations import find_associations
+from pca_core.streaming import first_pass
 from pca_ui.cli import main
 from pca_ui.report import write_report
 from pca_ui.state.entry import Entry
@@ -32,7 +32,7 @@ def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
     write_parts(FRAME, folder / "runs", [3000, 6000], "csv")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(looking, "SAMPLE_ROWS", 600)
+        patch.setattr(first_pass, "SAMPLE_ROWS", 600)
         flags = ["--weights", "w", "--scores", "--out", str(folder / "out")]
         assert main(["fit", str(folder / "runs"), *flags]) == 0
     return folder / "out"
@@ -118,10 +118,10 @@ def test_every_export_says_what_is_of_the_sample(sampled, tmp_path):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_opens_it_and_says_what_is_sampled(out, page):
     app = App()
-    app.desk.upload("analysis.pca", (out / "analysis.pca").read_bytes())
+    app.tab.upload("analysis.pca", (out / "analysis.pca").read_bytes())
     app.change(lambda study: study.with_view(outline="points", row_labels=True))
     for label in [tab.label for tab in app.go(page).tabs] or [""]:
-        app.desk.tabs[page] = label
+        app.tab.tabs[page] = label
         shown = app.go(page)
         assert not shown.error
         assert any("of the 9,000 fitted rows" in caption.value for caption in shown.caption)
@@ -129,9 +129,9 @@ def test_every_page_opens_it_and_says_what_is_sampled(out, page):
 
 def test_the_app_never_fits_the_sample_in_place_of_the_files(out):
     app = App()
-    app.desk.upload("analysis.pca", (out / "analysis.pca").read_bytes())
+    app.tab.upload("analysis.pca", (out / "analysis.pca").read_bytes())
     app.change(lambda study: study.with_features([]))
     app.change(lambda study: study.with_features(["x0", "x2"]))
-    entry = app.desk.entry
+    entry = app.tab.entry
     for study in (app.study, Entry(entry.record).load(entry.files)):
         assert_allclose(study.analysis.eigenvalues, WHOLE.refit(features=["x0", "x2"]).eigenvalues)

@@ -14,8 +14,8 @@ def test_wine_shows_nothing_about_gaps():
 def test_a_gappy_table_gets_the_picture_and_the_limits():
     table, app = mixed(), App()
     table.loc[:17, "x2"] = np.nan
-    app.desk.upload("data.csv", table.to_csv(index=False).encode())
-    app.desk.tabs["prepared"] = "Gaps"
+    app.tab.upload("data.csv", table.to_csv(index=False).encode())
+    app.tab.tabs["prepared"] = "Gaps"
     page = app.go("prepare")
     assert any("lacks 30" in caption.value for caption in page.caption)
     assert not any("Nothing was left out" in text.value for text in page.markdown)
@@ -28,6 +28,6 @@ def test_a_gappy_table_gets_the_picture_and_the_limits():
 def test_saving_nearest_rows_without_data_says_what_is_lost():
     app = App()
     app.change(lambda study: study.with_choices(missing="knn"))
-    app.desk.tabs["export"] = "Save the analysis"
+    app.tab.tabs["export"] = "Save the analysis"
     page = app.go("export").toggle(key="include_data").set_value(False).run()
     assert any("only complete rows" in caption.value for caption in page.caption)

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_core.exporting.further.by_group import ByGroup
 from pca_core.preparing.added_column import AddedColumn
+from pca_core.results.groups.box_plot_request import ByGroup
 from pca_ui.charts import style
 from pca_ui.charts.figure import Points
-from pca_ui.charts.further.by_group import box_plots
+from pca_ui.charts.groups.box_chart import box_plots
 from pca_ui.report import build_report
 from pca_ui.state import further
 from tests.helpers import correlated
@@ -21,7 +21,7 @@ def app():
 def test_wine_needs_no_click_and_reaches_the_report(app):
     app.go("groups")
     assert "`class` differ (p = 0.001), and the effect is large" in app.text()
-    app.desk.tabs["groups"] = "Box plots"
+    app.tab.tabs["groups"] = "Box plots"
     app.go("groups").selectbox(key="by_group_shown").select("proline").run()
     assert "median of `proline` is highest in `class_0` (1,095)" in app.text()
     report = build_report(app.study).decode()
@@ -33,7 +33,7 @@ def test_choices_that_are_gone_fall_back(app):
     app.change(lambda study: further.asking(study, "groups", column="gone"))
     app.change(lambda study: further.asking(study, "by_group", column="gone", feature="gone"))
     assert app.go("groups").selectbox(key="groups_column").value == "class"
-    app.desk.tabs["groups"] = "Box plots"
+    app.tab.tabs["groups"] = "Box plots"
     app.go("groups")
     assert "median of PC1" in app.text()
     assert set(further.exported(app.study)) == {"groups", "by_group"}

@@ -8,9 +8,9 @@ import pytest
 
 import pca_core as pc
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.saved.writing import to_bytes
-from pca_ui.charts.drawing import draw
-from pca_ui.charts.projection import projection
+from pca_core.exporting.saved.writer import to_bytes
+from pca_ui.charts.plotly_figure import draw
+from pca_ui.charts.rows.projection import projection
 from pca_ui.cli import main
 from pca_ui.report import build_report
 from pca_ui.state.dataset import NewFile
@@ -53,11 +53,11 @@ def test_project_names_the_failing_rows_and_flags_them_on_request(fitted_and_new
 def test_the_app_lists_the_failing_rows(fitted_and_new, include_data):
     a, new = fitted_and_new
     app, file = App(), NewFile("new.csv", new.to_csv(index=False).encode())
-    app.desk.upload(
+    app.tab.upload(
         "a.pca", to_bytes(Saved(a, 3, view={"components": 3}), include_data=include_data)
     )
     app.change(lambda study: study.scoring(file))
-    app.desk.tabs.update(export="New rows", opened="Score new rows")
+    app.tab.tabs.update(export="New rows", opened="Score new rows")
     page = app.go("export" if include_data else "data")
     listed = next(table.value for table in page.dataframe if "Causes" in table.value)
     assert listed.iloc[0][["Row", "Causes"]].tolist() == ["row 2", "Q: x4"]

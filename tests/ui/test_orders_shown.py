@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_ui.charts.cloud import uses_gradient
-from pca_ui.charts.column_scales import why_no_scale
-from pca_ui.charts.drawing import draw
-from pca_ui.charts.further.catalogue import FIGURES
-from pca_ui.charts.projection import projection
+from pca_ui.charts.finding_figures import FIGURES
+from pca_ui.charts.plotly_figure import draw
+from pca_ui.charts.rows.cloud import uses_gradient
+from pca_ui.charts.rows.column_scales import why_no_scale
+from pca_ui.charts.rows.projection import projection
 from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -93,7 +93,7 @@ def test_the_panels_outlive_their_columns():
         lambda s: further.asking(s, "heat_map", strips=["gone"], component=9, rows_by="component")
     )
     app.change(lambda s: further.asking(s, "time", column="gone", drawn=[9]))
-    app.desk.tabs.update(groups="Heat map", rows="In order", variables="Ranked")
+    app.tab.tabs.update(groups="Heat map", rows="In order", variables="Ranked")
     assert not app.go("groups").info
     assert "score on PC1" in app.text()
     assert not app.go("rows").info

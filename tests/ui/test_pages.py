@@ -3,8 +3,8 @@ import pytest
 
 import pca_core as pc
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.saved.writing import to_bytes
-from pca_core.suggesting.practice.offering import PRACTICES
+from pca_core.exporting.saved.writer import to_bytes
+from pca_core.suggesting.practice.practices import PRACTICES
 from pca_ui.server.store import shared_store
 from pca_ui.state.dataset import NewFile
 from tests.helpers import B, correlated, csv, hostile_table, mixed
@@ -44,14 +44,14 @@ def test_a_choice_reaches_every_page(app):
 
 
 def test_a_refused_change_springs_back(app):
-    app.desk.load_demo("digits")
+    app.tab.load_demo("digits")
     page = app.step("transform").segmented_control(key="transform").set_value("log").run()
     assert "log(1+x)" in page.error[0].value
     assert page.segmented_control(key="transform").value == "none"
 
 
 def test_a_bad_file_leaves_the_data_loaded(app):
-    app.desk.upload("bad.csv", csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"))
+    app.tab.upload("bad.csv", csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"))
     assert "Line 4" in app.go("data").error[0].value
     app.go("variance")
     assert "55.41%" in app.text()
@@ -67,12 +67,12 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
     data = mixed().to_csv(index=False).encode()
     table = pc.read_table(data)
     a = pc.fit(table.frame, scaling="pareto")
-    app.desk.upload("a.pca", to_bytes(Saved(a, 3, table.options), include_data=False))
-    app.desk.tabs["opened"] = "Eigenvectors"
+    app.tab.upload("a.pca", to_bytes(Saved(a, 3, table.options), include_data=False))
+    app.tab.tabs["opened"] = "Eigenvectors"
     assert app.go("data").dataframe[0].value.equals(a.eigenvectors)
     with pytest.raises(pc.DataError, match="not the table"):
-        app.desk.reunite("other.csv", mixed(seed=1).to_csv(index=False).encode())
-    app.desk.reunite("data.csv", data)
+        app.tab.reunite("other.csv", mixed(seed=1).to_csv(index=False).encode())
+    app.tab.reunite("data.csv", data)
     assert app.go("export").number_input(key="kept").value == 3
     assert app.study.recipe == a.recipe
 
@@ -80,24 +80,24 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
 @pytest.mark.parametrize("name", TABLES)
 def test_every_tab_of_every_page_draws(app, name):
     data = TABLES[name].to_csv(index=False).encode()
-    app.desk.upload("table.csv", data)
+    app.tab.upload("table.csv", data)
     app.change(lambda study: study.scoring(NewFile("new.csv", data)))
     app.change(lambda study: study.with_view(biplot=True, outline="points", row_labels=True))
     assert app.study.dataset.name == "table.csv"
     if name == "matrix":
-        app.desk.accept(app.study.corrections[0])
+        app.tab.accept(app.study.corrections[0])
     app.open_every_tab()
 
 
 @pytest.mark.parametrize("name", PRACTICES)
 def test_every_tab_draws_after_each_usual_practice(app, name):
-    app.desk.load_demo(name)
-    app.desk.accept(pc.usual_practice(app.study.analysis, name))
+    app.tab.load_demo(name)
+    app.tab.accept(pc.usual_practice(app.study.analysis, name))
     app.open_every_tab()
 
 
 def test_work_that_the_server_dropped_is_said_to_be_gone(app, monkeypatch):
-    app.desk.load_demo("iris")
+    app.tab.load_demo("iris")
     app.go("data")
     with monkeypatch.context() as patch:
         patch.setattr(shared_store(), "most_seconds", -1)
@@ -108,7 +108,7 @@ def test_work_that_the_server_dropped_is_said_to_be_gone(app, monkeypatch):
 
 def test_a_new_upload_does_not_inherit_the_number_of_components(app):
     app.change(lambda study: study.keeping(10))
-    app.desk.upload("six.csv", correlated(30, 6).to_csv(index=False).encode())
+    app.tab.upload("six.csv", correlated(30, 6).to_csv(index=False).encode())
     assert app.go("variance").number_input(key="kept").value == 2
 
 
@@ -128,23 +128,23 @@ def test_enter_in_the_pattern_only_shows_what_matches(app):
 
 def test_a_file_that_no_option_can_help_gets_no_reading_controls(app):
     for data, controls in ((b"%PDF-1.7", 0), (csv("a,b / 1,2 / 3,4 / 5,6,7,8 / 1,1 / 2,3"), 1)):
-        app.desk.upload("bad", data)
+        app.tab.upload("bad", data)
         assert [box.label for box in app.go("data").selectbox].count("Separator") == controls
 
 
 def test_a_model_without_data_is_a_study_of_its_own_on_every_page(app):
-    app.desk.upload("a.pca", to_bytes(Saved(pc.fit(B), 2), include_data=False))
+    app.tab.upload("a.pca", to_bytes(Saved(pc.fit(B), 2), include_data=False))
     app.change(lambda study: study.scoring(NewFile("new.csv", B.to_csv(index=False).encode())))
     app.open_every_tab()
     assert "without its data" in app.go("variance").info[0].value
-    app.desk.switch("wine")
-    app.desk.tabs["export"] = "New rows"
+    app.tab.switch("wine")
+    app.tab.tabs["export"] = "New rows"
     assert (list(app.go("export").error), app.study.new_file) == ([], None)
     assert "a.pca" in app.go("compare").selectbox[0].options
 
 
 def test_a_result_that_can_no_longer_be_exported_is_named(app):
-    app.desk.upload("a.csv", correlated(30, 3).to_csv(index=False).encode())
+    app.tab.upload("a.csv", correlated(30, 3).to_csv(index=False).encode())
     app.change(lambda study: study.with_view(exported=["groups", "of a later release"]))
     said = [caption.value for caption in app.go("export").caption]
     assert any("Group differences. No column puts" in text for text in said)

@@ -1,13 +1,13 @@
 """The usual practice on Data and in the command."""
 
 import pca_core as pc
-from pca_ui.command.running import run
+from pca_ui.command.parser import run
 from tests.ui.driver import App
 
 
 def test_a_simulated_demo_lists_its_steps_and_takes_them():
     app = App()
-    app.desk.load_demo("metabolites")
+    app.tab.load_demo("metabolites")
     page, (advice,) = app.go("data"), app.study.advice
     assert "Simulated" in app.text()
     assert any(caption.value.count("\n") == len(advice.steps) - 1 for caption in page.caption)

@@ -6,9 +6,9 @@ import pytest
 from streamlit.testing.v1.element_tree import Widget
 
 import pca_core as pc
-from pca_core.fitting.rotating import PRESENTING
+from pca_core.fitting.presentation import PRESENTING
 from pca_core.preparing.pipeline import Pipeline
-from pca_ui.panels.steps.listing import KINDS
+from pca_ui.panels.steps.step_list import KINDS
 from tests.ui.driver import App
 from tests.ui.panel import EVERY_CHOICE, panel_table
 
@@ -19,7 +19,7 @@ WINES_MOST_CONTROLS = 17
 @pytest.fixture
 def app():
     app = App()
-    app.desk.upload("panel.csv", panel_table().to_csv(index=False).encode())
+    app.tab.upload("panel.csv", panel_table().to_csv(index=False).encode())
     return app
 
 
@@ -59,7 +59,7 @@ def test_the_list_is_in_running_order(app, correlation):
 def test_the_gaps_are_listed_where_they_are_treated(app, missing, smoothing, place):
     table = panel_table()
     table.loc[3, "x1"] = np.nan
-    app.desk.upload("gap.csv", table.to_csv(index=False).encode())
+    app.tab.upload("gap.csv", table.to_csv(index=False).encode())
     steps = {"row_normalisation": "total", "transform": "log", "smoothing": smoothing}
     app.change(lambda study: study.with_choices(missing=missing, **steps))
     assert lines(app.go("prepare")).index("missing") == place
@@ -112,11 +112,11 @@ def test_a_refused_filter_waits_for_its_next_value(app):
 def test_a_draft_stays_in_its_own_study(app):
     app.step("smoothing").number_input(key="smoothing_window").set_value(5).run()
     app.test.text_input[0].set_value("x*").run()
-    first = app.desk.entry.id
-    app.desk.duplicate()
+    first = app.tab.entry.id
+    app.tab.duplicate()
     assert (lines(page := app.go("prepare")), page.text_input[0].value) == ([], "")
     assert app.step("smoothing").number_input(key="smoothing_window").value == 11
-    app.desk.switch(first)
+    app.tab.switch(first)
     app.go("prepare").button(key="apply_smoothing").click().run()
     assert app.study.recipe.smoothing.window == 5
 
@@ -130,11 +130,11 @@ def test_a_scale_needs_both_ends(app):
 
 
 def test_a_remedy_makes_the_refused_change_too(app):
-    app.desk.load_demo("digits")
+    app.tab.load_demo("digits")
     page = app.step("transform").segmented_control(key="transform").set_value("log").run()
     next(button for button in page.button if button.label == "Zero means missing").click().run()
     assert (app.study.recipe.transform, app.study.recipe.zero_is_missing) == ("log", True)
-    assert len(app.desk.entry.record.past) == 1
+    assert len(app.tab.entry.record.past) == 1
 
 
 def test_spearman_under_another_scaling_ends_well(app):
@@ -146,7 +146,7 @@ def test_spearman_under_another_scaling_ends_well(app):
 
 
 def test_a_study_with_no_result_offers_the_remedies_too(app):
-    app.desk.load_demo("digits")
+    app.tab.load_demo("digits")
     features = app.study.recipe.features
     app.change(lambda s: s.with_features(()).with_choices(transform="log").with_features(features))
     app.go("variance").button(key="result_remedy_0").click().run()
@@ -165,7 +165,7 @@ def test_a_clash_of_choices_can_be_settled_while_there_is_no_result(app):
 def test_the_column_table_shows_the_roles(app):
     roles = {"weights": "size", "date_column": "day", "supplementary": ["x0"]}
     app.change(lambda study: study.with_roles(**roles))
-    app.desk.tabs["prepared"] = "Column roles"
+    app.tab.tabs["prepared"] = "Column roles"
     shown = app.go("prepare").dataframe[0].value.set_index("column")["role"]
     assert shown[["size", "day", "x0", "x1"]].tolist() == [
         "weights",
@@ -178,7 +178,7 @@ def test_the_column_table_shows_the_roles(app):
 def test_usual_practice_lists_its_steps_and_closes_once_applied(app):
     counts = np.random.default_rng(0).poisson(np.outer(np.arange(1, 7), np.arange(20, 80)))
     table = pd.DataFrame(counts).add_prefix("g")
-    app.desk.upload("counts.csv", table.to_csv(index=False).encode())
+    app.tab.upload("counts.csv", table.to_csv(index=False).encode())
     page = app.step("practice").button_group(key="practice").set_value("counts").run()
     assert "Totals" in [tab.label for tab in page.tabs]
     page.button(key="accept_practice").click().run()

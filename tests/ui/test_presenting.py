@@ -5,10 +5,10 @@ import pytest
 
 import pca_core as pc
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.exporting.saved.writing import to_bytes
-from pca_ui.charts.projection import projection
+from pca_core.exporting.saved.writer import to_bytes
+from pca_ui.charts.rows.projection import projection
 from pca_ui.report import build_report
-from pca_ui.state import presenting
+from pca_ui.state import presentation
 from tests.helpers import HOSTILE, wine
 from tests.ui.driver import PAGES, App
 
@@ -21,17 +21,17 @@ def app():
 def test_a_rotation_follows_the_number_kept_and_reaches_every_tab(app):
     app.go("variables").segmented_control(key="rotation").set_value("oblimin").run()
     app.go("variance").number_input(key="kept").set_value(3).run()
-    app.change(lambda study: presenting.naming(study, 0, HOSTILE[4]))
+    app.change(lambda study: presentation.naming(study, 0, HOSTILE[4]))
     app.change(lambda study: study.with_view(biplot=True, outline="mean", statistic="eigenvectors"))
     assert np.allclose(app.study.analysis.scores(), pc.rotate(wine(), 3, "oblimin").scores)
     assert projection(app.study).panels[0].x.title.startswith(f"RC1: {HOSTILE[4]} (")
     for page in PAGES:
         for label in [tab.label for tab in app.go(page).tabs]:
-            app.desk.tabs[page] = label
+            app.tab.tabs[page] = label
             assert not app.go(page).error, (page, label)
     assert b"direct oblimin" in build_report(app.study)
     for _ in range(2):
-        app.desk.step(back=True)
+        app.tab.step(back=True)
     assert (app.study.kept, app.study.recipe.rotation.components) == (2, 2)
 
 
@@ -43,24 +43,24 @@ def test_a_reversal_stays_with_its_component_when_the_axes_are_swapped(app):
 
 
 def test_a_name_is_dropped_with_a_notice_where_its_component_is_gone(app):
-    app.change(lambda study: presenting.naming(study, 2, "Ash"))
+    app.change(lambda study: presentation.naming(study, 2, "Ash"))
     app.change(lambda study: study.excluding([5]))
-    assert (app.study.recipe.component_names, app.desk.notices) == (("", "", "Ash"), [])
+    assert (app.study.recipe.component_names, app.tab.notices) == (("", "", "Ash"), [])
     app.change(lambda study: study.with_choices(scaling="none"))
-    assert "PC3 “Ash”" in app.desk.notices[0]
+    assert "PC3 “Ash”" in app.tab.notices[0]
     assert app.study.recipe.component_names == ()
 
 
 def test_the_tests_of_how_many_to_keep_outlast_a_rotation(app):
     app.go("variance")
     found = app.study.parallel
-    app.change(lambda study: presenting.rotating(study, "varimax"))
+    app.change(lambda study: presentation.rotating(study, "varimax"))
     assert app.study.parallel is found is not None
 
 
 def test_a_saved_flip_of_an_axis_still_mirrors_only_the_picture(app):
     saved = Saved(wine(), 2, view={"x": 2, "flip_x": True, "flip_y": False})
-    app.desk.upload("old.pca", to_bytes(saved, include_data=True))
+    app.tab.upload("old.pca", to_bytes(saved, include_data=True))
     panel = projection(app.study).panels[0]
     assert (panel.x.reversed, panel.y.reversed) == (True, False)
     assert np.allclose(app.study.analysis.scores(3), wine().scores(3))

@@ -13,12 +13,12 @@ from matplotlib.text import Text
 from PIL import Image
 
 import pca_core as pc
-from pca_core.interpreting.groups.grouping import thin
+from pca_core.results.groups.group_codes import thin
 from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.figure import Points
 from pca_ui.charts.printing import page as printing
+from pca_ui.charts.printing.apply_style import legend_entries
 from pca_ui.charts.printing.page import print_figure
-from pca_ui.charts.printing.restyling import legend_entries
 from pca_ui.figures import study_for
 from pca_ui.state.figure_style import ChartStyle, FigureStyle
 from pca_ui.state.view import Hidden

@@ -1,5 +1,5 @@
 import pca_core as pc
-from pca_ui.panels.further.questionnaire import is_offered
+from pca_ui.panels.questionnaire.item_panel import is_offered
 from pca_ui.report import write_report
 from tests.core.interpreting.test_questionnaire import ANSWERS, OBLIMIN
 from tests.helpers import HOSTILE, hostile_table
@@ -14,8 +14,8 @@ def test_wine_has_the_tab_only_once_it_is_rotated():
 
 def test_the_tab_leads_with_adequacy_and_has_every_table():
     app = App()
-    app.desk.upload("answers.csv", ANSWERS.to_csv(index=False).encode())
-    app.desk.tabs.update(variables="Questionnaire")
+    app.tab.upload("answers.csv", ANSWERS.to_csv(index=False).encode())
+    app.tab.tabs.update(variables="Questionnaire")
     page = app.go("variables")
     assert "Sampling adequacy is" in app.text()
     assert any("choose a rotation" in caption.value for caption in page.caption)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_ui.server.home import Home
-from pca_ui.state.desk import Desk
+from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import FIXTURES
 
@@ -33,20 +33,20 @@ def test_a_saved_study_with_its_undo(name, tmp_path):
     home = Home(shutil.copytree(FOLDER / "home", tmp_path / "home"), 1e9, 90)
     home.take_in_earlier_studies()
     for _ in ("as it was stored", "as it is stored now"):
-        desk = Desk(Workspace(home.owners_storage))
-        desk.switch({title: key for key, title in desk.work.names().items()}[name])
-        assert_study(desk.study, EXPECTED[name])
+        tab = TabSession(Workspace(home.owners_storage))
+        tab.switch({title: key for key, title in tab.work.names().items()}[name])
+        assert_study(tab.study, EXPECTED[name])
         if before := EXPECTED[name].get("before"):
-            desk.step(back=True)
-            assert_study(desk.study, before)
-            desk.step(back=False)
-        desk.apply(lambda study: study.with_view(biplot=True))
+            tab.step(back=True)
+            assert_study(tab.study, before)
+            tab.step(back=False)
+        tab.apply(lambda study: study.with_view(biplot=True))
 
 
 def test_a_saved_analysis_in_the_app(name):
-    desk = Desk(Workspace())
-    desk.upload("a.pca", (FOLDER / f"{name}.pca").read_bytes())
-    assert_study(desk.study, EXPECTED[name])
+    tab = TabSession(Workspace())
+    tab.upload("a.pca", (FOLDER / f"{name}.pca").read_bytes())
+    assert_study(tab.study, EXPECTED[name])
 
 
 def test_a_saved_analysis_its_recipe_and_its_model_alone(name, tmp_path):

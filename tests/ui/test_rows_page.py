@@ -3,7 +3,7 @@ import pytest
 
 from pca_ui.report import build_report
 from pca_ui.state import further
-from pca_ui.state.searching import as_shown, matching
+from pca_ui.state.row_search import as_shown, matching
 from tests.ui.driver import App
 
 
@@ -48,7 +48,7 @@ def test_the_table_follows_the_clusters_that_were_looked_at(app):
 
 
 def test_a_description_follows_the_chosen_component(app):
-    app.desk.tabs["variables"] = "Described"
+    app.tab.tabs["variables"] = "Described"
     page = app.go("variables").selectbox(key="ranked_component").set_value(1).run()
     assert "most clearly with PC2" in app.text()
     assert [len(table.value) for table in page.dataframe] == [13, 1, 3]

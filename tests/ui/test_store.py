@@ -14,7 +14,7 @@ from pca_ui.server.home import Home
 from pca_ui.server.store import OWNER, Store
 from pca_ui.server.visitor import new_token
 from pca_ui.state.dataset import NewFile
-from pca_ui.state.desk import Desk
+from pca_ui.state.tab_session import TabSession
 from tests.helpers import FIXTURES, mixed
 
 ANN, BOB, EVE = (new_token() for _ in range(3))
@@ -46,10 +46,10 @@ def server(clock, home=None, megabytes=100):
 
 
 def upload(store, token, seed=0):
-    desk = Desk(store.workspace(token))
-    desk.upload(f"table {seed}", mixed(seed=seed).to_csv(index=False).encode())
+    tab = TabSession(store.workspace(token))
+    tab.upload(f"table {seed}", mixed(seed=seed).to_csv(index=False).encode())
     store.sweep()
-    return desk
+    return tab
 
 
 def full_disk(_):
@@ -84,7 +84,7 @@ def test_the_longest_unused_goes_when_memory_is_short_and_its_owner_is_told(cloc
 def test_opening_the_page_or_trying_a_demo_evicts_nobody(clock):
     store = server(clock, megabytes=0.1)
     upload(store, ANN)
-    Desk(store.workspace(BOB)).load_demo("iris")
+    TabSession(store.workspace(BOB)).load_demo("iris")
     store.sweep()
     assert (names(store, ANN), store.workspace(ANN).notices) == (["Wine", "table 0"], [])
 
@@ -100,43 +100,43 @@ def test_a_restart_is_told_only_where_it_lost_something(clock, home):
 @pytest.mark.parametrize("by", ["restart", "memory", "idleness"])
 def test_saved_work_comes_back_whole(clock, home, by):
     store = server(clock, home, megabytes=1.5)
-    desk = upload(store, ANN)
-    source = desk.study.dataset.source
-    desk.load_file(replace(source, options=source.options.replace(footer_rows=2)), is_reread=True)
-    desk.apply(lambda study: study.with_choices(scaling="pareto").with_view(colour="site"))
-    desk.apply(lambda study: study.scoring(NewFile("new.csv", b"x0\n1\n")))
-    desk.rename("Trial")
-    before, entry = desk.study, desk.entry
+    tab = upload(store, ANN)
+    source = tab.study.dataset.source
+    tab.load_file(replace(source, options=source.options.replace(footer_rows=2)), is_reread=True)
+    tab.apply(lambda study: study.with_choices(scaling="pareto").with_view(colour="site"))
+    tab.apply(lambda study: study.scoring(NewFile("new.csv", b"x0\n1\n")))
+    tab.rename("Trial")
+    before, entry = tab.study, tab.entry
     if by == "restart":
         store = server(clock, home)
     else:
         clock.now += 6000 if by == "idleness" else 0
         upload(store, BOB)
         assert entry.study is None
-    desk = Desk(store.workspace(ANN), entry.id)
-    assert (desk.study.setup, desk.study.view) == (before.setup, before.view)
-    assert (desk.entry.record.name, desk.study.new_file.data) == ("Trial", b"x0\n1\n")
-    assert_allclose(desk.study.analysis.scores(), before.analysis.scores())
-    desk.step(back=True), desk.step(back=True)
-    assert (desk.study.analysis.n_rows, desk.work.notices, desk.notices) == (60, [], [])
+    tab = TabSession(store.workspace(ANN), entry.id)
+    assert (tab.study.setup, tab.study.view) == (before.setup, before.view)
+    assert (tab.entry.record.name, tab.study.new_file.data) == ("Trial", b"x0\n1\n")
+    assert_allclose(tab.study.analysis.scores(), before.analysis.scores())
+    tab.step(back=True), tab.step(back=True)
+    assert (tab.study.analysis.n_rows, tab.work.notices, tab.notices) == (60, [], [])
     assert names(store, EVE) == []
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Permissions are those of POSIX")
 def test_the_table_is_written_once_for_the_owner_alone_and_goes_with_its_last_study(clock, home):
     store = server(clock, home)
-    assert Desk(store.workspace(ANN)).study.has_result
+    assert TabSession(store.workspace(ANN)).study.has_result
     assert not home.folder.exists()
-    desk = upload(store, ANN)
+    tab = upload(store, ANN)
     (table,) = home.folder.rglob("*.data")
     written = table.stat()
-    desk.apply(lambda study: study.with_choices(scaling="none"))
-    desk.duplicate()
+    tab.apply(lambda study: study.with_choices(scaling="none"))
+    tab.duplicate()
     assert (table.stat().st_ino, len(list(home.folder.rglob("*.data")))) == (written.st_ino, 1)
     assert {path.stat().st_mode & 0o077 for path in (home.folder, *home.folder.rglob("*"))} == {0}
     assert ANN[8:24] not in str(table)
     for exists in (True, False):
-        desk.delete()
+        tab.delete()
         assert table.exists() == exists
 
 
@@ -153,17 +153,17 @@ def test_clearing_deletes_one_visitors_work_and_age_anothers(clock, home):
 
 def test_a_full_disk_is_told_harms_nothing_and_is_tried_again(clock, home, monkeypatch):
     store = server(clock, home)
-    desk = upload(store, ANN)
+    tab = upload(store, ANN)
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full_disk)
-        desk.apply(lambda study: study.with_choices(scaling="none"))
-    assert "could not be saved. No space left" in desk.work.notices[0]
-    assert desk.study.recipe.scaling == "none"
-    assert Desk(server(clock, home).workspace(ANN)).study.recipe.scaling == "standard"
+        tab.apply(lambda study: study.with_choices(scaling="none"))
+    assert "could not be saved. No space left" in tab.work.notices[0]
+    assert tab.study.recipe.scaling == "none"
+    assert TabSession(server(clock, home).workspace(ANN)).study.recipe.scaling == "standard"
     assert not list(home.folder.rglob("*.draft"))
-    desk.apply(lambda study: study.keeping(3))
-    assert Desk(server(clock, home).workspace(ANN)).study.recipe.scaling == "none"
+    tab.apply(lambda study: study.keeping(3))
+    assert TabSession(server(clock, home).workspace(ANN)).study.recipe.scaling == "none"
 
 
 def test_past_the_size_limit_nothing_is_deleted_and_the_visitor_is_told(clock, home):
@@ -181,9 +181,9 @@ def test_a_damaged_file_is_told_and_harms_no_other_study(clock, home, suffix):
     damaged = upload(store, ANN, seed=1).study_id
     (path,) = set(home.folder.rglob(f"*{suffix}")) - whole
     path.write_bytes(path.read_bytes()[:-200])
-    desk = Desk(server(clock, home).workspace(ANN), damaged)
-    assert (desk.entry.record.name, desk.study.analysis.n_rows) == ("table 0", 60)
-    assert "damaged" in desk.work.unreadable[damaged].reason
+    tab = TabSession(server(clock, home).workspace(ANN), damaged)
+    assert (tab.entry.record.name, tab.study.analysis.n_rows) == ("table 0", 60)
+    assert "damaged" in tab.work.unreadable[damaged].reason
 
 
 def test_importing_the_store_starts_no_thread():
@@ -209,15 +209,15 @@ def test_the_owner_takes_in_every_browsers_earlier_studies_but_no_visitors(clock
     upload(server(clock, home), ANN)
     for _ in range(2):
         home.take_in_earlier_studies()
-        desk = Desk(server(clock, home).workspace(OWNER))
-        assert len(set(desk.work.names().values())) == len(records) > 4
-        assert all(desk.other_study(study_id).has_result for study_id in desk.work.names())
+        tab = TabSession(server(clock, home).workspace(OWNER))
+        assert len(set(tab.work.names().values())) == len(records) > 4
+        assert all(tab.other_study(study_id).has_result for study_id in tab.work.names())
     assert names(server(clock, home), ANN) == ["table 0"]
 
 
 def test_a_second_server_sees_the_firsts_changes_and_deletions(clock, home):
     first = upload(server(clock, home), OWNER)
-    second = Desk(server(clock, home).workspace(OWNER))
+    second = TabSession(server(clock, home).workspace(OWNER))
     assert second.study.has_result
     first.apply(lambda study: study.with_choices(scaling="pareto"))
     second.work.refresh()
@@ -231,28 +231,28 @@ def test_a_second_server_sees_the_firsts_changes_and_deletions(clock, home):
 
 def test_two_servers_that_change_one_study_at_once_keep_both_versions(clock, home):
     first = upload(server(clock, home), OWNER)
-    second = Desk(server(clock, home).workspace(OWNER))
+    second = TabSession(server(clock, home).workspace(OWNER))
     first.apply(lambda study: study.with_choices(scaling="pareto"))
     second.apply(lambda study: study.with_choices(scaling="minmax"))
     assert "Both versions" in second.work.notices[0]
-    later = Desk(server(clock, home).workspace(OWNER))
+    later = TabSession(server(clock, home).workspace(OWNER))
     scalings = {later.other_study(study_id).recipe.scaling for study_id in later.work.names()}
     assert (scalings, len(set(later.work.names().values()))) == ({"pareto", "minmax"}, 2)
 
 
 def test_two_servers_that_save_and_delete_at_once_lose_nothing(clock, home):
     def work(seeds):
-        desk = Desk(server(clock, home).workspace(OWNER))
+        tab = TabSession(server(clock, home).workspace(OWNER))
         for seed in seeds:
             for name in ("kept", "deleted"):
-                desk.upload(name, mixed(12, seed % 3 + len(name)).to_csv(index=False).encode())
-            desk.delete()
+                tab.upload(name, mixed(12, seed % 3 + len(name)).to_csv(index=False).encode())
+            tab.delete()
 
     threads = [threading.Thread(target=work, args=[range(n, n + 8)]) for n in (0, 8)]
     for action in ("start", "join"):
         for thread in threads:
             getattr(thread, action)()
-    later = Desk(server(clock, home).workspace(OWNER))
+    later = TabSession(server(clock, home).workspace(OWNER))
     assert [later.other_study(x).analysis.n_rows for x in later.work.names()] == [12] * 16
     assert len(list(home.folder.rglob("*.data"))) == 3
 
@@ -268,16 +268,16 @@ def test_a_study_that_could_not_be_read_for_one_visit_returns(clock, home, suffi
     {"unreadable": path.mkdir, "half written": lambda: path.write_bytes(whole[:99])}.get(
         state, bool
     )()
-    desk = Desk(server(clock, home).workspace(OWNER))
-    assert desk.entry.record.name == "Wine"
-    desk.upload("other", mixed(seed=5).to_csv(index=False).encode())
-    desk.delete()
+    tab = TabSession(server(clock, home).workspace(OWNER))
+    assert tab.entry.record.name == "Wine"
+    tab.upload("other", mixed(seed=5).to_csv(index=False).encode())
+    tab.delete()
     if state == "unreadable":
         path.rmdir()
     path.write_bytes(whole)
-    desk.work.visit()
-    (study_id,) = (key for key, name in desk.work.names().items() if name == "table 0")
-    assert (desk.other_study(study_id).analysis.n_rows, desk.work.unreadable) == (60, {})
+    tab.work.visit()
+    (study_id,) = (key for key, name in tab.work.names().items() if name == "table 0")
+    assert (tab.other_study(study_id).analysis.n_rows, tab.work.unreadable) == (60, {})
 
 
 def test_a_study_that_stays_damaged_can_be_deleted_with_its_file(clock, home):
@@ -290,18 +290,18 @@ def test_a_study_that_stays_damaged_can_be_deleted_with_its_file(clock, home):
 
 
 def test_a_duplicate_of_the_opening_wine_keeps_the_original(clock, home):
-    Desk(server(clock, home).workspace(OWNER)).duplicate()
+    TabSession(server(clock, home).workspace(OWNER)).duplicate()
     assert names(server(clock, home), OWNER) == ["Wine", "Wine (2)"]
 
 
 def test_a_model_without_data_and_its_scored_file_outlast_other_work(clock, home, tmp_path):
     pc.save_analysis(pc.fit(mixed()), tmp_path / "model.pca", 2, include_data=False)
-    desk = Desk(server(clock, home).workspace(OWNER))
-    desk.upload("model.pca", (tmp_path / "model.pca").read_bytes())
-    desk.apply(lambda study: study.scoring(NewFile("new.csv", b"x0\n1\n")))
-    Desk(desk.work).load_demo("iris")
-    for work in (desk.work, server(clock, home).workspace(OWNER)):
-        study = Desk(work, desk.study_id).study
+    tab = TabSession(server(clock, home).workspace(OWNER))
+    tab.upload("model.pca", (tmp_path / "model.pca").read_bytes())
+    tab.apply(lambda study: study.scoring(NewFile("new.csv", b"x0\n1\n")))
+    TabSession(tab.work).load_demo("iris")
+    for work in (tab.work, server(clock, home).workspace(OWNER)):
+        study = TabSession(work, tab.study_id).study
         assert (study.dataset.without_data.model.n_rows, study.new_file.name) == (60, "new.csv")
 
 
@@ -311,11 +311,11 @@ def test_a_save_that_lacked_space_is_tried_again(clock, home, monkeypatch, then)
     earlier = upload(store, OWNER).study_id
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full_disk)
-        desk = upload(store, OWNER, seed=1)
+        tab = upload(store, OWNER, seed=1)
         clock.now += 6000
         store.sweep()
     assert names(server(clock, home), OWNER) == ["table 0"]
-    desk.switch(earlier)
+    tab.switch(earlier)
     clock.now += 6000
-    {"one is deleted": desk.delete, "it lies idle": store.sweep}.get(then, desk.duplicate)()
+    {"one is deleted": tab.delete, "it lies idle": store.sweep}.get(then, tab.duplicate)()
     assert "table 1" in names(server(clock, home), OWNER)

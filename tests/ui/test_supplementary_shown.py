@@ -3,9 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_ui.charts.drawing import draw
 from pca_ui.charts.figure import Arrow, Line, Points, Tag
-from pca_ui.charts.projection import circle, first_look, pairs, projection, space
+from pca_ui.charts.plotly_figure import draw
+from pca_ui.charts.rows.projection import circle, first_look, pairs, projection, space
 from pca_ui.report import build_report
 from pca_ui.state.study import Study
 from pca_ui.state.view import View

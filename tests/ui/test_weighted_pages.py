@@ -9,13 +9,13 @@ def app_with(**choices):
     rng = np.random.default_rng(0)
     table = Design("five-level items", 80, 4).draw(rng, (0.8, 0.7))
     app = App()
-    app.desk.upload("data.csv", table.assign(w=rng.lognormal(size=80)).to_csv(index=False).encode())
+    app.tab.upload("data.csv", table.assign(w=rng.lognormal(size=80)).to_csv(index=False).encode())
     app.change(lambda study: study.with_choices(features=list(table), **choices))
     return app
 
 
 def words(app, name, **tabs):
-    app.desk.tabs.update(tabs)
+    app.tab.tabs.update(tabs)
     page = app.go(name)
     assert not page.exception
     parts = (*page.markdown, *page.caption, *page.info, *page.success, *page.latex)

@@ -17,7 +17,7 @@ def said(page):
 
 
 def test_cross_validation_shows_wherever_parallel_analysis_does(app):
-    app.desk.tabs["variance"] = "Rules"
+    app.tab.tabs["variance"] = "Rules"
     page = app.go("variance")
     assert "parallel analysis and cross-validation agree" in said(page)
     assert {m.label: m.value for m in page.metric}["Cross-validation"] == "3"
@@ -45,7 +45,7 @@ def test_method_tells_of_the_logarithm_and_of_rescaling(app):
 )
 def test_the_sentence_above_variables_is_about_the_chart(app, tab, components):
     app.change(lambda study: study.with_view(ranked_component=4, x=2))
-    app.desk.tabs["variables"] = tab
+    app.tab.tabs["variables"] = tab
     assert re.findall(r"PC\d", app.go("variables").main.markdown[1].value) == components
 
 
@@ -60,5 +60,5 @@ def test_the_sentence_above_variables_is_about_the_chart(app, tab, components):
 )
 def test_one_is_singular(app, page, tab):
     app.change(lambda study: study.with_features(["alcohol"]))
-    app.desk.tabs[page] = tab
+    app.tab.tabs[page] = tab
     assert not re.search(r"\b1 (component|eigenvector|feature|test)s", said(app.go(page)))

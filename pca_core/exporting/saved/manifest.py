@@ -8,14 +8,14 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from pca_core.base.notes import Caution, Notes, Unmatched
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.full_data import FullDataSummary
 from pca_core.fitting.model import Model
-from pca_core.fitting.whole import Whole
-from pca_core.interpreting.outlying.outliers import Limits, find_outliers
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
-from pca_core.reading.formats.unpacking import unpack
+from pca_core.reading.formats.archives import unpack
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
+from pca_core.results.outliers.distances import Limits, find_outliers
 
 FORMAT, FORMAT_VERSION = "pca-workbench", 2
 MANIFEST, DATA, ORIGINAL = "manifest.json", "data.parquet", "original.bin"
@@ -114,7 +114,7 @@ class StoredLimits(_Part):
 class StoredFiles(_Part):
     """With it, the data is a sample of the fitted rows. See `fitting.whole.Summary`."""
 
-    whole: Whole
+    whole: FullDataSummary
     weight: float = Field(gt=0, allow_inf_nan=False)
     missing_cells: dict[str, NonNegativeInt] = {}
     lost_rows_to_gaps: bool = False

@@ -13,10 +13,10 @@ from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
-from pca_core.exporting.spreadsheets import as_typed, to_csv
 from pca_core.fitting.analysis import Analysis
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
+from pca_core.results.sheet import as_typed, to_csv
 
 CLEANED_FILE = "cleaned.csv"
 # The first column of that file, by which it is told from the original.

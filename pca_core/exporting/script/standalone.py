@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from pca_core.exporting.script.parts import MARKER, Script, cleaned_columns, column_list, render
 from pca_core.exporting.script.read_csv_call import read_csv_arguments
-from pca_core.exporting.spreadsheets import GUARD, inert
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.step import Step
 from pca_core.reading.options import ReadOptions
+from pca_core.results.sheet import GUARD, inert
 
 
 def standalone_script(

@@ -8,15 +8,15 @@ import pandas as pd
 from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
-from pca_core.exporting.further.request import Request
-from pca_core.exporting.further.rows import RowTable
 from pca_core.exporting.script.parts import Script, cleaned_columns, column_list, render
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import whole_matrix
 from pca_core.preparing.recipe import Recipe
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import read_table
+from pca_core.results.finding import Request
+from pca_core.results.rows.row_request import RowTable
 
 # Past it, each is written on one line, or long lists would bury the method.
 _MOST_LINES_OF_CHOICES = 20

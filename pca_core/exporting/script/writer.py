@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from os import PathLike
 
 from pca_core.exporting.files import write_files
-from pca_core.exporting.further.catalogue import Also, requests_for
-from pca_core.exporting.further.request import Request
 from pca_core.exporting.script.parts import Script
 from pca_core.exporting.script.standalone import standalone_script
 from pca_core.exporting.script.with_library import library_script
 from pca_core.fitting.analysis import Analysis
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes, read_table
+from pca_core.results.catalogue import Also, requests_for
+from pca_core.results.finding import Request
 from pca_core.suggesting.review import input_files
 
 

@@ -9,7 +9,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.preparing.recipe import ColumnTransform
-from pca_core.preparing.steps.step import Batch, Facts, NumberStep, Survey
+from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, NumberStep
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 
 
@@ -37,13 +37,13 @@ class ReverseItems(_OfChosenColumns):
     def columns(self) -> tuple[str, ...]:
         return self.items
 
-    def fit(self, survey: Survey) -> Self:
-        chosen = np.isin(survey.columns, self.items)
-        low, high = (end[chosen] for end in survey.extremes())
+    def fit(self, statistics: ColumnStatistics) -> Self:
+        chosen = np.isin(statistics.columns, self.items)
+        low, high = (end[chosen] for end in statistics.extremes())
         ends = self.scale or ((low.min(), high.max()) if chosen.any() else (0, 0))
         if (outside := (low < ends[0]) | (high > ends[1])).any():
             raise DataError(
-                f"{named(np.array(survey.columns)[chosen][outside])} has answers outside "
+                f"{named(np.array(statistics.columns)[chosen][outside])} has answers outside "
                 f"{ends[0]:g} to {ends[1]:g}. Correct the scale, or take those codes as missing."
             )
         learned = {"signs": np.where(chosen, -1.0, 1), "ends": chosen * float(sum(ends))}
@@ -81,9 +81,9 @@ class TransformColumns(_OfChosenColumns):
     def columns(self) -> tuple[str, ...]:
         return tuple(name for rule in self.rules for name in rule.columns)
 
-    def fit(self, survey: Survey) -> Self:
+    def fit(self, statistics: ColumnStatistics) -> Self:
         places = {name: i for i, rule in enumerate(self.rules) for name in rule.columns}
-        which = np.array([places.get(name, -1) for name in survey.columns], dtype=int)
+        which = np.array([places.get(name, -1) for name in statistics.columns], dtype=int)
         return replace(self, learned={"which": which})
 
     def apply(self, batch: Batch) -> Batch:

@@ -9,7 +9,7 @@ from pca_core.base.columns import axis_numbers
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.preparing.recipe import Smoothing
-from pca_core.preparing.steps.step import Batch, Facts, NumberStep, Survey
+from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, NumberStep
 
 # A step of the axis this many times the usual one is a hole in it.
 _UNEVEN = 1.5
@@ -25,10 +25,10 @@ class Smooth(NumberStep):
 
     filter: Smoothing
 
-    def fit(self, survey: Survey) -> Self:
-        if len(survey.columns) < self.filter.window:
+    def fit(self, statistics: ColumnStatistics) -> Self:
+        if len(statistics.columns) < self.filter.window:
             raise DataError(
-                f"A window of {self.filter.window} is wider than the {len(survey.columns):,} "
+                f"A window of {self.filter.window} is wider than the {len(statistics.columns):,} "
                 "numeric features. Smoothing is for spectra; narrow the window, or remove it."
             )
         return self

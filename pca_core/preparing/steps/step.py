@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     weights: Floats | None = None
 
 
-class Survey(Protocol):
+class ColumnStatistics(Protocol):
     """What a step may learn about the fitted rows, as the steps before it left them.
 
     Each answer has one number for each column, skips the gaps, and follows any weights. How the
@@ -229,7 +229,7 @@ class NumberStep(Step):
     # The arrays that `fit` learns, each with one entry for each column.
     learns: ClassVar[tuple[str, ...]] = ()
 
-    def fit(self, survey: Survey) -> Self:
+    def fit(self, statistics: ColumnStatistics) -> Self:
         """A copy that has learned what it needs from the fitted rows."""
         return self
 

@@ -1,1 +1,1 @@
-"""From a file's bytes to a Draft, one format to a file. opening.py chooses among them."""
+"""From a file's bytes to a Draft, one format to a file. dispatch.py chooses among them."""

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 from pca_core.base.errors import NotATableError
 from pca_core.base.notes import quoted
+from pca_core.reading.formats.archives import ARCHIVE_ERRORS
 from pca_core.reading.formats.extent import address
-from pca_core.reading.formats.unpacking import ARCHIVE_ERRORS
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _MOST_CELLS = 100_000_000  # calamine's own limit.

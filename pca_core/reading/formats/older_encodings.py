@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 from pca_core.base.notes import Caution, quoted
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.decoding import WESTERN, accented_lines, detected_encoding
+from pca_core.reading.formats.text_encoding import WESTERN, accented_lines, detected_encoding
 
 # The commonest first.
 _CANDIDATES = (

@@ -9,9 +9,9 @@ from pca_core.base.errors import NotATableError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.reading.cells import draft_of
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.choosing import choice_notes, likely_sheet, require_sheet
-from pca_core.reading.formats.merging import Span, fill_merged
-from pca_core.reading.formats.unpacking import not_a_table
+from pca_core.reading.formats.archives import not_a_table
+from pca_core.reading.formats.merged_cells import Span, fill_merged
+from pca_core.reading.formats.sheet_choice import choice_notes, likely_sheet, require_sheet
 from pca_core.reading.grid import Row, RowsGrid
 from pca_core.reading.options import ReadOptions
 

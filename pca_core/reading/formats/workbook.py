@@ -15,10 +15,10 @@ from pca_core.base.limits import check_columns
 from pca_core.base.notes import Notes, quoted
 from pca_core.reading.cells import draft_of
 from pca_core.reading.draft import Draft
-from pca_core.reading.formats.choosing import choice_notes, likely_sheet, require_sheet
 from pca_core.reading.formats.extent import address, find_extent
-from pca_core.reading.formats.merging import Span, fill_merged
+from pca_core.reading.formats.merged_cells import Span, fill_merged
 from pca_core.reading.formats.ods import far_cell_refusal
+from pca_core.reading.formats.sheet_choice import choice_notes, likely_sheet, require_sheet
 from pca_core.reading.formats.xlsx import Xlsx
 from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of
 from pca_core.reading.numbers import guess_decimal

@@ -7,7 +7,7 @@ from typing import Any
 from pca_core.base.arrays import Ints, Mask
 from pca_core.base.notes import named, rows_named
 from pca_core.preparing.pairwise import MOST_FEATURES
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.suggesting.practice.numbers import Numbers
 
 

@@ -7,8 +7,8 @@ from matplotlib.transforms import Bbox
 from pca_core.base.errors import DataError
 from pca_ui.charts import style
 from pca_ui.charts.figure import Figure, Points
+from pca_ui.charts.printing.fonts import LINE, Lettering
 from pca_ui.charts.printing.legends import ColourBar, Legends
-from pca_ui.charts.printing.lettering import LINE, Lettering
 from pca_ui.charts.printing.marks import Pen
 from pca_ui.charts.printing.plots import Plots, is_biplot
 from pca_ui.state.figure_style import ChartStyle

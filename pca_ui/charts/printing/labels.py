@@ -11,9 +11,9 @@ from matplotlib.transforms import Bbox
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import counted, named
 from pca_ui.charts.figure import Arrow, Bars, Callout, Cells, Line, Mark, Panel, Points, Tag
-from pca_ui.charts.printing.lettering import LINE, SMALLEST
+from pca_ui.charts.printing.fonts import LINE, SMALLEST
+from pca_ui.charts.printing.label_placement import Scene, Spot, place_labels
 from pca_ui.charts.printing.marks import Pen
-from pca_ui.charts.printing.placing import Scene, Spot, place_labels
 
 _PAD = 1.0
 # Of the plot's width.

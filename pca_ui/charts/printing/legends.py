@@ -26,8 +26,8 @@ from pca_ui.charts.figure import (
     ShapeKey,
 )
 from pca_ui.charts.printing import marks
-from pca_ui.charts.printing.lettering import LINE, Lettering
-from pca_ui.charts.printing.restyling import legend_rank
+from pca_ui.charts.printing.apply_style import legend_rank
+from pca_ui.charts.printing.fonts import LINE, Lettering
 from pca_ui.charts.printing.ticks import Room, numbered
 
 # In units of the font's size.

@@ -24,7 +24,7 @@ from pca_ui.charts.figure import (
     Points,
     Tag,
 )
-from pca_ui.charts.printing.lettering import Lettering
+from pca_ui.charts.printing.fonts import Lettering
 
 Colour = tuple[float, float, float]
 INK = "#404040"

@@ -17,9 +17,9 @@ from PIL import Image
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes
 from pca_ui.charts.figure import Figure
+from pca_ui.charts.printing.apply_style import restyled
 from pca_ui.charts.printing.block import Block
-from pca_ui.charts.printing.lettering import LINE, Lettering
-from pca_ui.charts.printing.restyling import restyled
+from pca_ui.charts.printing.fonts import LINE, Lettering
 from pca_ui.charts.style import ALERT
 from pca_ui.state.figure_style import BITMAPS, WIDTHS, ChartStyle, FigureStyle
 

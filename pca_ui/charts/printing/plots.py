@@ -9,8 +9,8 @@ from matplotlib.transforms import Bbox
 
 from pca_core.base.arrays import Floats
 from pca_ui.charts.figure import Arrow, Axis, Bars, Cells, Figure, Panel, Points, Tag
+from pca_ui.charts.printing.fonts import LINE
 from pca_ui.charts.printing.labels import ink_of, write_labels
-from pca_ui.charts.printing.lettering import LINE
 from pca_ui.charts.printing.marks import Pen, draw_mark
 from pca_ui.charts.printing.ticks import Room, dress
 

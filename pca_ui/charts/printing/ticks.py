@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from pca_core.base.arrays import Floats
 from pca_core.base.dates import round_dates
 from pca_ui.charts.figure import Axis
-from pca_ui.charts.printing.lettering import LINE, SMALLEST, Lettering
+from pca_ui.charts.printing.fonts import LINE, SMALLEST, Lettering
 
 _STEPS = [1, 2, 5, 10]
 

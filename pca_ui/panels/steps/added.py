@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from pca_core.base.notes import quoted
-from pca_core.preparing.suggest import made_from_the_data
+from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_ui.panels import session
 from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.panels.text import markdown
-from pca_ui.state.adding import without_columns
+from pca_ui.state.added_columns import without_columns
 from pca_ui.state.study import Study
 
 

@@ -11,8 +11,8 @@ from pca_core.preparing.choices import Choice
 from pca_core.preparing.steps.step import Step
 from pca_ui.panels import session
 from pca_ui.panels.steps.kind import Group, StepKind
-from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
 
 # For a number that may be left empty.
 OPTIONAL: dict[str, Any] = {"value": None, "format": "%.10g", "step": 1.0}
@@ -90,12 +90,12 @@ def part_of(study: Study, field: str, blank: Settings) -> Callable[[str], dict[s
     Until the field is set, they change a draft that starts as `blank`, and `apply_button` sets it.
     """
 
-    def change(part: str, desk: Desk, new: object) -> None:
-        if (now := getattr(desk.study.recipe, field)) is None:
-            draft = _drafted(session.read_draft(desk, field), blank).replace(**{part: new})
-            session.set_draft(desk, field, draft.to_json())
+    def change(part: str, tab: TabSession, new: object) -> None:
+        if (now := getattr(tab.study.recipe, field)) is None:
+            draft = _drafted(session.read_draft(tab, field), blank).replace(**{part: new})
+            session.set_draft(tab, field, draft.to_json())
         else:
-            desk.apply(lambda study: study.with_choices(**{field: now.replace(**{part: new})}))
+            tab.apply(lambda study: study.with_choices(**{field: now.replace(**{part: new})}))
 
     shown = getattr(study.recipe, field) or _drafted(session.draft(field), blank)
     return lambda part: session.bound_to_action(
@@ -106,9 +106,9 @@ def part_of(study: Study, field: str, blank: Settings) -> Callable[[str], dict[s
 def apply_button(study: Study, field: str, blank: Settings) -> None:
     """Puts the draft of `part_of` in force."""
 
-    def apply(desk: Desk) -> None:
-        value = _drafted(session.read_draft(desk, field), blank)
-        desk.apply(lambda study: study.with_choices(**{field: value}))
+    def apply(tab: TabSession) -> None:
+        value = _drafted(session.read_draft(tab, field), blank)
+        tab.apply(lambda study: study.with_choices(**{field: value}))
 
     if getattr(study.recipe, field) is None:
         st.button("Apply", key=f"apply_{field}", type="primary", on_click=session.act(apply))

@@ -10,14 +10,14 @@ import pca_core as pc
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import axis_numbers
 from pca_core.preparing.recipe import AxisRange, LowCounts, RelativeSd
-from pca_core.preparing.steps.selecting import MostVariable
+from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import apply_button, parameter_controls, part_of
 from pca_ui.panels.steps.filters import FATE_WIDTH, Filters, filter_controls
 from pca_ui.panels.steps.kind import Group, StepKind, has_rows
-from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
 
 _KEPT_OR_NOT = ("the only ones kept", "left out")
 _PERCENT = "relative_sd percent"
@@ -118,10 +118,10 @@ def _relative_sd(study: Study) -> None:
     )
 
 
-def _set_percent(desk: Desk, percent: float) -> None:
-    if now := desk.study.recipe.relative_sd:
-        desk.apply(lambda study: study.with_choices(relative_sd=now.replace(percent=percent)))
-    session.set_draft(desk, _PERCENT, repr(percent))
+def _set_percent(tab: TabSession, percent: float) -> None:
+    if now := tab.study.recipe.relative_sd:
+        tab.apply(lambda study: study.with_choices(relative_sd=now.replace(percent=percent)))
+    session.set_draft(tab, _PERCENT, repr(percent))
 
 
 NAMES = StepKind(

@@ -18,8 +18,8 @@ from pca_core.base.notes import quoted
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.steps.controls import OPTIONAL, descriptions_first
 from pca_ui.panels.steps.roles import day_first_control
-from pca_ui.state.desk import Desk
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
 
 _MOST_OFFERED_VALUES = 3000
 # A numeric column with no more values than this starts as a list of them.
@@ -115,43 +115,43 @@ def _column(study: Study, filters: Filters, name: str) -> pd.Series:
     return derived if derived.dtype.kind in "iuf" else study.dataset.frame[name]
 
 
-def _start(filters: Filters, desk: Desk, name: str | None) -> None:
+def _start(filters: Filters, tab: TabSession, name: str | None) -> None:
     if name is None:
         return
-    column = _column(desk.study, filters, name)
+    column = _column(tab.study, filters, name)
     measured = column.dtype.kind in "iuf" and column.head(10_000).nunique() > _FEW_VALUES
     is_range = measured or _holds_dates(column)
     form = {"column": name, "keep": is_range or filters.keeps_values, "is_range": is_range}
-    session.set_draft(desk, filters.field, json.dumps(form | _NO_CONDITION))
+    session.set_draft(tab, filters.field, json.dumps(form | _NO_CONDITION))
 
 
-def _edit(filters: Filters, place: int, changes: Form | None, desk: Desk) -> None:
+def _edit(filters: Filters, place: int, changes: Form | None, tab: TabSession) -> None:
     """Change the filter at `place`, or with None delete it. One with no condition is a draft."""
-    rules = list(filters.get(desk.study.recipe))
-    forms = _forms(rules, session.read_draft(desk, filters.field))
+    rules = list(filters.get(tab.study.recipe))
+    forms = _forms(rules, session.read_draft(tab, filters.field))
     if place >= len(forms):
         return
     form, is_draft = forms[place] | (changes or _NO_CONDITION), place == len(rules)
     if is_draft:
         # It outlasts a refusal, since its next value or its other end may put that right.
-        session.set_draft(desk, filters.field, json.dumps(form))
+        session.set_draft(tab, filters.field, json.dumps(form))
     fields = {name: value for name, value in form.items() if name != "is_range"}
     rules[place : place + 1] = [pc.RowFilter(**fields)] if _has_condition(form) else []
     if _has_condition(form) or not is_draft:
-        desk.apply(lambda study: filters.put(study, rules))
+        tab.apply(lambda study: filters.put(study, rules))
     if changes and not _has_condition(form):
-        session.set_draft(desk, filters.field, json.dumps(form))
+        session.set_draft(tab, filters.field, json.dumps(form))
     elif is_draft:
-        session.set_draft(desk, filters.field, "")
+        session.set_draft(tab, filters.field, "")
 
 
 def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.Series) -> None:
     key = f"{filters.field}_{place}"
 
     def bound(part: str, shown: object, stored: Callable[[Any], object] = lambda x: x) -> Any:
-        def change(desk: Desk, new: Any) -> None:
+        def change(tab: TabSession, new: Any) -> None:
             cleared = _NO_CONDITION if part == "is_range" else {}
-            _edit(filters, place, cleared | {part: stored(new)}, desk)
+            _edit(filters, place, cleared | {part: stored(new)}, tab)
 
         return session.bound_to_action(f"{key}_{part}", shown, change)
 

@@ -6,8 +6,8 @@ import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.preparing import choices
 from pca_core.preparing.conventions import CONVENTIONS
-from pca_core.preparing.steps.filling import EVERYDAY_FILLS
-from pca_ui.panels import gaps
+from pca_core.preparing.steps.imputation import EVERYDAY_FILLS
+from pca_ui.panels.preparation import missing_values
 from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
 from pca_ui.panels.steps.kind import Group, StepKind, has_rows
 from pca_ui.state.differences import value_in_words
@@ -16,7 +16,7 @@ from pca_ui.state.study import Study
 
 def _has_gaps(study: Study) -> bool:
     """Without a result we cannot tell, and their treatment may be what is lacking."""
-    return has_rows(study) and (not study.has_result or gaps.found(study) is not None)
+    return has_rows(study) and (not study.has_result or missing_values.found(study) is not None)
 
 
 def _missing(study: Study) -> None:
@@ -38,7 +38,9 @@ def _missing(study: Study) -> None:
 
 
 def _limits_in_words(recipe: pc.Recipe) -> str:
-    shares = ((field, what, getattr(recipe, field)) for field, what in gaps.LIMITS.items())
+    shares = (
+        (field, what, getattr(recipe, field)) for field, what in missing_values.LIMITS.items()
+    )
     return ", ".join(
         f"{what} over {value_in_words(field, x)}" for field, what, x in shares if x is not None
     )
@@ -55,8 +57,8 @@ GAP_LIMITS = StepKind(
     title="Limit the gaps",
     group=Group.CLEANING,
     help="Leave out columns or rows that are too empty.",
-    fields=tuple(gaps.LIMITS),
-    controls=gaps.limit_controls,
+    fields=tuple(missing_values.LIMITS),
+    controls=missing_values.limit_controls,
     is_offered=_has_gaps,
     in_words=_limits_in_words,
 )

@@ -21,9 +21,9 @@ from pca_ui.panels.steps.controls import (
     part_of,
 )
 from pca_ui.panels.steps.kind import Group, StepKind
-from pca_ui.state.desk import Desk
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
 
 _NEW_TRANSFORM = "column_transforms"
 _ENDS = ("item_range low", "item_range high")
@@ -69,15 +69,15 @@ def _reversed(study: Study) -> None:
         st.caption("Give both ends. Until then, both are taken from the data.")
 
 
-def _end(place: int, desk: Desk, value: float | None) -> None:
+def _end(place: int, tab: TabSession, value: float | None) -> None:
     """The Recipe takes both ends or neither, so one alone is a draft."""
-    drafts = [float(x) if (x := session.read_draft(desk, key)) else None for key in _ENDS]
-    ends = list(desk.study.recipe.item_range or drafts)
+    drafts = [float(x) if (x := session.read_draft(tab, key)) else None for key in _ENDS]
+    ends = list(tab.study.recipe.item_range or drafts)
     ends[place] = value
     is_whole = None not in ends
-    desk.apply(lambda study: study.with_choices(item_range=ends if is_whole else None))
+    tab.apply(lambda study: study.with_choices(item_range=ends if is_whole else None))
     for key, end in zip(_ENDS, ends, strict=True):
-        session.set_draft(desk, key, "" if is_whole or end is None else repr(end))
+        session.set_draft(tab, key, "" if is_whole or end is None else repr(end))
 
 
 def _reversed_in_words(recipe: pc.Recipe) -> str:
@@ -112,11 +112,11 @@ def _column_transforms(study: Study) -> None:
             )
 
 
-def _set_transform(place: int, desk: Desk, name: str) -> None:
-    if place < len(now := desk.study.recipe.column_transforms):
-        desk.apply(lambda study: _set_columns(place, name, study, list(now[place].columns)))
+def _set_transform(place: int, tab: TabSession, name: str) -> None:
+    if place < len(now := tab.study.recipe.column_transforms):
+        tab.apply(lambda study: _set_columns(place, name, study, list(now[place].columns)))
     else:
-        session.set_draft(desk, _NEW_TRANSFORM, name)
+        session.set_draft(tab, _NEW_TRANSFORM, name)
 
 
 def _set_columns(place: int, transform: str, study: Study, columns: list[str]) -> Study:

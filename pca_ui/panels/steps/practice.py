@@ -18,9 +18,7 @@ def _practice(study: Study) -> None:
         PRACTICES,
         format_func=lambda name: PRACTICES[name].title,
         wrap=True,
-        **session.bound_to_action(
-            _KEY, name, lambda desk, x: session.set_draft(desk, _KEY, x or "")
-        ),
+        **session.bound_to_action(_KEY, name, lambda tab, x: session.set_draft(tab, _KEY, x or "")),
     )
     if name is None:
         st.caption("You see the steps before they are applied.")

@@ -6,7 +6,7 @@ import pca_core as pc
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import named
 from pca_core.preparing.roles import Kind
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import column_control, descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind

@@ -11,7 +11,8 @@ import pytest
 
 import pca_core as pc
 from pca_core.exporting.files import write_files
-from pca_core.exporting.spreadsheets import Sheet, to_workbook
+from pca_core.exporting.workbook import to_workbook
+from pca_core.results.sheet import Sheet
 from pca_ui.report import write_report
 from tests.helpers import FIXTURES, B, mixed
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
-from pca_core.exporting.further.by_group import ByGroup
-from pca_core.exporting.further.catalogue import findings_of
-from pca_core.interpreting.groups import permanova
+from pca_core.results.catalogue import findings_of
+from pca_core.results.groups import permanova
+from pca_core.results.groups.box_plot_request import ByGroup
 from tests.helpers import HOSTILE, correlated, hostile_table, mixed, reproduced, wine
 
 NUMBERS = ["x0", "x1", "x2", "x3"]

@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.demos import BANK_RECIPE
-from pca_core.exporting.further.catalogue import NAMES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.encoding import ENCODINGS
-from pca_core.preparing.steps.filling import FILLS
+from pca_core.preparing.steps.imputation import FILLS
 from pca_core.preparing.steps.scaling import SCALINGS
+from pca_core.results.catalogue import NAMES
 from tests.helpers import HOSTILE, correlated, hostile_table, mixed, reproduced, run_script
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 import pca_core as pc
 from pca_core.exporting.files import write_files
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.exporting.spreadsheets import to_workbook
 from pca_core.exporting.tables import result_sheets
+from pca_core.exporting.workbook import to_workbook
 from tests.helpers import B, correlated, mixed, wine
 
 FORMULAS = ["=1+1", "+cmd", "-x", "@SUM(A1)", "{=A1}", "-2.5"]

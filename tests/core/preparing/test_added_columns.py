@@ -5,10 +5,10 @@ import pytest
 import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.tables import scores_table
-from pca_core.fitting.restoring import absent_columns, restore
-from pca_core.interpreting.associations import find_associations, outside_columns
-from pca_core.interpreting.summary import label_sentence
+from pca_core.fitting.restore import absent_columns, restore
 from pca_core.preparing.added_column import AddedColumn, with_selection
+from pca_core.results.overview.summary import label_sentence
+from pca_core.results.variables.associations import find_associations, outside_columns
 from tests.helpers import HOSTILE, run_script, wine
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import pca_core as pc
 from pca_core.exporting.tables import variables_table
-from pca_core.fitting.restoring import restore
+from pca_core.fitting.restore import restore
 from tests.helpers import mixed, read, says
 
 ABOUT = "No,Peak,Name,QC_RSD / 1,x0,Alanine,5 / 2,x1,u,20 / 3,x2,u,19 / 4,x3,,3 / 5,x9,Urea,1"

@@ -227,6 +227,6 @@ def test_what_cannot_work_says_why(changes, words):
 
 
 def test_too_many_different_values_to_rank(monkeypatch):
-    monkeypatch.setattr("pca_core.preparing.steps.correlating.MOST_RANKED", 100)
+    monkeypatch.setattr("pca_core.preparing.steps.correlations.MOST_RANKED", 100)
     with pytest.raises(pc.DataError, match="more than 20 different values"):
         pc.fit(mixed(), correlation="spearman")

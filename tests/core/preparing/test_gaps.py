@@ -14,11 +14,11 @@ import pca_core as pc
 from benchmarks.calibration import gaps as calibration
 from benchmarks.calibration.simulated import framed, planted, with_gaps
 from pca_core.exporting.methods import methods_paragraph
-from pca_core.fitting.solving_again import solve_again
-from pca_core.interpreting.checking import compare_with_sklearn
-from pca_core.interpreting.gap_map import gap_map
-from pca_core.interpreting.outlying.outliers import distances
-from pca_core.interpreting.stability import bootstrap, what_intervals_are_of
+from pca_core.fitting.resample_fit import solve_again
+from pca_core.results.outliers.distances import distances
+from pca_core.results.preparation.computation import compare_with_sklearn
+from pca_core.results.preparation.missing_value_map import gap_map
+from pca_core.results.retention.bootstrap import bootstrap, what_intervals_are_of
 from pca_core.suggesting.rules import from_result
 from pca_ui.cli import main
 from tests.helpers import run_script
@@ -216,7 +216,7 @@ def test_the_bootstrap_redraws_the_gaps(monkeypatch):
         seen.append(options["gaps"].mean())
         return solve_again(model, features, **options)
 
-    monkeypatch.setattr("pca_core.interpreting.stability.solve_again", watched)
+    monkeypatch.setattr("pca_core.results.retention.bootstrap.solve_again", watched)
     bootstrap(a, 1)
     assert np.mean(seen) == pytest.approx(a.filled_share, abs=0.005)
     assert np.std(seen) > 0

@@ -12,7 +12,7 @@ from pca_core.base.dates import as_dates
 from pca_core.base.errors import RemediableError
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.tables import scores_table
-from pca_core.preparing.suggest import supplementary_columns
+from pca_core.preparing.suggested_recipe import supplementary_columns
 from tests.helpers import FIXTURES, aligned, correlated, mixed, numbered, run_script, says
 
 R = json.loads((FIXTURES / "fields_in_r.json").read_text())

@@ -5,7 +5,7 @@ import pytest
 
 import pca_core as pc
 from pca_core.base.notes import Caution
-from pca_core.reading.formats.opening import read_draft
+from pca_core.reading.formats.dispatch import read_draft
 from tests.helpers import says
 
 

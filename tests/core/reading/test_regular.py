@@ -94,10 +94,10 @@ def test_such_a_table_can_still_be_narrowed(limit_of_100, tmp_path):
     assert len(pc.analyse(path, most_variable=5).analysis.features) == 5
     assert [main(["fit", str(path), *flags]) for flags in ([], ["--features", "x1:x9"])] == [1, 0]
     app = App()
-    app.desk.upload("large.csv", path.read_bytes())
-    assert app.desk.entry.pending.table is None
+    app.tab.upload("large.csv", path.read_bytes())
+    assert app.tab.entry.pending.table is None
     assert "Load it anyway and choose on Prepare" in [x.label for x in app.go("data").button]
-    app.desk.accept_rejected()
+    app.tab.accept_rejected()
     assert app.study.dataset.frame.shape == (102, 101)
 
 

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.preparing.choices import CHOICES
-from pca_core.streaming import finding, looking, reading
-from pca_core.streaming.fitting import require_mergeable
+from pca_core.streaming import first_pass, part_reader, parts
+from pca_core.streaming.fit_files import require_mergeable
 from tests.helpers import correlated, mixed, says, write_parts
 
 NUMBERS = [f"x{i}" for i in range(5)]
@@ -79,9 +79,9 @@ def test_each_option_is_exact_or_refused_before_any_file_is_opened(tmp_path, fie
 
 @pytest.mark.parametrize("kind", ["parquet", "csv"])
 def test_one_file_is_cut_anywhere(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(finding, "PART_BYTES", 40_000)
-    monkeypatch.setattr(finding, "PART_CELLS", 1500)
-    monkeypatch.setattr(reading, "_PIECE_CELLS", 1)
+    monkeypatch.setattr(parts, "PART_BYTES", 40_000)
+    monkeypatch.setattr(parts, "PART_CELLS", 1500)
+    monkeypatch.setattr(part_reader, "_PIECE_CELLS", 1)
     frame = pd.concat([TABLE] * 9, ignore_index=True).assign(remark='two\nlines, and 5" more')
     write_parts(frame, tmp_path / "in", [], kind)
     model = pc.fit_files(tmp_path / "in" / f"*.{kind}", **WITH_TEXT)
@@ -95,7 +95,7 @@ def test_one_file_is_cut_anywhere(tmp_path, monkeypatch, kind):
 
 
 def test_roles_come_from_all_over_the_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(looking, "SAMPLE_ROWS", 200)
+    monkeypatch.setattr(first_pass, "SAMPLE_ROWS", 200)
     frame = correlated(6000, 3).assign(n=range(6000), kind=["a"] * 5999 + ["b"])
     frame.insert(2, "rare", 0.0)
     frame.loc[4000, "rare"] = 0.5
@@ -141,7 +141,7 @@ def test_folders_that_are_named_for_a_value_give_a_column(tmp_path):
 
 
 def test_pairwise_gaps_give_pandas_correlations_and_are_saved(tmp_path, monkeypatch):
-    monkeypatch.setattr(looking, "SAMPLE_ROWS", 100)
+    monkeypatch.setattr(first_pass, "SAMPLE_ROWS", 100)
     frame = correlated(3000, 5).mask(np.random.default_rng(0).random((3000, 5)) < 0.3)
     # Two columns that share few rows of a sample, and one part in which a column is empty.
     frame.loc[:1450, "x1"] = frame.loc[1550:, "x2"] = np.nan
@@ -168,7 +168,7 @@ def test_a_pairwise_fit_with_no_gap_fills_new_rows_alike(tmp_path, rows):
 
 def test_what_pairwise_gaps_cannot_do_is_refused_before_any_pass(tmp_path, monkeypatch):
     monkeypatch.setattr("pca_core.preparing.pairwise.MOST_FEATURES", 4)
-    monkeypatch.setattr("pca_core.streaming.fitting.connected", None)
+    monkeypatch.setattr("pca_core.streaming.fit_files.connected", None)
     folder = write_parts(correlated(20, 5), tmp_path, [])
     with pytest.raises(pc.DataError, match="at most 4 features for pairwise"):
         pc.fit_files(folder, missing="pairwise")

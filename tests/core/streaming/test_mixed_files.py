@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.streaming import finding, head
+from pca_core.streaming import head, parts
 from pca_ui.cli import main
 from tests.core.streaming.test_fitting import assert_same
 from tests.helpers import correlated, says, write_parts
@@ -20,8 +20,8 @@ PARQUET = [".parquet", ".parquet", ".parquet.gzip", "_0"]
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr(finding, "PART_BYTES", 3000)
-    monkeypatch.setattr(finding, "PART_CELLS", 300)
+    monkeypatch.setattr(parts, "PART_BYTES", 3000)
+    monkeypatch.setattr(parts, "PART_CELLS", 300)
     monkeypatch.setattr(head, "_HEAD_BYTES", 2000)
     monkeypatch.setattr(head, "_HEAD_CELLS", 300)
 

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pc
-from pca_core.streaming import finding, head
+from pca_core.streaming import head, parts
 from tests.helpers import correlated, says, write_parts
 
 FRAME = correlated(300, 3).round(3)
@@ -30,7 +30,7 @@ def with_line(path, number, text):
     ],
 )
 def test_the_file_and_the_line_are_named(tmp_path, monkeypatch, line, text, said):
-    monkeypatch.setattr(finding, "PART_BYTES", 700)
+    monkeypatch.setattr(parts, "PART_BYTES", 700)
     monkeypatch.setattr(head, "_HEAD_BYTES", 1000)
     with_line(write_parts(FRAME, tmp_path, [100], "csv") / "part-1.csv", line, text)
     with pytest.raises(pc.DataError, match=f"“part-1.csv”: {said}"):

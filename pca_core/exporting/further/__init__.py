@@ -1,1 +1,0 @@
-"""Results beyond the components themselves. Each is one Request, listed in `catalogue`."""

@@ -1,0 +1,241 @@
+"""Run a pipeline up to the scaling: choose the rows, fit each step, and sum the moments."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import require_columns
+from pca_core.base.errors import DataError
+from pca_core.base.limits import check_matrix
+from pca_core.base.notes import Caution, Notes, counted, named
+from pca_core.base.weights import effective_count, weighted_quantiles
+from pca_core.fitting.column_statistics import (
+    StatisticsOfRows,
+    means_of,
+    observed_cells,
+    quantiles_of,
+    skews_of,
+)
+from pca_core.fitting.covariances import Covariance, covariance_for, final_moments
+from pca_core.fitting.full_data import FullDataSummary, NeedsTheFilesError
+from pca_core.fitting.moments import Moments
+from pca_core.fitting.presentation import PRESENTING
+from pca_core.fitting.remedies import with_remedies
+from pca_core.fitting.requirements import require_measurable
+from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.new_rows import outside_rows
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.encoding import Category
+from pca_core.preparing.steps.feature_selection import MostVariable
+from pca_core.preparing.steps.step import Fill
+from pca_core.preparing.steps.transforms import BlockedError
+
+# The Recipe fields that act only after the rows have been measured.
+_AFTER_MEASURING = {
+    *("scaling", "convention", "features", "feature_names"),
+    *("label", "supplementary"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """What the fitted rows say, before any scaling. It is the Sample that the fit solves."""
+
+    pipeline: Pipeline
+    rows: Rows
+    moments: Moments
+    # Of each feature. None where it was not looked at.
+    skews: Floats | None
+    missing_cells: dict[str, int]
+    lost_rows_to_gaps: bool
+    notes: Notes
+    # Notes that read whole columns, by the features and the label that they were written for.
+    column_notes: dict[object, tuple[Notes, Notes]] = field(default_factory=dict)
+    # Where `rows` are only a sample. All else here is then of every fitted row in the files.
+    whole: FullDataSummary | None = None
+
+    @property
+    def effective_rows(self) -> float:
+        """Kish's count."""
+        if self.whole:
+            return self.whole.effective_rows
+        return len(self.rows) if self.weights is None else effective_count(self.weights)
+
+    @property
+    def covariance(self) -> Covariance:
+        return covariance_for(self.rows.encoder, self.moments.pairwise)
+
+    @property
+    def n_numbers(self) -> int:
+        return len(self.rows.encoder.numbers)
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.rows.weights
+
+    def matrix(self) -> Floats:
+        return self.rows.matrix()
+
+    def quartiles(self) -> Floats:
+        if self.whole:
+            raise NeedsTheFilesError
+        if self.moments.pairwise:
+            cells = observed_cells(self.rows)[: self.n_numbers]
+            return weighted_quantiles(cells, [0.25, 0.75], self.weights)
+        return quantiles_of(self.rows, [0.25, 0.75])
+
+    def take(self, features: Ints) -> "Measured":
+        """For only the `features` at these ascending positions, with no pass over the rows."""
+        if len(features) == len(self.moments.mean):
+            return self
+        return replace(
+            self,
+            rows=self.rows.under(self.rows.encoder.take(features)),
+            moments=self.moments.take(features),
+            skews=None if self.skews is None else self.skews[features],
+        )
+
+    def serves(self, recipe: Recipe) -> bool:
+        """Whether `recipe` measures the same rows in the same way, on these or fewer columns."""
+        own = self.pipeline.recipe
+        fields = Recipe.model_fields.keys() - {*_AFTER_MEASURING, *PRESENTING}
+        if not recipe.features or any(getattr(own, f) != getattr(recipe, f) for f in fields):
+            return False
+        if (fill := self.pipeline.fill) and (
+            fill.standardises != fill.under(recipe.scaling).standardises
+        ):
+            return False
+        if recipe.features == own.features:
+            return True
+        wanted = set(recipe.features)
+        complete = (wanted & set(self.rows.encoder.numeric)) - self.missing_cells.keys()
+        return (
+            recipe.features == tuple(name for name in own.features or () if name in wanted)
+            and not self.pipeline.needs_every_column
+            and not self.lost_rows_to_gaps
+            # Otherwise a row could be left with no measurement.
+            and (bool(complete) or not self.missing_cells)
+        )
+
+
+def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
+    """Measure the derived `frame`. `notes` are those of the steps so far."""
+    require_columns(frame, (name for step in pipeline.steps for name in step.columns))
+    gaps, chosen, row_notes = pipeline.choose_cells(frame)
+    positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
+    require_two_rows(len(positions), len(frame))
+    weights = pipeline.weights_in(frame, positions)
+    own = None if weights is None else weights[positions]
+    categories = [Category.of(frame[name], positions, own) for name in gaps.categorical]
+    encoder, missing_cells, left_out = first_encoder(
+        pipeline, gaps.numeric, categories, gaps.counts(positions), len(positions)
+    )
+    notes += row_notes + gap_notes + left_out
+    rows = Rows(
+        frame, positions, encoder, bool(missing_cells), (), pipeline.zero_is_missing, weights
+    )
+    require_measurable(pipeline, rows)
+    rows, moments, step_notes = fit_steps(pipeline, rows, final_moments)
+    # A transform is the remedy for skew, so there is nothing to advise once one is chosen.
+    recipe = pipeline.recipe
+    as_measured = recipe.transform == "none" and recipe.correlation == "pearson"
+    skews = skews_of(rows, moments) if as_measured else None
+    lost = len(positions) < chosen.sum()
+    return Measured(pipeline, rows, moments, skews, missing_cells, bool(lost), notes + step_notes)
+
+
+def require_two_rows(count: int, out_of: int) -> None:
+    if count < 2:
+        raise DataError(
+            f"Only {counted(count, 'row')} of {out_of:,} would be left, and PCA needs at least "
+            "two. Fill missing values instead of dropping rows, leave out the emptiest columns, or "
+            "filter less."
+        )
+
+
+def first_encoder(
+    pipeline: Pipeline,
+    numeric: list[str],
+    categories: list[Category],
+    missing_cells: dict[str, int],
+    n_rows: int,
+) -> tuple[Encoder, dict[str, int], Notes]:
+    """With no step yet, and without empty columns and single levels. Also the others' gaps."""
+    notes: Notes = ()
+    if empty := [name for name, count in missing_cells.items() if count == n_rows]:
+        notes += (f"Left out {counted(len(empty), 'column')} (empty): {named(empty)}.",)
+        missing_cells = {name: n for name, n in missing_cells.items() if n < n_rows}
+        numeric = [name for name in numeric if name not in set(empty)]
+    if single := [c.column for c in categories if len(c.levels) == 1 and c.column not in empty]:
+        notes += (f"Left out {counted(len(single), 'column')} (constant): {named(single)}.",)
+    encoding = pipeline.encoding.fitted_to(c for c in categories if len(c.levels) > 1)
+    if not numeric and not encoding.categories:
+        raise DataError("No feature varies among these rows, so there is nothing to analyse.")
+    return Encoder(tuple(numeric), (), encoding), missing_cells, notes
+
+
+def fit_steps(
+    pipeline: Pipeline, rows: Rows, moments_of: Callable[[Rows], Moments]
+) -> tuple[Rows, Moments, Notes]:
+    """`rows` under the fitted number steps, their `moments_of`, and what the steps say."""
+    offered = len(rows.encoder.numeric)
+    most = min(offered, pipeline.recipe.most_variable or offered)
+    check_matrix(len(rows), len(rows.encoder.sources) - offered + most)
+    aside = supplementary_rows(pipeline, rows)
+    # With no gap, a fill serves only new rows. Fitted last, it can use the moments.
+    gappy = rows.has_gaps or (aside is not None and aside.has_gaps)
+    late = [pipeline.fill] if pipeline.fill and pipeline.fills_last and not gappy else []
+    notes: Notes = ()
+    try:
+        for step in pipeline.number_steps:
+            if step in late or (isinstance(step, MostVariable) and most == offered):
+                continue
+            step = step.fit(StatisticsOfRows(rows))
+            if isinstance(step, MostVariable):
+                notes += (step.note(offered),)
+            elif not isinstance(step, Fill):
+                notes += tuple(map(Caution, step.caveats(rows.encoder.numbers)))
+            rows = rows.under(rows.encoder.then(step))
+        moments = moments_of(rows)
+        if aside:
+            # So that a row that the steps cannot take is refused now, and not by some later page.
+            means_of(aside.under(rows.encoder))
+    except BlockedError as error:
+        parts = [rows, aside.under(rows.encoder)] if aside else [rows]
+        raise with_remedies(error, pipeline.recipe, parts) from None
+    for step in late:
+        rows = rows.under(rows.encoder.then(step.fit(StatisticsOfRows(rows, moments))))
+    return rows, moments, notes
+
+
+def supplementary_rows(pipeline: Pipeline, fitted: Rows) -> Rows | None:
+    """Those that `pipeline` sets aside, under the steps of the `fitted` rows. It may be empty."""
+    if not (aside := pipeline.supplementary_in(fitted.frame)).any():
+        return None
+    return outside_rows(pipeline, fitted.encoder, fitted.frame, aside)
+
+
+def varying_features(measured: Measured, recipe: Recipe) -> tuple[Measured, Notes]:
+    """`measured` for only those of `recipe`'s features that are not constant."""
+    if recipe.features != measured.pipeline.recipe.features:
+        wanted = set(recipe.features or ())
+        sources = measured.rows.encoder.sources
+        measured = measured.take(np.flatnonzero([name in wanted for name in sources]))
+    sources, varying = measured.rows.encoder.sources, measured.moments.varying()
+    if not len(varying):
+        raise DataError("Every feature is constant in these rows, so there is nothing to analyse.")
+    constant = [sources[i] for i in np.delete(np.arange(len(sources)), varying)]
+    note = f"Left out {counted(len(constant), 'column')} (constant): {named(constant)}."
+    measured = measured.take(varying)
+    variance, names = measured.moments.variance(0), measured.rows.encoder.names
+    if len(extreme := np.flatnonzero(~((variance > 1e-290) & (variance < 1e290)))):
+        raise DataError(
+            f"The numbers in {named(names[i] for i in extreme)} are too large or too small to be "
+            "squared. Change their unit."
+        )
+    return measured, (note,) if constant else ()

@@ -1,1 +1,0 @@
-"""What an Analysis means: plain functions from it to numbers and sentences."""

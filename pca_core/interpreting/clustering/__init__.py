@@ -1,1 +1,0 @@
-"""Groups that the rows form by themselves, and the heat map."""

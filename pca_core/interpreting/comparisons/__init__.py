@@ -1,1 +1,0 @@
-"""Two analyses side by side, and the trial of other choices."""

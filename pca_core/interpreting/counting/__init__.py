@@ -1,1 +1,0 @@
-"""How many components to keep."""

@@ -1,1 +1,0 @@
-"""Groups that a column gives: their tests, boxes and outlines."""

@@ -1,1 +1,0 @@
-"""Rows that do not fit, and the limits that find them."""

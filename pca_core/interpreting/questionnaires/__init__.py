@@ -1,1 +1,0 @@
-"""Adequacy, loadings and reliability, as a questionnaire's are reported."""

@@ -1,1 +1,0 @@
-"""Each row's own figures, an index, and the rows in order."""

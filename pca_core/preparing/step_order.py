@@ -1,0 +1,115 @@
+"""From a Recipe's fields to its steps. The order of the steps is set here."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from pca_core.base.errors import DataError
+from pca_core.base.notes import named
+from pca_core.preparing.choices import (
+    CORRELATION,
+    DIFFERENCES,
+    MISSING,
+    NORMALISATION,
+    SELECTIONS,
+    TRANSFORM,
+    Choice,
+)
+from pca_core.preparing.conditions import Condition
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.added_columns import AddColumn
+from pca_core.preparing.steps.by_column import ReverseItems, TransformColumns
+from pca_core.preparing.steps.correlations import Spearman
+from pca_core.preparing.steps.derived_columns import DeriveYear, NumberMonths, TidyLabels
+from pca_core.preparing.steps.feature_filters import (
+    ColumnStep,
+    CropAxis,
+    DropImprecise,
+    DropLowCounts,
+    FilterFeatures,
+)
+from pca_core.preparing.steps.ordinal_scores import ScoreLevels
+from pca_core.preparing.steps.row_filters import ExcludeRows, FilterRows, SetRowsAside, WeighRows
+from pca_core.preparing.steps.smoothing import Smooth
+from pca_core.preparing.steps.step import Fill, NumberStep, RowStep, Step, TableStep
+from pca_core.preparing.steps.time_steps import DateRows, Differences
+
+S = TypeVar("S", bound=Step)
+
+
+def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
+    if circular := [x.name for x in recipe.added_columns if x.name in (recipe.features or ())]:
+        raise DataError(
+            f"{named(circular)} was made from the scores, so it cannot be a feature. Colour or "
+            "filter by it instead."
+        )
+    steps: list[TableStep] = [AddColumn(column) for column in recipe.added_columns]
+    steps += [ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered]
+    if recipe.month_columns:
+        steps.append(NumberMonths(recipe.month_columns))
+    if recipe.start_year is not None:
+        steps.append(DeriveYear(next(iter(recipe.month_columns), None), recipe.start_year))
+    if recipe.tidy_labels:
+        filters = (*recipe.row_filters, *recipe.supplementary_filters)
+        dates = (recipe.date_column, *(rule.column for rule in filters if rule.is_range))
+        added = (column.name for column in recipe.added_columns)
+        steps.append(TidyLabels((recipe.id_column, *dates, *added)))
+    if recipe.date_column is not None:
+        steps.append(DateRows(recipe.date_column, recipe.day_first))
+    return tuple(steps)
+
+
+def row_steps(recipe: Recipe, earlier: tuple[TableStep, ...]) -> Iterator[RowStep]:
+    if isinstance(step := _chosen(DIFFERENCES, recipe), Differences) and recipe.features:
+        taken = ("features", "date_column", "series_column", "day_first", "zero_is_missing")
+        yield replace(step, **{field: getattr(recipe, field) for field in taken})
+    for rule in recipe.row_filters:
+        yield FilterRows(Condition(rule, earlier, recipe.day_first))
+    if recipe.excluded_rows:
+        yield ExcludeRows(sorted(set(recipe.excluded_rows)))
+    if recipe.supplementary_filters or recipe.supplementary_rows:
+        conditions = (Condition(x, earlier, recipe.day_first) for x in recipe.supplementary_filters)
+        yield SetRowsAside(tuple(conditions), sorted(set(recipe.supplementary_rows)))
+    if recipe.weights is not None:
+        yield WeighRows(recipe.weights)
+
+
+def column_steps(recipe: Recipe, earlier: tuple[TableStep, ...]) -> Iterator[ColumnStep]:
+    yield from map(FilterFeatures, recipe.feature_filters)
+    if recipe.axis_range:
+        yield CropAxis(recipe.axis_range)
+    if recipe.low_counts:
+        yield DropLowCounts(recipe.low_counts)
+    if limit := recipe.relative_sd:
+        rows = Condition(limit.rows, earlier, recipe.day_first)
+        yield DropImprecise(
+            rows, limit.percent, recipe.zero_is_missing and recipe.differences == "none"
+        )
+
+
+def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
+    by_row: list[Step] = [_chosen(NORMALISATION, recipe)]
+    if recipe.column_transforms:
+        by_row.insert(0, TransformColumns(recipe.column_transforms))
+    if recipe.reversed_items:
+        by_row.insert(0, ReverseItems(recipe.reversed_items, recipe.item_range))
+    correlation = _chosen(CORRELATION, recipe)
+    smoothing = [Smooth(recipe.smoothing)] if recipe.smoothing else []
+    steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), correlation]
+    if isinstance(fill := _chosen(MISSING, recipe), Fill) and not recipe.matrix:
+        # Smoothing would spread a gap over its whole window.
+        place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)
+        steps.insert(place, fill.under(recipe.scaling))
+    # Ranks all vary alike, so features are chosen by their variance before they are ranked.
+    place = steps.index(correlation) if isinstance(correlation, Spearman) else len(steps)
+    steps[place:place] = [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
+    return tuple(set_up(step, recipe) for step in steps if isinstance(step, NumberStep))
+
+
+def set_up(step: S, recipe: Recipe) -> S:
+    """`step`, with its parameters from `recipe`."""
+    return replace(step, **{p.field: getattr(recipe, p.field) for p in step.parameters})
+
+
+def _chosen(choice: Choice, recipe: Recipe) -> Step:
+    return choice.options[getattr(recipe, choice.field)]

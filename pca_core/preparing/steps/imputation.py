@@ -1,0 +1,105 @@
+"""What becomes of a missing number."""
+
+from dataclasses import replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pca_core.base.arrays import Floats
+from pca_core.base.notes import named
+from pca_core.preparing.steps.knn_imputation import Neighbours
+from pca_core.preparing.steps.pca_imputation import Iterative, Pairwise
+from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill, NoStep, Step
+
+
+class FillByColumn(Fill):
+    """Gives each gap one value for its column."""
+
+    learns = ("fill",)
+    # With a place for whose statistic it is.
+    wording: ClassVar[str]
+    # The `value`, as the script writes it.
+    code: ClassVar[str]
+
+    @property
+    def source(self) -> str:
+        return self.wording.format("the column's")
+
+    @property
+    def source_for_others(self) -> str:
+        return self.wording.format("the fitted")
+
+    def value(self, statistics: ColumnStatistics) -> Floats:
+        """One for each column."""
+        raise NotImplementedError
+
+    def fit(self, statistics: ColumnStatistics) -> Self:
+        return replace(self, learned={"fill": self.value(statistics)})
+
+    def apply(self, batch: Batch) -> Batch:
+        np.copyto(batch.values, self.learned["fill"][:, np.newaxis], where=np.isnan(batch.values))
+        return batch
+
+    def script(self, facts: Facts) -> list[str]:
+        return [f"features = features.fillna({self.code})"] if facts.has_gaps else []
+
+
+class FillWithMean(FillByColumn):
+    wording = "with {} mean"
+    code = "features.mean()"
+    weakens_correlations = True
+
+    def value(self, statistics: ColumnStatistics) -> Floats:
+        return statistics.mean()
+
+
+class FillWithMedian(FillByColumn):
+    unmergeable = "A median needs a whole column at once. Fill with the mean"
+    wording = "with {} median"
+    code = "features.median()"
+    weakens_correlations = True
+
+    def value(self, statistics: ColumnStatistics) -> Floats:
+        return statistics.quantile(0.5)
+
+
+class FillWithHalfMinimum(FillByColumn):
+    wording = "with half {} lowest value"
+    code = "features.min() / 2"
+    # A detection limit is in the instrument's own units.
+    comes_first = True
+
+    def value(self, statistics: ColumnStatistics) -> Floats:
+        return np.asarray(statistics.extremes()[0] / 2)
+
+    def caveats(self, columns: list[str]) -> list[str]:
+        negative = [name for name, x in zip(columns, self.learned["fill"], strict=True) if x < 0]
+        said = (
+            f"There are negative values in {named(negative)}, so half the lowest is not a low "
+            "value there. This fill is for amounts, before any logarithm."
+        )
+        return [said] if negative else []
+
+
+FILLS: dict[str, Step] = {
+    "mean": FillWithMean(title="Fill with mean"),
+    "median": FillWithMedian(title="Fill with median"),
+    # With no fill, only complete rows are used.
+    "drop": NoStep(title="Drop the row"),
+    "pairwise": Pairwise(
+        title="Pairwise",
+        help="Each correlation from the rows that have both. It keeps the shares true.",
+    ),
+    "iterative": Iterative(
+        title="Iterative PCA",
+        help="Predicts each gap from a few components. For tables with more features than rows.",
+    ),
+    "knn": Neighbours(
+        title="Nearest rows", help="The mean of the 5 most similar rows. For columns in one unit."
+    ),
+    "half_minimum": FillWithHalfMinimum(
+        title="Half the minimum", help="For amounts that are missing because they are too low."
+    ),
+}
+# The others are offered only for a table that has gaps.
+EVERYDAY_FILLS = ("mean", "median", "drop")

@@ -1,0 +1,53 @@
+"""Decide from the bytes what a file is, and read it as that."""
+
+from pca_core.base.errors import NotATableError
+from pca_core.reading.cells import draft_of
+from pca_core.reading.delimited import TextGrid
+from pca_core.reading.draft import Draft
+from pca_core.reading.formats.archives import unpack
+from pca_core.reading.formats.arff import is_arff, read_arff
+from pca_core.reading.formats.labelled import read_labelled
+from pca_core.reading.formats.older_encodings import note_the_guess
+from pca_core.reading.formats.parquet import read_parquet
+from pca_core.reading.formats.text_encoding import to_utf8
+from pca_core.reading.formats.web_page import is_markup, read_web_page
+from pca_core.reading.formats.workbook import read_workbook
+from pca_core.reading.options import ReadOptions
+
+
+def read_draft(data: bytes, options: ReadOptions) -> Draft:
+    """The table in the file `data`, with its columns not yet typed.
+
+    Raises:
+        NotATableError: No reading option can help.
+        DataError: It cannot be read with these options.
+    """
+    data, kind, notes = unpack(data)
+    match kind:
+        case "workbook":
+            draft = read_workbook(data, options)
+        case "parquet":
+            draft = read_parquet(data, options)
+        case "SPSS" | "Stata":
+            draft = read_labelled(data, kind, options)
+        case "text":
+            draft = _read_text(data, options)
+    draft.notes = notes + draft.notes
+    return draft
+
+
+def _read_text(data: bytes, given: ReadOptions) -> Draft:
+    text, encoding = to_utf8(data, given.encoding)
+    if not text or text.isspace():
+        raise NotATableError("The file is empty.")
+    options = given.replace(encoding=encoding)
+    if is_arff(text):
+        draft = read_arff(text, options)
+    elif is_markup(text):
+        draft = read_web_page(text, options)
+    else:
+        grid = TextGrid(text, options)
+        draft = draft_of(grid, options.replace(separator=grid.separator), "text")
+    if not given.encoding:
+        note_the_guess(draft, data, encoding)
+    return draft

@@ -1,0 +1,1 @@
+"""One folder for each question, with its statistics, its wording and its Request."""

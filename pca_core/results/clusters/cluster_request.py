@@ -1,0 +1,88 @@
+"""Clusters on the kept components."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from pydantic import Field
+
+from pca_core.base.columns import unique_names
+from pca_core.base.notes import Notes, counted, quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.results.clusters import cluster_wording as sentences
+from pca_core.results.clusters import clusters
+from pca_core.results.clusters.cluster_profiles import Profiles, profile_clusters
+from pca_core.results.clusters.clusters import Clustering, Method
+from pca_core.results.finding import Finding, Request
+from pca_core.results.resampling import Progress
+from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.sheet import Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class FoundClusters(Finding):
+    analysis: Analysis
+    clustering: Clustering
+    profiles: Profiles
+
+    def reading(self) -> Notes:
+        analysis, found = self.analysis, self.clustering
+        said = (
+            sentences.verdict(found),
+            *sentences.cluster_lines(analysis, found, self.profiles),
+            sentences.overlap_sentence(analysis, self.profiles),
+            sentences.NOT_TESTED if found.count > 1 else "",
+            *sentences.limits(analysis, found),
+        )
+        return tuple(filter(None, said))
+
+    def methods(self) -> str:
+        return sentences.methods_sentences(self.analysis, self.clustering)
+
+    def sheets(self) -> dict[str, Sheet]:
+        analysis, found, differences = self.analysis, self.clustering, self.profiles.differences
+        if found.count == 1:
+            return {}
+        columns = {"cluster": found.labels, "distance to centre": self.profiles.distances}
+        return {
+            "clusters": Sheet(
+                "Clusters",
+                "Each fitted row's cluster, and its distance from that cluster's centre.",
+                (analysis.n_held, 3 + len(identifying(analysis.recipe))),
+                lambda: beside_ids(
+                    pd.DataFrame(columns), analysis.frame, analysis.rows, analysis.recipe
+                ),
+            ),
+            "cluster_features": Sheet(
+                "Clusters by feature",
+                "Each cluster's mean less the other rows', in standard deviations.",
+                (analysis.n_features, 1 + found.count),
+                differences.reset_index,
+            ),
+        }
+
+    def summaries(self) -> dict[str, pd.DataFrame]:
+        if (overlap := self.profiles.overlap) is None:
+            return {}
+        table = overlap.set_axis(unique_names(["cluster", *overlap.columns])[0][1:], axis=1)
+        caption = f"The rows of each cluster, by {quoted(self.analysis.recipe.label)}"
+        return {caption: table.rename_axis("cluster").reset_index()}
+
+
+class Clusters(Request):
+    """With no `count`, the suggested number."""
+
+    title = "Clusters"
+    method: Method = "ward"
+    count: int | None = Field(default=None, ge=1, le=clusters.MOST_CLUSTERS)
+
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
+        if (self.count or 1) > analysis.n_held:
+            return (
+                f"{counted(analysis.n_held, 'row')} cannot make {self.count} clusters. Ask for "
+                "fewer."
+            )
+        return ""
+
+    def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> FoundClusters:
+        found = clusters.cluster(analysis, kept, self.count, self.method, progress=progress)
+        return FoundClusters(analysis, found, profile_clusters(analysis, found))

@@ -1,0 +1,143 @@
+"""What can truly be said of the outliers, and of the limits that found them."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.notes import Caution, Notes, counted, named, quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
+from pca_core.results.imputed_cells import FILLED
+from pca_core.results.outliers.distances import Limits, Outliers, real_causes
+from pca_core.results.outliers.far_rows import far_rows, strict_outliers
+from pca_core.results.outliers.held_out import FEWEST_ROWS
+from pca_core.results.weighted_statistics import worth_sentence
+
+_ENOUGH_ROWS = 20
+NO_LIMITS = (
+    "This file was saved without limits, so new rows are scored but not judged. Restore the "
+    "analysis from its original table, and save it again."
+)
+
+
+def far_rows_caution(analysis: Analysis, components: int) -> Notes:
+    """For the reading in words. Empty unless there are `far_rows`."""
+    far = far_rows(analysis, components)
+    if not len(far):
+        return ()
+    names = named(analysis.row_names(analysis.rows[far[:3]]))
+    count = counted(len(far), "row")
+    return (Caution(f"Farther out than chance explains: {count}, led by {names}."),)
+
+
+def outlier_reading(analysis: Analysis, found: Outliers) -> str:
+    """The count of flagged rows. A row far beyond its limit comes first, whatever the count."""
+    kept = found.limits.components
+    count = (
+        f"With {counted(kept, 'component')}, {found.flag_count:,} of "
+        f"{counted(analysis.n_held, 'sampled row' if analysis.whole else 'row')} "
+        f"{'lies' if found.flag_count == 1 else 'lie'} beyond a "
+        f"{found.level * 100:g}% limit."
+    )
+    if analysis.weights is not None:
+        count += " Each row counts once here, whatever its weight."
+    strict = strict_outliers(analysis, kept)
+    far, excess = far_rows(analysis, kept, strict), found.excess()
+    place = far[excess[far].argmax()] if len(far) else excess.argmax()
+    worst = (
+        f"{quoted(analysis.row_names(analysis.rows[[place]])[0])} is at "
+        f"{excess[place]:,.1f} times its limit"
+    )
+    if len(far) and excess[place] > 1:
+        others = f", like {counted(len(far) - 1, 'other row')}" if len(far) > 1 else ""
+        return f"{worst}: farther out than chance explains{others}. {count}"
+    if len(far) and analysis.weights is not None:
+        name = quoted(analysis.row_names(analysis.rows[[place]])[0])
+        return (
+            f"{name} is farther out than chance explains. It stays within the limits only because "
+            f"its weight draws the axes to it. {count}"
+        )
+    if strict.flag_count and found.flag_count:
+        return (
+            f"{worst}. That is too far for one normal cloud, though skew, groups or rare levels "
+            f"can do it. {count}"
+        )
+    if analysis.categories:
+        return f"{count} The limits are not made for categories, so clean rows may pass them often."
+    expected = f"{found.expected_by_chance:,.0f}"
+    return f"{count} In one normal cloud, chance alone would put up to about {expected} there."
+
+
+def causes_sentence(parts: pd.Series, statistic: str) -> str:
+    """Where a row's `statistic` comes from, given each feature's part of it."""
+    names = parts.index[real_causes(parts.to_numpy()[np.newaxis])[0]]
+    if not len(names):
+        return f"No single feature has a large part of its {statistic}."
+    if len(names) == 1:
+        return f"The largest part of its {statistic} comes from {named(names)}."
+    return f"The largest parts of its {statistic} come from {named(names)}."
+
+
+def t2_distribution(model: Model) -> str:
+    """Where the fitted rows' T² limit comes from, in a word."""
+    return "Beta" if model.effective_rows == model.n_rows else "weighted"
+
+
+def limits_note(analysis: Analysis) -> str:
+    """How weights, ranks or polychoric scores bear on the fitted rows' limits. Mostly empty."""
+    notes = []
+    if analysis.weights is not None:
+        notes.append(
+            "A heavy row draws the axes its way, so it is flagged less readily than a light one. "
+            "The Q limit counts each row once."
+        )
+    if analysis.pipeline.correlation.is_latent:
+        notes.append("The T² limit is scaled to the scores' own spread, not to the eigenvalues.")
+    if analysis.recipe.correlation != "pearson":
+        notes.append("Ranks and answers are bounded, so fewer rows may reach the T² limit.")
+    return " ".join(notes)
+
+
+def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:
+    """How many of the judged rows in `table` fail."""
+    return f"Beyond a {limits.level * 100:g}% limit: {table['flagged'].sum():,}."
+
+
+def new_limits_caption(limits: Limits) -> str:
+    """Where the limits of new rows come from."""
+    t2 = (
+        f"The T² limit for new rows is {limits.t2:.4g} (F). With few rows for each feature, "
+        "clean new rows seldom reach it."
+    )
+    if limits.q is None:
+        return t2
+    return (
+        f"The Q limit for new rows is {limits.q:.4g}, matched to fitted rows that were held out in "
+        f"turn. It aims to flag {(1 - limits.level) * 100:g}% of clean new rows. {t2}"
+    )
+
+
+def limit_cautions(model: Model, limits: Limits, table: pd.DataFrame) -> Notes:
+    """Where the Q limit cannot keep to its level for the judged rows in `table`."""
+    if limits.q is None or limits.typical_q is None:
+        if model.effective_rows >= FEWEST_ROWS or limits.components >= model.dimensions:
+            return ()
+        few = counted(model.n_rows, "fitted row")
+        note = f"{few} are too few to set a Q limit for new rows. Only T² is judged."
+        return (Caution(f"{note} {worth_sentence(model)}".strip()),)
+    reasons = []
+    if model.effective_rows < _ENOUGH_ROWS:
+        reasons.append(worth_sentence(model) or f"It rests on only {model.n_rows} fitted rows.")
+    if model.recipe.most_variable and model.n_numbers >= model.recipe.most_variable:
+        reasons.append(
+            "The features were chosen for varying most in the fitted rows, so it flags fewer."
+        )
+    share = table[FILLED].mean() / model.n_features if FILLED in table else 0.0
+    # A filled cell adds little to Q. A shift of a fifth of the way to the limit already shows.
+    shift = abs(share - limits.filled_share) / (1 - limits.filled_share)
+    if shift > abs(limits.q / limits.typical_q - 1) / 5:
+        reasons.append(
+            f"Filling changes Q, and the new rows have {share:.1%} of their cells filled, against "
+            f"{limits.filled_share:.1%} in the fitted ones."
+        )
+    doubt = f"The Q limit may not keep to {limits.level * 100:g}% here."
+    return (Caution(" ".join([doubt, *reasons])),) if reasons else ()

@@ -1,0 +1,1 @@
+"""What does the result say, in a few sentences?"""

@@ -1,0 +1,67 @@
+"""What each kept component has to do with the label and the supplementary columns, in words."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.notes import quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.results.groups.group_codes import group_rows
+from pca_core.results.variables.associations import MOST_COLUMNS, find_associations, outside_columns
+
+NOTABLE_STRENGTH = 0.1
+MOST_LINKED = 30
+_SEPARATING_STRENGTH = 0.5
+_AT_ONCE = 10
+
+
+def component_links(analysis: Analysis, components: int) -> dict[int, list[str]]:
+    """For those of the first `components` that have a clear link, what follows "It".
+
+    That is the strongest grouping, the label's groups, and a number that is stronger than both.
+    """
+    columns = outside_columns(analysis)[:MOST_COLUMNS]
+    count, links = min(components, MOST_LINKED), {}
+    # A few at a time, since a long table's scores are large. Each lot gets its share of the 5%.
+    for start in range(0, count if columns else 0, _AT_ONCE):
+        lot = range(start, min(start + _AT_ONCE, count))
+        found = find_associations(analysis, lot, columns)
+        clear = (found.p_values < 0.05 * len(lot) / count) & (found.strength >= NOTABLE_STRENGTH)
+        for place, component in enumerate(lot):
+            strength = found.strength.iloc[:, place][clear.iloc[:, place]]
+            if not strength.empty:
+                links[component] = _phrases(analysis, component, strength, found.measures)
+    return links
+
+
+def _phrases(
+    analysis: Analysis, component: int, strength: pd.Series, measures: dict[str, str]
+) -> list[str]:
+    phrases = []
+    groupings = strength[[measures[name] == "eta²" for name in strength.index]]
+    if not groupings.empty:
+        wanted = (groupings.idxmax(), analysis.recipe.label)
+        phrases += [
+            _of_groups(analysis, component, str(name), value)
+            for name, value in groupings.sort_values(ascending=False).items()
+            if name in wanted
+        ]
+    if measures[column := str(strength.idxmax())] == "r²":
+        phrases.append(f"goes with {quoted(column)} (r² {strength.max():.2f})")
+    return phrases
+
+
+def _of_groups(analysis: Analysis, component: int, column: str, strength: float) -> str:
+    analysis = analysis.typical
+    groups = group_rows(analysis, column)
+    scores, weights = analysis.score_columns([component])[:, 0], analysis.weights
+    sizes = np.bincount(groups.codes, weights)[: groups.named]
+    sums = np.bincount(groups.codes, scores if weights is None else scores * weights)[
+        : groups.named
+    ]
+    means = np.divide(sums, sizes, out=np.full(len(sizes), np.nan), where=sizes > 0)
+    high, low = (quoted(groups.levels[i]) for i in (np.nanargmax(means), np.nanargmin(means)))
+    verb = "separates" if strength >= _SEPARATING_STRENGTH else "partly separates"
+    return (
+        f"{verb} the groups of {quoted(column)} (eta² {strength:.2f}): {high} is highest, "
+        f"{low} lowest"
+    )

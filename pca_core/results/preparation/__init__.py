@@ -1,0 +1,1 @@
+"""What did the steps do to the table?"""

@@ -1,0 +1,162 @@
+"""A questionnaire's results in words, with their numbers as APA style writes them."""
+
+import numpy as np
+
+from pca_core.base.notes import counted, joined, named
+from pca_core.fitting.analysis import Analysis
+from pca_core.results.questionnaire.adequacy import Adequacy, has_pairwise_gaps
+from pca_core.results.questionnaire.items import Items, is_of_correlations
+from pca_core.results.questionnaire.reliability import why_no_alpha
+
+NOT_FACTOR_ANALYSIS = (
+    "PCA is not factor analysis. Components sum up all of the items' variance, error included, so "
+    "their loadings tend to be higher than a factor's. Report them as components."
+)
+_LOWEST_KMO = 0.5
+_GRADES = {0.9: "excellent", 0.8: "good", 0.7: "fair", 0.6: "mediocre", _LOWEST_KMO: "poor"}
+_ROWS_FOR_EACH_FEATURE = 3
+
+
+def apa_number(value: float, decimals: int = 2, *, leading_zero: bool = False) -> str:
+    """Such as −.45. What is not a number is a dash."""
+    if np.isnan(value):
+        return "—"
+    digits = f"{abs(value):,.{decimals}f}"
+    sign = "−" if round(value, decimals) < 0 else ""
+    return sign + (digits if leading_zero else digits.removeprefix("0"))
+
+
+def cutoff_text(cutoff: float) -> str:
+    """With every digit that was given."""
+    return apa_number(cutoff) if round(cutoff, 2) == cutoff else f"{cutoff:g}".removeprefix("0")
+
+
+def verdict(items: Items) -> str:
+    """The adequacy in one sentence, or why there is none."""
+    if (found := items.adequacy) is None:
+        return items.why_no_adequacy
+    grade = next((word for low, word in _GRADES.items() if round(found.kmo, 2) >= low), "too low")
+    opening = f"Sampling adequacy is {grade} (KMO = {apa_number(found.kmo)})"
+    if len(found.per_feature) == 2:
+        opening = "KMO says nothing about two items (it is always .50)"
+    if found.bartlett_p is None:
+        return f"{opening}."
+    finds = "that the items are" if found.bartlett_p < 0.05 else "no clear sign that the items are"
+    return f"{opening}; Bartlett's test finds {finds} correlated, {_bartlett(found)}."
+
+
+def basis(items: Items) -> str:
+    """Which correlations and which n the adequacy rests on, and how far to trust the test."""
+    analysis, found = items.analysis, items.adequacy
+    if found is None:
+        return ""
+    source = f"the {_kind(analysis)} correlations"
+    if found.bartlett_p is None:
+        cause = (
+            f"a sample larger than the number of features, and n is {_size(found)}"
+            if found.n or not analysis.recipe.matrix
+            else "the matrix's sample size, which was not given"
+        )
+        return f"KMO is of {source}. Bartlett's test needs {cause}."
+    causes = {
+        "the correlations are not Pearson's": analysis.recipe.correlation != "pearson",
+        "the rows have weights": analysis.weights is not None,
+        "there are gaps in the answers": analysis.filled_share > 0,
+        "there are few rows for each item": found.n < _ROWS_FOR_EACH_FEATURE * analysis.n_features,
+    }
+    rough = joined(cause for cause, holds in causes.items() if holds)
+    text = (
+        f"KMO and Bartlett's test are of {source}, and the test takes n = {_size(found)}, "
+        f"{_counted_as(analysis)}."
+    )
+    if rough:
+        text += f" Its p-value is only rough, because {rough}."
+    if analysis.encoder.is_latent:
+        text += " With polychoric correlations it tends to be too small."
+    return text
+
+
+def weak_items(items: Items) -> str:
+    """Those whose own KMO is too low, if there are any."""
+    if items.adequacy is None or len(each := items.adequacy.per_feature) == 2:
+        return ""
+    weak = each[each.fillna(0).round(2) < _LOWEST_KMO].sort_values().index
+    return f"KMO is below .50 for {named(weak)}." if len(weak) else ""
+
+
+def on_alpha(items: Items) -> str:
+    """How the alphas were made, or why there are none."""
+    analysis = items.analysis
+    if not items.scales:
+        return why_no_alpha(analysis)
+    if not analysis.recipe.matrix:
+        source = "the answers themselves"
+        source += "" if analysis.weights is None else ", under the row weights"
+        source += ", each pair from the rows that have both" if analysis.filled_share else ""
+    elif np.allclose(analysis.moments.variance(0), 1):
+        source = "the correlations, so it is the standardised alpha"
+    else:
+        source = "the covariances"
+    reach = f", if that is at least {cutoff_text(items.cutoff)} in size" if items.cutoff else ""
+    text = (
+        f"For Cronbach's alpha, each item counts in the component of its largest loading{reach}, "
+        f"and is keyed in reverse where that loading is negative. Alpha is from {source}."
+    )
+    return text if analysis.n_numbers == analysis.n_features else f"{text} Categories are left out."
+
+
+def alphas(items: Items) -> str:
+    """Each component's, where it has one."""
+    each = [
+        f"{apa_number(scale.alpha)} for {items.analysis.components.mention(position)} "
+        f"({counted(len(scale.items), 'item')})"
+        for position, scale in enumerate(items.scales)
+        if not np.isnan(scale.alpha)
+    ]
+    return f"Alpha is {joined(each, 10)}." if each else ""
+
+
+def extraction(analysis: Analysis) -> str:
+    """The extraction, the rotation and its normalisation, for a table's note."""
+    matrix = f"the {_kind(analysis)} correlation matrix"
+    if not is_of_correlations(analysis):
+        is_plain = analysis.recipe.scaling == "none"
+        matrix = "the covariance matrix" + ("" if is_plain else " of the scaled features")
+        matrix += ", with loadings rescaled by each item's standard deviation"
+    text = f"The extraction method was principal component analysis of {matrix}."
+    if not (analysis.components.rotated and (rotation := analysis.recipe.rotation)):
+        return f"{text} The components were not rotated."
+    kind = "orthogonal" if rotation.method == "varimax" else "oblique"
+    normalised = "with" if rotation.kaiser else "without"
+    return f"{text} The rotation was {rotation.method} ({kind}), {normalised} Kaiser normalisation."
+
+
+def _kind(analysis: Analysis) -> str:
+    if analysis.recipe.matrix:
+        return "given"
+    title = analysis.pipeline.correlation.title
+    words = {
+        "weighted": analysis.weights is not None,
+        "pairwise": has_pairwise_gaps(analysis),
+        title.lower() if analysis.encoder.is_latent else title: True,
+    }
+    return " ".join(word for word, holds in words.items() if holds)
+
+
+def _counted_as(analysis: Analysis) -> str:
+    if analysis.recipe.matrix:
+        return "the sample size that was given"
+    if not has_pairwise_gaps(analysis):
+        return "the fitted rows" if analysis.weights is None else "Kish's effective number of rows"
+    fewest = "the fewest rows that any two items share"
+    return fewest if analysis.weights is None else f"{fewest}, times Kish's effective share of rows"
+
+
+def _size(found: Adequacy) -> str:
+    return f"{found.n:,.1f}".removesuffix(".0")
+
+
+def _bartlett(found: Adequacy) -> str:
+    p = found.bartlett_p or 0
+    size = "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"= {apa_number(p, 3)}"
+    return f"χ²({found.bartlett_df}) = {found.bartlett_chi2:,.2f}, p {size}"

@@ -1,0 +1,124 @@
+"""What every resampling shares: a seed, a sample of the rows, and a bound on the cost."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.fitting.analysis import Analysis
+from pca_core.results.weighted_statistics import weights_at, worth
+
+SEED = 0
+# Called with the share of the work that is done.
+Progress = Callable[[float], object]
+
+_MOST_CELLS = 2_000_000
+_LARGEST_SOLVE = 1_000
+_FEWEST_ROWS = 200
+_QUICK_WORK = 2e7
+# How many plain solves a repeated prediction of the gaps is worth.
+_COST_OF_PREDICTING = 20
+_COST_OF_RANKING = 4
+# In multiplications: the search for a polychoric correlation, for each cell of its pair's table.
+_WORK_OF_A_CELL = 8_000
+_SLOW_WORK = 20 * _QUICK_WORK
+_ROWS_TO_COUNT_LEVELS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Sampled:
+    """Some or all of the fitted rows.
+
+    Attributes:
+        places: Among the fitted rows, ascending.
+        features: Unscaled, features by rows.
+        gaps: Which of those cells were filled. None if the fit filled none.
+        weights: One for each row, with a mean of 1. None if the fit has none.
+    """
+
+    places: Ints
+    features: Floats
+    gaps: Mask | None
+    weights: Floats | None
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @property
+    def known(self) -> Mask:
+        """The cells that were not filled."""
+        return np.ones(self.features.shape, dtype=bool) if self.gaps is None else ~self.gaps
+
+    @property
+    def effective_rows(self) -> float:
+        """How many rows of equal weight they are worth."""
+        return worth(len(self), self.weights)
+
+
+def resampled_row_count(analysis: Analysis) -> int:
+    p = analysis.n_features
+    rows = min(
+        analysis.typical.n_held, max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS)
+    )
+    if analysis.recipe.correlation != "pearson":
+        rows = min(rows, max(_MOST_CELLS // (p * _COST_OF_RANKING), _FEWEST_ROWS))
+    if _cost_of_gaps(analysis) > 1 and analysis.encoder.fill and analysis.encoder.fill.keeps_rows:
+        # Finding neighbours grows with the square of the rows.
+        rows = min(rows, _LARGEST_SOLVE)
+    return _LARGEST_SOLVE if min(rows, p) > _LARGEST_SOLVE else rows
+
+
+def is_quick(analysis: Analysis) -> bool:
+    """Whether a hundred draws take about a second or less."""
+    n, p = analysis.n_held, analysis.n_features
+    if analysis.recipe.matrix:
+        return n > p and p**3 <= _QUICK_WORK
+    cost = _cost_of_gaps(analysis)
+    if analysis.recipe.correlation == "spearman":
+        cost += _COST_OF_RANKING
+    return n * p * max(min(n, p), 100) * cost + polychoric_work(analysis, n) <= _QUICK_WORK
+
+
+def is_slow_with_any_rows(analysis: Analysis) -> bool:
+    """Whether a hundred draws take some twenty seconds or more, however few rows are sampled."""
+    return polychoric_work(analysis, 0) > _SLOW_WORK
+
+
+def polychoric_work(analysis: Analysis, rows: int) -> int:
+    """About how many multiplications the matrix of so many `rows` takes. 0 if not polychoric."""
+    if not analysis.pipeline.correlation.is_latent:
+        return 0
+    some = analysis.fitted.at(
+        np.arange(0, analysis.n_rows, 1 + analysis.n_rows // _ROWS_TO_COUNT_LEVELS)
+    )
+    items = zip(some.matrix(), some.gaps(), strict=True)
+    levels = max(len(np.unique(answers[~gaps])) for answers, gaps in items)
+    cells = (analysis.n_features * levels) ** 2 // 2
+    return cells * (_WORK_OF_A_CELL + rows // 4)
+
+
+def sample_rows(analysis: Analysis, rng: np.random.Generator, most: int | None = None) -> Sampled:
+    """Every fitted row, or a sample where that would be too slow, or more than `most`.
+
+    Each row is as likely to be drawn as any other, and keeps its weight.
+    """
+    rows, places = analysis.typical.fitted, analysis.typical_places
+    if (count := min(resampled_row_count(analysis), most or len(rows))) < len(rows):
+        drawn = np.sort(rng.choice(len(rows), count, replace=False))
+        rows, places = rows.at(drawn), places[drawn]
+    gaps = rows.gaps() if analysis.filled_share else None
+    return Sampled(places, rows.matrix(), gaps, weights_at(analysis.weights, places))
+
+
+def _cost_of_gaps(analysis: Analysis) -> int:
+    """Of a draw, where one with no gaps to treat costs 1."""
+    if not (analysis.encoder.slow_steps and analysis.filled_share):
+        return 1
+    if analysis.pipeline.correlation.is_latent:
+        # Nothing is predicted: the gaps are skipped.
+        return 1
+    if analysis.moments.pairwise:
+        # A wide table's matrix must be formed too.
+        return max(1, analysis.n_features // analysis.n_rows) ** 2
+    return _COST_OF_PREDICTING

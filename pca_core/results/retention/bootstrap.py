@@ -1,0 +1,168 @@
+"""How much the result would change with another sample of rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from pca_core.base.arrays import Floats
+from pca_core.base.errors import DataError
+from pca_core.fitting import presentation
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.components import Components
+from pca_core.fitting.resample_fit import solve_again
+from pca_core.fitting.solver import Solution
+from pca_core.results.resampling import SEED, Progress, sample_rows
+from pca_core.results.variables.loadings import describe_variables, leading
+from pca_core.results.weighted_statistics import weights_at, worth_sentence
+
+DRAWS = 200
+MOST_COMPONENTS = 10
+MOST_FEATURES = 500
+FEWEST_ROWS = 10
+_FEW_FILLED = 0.002
+# A replicate's component may have changed places with one just past those that are kept.
+_SPARE_COMPONENTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    estimate: pd.DataFrame
+    low: pd.DataFrame
+    high: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """95% intervals. `shares` has one row; `correlations` has the leading features."""
+
+    shares: Intervals
+    correlations: Intervals
+    rows: int
+    draws: int
+    seed: int
+
+
+def obstacle(analysis: Analysis) -> str:
+    """Why the rows of `analysis` are too few to redraw, as a sentence. Empty if they are not."""
+    if min(len(analysis.fitted), analysis.effective_rows) >= FEWEST_ROWS:
+        return ""
+    reason = f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead."
+    return f"{reason} {worth_sentence(analysis)}".strip()
+
+
+def bootstrap(
+    analysis: Analysis, components: int, *, seed: int = SEED, progress: Progress | None = None
+) -> Stability:
+    """Redraw the rows with their gaps and weights, solve again, and match the components."""
+    if reason := obstacle(analysis):
+        raise DataError(reason)
+    count = min(analysis.checked_count(components), MOST_COMPONENTS)
+    correlations = describe_variables(analysis, count).correlations
+    shown = np.sort(leading(correlations.to_numpy(), MOST_FEATURES))
+    rng = np.random.default_rng(seed)
+    sample = sample_rows(analysis, rng)
+    features, gaps = sample.features, sample.gaps
+    rows, axes = len(sample), analysis.components.directions(range(count))
+    shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
+    candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
+    for draw in range(DRAWS):
+        drawn = rng.integers(0, rows, rows)
+        replicate = solve_again(
+            analysis,
+            features[:, drawn],
+            gaps=None if gaps is None else gaps[:, drawn],
+            weights=weights_at(sample.weights, drawn),
+        )
+        found = _as_ours(replicate, analysis)
+        cosines = axes.T @ found.directions(range(min(candidates, len(found))))
+        ours, theirs = optimize.linear_sum_assignment(np.abs(cosines), maximize=True)
+        shares[draw][:, ours] = found.shares[theirs]
+        # A rare value may be absent from a replicate, and its feature then has no spread.
+        sd = np.sqrt(np.where(replicate.variances > 0, replicate.variances, 1))[shown, np.newaxis]
+        signs = np.sign(cosines[ours, theirs])
+        strengths[draw][:, ours] = found.loadings(theirs)[shown] * signs / sd
+        if progress:
+            progress((draw + 1) / DRAWS)
+    # Sampling error falls with the root of the number of rows.
+    shrink = np.sqrt(sample.effective_rows / analysis.effective_rows)
+    share = pd.DataFrame([analysis.components.shares[:count]], ["share"], correlations.columns)
+    return Stability(
+        _intervals(share, shares, shrink, floor=0),
+        _intervals(correlations.iloc[shown], strengths, shrink, floor=-1),
+        rows,
+        DRAWS,
+        seed,
+    )
+
+
+def _as_ours(replicate: Solution, analysis: Analysis) -> Components:
+    """The `replicate`'s components, rotated afresh if ours are."""
+    axes, rotation = replicate.components, analysis.recipe.rotation
+    if rotation is None:
+        return axes
+    rotation = rotation.replace(components=min(rotation.components, len(axes)))
+    turn = presentation.find_turn(axes, replicate.variances, rotation, analysis.convention)[0]
+    return presentation.shown(axes, turn, analysis.recipe)
+
+
+def what_intervals_are_of(analysis: Analysis) -> str:
+    """Empty unless the treatment of gaps may have moved the estimates that they surround."""
+    fill = analysis.encoder.fill
+    if fill is None or analysis.filled_share < _FEW_FILLED:
+        return ""
+    if analysis.pipeline.correlation.is_latent:
+        return "The rows were redrawn with their gaps, and only the answers given were used."
+    if fill.is_pairwise:
+        return "The rows were redrawn with their gaps, and the pairwise matrix was formed again."
+    said = (
+        f"These intervals are of the table filled {fill.source}, and may well miss the figures "
+        "that complete data would give."
+    )
+    if fill.weakens_correlations:
+        said += " That fill pulls leading shares down. Pairwise covariances do not."
+    return said
+
+
+def close_to_the_next(analysis: Analysis, components: int) -> list[int]:
+    """Which of the first `components` Anderson's test, at 5%, cannot part from the next."""
+    if not analysis.n_rows:
+        return []
+    values = analysis.solved.variances[: min(components + 1, analysis.rank)]
+    ratio = values[1:] / values[:-1]
+    size = analysis.effective_rows * _precision_of_items(analysis)
+    statistic = (size - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))
+    return np.flatnonzero(statistic < special.chdtri(2, 0.05)).tolist()
+
+
+def _precision_of_items(analysis: Analysis) -> float:
+    """That of a polychoric correlation near 0, where one of the latent variables would have 1."""
+    if not analysis.pipeline.correlation.is_latent:
+        return 1
+    sample, kept = sample_rows(analysis, np.random.default_rng(SEED)), []
+    for answers, known in zip(sample.features, sample.known, strict=True):
+        codes = np.unique(answers[known], return_inverse=True)[1]
+        counts = np.bincount(codes, weights_at(sample.weights, known))
+        shares = counts / counts.sum()
+        cuts = special.ndtri(np.cumsum(shares)[:-1].clip(max=1))
+        heights = np.pad(np.exp(-(cuts**2) / 2), 1) / np.sqrt(2 * np.pi)
+        # The share of the latent variable's variance that lies between the item's levels.
+        kept.append((np.diff(heights) ** 2 / shares).sum() if len(shares) else 0)
+    return float(np.mean(kept) ** 2)
+
+
+def _intervals(estimate: pd.DataFrame, replicates: Floats, shrink: float, floor: int) -> Intervals:
+    """The replicates' spread about their median, laid round the estimate on Fisher's z scale.
+
+    Plain percentiles would count the upward bias of a leading eigenvalue twice.
+    """
+
+    def z(values: Floats) -> Floats:
+        return np.asarray(np.arctanh(values.clip(-1 + 1e-12, 1 - 1e-12)))
+
+    low, middle, high = np.quantile(z(replicates), [0.025, 0.5, 0.975], axis=0)
+    ends = (np.tanh(z(estimate.to_numpy()) + shrink * (end - middle)) for end in (low, high))
+    return Intervals(
+        estimate, *(pd.DataFrame(e.clip(floor), estimate.index, estimate.columns) for e in ends)
+    )

@@ -1,0 +1,191 @@
+"""Cross-validation: how many components help to predict cells that the fit never saw?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Mask
+from pca_core.base.errors import DataError
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.resample_fit import solve_again
+from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows
+from pca_core.results.weighted_statistics import (
+    known_means,
+    standard_errors,
+    weights_at,
+    worth_sentence,
+)
+
+FOLDS = 10
+FEWEST_ROWS = 10
+FEWEST_COLUMNS = 3
+MOST_TRIED = 40
+_MOST_ROWS = 5_000
+_BLOCK_CELLS = 2**20
+# As shares of the noise. A little keeps a component that is nearly one feature from blowing the
+# error up; much more would make noise components free, and they would all be kept.
+_RIDGE = 0.05
+# Added in step with a row's share of gaps, which leave fewer cells to find its scores from.
+_RIDGE_FOR_GAPS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """The answer, and the curve that it was read from.
+
+    Attributes:
+        components: The fewest whose error is within one standard error of the lowest.
+        errors: The squared error of prediction with 0, 1, 2... components, as a share of that
+            with none, where each cell is predicted by its column's mean.
+        cut_short: Whether the error was still falling at the most components that are tried.
+        rows: How many were used.
+    """
+
+    components: int
+    errors: Floats
+    cut_short: bool
+    rows: int
+    folds: int
+    seed: int
+
+
+def obstacle(analysis: Analysis) -> str:
+    """Why `analysis` cannot be cross-validated, as a sentence. Empty if it can."""
+    if analysis.recipe.matrix:
+        return "Cross-validation holds rows out, and a matrix has none."
+    if analysis.effective_rows < FEWEST_ROWS:
+        reason = f"Cross-validation holds rows out, so it needs at least {FEWEST_ROWS}."
+        return f"{reason} {worth_sentence(analysis)}".strip()
+    if analysis.n_numbers + len(analysis.categories) < FEWEST_COLUMNS:
+        return (
+            "Cross-validation predicts each column from the others, so it needs at least "
+            f"{FEWEST_COLUMNS} columns as features."
+        )
+    return ""
+
+
+def cross_validate(
+    analysis: Analysis, *, seed: int = SEED, progress: Progress | None = None
+) -> CrossValidation:
+    """Hold out rows, refit, and predict each of their cells from the row's other cells.
+
+    A category's indicators are held out together. A cell that was missing is neither predicted
+    nor used to predict, whatever filled it. A row's errors count by its weight. The answer may
+    be zero.
+
+    Args:
+        analysis: The fit to test.
+        seed: Of the folds, and of the sample of a large table's rows.
+        progress: Called with the share of the work that is done.
+
+    Raises:
+        DataError: For a matrix, fewer than 10 rows, or fewer than 3 columns as features.
+    """
+    if reason := obstacle(analysis):
+        raise DataError(reason)
+    rng = np.random.default_rng(seed)
+    sample = sample_rows(analysis, rng, _MOST_ROWS)
+    count, weights = len(sample), sample.weights
+    folds = rng.permutation(count) % FOLDS
+    fewest_fitted = count - int(np.count_nonzero(folds == 0))
+    # With nearly a component for each feature, too few cells are left to find a row's scores.
+    most = min(analysis.rank, fewest_fitted - 1, 2 * analysis.dimensions // 3, MOST_TRIED)
+    errors = np.empty((count, most + 1))
+    for fold in range(FOLDS):
+        errors[folds == fold] = _fold_errors(analysis, sample, folds == fold, most)
+        if progress:
+            progress((fold + 1) / FOLDS)
+    curve = errors.sum(axis=0) if weights is None else weights @ errors
+    components = _fewest_near_the_best(errors, int(curve.argmin()), weights)
+    relative = curve / curve[0] if curve[0] else np.ones_like(curve)
+    cut_short = components == most < analysis.rank
+    return CrossValidation(components, relative, cut_short, count, FOLDS, seed)
+
+
+def _fewest_near_the_best(errors: Floats, best: int, weights: Floats | None) -> int:
+    """`errors` is rows by counts. The `best` count alone would often be a lucky one."""
+    excess = errors - errors[:, [best]]
+    rounding = 1e-12 * errors[:, 0].mean()
+    mean = np.average(excess, axis=0, weights=weights)
+    return int((mean <= standard_errors(excess, weights) + rounding).argmax())
+
+
+def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> Floats:
+    """The `held` rows by 0 to `most` components, which are fitted to the other rows."""
+    features, known, row_weights = sample.features, sample.known, weights_at(sample.weights, ~held)
+    training, seen = features[:, ~held], known[:, ~held]
+    if not seen.all():
+        # The fit's own fills have seen the held rows, and may have come from a model.
+        training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
+    # A mean is no answer to an item, and must not get a rank of its own.
+    ordinal = analysis.recipe.correlation != "pearson" and not seen.all()
+    solution = solve_again(analysis, training, gaps=~seen if ordinal else None, weights=row_weights)
+    weights, variances = solution.components.weights[:, :most], solution.components.variances
+    found = weights.shape[1]
+    left = np.maximum(variances.sum() - np.cumsum(variances[:found]), 0)
+    noise = left / (analysis.dimensions - np.arange(1, found + 1)) / variances[:found]
+
+    # A feature that is constant in the other rows has no axis, and no unit to be measured in.
+    usable = known[:, held] & (np.ptp(training, axis=1) > 0)[:, np.newaxis]
+    prepared = np.where(usable, solution.scaling.apply(features[:, held]), 0).T
+    # Errors are in the whole fit's units, so that every fold weighs a feature alike.
+    units = (solution.scaling.scale / analysis.divisors) ** 2
+    errors = np.empty((len(prepared), most + 1))
+    errors[:, :] = (prepared**2 @ units)[:, np.newaxis]
+    step = max(_BLOCK_CELLS // max(weights.size, 1), 1)
+    for start in range(0, len(prepared) if found else 0, step):
+        part = slice(start, start + step)
+        errors[part, 1 : found + 1] = prediction_errors(
+            prepared[part], usable.T[part], weights, noise, units, analysis.category_spans
+        )
+    errors[:, found + 1 :] = errors[:, [found]]
+    return errors
+
+
+def prediction_errors(
+    rows: Floats,
+    known: Mask,
+    weights: Floats,
+    noise: Floats,
+    units: Floats,
+    spans: Sequence[slice],
+) -> Floats:
+    """Each row's squared error in predicting its known cells, each from the others.
+
+    A row's scores are a ridge regression of its other known cells on the weights. With the
+    Cholesky factor L of that regression's matrix, the first k columns of W L⁻ᵀ solve it for k
+    components, so running sums give every k at once.
+
+    Args:
+        rows: n by p, prepared, with 0 in a cell that is not known.
+        known: n by p.
+        weights: p by k.
+        noise: For each component, the mean variance of those after it, over its own.
+        units: What each feature's squared error is multiplied by.
+        spans: The features that are held out together. They come last.
+
+    Returns:
+        n by k: with the first 1, 2... k components.
+    """
+    # Complete rows all share one regression.
+    mask = (known[:1] if known.all() else known).astype(float)
+    masked = mask[:, :, np.newaxis] * weights
+    ridge = (_RIDGE + _RIDGE_FOR_GAPS * (1 - mask.mean(axis=1, keepdims=True))) * noise + 1e-9
+    gram = masked.mT @ masked + ridge[:, np.newaxis] * np.eye(len(noise))
+    products = (rows @ weights)[:, np.newaxis]
+
+    numbers = slice(spans[0].start if spans else None)
+    root = np.linalg.inv(np.linalg.cholesky(gram)).mT
+    basis = masked[:, numbers] @ root
+    residuals = rows[:, numbers, np.newaxis] - np.cumsum(basis * (products @ root), axis=2)
+    # Leaving one cell out of a regression divides its residual by one less its leverage.
+    residuals /= 1 - np.cumsum(basis**2, axis=2)
+    errors: Floats = units[numbers] @ residuals**2
+    for span in spans:
+        own, cells = masked[:, span], rows[:, span]
+        root = np.linalg.inv(np.linalg.cholesky(gram - own.mT @ own)).mT
+        scores = (products - (cells @ weights[span])[:, np.newaxis]) @ root
+        residuals = cells[:, :, np.newaxis] - np.cumsum(own @ root * scores, axis=2)
+        errors += units[span] @ residuals**2
+    return errors

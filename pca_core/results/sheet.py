@@ -1,0 +1,75 @@
+"""A table of results and its CSV, in which users' text stays text and numbers stay numbers."""
+
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from pca_core.base.columns import as_numbers
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+# Writing a cell takes microseconds, so a sheet far below Excel's limits can still take minutes.
+SHEET_CELLS = 5_000_000
+# Text that already starts with apostrophes gets one more, so that the change can be undone.
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+GUARD = f"^'(?={_FORMULA.pattern})"
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table that is built only when it is asked for."""
+
+    title: str
+    meaning: str
+    shape: tuple[int, int]
+    build: Callable[[], pd.DataFrame]
+
+    def csv(self) -> bytes:
+        return to_csv(self.build())
+
+    @property
+    def fits_a_sheet(self) -> bool:
+        rows, columns = self.shape
+        return rows < SHEET_ROWS and columns <= SHEET_COLUMNS and rows * columns <= SHEET_CELLS
+
+
+def inert(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def as_typed(text: str) -> str:
+    """Undo `inert`."""
+    return re.sub(GUARD, "", text)
+
+
+def to_csv(table: pd.DataFrame) -> bytes:
+    """UTF-8, without the index, with every digit that a float holds."""
+    columns = [_csv_column(column) for _, column in table.items()]
+    names = [inert(str(name)) for name in table.columns]
+    out = io.BytesIO()
+    out.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
+    options = pyarrow.csv.WriteOptions(include_header=False)
+    pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), out, options)
+    return out.getvalue()
+
+
+def _csv_column(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "iu":
+        return pa.array(column)
+    if column.dtype.kind == "f":
+        numbers = as_numbers(column)
+        # Arrow would write a long whole number, such as an id, with an exponent.
+        if (np.abs(numbers) <= 2**53).all() and (numbers == np.round(numbers)).all():
+            return pa.array(numbers.astype(np.int64))
+        return pa.array(numbers, from_pandas=True)
+    codes, values = pd.factorize(column)
+    texts = pa.array([inert(str(value)) for value in values], pa.large_string())
+    return texts.take(pa.array(codes, mask=codes < 0))

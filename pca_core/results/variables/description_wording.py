@@ -1,0 +1,60 @@
+"""The components' descriptions in words."""
+
+import pandas as pd
+
+from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.notes import named, quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.results.variables.descriptions import SUPPLEMENTARY, ComponentDescriptions
+
+LEVEL = 0.05
+CAVEAT = (
+    "A feature helped to make the component, so its p-value is only descriptive. The p-values are "
+    "not adjusted for the number of tests: about one unrelated column in 20 falls below 0.05."
+)
+
+
+def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component: int) -> str:
+    """Which of the columns that were not fitted goes most with `component`."""
+    name, mention = analysis.components.name(component), analysis.components.mention(component)
+    numbers = found.correlations.assign(r2=found.correlations["correlation"] ** 2)
+    both = pd.concat([numbers, found.columns], ignore_index=True)
+    outside = both[(both["component"] == name) & (both["role"] == SUPPLEMENTARY)]
+    if outside.empty:
+        return f"No label or supplementary column describes {mention}, so only the features do."
+    if (outside := outside.dropna(subset="p_value")).empty:
+        return f"The rows are too few to test any label or supplementary column against {mention}."
+    best = outside.sort_values(["p_value", "r2"], ascending=[True, False]).iloc[0]
+    if best["p_value"] >= LEVEL:
+        return f"No label or supplementary column goes with {mention} at p < {LEVEL}."
+    r, p = best["correlation"], best["p_value"]
+    figure = f"R² = {best['r2']:#.2g}" if pd.isna(r) else f"r = {r:#.2g}".replace(" -", " −")
+    return (
+        f"Of the columns that were not fitted, {quoted(best['column'])} goes most clearly with "
+        f"{mention} ({figure}, unadjusted p {'< 0.001' if p < 0.001 else f'= {p:.2g}'})."
+    )
+
+
+def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
+    """What the figures rest on. Empty in a plain analysis."""
+    notes = []
+    if analysis.pipeline.correlation.is_latent or analysis.moments.pairwise:
+        notes.append(
+            "The features' correlations are of the rows as they were scored, so they differ from "
+            "those that the decomposed matrix gives."
+        )
+    elif analysis.recipe.correlation == "spearman":
+        notes.append("The features' correlations are those of their ranks.")
+    if analysis.filled_share:
+        notes.append("A feature's filled cells count as values.")
+    if analysis.weights is not None:
+        notes.append(
+            "Every figure is weighted. The tests use Kish's effective number of rows, or fewer "
+            "where the heavy rows are those that carry a column."
+        )
+    if found.left_out:
+        notes.append(
+            f"Not described, for having one value or over {MAX_LEVELS} categories in the fitted "
+            f"rows: {named(found.left_out)}."
+        )
+    return " ".join(notes)

@@ -1,0 +1,152 @@
+"""Single sentences about the statistics, which themselves hold no words."""
+
+from pca_core.base.notes import Caution, Notes, counted, joined, quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.model import Model
+from pca_core.results.retention.bootstrap import close_to_the_next
+from pca_core.results.retention.cross_validation import CrossValidation
+from pca_core.results.retention.parallel_analysis import ParallelAnalysis
+from pca_core.results.retention.retention_rules import rule_counts
+from pca_core.results.weighted_statistics import worth_sentence
+
+_PREDICTS = "in cross-validation, that many are needed to predict held-out cells best"
+
+
+def sample_note(analysis: Analysis, rows: int) -> str:
+    """That a resampling used only this many `rows`. Empty if it used all."""
+    if rows == analysis.n_rows:
+        return ""
+    return f"It used a seeded sample of {rows:,} of the {analysis.n_rows:,} rows."
+
+
+def weights_note(analysis: Analysis) -> str:
+    """For a test or an interval: that it is weighted. Empty without weights."""
+    return (
+        f"Rows count by their weights. {worth_sentence(analysis)}"
+        if analysis.weights is not None
+        else ""
+    )
+
+
+def unweighted_note(analysis: Analysis, what: str) -> str:
+    """That `what`, a plural such as "Suggestions", ignore the weights. Empty without any."""
+    return "" if analysis.weights is None else f"{what} take no notice of the rows' weights."
+
+
+def correlations_note(model: Model, what: str = "The correlations and cos²") -> str:
+    """Whose `what` are shown. Empty where they are those of the features themselves."""
+    if model.pipeline.correlation.is_latent:
+        return f"{what} are those of the latent variables behind the items, not of the answers."
+    if model.recipe.correlation == "spearman":
+        return f"{what} are those of the features' ranks."
+    return ""
+
+
+def chance(model: Model) -> str:
+    """What parallel analysis compares `model` with."""
+    return "random data" if model.recipe.matrix else "shuffled data"
+
+
+def feature_labels(model: Model) -> list[str]:
+    """For a sentence, each feature's name. An indicator's says its column and its level."""
+    labels = list(map(quoted, model.features))
+    for place, column in enumerate(model.encoder.numbers):
+        # "High A1" would say the opposite of a reversed item, and too much of a difference.
+        if column in model.recipe.reversed_items:
+            labels[place] += " (reversed)"
+        if model.recipe.differences != "none":
+            labels[place] = f"changes in {labels[place]}"
+    for category, span in zip(model.categories, model.category_spans, strict=True):
+        levels = category.levels[len(category.levels) - (span.stop - span.start) :]
+        labels[span] = [f"{quoted(category.column)} = {quoted(level)}" for level in levels]
+    return labels
+
+
+def recommend(
+    model: Model, parallel: ParallelAnalysis | None, validation: CrossValidation | None = None
+) -> tuple[int, str]:
+    """A number of components, and the reason. Each test misses some, so the larger count wins."""
+    if parallel and validation:
+        return _by_both(parallel.components, validation)
+    if validation:
+        if not validation.components:
+            return 0, "Cross-validation finds no component that clearly helps to predict cells."
+        return validation.components, f"{_keep(validation)}: {_PREDICTS}."
+    if parallel is None:
+        counts = sorted(rule_counts(model).values())
+        count = max(counts[len(counts) // 2], 1)
+        return count, (
+            f"Keep about {counted(count, 'component')}: the middle answer of the quick rules, "
+            "which do not allow for chance."
+        )
+    if parallel.components == 0:
+        return 0, f"Parallel analysis finds no component: PC1 is no larger than in {chance(model)}."
+    return parallel.components, (
+        f"Keep {counted(parallel.components, 'component')}: parallel analysis finds that many "
+        f"larger than in {chance(model)}."
+    )
+
+
+def _keep(validation: CrossValidation) -> str:
+    least = "at least " if validation.cut_short else ""
+    return f"Keep {least}{counted(validation.components, 'component')}"
+
+
+def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
+    """`larger` is the count of parallel analysis."""
+    useful = validation.components
+    if larger == useful == 0:
+        return 0, "Neither parallel analysis nor cross-validation tells a component from noise."
+    if larger == useful:
+        return useful, f"{_keep(validation)}: parallel analysis and cross-validation agree."
+    if useful > larger:
+        cause = "strong earlier components" if larger else "noise in the other columns"
+        return useful, (
+            f"{_keep(validation)}: {_PREDICTS}. Parallel analysis finds {larger or 'none'}, since "
+            f"PC{larger + 1} is no larger than in shuffled data. But {cause} can hide a real "
+            "component from that test."
+        )
+    why = (
+        f"tries no more than {useful}"
+        if validation.cut_short
+        else f"finds {useful or 'none'}: a component that is weak, or rests on few features, can "
+        "be larger than chance and still not help to predict held-out cells"
+    )
+    return larger, (
+        f"Keep {counted(larger, 'component')}: parallel analysis finds that many larger than in "
+        f"shuffled data. Cross-validation {why}."
+    )
+
+
+def close_components(analysis: Analysis, components: int) -> Notes:
+    """A caution, where some of the first `components` cannot be told from their neighbours."""
+    if rotated := analysis.components.rotated:
+        # Those within the rotation are mixed on purpose.
+        said = (
+            f"The eigenvalues of PC{rotated}, which was rotated, and PC{rotated + 1}, which was "
+            "not, are too close to tell apart. Another sample could give other rotated components."
+        )
+        return (Caution(said),) if rotated - 1 in close_to_the_next(analysis, rotated) else ()
+    if not (close := close_to_the_next(analysis, components)):
+        return ()
+    name = analysis.components.mention
+    pairs = joined((f"{name(i)} from {name(i + 1)}" for i in close), 4)
+    return (
+        Caution(
+            f"The eigenvalues are too close to tell {pairs}. Another sample could swap or mix "
+            "such neighbours, so read them together, not one by one."
+        ),
+    )
+
+
+def files_sentence(analysis: Analysis) -> str:
+    """What rests on the sample, where `analysis` is of files. Empty otherwise."""
+    if not (whole := analysis.whole) or analysis.n_held == analysis.n_rows:
+        return ""
+    worst = counted(len(whole.outliers), "worst outlier")
+    extra = f", and the {worst}, which tests and outlines leave out" if whole.outliers else ""
+    return (
+        f"The components, their shares and their loadings are exact, from all {analysis.n_rows:,} "
+        f"fitted rows. Whatever draws, lists or tests rows uses a seeded sample of "
+        f"{analysis.n_held:,}, numbered from 1. It holds extra rows of rare groups{extra}."
+    )

@@ -1,0 +1,147 @@
+"""The first pass: rows from all over the files to guess the roles from, and a census on trust."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial, reduce
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from pca_core.base.arrays import Ints
+from pca_core.base.columns import as_categories, as_numbers, categorical
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, Notes, quoted
+from pca_core.preparing.pipeline import Pipeline
+from pca_core.streaming.census import Census
+from pca_core.streaming.cluster import Cluster
+from pca_core.streaming.files import Files
+from pca_core.streaming.part_reader import Reading
+from pca_core.streaming.parts import Part
+
+SEED = 0
+SAMPLE_ROWS = 20_000
+_SAMPLE_CELLS = 4_000_000
+_FEWEST_SAMPLE_ROWS = 1_000
+# A running index is told by its first rows.
+_FIRST_ROWS = 1_000
+_MOST_NOTES = 6
+# A row is known by its part's number times this, plus its place in the part.
+_PART = 2**40
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """`frame` has the first rows, a sample, and the ends of each column that may be misjudged."""
+
+    frame: pd.DataFrame
+    # Of each part.
+    rows: list[int]
+    notes: Notes
+    # Under the pipeline that was given, unless there was none or it failed.
+    census: Census | None
+
+
+def sample_size(files: Files) -> int:
+    return min(SAMPLE_ROWS, max(_SAMPLE_CELLS // len(files.reading.columns), _FEWEST_SAMPLE_ROWS))
+
+
+def taken(frame: pd.DataFrame, positions: Ints, part: Part, first: int) -> pd.DataFrame:
+    """Some rows of a piece, under keys that sort as the files do, and with only their own texts."""
+    rows = frame.take(positions).set_axis(part.number * _PART + first + positions)
+    for name in rows.select_dtypes("category"):
+        rows[name] = rows[name].astype(object)
+    # A copy has its numbers in one block, which is quicker to send and to stack.
+    return rows.copy()
+
+
+def stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """What was `taken`, as one table in the files' order, with each row once."""
+    frame = pd.concat(frames)
+    frame = frame[~frame.index.duplicated()].sort_index()
+    for name in frame.select_dtypes(exclude="number"):
+        frame[name] = categorical(*as_categories(frame[name]))
+    return frame
+
+
+def origins(frame: pd.DataFrame, files: Files) -> list[str]:
+    """Where each of the rows that were `taken` is, once the `files` have been counted."""
+    places = ((files.parts[key // _PART], key % _PART) for key in frame.index.tolist())
+    return [f"{part.name}:{part.rows_before + row + 1}" for part, row in places]
+
+
+def first_rows(files: Files) -> pd.DataFrame:
+    """Read here, and not on the cluster."""
+    frames, lacking = [], _FIRST_ROWS
+    for part in files.parts:
+        if piece := next(files.reading.pieces(part), None):
+            frames.append(taken(piece.frame, np.arange(min(lacking, len(piece.frame))), part, 0))
+            if not (lacking := lacking - len(frames[-1])):
+                break
+    # Or the buffers of that reading would stay with this thread, which reads nothing more.
+    pa.default_memory_pool().release_unused()
+    if not frames:
+        raise DataError("The files have no rows of data, so there is nothing to analyse.")
+    return stacked(frames)
+
+
+def look_through(
+    files: Files, first: pd.DataFrame, likely: Pipeline | None, cluster: Cluster
+) -> Look:
+    """`likely` is the pipeline as the `first` rows would have it."""
+    sure = set(likely.recipe.features or ()) if likely else set()
+    doubtful = [name for name in first.columns.tolist() if name not in sure]
+    share = sample_size(files) / max(files.rows, 1)
+    work = partial(_look_at, files.reading, share, doubtful, likely)
+    frames, ends, rows, notes = [first], list[pd.DataFrame](), [], Notes()
+    census, trusted = None, likely is not None
+    for drawn, own_ends, count, said, own in cluster.each("Reading", work, files.parts):
+        frames += drawn
+        ends += own_ends
+        if len(ends) > 100:
+            ends = [(some := stacked(ends)).iloc[_ends_of(some, doubtful)]]
+        rows.append(count)
+        notes = tuple(sorted(dict.fromkeys(notes + said), key=_is_plain))[:_MOST_NOTES]
+        trusted &= own is not None or not count
+        if own:
+            census = census.merge(own) if census else own
+    return Look(stacked(frames + ends), rows, notes, census if trusted else None)
+
+
+def _is_plain(note: str) -> bool:
+    return not isinstance(note, Caution)
+
+
+def _look_at(
+    reading: Reading, share: float, doubtful: list[str], likely: Pipeline | None, part: Part
+) -> tuple[list[pd.DataFrame], list[pd.DataFrame], int, Notes, Census | None]:
+    rng = np.random.default_rng([SEED, part.number])
+    drawn, ends, rows, notes, censuses = [], [], 0, Notes(), list[Census]()
+    for frame, first, said in reading.pieces(part):
+        lot, extremes = np.flatnonzero(rng.random(len(frame)) < share), _ends_of(frame, doubtful)
+        both = taken(frame, np.r_[lot, extremes], part, first)
+        drawn += [both[: len(lot)]] if len(lot) else []
+        ends += [both[len(lot) :]] if len(extremes) else []
+        rows += len(frame)
+        notes += tuple(type(note)(f"In {quoted(part.name, 200)}: {note}") for note in said)
+        trying, likely = likely, None
+        # If the roles stand, a pass of its own will meet the same refusal, and say where.
+        with suppress(DataError):
+            if trying:
+                censuses = [reduce(Census.merge, [*censuses, Census.of(trying, frame)])]
+                likely = trying
+    return drawn, ends, rows, notes, censuses[0] if likely and censuses else None
+
+
+def _ends_of(frame: pd.DataFrame, columns: list[str]) -> Ints:
+    """The rows with each column's lowest and highest value, which show whether it varies."""
+    found = set[int]()
+    for name in columns:
+        column = frame[name]
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            values = np.where((codes := column.cat.codes.to_numpy()) < 0, np.nan, codes)
+        else:
+            values = as_numbers(column)
+        if not np.isnan(values).all():
+            found |= {int(np.nanargmin(values)), int(np.nanargmax(values))}
+    return np.array(sorted(found), dtype=np.intp)

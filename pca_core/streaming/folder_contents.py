@@ -1,0 +1,98 @@
+"""Which files a folder or a pattern means."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from os import PathLike
+from pathlib import Path
+
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Caution, Notes, named, quoted
+from pca_core.streaming.parts import Part, whole_file
+from pca_core.streaming.transaction_logs import current_files
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+# What writers and file managers keep for themselves. It is never rows of the table.
+_RECORDS = re.compile(
+    r"_(SUCCESS|(common_|spark_)?metadata|delta_log|(started|committed)_\w+)|__MACOSX|.*\.crc"
+    r"|\._.*|\.(DS_Store|git\w*)|Thumbs\.db|desktop\.ini|.*_\$folder\$"
+)
+
+
+def is_pattern(path: str | PathLike[str]) -> bool:
+    return not Path(path).exists() and bool(re.search(r"[*?\[]", str(path)))
+
+
+def list_files(paths: Paths) -> tuple[list[Part], set[str], Notes]:
+    """List each file once. In a folder or a pattern, part-2 comes before part-10.
+
+    Returns:
+        The files, the paths of those that were given by name, and notes on what was passed over.
+    """
+    given = [Path(x) for x in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    if not given:
+        raise DataError("No file is given.")
+    by_name = {path.absolute() for path in given if not is_pattern(path) and not path.is_dir()}
+    hidden = list[Path]()
+    found = {file.resolve(): file.absolute() for path in given for file in _files_at(path, hidden)}
+    folders = [path.absolute() for path in given if path.is_dir()]
+    shared = os.path.commonpath([*folders, *(file.parent for file in found.values())])
+    files, notes = list(found.values()), Notes()
+    if len(files) > 1 or not by_name:
+        # The shell may have expanded the pattern.
+        unfinished = {file for file in files if "_temporary" in file.relative_to(shared).parts}
+        hidden += sorted(unfinished)
+        files, notes = current_files([file for file in files if file not in unfinished])
+    if not files:
+        raise DataError(f"There is no finished Parquet or CSV file at {named(given)}.")
+    if hidden:
+        names = named(dict.fromkeys(os.path.relpath(path, shared) for path in hidden))
+        notes += (Caution(f"Left out {names}: a name that starts with . or _ marks no data."),)
+    parts = [whole_file(file, file.relative_to(shared).as_posix()) for file in files]
+    return parts, set(map(str, by_name)), notes
+
+
+def _files_at(path: Path, hidden: list[Path]) -> list[Path]:
+    """Add what is passed over for its name to `hidden`."""
+    if is_pattern(path):
+        matches = glob.glob(str(path), recursive=True, include_hidden=True)  # noqa: PTH207
+        asked = [part for part in path.parts if part[0] in "._" or not is_pattern(part)]
+        shown = [x for x in map(Path, matches) if not _is_hidden(x, asked, hidden)]
+    else:
+        shown = [path]
+    seen = set[Path]()
+    if not (files := [file for x in shown for file in _walk(x, hidden, seen)]):
+        raise DataError(f"There is no Parquet or CSV file at {quoted(path, 200)}.")
+    return sorted(files, key=lambda file: re.sub(r"\d+", lambda x: x[0].zfill(20), str(file)))
+
+
+def _walk(path: Path, hidden: list[Path], seen: set[Path]) -> Iterator[Path]:
+    """Follow links, but into each folder only once."""
+    if not path.is_dir():
+        if path.exists() and not path.is_file():
+            raise DataError(f"{quoted(path, 200)} is a pipe or a device, and cannot be read twice.")
+        yield path
+    elif (folder := path.resolve()) not in seen:
+        seen.add(folder)
+        try:
+            inside = sorted(path.iterdir())
+        except OSError as error:
+            raise DataError(f"{quoted(path, 200)} cannot be read: {error.strerror}.") from None
+        for entry in inside:
+            if not _is_hidden(entry, list(map(glob.escape, path.parts)), hidden):
+                yield from _walk(entry, hidden, seen)
+
+
+def _is_hidden(path: Path, asked: list[str], hidden: list[Path]) -> bool:
+    """Tell whether a name in `path` is a writer's own, unless a pattern `asked` for it."""
+    for depth, name in enumerate(path.parts, start=1):
+        is_record = _RECORDS.fullmatch(name)
+        # A folder such as _year=2020 holds data.
+        is_marked = name[0] in "._" and "=" not in name
+        if (is_record or is_marked) and not any(x == name or fnmatchcase(name, x) for x in asked):
+            hidden += [] if is_record else [Path(*path.parts[:depth])]
+            return True
+    return False

@@ -1,0 +1,263 @@
+"""Read the parts of files as one guess says, and name the line that disagrees with it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from pca_core.base.arrays import Floats
+from pca_core.base.columns import (
+    BOOLEAN_SPELLINGS,
+    categorical,
+    recode,
+    unique_names,
+    with_booleans_as,
+)
+from pca_core.base.errors import DataError
+from pca_core.base.notes import Notes, counted, named, quoted
+from pca_core.reading.column_cells import Cells
+from pca_core.reading.column_types import ColumnTyper
+from pca_core.reading.delimited import TextGrid
+from pca_core.reading.draft import Draft
+from pca_core.reading.footer_rows import trim
+from pca_core.reading.formats.archives import unpack
+from pca_core.reading.formats.older_encodings import note_the_guess
+from pca_core.reading.formats.parquet import parquet_draft
+from pca_core.reading.grid import BodyPlan, RawColumn, is_numbers
+from pca_core.reading.layout import find_layout
+from pca_core.reading.missing_codes import blank_out_codes
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import file_bytes
+from pca_core.streaming.formats import (
+    decoded,
+    is_delimited,
+    own_layout,
+    parquet_tables,
+    whole_draft,
+)
+from pca_core.streaming.parts import PART_BYTES, Part, blamed_on
+
+# Few enough that no pass over a piece starts threads of its own.
+_PIECE_CELLS = 2**21
+
+
+class Piece(NamedTuple):
+    """As much of a part as is held at once. `first` counts the part's rows before it."""
+
+    frame: pd.DataFrame
+    first: int
+    notes: Notes = ()
+
+
+class _OddCellError(DataError):
+    def __init__(self, cells: Cells, position: int, problem: str):
+        self.column, self.cell = cells.name, cells.text(position).strip()
+        self.row = int(np.argmax(cells.codes == position))
+        super().__init__(f"{quoted(self.cell)} in {quoted(self.column)} {problem}")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The one guess. With no `footer_rows` in the `options`, each file's are still looked for."""
+
+    options: ReadOptions
+    # As the files name them. Those that are neither `numbers` nor `texts` are not read.
+    columns: tuple[str, ...]
+    numbers: tuple[str, ...]
+    texts: tuple[str, ...]
+    # The text columns in which NA is a label, and the unit that some numbers carry.
+    literal_na: frozenset[str] = frozenset()
+    units: Mapping[str, str] = field(default_factory=dict)
+    # How false and true are spelled, in the columns that hold only those.
+    booleans: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # The `numbers` that were empty in the first rows, and may yet turn out to be text.
+    untyped: frozenset[str] = frozenset()
+
+    def pieces(self, part: Part) -> Iterator[Piece]:
+        """Its rows in order, typed. Raises DataError, with the file's name and the line."""
+        with blamed_on(part.name):
+            yield from self._parquet_pieces(part) if part.is_parquet else self._text_pieces(part)
+
+    def place(self, part: Part, first: int) -> str:
+        """What to say before a message whose row numbers count within a piece."""
+        where = quoted(part.name, 200)
+        if part.is_parquet and part.rows_before + first:
+            return f"In {where}, counting from its row {part.rows_before + first + 1:,}:"
+        if part.start and not part.is_parquet:
+            return f"In {where}, counting from its line {_lines_before(part) + 1:,}:"
+        return f"In {where}:"
+
+    def _text_draft(self, text: bytes, options: ReadOptions, footer_rows: int | None) -> Draft:
+        """Parse UTF-8 `text` that starts as a file does."""
+        grid = TextGrid(text, options)
+        layout = find_layout(grid.head, options)
+        names = unique_names(layout.names)[0]
+        self._require_columns(names, f"Line {layout.skip_lines + 1}")
+        numbers, start = set(self.numbers) - self.untyped, layout.skip_lines + layout.header_rows
+        numeric = [name in numbers for name in names]
+        body = grid.body(BodyPlan(start, layout.usual_width, numeric, options.decimal or "."))
+        rows = len(body.columns[0])
+        columns, footer_rows, notes = trim(body, footer_rows, layout.names)
+        short = [line for row, line in body.short_rows.items() if row < rows - footer_rows]
+        if rows and layout.usual_width < len(self.columns) - 1:
+            short.append(start + 1)
+        if short:
+            raise DataError(
+                f"Line {min(short)} has too few fields for the {len(names):,} columns. The file "
+                "may be cut short."
+            )
+        return Draft(names, columns, options, notes if footer_rows else ())
+
+    def _text_pieces(self, part: Part) -> Iterator[Piece]:
+        data, kind, _ = unpack(_bytes_of(part))
+        options, notes = part.options or self.options, Notes()
+        header_lines = _header_lines(options)
+        try:
+            text, encoding = decoded(data, options) if kind == "text" else (b"", "")
+            if not is_delimited(text):
+                yield from self._typed_piece(whole_draft(data, options), part, 0)
+                return
+            if not part.options:
+                options, notes = own_layout(text, self.columns, options)
+                header_lines = _header_lines(options)
+            draft = self._text_draft(text, options, options.footer_rows if part.stop is None else 0)
+            try:
+                frame = self._frame(draft, part)
+            except _OddCellError as error:
+                place = draft.names.index(error.column)
+                rows = islice(TextGrid(text, options).records(), header_lines, None)
+                line = next(n for n, row in rows if row[place : place + 1] == [error.cell])
+                raise DataError(f"Line {line}: {error}") from None
+        except DataError as error:
+            shift = _lines_before(part) - header_lines if part.start else 0
+            shifted = re.sub(r"(?<=^Line )\d+", lambda x: f"{int(x[0]) + shift:,}", str(error))
+            raise DataError(shifted) from None
+        if not self.options.encoding and not data.isascii():
+            note_the_guess(draft, data, encoding)
+        if len(frame):
+            yield Piece(frame, 0, notes + draft.notes)
+
+    def _parquet_pieces(self, part: Part) -> Iterator[Piece]:
+        first = 0
+        for table in parquet_tables(part, max(_PIECE_CELLS // len(self.columns), 1000)):
+            draft = parquet_draft(table.replace_schema_metadata(), set(), self.options)
+            yield from self._typed_piece(draft, part, first)
+            first += table.num_rows
+
+    def _typed_piece(self, draft: Draft, part: Part, first: int) -> Iterator[Piece]:
+        draft.names = unique_names(draft.names)[0]
+        self._require_columns(draft.names, "It")
+        try:
+            frame = self._frame(draft, part)
+        except _OddCellError as error:
+            raise DataError(f"Row {part.rows_before + first + error.row + 1:,}: {error}") from None
+        if len(frame):
+            yield Piece(frame, first, () if part.is_parquet else draft.notes)
+
+    def _require_columns(self, names: list[str], subject: str) -> None:
+        own, wanted = set(names), set(self.columns)
+        if lacking := [name for name in self.columns if name not in own]:
+            problem = f"lacks {counted(len(lacking), 'column')} that the first file has"
+        elif lacking := [name for name in names if name not in wanted]:
+            problem = f"has {counted(len(lacking), 'column')} that the first file lacks"
+        else:
+            return
+        raise DataError(f"{subject} {problem}: {named(lacking)}. All must have the same.")
+
+    def _frame(self, draft: Draft, part: Part) -> pd.DataFrame:
+        literal = (*self.options.literal_cells, "NA")
+        typer = ColumnTyper(draft.options.replace(text_columns=self.texts, literal_cells=literal))
+        raw = dict(zip(draft.names, draft.columns, strict=True))
+        raw = {key: pa.repeat(x, len(draft.columns[0])) for key, x in part.keys.items()} | raw
+        if lacking := [name for name in self.texts if name not in raw]:
+            raise DataError(f"It lies in no folder for {named(lacking)}, as the first file does.")
+        # Arrow's pool reuses its pages, where malloc may hand each one back at once.
+        shape = (len(self.numbers), len(draft.columns[0]))
+        matrix = np.ndarray(shape, float, pa.allocate_buffer(8 * shape[0] * shape[1]))
+        for name, values in zip(self.numbers, matrix, strict=True):
+            values[:] = self._numbers(name, raw[name], typer)
+        frame = pd.DataFrame(matrix.T, columns=list(self.numbers), copy=False)
+        if not self.texts:
+            return frame
+        texts = {name: self._labels(name, raw[name], typer) for name in self.texts}
+        frame = pd.concat([frame, pd.DataFrame(texts)], axis=1)
+        return frame[[x for x in dict.fromkeys((*self.columns, *self.texts)) if x in frame]]
+
+    def _labels(self, name: str, column: RawColumn, typer: ColumnTyper) -> pd.Categorical:
+        if is_numbers(column) and not self.options.codes_in(name) and _are_small_integers(column):
+            # An index has a label for each row, which Arrow spells far faster than Python.
+            codes, values = pd.factorize(column, sort=True)
+            levels = pa.array(values.astype(np.int64)).cast(pa.string()).to_pandas()
+            return pd.Categorical.from_codes(codes, pd.Index(levels))
+        labels = pd.Categorical(typer.typed(name, column))
+        if name in self.booleans and _is_in_one_case(found := labels.categories.tolist()):
+            labels = categorical(
+                *recode(labels.codes, with_booleans_as(self.booleans[name], found))
+            )
+        is_gap = name not in self.literal_na and "NA" in labels.categories
+        return labels.remove_categories(["NA"]) if is_gap else labels
+
+    def _numbers(self, name: str, column: RawColumn, typer: ColumnTyper) -> Floats:
+        if not is_numbers(column):
+            if name in self.untyped and len(getattr(typer.typed(name, column), "categories", ())):
+                raise DataError(f"{quoted(name)} is empty in the first rows, and has text here.")
+            cells = Cells(name, column, typer.options)
+            self._require_numbers(cells)
+            column = typer.as_numbers(cells)
+            if typer.undetected:
+                raise DataError(f"A cell in {quoted(name)} states no detection limit to halve.")
+        if self.options.codes_in(name):
+            column = column.copy()
+            blank_out_codes(column[np.newaxis], [name], typer)
+        return column
+
+    def _require_numbers(self, cells: Cells) -> None:
+        if cells.foreign:
+            problem = (
+                "is no number like the others. Correct it, give it as a missing code, or have the "
+                "column read as text."
+            )
+            raise _OddCellError(cells, cells.foreign[0], problem)
+        if cells.parsed.other_mark:
+            mark = "." if cells.options.decimal == "," else ","
+            odd = next(i for i in range(len(cells.distinct)) if mark in cells.text(i))
+            raise _OddCellError(cells, odd, "has another decimal mark than the first lines.")
+        if cells.unit not in ("", self.units.get(cells.name)):
+            problem = "has another unit than the first lines."
+            raise _OddCellError(cells, next(iter(cells.parsed.units)), problem)
+
+
+def _is_in_one_case(labels: list[str]) -> bool:
+    """Tell whether `labels` are false and true as one program writes them."""
+    return any(set(labels) <= set(spelling) for spelling in BOOLEAN_SPELLINGS)
+
+
+def _are_small_integers(column: Floats) -> bool:
+    return bool(np.all((column == np.round(column)) & (np.abs(column) < 1e15)))
+
+
+def _header_lines(options: ReadOptions) -> int:
+    return (options.skip_lines or 0) + (options.header_rows or 0)
+
+
+def _bytes_of(part: Part) -> bytes:
+    """With the file's own first lines before them."""
+    if not part.options:
+        return file_bytes(part.path)
+    with Path(part.path).open("rb") as stream:
+        header = b"".join(islice(stream, _header_lines(part.options) if part.start else 0))
+        stream.seek(part.start)
+        return header + stream.read(-1 if part.stop is None else part.stop - part.start)
+
+
+def _lines_before(part: Part) -> int:
+    """Slow, and only for a message."""
+    with Path(part.path).open("rb") as stream:
+        starts = range(0, part.start, PART_BYTES)
+        return sum(stream.read(min(PART_BYTES, part.start - x)).count(b"\n") for x in starts)

@@ -1,0 +1,196 @@
+"""The net under the guessing: traits of a result that any misread table may give."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import as_categories, row_titles
+from pca_core.base.notes import joined, named, quoted
+from pca_core.fitting.analysis import Analysis
+from pca_core.reading.matrices import is_distance_matrix
+from pca_core.results.variables.loadings import feature_positions
+from pca_core.suggesting.practice.axes import lie_on_an_axis
+from pca_core.suggesting.suggestion import Suggestion, Weight
+
+_FEWEST_ROWS = 6
+# One row can hold at most (n - 1) / n of a component. This is the share of that.
+_NEARLY_ALL = 0.85
+_BLOCK_SHARE = 0.97
+_MOST_BLOCK_ROWS_EXCLUDED = 1000
+_ROWS_LOOKED_AT, _MOST_COMPARED = 2000, 300
+_COPY = 0.9995
+_LARGEST_RESIDUE = 1e-11
+
+
+def single_feature(analysis: Analysis) -> Iterator[Suggestion]:
+    columns = (*analysis.numeric_columns, *(category.column for category in analysis.categories))
+    if len(columns) == 1:
+        hint = " If the file has more, check the separator." if analysis.frame.shape[1] == 1 else ""
+        yield Suggestion(
+            Weight.WARNING,
+            f"Only a single column is analysed, {quoted(columns[0])}, so the picture shows that "
+            f"column and nothing else.{hint}",
+        )
+
+
+def distances(analysis: Analysis) -> Iterator[Suggestion]:
+    if is_distance_matrix(analysis.source):
+        yield Suggestion(
+            Weight.WARNING,
+            "This is a matrix of distances: square, symmetric and 0 on its diagonal. PCA takes "
+            "measurements. Distances need principal coordinates analysis, which this is not.",
+        )
+
+
+def dominant_rows(analysis: Analysis) -> Iterator[Suggestion]:
+    n = analysis.n_rows
+    if n < _FEWEST_ROWS or analysis.n_features < 2:
+        return
+    scores = analysis.unrotated.score_columns([0])[:, 0]
+    total, farthest = scores @ scores, int(np.abs(scores).argmax())
+    if scores[farthest] ** 2 >= _NEARLY_ALL * total * (n - 1) / n:
+        row = analysis.rows[[farthest]]
+        yield Suggestion(
+            Weight.WARNING,
+            f"One row, row {row[0] + 1}, makes nearly all of PC1. It may be a header, a total or a "
+            "mistake.",
+            f"{named(row_titles(analysis.frame, analysis.recipe.id_column, row))} holds "
+            f"{scores[farthest] ** 2 / total:.0%} of it.",
+            "Leave it out",
+            recipe={"excluded_rows": tuple(row.tolist())},
+        )
+    elif len(block := _block_apart(scores)) and not _is_a_group(analysis, block):
+        rows = analysis.rows[block]
+        few = len(rows) <= _MOST_BLOCK_ROWS_EXCLUDED
+        yield Suggestion(
+            Weight.WARNING,
+            f"One block of rows, {rows[0] + 1:,} to {rows[-1] + 1:,}, makes nearly all of "
+            "PC1. It may be another table, or in another unit.",
+            "PC1 does little but part those rows from the rest.",
+            "Leave them out" if few else "",
+            recipe={"excluded_rows": tuple(rows.tolist())} if few else {},
+        )
+
+
+def _block_apart(scores: Floats) -> Ints:
+    """The places of a run of rows that nearly all of the scores' variance lies in or sets apart."""
+    n, total = len(scores), scores @ scores
+    far = np.abs(scores - np.median(scores)) > np.ptp(scores) / 10
+    for side in (scores > 0, scores < 0, far):
+        places = np.flatnonzero(side)
+        if 1 < len(places) <= n / 2 and places[-1] - places[0] == len(places) - 1:
+            rest = scores[~side]
+            inside = (
+                scores[side].var() * len(places) if side is not far and len(places) > n / 4 else 0
+            )
+            if inside + rest.var() * len(rest) <= (1 - _BLOCK_SHARE) * total:
+                return places
+    return np.arange(0)
+
+
+def _is_a_group(analysis: Analysis, block: Ints) -> bool:
+    """Whether the label accounts for the `block`. With few rows, a clean split is no rarity."""
+    if analysis.recipe.label is None:
+        return analysis.n_rows < 2 * _FEWEST_ROWS
+    codes = as_categories(analysis.frame[analysis.recipe.label])[0][analysis.rows]
+    return not np.isin(np.delete(codes, block), codes[block]).any() and codes[block].min() >= 0
+
+
+def rounding_residue(analysis: Analysis) -> Iterator[Suggestion]:
+    moments, count = analysis.moments, analysis.n_numbers
+    low, high = moments.low[:count], moments.high[:count]
+    size = np.maximum(np.abs(low), np.abs(high))
+    around_a_constant = high - low <= _LARGEST_RESIDUE * size
+    ordinary = count > 1 and np.median(size) > 1e-4
+    around_zero = ordinary & (size < _LARGEST_RESIDUE / 10) & (low <= 0) & (high >= 0)
+    # Unscaled, such a feature counts for nothing and does no harm.
+    counts = analysis.variances[:count] > 1e-6 * analysis.variances.max()
+    residues = np.flatnonzero((around_a_constant | around_zero) & counts)
+    if names := tuple(np.take(analysis.encoder.names, residues).tolist()):
+        yield Suggestion(
+            Weight.WARNING,
+            f"{named(names)} varies only by rounding, and the scaling blows that residue up to the "
+            "size of a real feature.",
+            f"Its values differ by at most {(high - low)[residues].max():.1g}.",
+            "Leave it out",
+            former_features=names,
+        )
+
+
+def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
+    names = list(analysis.encoder.names[: analysis.n_numbers])
+    rows = analysis.rows[:: 1 + analysis.n_rows // _ROWS_LOOKED_AT]
+    if len(names) < 2 or not set(names) <= set(analysis.frame.columns.tolist()):
+        return
+    values = analysis.frame.iloc[rows][names].astype(float)
+    values = values[np.isfinite(values.to_numpy()).all(axis=1)]
+    values = values[values.columns[values.max() > values.min()]]
+    if len(values) < _FEWEST_ROWS or values.shape[1] < 2:
+        return
+    # Along an axis, such as wavelengths or years, neighbours are alike by nature.
+    few = values.shape[1] <= _MOST_COMPARED
+    on_an_axis = few and (feature_positions(analysis) is not None or lie_on_an_axis(names))
+    copies = _copies(values) if few and not on_an_axis else {}
+    if copies:
+        pairs = joined(f"{quoted(copy)} of {quoted(first)}" for copy, first in copies.items())
+        yield Suggestion(
+            Weight.WARNING,
+            f"A feature is a near-copy of another, and so counts twice: {pairs}.",
+            f"They correlate by {_COPY} or more, as one measurement in two units does.",
+            "Leave the copy out",
+            former_features=tuple(copies),
+        )
+    for total, parts in _totals(values.drop(columns=list(copies))).items():
+        if on_an_axis and any(map(str.isdigit, total)):
+            continue
+        yield Suggestion(
+            Weight.WARNING,
+            f"{quoted(total)} is the total or the average of {len(parts):,} other features, "
+            "which so count twice.",
+            f"They are {named(parts, 4)}.",
+            "Leave it out",
+            former_features=(total,),
+        )
+
+
+def _copies(values: pd.DataFrame) -> dict[str, str]:
+    """Each copy's original. Where most columns are alike, none of them is a copy."""
+    # Ranks too, so that one far row cannot make every pair look alike.
+    alike = np.abs(np.corrcoef(values.T)) >= _COPY
+    alike &= np.abs(np.corrcoef(values.rank().T)) >= 0.99
+    firsts, copies = np.nonzero(np.triu(alike, 1))
+    if len(set(copies.tolist())) > values.shape[1] / 2 or len(copies) > 10:
+        return {}
+    return {
+        values.columns[c]: values.columns[f]
+        for f, c in zip(firsts.tolist(), copies.tolist(), strict=True)
+    }
+
+
+def _totals(values: pd.DataFrame) -> dict[str, list[str]]:
+    """The columns that are the sum or the mean of several others, to within rounding."""
+    matrix, (n, p) = values.to_numpy(), values.shape
+    sd, totals = matrix.std(axis=0), {}
+    if p < 3:
+        return {}
+    others = matrix.sum(axis=1, keepdims=True) - matrix
+    for whole in np.flatnonzero(np.abs(others - matrix).max(axis=0) <= 0.01 * sd).tolist():
+        visible = np.abs(matrix).max(axis=0) > 0.01 * sd[whole]
+        visible[whole] = False
+        return {values.columns[whole]: list(values.columns[visible])}
+    if p > _MOST_COMPARED or n < p + _FEWEST_ROWS:
+        return {}
+    # Row j of the inverse holds the regression of column j on all the others.
+    inverse = np.linalg.inv(np.corrcoef(matrix.T) + 1e-9 * np.eye(p))
+    for whole in np.flatnonzero(np.diagonal(inverse) > 1e3).tolist():
+        weights = -inverse[whole] / inverse[whole, whole] * sd[whole] / sd
+        weights[whole] = 0
+        parts = np.flatnonzero(weights > max(weights.max() / 2, 0))
+        summed = matrix[:, parts].sum(axis=1)
+        gaps = (np.abs(x - matrix[:, whole]).max() for x in (summed, summed / max(len(parts), 1)))
+        if len(parts) > 1 and min(gaps) <= 0.05 * sd[whole]:
+            totals[values.columns[whole]] = list(values.columns[parts])
+    # Along a smooth curve, each point is the mean of its neighbours.
+    return totals if len(totals) <= p / 3 else {}

@@ -1,0 +1,1 @@
+"""Do the rows fall into clusters?"""

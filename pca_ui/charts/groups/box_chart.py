@@ -1,0 +1,87 @@
+"""Box plots by group, with the points beside them."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats
+from pca_core.base.columns import has_row_names, row_ids
+from pca_core.results.groups.box_plot_request import BoxFinding
+from pca_core.results.groups.group_codes import thin
+from pca_core.results.resampling import SEED
+from pca_ui.charts import style
+from pca_ui.charts.figure import Axis, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.rows.cloud import group_colour
+from pca_ui.state.study import Study
+
+# Across a group's place: its box lies to the left and its points to the right, so neither hides.
+_BOX, _POINTS = (-0.32, -0.03), (0.05, 0.32)
+_MEANING = (
+    "A box holds the middle half of its group, and its bold line is the median. Whiskers reach "
+    "the farthest value within 1.5 lengths of the box. A point is a row, moved sideways by lot."
+)
+
+
+def figures(study: Study, finding: BoxFinding) -> list[Figure]:
+    """For the report."""
+    return [box_plots(finding)]
+
+
+def box_plots(finding: BoxFinding) -> Figure:
+    """One box for each group, in the colour that the projection gives that group."""
+    analysis, groups, table = finding.analysis, finding.boxes.groups, finding.boxes.table
+    values = finding.boxes.values
+    known = np.flatnonzero(np.isfinite(values))
+    drawn = known[thin(values[known, np.newaxis], groups.codes[known], style.MOST_VECTOR_POINTS)]
+    sideways = np.random.default_rng(SEED).uniform(*_POINTS, len(drawn))
+    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
+    few = len(drawn) <= 300
+
+    marks: list[Mark] = []
+    for place, code in enumerate(table.index.tolist()):
+        colour, inside = group_colour(groups, code), groups.codes[drawn] == code
+        marks += _box(table.iloc[place], place, colour)
+        if len(rows := analysis.rows[drawn[inside]]):
+            names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
+            points = Points(
+                np.column_stack([place + sideways[inside], values[drawn[inside]]]),
+                colour,
+                7 if few else 4,
+                name=groups.levels[code],
+                group=code,
+                opacity=0.8 if few else 0.5,
+                names=names,
+                row_numbers=rows + 1,
+                detail=f"{groups.column}: {groups.levels[code]}",
+            )
+            marks.append(points)
+
+    caption = _MEANING
+    if len(drawn) < len(known):
+        caption += (
+            f" Showing {len(drawn):,} of {len(known):,} rows: a seeded sample that keeps rare "
+            f"groups and extreme points. The boxes are of all {len(known):,}."
+        )
+    if analysis.supplementary:
+        caption += " Supplementary rows are not shown."
+    across = Axis(groups.column, (-0.6, len(table) - 0.4), names=table["group"].tolist())
+    panel = Panel(marks, across, Axis(finding.shown.title))
+    return Figure([panel], "Box plots by group, with the rows as points", 480, caption)
+
+
+def _box(box: pd.Series, place: int, colour: str) -> list[Line]:
+    left, right = (place + side for side in _BOX)
+    low, high, middle = box["lower_quartile"], box["upper_quartile"], (left + right) / 2
+
+    def path(*corners: tuple[float, float]) -> Floats:
+        return np.array(corners, dtype=float)
+
+    outline = path((left, low), (right, low), (right, high), (left, high), (left, low))
+    whiskers = path(
+        *((middle, box["lower_whisker"]), (middle, low), (np.nan, np.nan)),
+        *((middle, high), (middle, box["upper_whisker"])),
+    )
+    return [
+        Line(outline, colour, width=1.5, filled=True),
+        Line(whiskers, colour, width=1.5),
+        Line(path((left, box["median"]), (right, box["median"])), colour, width=3.5),
+    ]

@@ -1,0 +1,47 @@
+"""T² against Q."""
+
+import numpy as np
+
+from pca_core.base.arrays import Floats
+from pca_core.results.outliers.outlier_wording import t2_distribution
+from pca_ui.charts import style
+from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel
+from pca_ui.charts.rows.cloud import NewPoints, cloud_of
+from pca_ui.state.study import Study
+
+
+def outlier_chart(
+    study: Study,
+    most: int = style.MOST_POINTS,
+    *,
+    examined: int | None = None,
+    new: NewPoints | None = None,
+) -> Figure:
+    """`examined` is the place of a row to point out. With `new` rows, the limits are theirs."""
+    found, analysis = study.outliers, study.analysis
+    limits = found.limits_new if new else found.limits
+    has_q = limits.q is not None
+    cloud = cloud_of(study, ("t2", study.kept, has_q), lambda: _points(study, has_q), most)
+    marks, level = cloud.marks(), f"{found.level * 100:g}%"
+    t2_name, q_name = ("F", "held out") if new else (t2_distribution(analysis), "Box")
+    marks.append(Guide("x", limits.t2, f"{level} ({t2_name})", style.ALERT))
+    if limits.q:
+        marks.append(Guide("y", limits.q, f"{level} ({q_name})", style.ALERT))
+    if examined is not None:
+        x, y = _points(study, has_q)[examined]
+        marks.append(Callout((x, y), analysis.row_names(analysis.rows[[examined]])[0]))
+    if new:
+        marks.append(new.mark()[0])
+    upright = "Q: distance from the kept components" if has_q else "Row"
+    across = "T²: distance within the kept components"
+    x, y = (Axis(title, from_zero=True, grid=False) for title in (across, upright))
+    alt = "The new rows' T² and Q" if new else "T² against Q"
+    return Figure([Panel(marks, x, y)], alt, 440 if new else 480, cloud.caption, "above")
+
+
+def _points(study: Study, has_q: bool) -> Floats:
+    """Where there is no Q, the row's number takes its place."""
+    points = study.outliers.table.to_numpy()
+    if has_q:
+        return points
+    return np.column_stack([points[:, 0], study.analysis.rows + 1])

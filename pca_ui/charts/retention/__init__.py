@@ -1,0 +1,1 @@
+"""How many components should be kept, and how stable are they?"""

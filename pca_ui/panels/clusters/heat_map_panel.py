@@ -1,0 +1,89 @@
+"""The heat map of the prepared data."""
+
+import streamlit as st
+
+from pca_core.results.clusters.heat_map_order import MOST_FEATURES
+from pca_core.results.clusters.heat_map_request import MOST_STRIPS
+from pca_ui.charts.clusters.heat_map_chart import figures
+from pca_ui.panels import findings, widgets
+from pca_ui.panels.rows.score_controls import columns_to_colour_by
+from pca_ui.state.study import Study
+
+_NAME = "heat_map"
+_ORDERS = {"clustering": "Clustering", "component": "A component", "file": "The file's order"}
+# With no more than these, all are shown and there is nothing to choose.
+_FEW_FEATURES = 20
+
+
+def panel(study: Study) -> None:
+    study = _falling_back(study)
+    lead = st.container()
+    _controls(study)
+    if (finding := findings.finding(study, _NAME)) is None:
+        return
+    first, *notes = finding.reading()
+    with lead:
+        widgets.lead(first)
+    figure = study.remember((_NAME, finding), lambda: figures(study, finding)[0])
+    widgets.chart(figure, "prepared_heat_map")
+    widgets.caption(" ".join([figure.caption, *notes]))
+
+
+def _falling_back(study: Study) -> Study:
+    analysis, request = study.analysis, study.view.further.heat_map
+    strips = tuple(request.strips_of(analysis))
+    return findings.settled(
+        study,
+        _NAME,
+        component=request.component if request.component <= study.kept else 1,
+        strips=request.strips and (strips or None),
+        feature_strip=None if request.lacks_feature_strip(analysis) else request.feature_strip,
+    )
+
+
+def _controls(study: Study) -> None:
+    analysis, request = study.analysis, study.view.further.heat_map
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for field, label in (("rows_by", "Order rows by"), ("features_by", "Order features by")):
+            st.selectbox(
+                label,
+                _ORDERS,
+                format_func=_ORDERS.__getitem__,
+                width=170,
+                help="Clustering joins the most alike first, by Ward's method. The tree shows how.",
+                **findings.option(study, _NAME, field),
+            )
+        if "component" in (request.rows_by, request.features_by):
+            st.selectbox(
+                "Component",
+                range(1, study.kept + 1),
+                format_func=lambda number: analysis.components.name(number - 1),
+                width=130,
+                **findings.option(study, _NAME, "component"),
+            )
+        if analysis.n_features > min(_FEW_FEATURES, request.features):
+            most = min(analysis.n_features, MOST_FEATURES)
+            st.number_input(
+                "Leading features",
+                1,
+                most,
+                width=150,
+                help="Those with the largest squared weights in the kept components.",
+                **findings.option(study, _NAME, "features", min(request.features, most)),
+            )
+        st.multiselect(
+            "Strips",
+            columns_to_colour_by(study),
+            max_selections=MOST_STRIPS,
+            width=300,
+            help="Columns to draw in colour above the rows. They take no part in the order.",
+            **findings.option(study, _NAME, "strips", request.strips_of(analysis)),
+        )
+        if (information := analysis.feature_information) is not None:
+            st.selectbox(
+                "Strip for the features",
+                ["", *information.columns],
+                format_func=lambda name: name or "None",
+                width=190,
+                **findings.option(study, _NAME, "feature_strip", request.feature_strip or ""),
+            )

@@ -1,0 +1,1 @@
+"""What does the table look like, and how was it read?"""

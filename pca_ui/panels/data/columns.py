@@ -1,0 +1,130 @@
+"""Which columns go in, and as what."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pca_core.base.columns import columns_matching, numeric_names
+from pca_core.base.errors import DataError
+from pca_core.base.notes import counted, named
+from pca_core.preparing.roles import GROUPING
+from pca_core.preparing.suggested_recipe import made_from_the_data, supplementary_columns
+from pca_ui.panels import session, widgets
+from pca_ui.state.roles import ROLE_NAMES, columns_in
+from pca_ui.state.study import Study
+
+_MOST_LISTED_FEATURES = 100
+
+
+def column_table(study: Study) -> None:
+    """Each column's kind, role and missing cells."""
+    frame = study.frame
+    roles = study.remember("roles", lambda: _roles(study))
+    missing = study.remember("missing cells", lambda: frame.isna().sum())
+    numeric = set(numeric_names(frame))
+    table = pd.DataFrame(
+        {
+            "column": frame.columns,
+            "type": ["number" if name in numeric else "text" for name in frame.columns],
+            "looks like": [str(kind) for kind in study.kinds.values()],
+            "role": [roles.get(name, "left out") for name in frame.columns],
+            "missing cells": missing.to_numpy(),
+        }
+    )
+    st.dataframe(table, hide_index=True, alt="The columns, their types and their roles")
+
+
+def _roles(study: Study) -> dict[str, str]:
+    """A column may have several."""
+    recipe = study.recipe
+    held = {role: columns_in(getattr(recipe, field)) for field, role in ROLE_NAMES.items()}
+    held["supplementary"] = supplementary_columns(study.frame, recipe)
+    held["added"] = list(made_from_the_data(recipe))
+    chosen = recipe.features or ()
+    fitted = set(study.analysis.encoder.sources if study.has_result else chosen)
+    held["feature"] = [name for name in chosen if name in fitted]
+    held["feature, but left out"] = [name for name in chosen if name not in fitted]
+    roles: dict[str, str] = {}
+    for role, names in held.items():
+        roles |= {name: f"{roles[name]}, {role}" if name in roles else role for name in names}
+    return roles
+
+
+def role_controls(study: Study) -> None:
+    names, recipe = list(study.kinds), study.recipe
+    features = recipe.features or ()
+    busy = {recipe.weights, recipe.date_column, recipe.series_column} - set(features)
+    busy |= made_from_the_data(recipe)
+    if len(names) <= _MOST_LISTED_FEATURES:
+        state = session.bound(
+            "features", [f for f in features if f in study.kinds], Study.with_features
+        )
+        st.multiselect("Features", [name for name in names if name not in busy], wrap=True, **state)
+    else:
+        verb = "is a feature" if len(features) == 1 else "are features"
+        st.markdown(f"**{len(features):,}** of {counted(len(names), 'column')} {verb}.")
+    _pattern_controls(study)
+    busy |= {recipe.label, *(recipe.supplementary or ())}
+    groupings = [n for n, kind in study.kinds.items() if kind in GROUPING and n not in busy]
+    if groupings:
+        st.toggle(
+            "Use categorical columns as features",
+            help="All that have no role, as the label has. Otherwise they only describe the rows.",
+            **session.bound(
+                "use_categories",
+                set(groupings) <= set(features),
+                lambda study, on: study.with_more_features(groupings, on),
+            ),
+        )
+    with st.container(horizontal=True):
+        optional: dict[str, Any] = {"index": None, "placeholder": "None"}
+        st.selectbox(
+            "Label",
+            names,
+            help="The class that colours the plots. It is not analysed.",
+            **optional,
+            **session.bound("label", recipe.label, lambda s, name: s.with_role("label", name)),
+        )
+        st.selectbox(
+            "Row names",
+            names,
+            help="Shown on hover, and beside the scores.",
+            **optional,
+            **session.bound(
+                "id_column", recipe.id_column, lambda s, n: s.with_role("id_column", n)
+            ),
+        )
+
+
+def _pattern_controls(study: Study) -> None:
+    """Enter only shows what matches, since it cannot know which of the buttons is meant."""
+    key = f"pattern_{session.study_id()}"
+
+    def apply(how: str) -> None:
+        pattern = st.session_state[key]
+
+        def next_study(study: Study) -> Study:
+            matches = columns_matching(list(study.kinds), pattern)
+            if how == "Keep only":
+                return study.with_features(matches)
+            return study.with_more_features(matches, how == "Add")
+
+        session.change(next_study)()
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        typed = st.text_input(
+            "By range or pattern",
+            key=key,
+            placeholder="A1:O5, gene_*",
+            help="`first:last` for a range, `*` for any text. Separate several with commas.",
+        )
+        for how in ("Keep only", "Add", "Leave out"):
+            st.button(how, on_click=apply, args=(how,))
+    with st.container():
+        if typed.strip():
+            try:
+                matches = columns_matching(list(study.kinds), typed)
+                widgets.caption(f"That is {counted(len(matches), 'column')}: {named(matches, 4)}.")
+            except DataError as error:
+                widgets.caption(str(error))

@@ -1,0 +1,242 @@
+"""How the file was read. Every guess is a control."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, get_args
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.notes import joined
+from pca_core.reading.known_exports import EXPORTS
+from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot, Repeats
+from pca_core.suggesting.long_tables import first_pivot
+from pca_ui.panels import session
+from pca_ui.state.dataset import Source
+from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
+
+_ENCODINGS = (
+    *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman"),
+    *("shift_jis", "gb18030", "euc-kr"),
+)
+_DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_BELOW = {"missing": "missing", "half": "half the limit"}
+_LAYOUT = {
+    "skip_lines": ("Lines to skip", "Titles and comments above the table."),
+    "header_rows": ("Header rows", "0 if there is none. 2 with a row of units or of labels."),
+    "footer_rows": ("Footer rows", "Totals and footnotes below the data."),
+}
+# Guesses that no longer hold once the option on the left changes.
+_DEPENDENTS = {
+    "sheet": (*_LAYOUT, "table_number", "annotation_columns"),
+    "table_number": (*_LAYOUT, "annotation_columns"),
+    "annotation_columns": ("sample_columns",),
+    "separator": ("annotation_columns",),
+    "skip_lines": ("annotation_columns",),
+    "header_rows": ("annotation_columns",),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One file's controls. `table` is None where reading failed, and then only `given` is known."""
+
+    data: bytes
+    given: pc.ReadOptions
+    table: pc.Table | None
+    reread: Callable[[TabSession, pc.ReadOptions], object]
+    key: str = "read"
+
+    @property
+    def options(self) -> pc.ReadOptions:
+        return self.table.options if self.table else self.given
+
+    def bound(
+        self, key: str, value: object, changes: Callable[[Any], dict[str, Any]]
+    ) -> dict[str, Any]:
+        """Widget arguments that show `value`, and turn a new one into `changes` of the options."""
+        return session.bound_to_action(
+            f"{self.key}_{key}",
+            value,
+            lambda tab, new: self.reread(tab, self.given.replace(**changes(new))),
+        )
+
+    def field(self, name: str) -> dict[str, Any]:
+        stale = dict.fromkeys(_DEPENDENTS.get(name, ()))
+        return self.bound(name, getattr(self.options, name), lambda new: stale | {name: new})
+
+    def choice(self, label: str, name: str, choices: Iterable[Any], **extra: Any) -> None:
+        offered = dict.fromkeys(filter(None, (*choices, getattr(self.options, name))))
+        extra.setdefault("placeholder", "Guess")
+        st.selectbox(label, offered, **self.field(name), **extra)
+
+    def several(self, label: str, name: str, choices: Iterable[Any], **extra: Any) -> None:
+        offered = dict.fromkeys((*choices, *(getattr(self.options, name) or ())))
+        st.multiselect(label, offered, select_all=False, **self.field(name), **extra)
+
+
+def source_controls(
+    source: Source, table: pc.Table | None, study: Study | None = None, *, is_reread: bool = True
+) -> None:
+    """For the file that is analysed, or was rejected. With its `study`, it can be a matrix too."""
+
+    def reread(tab: TabSession, options: pc.ReadOptions) -> None:
+        tab.load_file(replace(source, options=options), is_reread=is_reread)
+
+    reading_controls(Reading(source.data, source.options, table, reread), study)
+
+
+def reading_controls(reading: Reading, study: Study | None = None) -> None:
+    _layout_controls(reading)
+    with st.container(horizontal=True):
+        st.toggle("Samples are in columns (transpose)", **reading.field("transpose"))
+        if reading.table:
+            state = reading.bound(
+                "long", bool(reading.options.pivot), partial(_long, reading.table)
+            )
+            st.toggle("A long table (pivot)", **state)
+        if study:
+            state = session.bound("matrix", study.recipe.matrix, _as_matrix)
+            st.toggle("A correlation or covariance matrix", **state)
+    if reading.table:
+        _shape_controls(reading, reading.table)
+        _cell_controls(reading, reading.table)
+    if reading.given != pc.ReadOptions():
+        afresh = session.act(lambda tab: reading.reread(tab, pc.ReadOptions()))
+        st.button("Guess everything again", key=f"{reading.key}_afresh", on_click=afresh)
+
+
+def _layout_controls(reading: Reading) -> None:
+    table = reading.table
+    kind = table.format if table else "text"
+    with st.container(horizontal=True):
+        if kind == "text":
+            reading.choice("Separator", "separator", SEPARATORS, format_func=_separator_name)
+        if kind == "text" or reading.options.encoding:
+            reading.choice("Encoding", "encoding", _ENCODINGS, accept_new_options=True)
+        if table and table.sheets:
+            reading.choice("Table" if kind == "web page" else "Sheet", "sheet", table.sheets)
+        elif not table and reading.data.startswith((b"PK", b"\xd0\xcf")):
+            reading.choice("Sheet", "sheet", (), accept_new_options=True, help="Type its name.")
+        if kind != "typed":
+            reading.choice("Decimal mark", "decimal", _DECIMALS, format_func=_DECIMALS.get)
+    if table and (titles := table.signs.tables):
+        names = {n: f"{n}: {title}" if title else str(n) for n, title in enumerate(titles, start=1)}
+        optional = {"index": None, "placeholder": "All as one"}
+        reading.choice("Which table", "table_number", names, format_func=names.get, **optional)
+    if kind != "typed":
+        with st.container(horizontal=True):
+            for name, (label, meaning) in _LAYOUT.items():
+                state = reading.field(name)
+                st.number_input(label, 0, value=None, placeholder="Guess", help=meaning, **state)
+
+
+def _separator_name(separator: str) -> str:
+    return SEPARATORS.get(separator, separator)
+
+
+def _long(table: pc.Table, is_long: bool) -> dict[str, Any]:
+    return {"pivot": first_pivot(table.frame) if is_long else None}
+
+
+def _as_matrix(study: Study, is_matrix: bool) -> Study:
+    return study.with_suggested_roles(
+        study.asked.replace(matrix=is_matrix, sample_size=None, features=None)
+    )
+
+
+def _shape_controls(reading: Reading, table: pc.Table) -> None:
+    if reading.options.transpose:
+        with st.container(horizontal=True):
+            label = "Columns that are not samples"
+            reading.several(label, "annotation_columns", table.file_columns[1:])
+            st.text_input(
+                "Or the samples, by pattern",
+                placeholder="LFQ *, A1:C3",
+                **reading.bound(
+                    "sample_columns",
+                    reading.options.sample_columns or "",
+                    lambda text: {
+                        "sample_columns": text.strip() or None,
+                        "annotation_columns": None,
+                    },
+                ),
+            )
+    if (pivot := reading.options.pivot) is None:
+        return
+
+    def part(name: str) -> dict[str, Any]:
+        return reading.bound(
+            name, getattr(pivot, name), lambda new: {"pivot": _moved(pivot, name, new)}
+        )
+
+    columns = dict.fromkeys((*table.file_columns, *pivot.samples, pivot.variable, pivot.value))
+    st.multiselect("Columns that name the sample", columns, select_all=False, **part("samples"))
+    with st.container(horizontal=True):
+        st.selectbox("Variable", columns, **part("variable"))
+        st.selectbox("Value", columns, **part("value"))
+        st.selectbox("Of repeats, take the", get_args(Repeats), **part("repeats"))
+
+
+def _moved(pivot: Pivot, part: str, new: Any) -> Pivot:
+    """Choosing the column that another part has swaps the two."""
+    if part not in ("variable", "value"):
+        return pivot.replace(**{part: new})
+    swap = {new: getattr(pivot, part), getattr(pivot, part): new}
+    return pivot.replace(
+        samples=[swap.get(name, name) for name in pivot.samples],
+        variable=swap.get(pivot.variable, pivot.variable),
+        value=swap.get(pivot.value, pivot.value),
+    )
+
+
+def _cell_controls(reading: Reading, table: pc.Table) -> None:
+    columns = list(table.file_columns if reading.options.pivot else table.frame.columns)
+    with st.container(horizontal=True):
+        reading.several(
+            "Missing-value codes",
+            "missing_codes",
+            ("-200", "-999", "-99", "-9", "-1", "0", "99", "999"),
+            accept_new_options=True,
+            placeholder="Choose or type",
+            help="Empty cells, NA, n/a, NaN and ? are missing already.",
+        )
+        reading.several(
+            "Codes apply in", "missing_code_columns", columns, placeholder="All columns"
+        )
+    if reading.options.column_codes:
+        reading.several("Codes that you accepted", "column_codes", (), format_func=_codes_name)
+    with st.container(horizontal=True):
+        reading.several("Read as text", "text_columns", columns, placeholder="Guess")
+        reading.several("Read as numbers", "number_columns", columns, placeholder="Guess")
+        reading.several(
+            "Labels, not missing",
+            "literal_cells",
+            ("NA", "N/A", "null", "?"),
+            accept_new_options=True,
+            placeholder="Guess",
+            help="For text columns in which, say, NA means North America.",
+        )
+    with st.container(horizontal=True):
+        merged = "For merged cells: an empty cell repeats the one above."
+        reading.several("Fill down", "fill_down", columns, placeholder="None", help=merged)
+        reading.choice("A cell such as <0.8 is", "below_limit", _BELOW, format_func=_BELOW.get)
+        st.selectbox(
+            "A known export",
+            EXPORTS,
+            index=None,
+            placeholder="None",
+            format_func=lambda name: EXPORTS[name].title,
+            **reading.bound("export", reading.options.export, _as_export),
+        )
+
+
+def _codes_name(codes: MissingCodes) -> str:
+    return f"{joined(codes.codes)} in {joined(codes.columns, 3)}"
+
+
+def _as_export(name: str | None) -> dict[str, Any]:
+    turned = name is not None and EXPORTS[name].samples_in_columns
+    return {"export": name, "transpose": turned, "annotation_columns": None}

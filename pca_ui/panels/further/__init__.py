@@ -1,1 +1,0 @@
-"""The panels of the further results, one file for each."""

@@ -1,0 +1,70 @@
+"""A score or a feature by group, as box plots."""
+
+import streamlit as st
+
+from pca_core.base.notes import needs_checking
+from pca_core.results.groups.box_plot_request import BoxFinding
+from pca_ui.charts.groups.box_chart import box_plots
+from pca_ui.panels import findings, session, widgets
+from pca_ui.panels.groups import group_choice
+from pca_ui.state import further
+from pca_ui.state.study import Study
+
+_NAME = "by_group"
+
+
+def panel(study: Study) -> None:
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = study.view.further.by_group.column
+        study = group_choice.column_control(study, _NAME, chosen, to_test=False)
+        if group_choice.offered(study, to_test=False) or study.view.further.by_group.column:
+            study = _value_controls(study)
+    with answer:
+        found: BoxFinding | None = findings.finding(study, _NAME)
+        if found is None:
+            return
+        first, *notes = found.reading()
+        widgets.lead(first)
+    widgets.cautions(notes)
+    widgets.captioned_chart(lambda: box_plots(found), "box_plots")
+    widgets.caption(" ".join(note for note in notes if not needs_checking(note)))
+    for title, table in found.summaries().items():
+        with st.expander(title):
+            widgets.table(table, title, hide_index=True)
+
+
+def _value_controls(study: Study) -> Study:
+    """The Study returned has dropped a feature or a component that is gone."""
+    analysis, request = study.analysis, study.view.further.by_group
+    feature = request.feature_position(analysis)
+    if feature is None and (request.feature is not None or request.component > study.kept):
+        study = findings.settled(study, _NAME, feature=None, component=1)
+        request = study.view.further.by_group
+    # A component by its number, and a feature by its column.
+    titles: dict[int | str, str] = {
+        i + 1: f"{analysis.components.name(i)} (score)" for i in range(study.kept)
+    }
+    titles |= zip(analysis.encoder.numbers, analysis.features, strict=False)
+    in_force = request.component if feature is None else analysis.encoder.numbers[feature]
+    st.selectbox(
+        "Show",
+        list(titles),
+        format_func=titles.__getitem__,
+        help="A kept component, or a numeric feature. Type to search.",
+        width=280,
+        **session.bound("by_group_shown", in_force, _showing),
+    )
+    if feature is not None:
+        st.toggle(
+            "As prepared",
+            help="As the PCA saw it, after every step. Otherwise it is in the table's own units.",
+            **findings.option(study, _NAME, "prepared", request.is_prepared(analysis)),
+        )
+    return study
+
+
+def _showing(study: Study, shown: int | str) -> Study:
+    if isinstance(shown, str):
+        return further.asking(study, _NAME, feature=shown)
+    return further.asking(study, _NAME, feature=None, component=shown)

@@ -1,0 +1,53 @@
+"""Do the groups differ?"""
+
+import streamlit as st
+
+from pca_core.base.notes import named, needs_checking
+from pca_core.results.groups.permanova_request import GroupsFinding, headed
+from pca_ui.panels import findings, widgets
+from pca_ui.panels.groups import group_choice
+from pca_ui.state.study import Study
+
+_TERMS = (
+    "PERMANOVA shuffles the labels, and p is how often that parts the rows as well as the true "
+    "labels do. R² is the share of the variation that lies between the groups. The test uses every "
+    "prepared feature, so the components that you keep or draw do not change it. It takes the rows "
+    "to be independent, which repeated measures of one subject are not."
+)
+
+
+def panel(study: Study) -> None:
+    answer = st.container()
+    chosen = study.view.further.groups.column
+    study = group_choice.column_control(study, "groups", chosen, to_test=True)
+    with answer:
+        found: GroupsFinding | None = findings.finding(study, "groups")
+        if found is None:
+            return
+        first, *notes = found.reading()
+        widgets.lead(first)
+    widgets.cautions(notes)
+    st.markdown(widgets.bullets(note for note in notes if not needs_checking(note)))
+    _tables(found)
+    widgets.caption(_TERMS)
+    tested = group_choice.offered(study, to_test=True)
+    if others := [x for x in group_choice.offered(study, to_test=False) if x not in tested]:
+        widgets.caption(
+            f"Only for box plots: {named(others)}. The groups of a feature, a cluster or a "
+            "selection would differ even in noise, so those are never tested."
+        )
+
+
+def _tables(found: GroupsFinding) -> None:
+    pairs, groups = found.pair_table(), headed(found.comparison.groups)
+    left, right = st.columns([3, 2])
+    if pairs is not None:
+        adjusted = "Holm's adjustment allows for the number of pairs. Read this one."
+        formats = widgets.numbers("%.2f", ["F"]) | widgets.numbers("%.3g", ["R²", "p"])
+        formats |= widgets.numbers("%.3g", ["Adjusted p"], adjusted)
+        with left:
+            widgets.table(pairs, "Each pair of groups", hide_index=True, column_config=formats)
+    with left if pairs is None else right:
+        spread = "The mean distance of the group's rows to its centre, in prepared units."
+        formats = widgets.numbers("%.3g", ["Spread"], spread)
+        widgets.table(groups, "The groups", hide_index=True, column_config=formats)

@@ -1,0 +1,176 @@
+"""Picking rows out of a plot, and leaving rows out of the fit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.arrays import Ints
+from pca_core.base.columns import row_titles
+from pca_core.base.notes import counted, rows_named
+from pca_core.results.rows.selection import differences_from_rest, rows_inside
+from pca_ui.charts.rows.projection import plane_points
+from pca_ui.charts.variables.feature_charts import ranked_bars
+from pca_ui.charts.visibility import Showing
+from pca_ui.panels import chart_events, session, widgets
+from pca_ui.state import added_columns
+from pca_ui.state.study import Study
+
+_MOST_OFFERED_ROWS = 3000
+_MOST_LISTED_EXCLUSIONS = 60
+_MOST_DIFFERENCES = 10
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class _Picked:
+    """Rows that are picked by hand and kept in the Recipe's `field`, with their controls' texts."""
+
+    field: str
+    adjective: str
+    placeholder: str
+    restore: str
+
+    def of(self, study: Study) -> tuple[int, ...]:
+        rows: tuple[int, ...] = getattr(study.recipe, self.field)
+        return rows
+
+    def set_to(self, study: Study, rows: Iterable[int]) -> Study:
+        return study.with_choices(**{self.field: tuple(dict.fromkeys(rows))})
+
+
+_EXCLUDED = _Picked(
+    "excluded_rows",
+    "excluded",
+    "Choose here, lasso on Projection, or pick on Outliers",
+    "Restore all rows",
+)
+_SUPPLEMENTARY = _Picked(
+    "supplementary_rows",
+    "supplementary",
+    "Choose here, or lasso on Projection",
+    "Fit these rows again",
+)
+
+
+def take_lasso(key: str, analysis: pc.Analysis, showing: Showing) -> None:
+    """The shapes decide, not the points that the browser reports, since not every row is drawn."""
+    is_adding = chart_events.is_adding(key)
+    drawn = st.session_state[key]["selection"]
+    polygons = [np.column_stack([lasso["x"], lasso["y"]]) for lasso in drawn["lasso"]]
+    for box in drawn["box"]:
+        polygons.append(np.column_stack([np.repeat(box["x"], 2), np.take(box["y"], [0, 1, 1, 0])]))
+
+    def select(study: Study) -> Study:
+        points = plane_points(analysis, showing.view.axes(analysis))
+        inside = [rows_inside(points, polygon) for polygon in polygons]
+        shown = showing.rows
+        inside = [places[shown[places]] for places in inside]
+        if is_adding and study.results.selection is not None:
+            inside.append(study.results.selection)
+        found = np.unique(np.concatenate(inside)) if any(map(len, inside)) else None
+        return study.selecting(analysis, found)
+
+    session.change(select)()
+
+
+def visible_selection(study: Study, showing: Showing) -> Ints | None:
+    """The places of the selected rows, less those that have been hidden since. None if none."""
+    if (places := study.results.selection) is None:
+        return None
+    visible: Ints = places[showing.rows[places]]
+    return visible if len(visible) else None
+
+
+def selected_rows(study: Study, places: Ints) -> None:
+    analysis = study.analysis
+    rows = analysis.rows[places]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{counted(len(rows), 'row')} selected**", width="content")
+        st.button(
+            "Exclude and refit",
+            type="primary",
+            key="exclude_selection",
+            on_click=session.change(lambda study: study.excluding(rows.tolist())),
+        )
+        st.button(
+            "Make supplementary",
+            key="supplementary_selection",
+            help="Refit without these rows, but still score and draw them.",
+            on_click=session.change(
+                lambda s: _SUPPLEMENTARY.set_to(s, (*_SUPPLEMENTARY.of(s), *rows.tolist()))
+            ),
+        )
+        st.button("Clear the selection", on_click=session.change(Study.without_selection))
+    _name_control(rows)
+    picture, listing = st.columns(2)
+    if len(rows) < analysis.n_held:
+        differences = study.remember(
+            ("differences", places.tobytes()), lambda: differences_from_rest(analysis, places)
+        )
+        title = "Their mean minus the others' (standard deviations)"
+        with picture:
+            figure = ranked_bars(
+                differences.head(_MOST_DIFFERENCES), title, "What sets the selected rows apart"
+            )
+            widgets.chart(figure, "differences")
+    first = rows[: widgets.PREVIEW_ROWS]
+    with listing:
+        widgets.table(
+            analysis.frame.iloc[first].set_axis(first + 1), "The selected rows", len(rows)
+        )
+
+
+def _name_control(rows: Ints) -> None:
+    def add() -> None:
+        name = st.session_state["selection_name"]
+        session.change(lambda study: added_columns.with_named_selection(study, name, rows))()
+
+    with (
+        st.form("name_selection", clear_on_submit=True, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"),
+    ):
+        st.text_input(
+            "Name these rows",
+            key="selection_name",
+            max_chars=_LONGEST_NAME,
+            width=260,
+            help="The name goes into a column, to colour, filter and export by. An earlier name "
+            "adds these rows to it.",
+        )
+        st.form_submit_button("Add to a column", on_click=add)
+
+
+def exclusion_controls(study: Study, *, always: bool = False) -> None:
+    """List, add and restore excluded rows. Unless `always`, only where there are some."""
+    _picked_controls(study, _EXCLUDED, always)
+
+
+def supplementary_row_controls(study: Study, *, always: bool = False) -> None:
+    """The same for the rows that were made supplementary by hand."""
+    _picked_controls(study, _SUPPLEMENTARY, always)
+
+
+def _picked_controls(study: Study, kind: _Picked, always: bool) -> None:
+    picked, frame = kind.of(study), study.frame
+    if not (picked or always):
+        return
+    if len(picked) > _MOST_LISTED_EXCLUSIONS:
+        st.markdown(f"**{len(picked):,} {kind.adjective}:** {rows_named(sorted(picked), 20)}.")
+    else:
+        offered = list(range(len(frame)) if len(frame) <= _MOST_OFFERED_ROWS else picked)
+        titles = row_titles(frame, study.recipe.id_column, np.array(offered, dtype=int))
+        labels = dict(zip(offered, titles, strict=True))
+        st.multiselect(
+            f"{kind.adjective.capitalize()} rows",
+            labels,
+            format_func=labels.__getitem__,
+            select_all=False,
+            wrap=True,
+            placeholder=kind.placeholder,
+            **session.bound(kind.field, list(picked), kind.set_to),
+        )
+    if picked:
+        st.button(kind.restore, on_click=session.change(lambda s: kind.set_to(s, ())))

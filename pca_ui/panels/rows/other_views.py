@@ -1,0 +1,104 @@
+"""The projection's other views: more dimensions, other columns, and words."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.notes import counted, named
+from pca_core.preparing.suggested_recipe import made_from_the_data
+from pca_core.results.resampling import is_slow_with_any_rows
+from pca_core.results.retention.evidence import Evidence
+from pca_core.results.variables.associations import MOST_COLUMNS, find_associations, outside_columns
+from pca_core.results.wording import weights_note
+from pca_ui.charts.figure import Figure
+from pca_ui.charts.rows import projection
+from pca_ui.charts.style import MOST_VECTOR_POINTS
+from pca_ui.charts.variables.feature_charts import association_map
+from pca_ui.panels import chart_events, widgets
+from pca_ui.panels.rows import score_controls
+from pca_ui.state.results import PARALLEL, VALIDATION
+from pca_ui.state.study import Study
+
+_MOST_TESTED = 10
+
+
+def space(study: Study) -> None:
+    picture, controls = st.columns([3, 1], gap="medium")
+    with controls:
+        score_controls.axis_controls(study, 3)
+        score_controls.colour_controls(study)
+    with picture:
+        _with_legend(study, projection.space, "space")
+
+
+def pairs(study: Study) -> None:
+    picture, controls = st.columns([3, 1], gap="medium")
+    with controls:
+        score_controls.colour_controls(study)
+        st.caption(f"The kept components: at least 3, at most {projection.MOST_PAIRED}.")
+    with picture:
+        _with_legend(study, projection.pairs, "pairs")
+
+
+def _with_legend(study: Study, build: Callable[[Study], Figure], key: str) -> None:
+    """Its legend hides the same groups as that of the plane."""
+    widgets.captioned_chart(partial(build, study), key)
+    showing = projection.showing_in_plane(study, MOST_VECTOR_POINTS)
+    chart_events.watch(key, showing)
+    chart_events.show_all_button(showing)
+
+
+def other_columns(study: Study) -> None:
+    analysis = study.analysis
+    count = min(max(study.kept, 3), analysis.rank, _MOST_TESTED)
+    with widgets.busy():
+        columns = study.remember("outside", partial(outside_columns, analysis))
+        found = study.remember(
+            ("associations", count),
+            lambda: find_associations(analysis, range(count), columns[:MOST_COLUMNS]),
+        )
+    if made := sorted(made_from_the_data(study.recipe)):
+        widgets.caption(f"Made from the scores, and so not tested against them: {named(made)}.")
+    if not found.measures:
+        st.info(
+            "There is no column to compare. Only the label and the supplementary columns are "
+            "tested, if they hold groups or numbers. Choose them on Prepare."
+        )
+        return
+    widgets.chart(association_map(found), "associations")
+    more = len(columns) > MOST_COLUMNS
+    cut = f" The first {MOST_COLUMNS} of {len(columns):,} columns." if more else ""
+    widgets.caption(
+        "The share of each component's variance that the label or a supplementary column explains: "
+        "eta² for categories, r² for numbers. *, ** and *** mark p below 0.05, 0.01 and 0.001, "
+        f"after Holm's adjustment for {counted(found.strength.size, 'test')}.{cut} "
+        f"{weights_note(analysis)}".strip()
+    )
+    st.markdown("**Adjusted p-values**")
+    formats = widgets.numbers("%.2g", found.p_values.columns)
+    widgets.table(found.p_values, "The adjusted p-values", column_config=formats)
+
+
+def in_words(study: Study) -> None:
+    analysis, kept, memo = study.analysis, study.kept, study.results.slow_memo
+    waits = is_slow_with_any_rows(analysis) and PARALLEL not in memo and VALIDATION not in memo
+    if waits and not st.button("Run the tests and read the result", icon=":material/play_arrow:"):
+        st.caption("With so many polychoric correlations, the tests can take minutes.")
+        return
+    with widgets.busy("Reading…"):
+        evidence = Evidence.of(analysis, kept, study.parallel, study.validation)
+        # Remembered, so that another number of components does not run the tests again.
+        tests = (
+            evidence.parallel and memo.get(PARALLEL, lambda: evidence.parallel),
+            evidence.validation and memo.get(VALIDATION, lambda: evidence.validation),
+        )
+        sentences = study.remember(
+            ("words", kept, *tests), lambda: pc.summarise(analysis, kept, *tests)
+        )
+    reading, care = st.columns([3, 2], gap="medium")
+    with reading:
+        widgets.plain_notes(sentences, "")
+    with care:
+        widgets.cautions(sentences)

@@ -1,0 +1,85 @@
+"""How to read the picture of the rows, for someone who has never seen one."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+import pca_core as pc
+from pca_core.base.notes import counted, joined
+from pca_core.results.overview.component_ends import ends_sentence, positive_end
+from pca_core.results.overview.summary import label_sentence, picture_sentence
+from pca_core.results.resampling import is_quick
+from pca_ui.panels import widgets
+from pca_ui.panels.text import markdown, name
+from pca_ui.state.results import PARALLEL
+from pca_ui.state.study import Study
+from pca_ui.state.view import View
+
+_DEMO_ROWS = {
+    "wine": "wine",
+    "bank": "call",
+    "iris": "flower",
+    "breast_cancer": "biopsy",
+    "digits": "image",
+}
+# For each axis: its heading, and where its high and its low scores lie.
+_DIRECTIONS = (
+    (":material/arrow_range: Left to right", "to the right", "to the left"),
+    (":material/height: Bottom to top", "at the top", "at the bottom"),
+)
+
+
+def first_reading(study: Study) -> None:
+    """For beside `first_look`."""
+    analysis, axes = study.analysis, View().axes(study.analysis)
+    if study.recipe.matrix:
+        for axis in axes:
+            widgets.lead(ends_sentence(analysis, axis))
+        return
+    row = _DEMO_ROWS.get(study.dataset.demo or "", "row of the table")
+    _paragraph(
+        f":material/scatter_plot: Each dot is one {row}",
+        f"PCA mixes the {counted(analysis.n_features, 'feature')} into new axes, called "
+        f"components, which spread the dots as far as they can. {picture_sentence(analysis, axes)}"
+        if not study.recipe.rotation
+        else f"The axes are rotated components. {picture_sentence(analysis, axes)}",
+    )
+    for place, axis in enumerate(axes):
+        axis_reading(study, axis, place)
+    if column := study.view.colour_column(analysis):
+        link = study.remember(
+            ("link", axes, column), lambda: label_sentence(analysis, axes, column)
+        )
+        _paragraph(f":material/palette: Coloured by {name(column)}", link)
+    widgets.caption(_chance(study, axes))
+
+
+def axis_reading(study: Study, component: int, place: int, *, mirrored: bool = False) -> None:
+    """What the `component` means, as the x axis or, for `place` 1, the y axis."""
+    analysis, (heading, *sides) = study.analysis, _DIRECTIONS[place]
+    high, low = sides[::-1] if mirrored else sides
+    _paragraph(
+        f"{heading}: {markdown(analysis.components.mention(component))}",
+        f"Dots {high} {positive_end(analysis, component)}. Those {low} have the reverse.",
+    )
+
+
+def _paragraph(heading: str, sentences: str) -> None:
+    st.markdown(f"**{heading}**  \n{markdown(sentences)}")
+
+
+def _chance(study: Study, axes: Sequence[int]) -> str:
+    """Noise has axes too, and they can be described as fluently."""
+    analysis = study.analysis
+    if analysis.n_features == 1 or study.recipe.rotation:
+        return ""
+    if is_quick(analysis):
+        study.results.slow_memo.get(PARALLEL, lambda: pc.parallel_analysis(analysis))
+    if study.parallel is None:
+        return "The page Variance tests whether these axes are more than chance."
+    if weak := [f"PC{axis + 1}" for axis in axes if axis >= study.parallel.components]:
+        return (
+            f"Read {joined(weak)} with care: parallel analysis does not tell "
+            f"{'it' if len(weak) == 1 else 'them'} from chance. Variance has a second test."
+        )
+    return ""

@@ -1,0 +1,30 @@
+"""On each page, what comes from the sample, where the study is of files beyond memory."""
+
+import streamlit as st
+
+from pca_core.results.wording import files_sentence
+from pca_ui.state.study import Study
+
+_FROM_THE_SAMPLE = {
+    "data": "The picture, the preview and the columns' figures are",
+    "prepare": "The picture and the prepared table are",
+    "projection": "The points, and what is said of groups and other columns, are",
+    "variance": "Eigenvalues and shares are exact. Parallel analysis and cross-validation are",
+    "variables": "Loadings are exact. Descriptions, supplementary columns and intervals are",
+    "groups": "Everything here is",
+    "rows": "These rows, with their ranks and contributions, are",
+    "outliers": "The rows, their counts and the limit of Q are",
+    "compare": "The pictures, and the agreement of their rows, are",
+    "export": "Tables of rows are",
+    "method": "The matrices are exact. The rows that are shown are",
+}
+
+
+def banner(page: str, study: Study) -> None:
+    if study.has_result and page in _FROM_THE_SAMPLE and (said := files_sentence(study.analysis)):
+        analysis = study.analysis
+        st.caption(
+            f":material/database: {_FROM_THE_SAMPLE[page]} from a sample of {analysis.n_held:,} "
+            f"of the {analysis.n_rows:,} fitted rows.",
+            help=said,
+        )

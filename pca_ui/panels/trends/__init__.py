@@ -1,0 +1,1 @@
+"""How do the rows change along time or the run order?"""

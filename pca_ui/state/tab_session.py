@@ -1,0 +1,213 @@
+"""One browser tab's place in a Workspace: the study that it is on, and all that it can do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import pca_core as pc
+from pca_core.base.errors import NotATableError, TooLargeError
+from pca_core.exporting.saved.reader import is_saved_analysis
+from pca_core.suggesting.suggestion import Suggestion
+from pca_ui.state import feature_information, saved_analysis, transfer_settings
+from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source, demo_dataset
+from pca_ui.state.entry import Entry
+from pca_ui.state.pending import Rejected, Restoring
+from pca_ui.state.study import Study
+from pca_ui.state.workspace import Workspace
+
+Change = Callable[[Study], Study]
+
+
+class BehindError(pc.DataError):
+    """The click was made on a page that showed an earlier state of the study."""
+
+
+class TabSession:
+    """A change that fails raises DataError, and changes nothing."""
+
+    def __init__(self, work: Workspace, study_id: str | None = None):
+        self.work, self.study_id = work, study_id
+        # Said once, in this tab.
+        self.notices: list[str] = []
+        # Whether another tab changed the study's choices since this one last showed it.
+        self.is_behind = False
+
+    @property
+    def entry(self) -> Entry:
+        """The tab's own, loaded; else the latest; else a new one of Wine."""
+        with self.work.lock:
+            while entry := self.work.entries.get(self.study_id or "") or self.work.latest():
+                try:
+                    self.work.open(entry)
+                    break
+                except pc.DataError as error:
+                    self.notices.append(str(error))
+            else:
+                entry = self.work.greet(_demo_study("wine"))
+            self.study_id = entry.id
+            return entry
+
+    @property
+    def study(self) -> Study:
+        with self.work.lock:
+            return self.work.open(self.entry)
+
+    @property
+    def tabs(self) -> dict[str, str]:
+        return self.entry.tabs
+
+    def apply(self, change: Change) -> None:
+        """Let `change` make the next Study from the current one."""
+        entry, before = self._own_entry(), self.study
+        after = change(before)
+        if after.dataset is not before.dataset:
+            entry.pending = None
+        entry.advance(self._heard(after))
+        self.work.save(entry)
+
+    def step(self, *, back: bool) -> None:
+        """Undo or redo."""
+        entry = self._own_entry()
+        entry.step(self.study, back=back)
+        entry.pending = None
+        self.work.save(entry)
+
+    def add(self, study: Study, name: str | None = None) -> None:
+        """Start a new study, and move to it."""
+        left = self.entry
+        entry = self.work.add(self._heard(study), name or study.dataset.name)
+        left.pending, entry.tabs = None, dict(left.tabs)
+        self.switch(entry.id)
+
+    def switch(self, study_id: str) -> None:
+        self.other_study(study_id)
+        self.study_id, self.is_behind = study_id, False
+        if self.work.storage:
+            self.work.storage.touch(study_id)
+
+    def other_study(self, study_id: str) -> Study:
+        with self.work.lock:
+            if study_id not in self.work.entries:
+                raise pc.DataError("That study is no longer there.")
+            return self.work.open(self.work.entries[study_id])
+
+    def duplicate(self) -> None:
+        # The opening Wine is not saved yet.
+        self.work.save(self.entry)
+        self.add(self.study.without_selection(), self.entry.record.name)
+
+    def rename(self, name: str) -> None:
+        self.work.rename(self.entry, name)
+
+    def delete(self) -> None:
+        self.work.delete(self._own_entry().id)
+
+    def take_choices(self, study_id: str) -> None:
+        earlier = self.other_study(study_id)
+        self.apply(lambda study: transfer_settings.with_choices_of(earlier, study))
+
+    def load_demo(self, name: str) -> None:
+        self.add(_demo_study(name))
+
+    def upload(self, name: str, data: bytes) -> None:
+        """A table, or a saved analysis."""
+        if not (name.lower().endswith(".pca") or is_saved_analysis(data)):
+            self.load_file(Source(name, data))
+            return
+        self.add(saved_analysis.from_saved(Source(name, data)))
+
+    def load_file(self, source: Source, *, is_reread: bool = False) -> None:
+        """Start a study on a file, or read the study's own again. A failure waits as Rejected."""
+        dataset = None
+        try:
+            dataset = Dataset.read(source) if is_reread else Dataset.uploaded(source)
+            if is_reread:
+                self._reread(dataset)
+                return
+            study = Study.suggested_for(dataset)
+            # A table that gives no result may do so once it is corrected.
+            if not (study.has_result or study.corrections):
+                raise pc.DataError(study.results.problem)
+        except BehindError:
+            raise
+        except pc.DataError as error:
+            table, correctable = (
+                dataset.table if dataset else None,
+                not isinstance(error, NotATableError),
+            )
+            loadable = bool(table) or isinstance(error, TooLargeError)
+            self.entry.pending = Rejected(
+                source, str(error), table, correctable, is_reread, loadable
+            )
+        else:
+            self.add(study)
+
+    def join(self, sheet: SampleSheet | None) -> None:
+        self._reread(self.study.dataset.joined(sheet))
+
+    def join_features(self, sheet: FeatureSheet | None) -> None:
+        """New information gives the features their display names at once, if it clearly has any."""
+        before = self.study.dataset
+        dataset = before.described(sheet)
+        is_new = sheet and not (before.feature_sheet and before.feature_sheet.table is sheet.table)
+        names = feature_information.likely_names(dataset) if is_new else None
+        self._reread(dataset, **({"feature_names": names} if names else {}))
+
+    def accept(self, suggestion: Suggestion) -> None:
+        if suggestion.reading and (source := self.study.dataset.source):
+            options = suggestion.options_after(source.options)
+            self.load_file(replace(source, options=options), is_reread=True)
+        if suggestion.recipe or suggestion.former_features:
+            self.apply(lambda study: study.accepting(suggestion))
+
+    def accept_rejected(self) -> None:
+        """Load a file that could not be analysed, so that Prepare can put it right."""
+        if isinstance(rejected := self.entry.pending, Rejected) and rejected.loadable:
+            source = rejected.source
+            table = rejected.table or source.read()
+            study = Study.suggested_for(Dataset.of(source.name, table, source))
+            if rejected.is_reread:
+                self.apply(lambda _: study)
+            else:
+                self.add(study)
+
+    def reunite(self, name: str, data: bytes) -> None:
+        """Give the model that was opened without data its table, then any sample information."""
+        if (saved := self.study.dataset.without_data) is None:
+            return
+        if isinstance(waiting := self.entry.pending, Restoring):
+            self.add(saved_analysis.with_samples(saved, waiting.dataset, name, data))
+        elif isinstance(result := saved_analysis.with_table(saved, name, data), Study):
+            self.add(result)
+        else:
+            self.entry.pending = result
+
+    def discard_pending(self) -> None:
+        self.entry.pending = None
+
+    def _reread(self, dataset: Dataset, **choices: object) -> None:
+        """`choices` are Recipe fields that come with the new `dataset`."""
+
+        def change(study: Study) -> Study:
+            after = transfer_settings.reread(
+                replace(study, recipe=study.recipe.replace(**choices)), dataset
+            )
+            # Back at an earlier reading, the choices that the detour cost come back too.
+            if earlier := self.entry.before_detour(after.setup):
+                return replace(after.under(earlier, {}), notice="")
+            return after
+
+        self.apply(change)
+
+    def _own_entry(self) -> Entry:
+        if self.is_behind:
+            raise BehindError("Your last click was not carried out.")
+        return self.entry
+
+    def _heard(self, study: Study) -> Study:
+        self.notices += [study.notice] if study.notice else []
+        return replace(study, notice="")
+
+
+def _demo_study(name: str) -> Study:
+    dataset, recipe = demo_dataset(name)
+    return Study.of(dataset, pc.fit(dataset.frame, recipe))

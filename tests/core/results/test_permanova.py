@@ -1,0 +1,143 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pca_core as pc
+from benchmarks.calibration.groups import Design
+from pca_core.results.groups import permanova
+from pca_core.results.groups.permanova_request import Groups
+from tests.helpers import FIXTURES, correlated, mixed, numbered, wine
+
+VEGAN = json.loads((FIXTURES / "groups_in_r.json").read_text())
+
+
+def grouped(sizes, shift=0.0, stretch=1.0, columns=5, **changes):
+    """Each group lies `shift` from the last, and the first is `stretch` times as wide."""
+    codes = np.repeat(range(len(sizes)), sizes)
+    values = np.random.default_rng(3).normal(size=(len(codes), columns))
+    values[codes == 0] *= stretch
+    table = numbered(values + shift * codes[:, None])
+    return pc.fit(table.assign(group=[f"g{c:02}" for c in codes]), label="group", **changes)
+
+
+def reading(analysis):
+    return Groups().run(analysis, 1).reading()
+
+
+def warned(analysis):
+    return " ".join(note for note in reading(analysis) if type(note) is not str)
+
+
+@pytest.mark.parametrize("name", ["iris", "uneven", "wide", "tiny"])
+def test_against_vegan(name):
+    r = VEGAN[name]
+    found = pc.compare_groups(pc.fit(pd.DataFrame(r["table"])), "group", permutations=9999)
+    # Two sets of random permutations agree to about this. Every arrangement agrees exactly.
+    near = 1e-9 if name == "tiny" else 0.015
+    assert [found.f, found.r2] == pytest.approx([r["overall"]["f"], r["overall"]["r2"]])
+    assert found.p_value == pytest.approx(r["overall"]["p"], abs=near)
+    pairs = pd.DataFrame(r["pairs"])
+    np.testing.assert_allclose(found.pairs[["f", "r2"]], pairs[["f", "r2"]], rtol=1e-8)
+    np.testing.assert_allclose(found.pairs["p_value"], pairs["p"], atol=near)
+    np.testing.assert_allclose(found.pairs["p_adjusted"], r["adjusted"], atol=2 * near)
+    assert found.spread.f == pytest.approx(r["spread"]["f"])
+    ratios = found.groups["spread"] / r["spreads"]
+    # R's standard deviations divide by n - 1.
+    assert ratios.tolist() == pytest.approx([np.sqrt(found.rows / (found.rows - 1))] * len(ratios))
+    if name in ("iris", "uneven"):
+        assert found.spread.p_value == pytest.approx(r["spread"]["p"], abs=0.03)
+
+
+def test_small_wide_groups_of_noise_keep_to_five_percent():
+    found = [Design((3, 7), 60).compared(np.random.default_rng(seed)) for seed in range(100)]
+    assert 1 <= sum(one.p_value < 0.05 for one in found) <= 10
+    assert sum(one.spread.p_value < 0.05 for one in found) <= 10
+
+
+def test_rows_with_no_group_and_supplementary_rows_take_no_part():
+    table = correlated(40, 4).assign(group=["a", "b", "b", None] * 10)
+    analysis = pc.fit(table, scaling="none", label="group", supplementary_rows=[0, 1])
+    found = pc.compare_groups(analysis)
+    alone = pc.compare_groups(pc.fit(table[2:].dropna(), scaling="none", label="group"))
+    assert [found.f, found.p_value] == pytest.approx([alone.f, alone.p_value])
+    assert "Left out 10 rows with no group." in reading(analysis)
+
+
+def test_a_sample_gives_only_the_p_values(monkeypatch):
+    analysis = grouped([1500, 1200, 6], shift=0.3)
+    whole, steps = pc.compare_groups(analysis, permutations=99), []
+    monkeypatch.setattr(permanova, "_MOST_WORK", 1)
+    found = pc.compare_groups(analysis, progress=steps.append)
+    assert (whole.permuted_rows, found.permuted_rows, found.most_of_a_group) == (2706, 1000, 497)
+    assert (found.f, found.pairs["r2"].tolist()) == (whole.f, whole.pairs["r2"].tolist())
+    assert "a seeded sample of 1,000" in " ".join(reading(analysis))
+    assert steps == sorted(steps)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "shift", "words"),
+    [
+        ([20, 20], 2, "differ (p = 0.001), and the effect is large"),
+        ([400, 400], 0.3, "the effect is small"),
+        ([20, 20], 0, "There is no clear evidence that the groups of “group” differ"),
+        ([3, 3], 9, "too small to test, since with so few rows no p can be below 0.1 "),
+        ([1, 19], 9, "no p can be below 0.05 "),
+        ([3, 3, 3], 9, "too small to test in pairs: no adjusted p can be below 0.3."),
+        ([4, 4, 4], 9, "no adjusted p can be below 0.0857."),
+        ([2, 2, 30], 9, "below 0.05: “g00” against “g01”."),
+        ([1, 9, 9], 9, "A group of one row is in no pair: “g00”."),
+        ([10] * 11, 9, "All 55 pairs differ"),
+        ([3] * 21, 9, "Pairs are not tested among more than 20 groups."),
+    ],
+)
+def test_the_reading(sizes, shift, words):
+    assert words in " ".join(reading(grouped(sizes, shift)))
+
+
+def test_what_unequal_spread_means():
+    assert "may differ only in spread" in warned(grouped([10, 60], 1, stretch=3))
+    assert "far below" in " ".join(reading(grouped([10, 60], 9, stretch=3)))
+    assert "may hide a difference" in warned(grouped([60, 10], stretch=3))
+    assert "little effect" in " ".join(reading(grouped([30, 30], stretch=3)))
+    assert not warned(grouped([30, 30], stretch=3))
+
+
+def test_equal_rows_have_no_spread_and_equal_groups_no_difference():
+    table = pd.DataFrame({"x": [0.1] * 13 + [0.7] * 6, "group": [*"a" * 6, *"b" * 7, *"c" * 6]})
+    found = pc.compare_groups(pc.fit(table, features=["x"], label="group"))
+    assert (found.f, found.r2, found.spread) == (np.inf, 1, None)
+    assert found.pairs.loc[0, ["r2", "p_value"]].tolist() == [0, 1]
+
+
+def test_cautions():
+    table = correlated(30, 3).assign(group=["a", "b"] * 15, id=np.arange(30) // 2)
+    table["day"] = pd.date_range("2020-01-01", periods=30)
+    roles = {"features": ["x0", "x1"], "label": "group"}
+    assert "close in time" in warned(pc.fit(table, **roles, date_column="day"))
+    assert "repeated measures" in warned(pc.fit(table, **roles, id_column="id"))
+    assert "weights" in warned(pc.fit(table, **roles, weights="x2"))
+
+
+@pytest.mark.parametrize(
+    ("column", "words"),
+    [
+        ("absent", "has no column"),
+        ("site", "is a feature"),
+        ("x4", "holds measurements"),
+        ("id", "No two fitted rows"),
+        ("same", "fewer than two groups"),
+    ],
+)
+def test_refusals(column, words):
+    analysis = pc.fit(mixed().assign(same="a"), features=["x0", "x1", "site"])
+    with pytest.raises(pc.DataError, match=words):
+        pc.compare_groups(analysis, column)
+
+
+def test_with_no_groups_it_points_to_clusters():
+    with pytest.raises(pc.DataError, match="see Clusters"):
+        pc.compare_groups(pc.fit(correlated(20, 3)))
+    with pytest.raises(pc.DataError, match="permutations"):
+        pc.compare_groups(wine(), permutations=0)
