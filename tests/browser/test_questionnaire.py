@@ -1,4 +1,4 @@
-from tests.core.interpreting.test_questionnaire import ANSWERS
+from tests.core.results.test_questionnaire import ANSWERS
 from tests.helpers import HOSTILE
 
 

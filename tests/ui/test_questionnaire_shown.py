@@ -1,7 +1,7 @@
 import pca_core as pc
 from pca_ui.panels.questionnaire.item_panel import is_offered
 from pca_ui.report import write_report
-from tests.core.interpreting.test_questionnaire import ANSWERS, OBLIMIN
+from tests.core.results.test_questionnaire import ANSWERS, OBLIMIN
 from tests.helpers import HOSTILE, hostile_table
 from tests.ui.driver import App
 

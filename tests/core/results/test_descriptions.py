@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
-from tests.core.interpreting.test_rows import (
+
+import pca_core as pc
+from pca_core.results.catalogue import findings_of
+from tests.core.results.test_rows import (
     FEATURES,
     FITS,
     IN_R,
@@ -12,9 +15,6 @@ from tests.core.interpreting.test_rows import (
     assert_same,
     survey,
 )
-
-import pca_core as pc
-from pca_core.results.catalogue import findings_of
 from tests.helpers import correlated, reproduced, wine
 
 
