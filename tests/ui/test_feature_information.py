@@ -21,7 +21,7 @@ from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import mixed
 from tests.ui.driver import App
-from tests.ui.test_desk import choose, file_of, join, loaded, reread
+from tests.ui.test_tab_session import choose, file_of, join, loaded, reread
 
 # In another order than the data's columns.
 PEAKS = pd.DataFrame(
