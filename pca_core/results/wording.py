@@ -12,6 +12,17 @@ from pca_core.results.weighted_statistics import worth_sentence
 _PREDICTS = "in cross-validation, that many are needed to predict held-out cells best"
 
 
+def p_value_text(p: float, *, apa: bool = False, smallest: float = 0.001) -> str:
+    """Write "p = 0.0123", or a bound below `smallest`. APA's form is "p = .012"."""
+    if p < smallest:
+        text = f"p < {smallest:g}"
+    elif apa:
+        text = "p > 0.999" if p > 0.999 else f"p = {p:.3f}"
+    else:
+        text = f"p = {p:.3g}"
+    return text.replace(" 0.", " .") if apa else text
+
+
 def sample_note(analysis: Analysis, rows: int) -> str:
     """That a resampling used only this many `rows`. Empty if it used all."""
     if rows == analysis.n_rows:

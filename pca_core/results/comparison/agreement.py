@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.comparison.row_pairs import Paired, Pairs, pair_rows
+from pca_core.results.component_matching import cosines, match_components
 
 # Any two points can be laid exactly on any other two.
 FEWEST_SHARED = 3
@@ -80,7 +80,7 @@ class Comparison:
 
     @property
     def agreement(self) -> float | None:
-        """Of the rows where they can be compared, and otherwise of the features."""
+        """Give the rows' agreement where they can be compared, and otherwise the features'."""
         return self.feature_agreement if self.row_agreement is None else self.row_agreement
 
 
@@ -105,7 +105,7 @@ def compare(
         if np.ptp(x[:, :2], axis=0).any() and np.ptp(y[:, :2], axis=0).any():
             start, centre = _flat(x), _flat(x).mean(axis=0)
             x, y = x - x.mean(axis=0), y - y.mean(axis=0)
-            correlations = _cosines(x, y)
+            correlations = cosines(x, y)
             row_agreement, laid = procrustes(_flat(x), _flat(y))
             moves = _moves(start, laid + centre, pairs.first)
 
@@ -115,7 +115,7 @@ def compare(
         x = unit_free_loadings(first, tuple(ours))[shared]
         y = unit_free_loadings(second, tuple(theirs))[found[shared]]
         if x[:, :2].any() and y[:, :2].any():
-            congruences = _cosines(x, y)
+            congruences = cosines(x, y)
             feature_agreement, _ = procrustes(_flat(x), _flat(y))
 
     likeness = congruences if correlations is None else correlations
@@ -158,23 +158,15 @@ def _flat(columns: Floats) -> Floats:
     return np.pad(columns[:, :2], ((0, 0), (0, max(2 - columns.shape[1], 0))))
 
 
-def _cosines(x: Floats, y: Floats) -> Floats:
-    """Of each column of `x` with each of `y`. For centred columns, these are correlations."""
-    x, y = (z / np.where(size := np.linalg.norm(z, axis=0), size, 1) for z in (x, y))
-    return np.asarray(np.clip(x.T @ y, -1, 1))
-
-
 def _matches(
     likeness: Floats, correlations: Floats | None, congruences: Floats | None
 ) -> tuple[Match, ...]:
     matches = []
-    # Squared, so that one close match is not given up for two middling ones.
-    for i, j in zip(*linear_sum_assignment(likeness**2, maximize=True), strict=True):
-        sign = -1 if likeness[i, j] < 0 else 1
+    for i, j, sign in zip(*match_components(likeness), strict=True):
         figures = (
-            None if x is None else sign * float(x[i, j]) for x in (correlations, congruences)
+            None if x is None else float(sign * x[i, j]) for x in (correlations, congruences)
         )
-        matches.append(Match(int(i), int(j), sign < 0, *figures))
+        matches.append(Match(int(i), int(j), bool(sign < 0), *figures))
     return tuple(matches)
 
 
@@ -183,8 +175,8 @@ def _aligned(likeness: Floats) -> Plane:
     if likeness.shape != (2, 2):
         axes = tuple(range(likeness.shape[1]))
         return Plane(axes, (bool(likeness[0, 0] < 0), False)[: len(axes)])
-    _, order = linear_sum_assignment(likeness**2, maximize=True)
-    return Plane(tuple(order.tolist()), tuple((likeness[[0, 1], order] < 0).tolist()))
+    _, order, signs = match_components(likeness)
+    return Plane(tuple(order.tolist()), tuple((signs < 0).tolist()))
 
 
 def _moves(starts: Floats, ends: Floats, places: Ints) -> Moves:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 
 from pca_core.fitting.analysis import Analysis
+from pca_core.results.component_matching import cosines, match_components
 
 # Tucker's congruence from which two components are commonly taken as fairly similar.
 _SAME = 0.85
@@ -24,15 +24,14 @@ def names_carried(before: Analysis, after: Analysis) -> tuple[dict[str, Any], li
     found = pd.Index(after.encoder.names).get_indexer(pd.Index(before.encoder.names))
     ours = (old.pattern(marked) / np.sqrt(before.variances)[:, np.newaxis])[found >= 0]
     theirs = (new.pattern(candidates) / np.sqrt(after.variances)[:, np.newaxis])[found[found >= 0]]
-    sizes = np.outer(np.linalg.norm(ours, axis=0), np.linalg.norm(theirs, axis=0))
-    congruence = ours.T @ theirs / np.where(sizes > 0, sizes, 1)
+    congruence = cosines(ours, theirs)
 
     names, turned, lost = [""] * len(candidates), [], set(marked)
-    for i, j in zip(*linear_sum_assignment(congruence**2, maximize=True), strict=True):
+    for i, j, sign in zip(*match_components(congruence), strict=True):
         if abs(congruence[i, j]) >= _SAME:
             lost.remove(marked[i])
             names[j] = old.label(marked[i])
-            if (congruence[i, j] < 0) != (j in after.recipe.reversed_components):
+            if (sign < 0) != (j in after.recipe.reversed_components):
                 turned.append(int(j))
     changes = {"component_names": names, "reversed_components": turned}
     return changes, [old.mention(position) for position in sorted(lost)]

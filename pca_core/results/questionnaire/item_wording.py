@@ -7,6 +7,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.results.questionnaire.adequacy import Adequacy, has_pairwise_gaps
 from pca_core.results.questionnaire.items import Items, is_of_correlations
 from pca_core.results.questionnaire.reliability import why_no_alpha
+from pca_core.results.wording import p_value_text
 
 NOT_FACTOR_ANALYSIS = (
     "PCA is not factor analysis. Components sum up all of the items' variance, error included, so "
@@ -157,6 +158,5 @@ def _size(found: Adequacy) -> str:
 
 
 def _bartlett(found: Adequacy) -> str:
-    p = found.bartlett_p or 0
-    size = "< .001" if p < 0.001 else "> .999" if p > 0.999 else f"= {apa_number(p, 3)}"
-    return f"χ²({found.bartlett_df}) = {found.bartlett_chi2:,.2f}, p {size}"
+    p = p_value_text(found.bartlett_p or 0, apa=True)
+    return f"χ²({found.bartlett_df}) = {found.bartlett_chi2:,.2f}, {p}"

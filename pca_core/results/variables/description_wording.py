@@ -6,6 +6,7 @@ from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.variables.descriptions import SUPPLEMENTARY, ComponentDescriptions
+from pca_core.results.wording import p_value_text
 
 LEVEL = 0.05
 CAVEAT = (
@@ -31,7 +32,7 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
     figure = f"R² = {best['r2']:#.2g}" if pd.isna(r) else f"r = {r:#.2g}".replace(" -", " −")
     return (
         f"Of the columns that were not fitted, {quoted(best['column'])} goes most clearly with "
-        f"{mention} ({figure}, unadjusted p {'< 0.001' if p < 0.001 else f'= {p:.2g}'})."
+        f"{mention} ({figure}, unadjusted {p_value_text(p)})."
     )
 
 

@@ -10,6 +10,7 @@ from pca_core.results.variables.description_wording import (
     descriptions_note,
     outside_sentence,
 )
+from pca_core.results.wording import p_value_text
 from pca_ui.panels import findings, widgets
 from pca_ui.panels.variables import variable_panels
 from pca_ui.state.study import Study
@@ -79,4 +80,4 @@ def _table(described: Described, kind: str, component: int) -> None:
 
 
 def _p_value(p: Any) -> str:
-    return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"{p:.2g}"
+    return p_value_text(p, smallest=_SMALLEST_P).removeprefix("p ").removeprefix("= ")
