@@ -5,12 +5,8 @@ from pca_ui.panels import exports, figure_maker, session, widgets
 from pca_ui.panels.rows.new_rows import new_rows
 
 study = session.study_with_result()
-analysis = study.analysis
-kept = study.kept
-covered = "the matrix" if study.recipe.matrix else f"all {counted(analysis.n_rows, 'fitted row')}"
-if analysis.n_held < analysis.n_rows:
-    covered = f"the fit of {covered}"
-widgets.lead(f"Everything here covers {covered} and your {counted(kept, 'kept component')}.")
+kept = counted(study.kept, "kept component")
+widgets.lead(f"Everything here covers the fit of {study.analysis.extent}, and your {kept}.")
 exports.further_results(study)
 widgets.tabs(
     "export",

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any, get_args
 
 import pca_core as pc
 from pca_core.base.columns import require_columns
+from pca_core.base.errors import NotAvailableError
 from pca_core.base.notes import Notes, named, quoted
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import Inputs, write_files
@@ -139,7 +141,7 @@ def caption_for(study: Study, charts: Charts) -> str:
     of = "" if study.dataset.name == "data" else f" of {quoted(study.dataset.name)}"
     sentences = [doubt_sentence(analysis), f"Principal component analysis{of} ({analysis.extent})."]
     sentences.append(files_sentence(analysis))
-    if not analysis.recipe.matrix:
+    with suppress(NotAvailableError):
         # The steps that change what the picture means. The methods paragraph has them all.
         facts = analysis.facts()
         sentences += [x.sentence(facts) for x in analysis.pipeline.steps if x.field in _CAPTIONED]

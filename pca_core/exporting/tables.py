@@ -1,6 +1,7 @@
 """The result tables, ready to be written: identifying columns first, and no index."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.columns import unique_names
+from pca_core.base.errors import NotAvailableError
 from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.workbook import to_workbook
@@ -28,18 +30,23 @@ def result_sheets(
     analysis: Analysis, components: int, further: Iterable[Finding] = ()
 ) -> dict[str, Sheet]:
     """Every table that `analysis` and the `further` results give, by its file's name."""
-    k, n, p = analysis.kept_count(components), analysis.n_held, analysis.n_features
-    ids, aside = 1 + len(identifying(analysis.recipe)), len(analysis.supplementary or ())
-    filled = analysis.filled_share > 0 or bool(
-        analysis.supplementary and filled_column(analysis.supplementary)
+    k = analysis.kept_count(components)
+    sheets = _component_sheets(analysis, k)
+    with suppress(NotAvailableError):
+        sheets |= _row_sheets(analysis, k)
+    sheets |= rotation_sheets(analysis)
+    sheets |= {name: sheet for found in further for name, sheet in found.sheets().items()}
+    return sheets | supplementary_sheet(analysis, k)
+
+
+def _component_sheets(analysis: Analysis, k: int) -> dict[str, Sheet]:
+    p, about, rotated = (
+        analysis.n_features,
+        analysis.feature_information,
+        analysis.components.rotated,
     )
-    about, rotated = analysis.feature_information, analysis.components.rotated
     statistics = 3 if rotated and not analysis.components.is_oblique else 4
-
-    def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
-        return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
-
-    sheets = {
+    return {
         "variance": Sheet(
             "Variance",
             "Every eigenvalue, with its share and the cumulative share.",
@@ -59,11 +66,24 @@ def result_sheets(
             (p, 1 + statistics * k + (0 if about is None else 1 + about.shape[1])),
             lambda: variables_table(analysis, k),
         ),
+    }
+
+
+def _row_sheets(analysis: Analysis, k: int) -> dict[str, Sheet]:
+    n, p = len(analysis.fitted), analysis.n_features
+    ids, aside = 1 + len(identifying(analysis.recipe)), len(analysis.supplementary or ())
+    filled = analysis.filled_share > 0 or bool(
+        analysis.supplementary and filled_column(analysis.supplementary)
+    )
+
+    def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
+        return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
+
+    sheets = {
         "scores": Sheet(
             "Scores",
-            f"Every {analysis.held_as} {'and supplementary ' if aside else ''}row "
-            "on the kept components, "
-            "beside its id and label.",
+            f"Every {analysis.held_as} {'and supplementary ' if aside else ''}row on the kept "
+            "components, beside its id and label.",
             (n + aside, ids + k + int(filled) + int(aside > 0)),
             lambda: scores_table(analysis, k),
         ),
@@ -74,9 +94,7 @@ def result_sheets(
             rows(analysis.prepared),
         ),
     }
-    if analysis.recipe.matrix:
-        del sheets["scores"], sheets["prepared"]
-    elif analysis.pipeline.can_be_undone:
+    if analysis.pipeline.can_be_undone:
         sheets["reconstruction"] = Sheet(
             "Reconstruction",
             f"The {'changes' if analysis.pipeline.differences else 'data'} rebuilt from the kept "
@@ -84,9 +102,7 @@ def result_sheets(
             (n, ids + p),
             rows(lambda: reconstruction(analysis, k)),
         )
-    sheets |= rotation_sheets(analysis)
-    sheets |= {name: sheet for found in further for name, sheet in found.sheets().items()}
-    return sheets | supplementary_sheet(analysis, k)
+    return sheets
 
 
 def write_tables(

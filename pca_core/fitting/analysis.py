@@ -17,7 +17,7 @@ from pca_core.fitting.covariances import Covariance
 from pca_core.fitting.fit_notes import notes_on, unweighted_steps
 from pca_core.fitting.full_data import FullDataSummary, NeedsTheFilesError, Summary
 from pca_core.fitting.matrices import measure_matrix
-from pca_core.fitting.measured import Measured, measure, supplementary_rows, varying_features
+from pca_core.fitting.measured import Measured, measure_table, supplementary_rows, varying_features
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.needs import Need
@@ -195,6 +195,7 @@ class Analysis(Model):
 
     def facts(self) -> Facts:
         """What the steps need to describe and repeat this fit."""
+        self.require(Need.ROWS)
         numeric, categorical = self.pipeline.split_features(self.frame)
         read = (name for step in self.pipeline.steps for name in step.columns)
         return Facts(
@@ -280,7 +281,7 @@ def fit(frame: pd.DataFrame, recipe: Recipe | None = None, **changes: Any) -> An
         if recipe.matrix:
             measured = measure_matrix(source, pipeline)
         else:
-            measured = measure(derived, pipeline, notes + derived_notes)
+            measured = measure_table(derived, pipeline, notes + derived_notes)
     return analysis_of(source, measured, pipeline)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -123,33 +124,59 @@ class Measured:
         )
 
 
-def measure(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """What is known of the rows to fit before any step is fitted, in memory or in files."""
+
+    n_rows: int
+    table_rows: int
+    numeric: list[str]
+    categories: list[Category]
+    missing_cells: dict[str, int]
+    lost_rows_to_gaps: bool
+    notes: Notes
+    # Gives those rows under an encoder, and is told whether they have gaps.
+    rows: Callable[[Encoder, bool], Rows]
+
+
+def measure_table(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Measured:
     """Measure the derived `frame`. `notes` are those of the steps so far."""
     require_columns(frame, (name for step in pipeline.steps for name in step.columns))
     gaps, chosen, row_notes = pipeline.choose_cells(frame)
     positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
-    require_two_rows(len(positions), len(frame))
-    weights = pipeline.weights_in(frame, positions)
+    weights = pipeline.weights_in(frame, positions) if len(positions) else None
     own = None if weights is None else weights[positions]
-    categories = [Category.of(frame[name], positions, own) for name in gaps.categorical]
-    encoder, missing_cells, left_out = first_encoder(
-        pipeline, gaps.numeric, categories, gaps.counts(positions), len(positions)
+    counts = Counts(
+        len(positions),
+        len(frame),
+        gaps.numeric,
+        [Category.of(frame[name], positions, own) for name in gaps.categorical],
+        gaps.counts(positions),
+        bool(len(positions) < chosen.sum()),
+        notes + row_notes + gap_notes,
+        partial(
+            Rows, frame, positions, zero_is_missing=pipeline.zero_is_missing, table_weights=weights
+        ),
     )
-    notes += row_notes + gap_notes + left_out
-    rows = Rows(
-        frame, positions, encoder, bool(missing_cells), (), pipeline.zero_is_missing, weights
-    )
-    require_measurable(pipeline, rows)
-    rows, moments, step_notes = fit_steps(pipeline, rows, final_moments)
+    measured, recipe = measure(pipeline, counts, final_moments), pipeline.recipe
     # A transform is the remedy for skew, so there is nothing to advise once one is chosen.
-    recipe = pipeline.recipe
-    as_measured = recipe.transform == "none" and recipe.correlation == "pearson"
-    skews = skews_of(rows, moments) if as_measured else None
-    lost = len(positions) < chosen.sum()
-    return Measured(pipeline, rows, moments, skews, missing_cells, bool(lost), notes + step_notes)
+    if recipe.transform != "none" or recipe.correlation != "pearson":
+        return measured
+    return replace(measured, skews=skews_of(measured.rows, measured.moments))
 
 
-def require_two_rows(count: int, out_of: int) -> None:
+def measure(pipeline: Pipeline, counts: Counts, moments_of: Callable[[Rows], Moments]) -> Measured:
+    """Make the passes that follow the `counts`: one for each step that learns, then the moments."""
+    _require_two_rows(counts.n_rows, counts.table_rows)
+    encoder, missing_cells, left_out = _first_encoder(pipeline, counts)
+    rows = counts.rows(encoder, bool(missing_cells))
+    require_measurable(pipeline, rows)
+    rows, moments, step_notes = _fit_steps(pipeline, rows, moments_of)
+    notes = counts.notes + left_out + step_notes
+    return Measured(pipeline, rows, moments, None, missing_cells, counts.lost_rows_to_gaps, notes)
+
+
+def _require_two_rows(count: int, out_of: int) -> None:
     if count < 2:
         raise DataError(
             f"Only {counted(count, 'row')} of {out_of:,} would be left, and PCA needs at least "
@@ -158,14 +185,10 @@ def require_two_rows(count: int, out_of: int) -> None:
         )
 
 
-def first_encoder(
-    pipeline: Pipeline,
-    numeric: list[str],
-    categories: list[Category],
-    missing_cells: dict[str, int],
-    n_rows: int,
-) -> tuple[Encoder, dict[str, int], Notes]:
-    """With no step yet, and without empty columns and single levels. Also the others' gaps."""
+def _first_encoder(pipeline: Pipeline, counts: Counts) -> tuple[Encoder, dict[str, int], Notes]:
+    """Make one with no step, no empty column and no single level. Also count the others' gaps."""
+    numeric, categories, n_rows = counts.numeric, counts.categories, counts.n_rows
+    missing_cells = counts.missing_cells
     notes: Notes = ()
     if empty := [name for name, count in missing_cells.items() if count == n_rows]:
         notes += (f"Left out {counted(len(empty), 'column')} (empty): {named(empty)}.",)
@@ -179,7 +202,7 @@ def first_encoder(
     return Encoder(tuple(numeric), (), encoding), missing_cells, notes
 
 
-def fit_steps(
+def _fit_steps(
     pipeline: Pipeline, rows: Rows, moments_of: Callable[[Rows], Moments]
 ) -> tuple[Rows, Moments, Notes]:
     """`rows` under the fitted number steps, their `moments_of`, and what the steps say."""

@@ -48,8 +48,10 @@ class Pipeline:
         table_steps = step_order.table_steps(recipe)
         encoding = ENCODINGS[recipe.encoding]
         convention = CONVENTIONS[recipe.convention]
+        number_steps = step_order.number_steps(recipe)
         if recipe.matrix:
             # Its covariances are used as they stand.
+            number_steps = tuple(step for step in number_steps if not isinstance(step, Fill))
             convention = replace(convention, sd_ddof=0, covariance_ddof=0)
         return cls(
             recipe,
@@ -58,7 +60,7 @@ class Pipeline:
             tuple(step_order.column_steps(recipe, table_steps)),
             step_order.set_up(LimitGaps(), recipe),
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
-            step_order.number_steps(recipe),
+            number_steps,
             encoding,
             replace(SCALINGS[recipe.scaling], weighs_by_share=encoding.weighs_by_share),
             convention,
@@ -148,14 +150,24 @@ class Pipeline:
     def gaps_in(self, frame: pd.DataFrame, numeric: list[str], categorical: list[str]) -> Gaps:
         return Gaps(frame, numeric, categorical, self.zero_is_missing)
 
+    def tally_columns(self, frame: pd.DataFrame, chosen: Mask) -> list[Floats]:
+        """Sum what each feature filter asks of the `chosen` rows. The sums of parts add up."""
+        numeric = self.split_features(frame)[0] if self.column_steps else []
+        return [step.tally(frame, numeric, chosen) for step in self.column_steps]
+
     def choose_columns(
         self, frame: pd.DataFrame, chosen: Mask
     ) -> tuple[list[str], list[str], Notes]:
-        """The numeric and the categorical features that pass the filters, in the `chosen` rows."""
-        numeric, categorical = self.split_features(frame)
-        notes: Notes = ()
-        for step in self.column_steps:
-            tally = step.tally(frame, numeric, chosen)
+        return self.columns_passing(frame, self.tally_columns(frame, chosen))
+
+    def columns_passing(
+        self, frame: pd.DataFrame, tallies: Iterable[Floats]
+    ) -> tuple[list[str], list[str], Notes]:
+        """Find the numeric and the categorical features that pass the filters."""
+        offered, categorical = self.split_features(frame)
+        numeric, notes = offered, Notes()
+        for step, tally in zip(self.column_steps, tallies, strict=True):
+            tally = tally[:, pd.Index(offered).isin(numeric)]
             numeric, categorical, said = step.choose(frame, numeric, categorical, tally)
             notes += said
         return numeric, categorical, notes

@@ -96,7 +96,7 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
     correlation = _chosen(CORRELATION, recipe)
     smoothing = [Smooth(recipe.smoothing)] if recipe.smoothing else []
     steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), correlation]
-    if isinstance(fill := _chosen(MISSING, recipe), Fill) and not recipe.matrix:
+    if isinstance(fill := _chosen(MISSING, recipe), Fill):
         # Smoothing would spread a gap over its whole window.
         place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)
         steps.insert(place, fill.under(recipe.scaling))

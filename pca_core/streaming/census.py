@@ -152,22 +152,14 @@ def with_columns_chosen(
         chosen = pipeline.choose_rows(derived)[0]
         gaps = pipeline.gaps_in(derived, offered, categorical).counts(np.flatnonzero(chosen))
         counts = [chosen.sum(), *(gaps.get(name, 0) for name in (*offered, *categorical))]
-        return [
-            *(x.tally(derived, offered, chosen) for x in pipeline.column_steps),
-            np.array(counts),
-        ]
+        return [*pipeline.tally_columns(derived, chosen), np.array(counts)]
 
     def added(first: list[Floats], second: list[Floats]) -> list[Floats]:
         return [ours + theirs for ours, theirs in zip(first, second, strict=True)]
 
     *sums, (rows, *gaps) = summed(cluster, files, "Choosing features", tallies, added) or []
     missing = dict(zip((*offered, *categorical), gaps, strict=True))
-    numeric, texts, notes = offered, categorical, Notes()
-    for step, tally in zip(pipeline.column_steps, sums, strict=True):
-        numeric, texts, said = step.choose(
-            frame, numeric, texts, tally[:, np.isin(offered, numeric)]
-        )
-        notes += said
+    numeric, texts, notes = pipeline.columns_passing(frame, sums)
     shares = {name: missing[name] / max(rows, 1) for name in (*numeric, *texts)}
     gone, said = pipeline.gap_limits.too_empty(shares, len(shares))
     features = [x for x in pipeline.recipe.features or () if x in shares and x not in gone]

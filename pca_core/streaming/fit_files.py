@@ -16,9 +16,8 @@ from pca_core.base.notes import Notes
 from pca_core.fitting.analysis import Analysis, analysis_of, settled
 from pca_core.fitting.covariances import final_moments
 from pca_core.fitting.full_data import FullDataSummary, NeedsTheFilesError
-from pca_core.fitting.measured import Measured, first_encoder, fit_steps, require_two_rows
+from pca_core.fitting.measured import Counts, Measured, measure
 from pca_core.fitting.model import Model
-from pca_core.fitting.moments import Moments
 from pca_core.fitting.requirements import require_solvable
 from pca_core.preparing import pairwise
 from pca_core.preparing.pipeline import Pipeline
@@ -216,29 +215,22 @@ def _measure(
     cluster: Cluster,
     notes: Notes,
 ) -> Measured:
-    require_two_rows(census.rows, files.rows)
     numeric, categorical = work.split_features(frame)
     gaps = {name: census.missing[name] for name in (*numeric, *categorical) if census.missing[name]}
-    encoder, gaps, left_out = first_encoder(work, numeric, census.categories(), gaps, census.rows)
     # No row of `frame` counts: it is there for its columns.
     about = (frame, np.arange(0))
-    rows = FileRows(
-        *about, encoder, bool(gaps), count=census.rows, pipeline=work, files=files, cluster=cluster
-    )
-
-    def moments_of(rows: Rows) -> Moments:
-        return census.moments or final_moments(rows, always_cross=True)
-
+    rows = partial(FileRows, *about, count=census.rows, pipeline=work, files=files, cluster=cluster)
+    found = (numeric, census.categories(), gaps, census.lost_to_gaps(work), notes)
     with np.errstate(over="ignore", invalid="ignore"):
-        fitted, moments, said = fit_steps(work, rows, moments_of)
+        measured = measure(
+            work,
+            Counts(census.rows, files.rows, *found, rows),
+            lambda rows: census.moments or final_moments(rows, always_cross=True),
+        )
     aside = census.supplementary_rows(work)
-    return Measured(
-        pipeline,
-        Rows(*about, fitted.encoder, bool(gaps)),
-        moments,
-        None,
-        gaps,
-        census.lost_to_gaps(work),
-        (*notes, *left_out, *said),
+    return replace(
+        measured,
+        pipeline=pipeline,
+        rows=Rows(*about, measured.rows.encoder, measured.rows.has_gaps),
         whole=FullDataSummary(len(files.paths), files.rows, census.effective_rows, aside),
     )

@@ -66,9 +66,7 @@ def tables(study: Study) -> None:
             large = "" if sheet.fits_a_sheet else " **Too large for a sheet:** take the CSV."
             size = f"{sheet.shape[0]:,}&nbsp;×&nbsp;{sheet.shape[1]:,}"
             st.markdown(f"{sheet.meaning} :gray[{size}]{large}")
-    if analysis.recipe.matrix:
-        st.caption("A matrix has no rows, so there are no scores.")
-    elif "reconstruction" not in sheets:
+    if not analysis.pipeline.can_be_undone:
         st.caption("There is no reconstruction, because one of the steps cannot be undone.")
 
 
@@ -104,7 +102,7 @@ def script(study: Study) -> None:
         for name, build in built.files().items():
             widgets.download(name, name, build, type="primary")
         widgets.download("recipe.json", "recipe.json", analysis.recipe.to_json)
-    start = "`python reproduce.py FILE`, with your own file,"
+    start = f"`python reproduce.py {built.argument}`, with your own data,"
     if built.cleaned is not None:
         start = (
             "The script cannot start from your file, so take both of these. "
@@ -112,8 +110,6 @@ def script(study: Study) -> None:
         )
     tools = "only pandas, NumPy and scikit-learn" if built.stands_alone else "PCA Workbench"
     said = f"{start} prints the result, using {tools}."
-    if analysis.whole:
-        said = "`python reproduce.py FOLDER` fits your files again, with PCA Workbench."
     st.markdown(f"{said} The recipe is for `pca-workbench fit FILE --recipe recipe.json`.")
     st.code(built.text[:20_000], height=520)
 

@@ -38,6 +38,8 @@ class Script:
     text: str
     cleaned: pd.DataFrame | None
     stands_alone: bool = False
+    # What it is to be given, in place of the original file.
+    argument: str = "FILE"
 
     def files(self) -> dict[str, Callable[[], bytes]]:
         files: dict[str, Callable[[], bytes]] = {"reproduce.py": self.text.encode}

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from pca_core.exporting.script.parts import MARKER, Script, cleaned_columns, column_list, render
 from pca_core.exporting.script.read_csv_call import read_csv_arguments
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.steps.step import Step
 from pca_core.reading.options import ReadOptions
 from pca_core.results.sheet import GUARD, inert
+
+_NEEDS = (Need.ROWS, Need.EVERY_ROW, Need.PLAIN_COVARIANCE)
 
 
 def standalone_script(
@@ -15,7 +18,7 @@ def standalone_script(
 ) -> Script | None:
     """Build it, or return None where a step has no few lines of pandas."""
     pipeline, components = analysis.pipeline, analysis.components
-    if analysis.recipe.matrix or analysis.whole or components.standardised:
+    if analysis.lacks(*_NEEDS) or components.standardised:
         return None
     facts = analysis.facts()
     code = {step: step.script(facts) for step in pipeline.steps}

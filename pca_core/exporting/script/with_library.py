@@ -68,7 +68,7 @@ def library_script(
             name: x.model_dump(mode="json", exclude_defaults=True) for name, x in requests.items()
         },
     )
-    return Script(text, cleaned)
+    return Script(text, cleaned, argument="FOLDER" if kind == "files" else "FILE")
 
 
 def _recipe_for(analysis: Analysis, requests: Mapping[str, Request]) -> Recipe:

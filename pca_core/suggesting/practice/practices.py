@@ -7,6 +7,7 @@ from dataclasses import replace
 from pca_core.base.errors import DataError
 from pca_core.base.notes import joined, named, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.suggested_recipe import supplementary_columns
@@ -84,7 +85,7 @@ def usual_practice(analysis: Analysis, name: str) -> Suggestion:
         raise DataError(
             f"There is no practice {quoted(name)}. Choose one of {', '.join(PRACTICES)}."
         )
-    if analysis.recipe.matrix:
+    if analysis.lacks(Need.ROWS):
         raise DataError("A matrix has no rows to prepare. Load the table that it was made from.")
     unprepared = _unprepared(analysis)
     if unprepared.n_numbers < 2:

@@ -1,0 +1,76 @@
+"""What a report is made of, in no file format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.notes import Notes
+from pca_core.results.apa_table import ApaTable
+from pca_ui.charts.figure import Figure
+
+
+@dataclass(frozen=True)
+class Bullets:
+    notes: Notes
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    figure: Figure
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every cell is text already. The columns that are `numeric` are aligned as numbers."""
+
+    caption: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[bool]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, caption: str = "") -> Self:
+        """Make it without the index, with four digits of each number."""
+        rows = [list(map(_cell, row)) for row in frame.itertuples(index=False)]
+        numeric = [dtype.kind in "iuf" for dtype in frame.dtypes]
+        return cls(caption, list(map(str, frame.columns)), rows, numeric)
+
+    @classmethod
+    def indexed(cls, frame: pd.DataFrame, formats: Sequence[str], caption: str = "") -> Self:
+        """Make it with the index first. The `formats` go to the columns in turn."""
+        rows = [
+            [str(name), *(_cell(x, form) for x, form in zip(values, cycle(formats), strict=False))]
+            for name, *values in frame.itertuples()
+        ]
+        head = [str(frame.index.name or ""), *map(str, frame.columns)]
+        return cls(caption, head, rows, [False, *[True] * frame.shape[1]])
+
+
+# A string is a paragraph.
+Block = str | Bullets | Chart | Table | ApaTable
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    title: str
+    subtitle: str
+    # Why the result is in doubt. Every chart is then marked too.
+    doubt: str
+    sections: Sequence[Section]
+
+
+def _cell(value: object, form: str = "") -> str:
+    if isinstance(value, float | np.floating):
+        return "–" if np.isnan(value) else (form or "{:.4g}").format(value)
+    return (form or "{:,}").format(value) if isinstance(value, int | np.integer) else str(value)

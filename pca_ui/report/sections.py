@@ -1,0 +1,195 @@
+"""The report's sections, in order. To add one, write its function and list it in SECTIONS."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+from pca_core.results.outliers.outlier_request import OutlierRequest
+
+import pca_core as pc
+from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.methods import methods_paragraph
+from pca_core.fitting.needs import Need
+from pca_core.results.finding import Finding
+from pca_core.results.resampling import is_quick
+from pca_core.results.retention.cross_validation import CrossValidation
+from pca_core.results.retention.evidence import Evidence
+from pca_core.results.retention.parallel_analysis import ParallelAnalysis
+from pca_core.results.variables.rotation_tables import rotated_components
+from pca_core.results.variables.supplementary import has_supplementary
+from pca_core.results.wording import correlations_note, files_sentence, recommend
+from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
+from pca_ui.charts.figure import Figure
+from pca_ui.charts.finding_figures import FIGURES
+from pca_ui.charts.outliers.distance_chart import outlier_chart
+from pca_ui.charts.retention.scree import error_curve, scree
+from pca_ui.charts.rows.projection import circle, projection
+from pca_ui.charts.style import MOST_VECTOR_POINTS
+from pca_ui.charts.variables.supplementary_marks import supplementary_kinds
+from pca_ui.report.document import Block, Bullets, Chart, Document, Section, Table
+from pca_ui.state import further
+from pca_ui.state.study import Study
+
+_MOST_TABLE_ROWS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A study, with what was run for its report, so that every section tells the same."""
+
+    study: Study
+    analysis: pc.Analysis
+    parallel: ParallelAnalysis | None
+    validation: CrossValidation | None
+    findings: dict[str, Finding]
+
+    @classmethod
+    def of(cls, study: Study) -> "Subject":
+        analysis, parallel, validation = study.exported, study.parallel, study.validation
+        if parallel is None and is_quick(analysis):
+            parallel = pc.parallel_analysis(analysis)
+        if not analysis.lacks(Need.ROWS):
+            evidence = Evidence.of(analysis.unrotated, study.kept, parallel, validation)
+            parallel, validation = evidence.parallel, evidence.validation
+        return cls(study, analysis, parallel, validation, further.exported(study))
+
+
+def document_of(study: Study) -> Document:
+    subject = Subject.of(study)
+    analysis = subject.analysis
+
+    def written(entries: Entries) -> list[Section]:
+        possible = ((title, write) for title, write, needs in entries if not analysis.lacks(*needs))
+        return [
+            Section(title, blocks) for title, write in possible if (blocks := [*write(subject)])
+        ]
+
+    asked = [
+        Section(study.view.further.request(name).title, list(_further(study, name, finding)))
+        for name, finding in subject.findings.items()
+    ]
+    extent = f"{analysis.extent.capitalize()}. Components kept: {study.kept}."
+    return Document(
+        f"PCA of {study.dataset.name}",
+        f"{extent} {files_sentence(analysis)}".strip(),
+        doubt_sentence(analysis),
+        [*written(SECTIONS), *asked, *written(CLOSING_SECTIONS)],
+    )
+
+
+def _in_words(subject: Subject) -> Iterator[Block]:
+    kept = subject.study.kept
+    yield Bullets(tuple(pc.summarise(subject.analysis, kept, subject.parallel, subject.validation)))
+
+
+def _projection(subject: Subject) -> Iterator[Block]:
+    # Few enough points to be vectors, which print sharply.
+    plane = projection(subject.study, MOST_VECTOR_POINTS, height=460)
+    yield Chart(plane, plane.caption)
+
+
+def _variance(subject: Subject) -> Iterator[Block]:
+    study, analysis = subject.study, subject.analysis
+    yield Chart(scree(study, subject.parallel))
+    table = analysis.variance_table().head(max(study.kept, 15))
+    yield Table.indexed(table, ["{:.7g}", "{:.2%}", "{:.2%}"])
+    yield recommend(analysis, subject.parallel, subject.validation)[1]
+    if subject.validation:
+        curve = error_curve(analysis, subject.validation)
+        yield Chart(curve, curve.caption)
+
+
+def _variables(subject: Subject) -> Iterator[Block]:
+    study, analysis = subject.study, subject.analysis
+    yield _captioned(loadings(study))
+    found = pc.describe_variables(analysis, min(study.kept, MOST_COMPONENTS))
+    rotated = analysis.components.rotated
+    table = (found.pattern if rotated else found.eigenvectors).loc[leading_features(study)]
+    caption = "The rotated pattern" if rotated else "Eigenvectors"
+    if len(table) < analysis.n_features:
+        caption += f", for the {len(table)} features that weigh most in these components"
+    yield Table.indexed(table, ["{:.4f}"], f"{caption}:")
+    if rotated:
+        formats = ["{:.4g}", "{:.2%}", *["{:z.2f}"] * rotated]
+        caption = "The rotated components, and their correlations:"
+        yield Table.indexed(rotated_components(analysis), formats, caption)
+
+
+def _supplementary(subject: Subject) -> Iterator[Block]:
+    study, analysis = subject.study, subject.analysis
+    if not has_supplementary(analysis):
+        return
+    weighted = ", under their weights" if analysis.is_weighted else ""
+    yield (
+        "These took no part in the fit. Each figure comes from the fitted rows that have a "
+        f"value{weighted}."
+    )
+    if analysis.rank > 1 and supplementary_kinds(study)[0]:
+        arrows = circle(study, 520)
+        yield Chart(arrows, f"Solid arrows are the leading features. {arrows.caption}")
+    found = pc.describe_supplementary(analysis, min(study.kept, MOST_COMPONENTS))
+    names = pd.Index([f"{column}: {x}" for column, x in found.centres.index], name="category")
+    formats = [*["{:.4g}"] * found.correlations.shape[1], "{:,}"]
+    for title, table in (
+        ("Each number's correlation with each component", found.correlations.join(found.counts)),
+        ("Each category's mean scores", found.centres.set_axis(names)),
+    ):
+        cut = (
+            f" (the first {_MOST_TABLE_ROWS} of {len(table):,}; the exported tables have them all)"
+        )
+        if len(table):
+            caption = f"{title}{cut if len(table) > _MOST_TABLE_ROWS else ''}:"
+            yield Table.indexed(table.head(_MOST_TABLE_ROWS), formats, caption)
+
+
+def _outliers(subject: Subject) -> Iterator[Block]:
+    study = subject.study
+    finding = OutlierRequest(level=study.view.level).run(study.analysis, study.kept)
+    yield from finding.reading()
+    chart = outlier_chart(study, MOST_VECTOR_POINTS)
+    no_q = "Every component is kept, so there is no Q. " if finding.outliers.q_limit is None else ""
+    yield Chart(chart, no_q + chart.caption)
+    yield from (Table.of(table, caption) for caption, table in finding.summaries().items())
+
+
+def _further(study: Study, name: str, finding: Finding) -> Iterator[Block]:
+    yield Bullets(finding.reading())
+    yield from filter(None, [finding.apa_table()])
+    yield from map(_captioned, FIGURES[name](study, finding) if name in FIGURES else [])
+    yield from (Table.of(table, caption) for caption, table in finding.summaries().items())
+
+
+def _notes(subject: Subject) -> Iterator[Block]:
+    analysis = subject.analysis
+    notes = (*subject.study.dataset.table.notes, *analysis.notes, correlations_note(analysis))
+    yield Bullets(tuple(filter(None, notes)) or ("Nothing was left out, filled or renamed.",))
+
+
+def _methods(subject: Subject) -> Iterator[Block]:
+    dataset = subject.study.dataset
+    yield methods_paragraph(
+        subject.analysis,
+        subject.study.kept,
+        dataset.name,
+        subject.parallel,
+        dataset.table.options,
+        subject.validation,
+        subject.findings.values(),
+    )
+
+
+def _captioned(figure: Figure) -> Chart:
+    return Chart(figure, figure.caption or figure.alt)
+
+
+# Each one's title, its writer, and what it needs of the fit. Further results come between the two.
+Entries = list[tuple[str, Callable[[Subject], Iterator[Block]], tuple[Need, ...]]]
+SECTIONS: Entries = [
+    ("In words", _in_words, ()),
+    ("Projection", _projection, (Need.ROWS,)),
+    ("Variance", _variance, ()),
+    ("Variables", _variables, ()),
+    ("Supplementary columns", _supplementary, (Need.ROWS,)),
+    ("Outliers", _outliers, OutlierRequest.needs),
+]
+CLOSING_SECTIONS: Entries = [("Notes", _notes, ()), ("Methods", _methods, ())]
