@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import pandas as pd
-from pca_core.results.outliers.outlier_request import OutlierRequest
 
 import pca_core as pc
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.fitting.needs import Need
 from pca_core.results.finding import Finding
+from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.resampling import is_quick
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.evidence import Evidence
