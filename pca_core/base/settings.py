@@ -1,12 +1,15 @@
 """The base of every frozen, hashable value that round-trips through JSON."""
 
 import json
+from contextlib import suppress
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import from_json
 
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
+from pca_core.base.stored_defaults import completed
 
 
 class Settings(BaseModel):
@@ -30,12 +33,16 @@ class Settings(BaseModel):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """The value that `text` describes. A field that is absent takes its default."""
+        """Read a stored value. An absent field means what it did, whatever today's default."""
         # Editors on Windows start a file with a byte-order mark, and `json` knows each kind.
         if isinstance(text, bytes):
             text = text.decode(json.detect_encoding(text), "replace")
+        text = text.removeprefix("\ufeff")
+        # What is no JSON is explained below.
+        with suppress(ValueError):
+            text = json.dumps(completed(cls, from_json(text)))
         try:
-            return cls.model_validate_json(text.removeprefix("\ufeff"))
+            return cls.model_validate_json(text)
         except ValidationError as error:
             raise _explained(error) from None
 

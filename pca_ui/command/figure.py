@@ -10,6 +10,7 @@ from pca_ui.charts.catalogue import CHARTS
 from pca_ui.command.output import check_output, listed
 from pca_ui.figures import study_for, write_figure
 from pca_ui.state.figure_style import LegendPlace
+from pca_ui.state.upgrade import upgraded
 
 _ARGUMENTS = ("run", "analysis", "out", "charts", "components", "axes")
 
@@ -41,7 +42,8 @@ def figure(given: argparse.Namespace) -> None:
     """Prints the caption."""
     check_output([given.analysis])
     options = {name: value for name, value in vars(given).items() if name not in _ARGUMENTS}
-    study = study_for(pc.load_analysis(given.analysis), given.components, given.axes, options)
+    opened = upgraded(pc.load_analysis(given.analysis))[0]
+    study = study_for(opened, given.components, given.axes, options)
     saved = write_figure(
         study, given.out, given.charts or ["projection"], options, [given.analysis]
     )

@@ -166,9 +166,7 @@ def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
     analysis, findings = study.analysis, further.exported(study).values()
     sheets = result_sheets(analysis, study.kept)
     asked = {"further", "exported"}
-    saved = replace(
-        saved, view=study.view.model_dump(mode="json", include=asked, exclude_defaults=True)
-    )
+    saved = replace(saved, view=study.view.model_dump(mode="json", include=asked))
     written = (*_WRITTEN_TABLES, *(_OF_A_ROTATION if analysis.recipe.rotation else ()))
     files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}
     files |= {f"{name}.csv": x.csv for found in findings for name, x in found.sheets().items()}

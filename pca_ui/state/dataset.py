@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -20,11 +21,14 @@ from pca_core.suggesting.rules import from_table
 from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.state.memo import Memo
-from pca_ui.state.setup import FeatureSheetRef, FileRef, Origin, SheetRef
+from pca_ui.state.setup import FeatureSheetRef, FileRef, Origin, Setup, SheetRef
+from pca_ui.state.upgrade import upgraded
 
 # The bytes of files, by their digests.
 Files = Mapping[str, bytes]
 WITHOUT_DATA = "This analysis was saved without its data. Restore it, or score new rows, on Data."
+# For a table that no option was given for. Unlike the defaults, it is alike in every release.
+_NO_OPTIONS = pc.ReadOptions.from_json("{}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +47,15 @@ class Source:
     def ref(self) -> FileRef:
         return FileRef(name=self.name, digest=hashlib.sha256(self.data).hexdigest())
 
-    def read(self) -> pc.Table:
-        return pc.read_table(self.data, self.options)
+    def read(self, found: pc.ReadOptions | None = None) -> pc.Table:
+        """Read it, and where options were `found` for it earlier, read it as it was then."""
+        if found is None:
+            return pc.read_table(self.data, self.options)
+        # Only a guess comes with its notes and doubts, so it is kept where it is still the same.
+        with suppress(pc.DataError):
+            if (table := self.read()).options == found:
+                return table
+        return pc.read_table(self.data, found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +64,25 @@ class SampleSheet:
     table: pc.Table
     on: str | None = None
     samples_on: str | None = None
+    found: pc.ReadOptions | None = None
 
     @classmethod
     def of(
         cls, source: Source, on: str | None = None, samples_on: str | None = None
     ) -> "SampleSheet":
-        return cls(source, source.read(), on, samples_on)
+        table = source.read()
+        return cls(source, table, on, samples_on, table.options)
+
+    @classmethod
+    def at(cls, ref: SheetRef, files: Files) -> "SampleSheet":
+        source = Source.at(ref.file, files, _NO_OPTIONS)
+        return cls(source, source.read(ref.found), ref.on, ref.samples_on, ref.found)
 
     @property
     def ref(self) -> SheetRef:
-        return SheetRef(file=self.source.ref, on=self.on, samples_on=self.samples_on)
+        return SheetRef(
+            file=self.source.ref, on=self.on, samples_on=self.samples_on, found=self.found
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +92,12 @@ class FeatureSheet:
     source: Source
     table: pc.Table
     on: str | None = None
+    found: pc.ReadOptions | None = None
 
     @classmethod
     def of(cls, source: Source, on: str | None = None) -> "FeatureSheet":
-        return cls(source, source.read(), on)
+        table = source.read()
+        return cls(source, table, on, table.options)
 
     @classmethod
     def in_sheet(cls, file: Source, sheet: str | None, on: str | None = None) -> "FeatureSheet":
@@ -84,8 +106,9 @@ class FeatureSheet:
 
     @classmethod
     def at(cls, ref: FeatureSheetRef, files: Files) -> "FeatureSheet":
-        options = pc.ReadOptions(sheet=ref.sheet, literal_cells=ref.literal_cells)
-        return cls.of(Source.at(ref.file, files, options), ref.on)
+        options = _NO_OPTIONS.replace(sheet=ref.sheet, literal_cells=ref.literal_cells)
+        source = Source.at(ref.file, files, options)
+        return cls(source, source.read(ref.found), ref.on, ref.found)
 
     @classmethod
     def stored(cls, information: pd.DataFrame) -> "FeatureSheet":
@@ -105,7 +128,9 @@ class FeatureSheet:
     @property
     def ref(self) -> FeatureSheetRef:
         file, literal = self.source.ref, self.source.options.literal_cells
-        return FeatureSheetRef(file=file, sheet=self.sheet, on=self.on, literal_cells=literal)
+        return FeatureSheetRef(
+            file=file, sheet=self.sheet, on=self.on, literal_cells=literal, found=self.found
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,8 +172,8 @@ class Dataset:
         return cls(name, table, table, source)
 
     @classmethod
-    def read(cls, source: Source) -> "Dataset":
-        return cls.of(source.name, source.read(), source)
+    def read(cls, source: Source, found: pc.ReadOptions | None = None) -> "Dataset":
+        return cls.of(source.name, source.read(found), source)
 
     @classmethod
     def uploaded(cls, source: Source) -> "Dataset":
@@ -170,19 +195,18 @@ class Dataset:
         return replace(dataset, saved_file=file, doubts=analysis.doubts, fit_of_files=exact)
 
     @classmethod
-    def from_origin(cls, origin: Origin, files: Files) -> "Dataset":
+    def from_setup(cls, setup: Setup, files: Files) -> "Dataset":
+        origin = setup.origin
         if origin.file is None:
             dataset = demo_dataset(origin.demo or "")[0]
         elif origin.is_saved_analysis:
             file = Source.at(origin.file, files)
-            dataset = cls.within(file, pc.load_analysis(file.data))
+            dataset = cls.within(file, upgraded(pc.load_analysis(file.data))[0])
         else:
-            dataset = replace(
-                cls.read(Source.at(origin.file, files, origin.options)), demo=origin.demo
-            )
+            source = Source.at(origin.file, files, origin.options)
+            dataset = replace(cls.read(source, setup.found), demo=origin.demo)
         if sheet := origin.sheet:
-            source = Source.at(sheet.file, files)
-            dataset = dataset.joined(SampleSheet.of(source, sheet.on, sheet.samples_on))
+            dataset = dataset.joined(SampleSheet.at(sheet, files))
         if about := origin.feature_sheet:
             dataset = dataset.described(FeatureSheet.at(about, files))
         return dataset
@@ -194,7 +218,7 @@ class Dataset:
             demo=self.demo,
             file=file.ref if file else None,
             is_saved_analysis=self.saved_file is not None,
-            options=self.source.options if self.source else pc.ReadOptions(),
+            options=self.source.options if self.source else _NO_OPTIONS,
             sheet=self.sheet.ref if self.sheet else None,
             feature_sheet=self.feature_sheet.ref if self.feature_sheet else None,
         )
@@ -220,7 +244,7 @@ class Dataset:
 
     @cached_property
     def size(self) -> int:
-        """Of the table, roughly, in bytes."""
+        """Estimate the table's size in bytes."""
         texts = self.frame.select_dtypes("category").items()
         return 8 * self.frame.size + sum(column.cat.categories.nbytes for _, column in texts)
 
@@ -263,5 +287,5 @@ def demo_dataset(name: str) -> tuple[Dataset, pc.Recipe]:
     if name == "bank":
         return replace(Dataset.read(Source(DEMOS[name][0], bank_bytes())), demo=name), BANK_RECIPE
     demo = pc.load_demo(name)
-    table = pc.Table(demo.frame, pc.ReadOptions(), ())
+    table = pc.Table(demo.frame, _NO_OPTIONS, ())
     return replace(Dataset.of(DEMOS[name][0], table), demo=name), demo.recipe

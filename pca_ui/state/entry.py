@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, field
 
+from pca_core.base.version import VERSION
 from pca_ui.state.dataset import Dataset, NewFile
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
@@ -40,7 +41,14 @@ class Entry:
     def of(cls, study: Study, name: str, now: float) -> "Entry":
         table = study.dataset.unjoined
         columns = (table.file_columns or tuple(table.frame.columns))[:_MOST_REMEMBERED_COLUMNS]
-        record = Record(name=name, started=now, setup=study.setup, view=study.view, columns=columns)
+        record = Record(
+            name=name,
+            started=now,
+            setup=study.setup,
+            view=study.view,
+            columns=columns,
+            started_by=VERSION,
+        )
         entry = cls(record, last_used=now)
         entry.hold(study)
         return entry
@@ -106,9 +114,7 @@ class Entry:
     def load(self, files: dict[str, bytes]) -> Study:
         """Build the Study again, from the record and its `files`."""
         setup, new = self.record.setup, self.record.new_file
-        study = Study.unfitted(
-            Dataset.from_origin(setup.origin, files), setup.recipe, self.record.view
-        )
+        study = Study.unfitted(Dataset.from_setup(setup, files), setup.recipe, self.record.view)
         if new:
             data = files[new.file.digest]
             study = study.scoring(NewFile(new.file.name, data, new.options, new.start_year))

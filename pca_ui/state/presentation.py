@@ -22,11 +22,9 @@ def naming(study: Study, position: int, name: str) -> Study:
 
 
 def is_reversed(study: Study, position: int) -> bool:
-    return position in (*study.recipe.reversed_components, *study.view.mirrored)
+    return position in study.recipe.reversed_components
 
 
 def reversing(study: Study, position: int, wanted: bool) -> Study:
-    if position in study.view.mirrored:
-        study = study.with_view(mirrored=[x for x in study.view.mirrored if x != position])
     others = [x for x in study.recipe.reversed_components if x != position]
     return study.with_choices(reversed_components=[*others, position] if wanted else others)

@@ -6,18 +6,20 @@ from dataclasses import replace
 import pca_core as pc
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import quoted
+from pca_core.base.stored_defaults import completed
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.fitting.restore import absent_columns, restore
 from pca_ui.state.dataset import WITHOUT_DATA, Dataset, FeatureSheet, SampleSheet, Source
 from pca_ui.state.pending import Restoring
 from pca_ui.state.results import Results
 from pca_ui.state.study import Study
-from pca_ui.state.view import FLIPS, View
+from pca_ui.state.upgrade import upgraded
+from pca_ui.state.view import View
 
 
 def to_saved(study: Study) -> Saved:
     dataset, source = study.dataset, study.dataset.source
-    table, view = dataset.table, study.view.model_dump(mode="json", exclude_defaults=True)
+    table, view = dataset.table, study.view.model_dump(mode="json")
     original = Original(source.name, source.data, source.options).if_only(table) if source else None
     about = (table.options, dataset.name, table.notes, view)
     return Saved(study.exported, study.kept, *about, original, level=study.view.level)
@@ -25,14 +27,21 @@ def to_saved(study: Study) -> Saved:
 
 def from_saved(file: Source) -> Study:
     """Open the study in a saved `file`: on its original file, where it holds that."""
-    saved = pc.load_analysis(file.data)
+    saved, notice = upgraded(pc.load_analysis(file.data))
+    study = _opened(file, saved)
+    return replace(study, notice=f"{study.notice} {notice}".strip())
+
+
+def _opened(file: Source, saved: Saved) -> Study:
     if not isinstance(analysis := saved.model, pc.Analysis):
         dataset = Dataset.within(file, saved)
         return Study(dataset, analysis.recipe, Results(None, WITHOUT_DATA), view_of(saved))
     if original := saved.original:
         # A later release may read the file in another way. Then the stored table is the one.
         with suppress(pc.DataError):
-            dataset = Dataset.read(Source(original.name, original.data, original.options))
+            dataset = Dataset.read(
+                Source(original.name, original.data, original.options), saved.options
+            )
             if samples := saved.samples:
                 dataset = dataset.joined(
                     SampleSheet.of(Source(samples.name, samples.data), *samples.ids)
@@ -49,6 +58,12 @@ def from_saved(file: Source) -> Study:
 def with_table(saved: Saved, name: str, data: bytes) -> Study | Restoring:
     """Give a model that was saved without data the file that it was fitted on."""
     dataset = Dataset.read(source := Source(name, data, saved.options.replace(encoding=None)))
+    # Unicode is never a wrong guess. Any other may differ from the one that named the columns.
+    is_unicode = (dataset.table.options.encoding or "utf").startswith("utf")
+    if not is_unicode and absent_columns(saved.model, dataset.frame):
+        with suppress(pc.DataError):
+            as_then = replace(source, options=saved.options)
+            dataset, source = Dataset.read(as_then), as_then
     # What was a number then must be one now, however this release would guess it.
     texts = set(saved.model.measured_columns) & set(dataset.frame) - set(
         numeric_names(dataset.frame)
@@ -82,10 +97,8 @@ def _as_described_in(saved: Saved, dataset: Dataset) -> Dataset:
 
 def view_of(saved: Saved) -> View:
     """The look that `saved` had in the app, less any field that this release does not know."""
-    known = {
-        name: value for name, value in saved.view.items() if name in (*View.model_fields, *FLIPS)
-    }
-    return View(components=saved.components).replace(**known)
+    known = {name: value for name, value in saved.view.items() if name in View.model_fields}
+    return View(**completed(View, {"components": saved.components, "level": saved.level} | known))
 
 
 def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:

@@ -9,6 +9,7 @@ from pydantic import AliasChoices, Field, SerializerFunctionWrapHandler, model_s
 
 import pca_core as pc
 from pca_core.base.settings import Settings
+from pca_ui.state.upgrade import upgrade_record
 from pca_ui.state.view import View
 
 ROLES = ("features", "label", "id_column", "categorical")
@@ -25,6 +26,8 @@ class SheetRef(Settings):
     file: FileRef
     on: str | None
     samples_on: str | None
+    # Its reading options with their guesses filled in. Older studies did not keep them.
+    found: pc.ReadOptions | None = None
 
 
 class FeatureSheetRef(Settings):
@@ -33,6 +36,7 @@ class FeatureSheetRef(Settings):
     sheet: str | None
     on: str | None
     literal_cells: tuple[str, ...] = ()
+    found: pc.ReadOptions | None = None
 
 
 class Origin(Settings):
@@ -82,10 +86,14 @@ class Record(Settings):
     new_file: NewFileRef | None = None
     # Some of the file's column names, by which a later copy of it is recognised.
     columns: tuple[str, ...] = ()
+    # The release that started the study. It stays when a later one saves it.
+    started_by: str = "1.0.0"
+    # To be said once, when it is next opened.
+    notice: str = ""
 
     @property
     def digests(self) -> set[str]:
-        """Of every file that it needs, now or after an undo."""
+        """List those of every file that it needs, now or after an undo."""
         setups = (*self.past, self.setup, *self.future)
         files = [file for setup in setups for file in setup.origin.files]
         return {file.digest for file in files + ([self.new_file.file] if self.new_file else [])}
@@ -103,7 +111,7 @@ class Record(Settings):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """With each added column's labels back in every place."""
+        """Read a record of any release, with each added column's labels back in every place."""
         with suppress(ValueError, LookupError, TypeError, AttributeError):
             fields, written = json.loads(text), list[str]()
             for column in _added_columns(fields):
@@ -111,10 +119,15 @@ class Record(Settings):
                     column["packed"] = written[column["packed"]]
                 else:
                     written.append(column["packed"])
-            text = json.dumps(fields) if written else text
+            upgrade_record(fields, _setups(fields))
+            text = json.dumps(fields)
         return super().from_json(text)
 
 
+def _setups(record: dict[str, Any]) -> list[dict[str, Any]]:
+    return [record["setup"], *record.get("past", ()), *record.get("future", ())]
+
+
 def _added_columns(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for setup in (record["setup"], *record.get("past", ()), *record.get("future", ())):
+    for setup in _setups(record):
         yield from setup["recipe"].get("added_columns", ())

@@ -275,8 +275,8 @@ class Study:
     def under(self, setup: Setup, files: Files) -> "Study":
         """With other choices, as after an undo. The table is read again only if they need that."""
         study = self
-        if setup.origin != self.dataset.origin:
-            dataset = Dataset.from_origin(setup.origin, files)
+        if (setup.origin, setup.found) != (self.dataset.origin, self.dataset.table.options):
+            dataset = Dataset.from_setup(setup, files)
             study = replace(self, dataset=dataset, results=Results(None))
         if setup.recipe != study.recipe or not study.has_result:
             results = study.results.under(setup.recipe, study.dataset.fit)

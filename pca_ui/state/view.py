@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from pca_core.base.settings import Settings
 from pca_core.fitting.analysis import Analysis
@@ -12,7 +12,6 @@ from pca_ui.state.figure_style import FigureStyle
 
 # No column has an empty name, so this can mean "none" where None means "the label".
 NO_COLUMN = ""
-FLIPS = ("flip_x", "flip_y")
 
 
 class Hidden(Settings):
@@ -31,8 +30,6 @@ class View(Settings):
     x: NonNegativeInt = 0
     y: NonNegativeInt = 1
     z: NonNegativeInt = 2
-    # Those that are drawn backwards, with their numbers unchanged. Only older studies have any.
-    mirrored: tuple[NonNegativeInt, ...] = ()
     colour: str | None = None
     gradient: bool | None = None
     # None follows the colour.
@@ -67,16 +64,6 @@ class View(Settings):
     # The names of the further results that go into the exports, and of those that were taken out.
     exported: tuple[str, ...] = ()
     not_exported: tuple[str, ...] = ()
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_flipped_axes(cls, given: Any) -> Any:
-        """A flip was once stored for an axis of the screen, and not for its component."""
-        if not isinstance(given, dict) or given.keys().isdisjoint(FLIPS):
-            return given
-        axes = (given.get("x", 0), given.get("y", 1))
-        mirrored = [axis for axis, flip in zip(axes, FLIPS, strict=True) if given.get(flip)]
-        return {name: x for name, x in given.items() if name not in FLIPS} | {"mirrored": mirrored}
 
     def changed(self, **changes: Any) -> "View":
         """As `replace`, but a legend of another column starts with nothing hidden."""

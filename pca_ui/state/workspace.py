@@ -93,7 +93,7 @@ class Workspace:
         if entry.study:
             return entry.study
         try:
-            return entry.load(self.storage.files(entry.record.digests) if self.storage else {})
+            study = entry.load(self.storage.files(entry.record.digests) if self.storage else {})
         except pc.DataError as error:
             del self.entries[entry.id]
             self.unreadable[entry.id] = Unreadable(str(error), entry.stamp, entry.record)
@@ -101,6 +101,11 @@ class Workspace:
                 f"{quoted(entry.record.name)} cannot be opened. {error} Nothing is deleted, and "
                 "it is tried again when you reload the page."
             ) from error
+        if notice := entry.record.notice:
+            self.tell(notice)
+            entry.record = entry.record.replace(notice="")
+            self.save(entry)
+        return study
 
     def greet(self, study: Study) -> Entry:
         """Add a first study. It is not saved until it changes, so a mere visit writes nothing."""

@@ -58,11 +58,9 @@ def test_the_tests_of_how_many_to_keep_outlast_a_rotation(app):
     assert app.study.parallel is found is not None
 
 
-def test_a_saved_flip_of_an_axis_still_mirrors_only_the_picture(app):
+def test_a_saved_flip_of_an_axis_becomes_a_reversal_of_its_component(app):
     saved = Saved(wine(), 2, view={"x": 2, "flip_x": True, "flip_y": False})
     app.tab.upload("old.pca", to_bytes(saved, include_data=True))
-    panel = projection(app.study).panels[0]
-    assert (panel.x.reversed, panel.y.reversed) == (True, False)
-    assert np.allclose(app.study.analysis.scores(3), wine().scores(3))
+    assert np.allclose(app.study.analysis.scores(3), wine().scores(3) * [1, 1, -1])
     app.go("projection").checkbox(key="flip_2").uncheck().run()
-    assert not projection(app.study).panels[0].x.reversed
+    assert np.allclose(app.study.analysis.scores(3), wine().scores(3))

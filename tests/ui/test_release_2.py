@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from contextlib import nullcontext
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -11,10 +13,17 @@ from pca_ui.server.home import Home
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import FIXTURES
+from tests.ui.later_release import other_defaults
 
 FOLDER = FIXTURES / "release_2"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
 pytestmark = [pytest.mark.parametrize("name", EXPECTED), pytest.mark.filterwarnings("ignore")]
+
+
+@pytest.fixture(autouse=True, params=["today's defaults", "other defaults"])
+def defaults(request):
+    with other_defaults() if request.param == "other defaults" else nullcontext():
+        yield
 
 
 def assert_numbers(a, expected):
@@ -24,6 +33,9 @@ def assert_numbers(a, expected):
 
 
 def assert_study(study, expected):
+    if study.dataset.name.lower().startswith("wine"):
+        # Its second axis was mirrored. The app reverses that component, to draw the same picture.
+        expected = expected | {"scores": np.multiply(expected["scores"], [1, -1])}
     assert_numbers(study.analysis, expected)
     assert len(study.corrections) == expected["doubts"]
     assert list(study.view.exported) == expected["exported"]

@@ -7,9 +7,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from pca_core.base.notes import Caution, Notes, Unmatched
+from pca_core.base.version import VERSION
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.full_data import FullDataSummary
 from pca_core.fitting.model import Model
+from pca_core.fitting.needs import Need
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
 from pca_core.reading.formats.archives import unpack
@@ -68,11 +70,13 @@ class Saved:
     stored_limits: Limits | None = None
     level: float = 0.95
     features: Original | None = None
+    # The release that wrote the file that it was read from.
+    written_by: str = VERSION
 
     @cached_property
     def limits(self) -> Limits | None:
         """For new rows. None for a matrix, and for an older file that was saved without data."""
-        if isinstance(self.model, Analysis) and not self.model.recipe.matrix:
+        if isinstance(self.model, Analysis) and not self.model.lacks(Need.ROWS):
             return find_outliers(self.model, self.components, self.level).limits_new
         return self.stored_limits
 
@@ -112,7 +116,7 @@ class StoredLimits(_Part):
 
 
 class StoredFiles(_Part):
-    """With it, the data is a sample of the fitted rows. See `fitting.whole.Summary`."""
+    """With it, the data is a sample of the fitted rows. See `fitting.full_data.Summary`."""
 
     whole: FullDataSummary
     weight: float = Field(gt=0, allow_inf_nan=False)

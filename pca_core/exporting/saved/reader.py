@@ -17,6 +17,7 @@ from pca_core.base.columns import ANNOTATIONS
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_saved_bytes
 from pca_core.base.notes import quoted
+from pca_core.base.stored_defaults import completed
 from pca_core.exporting.saved import manifest as layout
 from pca_core.exporting.saved.manifest import (
     Manifest,
@@ -55,7 +56,7 @@ def load_analysis(source: str | PathLike[str] | bytes) -> Saved:
         archive = zipfile.ZipFile(io.BytesIO(data))
         check_saved_bytes(sum(member.file_size for member in archive.infolist()))
         fields, moved = migrate(json.loads(archive.read(layout.MANIFEST)))
-        manifest = Manifest.model_validate(fields)
+        manifest = Manifest.model_validate(completed(Manifest, fields))
         model = _read_model(archive, manifest, moved)
         if manifest.has_data:
             model = _with_data(archive, manifest, model)
@@ -68,7 +69,8 @@ def load_analysis(source: str | PathLike[str] | bytes) -> Saved:
     count, notes = model.checked_count(manifest.components), plain_notes(manifest.reading_notes)
     about = (manifest.read_options, manifest.name, notes, manifest.view)
     limits = Limits(count, manifest.level, **dict(manifest.limits)) if manifest.limits else None
-    return Saved(model, count, *about, original, samples, limits, manifest.level, features)
+    saved = Saved(model, count, *about, original, samples, limits, manifest.level, features)
+    return replace(saved, written_by=manifest.written_by)
 
 
 def is_saved_analysis(data: bytes) -> bool:

@@ -116,8 +116,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         limits=StoredLimits(**asdict(limits)) if limits else None,
         files=of_files,
     )
-    # An option that is not used is not written, so that a release that lacks it can open the file.
-    text = manifest.model_dump_json(indent=2, exclude_defaults=True)
+    # Every choice is written, since a later release may have other defaults.
+    text = manifest.model_dump_json(indent=2)
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
         archive.writestr(layout.MANIFEST, text, zipfile.ZIP_DEFLATED)

@@ -102,7 +102,7 @@ def projection(
             marks, captions = [*marks, *layer], [*captions, caption]
     labels, meaning = chosen_labels(study, axes, showing.rows)
     marks, captions = [*marks, *labels], [*captions, meaning]
-    panel = _with_ends(_plane(analysis, axes, view, marks), analysis, axes)
+    panel = _with_ends(_plane(analysis, axes, marks), analysis, axes)
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     legend = "none" if as_density else figure.legend
     return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
@@ -112,13 +112,13 @@ def small_projection(study: Study, alt: str, scores: Floats | None = None) -> Fi
     """The first two components and nothing else. `scores` are another program's, if not ours."""
     axes, most = View().axes(study.analysis), style.MOST_VECTOR_POINTS
     cloud = _cloud(study, axes, most) if scores is None else cloud_of(study, alt, scores.view, most)
-    panel = _plane(study.analysis, axes, View(), cloud.marks())
+    panel = _plane(study.analysis, axes, cloud.marks())
     return Figure([panel], alt, _SMALL, cloud.caption, "above")
 
 
 def plane_of(study: Study, marks: Sequence[Mark]) -> Panel:
     """Other `marks` on the View's two axes."""
-    return _plane(study.analysis, study.view.axes(study.analysis), study.view, marks)
+    return _plane(study.analysis, study.view.axes(study.analysis), marks)
 
 
 def first_look(study: Study, height: int = _SMALL, *, with_ends: bool = False) -> Figure:
@@ -140,7 +140,7 @@ def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Fi
     axes, (mark, caption) = view.axes(model), new.mark()
     cloud = study and replace(_cloud(study, axes, style.MOST_POINTS), supplementary=None)
     fitted = cloud.marks() if cloud else []
-    panel = _plane(model, axes, view, [*fitted, mark])
+    panel = _plane(model, axes, [*fitted, mark])
     return Figure([panel], "The new rows over the fitted projection", _SMALL, caption, "above")
 
 
@@ -205,7 +205,7 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = _plane(analysis, axes, view, marks)
+    panel = _plane(analysis, axes, marks)
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
 
 
@@ -227,18 +227,16 @@ def _layers(study: Study, axes: tuple[int, ...], points: Floats) -> list[tuple[l
     return layers
 
 
-def _axis(model: Model, component: int, *, flipped: bool = False) -> Axis:
+def _axis(model: Model, component: int) -> Axis:
     title = f"{model.components.name(component)} ({model.components.shares[component]:.1%})"
-    return Axis(title, reversed=flipped, zero_line=True, grid=False)
+    return Axis(title, zero_line=True, grid=False)
 
 
-def _plane(model: Model, axes: tuple[int, ...], view: View, marks: Sequence[Mark]) -> Panel:
-    x = _axis(model, axes[0], flipped=axes[0] in view.mirrored)
+def _plane(model: Model, axes: tuple[int, ...], marks: Sequence[Mark]) -> Panel:
+    x = _axis(model, axes[0])
     if len(axes) == 1:
-        return Panel(marks, x, replace(x, title="Row", reversed=False))
-    return Panel(
-        marks, x, _axis(model, axes[1], flipped=axes[1] in view.mirrored), equal_units=True
-    )
+        return Panel(marks, x, replace(x, title="Row"))
+    return Panel(marks, x, _axis(model, axes[1]), equal_units=True)
 
 
 def _with_ends(panel: Panel, model: Model, axes: tuple[int, ...]) -> Panel:

@@ -54,10 +54,9 @@ def first_reading(study: Study) -> None:
     widgets.caption(_chance(study, axes))
 
 
-def axis_reading(study: Study, component: int, place: int, *, mirrored: bool = False) -> None:
+def axis_reading(study: Study, component: int, place: int) -> None:
     """What the `component` means, as the x axis or, for `place` 1, the y axis."""
-    analysis, (heading, *sides) = study.analysis, _DIRECTIONS[place]
-    high, low = sides[::-1] if mirrored else sides
+    analysis, (heading, high, low) = study.analysis, _DIRECTIONS[place]
     _paragraph(
         f"{heading}: {markdown(analysis.components.mention(component))}",
         f"Dots {high} {positive_end(analysis, component)}. Those {low} have the reverse.",

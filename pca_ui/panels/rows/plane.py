@@ -55,7 +55,7 @@ def _picture(study: Study) -> None:
         key = ("plane", view.replace(components=1, target=None), picked)
         figure = study.remember(key, lambda: projection(study, selected=selected))
     # The browser keeps its zoom for as long as the frame is the same.
-    frame = str(hash((study.setup, view.axes(analysis), view.mirrored)))
+    frame = str(hash((study.setup, view.axes(analysis))))
     with st.container(gap=None):
         widgets.chart(
             figure,
@@ -78,7 +78,7 @@ def _axis_readings(study: Study) -> None:
     axes = study.view.axes(study.analysis)
     for place, (axis, column) in enumerate(zip(axes, st.columns(2, gap="medium"), strict=False)):
         with column:
-            axis_reading(study, axis, place, mirrored=axis in study.view.mirrored)
+            axis_reading(study, axis, place)
 
 
 def _layer_controls(study: Study) -> None:

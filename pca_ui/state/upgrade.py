@@ -1,0 +1,52 @@
+"""Turn an older study's mirrored axes into reversed components, which draw the same picture."""
+
+from dataclasses import replace
+from typing import Any
+
+from pca_core.base.notes import joined
+from pca_core.exporting.saved.manifest import Saved
+from pca_core.preparing.pipeline import Pipeline
+
+Json = dict[str, Any]
+
+
+def upgraded(saved: Saved) -> tuple[Saved, str]:
+    """Return `saved` as the app shows it, and what the user must be told of that."""
+    view, mirrored = _without_mirroring(saved.view)
+    model = saved.model
+    if mirrored:
+        positions = mirrored ^ set(model.recipe.reversed_components)
+        recipe = model.recipe.replace(reversed_components=positions)
+        model = replace(model, pipeline=Pipeline.of(recipe))
+    return replace(saved, model=model, view=view), _notice(mirrored)
+
+
+def upgrade_record(record: Json, setups: list[Json]) -> None:
+    """Change a saved study's JSON in place. The mirroring held for every step of its undo."""
+    record["view"], mirrored = _without_mirroring(record["view"])
+    if mirrored:
+        record["notice"] = _notice(mirrored)
+        for recipe in (setup["recipe"] for setup in setups):
+            before = set(recipe.get("reversed_components", ()))
+            recipe["reversed_components"] = sorted(mirrored ^ before)
+
+
+def _without_mirroring(view: Json) -> tuple[Json, set[int]]:
+    view = dict(view)
+    mirrored = view.pop("mirrored", [])
+    # Earlier still, a flip belonged to an axis of the screen.
+    axes = {"flip_x": view.get("x", 0), "flip_y": view.get("y", 1)}
+    flipped = [axis for flip, axis in axes.items() if view.pop(flip, False)]
+    listed = (*mirrored, *flipped) if isinstance(mirrored, list) else flipped
+    return view, {axis for axis in listed if isinstance(axis, int)}
+
+
+def _notice(mirrored: set[int]) -> str:
+    if not mirrored:
+        return ""
+    names = joined(f"component {position + 1}" for position in sorted(mirrored))
+    return (
+        f"This was saved with {names} mirrored in the picture only. The picture is the same, "
+        "and the signs of the scores and loadings now follow it. “Reverse” on Projection gives "
+        "the earlier signs."
+    )
