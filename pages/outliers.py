@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from pca_core.fitting.needs import Need
+from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_ui.panels import session, widgets
 from pca_ui.panels.outliers import outlier_panel
 from pca_ui.panels.rows import exclusions
 
-study = session.study_with_result(Need.ROWS)
+study = session.study_with_result(*OutlierRequest.needs)
 with st.container(gap=None):
     with widgets.busy("Measuring…"):
-        reading = study.outlier_reading
+        (reading,) = outlier_panel.finding(study).reading()
     widgets.lead(reading)
 picture, row = st.columns([3, 2], gap="medium")
 with picture:

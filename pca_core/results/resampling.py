@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.resample_fit import solve_again
+from pca_core.fitting.solver import Solution
 from pca_core.results.weighted_statistics import weights_at, worth
 
 SEED = 0
@@ -51,6 +54,11 @@ class Sampled:
         return np.ones(self.features.shape, dtype=bool) if self.gaps is None else ~self.gaps
 
     @property
+    def row_weights(self) -> Floats:
+        """The `weights` for statistics. The solver is faster with None than with ones."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
     def effective_rows(self) -> float:
         """How many rows of equal weight they are worth."""
         return worth(len(self), self.weights)
@@ -59,7 +67,8 @@ class Sampled:
 def resampled_row_count(analysis: Analysis) -> int:
     p = analysis.n_features
     rows = min(
-        analysis.typical.n_held, max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS)
+        len(analysis.typical.fitted),
+        max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS),
     )
     if analysis.recipe.correlation != "pearson":
         rows = min(rows, max(_MOST_CELLS // (p * _COST_OF_RANKING), _FEWEST_ROWS))
@@ -77,15 +86,22 @@ def is_quick(analysis: Analysis) -> bool:
     cost = _cost_of_gaps(analysis)
     if analysis.recipe.correlation == "spearman":
         cost += _COST_OF_RANKING
-    return n * p * max(min(n, p), 100) * cost + polychoric_work(analysis, n) <= _QUICK_WORK
+    return n * p * max(min(n, p), 100) * cost + _polychoric_work(analysis, n) <= _QUICK_WORK
 
 
 def is_slow_with_any_rows(analysis: Analysis) -> bool:
     """Whether a hundred draws take some twenty seconds or more, however few rows are sampled."""
-    return polychoric_work(analysis, 0) > _SLOW_WORK
+    return _polychoric_work(analysis, 0) > _SLOW_WORK
 
 
-def polychoric_work(analysis: Analysis, rows: int) -> int:
+def refit_work(analysis: Analysis, rows: int) -> int:
+    """Estimate the multiplications in one fit of so many `rows`."""
+    p = analysis.n_features
+    side = p if analysis.moments.pairwise else min(rows, p)
+    return rows * p * (side + 100) + 5 * side**3 + _polychoric_work(analysis, rows)
+
+
+def _polychoric_work(analysis: Analysis, rows: int) -> int:
     """About how many multiplications the matrix of so many `rows` takes. 0 if not polychoric."""
     if not analysis.pipeline.correlation.is_latent:
         return 0
@@ -111,8 +127,36 @@ def sample_rows(analysis: Analysis, rng: np.random.Generator, most: int | None =
     return Sampled(places, rows.matrix(), gaps, weights_at(analysis.weights, places))
 
 
+def solve_fold(
+    analysis: Analysis, filled: Floats, gaps: Mask | None, weights: Floats | None, *, pairwise: bool
+) -> Solution:
+    """Solve a fold's training rows with the fills that they have, where those can be used.
+
+    A fill is no answer to an item, and must not get a rank of its own, so such `gaps` are treated
+    afresh. With `pairwise`, so are those of a pairwise fit.
+    """
+    afresh = analysis.recipe.correlation != "pearson" or (pairwise and analysis.moments.pairwise)
+    return solve_again(analysis, filled, gaps=gaps if afresh else None, weights=weights)
+
+
+def relative_precision(analysis: Analysis) -> float:
+    """Estimate the precision of a correlation near 0, as a share of that of a Pearson one."""
+    if not analysis.pipeline.correlation.is_latent:
+        return 1
+    sample, kept = sample_rows(analysis, np.random.default_rng(SEED)), []
+    for answers, known in zip(sample.features, sample.known, strict=True):
+        codes = np.unique(answers[known], return_inverse=True)[1]
+        counts = np.bincount(codes, sample.row_weights[known])
+        shares = counts / counts.sum()
+        cuts = special.ndtri(np.cumsum(shares)[:-1].clip(max=1))
+        heights = np.pad(np.exp(-(cuts**2) / 2), 1) / np.sqrt(2 * np.pi)
+        # The share of the latent variable's variance that lies between the item's levels.
+        kept.append((np.diff(heights) ** 2 / shares).sum() if len(shares) else 0)
+    return float(np.mean(kept) ** 2)
+
+
 def _cost_of_gaps(analysis: Analysis) -> int:
-    """Of a draw, where one with no gaps to treat costs 1."""
+    """Estimate the cost of a draw, where one with no gaps to treat costs 1."""
     if not (analysis.encoder.slow_steps and analysis.filled_share):
         return 1
     if analysis.pipeline.correlation.is_latent:

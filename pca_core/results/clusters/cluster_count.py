@@ -49,7 +49,7 @@ def clear_count(
         points: Rows by principal axes.
         partition: For a count up to `most`, the cluster of each of the points.
         most: The largest count that can be had.
-        rng: Draws the even clouds, whose deepest valley a real one must beat.
+        rng: Draws the uniform data, whose deepest valley a real one must beat.
     """
     counts = range(2, min(most, MOST_SUGGESTED) + 1)
     splits = [_Split.of(points, partition(count), _HINT) for count in counts]
@@ -104,7 +104,7 @@ class _Split:
 
 
 def _by_chance(points: Floats, rng: np.random.Generator) -> float:
-    """What 1 even cloud in 20 exceeds. Of single clouds, it comes nearest to having a valley."""
+    """Return the 95th percentile of the valley depth in uniform data, the hardest single cloud."""
     rows, spread = min(len(points), _MOST_DRAWN_ROWS), points.std(axis=0)
     counts, clearest = range(2, min(rows, MOST_SUGGESTED) + 1), []
     for _ in range(DRAWS):
@@ -115,7 +115,7 @@ def _by_chance(points: Floats, rng: np.random.Generator) -> float:
 
 
 def _clearness(points: Floats, first: Floats, second: Floats) -> float:
-    """Of the clearest valley between two centres: the root of a likelihood ratio, like a z."""
+    """Score the clearest valley between two centres: the root of a likelihood ratio, like a z."""
     line = second - first
     along = np.sort((points - first) @ line) * _STEPS / (line @ line)
 

@@ -35,7 +35,7 @@ class Profiles:
 
 
 def profile_clusters(analysis: Analysis, found: Clustering) -> Profiles:
-    """Of the clusters that were `found` in `analysis`."""
+    """Describe the clusters that were `found` in `analysis`."""
     points, codes = principal_points(analysis, found.components), found.labels - 1
     distances = np.linalg.norm(points - centres_of(points, codes)[codes], axis=1)
     typical = []

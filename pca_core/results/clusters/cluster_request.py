@@ -47,7 +47,7 @@ class FoundClusters(Finding):
             "clusters": Sheet(
                 "Clusters",
                 "Each fitted row's cluster, and its distance from that cluster's centre.",
-                (analysis.n_held, 3 + len(identifying(analysis.recipe))),
+                (len(analysis.fitted), 3 + len(identifying(analysis.recipe))),
                 lambda: beside_ids(
                     pd.DataFrame(columns), analysis.frame, analysis.rows, analysis.recipe
                 ),
@@ -76,11 +76,8 @@ class Clusters(Request):
     count: int | None = Field(default=None, ge=1, le=clusters.MOST_CLUSTERS)
 
     def own_obstacle(self, analysis: Analysis, kept: int) -> str:
-        if (self.count or 1) > analysis.n_held:
-            return (
-                f"{counted(analysis.n_held, 'row')} cannot make {self.count} clusters. Ask for "
-                "fewer."
-            )
+        if (self.count or 1) > (rows := len(analysis.fitted)):
+            return f"{counted(rows, 'row')} cannot make {self.count} clusters. Ask for fewer."
         return ""
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> FoundClusters:

@@ -4,6 +4,7 @@ import numpy as np
 
 from pca_core.base.notes import Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import fit_phrases
 from pca_core.results.clusters import cluster_count, clusters
 from pca_core.results.clusters.cluster_profiles import Profiles
 from pca_core.results.clusters.clusters import METHOD_NAMES, Clustering
@@ -71,7 +72,7 @@ def overlap_sentence(analysis: Analysis, profiles: Profiles) -> str:
 
 def limits(analysis: Analysis, found: Clustering) -> Notes:
     """What was sampled, grouped or left out."""
-    notes, sampled = [], analysis.n_held > clusters.MOST_SAMPLED
+    notes, sampled = [], len(analysis.fitted) > clusters.MOST_SAMPLED
     sample = f"a random sample of {clusters.MOST_SAMPLED:,} rows"
     if found.is_grouped and found.method == "ward":
         notes.append(
@@ -83,10 +84,7 @@ def limits(analysis: Analysis, found: Clustering) -> Notes:
             f"The k-means centres and the suggested number come from {sample}. Every row then "
             "went to its nearest centre."
         )
-    if analysis.weights is not None:
-        notes.append(
-            "The row weights shape the components, but each row counts once in clustering."
-        )
+    notes += fit_phrases.sentences(analysis, fit_phrases.CLUSTERS)
     if analysis.supplementary:
         notes.append("Supplementary rows are in no cluster.")
     return tuple(notes)

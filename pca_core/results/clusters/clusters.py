@@ -136,7 +136,7 @@ def cluster(
 
 def most_clusters(analysis: Analysis) -> int:
     """The largest number that may be asked for."""
-    return min(analysis.n_held, MOST_CLUSTERS)
+    return min(len(analysis.fitted), MOST_CLUSTERS)
 
 
 def principal_points(analysis: Analysis, components: int) -> Floats:

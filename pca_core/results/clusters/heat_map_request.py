@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import fit_phrases
 from pca_core.results.clusters.heat_map_order import (
     MOST_FEATURES,
     Order,
@@ -37,7 +38,7 @@ class HeatMap(Request):
     feature_strip: str | None = None
 
     def strips_of(self, analysis: Analysis) -> list[str]:
-        """Those that the table has."""
+        """List the strip columns that the table has."""
         wanted = (analysis.recipe.label,) if self.strips is None else self.strips
         return [name for name in dict.fromkeys(wanted) if name and name in analysis.frame]
 
@@ -82,10 +83,7 @@ class HeatFinding(Finding):
             notes.append(
                 f"{part} of these cells were missing, and show the value that filled them."
             )
-        if analysis.weights is not None:
-            notes.append(
-                "Each row counts once in the picture and its clustering, whatever its weight."
-            )
+        notes += fit_phrases.sentences(analysis, fit_phrases.HEAT_MAP)
         if analysis.supplementary:
             notes.append("Supplementary rows are not shown.")
         return tuple(notes)

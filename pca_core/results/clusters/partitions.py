@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.cluster import hierarchy
+from threadpoolctl import threadpool_limits
 
 from pca_core.base.arrays import Floats, Ints
 
@@ -40,31 +41,30 @@ def nearest(points: Floats, centres: Floats) -> Ints:
 
 
 def k_means(points: Floats, count: int, starts: int, rounds: int, most: int, seed: int) -> Floats:
-    """The best centres from k-means++ `starts`, for a sample of at `most` so many points.
+    """Find the best centres from k-means++ `starts`, for a sample of at `most` so many points.
 
     There are fewer than `count` where there are fewer distinct points.
     """
+    from sklearn.cluster import KMeans  # Slow to import.
+
     rng = np.random.default_rng(seed)
     if len(points) > most:
         points = points[np.sort(rng.choice(len(points), most, replace=False))]
-    best, lowest = points[:1], np.inf
-    for _ in range(starts):
+    count = min(count, len(np.unique(points, axis=0)))
+
+    def start(centred: Floats, count: int, random_state: object) -> Floats:
+        # scikit-learn's own k-means++ draws other starts, which would change saved clusters.
         chosen, squares = [int(rng.integers(len(points)))], np.full(len(points), np.inf)
         while len(chosen) < count:
             gaps = points - points[chosen[-1]]
             squares = np.minimum(squares, np.einsum("ij,ij->i", gaps, gaps))
-            if not squares.any():
-                break
             chosen.append(int(rng.choice(len(points), p=squares / squares.sum())))
-        centres = points[chosen]
-        for _ in range(rounds):
-            before, centres = centres, centres_of(points, nearest(points, centres))
-            if np.array_equal(before, centres):
-                break
-        within = ((points - centres[nearest(points, centres)]) ** 2).sum()
-        if within < lowest * (1 - 1e-9):
-            best, lowest = centres, within
-    return best
+        return centred[chosen]
+
+    # Threads would add up the centres in an order that differs from run to run.
+    with threadpool_limits(1, "openmp"):
+        found = KMeans(count, init=start, n_init=starts, max_iter=rounds, tol=0).fit(points)
+    return np.asarray(found.cluster_centers_)
 
 
 def ward_of_groups(points: Floats, groups: Ints) -> Floats:

@@ -10,6 +10,7 @@ from pydantic import PositiveInt
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
+from pca_core.results import fit_phrases
 from pca_core.results.finding import Finding, Request
 from pca_core.results.groups import box_plots as boxes
 from pca_core.results.groups.group_columns import column_in_force, why_circular, why_not
@@ -42,16 +43,15 @@ class BoxFinding(Finding):
                     "themselves, so a gap between their boxes is no evidence of a difference."
                 )
             )
-        if gaps := analysis.n_held - table["rows"].sum():
+        if gaps := len(analysis.fitted) - table["rows"].sum():
             notes.append(f"Left out {counted(gaps, 'row')} with no value.")
         if set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
             notes.append(f"Past {boxes.MOST_BOXES} groups, the smallest share one box.")
-        if analysis.weights is not None:
-            notes.append("The boxes and the means use the rows' weights.")
+        notes += fit_phrases.sentences(analysis, fit_phrases.BOXES)
         return tuple(notes)
 
     def methods(self) -> str:
-        weighted = "" if self.analysis.weights is None else "weighted "
+        weighted = fit_phrases.WEIGHTED(self.analysis)
         return (
             f"Box plots show {self.shown.mention} by {quoted(self.boxes.groups.column)}: the "
             f"{weighted}median and quartiles, with whiskers to the farthest value within 1.5 "
@@ -86,7 +86,7 @@ class BoxFinding(Finding):
 
 
 class ByGroup(Request):
-    """Of the `feature` if one is named, and otherwise of the `component`, counted from 1."""
+    """Box plots of the `feature` if one is named, or else of the `component`, counted from 1."""
 
     title = "Box plots by group"
 
@@ -125,7 +125,7 @@ class ByGroup(Request):
         return BoxFinding(analysis, shown, boxes.boxes_of(analysis, column, values))
 
     def feature_position(self, analysis: Analysis) -> int | None:
-        """Of the numeric `feature`, by its column or by the name that it is shown under."""
+        """Find the numeric `feature`, by its column or by the name that it is shown under."""
         for names in (analysis.encoder.numbers, analysis.features[: analysis.n_numbers]):
             if self.feature is not None and self.feature in names:
                 return names.index(self.feature)

@@ -11,6 +11,7 @@ from pca_core.base.weights import weighted_quantiles
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.gaps import are_gaps
 from pca_core.results.groups.group_codes import Grouping, group_rows
+from pca_core.results.weighted_statistics import weights_at
 
 # As many as the projection has colours, so that both fold the same groups into "other".
 MOST_BOXES = 20
@@ -37,10 +38,7 @@ def boxes_of(analysis: Analysis, column: str, values: Floats) -> Boxes:
     boxes = {}
     for code in np.unique(groups.codes[is_known]).tolist():
         inside = is_known & (groups.codes == code)
-        own, weights = (
-            values[inside],
-            None if analysis.weights is None else analysis.weights[inside],
-        )
+        own, weights = values[inside], weights_at(analysis.weights, inside)
         low, median, high = weighted_quantiles(own[np.newaxis], [0.25, 0.5, 0.75], weights)[:, 0]
         # The slack keeps a value that lies on the limit, as rounded data often do.
         reach = _REACH * (high - low) * (1 + 1e-9)

@@ -74,7 +74,7 @@ def density(points: Floats, bins: int = 150) -> tuple[Floats, Floats, Floats]:
 
 
 def thin(points: Floats, groups: Ints | None, most: int, seed: int = 0) -> Ints:
-    """The ascending places of `most` rows: the extremes, some of each group, the rest by lot."""
+    """Pick `most` rows, ascending: the extremes, some of each group, and the rest at random."""
     n = len(points)
     if n <= most:
         return np.arange(n)

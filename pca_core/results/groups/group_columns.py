@@ -1,4 +1,4 @@
-"""Which columns part the fitted rows into groups, and which of those may be tested."""
+"""Which columns divide the fitted rows into groups, and which of those may be tested."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ _NEVER_OFFERED = (Kind.ID, Kind.TEXT, Kind.DATE)
 
 
 def grouping_columns(analysis: Analysis, *, to_test: bool) -> Iterator[str]:
-    """Those to offer, the label first. Each is looked at only when it is asked for."""
+    """List the columns to offer, the label first. Each is looked at only when it is asked for."""
     frame, recipe = analysis.frame, analysis.recipe
     if recipe.label is not None and not why_not(analysis, recipe.label, to_test=to_test):
         yield recipe.label

@@ -236,7 +236,7 @@ def _most_of_a_group(sizes: Ints, features: int, shuffles: int) -> int:
 
 
 def _sample(codes: Ints, sizes: Ints, most: int, seed: int) -> Ints:
-    """The ascending places of at most `most` rows of each group, drawn by lot."""
+    """Draw a random sample of at most `most` rows of each group, and return ascending places."""
     rng, is_drawn = np.random.default_rng(seed), np.ones(len(codes), dtype=bool)
     for code in np.flatnonzero(sizes > most):
         is_drawn[rng.permutation(np.flatnonzero(codes == code))[most:]] = False

@@ -4,11 +4,13 @@ import pandas as pd
 
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import fit_phrases
 from pca_core.results.groups.permanova import (
     FEWEST_FOR_SPREAD,
     MOST_PAIRED_GROUPS,
     GroupComparison,
 )
+from pca_core.results.wording import p_value_text
 
 LEVEL = 0.05
 # Cohen's bounds, for the share of the variation beyond what chance gives.
@@ -21,7 +23,7 @@ _FAR_BEYOND = 20
 
 def answer(found: GroupComparison) -> str:
     """Whether the groups differ, and by how much, in one sentence."""
-    groups, p = f"groups of {quoted(found.column)}", f"p = {found.p_value:.3g}"
+    groups, p = f"groups of {quoted(found.column)}", p_value_text(found.p_value, smallest=0)
     chance = found.degrees_of_freedom[0] / (found.rows - 1)
     share = f"they account for {_percent(found.r2)} of the variation"
     against = f"{share}, where chance alone gives about {_percent(chance)}"
@@ -71,7 +73,7 @@ def about_spread(found: GroupComparison) -> str:
     if spread is None or spread.lowest_p >= LEVEL:
         return "Too few rows vary within the groups to check whether their spreads are equal."
     checked = groups[groups["rows"] >= FEWEST_FOR_SPREAD].sort_values("spread")
-    p = f"p = {spread.p_value:.3g}"
+    p = p_value_text(spread.p_value, smallest=0)
     if len(checked) < len(groups):
         p += f", among those of {FEWEST_FOR_SPREAD} rows or more"
     if spread.p_value >= LEVEL:
@@ -103,7 +105,7 @@ def about_spread(found: GroupComparison) -> str:
 def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
     """What was left out, sampled or assumed."""
     notes: list[str] = []
-    if unlabelled := analysis.typical.n_held - found.rows:
+    if unlabelled := len(analysis.typical.fitted) - found.rows:
         notes.append(f"Left out {counted(unlabelled, 'row')} with no group.")
     if found.permuted_rows < found.rows:
         notes.append(
@@ -113,10 +115,7 @@ def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
         )
     if analysis.filled_share:
         notes.append("Filled cells count as if they had been measured.")
-    if analysis.weights is not None:
-        notes.append(
-            Caution("These tests take no notice of the rows' weights: each row counts once.")
-        )
+    notes += map(Caution, fit_phrases.sentences(analysis, fit_phrases.PERMANOVA))
     recipe = analysis.recipe
     if recipe.date_column is not None:
         notes.append(
@@ -143,7 +142,7 @@ def statistics(found: GroupComparison) -> str:
     least = ", the least that they can give" if test.p_value <= test.lowest_p + 1e-12 else ""
     return (
         f"PERMANOVA: F({between}, {within}) = {_number(found.f)}, R² = {found.r2:.3g}, "
-        f"p = {found.p_value:.3g} from {tried}{least}."
+        f"{p_value_text(found.p_value, smallest=0)} from {tried}{least}."
     )
 
 
@@ -170,8 +169,7 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
             f"The permutations used a random sample of {found.permuted_rows:,} rows, at most "
             f"{found.most_of_a_group:,} from a group; F and R² used every row."
         )
-    if analysis.weights is not None:
-        parts.append("These tests did not use the row weights.")
+    parts += fit_phrases.sentences(analysis, fit_phrases.PERMANOVA_METHODS)
     return " ".join(parts)
 
 

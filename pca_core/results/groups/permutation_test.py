@@ -31,7 +31,7 @@ class Permuted:
 def permutation_test(
     points: Floats, codes: Ints, permutations: int, seed: int, progress: Progress | None = None
 ) -> Permuted:
-    """How often shuffled labels part the rows as well as their own labels do.
+    """Count how often shuffled labels separate the groups as well as the true labels do.
 
     The total sum of squares is the same for any labels, so the part between the groups ranks them
     as F does, and that needs only each group's sum.
@@ -45,7 +45,7 @@ def permutation_test(
     """
     _, codes, sizes = np.unique(codes, return_inverse=True, return_counts=True)
     centred = points - points.mean(axis=0)
-    # Arrangements that tie must count, though rounding parts them.
+    # Arrangements that tie must count, though rounding makes them differ.
     slack = 1e-10 * np.vdot(centred, centred) + 1e-20 * np.vdot(points, points)
     observed = _between(centred, codes[np.newaxis], sizes)[0] - slack
 

@@ -14,7 +14,7 @@ from pca_core.fitting.model import Model
 from pca_core.preparing.rows import Rows
 from pca_core.results.imputed_cells import filled_share
 from pca_core.results.outliers.held_out import FEWEST_ROWS, held_out_q
-from pca_core.results.outliers.t2_limits import t2_limits
+from pca_core.results.outliers.t2_limits import residual_variances, t2_limits
 from pca_core.results.weighted_statistics import mean_of
 
 _MOST_CAUSES = 3
@@ -65,12 +65,12 @@ class Outliers:
 
     @property
     def limits(self) -> Limits:
-        """Those of the fitted rows."""
+        """The limits of the fitted rows."""
         return Limits(self._components, self.level, self.t2_limit, self.q_limit)
 
     @cached_property
     def limits_new(self) -> Limits:
-        """Those of new rows. The first use refits up to 20 times, on a sample of a large table."""
+        """The limits of new rows. The first use refits up to 20 times, on a sample if need be."""
         analysis, k = self._analysis, self._components
         if analysis is None or k >= analysis.dimensions or analysis.effective_rows < FEWEST_ROWS:
             return Limits(k, self.level, self.t2_limit_new)
@@ -78,7 +78,7 @@ class Outliers:
         q = _without_wild_values(q)
         if (mean := mean_of(q, weights)) <= 1e-12 * analysis.solved.total_variance:
             return Limits(k, self.level, self.t2_limit_new)
-        variance = (q / mean).var(ddof=1) if weights is None else np.cov(q / mean, aweights=weights)
+        variance = np.cov(q / mean, aweights=weights)
         limit = _box_quantile(mean, float(variance), self.level)
         return Limits(k, self.level, self.t2_limit_new, limit, mean, filled_share(analysis.fitted))
 
@@ -124,7 +124,7 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
         table["q"] = 0.0
     else:
         q = table["q"].to_numpy()[analysis.typical_places]
-        q_limit = _box_limit(q, _left_over(analysis, k, q.mean()), level)
+        q_limit = _box_limit(q, residual_variances(analysis, k, q.mean()), level)
     return Outliers(table, fitted_limit, new_limit, q_limit, level, analysis, k)
 
 
@@ -178,15 +178,6 @@ def _axes(model: Model, components: int) -> tuple[Floats, Floats]:
         model.solved.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)
     )
     return model.solved.weights[:, :components], variances
-
-
-def _left_over(analysis: Analysis, components: int, mean_q: float) -> Floats:
-    """The variances that make up the Q of a fitted row, with every row counted once."""
-    values = analysis.solved.variances[components:]
-    if analysis.weights is None and not analysis.pipeline.correlation.is_latent:
-        return values
-    # Light rows, and answers as against their latent variables, leave more than the eigenvalues.
-    return np.asarray(values * mean_q / values.sum())
 
 
 def _box_limit(q: Floats, left_over: Floats, level: float) -> float:

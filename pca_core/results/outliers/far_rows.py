@@ -65,7 +65,7 @@ def far_rows(analysis: Analysis, components: int, strict: Outliers | None = None
 
 
 def _in_a_long_tail(analysis: Analysis, places: Ints, ignored: Mask) -> Ints:
-    """Those of `places` that owe half their distance to one feature, and fit that one's tail.
+    """Keep the `places` that owe half their distance to one feature, and fit that one's tail.
 
     One skewed feature among normal ones has too few rows in the common tail to shape it.
     """
@@ -84,7 +84,7 @@ def _in_a_long_tail(analysis: Analysis, places: Ints, ignored: Mask) -> Ints:
 
 def _has_a_wild_cell(analysis: Analysis, places: Ints) -> Mask:
     """For each row at `places`: whether it is far out in a feature that is otherwise normal."""
-    others = np.delete(np.arange(analysis.n_held), places)
+    others = np.delete(np.arange(len(analysis.fitted)), places)
     if len(others) < _FEWEST_TO_SEE_A_SHAPE:
         return np.zeros(len(places), dtype=bool)
     count = min(len(others), resampled_row_count(analysis))

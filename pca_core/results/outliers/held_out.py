@@ -6,8 +6,8 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.resample_fit import refilled, solve_again
-from pca_core.results.resampling import SEED, Sampled, polychoric_work, sample_rows
+from pca_core.fitting.resample_fit import refilled
+from pca_core.results.resampling import SEED, Sampled, refit_work, sample_rows, solve_fold
 from pca_core.results.weighted_statistics import mean_of, weights_at
 
 FEWEST_ROWS = 8
@@ -16,9 +16,7 @@ _MOST_WORK = 4e9
 _FEWEST_REFITS, _MOST_REFITS = 5, 20
 
 
-def held_out_q(
-    analysis: Analysis, components: int, fitted_q: Floats
-) -> tuple[Floats, Floats | None]:
+def held_out_q(analysis: Analysis, components: int, fitted_q: Floats) -> tuple[Floats, Floats]:
     """Some fitted rows' Q, each under a refit without it.
 
     Args:
@@ -28,7 +26,7 @@ def held_out_q(
 
     Returns:
         One for each row, or for each of a seeded sample where the table is large. Then
-        those rows' weights, if there are any.
+        those rows' weights.
     """
     rng, n = np.random.default_rng(SEED), analysis.n_rows
     sample = sample_rows(analysis, rng)
@@ -45,26 +43,21 @@ def held_out_q(
         outside, inside = _refitted_q(analysis, sample, fold, components)
         held.append(outside)
         optimism.append(outside.mean() - inside)
-    q, weights = np.concatenate(held), weights_at(sample.weights, order)
+    q, weights = np.concatenate(held), sample.row_weights[order]
     if len(sample) == n or not q.any():
         return q, weights
     # A fit of a sample suits new rows worse than ours does. That gap shrinks as 1 / rows.
     refitted_rows = sample.effective_rows * (1 - 1 / len(held))
-    gap = np.mean(optimism)
-    if weights is not None:
-        # The held-out rows count by their weights, as the others did.
-        gap += mean_of(q, weights) - q.mean()
-    fitted = mean_of(fitted_q[sample.places], sample.weights)
+    # The held-out rows count by their weights, as the others did.
+    gap = np.mean(optimism) + mean_of(q, weights) - q.mean()
+    fitted = mean_of(fitted_q[sample.places], sample.row_weights)
     mean = fitted + max(gap, 0) * refitted_rows / analysis.effective_rows
     return np.asarray(q * mean / mean_of(q, weights)), weights
 
 
 def _refits(analysis: Analysis, n: int) -> int:
     """One for each row where they are few, since only then does each row matter to the fit."""
-    p = analysis.n_features
-    side = p if analysis.moments.pairwise else min(n, p)
-    work = n * p * (side + 100) + 5 * side**3 + polychoric_work(analysis, n)
-    return min(n, int(np.clip(_MOST_WORK // work, _FEWEST_REFITS, _MOST_REFITS)))
+    return min(n, int(np.clip(_MOST_WORK // refit_work(analysis, n), _FEWEST_REFITS, _MOST_REFITS)))
 
 
 def _refitted_q(
@@ -79,16 +72,13 @@ def _refitted_q(
     if idle.all():
         return np.zeros(len(fold)), 0.0
     others[idle] = 0
-    unfilled = None
-    if gaps is not None and (analysis.moments.pairwise or analysis.recipe.correlation != "pearson"):
-        unfilled = np.delete(gaps, fold, axis=1)
-    solution = solve_again(analysis, others, gaps=unfilled, weights=weights)
+    unfilled = None if gaps is None else np.delete(gaps, fold, axis=1)
+    solution = solve_fold(analysis, others, unfilled, weights, pairwise=True)
     prepared = solution.scaling.apply(features[:, fold])
     prepared[idle] = 0
     vectors = solution.components.weights[:, :components]
     residuals = prepared - vectors @ (vectors.T @ prepared)
     inside = solution.scaling.apply(others)
     inside -= vectors @ (vectors.T @ inside)
-    if weights is not None:
-        inside *= np.sqrt(weights)
-    return np.einsum("ij,ij->j", residuals, residuals), float((inside**2).sum() / inside.shape[1])
+    fitted_q = np.einsum("ij,ij->j", inside, inside)
+    return np.einsum("ij,ij->j", residuals, residuals), mean_of(fitted_q, weights)

@@ -6,6 +6,7 @@ import pandas as pd
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.results import fit_phrases
 from pca_core.results.imputed_cells import FILLED
 from pca_core.results.outliers.distances import Limits, Outliers, real_causes
 from pca_core.results.outliers.far_rows import far_rows, strict_outliers
@@ -34,32 +35,27 @@ def outlier_reading(analysis: Analysis, found: Outliers) -> str:
     kept = found.limits.components
     count = (
         f"With {counted(kept, 'component')}, {found.flag_count:,} of "
-        f"{counted(analysis.n_held, 'sampled row' if analysis.whole else 'row')} "
+        f"{counted(len(found.table), fit_phrases.ROW(analysis))} "
         f"{'lies' if found.flag_count == 1 else 'lie'} beyond a "
         f"{found.level * 100:g}% limit."
     )
-    if analysis.weights is not None:
-        count += " Each row counts once here, whatever its weight."
+    count = f"{count} {fit_phrases.OUTLIERS_COUNTED(analysis)}".strip()
     strict = strict_outliers(analysis, kept)
     far, excess = far_rows(analysis, kept, strict), found.excess()
     place = far[excess[far].argmax()] if len(far) else excess.argmax()
-    worst = (
-        f"{quoted(analysis.row_names(analysis.rows[[place]])[0])} is at "
-        f"{excess[place]:,.1f} times its limit"
-    )
+    name = quoted(analysis.row_names(analysis.rows[[place]])[0])
+    ratio = f"{excess[place]:,.1f} times"
+    if len(far) > 1 and excess[place] > 1:
+        others = counted(len(far) - 1, "other row")
+        return f"{name} and {others} are outliers, at up to {ratio} their limits. {count}"
     if len(far) and excess[place] > 1:
-        others = f", like {counted(len(far) - 1, 'other row')}" if len(far) > 1 else ""
-        return f"{worst}: farther out than chance explains{others}. {count}"
-    if len(far) and analysis.weights is not None:
-        name = quoted(analysis.row_names(analysis.rows[[place]])[0])
-        return (
-            f"{name} is farther out than chance explains. It stays within the limits only because "
-            f"its weight draws the axes to it. {count}"
-        )
+        return f"{name} is an outlier, at {ratio} its limit. {count}"
+    if len(far) and (hidden := fit_phrases.HIDDEN_OUTLIER(analysis)):
+        return f"{name} is an outlier. {hidden} {count}"
     if strict.flag_count and found.flag_count:
         return (
-            f"{worst}. That is too far for one normal cloud, though skew, groups or rare levels "
-            f"can do it. {count}"
+            f"{name} is at {ratio} its limit. That is too far for one normal cloud, though skew, "
+            f"groups or rare levels can do it. {count}"
         )
     if analysis.categories:
         return f"{count} The limits are not made for categories, so clean rows may pass them often."
@@ -84,17 +80,7 @@ def t2_distribution(model: Model) -> str:
 
 def limits_note(analysis: Analysis) -> str:
     """How weights, ranks or polychoric scores bear on the fitted rows' limits. Mostly empty."""
-    notes = []
-    if analysis.weights is not None:
-        notes.append(
-            "A heavy row draws the axes its way, so it is flagged less readily than a light one. "
-            "The Q limit counts each row once."
-        )
-    if analysis.pipeline.correlation.is_latent:
-        notes.append("The T² limit is scaled to the scores' own spread, not to the eigenvalues.")
-    if analysis.recipe.correlation != "pearson":
-        notes.append("Ranks and answers are bounded, so fewer rows may reach the T² limit.")
-    return " ".join(notes)
+    return " ".join(fit_phrases.sentences(analysis, *fit_phrases.LIMITS))
 
 
 def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:

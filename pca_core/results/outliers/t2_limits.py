@@ -1,4 +1,4 @@
-"""The limits of Hotelling's T², also under weights and for polychoric scores."""
+"""Hotelling's T² limits and the variances behind Q's, also for weights and polychoric scores."""
 
 import numpy as np
 from scipy import optimize, special
@@ -16,7 +16,7 @@ def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float,
     """For the fitted rows, and for new ones. A share `level` of clean rows stays within each."""
     n, size = analysis.n_rows, analysis.effective_rows
     k, stretch = _shape(analysis, components)
-    if analysis.weights is None or analysis.whole:
+    if not analysis.is_weighted or analysis.whole:
         # Files have so many rows that no one of them draws the axes its way.
         n = max(round(size), components + 1)
         # With n - 1 components, every row has the same T².
@@ -24,8 +24,8 @@ def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float,
         fitted = (n - 1) ** 2 / n * quantile
         new = k * (n - 1) * (n + 1) / (n * (n - k)) * special.fdtri(k, n - k, level)
     else:
-        fitted = (n - 1) / n * _common_limit(analysis.weights / n, k, level)
-        new = (n - 1) / n * float(_limit_of_strangers(np.array(size), k, level))
+        fitted = (n - 1) / n * _common_limit(analysis.row_weights / n, k, level)
+        new = (n - 1) / n * float(_new_row_limit(np.array(size), k, level))
     return float(stretch * fitted), float(stretch * new)
 
 
@@ -35,21 +35,28 @@ def among_the_others(analysis: Analysis, t2: Floats) -> Floats:
     A wild row draws an axis to itself, which caps its T². The heavier it is, the lower the cap.
     """
     n = analysis.n_rows
-    if analysis.weights is None:
-        return t2 / np.maximum(1 - t2 * n / (n - 1) ** 2, 1e-9)
-    return _without_own_pull(t2 * n / (n - 1), analysis.weights / n)
+    return _without_own_pull(t2 * n / (n - 1), analysis.row_weights / n)
 
 
 def hidden_by_weight(analysis: Analysis, t2: Floats, components: int, level: float) -> Mask:
     """The heavy fitted rows whose `t2` passes the limit for a row of their own weight."""
     beyond = np.zeros(len(t2), dtype=bool)
-    if analysis.weights is not None and not analysis.whole:
-        shares = analysis.weights / analysis.n_rows
-        heavy = (shares > _HEAVY_SHARE) & (analysis.weights > 1)
+    if analysis.is_weighted and not analysis.whole:
+        shares = analysis.row_weights / analysis.n_rows
+        heavy = (shares > _HEAVY_SHARE) & (analysis.row_weights > 1)
         k, stretch = _shape(analysis, components)
-        limits = _limit_of_strangers(_size_of_the_others(shares)[heavy], k, level)
+        limits = _new_row_limit(_size_of_the_others(shares)[heavy], k, level)
         beyond[heavy] = among_the_others(analysis, t2 / stretch)[heavy] > limits
     return beyond
+
+
+def residual_variances(analysis: Analysis, components: int, mean_q: float) -> Floats:
+    """Return the variances that make up the Q of a fitted row, with every row counted once."""
+    values = analysis.solved.variances[components:]
+    if not analysis.is_weighted and not analysis.covariance.is_latent:
+        return values
+    # Light rows, and answers as against their latent variables, leave more than the eigenvalues.
+    return np.asarray(values * mean_q / values.sum())
 
 
 def _shape(analysis: Analysis, components: int) -> tuple[float, float]:
@@ -57,11 +64,11 @@ def _shape(analysis: Analysis, components: int) -> tuple[float, float]:
 
     Polychoric scores are neither uncorrelated nor of the eigenvalues' variance.
     """
-    if not analysis.pipeline.correlation.is_latent:
+    if not analysis.covariance.is_latent:
         return components, 1.0
     scores = analysis.unrotated.score_columns(range(components))
     scores = scores / np.sqrt(analysis.solved.variances[:components])
-    weighted = scores.T if analysis.weights is None else scores.T * analysis.weights
+    weighted = scores.T * analysis.row_weights
     spread = weighted @ scores / (analysis.n_rows - analysis.convention.covariance_ddof)
     stretch = float((spread**2).sum() / np.trace(spread))
     return float(np.trace(spread)) / stretch, stretch
@@ -82,7 +89,7 @@ def _common_limit(shares: Floats, k: float, level: float) -> float:
         ratios = _without_own_pull(distance, shares) / factor
         return float(special.fdtrc(k, spare, ratios).mean() - (1 - level))
 
-    highest = 2 * float(_limit_of_strangers(sizes, k, level).max())
+    highest = 2 * float(_new_row_limit(sizes, k, level).max())
     return float(optimize.brentq(excess_rate, 0, highest, maxiter=500))
 
 
@@ -97,8 +104,8 @@ def _size_of_the_others(shares: Floats) -> Floats:
     return np.asarray(((1 - shares) ** 2 / squares).clip(1, len(shares) - 1))
 
 
-def _limit_of_strangers(sizes: Floats, k: float, level: float) -> Floats:
-    """Of a new row's squared Mahalanobis distance from fits of these effective `sizes`."""
+def _new_row_limit(sizes: Floats, k: float, level: float) -> Floats:
+    """Bound a new row's squared Mahalanobis distance from fits of these effective `sizes`."""
     factor, spare = _f_terms(sizes, k)
     return np.asarray(factor * special.fdtri(k, spare, level))
 

@@ -8,7 +8,9 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import axis_numbers, number_strips, numeric_names
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.choices import NORMALISATION
+from pca_core.results.preparation.optional import only_with
 
 _MOST_CURVES = 30
 _MOST_CURVE_POINTS = 1200
@@ -48,6 +50,7 @@ class Totals:
     sentence: str
 
 
+@only_with(Need.ROWS)
 def row_curves(analysis: Analysis) -> Curves | None:
     """Some rows as they were read, and as they are just before centring and scaling.
 
@@ -58,8 +61,6 @@ def row_curves(analysis: Analysis) -> Curves | None:
         None unless the rows are smooth along an axis, or a step treats them as spectra.
     """
     recipe = analysis.recipe
-    if recipe.matrix:
-        return None
     read = set(numeric_names(analysis.source))
     names = [name for name in analysis.pipeline.split_features(analysis.frame)[0] if name in read]
     as_spectra = bool(recipe.smoothing) or recipe.row_normalisation in _FOR_SPECTRA
@@ -73,7 +74,7 @@ def row_curves(analysis: Analysis) -> Curves | None:
     if not (is_named or as_spectra):
         return None
     axis = axis if is_named else np.arange(1.0, len(names) + 1)
-    order, places = np.argsort(axis), _spread_over(analysis.n_held, _MOST_CURVES)
+    order, places = np.argsort(axis), _spread_over(len(analysis.fitted), _MOST_CURVES)
     rows = analysis.fitted.at(places)
     before = np.vstack(number_strips(analysis.source.iloc[rows.positions], names)).astype(float)
     before[np.isinf(before)] = np.nan
@@ -96,6 +97,7 @@ def row_curves(analysis: Analysis) -> Curves | None:
     )
 
 
+@only_with(Need.ROWS)
 def row_totals(analysis: Analysis) -> Totals | None:
     """Some rows' sums over the numeric features, going into the normalisation and coming out.
 
@@ -106,13 +108,13 @@ def row_totals(analysis: Analysis) -> Totals | None:
         None unless the table looks like counts, or its rows are normalised as amounts are.
     """
     recipe, encoder = analysis.recipe, analysis.encoder.numbers_only()
-    if recipe.matrix or recipe.row_normalisation in _FOR_SPECTRA:
+    if recipe.row_normalisation in _FOR_SPECTRA:
         return None
     fields = [step.field for step in encoder.steps]
     at = fields.index(NORMALISATION.field) if NORMALISATION.field in fields else None
     if at is None and len(encoder.numeric) < _FEWEST_COUNTED_FEATURES:
         return None
-    places = _spread_over(analysis.n_held, _MOST_TOTALS)
+    places = _spread_over(len(analysis.fitted), _MOST_TOTALS)
     rows = analysis.fitted.at(places)
 
     def after_steps(count: int) -> Floats:

@@ -9,6 +9,9 @@ from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.eigen import covariance_of
+from pca_core.fitting.needs import Need
+from pca_core.results import fit_phrases
+from pca_core.results.preparation.optional import only_with
 
 # Above this many cells, the SVD's copies of a tall matrix cost too much memory.
 _LARGEST_SVD = 5_000_000
@@ -29,13 +32,18 @@ def spreads(analysis: Analysis) -> pd.DataFrame:
     """Each feature's mean, its divisor, and its standard deviation before and after."""
     sd = np.sqrt(analysis.moments.variance(analysis.convention.sd_ddof))
     columns = {
-        "mean": analysis.moments.mean,
+        "mean": _means(analysis),
         "divisor": analysis.divisors,
         "SD before": sd,
         "SD after": sd / analysis.divisors,
     }
-    table = pd.DataFrame(columns, index=pd.Index(analysis.features, name="feature"))
-    return table.drop(columns="mean") if analysis.recipe.matrix else table
+    known = {name: values for name, values in columns.items() if values is not None}
+    return pd.DataFrame(known, index=pd.Index(analysis.features, name="feature"))
+
+
+@only_with(Need.ROWS)
+def _means(analysis: Analysis) -> Floats:
+    return analysis.moments.mean
 
 
 def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:
@@ -53,16 +61,7 @@ def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:
 
 def no_second_opinion(analysis: Analysis) -> str:
     """Why scikit-learn cannot check `analysis`. Empty if it can."""
-    if analysis.whole:
-        return "scikit-learn would need every row to repeat this, and only a sample is here."
-    if analysis.pipeline.correlation.is_latent:
-        return "scikit-learn has no polychoric correlations, so it cannot repeat this analysis."
-    if analysis.moments.pairwise:
-        return (
-            "scikit-learn takes no gaps, so it cannot repeat pairwise covariances. The script on "
-            "Export repeats them."
-        )
-    return ""
+    return fit_phrases.NO_SECOND_OPINION(analysis)
 
 
 def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
@@ -79,7 +78,7 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     n, p = prepared.shape
     solver = "covariance_eigh" if n > p and n * p > _LARGEST_SVD else "full"
     given = _weighed(analysis, prepared)
-    if analysis.weights is not None:
+    if analysis.is_weighted:
         given = np.vstack([given, -given])
     theirs = PCA(svd_solver=solver).fit(given)
     scores = prepared @ theirs.components_[:components].T
@@ -97,10 +96,10 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
 
 def divisors_of_both(analysis: Analysis) -> tuple[int, int]:
     """What scikit-learn divides its rows' cross-products by, and what we would."""
-    n, copies = analysis.n_rows, 1 if analysis.weights is None else 2
+    n, copies = analysis.n_rows, 2 if analysis.is_weighted else 1
     return copies * n - 1, copies * (n - analysis.convention.covariance_ddof)
 
 
 def _weighed(analysis: Analysis, rows: Floats) -> Floats:
     """Fitted `rows` by features, so that their plain cross-products are the weighted ones."""
-    return rows if analysis.weights is None else rows * np.sqrt(analysis.weights)[:, np.newaxis]
+    return rows * np.sqrt(analysis.row_weights)[:, np.newaxis] if analysis.is_weighted else rows

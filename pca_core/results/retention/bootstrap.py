@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, special
+from scipy import special
 
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
@@ -13,7 +13,9 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.components import Components
 from pca_core.fitting.resample_fit import solve_again
 from pca_core.fitting.solver import Solution
-from pca_core.results.resampling import SEED, Progress, sample_rows
+from pca_core.results import fit_phrases
+from pca_core.results.component_matching import match_components
+from pca_core.results.resampling import SEED, Progress, relative_precision, sample_rows
 from pca_core.results.variables.loadings import describe_variables, leading
 from pca_core.results.weighted_statistics import weights_at, worth_sentence
 
@@ -77,12 +79,11 @@ def bootstrap(
         )
         found = _as_ours(replicate, analysis)
         cosines = axes.T @ found.directions(range(min(candidates, len(found))))
-        ours, theirs = optimize.linear_sum_assignment(np.abs(cosines), maximize=True)
+        ours, theirs, signs = match_components(cosines)
         shares[draw][:, ours] = found.shares[theirs]
         # A rare value may be absent from a replicate, and its feature then has no spread.
         sd = np.sqrt(np.where(replicate.variances > 0, replicate.variances, 1))[shown, np.newaxis]
-        signs = np.sign(cosines[ours, theirs])
-        strengths[draw][:, ours] = found.loadings(theirs)[shown] * signs / sd
+        strengths[draw][:, ours] = found.loadings(theirs.tolist())[shown] * signs / sd
         if progress:
             progress((draw + 1) / DRAWS)
     # Sampling error falls with the root of the number of rows.
@@ -112,10 +113,8 @@ def what_intervals_are_of(analysis: Analysis) -> str:
     fill = analysis.encoder.fill
     if fill is None or analysis.filled_share < _FEW_FILLED:
         return ""
-    if analysis.pipeline.correlation.is_latent:
-        return "The rows were redrawn with their gaps, and only the answers given were used."
-    if fill.is_pairwise:
-        return "The rows were redrawn with their gaps, and the pairwise matrix was formed again."
+    if redrawn := fit_phrases.GAPS_REDRAWN(analysis):
+        return redrawn
     said = (
         f"These intervals are of the table filled {fill.source}, and may well miss the figures "
         "that complete data would give."
@@ -126,30 +125,14 @@ def what_intervals_are_of(analysis: Analysis) -> str:
 
 
 def close_to_the_next(analysis: Analysis, components: int) -> list[int]:
-    """Which of the first `components` Anderson's test, at 5%, cannot part from the next."""
+    """List the first `components` that Anderson's test, at 5%, cannot tell from the next."""
     if not analysis.n_rows:
         return []
     values = analysis.solved.variances[: min(components + 1, analysis.rank)]
     ratio = values[1:] / values[:-1]
-    size = analysis.effective_rows * _precision_of_items(analysis)
+    size = analysis.effective_rows * relative_precision(analysis)
     statistic = (size - 1) * np.log((1 + ratio) ** 2 / (4 * ratio))
     return np.flatnonzero(statistic < special.chdtri(2, 0.05)).tolist()
-
-
-def _precision_of_items(analysis: Analysis) -> float:
-    """That of a polychoric correlation near 0, where one of the latent variables would have 1."""
-    if not analysis.pipeline.correlation.is_latent:
-        return 1
-    sample, kept = sample_rows(analysis, np.random.default_rng(SEED)), []
-    for answers, known in zip(sample.features, sample.known, strict=True):
-        codes = np.unique(answers[known], return_inverse=True)[1]
-        counts = np.bincount(codes, weights_at(sample.weights, known))
-        shares = counts / counts.sum()
-        cuts = special.ndtri(np.cumsum(shares)[:-1].clip(max=1))
-        heights = np.pad(np.exp(-(cuts**2) / 2), 1) / np.sqrt(2 * np.pi)
-        # The share of the latent variable's variance that lies between the item's levels.
-        kept.append((np.diff(heights) ** 2 / shares).sum() if len(shares) else 0)
-    return float(np.mean(kept) ** 2)
 
 
 def _intervals(estimate: pd.DataFrame, replicates: Floats, shrink: float, floor: int) -> Intervals:

@@ -8,8 +8,8 @@ import numpy as np
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.resample_fit import solve_again
-from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows
+from pca_core.results import fit_phrases
+from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows, solve_fold
 from pca_core.results.weighted_statistics import (
     known_means,
     standard_errors,
@@ -52,8 +52,8 @@ class CrossValidation:
 
 def obstacle(analysis: Analysis) -> str:
     """Why `analysis` cannot be cross-validated, as a sentence. Empty if it can."""
-    if analysis.recipe.matrix:
-        return "Cross-validation holds rows out, and a matrix has none."
+    if reason := fit_phrases.NO_CROSS_VALIDATION(analysis):
+        return reason
     if analysis.effective_rows < FEWEST_ROWS:
         reason = f"Cross-validation holds rows out, so it needs at least {FEWEST_ROWS}."
         return f"{reason} {worth_sentence(analysis)}".strip()
@@ -86,7 +86,7 @@ def cross_validate(
         raise DataError(reason)
     rng = np.random.default_rng(seed)
     sample = sample_rows(analysis, rng, _MOST_ROWS)
-    count, weights = len(sample), sample.weights
+    count, weights = len(sample), sample.row_weights
     folds = rng.permutation(count) % FOLDS
     fewest_fitted = count - int(np.count_nonzero(folds == 0))
     # With nearly a component for each feature, too few cells are left to find a row's scores.
@@ -96,14 +96,14 @@ def cross_validate(
         errors[folds == fold] = _fold_errors(analysis, sample, folds == fold, most)
         if progress:
             progress((fold + 1) / FOLDS)
-    curve = errors.sum(axis=0) if weights is None else weights @ errors
+    curve = weights @ errors
     components = _fewest_near_the_best(errors, int(curve.argmin()), weights)
     relative = curve / curve[0] if curve[0] else np.ones_like(curve)
     cut_short = components == most < analysis.rank
     return CrossValidation(components, relative, cut_short, count, FOLDS, seed)
 
 
-def _fewest_near_the_best(errors: Floats, best: int, weights: Floats | None) -> int:
+def _fewest_near_the_best(errors: Floats, best: int, weights: Floats) -> int:
     """`errors` is rows by counts. The `best` count alone would often be a lucky one."""
     excess = errors - errors[:, [best]]
     rounding = 1e-12 * errors[:, 0].mean()
@@ -118,9 +118,8 @@ def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> 
     if not seen.all():
         # The fit's own fills have seen the held rows, and may have come from a model.
         training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
-    # A mean is no answer to an item, and must not get a rank of its own.
-    ordinal = analysis.recipe.correlation != "pearson" and not seen.all()
-    solution = solve_again(analysis, training, gaps=~seen if ordinal else None, weights=row_weights)
+    gaps = None if seen.all() else ~seen
+    solution = solve_fold(analysis, training, gaps, row_weights, pairwise=False)
     weights, variances = solution.components.weights[:, :most], solution.components.variances
     found = weights.shape[1]
     left = np.maximum(variances.sum() - np.cumsum(variances[:found]), 0)

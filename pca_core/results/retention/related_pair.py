@@ -7,7 +7,7 @@ from scipy import special
 from pca_core.base.arrays import Floats
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.resampling import SEED, sample_rows
-from pca_core.results.weighted_statistics import weights_at, worth
+from pca_core.results.weighted_statistics import worth
 
 _MOST_FEATURES = 1_000
 _WEAKEST = 0.3
@@ -25,12 +25,12 @@ def related_pair(analysis: Analysis) -> tuple[str, str, float] | None:
     sample = sample_rows(analysis, np.random.default_rng(SEED))
     table = pd.DataFrame(np.where(sample.known[chosen], sample.features[chosen], np.nan).T)
     # Ranks, because one extreme row can make two skewed columns correlate.
-    centred = _unit_ranks(table, sample.weights)
+    centred = _unit_ranks(table, sample.row_weights)
     i, j = divmod(int(np.abs(np.triu(centred.T @ centred, 1)).argmax()), len(chosen))
     both = table[[i, j]].dropna()
     if i == j or both.nunique().min() < 2:
         return None
-    weights = weights_at(sample.weights, both.index.to_numpy())
+    weights = sample.row_weights[both.index]
     r = float(_unit_ranks(both, weights).prod(axis=1).sum())
     # In columns that are nearly all one value, only the other cells are evidence.
     varied = len(both) - max(both[k].value_counts().max() for k in (i, j)) + 1
@@ -41,14 +41,10 @@ def related_pair(analysis: Analysis) -> tuple[str, str, float] | None:
     return analysis.features[chosen[i]], analysis.features[chosen[j]], r
 
 
-def _unit_ranks(table: pd.DataFrame, weights: Floats | None) -> Floats:
+def _unit_ranks(table: pd.DataFrame, weights: Floats) -> Floats:
     """Rows by columns whose products sum to rank correlations. A gap gets 0."""
-    if weights is None:
-        ranks = table.rank()
-        centred = (ranks - ranks.mean()).fillna(0).to_numpy()
-    else:
-        columns = [_centred_ranks(values, weights) for values in table.to_numpy().T]
-        centred = np.column_stack(columns) * np.sqrt(weights)[:, np.newaxis]
+    columns = [_centred_ranks(values, weights) for values in table.to_numpy().T]
+    centred = np.column_stack(columns) * np.sqrt(weights)[:, np.newaxis]
     return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))
 
 

@@ -21,7 +21,7 @@ class Ranking:
     groups: pd.DataFrame
 
 
-def rank_rows(scores: Floats, fitted: Mask, weights: Floats | None, groups: int) -> Ranking:
+def rank_rows(scores: Floats, fitted: Mask, weights: Floats, groups: int) -> Ranking:
     """Place every row among the fitted ones. The others have no rank, and move no cut.
 
     Args:
@@ -31,7 +31,6 @@ def rank_rows(scores: Floats, fitted: Mask, weights: Floats | None, groups: int)
         groups: How many, such as 5 for quintiles.
     """
     own = scores[fitted]
-    weights = np.ones(len(own)) if weights is None else weights
     order = np.argsort(own)
     ordered, span = own[order], np.ptp(own)
     starts = np.flatnonzero(np.diff(ordered, prepend=-np.inf) > TIE * span)

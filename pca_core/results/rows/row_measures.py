@@ -37,7 +37,7 @@ def describe_rows(analysis: Analysis, components: int | None = None) -> RowMeasu
 
 
 def measure_rows(analysis: Analysis, rows: Rows, count: int) -> RowMeasures:
-    """Of the fitted `rows` or the supplementary ones, on the first `count` components."""
+    """Measure the fitted `rows` or the supplementary ones, on the first `count` components."""
     principal, is_fitted = analysis.unrotated, rows is analysis.fitted
     scores = principal.scores(count) if is_fitted else principal.scores_of(rows, count)
     squares, apart = scores.to_numpy() ** 2, distances(principal, rows, count)
@@ -49,9 +49,8 @@ def measure_rows(analysis: Analysis, rows: Rows, count: int) -> RowMeasures:
     parts = np.full(squares.shape, np.nan)
     if is_fitted:
         parts = analysis.score_columns(range(count)) ** 2
-        if analysis.weights is not None:
-            parts *= analysis.weights[:, np.newaxis]
-        # Not by the eigenvalue, which is not the scores' variance in a pairwise or polychoric fit.
+        parts *= analysis.row_weights[:, np.newaxis]
+        # Not by the eigenvalue, which is the scores' variance only under a plain covariance.
         parts *= 100 / parts.sum(axis=0)
     return RowMeasures(
         pd.DataFrame(cos2, scores.index, scores.columns, copy=False),

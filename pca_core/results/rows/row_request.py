@@ -10,6 +10,7 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.notes import Notes, counted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import fit_phrases
 from pca_core.results.clusters.cluster_request import Clusters
 from pca_core.results.clusters.clusters import MOST_CLUSTERS, Method
 from pca_core.results.finding import Finding, Request
@@ -66,7 +67,7 @@ class RowTable(Request):
         scored, ranking = scored_rows(analysis, kept, progress), None
         if self.index:
             scores = scored.of_kind("score")[self.component - 1].to_numpy()
-            ranking = rank_rows(scores, scored.is_fitted, analysis.weights, self.groups)
+            ranking = rank_rows(scores, scored.is_fitted, analysis.row_weights, self.groups)
         clusters = ClusterColumn([], "")
         if self.clusters:
             clusters = cluster_column(analysis, scored, self.cluster_request, progress)
@@ -88,7 +89,7 @@ class RowsFinding(Finding):
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Those of the results, in order."""
+        """The columns of results, in order."""
         analysis, scored, leading = self.analysis, self.scored, []
         if self.ranking:
             name = analysis.components.name(self.request.component - 1)
@@ -129,7 +130,7 @@ class RowsFinding(Finding):
         return tuple(filter(None, notes))
 
     def methods(self) -> str:
-        weighted = "weighted " if self.analysis.weights is not None else ""
+        weighted = fit_phrases.WEIGHTED(self.analysis)
         axis = "unrotated component" if self.analysis.components.rotated else "component"
         text = (
             f"A row's cos² is the share of its squared distance from the centre that lies along "
@@ -163,7 +164,7 @@ class RowsFinding(Finding):
         if not self.ranking:
             return {}
         headings = {
-            "percent": "% of the rows" if self.analysis.weights is None else "% of the weight",
+            "percent": f"% of the {fit_phrases.ROWS_OR_WEIGHT(self.analysis)}",
             "lowest": "lowest score",
             "highest": "highest score",
         }

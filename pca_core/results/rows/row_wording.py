@@ -6,6 +6,7 @@ import pandas as pd
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import fit_phrases
 from pca_core.results.overview.component_ends import ends_sentence
 from pca_core.results.rows.ranks import Ranking
 
@@ -22,7 +23,7 @@ def rows_sentence(analysis: Analysis, kept: int, cos2: pd.Series, first: pd.Seri
     return (
         f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} "
         f"{analysis.held_as} rows well, with a cos² of 0.5 or more. "
-        f"No {'sampled ' if analysis.whole else ''}row contributes more to "
+        f"No {fit_phrases.ROW(analysis)} contributes more to "
         f"{analysis.components.mention(0)} than {quoted(title)}, with "
         f"{_percent(first.iloc[place])}; an equal part would be {_percent(100 / len(first))}."
     )
@@ -36,13 +37,7 @@ def measures_note(analysis: Analysis) -> str:
             "Contributions are to the rotated components. Each cos² is on an unrotated one, since "
             "only those add up; their sum, T² and Q are the same with or without the rotation."
         )
-    if analysis.weights is not None:
-        notes.append("A row's weight counts in its contribution, but not in its cos², T² or Q.")
-    if analysis.pipeline.correlation.is_latent or analysis.moments.pairwise:
-        notes.append(
-            "cos² and contributions are of the rows as they were scored, with any gaps filled, "
-            "and not of the matrix that was decomposed."
-        )
+    notes += fit_phrases.sentences(analysis, *fit_phrases.ROW_MEASURES)
     if analysis.supplementary is not None:
         notes.append("Supplementary rows were not fitted, so they have no contribution.")
     return " ".join(notes)
@@ -51,11 +46,11 @@ def measures_note(analysis: Analysis) -> str:
 def index_sentences(analysis: Analysis, component: int, groups: int, ranking: Ranking) -> list[str]:
     """Which end of the index on `component` is high, and how its `groups` were cut."""
     name, percents = analysis.components.mention(component), ranking.groups["percent"].to_numpy()
-    weighted = analysis.weights is not None
+    cut = fit_phrases.ROWS_OR_WEIGHT(analysis)
     sentences = [
         f"The highest score on {name} has rank 1 and 100 on the scale. Group 1 has the lowest "
         f"scores, of {groups} groups that are cut at equal shares of the "
-        f"{'weight' if weighted else 'rows'}. {ends_sentence(analysis, component)} A component's "
+        f"{cut}. {ends_sentence(analysis, component)} A component's "
         "sign is arbitrary: if the other end should be high, reverse the component."
     ]
     if (empty := groups - len(percents)) or np.abs(percents * groups / 100 - 1).max() > _UNEVEN:
@@ -64,8 +59,7 @@ def index_sentences(analysis: Analysis, component: int, groups: int, ranking: Ra
             f"to {_percent(percents.max())}"
             + (f", apart from {counted(empty, 'empty group')}." if empty else ".")
         )
-    if weighted:
-        sentences.append("Ranks and the scale do not use the weights.")
+    sentences += fit_phrases.sentences(analysis, fit_phrases.RANKS)
     if analysis.supplementary is not None:
         sentences.append(
             "Supplementary rows have no rank. They take the fitted rows' groups and scale, so they "

@@ -24,8 +24,8 @@ def rows_inside(points: Floats, polygon: Floats) -> Ints:
 
 def differences_from_rest(analysis: Analysis, places: Ints) -> pd.Series:
     """The chosen rows' mean minus the others', in standard deviations, largest in size first."""
-    n, rows = analysis.n_held, analysis.fitted.at(places)
-    weights = np.ones(len(places)) if analysis.weights is None else analysis.weights[places]
+    n, rows = len(analysis.fitted), analysis.fitted.at(places)
+    weights = analysis.row_weights[places]
     offset = np.zeros(analysis.n_features)
     for batch in rows.batches():
         own = weights[np.searchsorted(rows.positions, batch.positions)]

@@ -54,7 +54,7 @@ def day_first_in(analysis: Analysis, column: str, day_first: bool | None) -> boo
 
 
 def ordering_columns(analysis: Analysis) -> list[str]:
-    """Those that can put the rows in order: dates, other numbers, and last the features."""
+    """List the columns that can order the rows: dates, other numbers, and last the features."""
     frame, features = analysis.frame, set(analysis.numeric_columns)
     numbers = numeric_names(frame)
     texts = frame.columns.difference(numbers, sort=False)

@@ -15,7 +15,7 @@ _STRETCHES, _FEWEST_BUNCHED, _RARE = 10, 3, 1e-4
 
 def order_reading(found: InOrder) -> Notes:
     """First any trend, then the rows beyond a limit, then what qualifies them."""
-    analysis, lost = found.analysis, found.analysis.n_held - len(found.places)
+    analysis, lost = found.analysis, len(found.analysis.fitted) - len(found.places)
     notes = [_trend(found), f"{_flags(found)} {_bunch(found)}".strip()]
     if lost:
         notes.append(f"Left out here, with no {found.timeline.mention}: {counted(lost, 'row')}.")
@@ -69,7 +69,7 @@ def _bunch(found: InOrder) -> str:
         return ""
     starts = np.flatnonzero(found.flagged)
     ends = times[np.minimum(starts + len(times) // _STRETCHES, len(times) - 1)]
-    # By times, not by places, so that rows with the same time are never parted.
+    # By times, not by places, so that rows with the same time are never separated.
     first, last = np.searchsorted(when, when), np.searchsorted(when, ends, "right")
     best = int((last - first).argmax())
     start, end, count = when[best], when[last[best] - 1], int(last[best] - first[best])

@@ -120,7 +120,7 @@ def thin_in_order(values: Floats, most: int, limit: float | None = None) -> Ints
     """The ascending places of up to `most` of the ordered `values`.
 
     A third are the highest and lowest of each stretch, a third are the farthest beyond any
-    `limit`, and a third are drawn by lot. So no stretch that passes the limit seems to keep it.
+    `limit`, and a third are random. So no stretch that passes the limit seems to keep it.
     """
     if (n := len(values)) <= most:
         return np.arange(n)

@@ -116,7 +116,7 @@ def _dendrogram(tree: Floats) -> Line:
 
 
 def _strips(study: Study, finding: HeatFinding) -> tuple[list[_Strip], _Strip | None]:
-    """Those along the rows, and any along the features."""
+    """Build the colour strips along the rows, and any along the features."""
     analysis, matrix, strips, used = study.analysis, finding.matrix, [], 0
     for name in finding.request.strips_of(analysis):
         column = analysis.frame[name]

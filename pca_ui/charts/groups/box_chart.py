@@ -17,7 +17,7 @@ from pca_ui.state.study import Study
 _BOX, _POINTS = (-0.32, -0.03), (0.05, 0.32)
 _MEANING = (
     "A box holds the middle half of its group, and its bold line is the median. Whiskers reach "
-    "the farthest value within 1.5 lengths of the box. A point is a row, moved sideways by lot."
+    "the farthest value within 1.5 lengths of the box. A point is a row, jittered."
 )
 
 

@@ -70,7 +70,7 @@ def totals_figure(study: Study, totals: Totals) -> Figure:
 
 
 def _colours(study: Study, places: Ints) -> list[str]:
-    """Those of their groups in the projection."""
+    """Colour the rows as their groups are coloured in the projection."""
     axes = View().axes(study.analysis)
     cloud = cloud_of(
         study, axes, lambda: plane_points(study.analysis, axes), style.MOST_VECTOR_POINTS

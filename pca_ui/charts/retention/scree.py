@@ -50,7 +50,7 @@ def _eigenvalues(study: Study, parallel: ParallelAnalysis | None, count: int, x:
     marks, top = _bars(study, parallel, count, total, ".4~g")
     if not np.allclose(analysis.variances / analysis.variances[0], 1):
         caption = "There is no Kaiser's line, since the features differ in variance."
-    elif not analysis.recipe.matrix and analysis.n_rows <= analysis.dimensions:
+    elif 0 < analysis.n_rows <= analysis.dimensions:
         caption = (
             "There is no Kaiser's line: with no more rows than features, even noise passes it."
         )

@@ -77,7 +77,7 @@ class Cloud:
         return (self.colour_column or "") if self.groups else ""
 
     def colour_of(self, code: int) -> str:
-        """Of the group with this `code`."""
+        """Return the colour of the group with this `code`."""
         return style.INK if self.groups is None else group_colour(self.groups, code)
 
     def marks(
@@ -246,7 +246,7 @@ def with_supplementary(
     analysis = study.analysis
     if (rows := analysis.supplementary) is None or not len(rows):
         return cloud_of(study, axes, points, most)
-    share = min(len(rows), max(most // 2, most - analysis.n_held))
+    share = min(len(rows), max(most // 2, most - len(analysis.fitted)))
 
     def build() -> Cloud:
         at = analysis.project(rows, axes)
@@ -263,7 +263,7 @@ def _memo_key(study: Study, key: Hashable, most: int) -> Hashable:
 
 
 def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, most: int) -> Cloud:
-    """Of the table's rows at `positions`."""
+    """Build the cloud of the table's rows at `positions`."""
     analysis, view = study.analysis, study.view
 
     def grouped(name: str, most_groups: int) -> Grouping:

@@ -33,7 +33,7 @@ def plotted_rows(study: Study) -> Ints:
 
 def extreme_count(study: Study) -> int:
     """How many of the most extreme rows are labelled."""
-    if labels_all(study) and study.analysis.n_held > style.MOST_LABELS:
+    if labels_all(study) and len(study.analysis.fitted) > style.MOST_LABELS:
         return USUAL_COUNT
     return study.view.extreme_labels or 0
 
@@ -52,9 +52,9 @@ def chosen_labels(
     if not study.view.row_labels or not (count or len(named)):
         return [], ""
     rows, scores = plotted_rows(study), _scores(study, axes)
-    fitted = np.arange(analysis.n_held) if shown is None else np.flatnonzero(shown)
+    fitted = np.arange(len(analysis.fitted)) if shown is None else np.flatnonzero(shown)
     extreme = fitted[leading(scores[fitted], count)]
-    visible = np.concatenate([fitted, np.arange(analysis.n_held, len(rows))])
+    visible = np.concatenate([fitted, np.arange(len(analysis.fitted), len(rows))])
     asked = visible[np.isin(rows[visible], named)]
     places = np.concatenate([asked, extreme[~np.isin(extreme, asked)]])
     if not len(places):
@@ -63,7 +63,7 @@ def chosen_labels(
     names = analysis.row_names(rows[places])
     mark = Points(at, style.INK, 3, names=names, labels=names)
     kind = "fitted row" if analysis.supplementary else "row"
-    among = "" if len(fitted) == analysis.n_held else ", of those that show"
+    among = "" if len(fitted) == len(analysis.fitted) else ", of those that show"
     caption = f"Labels mark the {counted(len(extreme), kind)} farthest from the origin{among}"
     caption += ", and those chosen by name." if len(asked) else "."
     return [mark], caption if len(extreme) else ""

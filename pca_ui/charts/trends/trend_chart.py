@@ -77,7 +77,7 @@ def _tracks(found: InOrder, drawn: list[int]) -> list[_Track]:
 
 
 def _groups(study: Study) -> Grouping | None:
-    """Of every row of the table: the series, or else the groups that colour the projection."""
+    """Group every row of the table by its series, or else as the projection is coloured."""
     analysis = study.analysis
     if (column := analysis.recipe.series_column) is None:
         column = study.view.colour_column(analysis)

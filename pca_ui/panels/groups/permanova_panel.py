@@ -9,10 +9,10 @@ from pca_ui.panels.groups import group_choice
 from pca_ui.state.study import Study
 
 _TERMS = (
-    "PERMANOVA shuffles the labels, and p is how often that parts the rows as well as the true "
-    "labels do. R² is the share of the variation that lies between the groups. The test uses every "
-    "prepared feature, so the components that you keep or draw do not change it. It takes the rows "
-    "to be independent, which repeated measures of one subject are not."
+    "PERMANOVA shuffles the labels, and p is how often that separates the groups as well as the "
+    "true labels do. R² is the share of the variation that lies between the groups. The test uses "
+    "every prepared feature, so the components that you keep or draw do not change it. It takes "
+    "the rows to be independent, which repeated measures of one subject are not."
 )
 
 

@@ -6,14 +6,13 @@ import streamlit as st
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
-from pca_core.exporting.tables import outliers_table
 from pca_core.results.outliers.distances import causes
+from pca_core.results.outliers.outlier_request import OutlierFinding
 from pca_core.results.outliers.outlier_wording import (
     causes_sentence,
     limits_note,
     t2_distribution,
 )
-from pca_core.results.sheet import to_csv
 from pca_core.results.variables.loadings import feature_positions
 from pca_ui.charts.outliers.distance_chart import outlier_chart
 from pca_ui.charts.variables.feature_charts import curves, ranked_bars
@@ -24,6 +23,12 @@ _LEVELS = (0.9, 0.95, 0.99, 0.999)
 _MOST_OFFERED_ROWS = 200
 _MOST_CAUSES = 8
 _CAUSES_HEIGHT = 264
+
+
+def finding(study: Study) -> OutlierFinding:
+    """Wrap the study's outliers, which the charts share, so that they are measured once."""
+    found = study.outliers
+    return study.remember(("finding", found), lambda: OutlierFinding(study.analysis, found))
 
 
 def _examined_row(study: Study) -> tuple[int, Ints]:
@@ -60,9 +65,8 @@ def chart(study: Study) -> None:
             required=True,
             **session.view_field(study, "level"),
         )
-        widgets.download(
-            "These rows' T² and Q", "outliers.csv", lambda: to_csv(outliers_table(analysis, found))
-        )
+        sheet = finding(study).sheets()["outliers"]
+        widgets.download("These rows' T² and Q", "outliers.csv", sheet.csv)
 
 
 def examine(study: Study) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.exporting.methods import reading_sentences
+from pca_core.results import fit_phrases
 from pca_core.results.preparation.computation import (
     compare_with_sklearn,
     covariance_corner,
@@ -35,9 +36,9 @@ def standardise(analysis: pc.Analysis) -> None:
     which = "Numeric features" if by_share else "The features"
     st.markdown(f"{which} are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
-    if analysis.recipe.correlation == "spearman":
-        st.markdown("Here $x_{ij}$ is the value's rank in its column, as a share of the rows.")
-    if analysis.weights is not None:
+    if cells := fit_phrases.CELLS(analysis):
+        st.markdown(cells)
+    if analysis.is_weighted:
         st.markdown("Each row counts by its weight $v_i$, in $s_j$ too. The weights sum to $n$.")
         st.latex(r"\bar x_j = \frac{1}{n} \sum_i v_i \, x_{ij}")
     if by_share:
@@ -55,18 +56,9 @@ def covariance(study: Study) -> None:
     analysis = study.analysis
     convention = analysis.convention
     divisor = "n - 1" if convention.covariance_ddof else "n"
-    weighed = "" if analysis.weights is None else " Rows count by their weights."
-    if analysis.recipe.matrix:
-        st.markdown("$C$ is the matrix that you gave, after the scaling.")
-    elif analysis.pipeline.correlation.is_latent:
-        st.markdown(
-            "Each entry of $C$ is a polychoric correlation: that of two normal variables which, "
-            f"cut into levels, best explain the answers of the rows that have both items.{weighed}"
-        )
-    elif analysis.moments.pairwise:
-        st.markdown(
-            f"Each entry of $C$ comes from the rows of $X$ that have both features.{weighed}"
-        )
+    weighed = " Rows count by their weights." if analysis.is_weighted else ""
+    if entries := fit_phrases.COVARIANCES(analysis):
+        st.markdown(entries + weighed)
     elif weighed:
         st.latex(rf"C = \frac{{X^\top V X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
         st.markdown("$V$ has the rows' weights on its diagonal. They sum to $n$.")
@@ -79,8 +71,8 @@ def covariance(study: Study) -> None:
     widgets.chart(figure, "covariance")
     if analysis.recipe.scaling == "standard" and convention.sd_ddof < convention.covariance_ddof:
         st.caption("The diagonal is n / (n − 1), not 1, because scikit-learn scales by n.")
-        if analysis.pipeline.correlation.is_latent:
-            st.caption("Every correlation is multiplied by that factor too.")
+        if also := fit_phrases.OFF_DIAGONAL(analysis):
+            st.caption(also)
     if len(corner) < analysis.n_features:
         st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
     if not analysis.moments.has_cross_products:
@@ -127,11 +119,8 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
     products = " + ".join(f"({x:.4g} × {w:.4g})" for x, w in terms) + (" + …" if p > 3 else "")
     st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.to_numpy()[0, 0]:.7g}**.")
     widgets.table(table, "The scores", n)
-    if analysis.pipeline.correlation.is_latent:
-        st.caption(
-            "$X$ holds the standardised answers, since the latent variables are not known. So the "
-            "scores' variances are not the eigenvalues, and the scores may correlate a little."
-        )
+    if note := fit_phrases.SCORES(analysis):
+        st.caption(note)
 
 
 def presenting(study: Study) -> None:
@@ -167,7 +156,7 @@ def sklearn_check(study: Study) -> None:
         f"The largest difference is {check.score_difference:.1e} in the scores of "
         f"{counted(count, 'component')}, and {check.eigenvalue_difference:.1e} in the eigenvalues."
     )
-    if analysis.weights is not None:
+    if analysis.is_weighted:
         theirs, ours = divisors_of_both(analysis)
         verdict = (
             f"scikit-learn's eigenvalues were first multiplied by {theirs:,} / {ours:,}, since it "
@@ -196,9 +185,9 @@ def sklearn_check(study: Study) -> None:
                 figure = small_projection(study, f"Scores by {title}", points)
                 widgets.chart(figure, title.replace(" ", "_"))
         widgets.caption(figure.caption)
-    ranks = " of ranks" if analysis.recipe.correlation == "spearman" else ""
+    ranks = fit_phrases.OF_RANKS(analysis)
     given = f"was given the same prepared matrix{ranks}."
-    if analysis.weights is not None:
+    if analysis.is_weighted:
         given = (
             f"takes no weights. It was given each prepared row{ranks} times the root of its "
             "weight, and the negative of that too, which has the same axes."

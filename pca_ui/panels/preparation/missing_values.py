@@ -4,8 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.results.preparation.missing_value_map import GapMap, gap_map
+from pca_core.results.preparation.optional import only_with
 from pca_ui.charts.variables.feature_charts import gap_picture
 from pca_ui.panels import session, widgets
 from pca_ui.state.study import Study
@@ -15,10 +18,12 @@ LIMITS = {"most_missing_in_column": "columns", "most_missing_in_row": "rows"}
 
 def found(study: Study) -> GapMap | None:
     """None for a table with no gap, which then shows nothing about them."""
-    recipe = study.recipe
-    if recipe.matrix or not study.has_result:
-        return None
-    return study.remember("gaps", lambda: gap_map(study.analysis.frame, Pipeline.of(recipe)))
+    return study.remember("gaps", lambda: _gap_map(study.analysis)) if study.has_result else None
+
+
+@only_with(Need.ROWS)
+def _gap_map(analysis: Analysis) -> GapMap | None:
+    return gap_map(analysis.frame, Pipeline.of(analysis.recipe))
 
 
 def limit_controls(study: Study) -> None:

@@ -60,5 +60,5 @@ def _spread_chart(analysis: pc.Analysis) -> None:
 def _prepared_table(analysis: pc.Analysis) -> None:
     first = np.arange(min(widgets.PREVIEW_ROWS, len(analysis.fitted)))
     table = analysis.prepared(first).set_axis(analysis.row_names(analysis.rows[first]))
-    widgets.table(table, "The prepared table", analysis.n_held)
+    widgets.table(table, "The prepared table", len(analysis.fitted))
     st.caption("These are the numbers that are decomposed. Every scaling also centres them.")

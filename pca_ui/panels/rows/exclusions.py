@@ -106,7 +106,7 @@ def selected_rows(study: Study, places: Ints) -> None:
         st.button("Clear the selection", on_click=session.change(Study.without_selection))
     _name_control(rows)
     picture, listing = st.columns(2)
-    if len(rows) < analysis.n_held:
+    if len(rows) < len(analysis.fitted):
         differences = study.remember(
             ("differences", places.tobytes()), lambda: differences_from_rest(analysis, places)
         )

@@ -140,3 +140,8 @@ def test_many_rows_are_grouped_and_sampled_first(tmp_path, monkeypatch):
     assert "40 small groups" in found.methods()
     assert "sample of 300 rows" in found.reading()[-1]
     assert_repeated(a, tmp_path, count=6)
+
+
+def test_k_means_keeps_the_local_optimum_that_saved_studies_have():
+    a = pc.fit(numbered(np.random.default_rng(0).normal(size=(300, 4))))
+    assert list(pc.cluster(a, 3, 7, "kmeans").sizes) == [63, 57, 51, 46, 39, 24, 20]

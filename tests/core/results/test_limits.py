@@ -157,7 +157,9 @@ def test_a_far_row_leads_the_reading_though_few_are_flagged():
     a = pc.fit(frame)
     found = pc.find_outliers(a, 3)
     reading = outlier_reading(a, found)
-    assert reading.startswith(f"“row 18” is at {found.excess()[17]:.1f} times its limit: farther")
+    assert reading.startswith(
+        f"“row 18” is an outlier, at {found.excess()[17]:.1f} times its limit"
+    )
     assert "chance alone" not in reading
     assert far_rows_caution(a, 3) == ("Farther out than chance explains: 1 row, led by “row 18”.",)
 

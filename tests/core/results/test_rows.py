@@ -123,7 +123,7 @@ def test_a_row_at_the_centre_has_no_cos2():
 
 def test_ranks_and_groups_are_pandas_own():
     scores = pd.Series(np.random.default_rng(0).normal(size=100))
-    rows = rank_rows(scores.to_numpy(), np.ones(100, bool), None, 10).rows
+    rows = rank_rows(scores.to_numpy(), np.ones(100, bool), np.ones(100), 10).rows
     assert_array_equal(rows["rank"], scores.rank(ascending=False))
     assert_array_equal(rows["group"], pd.qcut(scores, 10, labels=False) + 1)
     assert_allclose(rows["scale"], np.interp(scores, [scores.min(), scores.max()], [0, 100]))
@@ -131,7 +131,7 @@ def test_ranks_and_groups_are_pandas_own():
 
 def test_ties_stay_together_and_supplementary_rows_move_nothing():
     scores = np.array([0, 1, 1 + 1e-15, 1, 2, 4, -2, 1, 8])
-    rows = rank_rows(scores, np.arange(9) < 6, None, 3).rows
+    rows = rank_rows(scores, np.arange(9) < 6, np.ones(6), 3).rows
     assert rows["rank"].fillna(0).tolist() == [6, 3, 3, 3, 2, 1, 0, 0, 0]
     assert rows["group"].tolist() == [1, 1, 1, 1, 3, 3, 1, 1, 3]
     assert_allclose(rows["scale"][5:], [100, -50, 25, 200])
