@@ -18,7 +18,6 @@ PARTS = {
     "steps": steps.step_costs,
     "further": further.result_times,
     "app": app.responsiveness,
-    "colour": app.colour_change,
     "pages": app.every_page,
     "server": server.endurance,
     "calibration": calibration,

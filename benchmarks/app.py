@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -13,10 +13,9 @@ import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measuring import at_most, heading, row, seconds
-from benchmarks.released import RELEASE, released
 from benchmarks.tables import WORKS, bank
 from pca_core.results.sheet import to_csv
-from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, ROOT, Visitor, running_server
+from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, Visitor, running_server
 
 PAGES = (
     "Prepare",
@@ -80,21 +79,6 @@ def _colour_seconds(visitor: Visitor, column: str) -> float:
     visitor.main.get_by_role("combobox", name="Colour by").fill(column)
     option = visitor.page.get_by_role("option", name=column, exact=True)
     return redraw_seconds(visitor, "projection", option.click)
-
-
-def colour_change() -> None:
-    """Today's app and the first release take turns."""
-    with ExitStack() as stack:
-        browser, visitors = stack.enter_context(chromium()), []
-        for folder in (stack.enter_context(released()), ROOT):
-            address, _ = stack.enter_context(running_server(cwd=folder))
-            visitor = Visitor(browser, address).open()
-            upload(visitor, bank(1, with_duration=True))
-            visitors.append(visitor.click("Use the Bank recipe").go("Projection"))
-        times = [[_colour_seconds(visitor, column) for visitor in visitors] for column in _COLOURS]
-    before, now = map(median, zip(*times, strict=True))
-    heading("In Chromium", RELEASE, "Now", "Share")
-    row("Change the colour on Bank", f"{before:.2f} s", f"{now:.2f} s", at_most(now / before, 0.5))
 
 
 def _actions(visitor: Visitor) -> list[float]:

@@ -2,8 +2,8 @@
 
 import errno
 import os
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -16,46 +16,69 @@ Files = Mapping[str, Callable[[], bytes] | None]
 Inputs = Collection[str | PathLike[str]]
 
 
+@contextmanager
+def replacing(folder: Path, names: Collection[str]) -> Iterator[Path]:
+    """Yield a private place for drafts. If all goes well, they replace `names` in `folder`.
+
+    A draft is a file or a folder. A name that gets no draft is removed.
+    """
+    with scratch_folder(folder, ".writing-", names) as scratch:
+        (drafts := scratch / "new").mkdir()
+        yield drafts
+        made = {name for name in names if (drafts / name).exists()}
+
+        def move() -> None:
+            for number, name in enumerate(names):
+                draft, target = drafts / name, folder / name
+                if name not in made:
+                    target.unlink(missing_ok=True)
+                elif draft.exists():
+                    if draft.is_dir() and target.exists():
+                        target.replace(scratch / f"old{number}")
+                    draft.replace(target)
+
+        try:
+            move()
+        except KeyboardInterrupt:
+            # To stop here would leave new files among old ones.
+            move()
+            raise
+
+
 def write_files(folder: str | PathLike[str], files: Files, inputs: Inputs = ()) -> None:
-    """Nothing in `folder` changes until every file has been made.
+    """Write `files` in `folder`, where nothing changes until every one has been made.
 
     Raises:
         DataError: One of the files is among the `inputs`, under any name, or cannot be written.
     """
-    try:
-        # Resolved, because `new/..` leads nowhere until `new` has been made.
-        place = Path(os.path.realpath(folder))
+    with writing_in(folder) as place:
         for name in files:
             _check_target(place / name, Path(folder, name), inputs)
         Path(folder).mkdir(parents=True, exist_ok=True)
-        with scratch_folder(place, ".writing-", files) as drafts:
+        with replacing(place, files) as drafts:
             for name, build in files.items():
                 if build:
                     (drafts / name).write_bytes(build())
-            try:
-                _move(files, drafts, place)
-            except KeyboardInterrupt:
-                # To stop here would leave new files among old ones.
-                _move(files, drafts, place)
-                raise
-    except OSError as error:
-        raise DataError(f"Cannot write in {quoted(folder, 200)}: {explained(error)}") from error
 
 
 def write_durably(path: Path, data: bytes) -> None:
-    """Write one file whole or not at all, even if the power fails, for its owner alone.
-
-    Only one writer may be at work on it, so a draft that a killed one left is written over.
-    """
-    draft = path.with_name(f"{path.name}.draft")
-    try:
-        with open(draft, "wb", opener=partial(os.open, mode=0o600)) as file:
+    """Write one file whole or not at all, even if the power fails, for its owner alone."""
+    with replacing(path.parent, [path.name]) as drafts:
+        (draft := drafts / path.name).touch(0o600)
+        with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_in(folder: str | PathLike[str]) -> Iterator[Path]:
+    """Yield the real path of `folder`, and turn a failure to write there into a DataError."""
+    try:
+        # Resolved, because `new/..` leads nowhere until `new` has been made.
+        yield Path(os.path.realpath(folder))
+    except OSError as error:
+        raise DataError(f"Cannot write in {quoted(folder, 200)}: {explained(error)}") from error
 
 
 def explained(error: OSError) -> str:
@@ -74,11 +97,3 @@ def _check_target(target: Path, as_given: Path, inputs: Inputs) -> None:
                 f"Writing {quoted(as_given, 200)} would replace the input {quoted(source, 200)}, "
                 "so nothing was written. Write somewhere else, or rename the input."
             )
-
-
-def _move(files: Files, drafts: Path, folder: Path) -> None:
-    for name, build in files.items():
-        if not build:
-            (folder / name).unlink(missing_ok=True)
-        elif (drafts / name).exists():
-            (drafts / name).replace(folder / name)

@@ -5,13 +5,13 @@ can tell a dead run's folder from a live one's.
 """
 
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+
+from filelock import FileLock
 
 _LOCK, _DRAFTS = "lock", "drafts"
 _UNCLAIMED_SECONDS = 3600
@@ -19,7 +19,7 @@ _UNCLAIMED_SECONDS = 3600
 
 @contextmanager
 def scratch_folder(parent: Path, prefix: str, names: Collection[str] = ()) -> Iterator[Path]:
-    """An empty, private folder under `parent`. Those that dead runs left there go first.
+    """Yield an empty, private folder under `parent`, after clearing those of dead runs.
 
     Args:
         parent: Where to make it.
@@ -33,11 +33,11 @@ def scratch_folder(parent: Path, prefix: str, names: Collection[str] = ()) -> It
                 shutil.rmtree(earlier)
     with (
         tempfile.TemporaryDirectory(prefix=prefix, dir=parent, ignore_cleanup_errors=True) as own,
-        Path(own, _LOCK).open("wb") as lock,
+        ExitStack() as held,
     ):
         # On a file system without locks no later run can take this one either, so we are safe.
         with suppress(OSError):
-            _take(lock)
+            held.enter_context(FileLock(Path(own, _LOCK), blocking=False))
         # Only now, so that a folder with drafts and a free lock is always a dead run's.
         (drafts := Path(own, _DRAFTS)).mkdir()
         yield drafts
@@ -47,19 +47,7 @@ def _is_abandoned(folder: Path, names: Collection[str]) -> bool:
     """Raises OSError while a run holds its lock."""
     inside = {path.name for path in folder.iterdir()}
     if inside == {_LOCK, _DRAFTS}:
-        with (folder / _LOCK).open("r+b") as lock:
-            _take(lock)
-        return True
+        with FileLock(folder / _LOCK, blocking=False):
+            return True
     is_old = time.time() - folder.stat().st_mtime > _UNCLAIMED_SECONDS
     return is_old and inside <= {_LOCK, *names}
-
-
-def _take(lock: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

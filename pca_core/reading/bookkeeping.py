@@ -81,7 +81,7 @@ def leave_out_bookkeeping(draft: Draft, export: Export) -> None:
 
 
 def sample_columns(export: Export, names: list[str]) -> list[str]:
-    """Those of `names` that are samples. Empty where `export` does not say."""
+    """Return the `names` that are samples, or none where `export` does not say."""
     return next(filter(None, (_matching(pattern, names) for pattern in export.samples)), [])
 
 

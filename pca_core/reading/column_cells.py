@@ -19,7 +19,7 @@ _CELLS_TO_RULE_OUT_NUMBERS = 2000
 
 @dataclass
 class Parsed:
-    """Of a column's distinct cells: the value (NaN if none), and any unit."""
+    """Hold the value (NaN if none) and any unit of each distinct cell in a column."""
 
     values: Floats
     units: dict[int, str]

@@ -16,8 +16,6 @@ Format = Literal["text", "workbook", "web page", "typed"]
 class Signs:
     """What the reader saw and did not act on. The suggestions are made from it."""
 
-    # Other encodings that the file may be in, each with one name from the file as it then reads.
-    encodings: dict[str, str] = field(default_factory=dict)
     # The titles, which may be empty, of several tables in one file; and the likeliest one's number.
     tables: tuple[str, ...] = ()
     main_table: int = 1

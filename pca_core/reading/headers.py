@@ -61,7 +61,7 @@ class Sample:
         return first - 1 if joins else first
 
     def count_header_rows(self, rows: list[Row]) -> int:
-        """Of the table that starts with `rows`."""
+        """Count the header rows of the table that starts with `rows`."""
         if not Judged(self, without_comment_mark(rows[0], self.width)).is_header:
             return 0
         count = 1

@@ -26,7 +26,7 @@ class Layout:
 
 
 def find_layout(head: list[Row], options: ReadOptions) -> Layout:
-    """Of the file that starts with the rows `head`. What `options` give is not guessed."""
+    """Find the layout of a file from its first rows. What `options` give is not guessed."""
     skip, header_rows = options.skip_lines, options.header_rows
     if not any(map(any, head[skip or 0 :])):
         raise DataError(

@@ -22,7 +22,9 @@ from pca_core.reading.grid import (
 )
 from pca_core.reading.numbers import MISSING_SPELLINGS
 
-# Arrow's CSV reader spends time and 15 KB on each column. Past this many, lines are split instead.
+# One `read_csv` of the whole text holds every number twice: on 300,000 × 50, Arrow's peak was
+# 156 MB against 21 MB in pieces, at no less CPU time. It also spends time and memory on each
+# column, 15 times the CPU time on 20 × 40,000. So past this many, lines are split instead.
 _MOST_COLUMNS = 1_000
 _PIECE_BYTES = 2**23
 # Arrow goes through a block once for each column, so one that fits the cache can halve the time.
@@ -33,7 +35,7 @@ _NUMBER_TYPES = (pa.float64(), pa.int64(), pa.null())
 def regular_columns(
     text: bytes, offset: int, separator: str, plan: BodyPlan
 ) -> list[RawColumn] | None:
-    """Of the UTF-8 `text` from `offset` on. None if some row is unlike the others."""
+    """Parse the UTF-8 `text` from `offset` on. Return None if some row is unlike the others."""
     read = _by_lines if plan.usual_width > _MOST_COLUMNS else _by_columns
     if (columns := read(text, offset, separator, plan)) is None:
         return None

@@ -41,10 +41,6 @@ class Table:
     decimal_in_doubt: bool = False
     signs: Signs = field(default_factory=Signs)
 
-    @property
-    def suggests_transpose(self) -> bool:
-        return self.signs.samples_in_columns is not None
-
 
 def read_table(
     source: str | PathLike[str] | bytes, options: ReadOptions | None = None, **changes: Any

@@ -49,7 +49,7 @@ class Start:
 
     @cached_property
     def units(self) -> dict[str, str]:
-        """Of the columns whose numbers carry one."""
+        """Return the unit of each column whose numbers carry one."""
         pairs = zip(self.draft.names, self.draft.columns, strict=True)
         found = {x: Cells(x, y, self.draft.options).unit for x, y in pairs if not is_numbers(y)}
         return {name: unit for name, unit in found.items() if unit}

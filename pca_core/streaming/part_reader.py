@@ -27,8 +27,8 @@ from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft
 from pca_core.reading.footer_rows import trim
 from pca_core.reading.formats.archives import unpack
-from pca_core.reading.formats.older_encodings import note_the_guess
 from pca_core.reading.formats.parquet import parquet_draft
+from pca_core.reading.formats.text_encoding import encoding_notes
 from pca_core.reading.grid import BodyPlan, RawColumn, is_numbers
 from pca_core.reading.layout import find_layout
 from pca_core.reading.missing_codes import blank_out_codes
@@ -139,7 +139,7 @@ class Reading:
             shifted = re.sub(r"(?<=^Line )\d+", lambda x: f"{int(x[0]) + shift:,}", str(error))
             raise DataError(shifted) from None
         if not self.options.encoding and not data.isascii():
-            note_the_guess(draft, data, encoding)
+            draft.notes += encoding_notes(text, encoding)
         if len(frame):
             yield Piece(frame, 0, notes + draft.notes)
 

@@ -1,8 +1,6 @@
 """Scores, T² and Q of every row in files, as a folder of Parquet files."""
 
-import os
 import secrets
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,8 +16,7 @@ import pyarrow.parquet
 from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, quoted
-from pca_core.exporting.files import explained
-from pca_core.exporting.scratch import scratch_folder
+from pca_core.exporting.files import explained, replacing, writing_in
 from pca_core.fitting.model import Model
 from pca_core.preparing.new_rows import NothingToScoreError, outside_rows
 from pca_core.preparing.pipeline import Pipeline
@@ -75,22 +72,16 @@ def new_rows(model: Model, source: pd.DataFrame) -> tuple[Rows | None, dict[str,
 
 @contextmanager
 def whole_or_nothing(folder: str | PathLike[str], files: Files) -> Iterator[Path]:
-    """A place to write scores in, which takes the place of `folder` if all goes well."""
-    target = Path(os.path.realpath(folder))
-    if any(Path(path).resolve().is_relative_to(target) for path in files.paths):
-        raise DataError(f"{quoted(folder, 200)} holds the input. Write somewhere else.")
-    try:
+    """Yield a place to write scores in, which replaces `folder` if all goes well."""
+    with writing_in(folder) as target:
+        if any(Path(path).resolve().is_relative_to(target) for path in files.paths):
+            raise DataError(f"{quoted(folder, 200)} holds the input. Write somewhere else.")
         if target.exists() and not all(file.match(_PART_NAME) for file in target.iterdir()):
             raise DataError(f"{quoted(folder, 200)} holds other files. Give a new folder.")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with scratch_folder(target.parent, ".scoring-") as drafts:
-            (new := drafts / "new").mkdir()
+        with replacing(target.parent, [target.name]) as drafts:
+            (new := drafts / target.name).mkdir()
             yield new
-            if target.exists():
-                target.replace(drafts / "old")
-            shutil.move(new, target)
-    except OSError as error:
-        raise DataError(f"Cannot write in {quoted(folder, 200)}: {explained(error)}") from error
 
 
 def write_scores(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.columns import ANNOTATIONS, numeric_names
-from pca_core.base.notes import counted, joined, named, quoted
+from pca_core.base.notes import counted, joined, named
 from pca_core.reading.options import MissingCodes, ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting.suggestion import Suggestion, Weight
@@ -71,11 +71,4 @@ def _heads_runs(column: pd.Series) -> bool:
 
 
 def other_encodings(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
-    for encoding, name in table.signs.encodings.items():
-        yield Suggestion(
-            Weight.ADVICE,
-            f"The file may be in {encoding}.",
-            f"That would give {quoted(name)}.",
-            f"{quoted(name, 20)} ({encoding})",
-            {"encoding": encoding},
-        )
+    yield from ()

@@ -45,13 +45,7 @@ def warnings(study: Study) -> None:
 
 
 def advice(study: Study) -> None:
-    found = _of_weight(study.advice, Weight.ADVICE)
-    if encodings := [hint for hint in found if "encoding" in hint.reading]:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption("If the accents look wrong, read it as", width="content")
-            for number, hint in enumerate(encodings):
-                _accept_button(hint, f"encoding_{number}")
-    for number, hint in enumerate(hint for hint in found if hint not in encodings):
+    for number, hint in enumerate(_of_weight(study.advice, Weight.ADVICE)):
         offer(hint, f"advice_{number}")
 
 
@@ -77,16 +71,12 @@ def _of_weight(suggestions: Iterable[Suggestion], weight: Weight) -> list[Sugges
 def _buttons(suggestion: Suggestion, key: str, refusal: str | None) -> None:
     with st.container(horizontal=True, gap="xsmall", width="content"):
         if suggestion.action:
-            _accept_button(suggestion, key)
+            st.button(
+                markdown(suggestion.action),
+                key=f"accept_{key}",
+                type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
+                on_click=session.act(lambda tab: tab.accept(suggestion)),
+            )
         if refusal:
             dismiss = session.change(lambda study: study.dismissing(suggestion))
             st.button(refusal, key=f"dismiss_{key}", type="tertiary", on_click=dismiss)
-
-
-def _accept_button(suggestion: Suggestion, key: str) -> None:
-    st.button(
-        markdown(suggestion.action),
-        key=f"accept_{key}",
-        type="primary" if suggestion.weight is Weight.CORRECTION else "secondary",
-        on_click=session.act(lambda tab: tab.accept(suggestion)),
-    )

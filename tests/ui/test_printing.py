@@ -124,6 +124,27 @@ def test_a_label_is_nearest_to_its_own_point_or_has_a_line_to_it(laid_out):
         assert gaps.argmin() == row or any(np.allclose(scores[row], start) for start in lines)
 
 
+def test_percent_ticks_say_the_share_at_which_they_stand(laid_out):
+    page, boxes, _ = laid_out([figure_of(wine(), "scree")])
+    (axes,) = page.axes
+    ticks = {x.get_text(): box for x, box in boxes if re.fullmatch(r"[\d.]+%", x.get_text())}
+    assert {"0%", "100%"} <= ticks.keys()
+    for text, box in ticks.items():
+        height = axes.transData.transform((0, float(text[:-1]) / 100))[1]
+        assert box.y0 < height < box.y1, text
+
+
+@pytest.mark.parametrize(
+    ("view", "width"), [({"biplot": True}, 89), ({"row_labels": True, "extreme_labels": 8}, 183)]
+)
+def test_labels_keep_off_the_points_where_there_is_room(view, width, laid_out):
+    page, boxes, _ = laid_out([figure_of(wine(), **view)], width_mm=width)
+    places = page.axes[0].transData.transform(wine().scores(2).to_numpy())
+    covered = [box.count_contains(places) for x, box in boxes if x.get_gid() == "label"]
+    assert len(covered) >= 8
+    assert sum(covered) == 0
+
+
 def test_labels_without_room_are_named():
     (note, *_) = printed(figure_of(classes(290, 2), row_labels=True), format="svg").notes
     assert re.match(r"There is no room for \d+ labels: “Athlete", note)

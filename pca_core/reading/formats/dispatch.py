@@ -7,9 +7,8 @@ from pca_core.reading.draft import Draft
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.formats.arff import is_arff, read_arff
 from pca_core.reading.formats.labelled import read_labelled
-from pca_core.reading.formats.older_encodings import note_the_guess
 from pca_core.reading.formats.parquet import read_parquet
-from pca_core.reading.formats.text_encoding import to_utf8
+from pca_core.reading.formats.text_encoding import encoding_notes, to_utf8
 from pca_core.reading.formats.web_page import is_markup, read_web_page
 from pca_core.reading.formats.workbook import read_workbook
 from pca_core.reading.options import ReadOptions
@@ -49,5 +48,5 @@ def _read_text(data: bytes, given: ReadOptions) -> Draft:
         grid = TextGrid(text, options)
         draft = draft_of(grid, options.replace(separator=grid.separator), "text")
     if not given.encoding:
-        note_the_guess(draft, data, encoding)
+        draft.notes += encoding_notes(text, encoding)
     return draft

@@ -13,20 +13,25 @@ import rs_chardet
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from pca_core.base.errors import DataError, NotATableError
-from pca_core.base.notes import quoted
+from pca_core.base.notes import Notes, quoted
 
-WESTERN = "windows-1252"
 # Where the web's name for an encoding is unknown to Python, or means a smaller one there.
 _PYTHON_NAMES = {
     "big5": "big5hkscs",
     "euc-kr": "cp949",
     "gbk": "gb18030",
-    "iso-8859-1": WESTERN,
+    "iso-8859-1": "windows-1252",
     "shift_jis": "cp932",
     "windows-874": "cp874",
 }
-_SAMPLE_LINES = 300
-_SAMPLE_BYTES = 50_000
+_SAMPLE_LINES, _SAMPLE_WORDS = 300, 3_000
+# No byte of a two-byte character is one of these, so a cell is whole in every encoding.
+_CELL = re.compile(rb"""[^\r\n\t,;"<>]+""")
+# The detector takes a lone sign, as in µg/L, for half of a Chinese character. It sees only words
+# with two bytes in a row that are not ASCII, or with one between letters, as in Płeć.
+_TELLING = re.compile(rb"[\x80-\xff]{2}|[A-Za-z][\x80-\xff][a-z]")
+_WESTERN_SAMPLE = "é".encode("windows-1252")
+_LONGEST_NAME = 40
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1b]")
 _MOST_CONTROL_SHARE = 0.04
 
@@ -50,29 +55,33 @@ def shows_unicode(data: bytes) -> bool:
     return json.detect_encoding(data) != "utf-8" or (not data.isascii() and _is_utf8(data))
 
 
-def accented_lines(data: bytes) -> bytes:
-    """The first lines that are not ASCII. Only they tell encodings apart."""
-    lines = (line for line in io.BytesIO(data) if not line.isascii())
-    sample = b"".join(islice(lines, _SAMPLE_LINES))
-    if len(sample) <= _SAMPLE_BYTES:
-        return sample
-    # Digits pad long lines, and the cut must not fall inside a character.
-    words = (word[0] for word in re.finditer(rb"[^\s,;]+", sample) if not word[0].isascii())
-    return b"\n".join([*islice(words, 10 * _SAMPLE_LINES), b""])
+def encoding_notes(text: bytes, encoding: str) -> Notes:
+    """Show how one name in the UTF-8 `text` came out, if the `encoding` had to be guessed."""
+    if encoding.startswith("utf"):
+        return ()
+    name = next(_accented_cells(text), b"").decode().strip()
+    accent = next((i for i, character in enumerate(name) if not character.isascii()), 0)
+    start = max(accent - _LONGEST_NAME // 2, 0) if len(name) > _LONGEST_NAME else 0
+    return (
+        f"Read as {encoding}, which gives {quoted(name[start : start + _LONGEST_NAME])}. If the "
+        "accents look wrong, choose another encoding.",
+    )
 
 
-def detected_encoding(sample: bytes) -> str:
-    """Firefox's guess, under its Python name."""
-    return _python_name(rs_chardet.detect_rs_enc_name(sample))
+def _accented_cells(data: bytes) -> Iterator[bytes]:
+    lines = islice((line for line in io.BytesIO(data) if not line.isascii()), _SAMPLE_LINES)
+    return (cell for line in lines for cell in _CELL.findall(line) if not cell.isascii())
 
 
 def _guesses(data: bytes) -> Iterator[str]:
-    """Lazily, so that a Unicode file never waits for the detector."""
+    """Yield the encodings to try. Lazily, so that a Unicode file never waits for the detector."""
     # JSON's rule for telling UTF-8, UTF-16 and UTF-32 apart needs no byte-order mark.
     yield json.detect_encoding(data)
     if declared := EncodingDetector.find_declared_encoding(data[:4096], is_html=True):
         yield _python_name(declared)
-    yield from (detected_encoding(accented_lines(data)), "latin-1")
+    words = (word for cell in _accented_cells(data) for word in cell.split())
+    sample = b" ".join(islice(filter(_TELLING.search, words), _SAMPLE_WORDS)) or _WESTERN_SAMPLE
+    yield from (_python_name(rs_chardet.detect_rs_enc_name(sample + b"\n")), "latin-1")
 
 
 def _python_name(label: str) -> str:

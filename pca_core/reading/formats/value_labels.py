@@ -28,7 +28,7 @@ _LABELLED_SHARE = 0.9
 
 
 def non_answers(labels: Labels) -> Labels:
-    """Those such as "Don't know", which are no point on any scale."""
+    """Return the labels such as "Don't know", which are no point on any scale."""
     return {code: label for code, label in labels.items() if _NO_ANSWER.search(label)}
 
 

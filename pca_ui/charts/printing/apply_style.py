@@ -22,7 +22,7 @@ from pca_ui.state.figure_style import ChartStyle, GroupStyle
 
 
 def own_texts(figure: Figure) -> dict[str, str]:
-    """Those of `figure` that a ChartStyle can replace, by its fields."""
+    """Return the texts of `figure` that a ChartStyle can replace, by its fields."""
     keys = (mark.title for mark in _marks(figure) if isinstance(mark, ColourKey))
     return {
         "x_title": figure.panels[_titled(figure, "x")].x.title,

@@ -63,7 +63,7 @@ class Block:
 
     @property
     def natural_height(self) -> float:
-        """Of the plots alone."""
+        """Return the height that suits the plots, without the text around them."""
         beside = self._legends.height if self._place == "right" else 0
         return max(self._plots.natural_height(self._free_width), beside)
 

@@ -80,7 +80,7 @@ class Lettering:
         return line
 
     def width(self, text: str, size: float | None = None, face: str = "") -> float:
-        """Of its longest line."""
+        """Measure the longest line of `text`."""
         font = self.font(size, face)
         measure = text_to_path.get_text_width_height_descent
         return max((float(measure(x, font, False)[0]) for x in text.split("\n") if x), default=0)
@@ -112,7 +112,7 @@ class Lettering:
         self._notes[sentence] = None
 
     def forget_notes(self) -> None:
-        """Those of a layout that was only a trial."""
+        """Drop the notes of a layout that was only a trial."""
         self._notes.clear()
 
     @property

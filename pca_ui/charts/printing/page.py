@@ -94,6 +94,8 @@ def lay_out(
     in_doubt: bool,
 ) -> Page:
     """Text takes room from the plots, whose sizes decide the text. So it goes round a few times."""
+    # Matplotlib's constrained layout cannot grow the page for a legend. In subfigures, one of ten
+    # groups left its plot a quarter as tall as its neighbours, and out of line with them.
     width, gap = style.width_mm * _POINTS_A_MM, 1.6 * lettering.size
     page = Page((width / _POINTS, 1), _POINTS, facecolor="white")
     FigureCanvasAgg(page)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import pca_core as pc
-from pca_core.exporting.files import write_files
+from pca_core.exporting.files import replacing, write_durably, write_files
 from pca_core.exporting.workbook import to_workbook
 from pca_core.results.sheet import Sheet
 from pca_ui.report import write_report
@@ -86,6 +86,41 @@ def test_ctrl_c_between_two_files_still_gives_all_or_none(tmp_path, monkeypatch)
     assert contents(tmp_path) == {tmp_path / "a": b"1", tmp_path / "b": b"2"}
 
 
+def test_ctrl_c_while_a_folder_is_swapped_still_gives_the_new_one(tmp_path, monkeypatch):
+    def swap():
+        with replacing(tmp_path, ["scores"]) as drafts:
+            (drafts / "scores").mkdir()
+            (drafts / "scores/new").write_bytes(b"2")
+
+    def interrupted(old, aside):
+        monkeypatch.undo()
+        old.replace(aside)
+        raise KeyboardInterrupt
+
+    (scores := tmp_path / "scores").mkdir()
+    (scores / "old").touch()
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        swap()
+    assert contents(tmp_path) == {scores: False, scores / "new": b"2"}
+
+
+def test_a_durable_file_is_private_and_survives_a_failed_write(tmp_path, monkeypatch):
+    write_durably(path := tmp_path / "secret", b"old")
+    assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
+    monkeypatch.setattr(os, "fsync", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        write_durably(path, b"new")
+    assert contents(tmp_path) == {path: b"old"}
+
+
+def test_a_write_spares_the_drafts_of_another_in_the_same_process(tmp_path):
+    with replacing(tmp_path, ["a"]) as drafts:
+        (drafts / "a").write_bytes(b"1")
+        write_files(tmp_path, {"b": lambda: b"2"})
+    assert contents(tmp_path) == {tmp_path / "a": b"1", tmp_path / "b": b"2"}
+
+
 def test_a_later_run_clears_a_killed_runs_folders_but_not_a_live_ones(tmp_path, monkeypatch):
     def later_run():
         pc.write_tables(pc.fit(B), tmp_path)
@@ -93,7 +128,7 @@ def test_a_later_run_clears_a_killed_runs_folders_but_not_a_live_ones(tmp_path, 
 
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     code = (
-        "from pca_core.exporting import files, spreadsheets as s\n"
+        "from pca_core.exporting import files, workbook as s\n"
         "sheet = s.Sheet('t', '', (1, 1), lambda: input('waiting\\n'))\n"
         "files.write_files('.', {'x': lambda: s.to_workbook({'t': sheet})})"
     )

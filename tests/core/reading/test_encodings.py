@@ -5,7 +5,6 @@ import pytest
 
 import pca_core as pc
 from pca_core.base.notes import Caution
-from pca_core.reading.formats.dispatch import read_draft
 from tests.helpers import says
 
 
@@ -26,7 +25,10 @@ def test_ascii_is_text_however_it_starts(name):
         ("Größe;µ;长度", "utf-32"),
         ("Probe;Größe;Länge", "cp1252"),
         ("Lieu;Température;Durée", "cp1252"),
-        *((f"a;{name};b", "cp1252") for name in ("°C", "m²")),
+        *((f"a;{name};b", "cp1252") for name in ("°C", "m²", "µg/m³", "Price (£)", "Mean ± SD")),
+        ("µg/L;x;y", "cp1252"),
+        ("Zn µg/L;Cu µg/L;Pb µg/L", "cp1252"),
+        ("Größe;Zn µg/L;T °C", "cp1252"),
         ("Próbka;Długość;Szerokość", "cp1250"),
         ("Wiek;Płeć;x", "cp1250"),
         ("Вес;x;y", "cp1251"),
@@ -67,21 +69,13 @@ def test_a_guessed_older_encoding_shows_a_name():
 
 @pytest.mark.parametrize(
     ("header", "encoding"),
-    [
-        ("Größe;Länge;x", "mac-roman"),
-        ("Größe;Länge;x", "cp850"),
-        ("长度;宽度;x", "gb18030"),
-        *((f"{name};x;y", "windows-1252") for name in ("µg/L", "Price (£)", "Mean ± SD")),
-    ],
+    [("Größe;Länge;x", "mac-roman"), ("Größe;Länge;x", "cp850"), ("长度;宽度;x", "gb18030")],
 )
-def test_a_wrong_guess_is_a_caution_with_the_right_one_on_offer(header, encoding):
+def test_a_doubtful_guess_shows_what_it_gave_and_can_be_overruled(header, encoding):
     data = table_with(header, encoding)
-    draft = read_draft(data, pc.ReadOptions())
-    assert isinstance(draft.notes[-1], Caution)
-    assert draft.signs.encodings[encoding] == header.split(";")[0]
-    assert len(draft.signs.encodings) <= 3
-    for other, name in draft.signs.encodings.items():
-        assert data.decode(other).split(";")[0] == name != draft.names[0]
+    guessed = pc.read_table(data)
+    assert says(guessed, f"which gives “{guessed.frame.columns[0]}”")
+    assert list(pc.read_table(data, encoding=encoding).frame) == header.split(";")
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def test_transposing_keeps_annotation_rows_and_leaves_annotation_columns_out():
         "gene,length,s1,s2,s3,s4 / tissue,,liver,liver,lung,lung / "
         "g1,900,1,2,3,5 / g2,450,7,4,4,1 / g3,120,2,9,1,1"
     )
-    assert read(rows).suggests_transpose
+    assert read(rows).signs.samples_in_columns
     frame = read(rows, transpose=True).frame
     recipe = pc.suggest_recipe(frame)
     assert (recipe.features, recipe.label) == (("g1", "g2", "g3"), "tissue")
