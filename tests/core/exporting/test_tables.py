@@ -49,7 +49,7 @@ def test_text_is_never_a_formula_and_negative_numbers_stay_numbers(tmp_path):
 
 
 def test_a_table_too_large_for_a_sheet_says_so(monkeypatch):
-    monkeypatch.setattr("pca_core.exporting.spreadsheets.SHEET_ROWS", 100)
+    monkeypatch.setattr("pca_core.results.sheet.SHEET_ROWS", 100)
     workbook = openpyxl.load_workbook(io.BytesIO(to_workbook(result_sheets(wine(), 2))))
     assert "Too large" in workbook["Scores"]["A1"].value
     assert workbook["Variance"].max_row == 14
