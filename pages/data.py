@@ -73,8 +73,7 @@ with st.container():
             widgets.captioned_chart(partial(first_look, study, 470, with_ends=True), "first_look")
         with words, st.container(key="reading"):
             picture_reading.first_reading(study)
-            if not study.recipe.matrix:
-                navigation.link("projection", "Explore this picture")
+            navigation.offer("projection", "Explore this picture", study)
     else:
         session.no_result(study)
         navigation.link("prepare", "Go to Prepare")

@@ -1,18 +1,13 @@
 """The Recipe: every choice that turns a table into an analysis."""
 
 from collections import Counter
-from collections.abc import Iterable
-from datetime import date
-from numbers import Real
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-import pandas as pd
 from pandas.api.types import is_list_like
 from pydantic import (
     Field,
     FiniteFloat,
     NonNegativeInt,
-    PositiveInt,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -20,167 +15,51 @@ from pydantic import (
 
 from pca_core.base.columns import clean_text
 from pca_core.base.errors import DataError
-from pca_core.base.notes import joined, named, quoted
+from pca_core.base.fields import About
+from pca_core.base.notes import named
 from pca_core.base.settings import Settings
 from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
-from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
+from pca_core.preparing.recipe_parts import (
+    MOST_ROTATED,
+    AxisRange,
+    ColumnTransform,
+    LowCounts,
+    RelativeSd,
+    Rotation,
+    RowFilter,
+    Scale,
+    Smoothing,
+)
+
+__all__ = [
+    "LONGEST_COMPONENT_NAME",
+    "MOST_ROTATED",
+    "OUTSIDE_ROLES",
+    "AxisRange",
+    "ColumnTransform",
+    "LowCounts",
+    "Recipe",
+    "RelativeSd",
+    "Role",
+    "Rotation",
+    "RowFilter",
+    "Scale",
+    "Smoothing",
+]
 
 Role = Literal["label", "id_column", "categorical"]
 
 
-MOST_ROTATED = 30
 LONGEST_COMPONENT_NAME = 60
 # A column with one of these roles is not analysed, unless it is named among the features too.
 OUTSIDE_ROLES = ("label", "weights", "date_column", "series_column", "supplementary")
 
 
-class RowFilter(Settings):
-    """Keep, or with `keep=False` leave out, the rows whose `column` has one of `values`.
-
-    In place of values, it may have a range: numbers, or dates as "2020-01-31". Either end may be
-    left open, and `strict` leaves the ends themselves out.
-    """
-
-    column: str
-    values: tuple[str, ...] = ()
-    keep: bool = True
-    low: FiniteFloat | str | None = None
-    high: FiniteFloat | str | None = None
-    strict: bool = False
-
-    def __init__(self, *in_order: str | Iterable[object] | bool, **fields: Any):
-        names = list(RowFilter.model_fields)[: len(in_order)]
-        super().__init__(**dict(zip(names, in_order, strict=True)), **fields)
-
-    @property
-    def is_range(self) -> bool:
-        return self.low is not None or self.high is not None
-
-    def describe(self) -> str:
-        """What the matching rows have, whether they are kept or not."""
-        low, high = (f"{x:.10g}" if isinstance(x, float) else x for x in (self.low, self.high))
-        if not self.is_range:
-            what = joined(map(quoted, self.values), 20, "or") or "nothing"
-        elif low and high:
-            what = f"above {low} and below {high}" if self.strict else f"from {low} to {high}"
-        elif isinstance(self.low or self.high, str):
-            side = f"after {low}" if low else f"before {high}"
-            what = side if self.strict else f"on or {side}"
-        elif low:
-            what = f"above {low}" if self.strict else f"at least {low}"
-        else:
-            what = f"below {high}" if self.strict else f"at most {high}"
-        return f"{quoted(self.column)} is {what}"
-
-    def rows(self) -> str:
-        """The rows that it keeps, to follow "the"."""
-        return f"rows {'' if self.keep else 'other than those '}where {self.describe()}"
-
-    @field_validator("low", "high", mode="before")
-    @classmethod
-    def _as_number_or_date(cls, end: object) -> object:
-        if isinstance(end, Real):
-            return float(end)
-        if isinstance(end, str | date):
-            moment = pd.to_datetime(end, format="ISO8601", utc=True, errors="coerce")
-            if pd.isna(moment) or len(str(end)) < len("2020-1-1"):
-                raise ValueError("Give a number, or a date such as 2020-01-31")
-            return str(moment.tz_localize(None))[: None if ":" in str(end) else 10]
-        return end
-
-    @model_validator(mode="after")
-    def _is_one_kind(self) -> Self:
-        if self.is_range and self.values:
-            raise ValueError("Give values or a range, not both")
-        if self.low is not None and self.high is not None:
-            if type(self.low) is not type(self.high):
-                raise ValueError("Give two numbers, or two dates")
-            if self.low > self.high:  # type: ignore[operator]
-                raise DataError(f"The range of {quoted(self.column)} ends before it starts.")
-        return self
-
-
-class AxisRange(Settings):
-    """Keep, or leave out, the features that are named by the numbers from `low` to `high`."""
-
-    low: FiniteFloat
-    high: FiniteFloat
-    keep: bool = True
-
-    @model_validator(mode="after")
-    def _ascends(self) -> Self:
-        if self.low > self.high:
-            raise DataError("The range of the axis ends before it starts. Give its low end first.")
-        return self
-
-
-class LowCounts(Settings):
-    """Keep the features that reach `count` in at least this many `rows`."""
-
-    count: FiniteFloat = 10
-    rows: PositiveInt = 3
-
-
-class RelativeSd(Settings):
-    """Keep the features whose SD in some `rows` is at most this `percent` of their mean there."""
-
-    rows: RowFilter
-    percent: FiniteFloat = Field(default=30, gt=0)
-
-
-class ColumnTransform(Settings):
-    columns: tuple[str, ...]
-    transform: str
-
-    @field_validator("transform")
-    @classmethod
-    def _works_cell_by_cell(cls, name: str) -> str:
-        if name not in CELL_TRANSFORMS:
-            raise ValueError(f"Choose one of {', '.join(CELL_TRANSFORMS)}")
-        return name
-
-
-class Smoothing(Settings):
-    """A Savitzky-Golay filter: a polynomial of this `order` through each `window` of columns."""
-
-    window: int = Field(default=11, ge=3)
-    order: NonNegativeInt = 2
-    derivative: NonNegativeInt = 0
-
-    @model_validator(mode="after")
-    def _can_be_fitted(self) -> Self:
-        if self.window % 2 == 0:
-            raise DataError("The window must be an odd number, so that it has a middle.")
-        if not self.derivative <= self.order < self.window:
-            raise DataError(
-                "The polynomial's order must be below the window, and at least the derivative."
-            )
-        return self
-
-
-class Rotation(Settings):
-    """Of this many leading `components`. With `kaiser`, every feature has the same say."""
-
-    method: Literal["varimax", "promax", "oblimin"]
-    components: PositiveInt
-    kaiser: bool = True
-
-    @field_validator("components")
-    @classmethod
-    def _are_not_too_many(cls, count: int) -> int:
-        if count > MOST_ROTATED:
-            raise DataError(f"At most {MOST_ROTATED} components can be rotated. Keep fewer.")
-        return count
-
-
-class Scale(Settings):
-    """The `columns` are scored 1, 2, 3... in the order of `levels`. `unscored` ones are missing."""
-
-    columns: tuple[str, ...]
-    levels: tuple[str, ...] = Field(min_length=2)
-    unscored: tuple[str, ...] = ()
+def _choice(field: str, *, any_table: bool = False) -> About:
+    choice, flag = CHOICES[field], f"--{field.replace('_', '-')}"
+    return About(choice.label, flag, options=tuple(choice.options), any_table=any_table)
 
 
 class Recipe(Settings):
@@ -194,75 +73,190 @@ class Recipe(Settings):
     """
 
     # None means that they are suggested from the table.
-    features: tuple[str, ...] | None = None
-    label: str | None = None
-    id_column: str | None = None
-    categorical: tuple[str, ...] = ()
+    features: Annotated[
+        tuple[str, ...] | None,
+        About("Features", "--features PATTERN", "as in A1:O5,gene_*", columns="the feature"),
+    ] = None
+    label: Annotated[str | None, About("Label", "--label COLUMN", columns="the label")] = None
+    id_column: Annotated[
+        str | None, About("Row names", "--id-column COLUMN", columns="the row names in")
+    ] = None
+    categorical: Annotated[
+        tuple[str, ...], About("Numbers as categories", columns="the categories in")
+    ] = ()
     # The roles still to be suggested. Unless given: those not named, where `features` is None.
-    suggest: tuple[Role, ...] = ()
-    weights: str | None = None
+    suggest: Annotated[tuple[Role, ...], About(None)] = ()
+    weights: Annotated[
+        str | None, About("Row weights", "--weights COLUMN", columns="the weights in")
+    ] = None
     # They are set against the components. None means those that describe the rows.
-    supplementary: tuple[str, ...] | None = None
-    date_column: str | None = None
+    supplementary: Annotated[
+        tuple[str, ...] | None,
+        About(
+            "Supplementary columns", "--supplementary PATTERN", columns="the supplementary role of"
+        ),
+    ] = None
+    date_column: Annotated[
+        str | None, About("Date", "--date-column COLUMN", columns="the order by the date")
+    ] = None
     # What 03/04/2020 means, where no date settles it.
-    day_first: bool | None = None
+    day_first: Annotated[
+        bool | None,
+        About("Order of day and month", "--day-first", "in 03/04/2020", tunes="date_column"),
+    ] = None
     # It tells several series in one table apart.
-    series_column: str | None = None
+    series_column: Annotated[
+        str | None,
+        About(
+            "Series column", "--series-column COLUMN", columns="the series in", tunes="differences"
+        ),
+    ] = None
     # The column of the feature information that has their display names.
-    feature_names: str | None = None
+    feature_names: Annotated[
+        str | None,
+        About(
+            "Feature names",
+            "--feature-names COLUMN",
+            "of the feature information",
+            columns="the display names in",
+            in_information=True,
+        ),
+    ] = None
 
     # Whether the table is a correlation or covariance matrix; and of how many rows, for the tests.
-    matrix: bool = False
-    sample_size: int | None = Field(default=None, ge=3)
+    matrix: Annotated[bool, About("Matrix", "--matrix", "of correlations or covariances")] = False
+    sample_size: Annotated[
+        int | None, About("Sample size", "--matrix-rows N", "its sample size")
+    ] = Field(default=None, ge=3)
 
-    ordered: tuple[Scale, ...] = ()
-    month_columns: tuple[str, ...] = ()
-    tidy_labels: bool = False
+    ordered: Annotated[
+        tuple[Scale, ...],
+        About(
+            "Ordered categories",
+            "--order PATTERN LEVELS",
+            "score these columns 1, 2, 3... as in: Q* low,mid,high",
+            columns="the order of",
+        ),
+    ] = ()
+    month_columns: Annotated[tuple[str, ...], About("Month columns", columns="the months in")] = ()
+    tidy_labels: Annotated[bool, About("Tidy labels")] = False
     # Adds the column "year" from the order of the first month column.
-    start_year: int | None = None
+    start_year: Annotated[int | None, About("Start year")] = None
 
     # Clusters and named selections.
-    added_columns: tuple[AddedColumn, ...] = ()
-    differences: str = "none"
-    row_filters: tuple[RowFilter, ...] = ()
+    added_columns: Annotated[tuple[AddedColumn, ...], About("Added columns")] = ()
+    differences: Annotated[str, _choice("differences")] = "none"
+    row_filters: Annotated[
+        tuple[RowFilter, ...],
+        About("Row filter", "--filter RULE", "keep only these rows", columns="the filter on"),
+    ] = ()
     # Positions in the table, from 0.
-    excluded_rows: tuple[NonNegativeInt, ...] = ()
+    excluded_rows: Annotated[
+        tuple[NonNegativeInt, ...], About("Excluded rows", rows="exclusion")
+    ] = ()
 
     # Rows that are scored but not fitted: those that pass any of these, and by position.
-    supplementary_filters: tuple[RowFilter, ...] = ()
-    supplementary_rows: tuple[NonNegativeInt, ...] = ()
-    zero_is_missing: bool = False
+    supplementary_filters: Annotated[
+        tuple[RowFilter, ...],
+        About(
+            "Supplementary rows by filter",
+            "--supplementary-rows RULE",
+            "score these rows, but do not fit them",
+            columns="the supplementary rows by",
+        ),
+    ] = ()
+    supplementary_rows: Annotated[
+        tuple[NonNegativeInt, ...], About("Supplementary rows", rows="supplementary role")
+    ] = ()
+    zero_is_missing: Annotated[bool, About("Zero means missing", "--zero-is-missing")] = False
     # On the rows of the feature information.
-    feature_filters: tuple[RowFilter, ...] = ()
-    axis_range: AxisRange | None = None
-    low_counts: LowCounts | None = None
-    relative_sd: RelativeSd | None = None
+    feature_filters: Annotated[
+        tuple[RowFilter, ...],
+        About(
+            "Feature filter",
+            "--filter-features RULE",
+            "by the feature information",
+            columns="the feature filter on",
+            in_information=True,
+        ),
+    ] = ()
+    axis_range: Annotated[AxisRange | None, About("Range of the axis", "--axis-range LOW HIGH")] = (
+        None
+    )
+    low_counts: Annotated[
+        LowCounts | None, About("Filter on low counts", "--low-counts COUNT ROWS")
+    ] = None
+    relative_sd: Annotated[
+        RelativeSd | None,
+        About(
+            "Filter on relative spread",
+            "--relative-sd RULE PERCENT",
+            columns="the relative SD in the rows chosen by",
+        ),
+    ] = None
     # Shares from 0 to 1. None is no limit.
-    most_missing_in_column: float | None = Field(default=None, ge=0, le=1)
-    most_missing_in_row: float | None = Field(default=None, ge=0, le=1)
+    most_missing_in_column: Annotated[
+        float | None, About("Largest missing share of a column", "--most-missing-in-column N")
+    ] = Field(default=None, ge=0, le=1)
+    most_missing_in_row: Annotated[
+        float | None, About("Largest missing share of a row", "--most-missing-in-row N")
+    ] = Field(default=None, ge=0, le=1)
 
-    reversed_items: tuple[str, ...] = ()
+    reversed_items: Annotated[
+        tuple[str, ...], About("Reversed items", "--reverse PATTERN", columns="the reversal of")
+    ] = ()
     # Their scale's ends. None means the lowest and the highest answer among them.
-    item_range: tuple[FiniteFloat, FiniteFloat] | None = None
-    column_transforms: tuple[ColumnTransform, ...] = ()
-    row_normalisation: str = "none"
-    row_total: float = Field(default=1_000_000, gt=0, allow_inf_nan=False)
-    smoothing: Smoothing | None = None
-    transform: str = "none"
-    log_offset: FiniteFloat = Field(default=0, ge=0)
-    correlation: str = "pearson"
-    missing: str = "mean"
-    fill_components: int = Field(default=2, ge=1)
-    most_variable: int | None = Field(default=None, ge=1)
+    item_range: Annotated[
+        tuple[FiniteFloat, FiniteFloat] | None,
+        About("Scale of the reversed items", "--item-range LOW HIGH", tunes="reversed_items"),
+    ] = None
+    column_transforms: Annotated[
+        tuple[ColumnTransform, ...],
+        About(
+            "Transform of some columns",
+            "--transform-columns PATTERN TRANSFORM",
+            columns="the transform of",
+        ),
+    ] = ()
+    row_normalisation: Annotated[str, _choice("row_normalisation")] = "none"
+    row_total: Annotated[
+        float, About("Total of each row", "--row-total N", tunes="row_normalisation")
+    ] = Field(default=1_000_000, gt=0, allow_inf_nan=False)
+    smoothing: Annotated[
+        Smoothing | None, About("Smoothing", "--smoothing WINDOW ORDER DERIVATIVE")
+    ] = None
+    transform: Annotated[str, _choice("transform")] = "none"
+    log_offset: Annotated[
+        FiniteFloat, About("Number added before the logarithm", "--log-offset N", tunes="transform")
+    ] = Field(default=0, ge=0)
+    correlation: Annotated[str, _choice("correlation")] = "pearson"
+    missing: Annotated[str, _choice("missing", any_table=True)] = "mean"
+    fill_components: Annotated[
+        int, About("Components that fill the gaps", "--fill-components N", tunes="missing")
+    ] = Field(default=2, ge=1)
+    most_variable: Annotated[int | None, About("Most variable features", "--most-variable N")] = (
+        Field(default=None, ge=1)
+    )
 
-    encoding: str = "famd"
-    scaling: str = "standard"
-    convention: str = "sklearn"
+    encoding: Annotated[str, _choice("encoding", any_table=True)] = "famd"
+    scaling: Annotated[str, _choice("scaling", any_table=True)] = "standard"
+    convention: Annotated[
+        str, About("Convention", "--convention", options=tuple(CONVENTIONS), any_table=True)
+    ] = "sklearn"
     # How the components are presented. Names and reversals go by position, from 0.
-    rotation: Rotation | None = None
-    component_names: tuple[str, ...] = ()
-    reversed_components: tuple[NonNegativeInt, ...] = ()
-    standardised_scores: bool = False
+    rotation: Annotated[
+        Rotation | None, About("Rotation", "--rotation", "of the kept components")
+    ] = None
+    component_names: Annotated[
+        tuple[str, ...], About("Component names", "--component-names NAME...", "from the first")
+    ] = ()
+    reversed_components: Annotated[
+        tuple[NonNegativeInt, ...],
+        About("Reversed components", "--reverse-components N...", "from 1"),
+    ] = ()
+    standardised_scores: Annotated[bool, About("Standardised scores", "--standardised-scores")] = (
+        False
+    )
 
     def replace(self, **changes: Any) -> Self:
         """A checked copy with `changes`, by field name. Naming the features settles every role."""
@@ -281,7 +275,7 @@ class Recipe(Settings):
 
     @property
     def outside_columns(self) -> set[str]:
-        """Those that were given a role other than feature or row name."""
+        """List the columns that were given a role other than feature or row name."""
         return _named_in(dict(self))
 
     def _open_after(self, changes: dict[str, Any]) -> tuple[Role, ...]:

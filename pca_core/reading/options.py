@@ -1,9 +1,10 @@
 """How a file is read."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
+from pca_core.base.fields import About
 from pca_core.base.settings import Settings
 from pca_core.reading.known_exports import EXPORTS
 
@@ -40,41 +41,65 @@ class Pivot(Settings):
 class ReadOptions(Settings):
     """None means guess. A Table's options have every guess filled in."""
 
-    encoding: str | None = None
+    encoding: Annotated[str | None, About("Text encoding", "--text-encoding NAME")] = None
     # One character. One space stands for any run of spaces; two, for runs of two or more.
-    separator: str | None = Field(default=None, pattern=r"^([ -!#-~\t]|  )$")
+    separator: Annotated[
+        str | None, About("Separator", "--separator MARK", "or tab, or spaces", changes="rows")
+    ] = Field(default=None, pattern=r"^([ -!#-~\t]|  )$")
     # The other mark, a space or an apostrophe may then group the thousands.
-    decimal: Literal[".", ","] | None = None
-    sheet: str | None = None
+    decimal: Annotated[Literal[".", ","] | None, About("Decimal mark", "--decimal TEXT")] = None
+    sheet: Annotated[str | None, About("Sheet", "--sheet TEXT", changes="table")] = None
     # Of several tables in one file or sheet, from 1. The next three then count within it.
-    table_number: PositiveInt | None = None
-    skip_lines: NonNegativeInt | None = None
-    header_rows: NonNegativeInt | None = None
-    footer_rows: NonNegativeInt | None = None
+    table_number: Annotated[
+        PositiveInt | None, About("Table number", "--table-number N", changes="table")
+    ] = None
+    skip_lines: Annotated[
+        NonNegativeInt | None, About("Lines to skip", "--skip-lines N", changes="rows")
+    ] = None
+    header_rows: Annotated[
+        NonNegativeInt | None, About("Header rows", "--header-rows N", changes="rows")
+    ] = None
+    footer_rows: Annotated[NonNegativeInt | None, About("Footer rows", "--footer-rows N")] = None
     # The program that wrote the file, whose bookkeeping is then left out. Never guessed.
-    export: str | None = None
+    export: Annotated[
+        str | None, About("Known export", "--known-export", options=tuple(EXPORTS), changes="table")
+    ] = None
 
-    missing_codes: tuple[str, ...] = ()
+    missing_codes: Annotated[tuple[str, ...], About("Missing codes", "--missing-code CODE")] = ()
     # The columns in which those codes apply. None given means all.
-    missing_code_columns: tuple[str, ...] = ()
+    missing_code_columns: Annotated[tuple[str, ...], About("Missing code columns")] = ()
     # More codes, each set with its own columns.
-    column_codes: tuple[MissingCodes, ...] = ()
+    column_codes: Annotated[tuple[MissingCodes, ...], About("Missing codes")] = ()
     # What a cell such as <0.8 or <LOD is: missing, or half of its limit.
-    below_limit: Literal["missing", "half"] = "missing"
+    below_limit: Annotated[
+        Literal["missing", "half"],
+        About("Cells below a limit", "--below-limit", "what a cell such as <0.8 is"),
+    ] = "missing"
     # With "half": each variable's limit for cells that state none. It is its lowest value.
-    detection_limits: tuple[tuple[str, float], ...] | None = None
+    detection_limits: Annotated[tuple[tuple[str, float], ...] | None, About(None)] = None
     # Cells such as NA that are labels, not missing, in text columns.
-    literal_cells: tuple[str, ...] = ()
-    text_columns: tuple[str, ...] = ()
-    number_columns: tuple[str, ...] = ()
+    literal_cells: Annotated[tuple[str, ...], About("Literal cells")] = ()
+    text_columns: Annotated[
+        tuple[str, ...], About("Text columns", "--text-column COLUMN", "not as numbers")
+    ] = ()
+    number_columns: Annotated[tuple[str, ...], About("Number columns")] = ()
     # Columns in which an empty cell repeats the one above, as merged cells are saved.
-    fill_down: tuple[str, ...] = ()
+    fill_down: Annotated[
+        tuple[str, ...], About("Fill down", "--fill-down COLUMN", "for merged cells")
+    ] = ()
 
-    transpose: bool = False
+    transpose: Annotated[bool, About("Transpose", "--transpose", changes="table")] = False
     # With `transpose`: the file's columns that are not samples, or a pattern for those that are.
-    annotation_columns: tuple[str, ...] | None = None
-    sample_columns: str | None = None
-    pivot: Pivot | None = None
+    annotation_columns: Annotated[
+        tuple[str, ...] | None, About("Columns that are not samples", changes="rows")
+    ] = None
+    sample_columns: Annotated[
+        str | None, About("Sample columns", "--columns-as-samples PATTERN", "with --transpose")
+    ] = None
+    pivot: Annotated[
+        Pivot | None,
+        About("Pivot", "--pivot SAMPLES VARIABLE VALUE", "a long table's columns", changes="table"),
+    ] = None
 
     def codes_in(self, column: str) -> tuple[str, ...]:
         """The missing codes that apply in `column`."""

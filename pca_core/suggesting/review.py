@@ -17,7 +17,7 @@ from pca_core.reading.sample_information import join_samples
 from pca_core.reading.table import Table, file_bytes, read_table
 from pca_core.suggesting.rules import from_result, from_table, still_open
 from pca_core.suggesting.size import read_to_fit
-from pca_core.suggesting.suggestion import Suggestion, Weight
+from pca_core.suggesting.suggestion import Suggestion, Weight, advice_in, corrections_in
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,23 +60,19 @@ class Review:
     @property
     def corrections(self) -> tuple[Suggestion, ...]:
         """Signs that the table is not what it was read as."""
-        return tuple(s for s in self._from_table if s.weight is Weight.CORRECTION)
+        return corrections_in(self._from_table)
 
     @property
     def advice(self) -> tuple[Suggestion, ...]:
         """Warnings about the result, and the field's usual practice. Neither puts it in doubt."""
-        others = (s for s in self._from_table if s.weight is not Weight.CORRECTION)
-        return (*self._from_result, *others)
+        return (*self._from_result, *advice_in(self._from_table))
 
     def accept(self, suggestion: Suggestion) -> "Review":
         """Read and fit again with the change of `suggestion`, one of the corrections or advice."""
-        recipe = self.recipe
-        if suggestion.former_features and recipe.features is None:
-            recipe = recipe.for_fit(features=self._fitted.recipe.features)
         after = replace(
             self,
             options=suggestion.options_after(self.options),
-            recipe=suggestion.recipe_after(recipe),
+            recipe=suggestion.accepted_in(self.recipe, self._with_features),
             accepted=(*self.accepted, suggestion),
         )
         return after._reusing(self)
@@ -100,6 +96,9 @@ class Review:
         """Once the recipe's size is final: a table that is too large for it is refused unread."""
         vars(self)["_own_table"] = read_to_fit(self.data, self.options, self.recipe)
         return self
+
+    def _with_features(self) -> Recipe:
+        return self.recipe.for_fit(features=self.recipe.features or self._fitted.recipe.features)
 
     def _reusing(self, earlier: "Review") -> "Review":
         if self.options == earlier.options:
@@ -142,7 +141,7 @@ class Review:
 
 def marked(analysis: Analysis, suggestions: tuple[Suggestion, ...]) -> Analysis:
     """`analysis` as it is exported: in doubt for each open correction, with each warning a note."""
-    doubts = tuple(s.reason for s in suggestions if s.weight is Weight.CORRECTION)
+    doubts = tuple(s.reason for s in corrections_in(suggestions))
     warnings = (Caution(s.reason) for s in suggestions if s.weight is Weight.WARNING)
     return replace(
         analysis, doubts=doubts, notes=tuple(dict.fromkeys((*analysis.notes, *warnings)))

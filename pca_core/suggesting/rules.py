@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.recipe import Recipe
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
@@ -53,7 +54,7 @@ def from_table(table: Table, given: ReadOptions) -> tuple[Suggestion, ...]:
 def still_open(
     found: Iterable[Suggestion], recipe: Recipe, dismissed: Collection[str]
 ) -> Iterator[Suggestion]:
-    """Those `found` that `recipe` has not settled, and whose reasons were not `dismissed`.
+    """Yield those `found` that `recipe` has not settled, and whose reasons were not `dismissed`.
 
     They end with the first correction that makes another table, since the rest concern this one.
     """
@@ -70,7 +71,7 @@ def still_open(
 def from_result(analysis: Analysis, dismissed: Collection[str] = ()) -> tuple[Suggestion, ...]:
     """The warnings and advice on `analysis`, apart from those whose reasons were `dismissed`."""
     # The rules look at the rows, and refit them.
-    if analysis.recipe.matrix or analysis.whole:
+    if analysis.lacks(Need.ROWS, Need.EVERY_ROW):
         return ()
     found = (suggestion for rule in RESULT_RULES for suggestion in rule(analysis))
     offered = [suggestion for suggestion in found if suggestion.reason not in dismissed]

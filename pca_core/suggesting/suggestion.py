@@ -1,6 +1,6 @@
 """A Suggestion: a doubt or a piece of advice, with the change that settles it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -59,6 +59,24 @@ class Suggestion:
             features = (*recipe.features, *self.new_features)
             changes["features"] = [name for name in features if name not in unwanted]
         return recipe.for_fit(**changes)
+
+    def accepted_in(self, asked: Recipe, with_features: Callable[[], Recipe]) -> Recipe:
+        """Give the Recipe to fit next, in the library and the app alike.
+
+        Args:
+            asked: The user's own choices, with the other roles still open.
+            with_features: Gives it with its features named, for when some must be taken out.
+        """
+        return self.recipe_after(with_features() if self.former_features else asked)
+
+
+def corrections_in(found: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
+    return tuple(one for one in found if one.weight is Weight.CORRECTION)
+
+
+def advice_in(found: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
+    """Pick the warnings and the advice, which put no result in doubt."""
+    return tuple(one for one in found if one.weight is not Weight.CORRECTION)
 
 
 def _merged(settings: ReadOptions | Recipe, changes: Mapping[str, Any]) -> dict[str, Any]:

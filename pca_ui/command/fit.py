@@ -23,7 +23,7 @@ from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.suggesting.practice.practices import NO_STEPS, PRACTICES
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
-from pca_ui.command.flags import presenting_changes, reading_options, recipe_changes
+from pca_ui.command.flags import BY_PATTERN, presenting_changes, reading_options, recipe_changes
 from pca_ui.command.output import check_output, listed
 from pca_ui.report import build_report
 from pca_ui.state import further
@@ -97,12 +97,14 @@ def asked_recipe(given: argparse.Namespace) -> pc.Recipe:
 
 
 def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> Review:
-    """Of the file `data`, as the flags ask. `reading` are more of its options."""
+    """Review the file `data`, as the flags ask. `reading` are more of its options."""
     samples = pc.read_table(given.samples) if given.samples else None
     review = Review(data, reading_options(given).replace(**reading), asked_recipe(given), samples)
     if information := _feature_information(given):
         review = replace(review, feature_information=information)
-    if not (given.practice or any(flag in given for flag in ("only", "leave_out", "outside"))):
+    if not (
+        given.practice or any(flag in given for flag in ("features", "leave_out", "supplementary"))
+    ):
         review = review.read_to_fit()
     # Patterns name the columns of the table that the corrections give.
     review = review.accept_corrections() if given.accept else review
@@ -126,22 +128,21 @@ def _with_practice(review: Review, given: argparse.Namespace) -> Review:
 
 def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace) -> pc.Recipe:
     matching = partial(columns_matching, table.frame.columns.tolist())
-    if "order" in given:
+    if "ordered" in given:
         scales: list[Any] = [
             {"columns": matching(pattern), "levels": [x.strip() for x in levels.split(",")]}
-            for pattern, levels in given.order
+            for pattern, levels in given.ordered
         ]
         reordered = {name for scale in scales for name in scale["columns"]}
         others = [scale for scale in recipe.ordered if reordered.isdisjoint(scale.columns)]
         recipe = recipe.for_fit(ordered=(*others, *scales))
-    for flag, field in (("outside", "supplementary"), ("reverse", "reversed_items")):
-        if flag in given:
-            recipe = recipe.for_fit(**{field: matching(getattr(given, flag))})
-    if "transform_columns" in given:
-        rules = [{"columns": matching(x), "transform": name} for x, name in given.transform_columns]
+    if "column_transforms" in given:
+        rules = [{"columns": matching(x), "transform": name} for x, name in given.column_transforms]
         recipe = recipe.for_fit(column_transforms=rules)
-    if "only" in given:
-        recipe = recipe.for_fit(features=matching(given.only))
+    # The features come first in a Recipe. Set last, they may include a supplementary column.
+    for field in reversed(BY_PATTERN):
+        if isinstance(pattern := getattr(given, field, None), str):
+            recipe = recipe.for_fit(**{field: matching(pattern)})
     if "leave_out" in given:
         features = recipe.features or pc.suggest_recipe(table.frame, **dict(recipe)).features
         unwanted = set(matching(given.leave_out))

@@ -2,117 +2,93 @@
 
 import argparse
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
 import pca_core as pc
+from pca_core.base.fields import About, fields_of
 from pca_core.base.notes import quoted
+from pca_core.base.settings import Settings
+from pca_core.base.stored_defaults import model_in
 from pca_core.fitting.presentation import METHODS
-from pca_core.preparing.choices import CHOICES, SELECTIONS
-from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe import Rotation
-from pca_core.preparing.steps.missing_limits import LimitGaps
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats
 from pca_core.results.catalogue import NAMES, Further
 
-_READ, _PARTS = "read_", "parts_"
-_COMPOUND_FIELDS = {
-    "axis_range": ("low", "high"),
-    "smoothing": ("window", "order", "derivative"),
-    "low_counts": ("count", "rows"),
-    "relative_sd": ("rule", "percent"),
-}
+_READ = "read_"
+_RECIPE = fields_of(pc.Recipe)
+# The Recipe fields whose flags wait for the table's columns, and for the number that is kept.
+BY_PATTERN = [name for name, about in _RECIPE.items() if "PATTERN" in (about.flag or "")]
+_BY_KEPT = ("rotation", "reversed_components")
 
 
 def add_preparing_flags(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("preparing")
-    group.add_argument("--features", dest="only", metavar="PATTERN", help="as in A1:O5,gene_*")
-    group.add_argument("--leave-out", metavar="PATTERN")
-    group.add_argument("--label", metavar="COLUMN")
-    group.add_argument("--id-column", metavar="COLUMN")
-    group.add_argument(
-        "--order",
-        nargs=2,
-        action="append",
-        metavar=("PATTERN", "LEVELS"),
-        help="score these columns 1, 2, 3... as in: Q* low,mid,high",
-    )
-    _add_role_flags(command)
-    _add_field_flags(command)
-    _add_presenting_flags(command)
-    for choice in CHOICES.values():
-        group.add_argument(_flag(choice.field), choices=choice.options, help=choice.label)
-    steps = (
-        *(step for c in CHOICES.values() for step in c.options.values()),
-        *SELECTIONS,
-        LimitGaps(),
-    )
-    for number in dict.fromkeys(number for step in steps for number in step.parameters):
-        group.add_argument(_flag(number.field), type=number.type, metavar="N", help=number.label)
-    group.add_argument("--convention", choices=CONVENTIONS)
-    group.add_argument("--matrix", action="store_true", help="of correlations or covariances")
-    group.add_argument(
-        "--matrix-rows", dest="sample_size", type=int, metavar="N", help="its sample size"
-    )
-
-
-def _add_role_flags(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(
-        "roles and rows", "A RULE is as in: site=a,b  site!=a  'mpg<20'  day=2020-01-01..2020-06-30"
+        "preparing", "A RULE is as in: site=a,b  site!=a  'mpg<20'  day=2020-01-01..2020-06-30"
     )
-    for role in ("weights", "date_column", "series_column"):
-        group.add_argument(_flag(role), metavar="COLUMN")
-    group.add_argument("--day-first", action=argparse.BooleanOptionalAction, help="in 03/04/2020")
-    group.add_argument("--supplementary", dest="outside", metavar="PATTERN", help="columns")
-    for flag, field, meaning in (
-        ("--filter", "row_filters", "keep only these rows"),
-        ("--supplementary-rows", "supplementary_filters", "score these rows, but do not fit them"),
-        ("--filter-features", "feature_filters", "by the feature information"),
-    ):
-        group.add_argument(
-            flag, dest=field, type=_rule, action="append", metavar="RULE", help=meaning
-        )
+    group.add_argument("--leave-out", metavar="PATTERN", help="of the features")
     group.add_argument("--feature-information", type=Path, metavar="FILE")
     group.add_argument(
         "--feature-sheet", metavar="NAME", help="of that file, or else of the data's"
     )
-    group.add_argument("--feature-names", metavar="COLUMN", help="of the feature information")
-
-
-def _add_field_flags(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("spectra, counts and items")
-    for field, parts in _COMPOUND_FIELDS.items():
-        names = tuple(part.upper() for part in parts)
-        group.add_argument(_flag(field), dest=f"{_PARTS}{field}", nargs=len(parts), metavar=names)
-    group.add_argument("--zero-is-missing", action="store_true")
-    group.add_argument("--reverse", metavar="PATTERN", help="items to key in reverse")
-    group.add_argument("--item-range", nargs=2, type=float, metavar=("LOW", "HIGH"))
-    group.add_argument(
-        "--transform-columns", nargs=2, action="append", metavar=("PATTERN", "TRANSFORM")
-    )
-
-
-def _add_presenting_flags(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("components, numbered from 1")
-    group.add_argument("--rotation", dest="turning", choices=("none", *METHODS), help="of the kept")
+    for name, flag, options in _flags_of(pc.Recipe):
+        if name == "rotation":
+            options = {"help": options["help"], "choices": ("none", *METHODS)}
+        if options.get("metavar") in ("N", ("LOW", "HIGH")):
+            is_whole = "int" in str(pc.Recipe.model_fields[name].annotation)
+            options["type"] = int if is_whole else float
+        group.add_argument(flag, dest=name, **options)
     group.add_argument("--kaiser", action=argparse.BooleanOptionalAction, help="default: with")
-    group.add_argument("--component-names", nargs="+", metavar="NAME", help="from the first")
-    group.add_argument("--reverse-components", nargs="+", type=int, metavar="N")
-    group.add_argument("--standardised-scores", action="store_true")
+
+
+def _flags_of(kind: type[Settings]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Give each field that has a flag: its name, the flag, and the keywords of `add_argument`."""
+    for name, about in fields_of(kind).items():
+        if about.flag:
+            flag, *words = about.flag.split()
+            shape = _shape(words, about, kind.model_fields[name].annotation)
+            yield name, flag, {"help": about.help or about.title, **shape}
+
+
+def _shape(words: list[str], about: About, annotation: Any) -> dict[str, Any]:
+    """Say how a flag takes its values, from the `words` after it and its field's type."""
+    if annotation in (bool, bool | None):
+        return {"action": "store_true" if annotation is bool else argparse.BooleanOptionalAction}
+    if not words:
+        return {"choices": about.options or get_args(annotation)}
+    if words[0].endswith("..."):
+        return {"nargs": "+", "metavar": words[0].removesuffix("...")}
+    # One pattern names several columns. Any other flag for a list is given once for each item.
+    is_list = Ellipsis in get_args(annotation) and words != ["PATTERN"]
+    shape = {"action": "append" if is_list else "store"}
+    if len(words) > 1:
+        return {**shape, "nargs": len(words), "metavar": tuple(words)}
+    return {**shape, "metavar": words[0], "type": {"RULE": _rule, "MARK": _separator}.get(words[0])}
+
+
+def _by_name(kind: type[Settings], field: str, value: Any) -> Any:
+    """Name the values of a flag such as `--smoothing 11 2 0` by the fields that they stand for."""
+    words = (fields_of(kind)[field].flag or "").split()[1:]
+    part = model_in(kind.model_fields[field].annotation)
+    if not part or len(words) < 2:
+        return value
+    values = (row_filter(x) if word == "RULE" else x for word, x in zip(words, value, strict=True))
+    return dict(zip(part.model_fields, values, strict=False))
 
 
 def presenting_changes(given: argparse.Namespace, recipe: pc.Recipe, kept: int) -> dict[str, Any]:
     """The changes to `recipe` that wait for the number of components that is `kept`."""
     changes: dict[str, Any] = {}
     before = recipe.rotation
-    if (method := getattr(given, "turning", before.method if before else "none")) != "none":
+    if (method := getattr(given, "rotation", before.method if before else "none")) != "none":
         kaiser = getattr(given, "kaiser", before.kaiser if before else True)
         changes["rotation"] = Rotation(method=method, components=kept, kaiser=kaiser)
     elif before:
         changes["rotation"] = None
-    if numbers := getattr(given, "reverse_components", None):
+    if numbers := getattr(given, "reversed_components", None):
         if not 1 <= min(numbers) <= max(numbers) <= kept:
             raise pc.DataError(f"--reverse-components takes numbers from 1 to {kept}, those kept.")
         changes["reversed_components"] = [number - 1 for number in numbers]
@@ -121,13 +97,8 @@ def presenting_changes(given: argparse.Namespace, recipe: pc.Recipe, kept: int) 
 
 def recipe_changes(given: argparse.Namespace) -> dict[str, Any]:
     """The Recipe fields that the flags set, apart from those that name columns by a pattern."""
-    changes = {k: v for k, v in vars(given).items() if k in pc.Recipe.model_fields}
-    for field, parts in _COMPOUND_FIELDS.items():
-        if values := getattr(given, f"{_PARTS}{field}", None):
-            changes[field] = dict(zip(parts, values, strict=True))
-    if limit := changes.get("relative_sd"):
-        changes["relative_sd"] = {"rows": row_filter(limit["rule"]), "percent": limit["percent"]}
-    return changes
+    at_once = _RECIPE.keys() - {*BY_PATTERN, *_BY_KEPT}
+    return {k: _by_name(pc.Recipe, k, v) for k, v in vars(given).items() if k in at_once}
 
 
 def row_filter(rule: str) -> pc.RowFilter:
@@ -168,42 +139,21 @@ def _end(text: str) -> float | str | None:
 
 def add_reading_flags(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("reading (guessed where not given)")
-
-    def add(flag: str, field: str | None = None, **options: Any) -> None:
-        group.add_argument(_flag(flag), dest=f"{_READ}{field or flag}", **options)
-
-    add("separator", type=_separator, metavar="MARK", help="or tab, or spaces")
-    add("text_encoding", "encoding", metavar="NAME")
-    for name in ("decimal", "sheet"):
-        add(name, metavar="TEXT")
-    for name in ("table_number", "skip_lines", "header_rows", "footer_rows"):
-        add(name, metavar="N")
-    add("known_export", "export", choices=EXPORTS)
-    add("missing_code", "missing_codes", action="append", metavar="CODE")
-    add("text_column", "text_columns", action="append", metavar="COLUMN", help="not as numbers")
-    add("below_limit", choices=("missing", "half"), help="what a cell such as <0.8 is")
-    add("fill_down", action="append", metavar="COLUMN", help="for merged cells")
-    add("transpose", action="store_true")
-    add("columns_as_samples", "sample_columns", metavar="PATTERN", help="with --transpose")
-    add("pivot", nargs=3, metavar=("SAMPLES", "VARIABLE", "VALUE"), help="a long table's columns")
-    add("pivot_repeats", choices=get_args(Repeats), help="default: mean")
+    for name, flag, options in _flags_of(pc.ReadOptions):
+        group.add_argument(flag, dest=f"{_READ}{name}", **options)
+    group.add_argument("--pivot-repeats", choices=get_args(Repeats), help="default: mean")
 
 
 def reading_options(given: argparse.Namespace) -> pc.ReadOptions:
-    """Those that the flags set."""
+    """Collect the options that the flags set."""
     fields = {k.removeprefix(_READ): v for k, v in vars(given).items() if k.startswith(_READ)}
-    repeats = fields.pop("pivot_repeats", "mean")
-    if "pivot" in fields:
-        samples, variable, value = fields["pivot"]
-        columns = {"samples": samples.split(","), "variable": variable, "value": value}
-        fields["pivot"] = columns | {"repeats": repeats}
+    fields = {name: _by_name(pc.ReadOptions, name, value) for name, value in fields.items()}
+    if pivot := fields.get("pivot"):
+        pivot["samples"] = pivot["samples"].split(",")
+        pivot["repeats"] = getattr(given, "pivot_repeats", "mean")
     if "export" in fields and EXPORTS[fields["export"]].samples_in_columns:
         fields["transpose"] = True
     return pc.ReadOptions(**fields)
-
-
-def _flag(field: str) -> str:
-    return f"--{field.replace('_', '-')}"
 
 
 def _separator(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from pca_core.fitting.needs import Need
 from pca_ui.server.locations import page_script
 from pca_ui.state.study import Study
 
@@ -15,19 +16,23 @@ class Place:
     icon: str
     question: str
     next: str
-    needs_scores: bool = False
+    needs: tuple[Need, ...] = ()
 
 
 # In the order of the menu. The key is the page's script and its address.
 PAGES = {
     "data": Place("Start", "table", "What does my table look like?", "projection"),
     "prepare": Place("Start", "tune", "What goes in, and how?", "projection"),
-    "projection": Place("Read", "scatter_plot", "Which rows are alike?", "variance", True),
+    "projection": Place("Read", "scatter_plot", "Which rows are alike?", "variance", (Need.ROWS,)),
     "variance": Place("Read", "bar_chart", "How many components should I keep?", "variables"),
     "variables": Place("Read", "stacked_bar_chart", "What do the components mean?", "groups"),
-    "groups": Place("Go further", "workspaces", "Do my groups differ?", "rows", True),
-    "rows": Place("Go further", "table_rows", "Where does each row stand?", "outliers", True),
-    "outliers": Place("Go further", "troubleshoot", "Which rows do not fit?", "compare", True),
+    "groups": Place("Go further", "workspaces", "Do my groups differ?", "rows", (Need.ROWS,)),
+    "rows": Place(
+        "Go further", "table_rows", "Where does each row stand?", "outliers", (Need.ROWS,)
+    ),
+    "outliers": Place(
+        "Go further", "troubleshoot", "Which rows do not fit?", "compare", (Need.ROWS,)
+    ),
     "compare": Place("Go further", "compare", "Does it depend on my choices?", "export"),
     "export": Place("Finish", "download", "How do I take it with me?", "method"),
     "method": Place("Finish", "function", "How was it computed?", "help"),
@@ -56,12 +61,22 @@ def heading(name: str) -> None:
 
 
 def next_step(name: str, study: Study) -> None:
-    """For the foot of the page `name`. It passes over pages that a matrix cannot have."""
+    """For the foot of the page `name`. It passes over pages that this fit cannot have."""
     following = PAGES[name].next
-    while study.recipe.matrix and PAGES[following].needs_scores:
+    while not _is_open(following, study):
         following = PAGES[following].next
     with st.container(horizontal=True, horizontal_alignment="right", key="next_step"):
         link(following, f"Next, {following.title()}: {PAGES[following].question}")
+
+
+def offer(name: str, label: str, study: Study) -> None:
+    """Link to the page `name`, if this fit can have it."""
+    if _is_open(name, study):
+        link(name, label)
+
+
+def _is_open(name: str, study: Study) -> bool:
+    return not (study.has_result and study.analysis.lacks(*PAGES[name].needs))
 
 
 def link(name: str, label: str) -> None:

@@ -139,7 +139,7 @@ def set_draft(tab: TabSession, key: str, text: str) -> None:
 
 
 def clear_drafts(tab: TabSession, fields: Iterable[str]) -> None:
-    """Those whose keys start with one of the Recipe's `fields`."""
+    """Forget the drafts whose keys start with one of the Recipe's `fields`."""
     starts = tuple(_draft_key(tab, field) for field in fields)
     for key in [key for key in tab.tabs if key.startswith(starts)]:
         del tab.tabs[key]

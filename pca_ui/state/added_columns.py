@@ -7,8 +7,8 @@ from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
 from pca_core.base.notes import quoted
 from pca_core.preparing.added_column import AddedColumn, with_selection
+from pca_ui.state.named_columns import steps_within
 from pca_ui.state.study import Study
-from pca_ui.state.transfer_settings import steps_within
 
 
 def with_column(study: Study, column: AddedColumn) -> Study:

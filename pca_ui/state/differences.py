@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import pca_core as pc
+from pca_core.base.fields import fields_of
 from pca_core.base.notes import counted, joined, named, quoted, rows_named
 from pca_core.demos import DEMOS
 from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
-from pca_core.preparing.recipe import (
+from pca_core.preparing.recipe_parts import (
     AxisRange,
     ColumnTransform,
     LowCounts,
@@ -23,51 +24,10 @@ from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot
 from pca_ui.state.setup import Setup
 
-# Where a field's own name will not do.
-_TITLES = {
-    "id_column": "Row names",
-    "categorical": "Numbers as categories",
-    "ordered": "Ordered categories",
-    "weights": "Row weights",
-    "supplementary": "Supplementary columns",
-    "date_column": "Date",
-    "day_first": "Order of day and month",
-    "row_filters": "Row filter",
-    "supplementary_filters": "Supplementary rows by filter",
-    "zero_is_missing": "Zero means missing",
-    "feature_filters": "Feature filter",
-    "axis_range": "Range of the axis",
-    "low_counts": "Filter on low counts",
-    "relative_sd": "Filter on relative spread",
-    "item_range": "Scale of the reversed items",
-    "column_transforms": "Transform of some columns",
-    "log_offset": "Number added before the logarithm",
-    "most_variable": "Most variable features",
-    "row_total": "Total of each row",
-    "most_missing_in_column": "Largest missing share of a column",
-    "most_missing_in_row": "Largest missing share of a row",
-    "fill_components": "Components that fill the gaps",
-    "skip_lines": "Lines to skip",
-    "decimal": "Decimal mark",
-    "column_codes": "Missing codes",
-    "below_limit": "Cells below a limit",
-    "export": "Known export",
-    "annotation_columns": "Columns that are not samples",
-}
 _DEMO_TITLES = {name: title for name, (title, _) in DEMOS.items()}
-# Recipe fields that tune a step, each with that step's.
-_SETTINGS = (
-    *(
-        (p.field, c.field)
-        for c in CHOICES.values()
-        for x in c.options.values()
-        for p in x.parameters
-    ),
-    ("day_first", "date_column"),
-    ("item_range", "reversed_items"),
-    ("series_column", "differences"),
-)
-_FOLLOW_FROM_OTHERS = ("suggest", "detection_limits")
+_FIELDS = fields_of(pc.Recipe)
+# The title of each setting of a step, with that step's.
+_STEP_OF = {x.title: _FIELDS[x.tunes].title for x in _FIELDS.values() if x.tunes}
 
 
 @dataclass(frozen=True)
@@ -97,11 +57,7 @@ def name_change(before: Setup, after: Setup) -> Difference:
     found = differences(before, after) or [Difference("Reading options", "a guess", "a choice")]
     # A step's settings come and go with it.
     steps = {one.what for one in found}
-    found = [
-        x
-        for x in found
-        if not any(x.what == _title(a) and _title(b) in steps for a, b in _SETTINGS)
-    ]
+    found = [one for one in found if _STEP_OF.get(one.what) not in steps]
     # Nothing follows from a step's option, nor does one follow from anything else.
     if len(found) > 1 and {one.what for one in found} & {c.label for c in CHOICES.values()}:
         firsts, seconds = zip(*((one.first, one.second) for one in found), strict=True)
@@ -121,12 +77,12 @@ def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:
         yield Difference(
             "File", names[0], f"another {names[1]}" if len(set(names)) == 1 else names[1]
         )
-    for name in pc.ReadOptions.model_fields:
+    for name, about in fields_of(pc.ReadOptions).items():
         chosen = getattr(a.options, name) != getattr(b.options, name)
         values = getattr(first.found, name), getattr(second.found, name)
-        if chosen and values[0] != values[1] and name not in _FOLLOW_FROM_OTHERS:
+        if chosen and values[0] != values[1] and about.title:
             shown = (SEPARATORS.get(x, x) if name == "separator" else x for x in values)
-            yield Difference(_title(name), *map(_text, shown))
+            yield Difference(about.title, *map(_text, shown))
     if a.sheet != b.sheet:
         sheets = (
             f"{quoted(s.file.name)} by {quoted(s.on)}" if s else "none" for s in (a.sheet, b.sheet)
@@ -142,16 +98,16 @@ def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:
 
 def _of_recipes(first: pc.Recipe, second: pc.Recipe) -> Iterator[Difference]:
     # The steps come before the roles, which they can change.
-    fields = list(pc.Recipe.model_fields)
+    fields = list(_FIELDS)
     start = fields.index("matrix")
     for name in (*fields[start:], *fields[:start]):
         a, b = getattr(first, name), getattr(second, name)
-        if a == b or name in _FOLLOW_FROM_OTHERS:
+        if a == b or not (title := _FIELDS[name].title):
             continue
         if name == "features":
-            yield Difference("Features", _features(a or (), b or ()), _features(b or (), a or ()))
+            yield Difference(title, _features(a or (), b or ()), _features(b or (), a or ()))
         else:
-            yield Difference(_title(name), value_in_words(name, a), value_in_words(name, b))
+            yield Difference(title, value_in_words(name, a), value_in_words(name, b))
 
 
 def value_in_words(field: str, value: Any) -> str:
@@ -186,12 +142,6 @@ def value_in_words(field: str, value: Any) -> str:
 
 def _where(rule: pc.RowFilter) -> str:
     return f"{'' if rule.keep else 'except '}where {rule.describe()}"
-
-
-def _title(field: str) -> str:
-    if choice := CHOICES.get(field):
-        return choice.label
-    return _TITLES.get(field, field.replace("_", " ").capitalize())
 
 
 def _features(own: tuple[str, ...], other: tuple[str, ...]) -> str:

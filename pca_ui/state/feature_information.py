@@ -11,6 +11,7 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.notes import quoted
 from pca_core.reading.feature_information import information_of
 from pca_ui.state.dataset import Dataset, FeatureSheet, Source
+from pca_ui.state.named_columns import fields_within
 
 # Other sheets are read unasked only where that is quick.
 _MOST_SHEETS_TRIED, _LARGEST_SEARCHED_FILE = 4, 2_000_000
@@ -19,7 +20,7 @@ _NAME_WORDS = ("label", "symbol", "name", "metabolite", "compound", "gene")
 
 
 def other_sheets(dataset: Dataset) -> list[str]:
-    """Those of its file that the table is not read from."""
+    """List the sheets of its file that the table is not read from."""
     table = dataset.unjoined
     return [name for name in table.sheets if name != table.options.sheet] if dataset.source else []
 
@@ -84,14 +85,7 @@ def choices_for(recipe: pc.Recipe, dataset: Dataset, lost: list[str]) -> dict[st
     """The Recipe fields that read the feature information, less what `dataset`'s lacks."""
     information = information_of(dataset.frame)
     columns = () if information is None else information.columns
-    names, filters = recipe.feature_names, recipe.feature_filters
-    if names is not None and names not in columns:
-        lost.append(f"the display names in {quoted(names)}")
-        names = None
-    lost += [
-        f"the feature filter on {quoted(f.column)}" for f in filters if f.column not in columns
-    ]
-    return {"feature_names": names, "feature_filters": [f for f in filters if f.column in columns]}
+    return fields_within(recipe, set(columns), lost, in_information=True)
 
 
 def _last_word(heading: str) -> str:
@@ -100,7 +94,7 @@ def _last_word(heading: str) -> str:
 
 
 def _described_share(table: pc.Table, sheet: FeatureSheet) -> float:
-    """Of the numeric columns of `table`."""
+    """Return the share of the numeric columns of `table` that `sheet` describes."""
     with suppress(pc.DataError):
         information = information_of(pc.join_features(table, sheet.table).frame)
         if information is not None and (numeric := numeric_names(table.frame)):

@@ -33,7 +33,7 @@ class Results:
     examined: int | None = None
 
     def under(self, recipe: pc.Recipe, fit: Callable[[pc.Recipe], pc.Analysis]) -> "Results":
-        """Those of another `recipe`. `fit` fits our table, for when there is nothing to refit."""
+        """Fit another `recipe`. `fit` fits our table, for when there is nothing to refit."""
         if recipe.features == ():
             return Results(None, "No column is chosen as a feature.")
         try:

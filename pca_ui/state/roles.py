@@ -16,11 +16,11 @@ ROLE_NAMES = {
 
 
 def columns_in(value: str | tuple[str, ...] | list[str] | None) -> list[str]:
-    """Those that the value of a role's field names."""
+    """List the columns that the value of a role's field names."""
     return [value] if isinstance(value, str) else list(value or ())
 
 
 def columns_with_roles(recipe: pc.Recipe, **changes: Any) -> set[str]:
-    """Those that have a role in `recipe`, once it has the `changes`."""
+    """Find the columns that have a role in `recipe`, once it has the `changes`."""
     fields = dict(recipe) | changes
     return {name for role in ROLE_NAMES for name in columns_in(fields[role])}

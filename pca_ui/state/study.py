@@ -21,7 +21,7 @@ from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.simulated import SIMULATIONS
 from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
-from pca_core.suggesting.suggestion import Suggestion, Weight
+from pca_core.suggesting.suggestion import Suggestion, advice_in, corrections_in
 from pca_ui.state.dataset import Dataset, Files, NewFile
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
 from pca_ui.state.roles import ROLE_NAMES, columns_in, columns_with_roles
@@ -107,7 +107,7 @@ class Study:
 
     @property
     def kinds(self) -> dict[str, Kind]:
-        """Of each column of `frame`."""
+        """Map each column of `frame` to its kind."""
         steps = Pipeline.of(self.recipe).table_steps
         key = ("kinds", *((step.field, getattr(self.recipe, step.field)) for step in steps))
         return self.dataset.memo.get(key, lambda: column_kinds(self.frame))
@@ -152,13 +152,13 @@ class Study:
 
     @property
     def corrections(self) -> tuple[Suggestion, ...]:
-        """Those that are open. While there are any, the result is in doubt."""
-        return tuple(s for s in self._from_table if s.weight is Weight.CORRECTION)
+        """List the open corrections. While there are any, the result is in doubt."""
+        return corrections_in(self._from_table)
 
     @property
     def advice(self) -> tuple[Suggestion, ...]:
         """Warnings about the result, and the field's usual practice."""
-        others = tuple(s for s in self._from_table if s.weight is not Weight.CORRECTION)
+        others = advice_in(self._from_table)
         is_ready = self.dataset.demo not in (None, *SIMULATIONS)
         if not self.has_result or is_ready or any(s.reshapes for s in self.corrections):
             return others
@@ -215,12 +215,11 @@ class Study:
 
     def accepting(self, suggestion: Suggestion) -> "Study":
         """With the change that `suggestion` makes to the Recipe."""
-        recipe = self.recipe if suggestion.former_features else self.asked
-        if suggestion.reshapes:
-            recipe = recipe.replace(features=None)
-        elif recipe.label in suggestion.new_features:
-            recipe = recipe.replace(label=None)
-        return self.with_suggested_roles(suggestion.recipe_after(recipe))._with_dormant(self)
+        # Roles that were picked on the screen were picked in the table as it was misread.
+        asked = self.asked.replace(features=None) if suggestion.reshapes else self.asked
+        asked = asked.replace(label=None) if asked.label in suggestion.new_features else asked
+        recipe = suggestion.accepted_in(asked, lambda: self.recipe)
+        return self.with_suggested_roles(recipe)._with_dormant(self)
 
     def remedied(self, remedy: Remedy) -> "Study":
         """With the change that was refused, and one of the remedies that came with the refusal."""

@@ -1,6 +1,6 @@
 """Take a study's choices to another reading or copy of its file, and list those that fall away."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,24 +11,22 @@ import pandas as pd
 import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import numeric_names, row_ids
-from pca_core.base.notes import counted, joined, named, quoted
+from pca_core.base.fields import fields_of
+from pca_core.base.notes import counted, joined, quoted
 from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.steps.derived_columns import YEAR
 from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.feature_information import choices_for, with_features_of
+from pca_ui.state.named_columns import steps_within
 from pca_ui.state.results import Results
 from pca_ui.state.roles import columns_with_roles
 from pca_ui.state.setup import ROLES
 from pca_ui.state.study import Study
 
-_METHOD = ("scaling", "convention", "encoding", "missing")
-# A change in one of these makes another table of the file.
-_WHICH_TABLE = ("sheet", "table_number", "export", "transpose", "pivot")
-# While these stay, a position names the same row. A footer changes only the end.
-_ROW_LAYOUT = ("separator", "skip_lines", "header_rows", "annotation_columns")
-# The Recipe fields that hold positions of rows, and what is lost with one.
-_PICKED_ROWS = {"excluded_rows": "exclusion", "supplementary_rows": "supplementary role"}
+_FIELDS = fields_of(pc.Recipe)
+_METHOD = [name for name, about in _FIELDS.items() if about.any_table]
+_PICKED_ROWS = {name: about.rows for name, about in _FIELDS.items() if about.rows}
 # From an added column's codes in the earlier table to those in the new one.
 _Move = Callable[[Ints], Ints]
 
@@ -39,8 +37,9 @@ def reread(study: Study, dataset: Dataset) -> Study:
     if dataset.unjoined is not study.dataset.unjoined:
         dataset = _with_sheet_of(study, dataset, lost)
         dataset = with_features_of(study.dataset, dataset, lost)
-    if _same_options(study.dataset, dataset, _WHICH_TABLE):
-        same_rows = _same_options(study.dataset, dataset, _ROW_LAYOUT)
+    if _same_options(study.dataset, dataset, "table"):
+        # A position then names the same row. A footer changes only the end.
+        same_rows = _same_options(study.dataset, dataset, "rows")
         count = len(dataset.frame) if same_rows else 0
         rows = {x: [row for row in getattr(study.recipe, x) if row < count] for x in _PICKED_ROWS}
 
@@ -90,7 +89,8 @@ def _saying(study: Study, lost: list[str]) -> Study:
     return replace(study, notice=notice.strip())
 
 
-def _same_options(old: Dataset, new: Dataset, names: tuple[str, ...]) -> bool:
+def _same_options(old: Dataset, new: Dataset, changing: str) -> bool:
+    names = (name for name, x in fields_of(pc.ReadOptions).items() if x.changes == changing)
     before, after = old.table.options, new.table.options
     return all(getattr(before, name) == getattr(after, name) for name in names)
 
@@ -143,54 +143,6 @@ def _carried(
     return replace(moved, dormant=dormant, suggested=moved.suggested_after(recipe), notice="")
 
 
-def steps_within(recipe: pc.Recipe, table: set[str], lost: list[str]) -> dict[str, Any]:
-    """The changes to the fields that name columns, for those that are not in `table`."""
-    columns = {*table, *([] if recipe.start_year is None else [YEAR])}
-
-    def present(names: Iterable[str], what: str) -> list[str]:
-        names = list(names)
-        if absent := [name for name in names if name not in columns]:
-            lost.append(f"{what} {named(dict.fromkeys(absent))}")
-        return [name for name in names if name in columns]
-
-    def one(name: str | None, what: str) -> str | None:
-        return name if name and present([name], what) else None
-
-    def filters(field: str, what: str) -> list[pc.RowFilter]:
-        usable = present((rule.column for rule in getattr(recipe, field)), what)
-        return [rule for rule in getattr(recipe, field) if rule.column in usable]
-
-    months = present(recipe.month_columns, "the months in")
-    if not months and YEAR not in table:
-        columns.discard(YEAR)
-    scales = ((s, present(s.columns, "the order of")) for s in recipe.ordered)
-    transforms = ((t, present(t.columns, "the transform of")) for t in recipe.column_transforms)
-    precision, supplementary = recipe.relative_sd, recipe.supplementary
-    controls = precision and one(precision.rows.column, "the relative SD in the rows chosen by")
-    date = one(recipe.date_column, "the order by the date")
-    series = one(recipe.series_column, "the series in")
-    differences = recipe.differences
-    # From another previous row, they would be other numbers under the same name.
-    if differences != "none" and (date, series) != (recipe.date_column, recipe.series_column):
-        lost.append("the differences that followed them")
-        differences = "none"
-    return {
-        "weights": one(recipe.weights, "the weights in"),
-        "supplementary": supplementary and present(supplementary, "the supplementary role of"),
-        "date_column": date,
-        "series_column": series,
-        "differences": differences,
-        "ordered": [scale.replace(columns=names) for scale, names in scales if names],
-        "month_columns": months,
-        "start_year": recipe.start_year if months else None,
-        "row_filters": filters("row_filters", "the filter on"),
-        "supplementary_filters": filters("supplementary_filters", "the supplementary rows by"),
-        "relative_sd": precision if controls else None,
-        "reversed_items": present(recipe.reversed_items, "the reversal of"),
-        "column_transforms": [rule.replace(columns=names) for rule, names in transforms if names],
-    }
-
-
 def _roles(
     study: Study, frame: pd.DataFrame, columns: set[str], lost: list[str]
 ) -> tuple[dict[str, Any], tuple[str, ...]]:
@@ -200,9 +152,9 @@ def _roles(
         "categorical": [name for name in asked.categorical if name in columns]
     }
     reopened = set[str](asked.suggest)
-    for role, title in (("label", "the label"), ("id_column", "the row names in")):
+    for role in ("label", "id_column"):
         if (name := getattr(recipe, role)) and name not in columns:
-            lost.append(f"{title} {quoted(name)}")
+            lost.append(f"{_FIELDS[role].columns} {quoted(name)}")
             changes[role] = None
             reopened.add(role)
     changes["suggest"] = [role for role in ROLES if role in reopened]
@@ -224,7 +176,7 @@ def _roles(
 def _added_columns(
     recipe: pc.Recipe, frame: pd.DataFrame, move: _Move, lost: list[str]
 ) -> list[AddedColumn]:
-    """Those of which any label can be taken to `frame`."""
+    """List the added columns of which any label can be taken to `frame`."""
     added = []
     for column in recipe.added_columns:
         name, before = quoted(column.name), column.codes()

@@ -52,7 +52,7 @@ class Filters:
 
     @classmethod
     def in_field(cls, field: str, **more: Any) -> "Filters":
-        """Those that make up the Recipe's `field`."""
+        """Make the filters of the Recipe's `field`."""
         return cls(
             field=field,
             get=lambda recipe: getattr(recipe, field),
