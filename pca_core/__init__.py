@@ -29,7 +29,7 @@ from pca_core.results.rows.row_measures import describe_rows
 from pca_core.results.trends.trends import follow_rows
 from pca_core.results.variables.descriptions import describe_components
 from pca_core.results.variables.loadings import describe_variables
-from pca_core.results.variables.rotation import rotate, varimax
+from pca_core.results.variables.rotation import rotate
 from pca_core.results.variables.supplementary import describe_supplementary
 from pca_core.streaming.fit_files import fit_files
 from pca_core.suggesting.practice import usual_practice
@@ -73,7 +73,6 @@ __all__ = [
     "suggest_recipe",
     "summarise",
     "usual_practice",
-    "varimax",
     "write_results",
     "write_script",
     "write_tables",

@@ -22,7 +22,7 @@ def filled_column(rows: Rows) -> dict[str, Ints]:
 
 
 def filled_share(rows: Rows) -> float:
-    """Of all the cells of `rows`' features."""
+    """Return the share of the features' cells in `rows` that were imputed."""
     counts = filled_counts(rows)
     return 0.0 if counts is None else float(counts.mean()) / len(rows.encoder.sources)
 

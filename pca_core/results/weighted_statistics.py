@@ -8,7 +8,7 @@ from pca_core.fitting.model import Model
 
 
 def weights_at(weights: Floats | None, which: Ints | Mask) -> Floats | None:
-    """Those of some of the rows, again with a mean of 1."""
+    """Select some rows' weights, and rescale them to a mean of 1."""
     if weights is None:
         return None
     chosen = weights[which]
@@ -31,19 +31,19 @@ def worth_sentence(model: Model) -> str:
 
 
 def mean_of(values: Floats, weights: Floats | None) -> float:
-    """Of one value for each row."""
+    """Return the weighted mean of one value for each row."""
     return float(np.average(values, weights=weights))
 
 
 def known_means(values: Floats, known: Mask, weights: Floats | None) -> Floats:
-    """Of each feature's `known` cells, or 0 where it has none. Both are features by rows."""
+    """Average each feature's `known` cells, or give 0. Both are features by rows."""
     if weights is None:
         return np.asarray(values.sum(axis=1, where=known) / np.maximum(known.sum(axis=1), 1))
     return np.asarray(np.where(known, values, 0) @ weights / np.maximum(known @ weights, 1e-300))
 
 
 def standard_errors(values: Floats, weights: Floats | None) -> Floats:
-    """Of the mean of each column of `values`, which is rows by columns."""
+    """Return the standard error of each column's mean. `values` is rows by columns."""
     if weights is None:
         return np.asarray(values.std(axis=0, ddof=1) / np.sqrt(len(values)))
     shares = weights / weights.sum()

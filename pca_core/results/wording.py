@@ -3,6 +3,7 @@
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.results.phrases import phrase
 from pca_core.results.retention.bootstrap import close_to_the_next
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
@@ -33,29 +34,24 @@ def sample_note(analysis: Analysis, rows: int) -> str:
 def weights_note(analysis: Analysis) -> str:
     """For a test or an interval: that it is weighted. Empty without weights."""
     return (
-        f"Rows count by their weights. {worth_sentence(analysis)}"
-        if analysis.weights is not None
-        else ""
+        f"Rows count by their weights. {worth_sentence(analysis)}" if analysis.is_weighted else ""
     )
 
 
 def unweighted_note(analysis: Analysis, what: str) -> str:
     """That `what`, a plural such as "Suggestions", ignore the weights. Empty without any."""
-    return "" if analysis.weights is None else f"{what} take no notice of the rows' weights."
+    return f"{what} take no notice of the rows' weights." if analysis.is_weighted else ""
 
 
 def correlations_note(model: Model, what: str = "The correlations and cos²") -> str:
     """Whose `what` are shown. Empty where they are those of the features themselves."""
-    if model.pipeline.correlation.is_latent:
-        return f"{what} are those of the latent variables behind the items, not of the answers."
-    if model.recipe.correlation == "spearman":
-        return f"{what} are those of the features' ranks."
-    return ""
+    whose = phrase(model, "correlations_of")
+    return whose and f"{what} are those of {whose}."
 
 
 def chance(model: Model) -> str:
     """What parallel analysis compares `model` with."""
-    return "random data" if model.recipe.matrix else "shuffled data"
+    return phrase(model, "chance")
 
 
 def feature_labels(model: Model) -> list[str]:

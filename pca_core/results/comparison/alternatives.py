@@ -29,6 +29,7 @@ from pca_core.results.comparison.agreement import Plane, compare, unit_free_load
 from pca_core.results.comparison.row_pairs import pair_by_position
 from pca_core.results.groups.group_codes import group_rows, thin
 from pca_core.results.outliers.distances import Outliers
+from pca_core.results.phrases import phrase
 from pca_core.results.resampling import Progress
 from pca_core.results.variables.loadings import feature_positions
 
@@ -103,10 +104,12 @@ def alternatives(analysis: Analysis, outliers: Outliers | None = None) -> list[A
         for value, step in _other_options(choice, getattr(analysis.recipe, choice.field))
         if value not in _SPECIAL or _SPECIAL[value](analysis)
     ]
-    if analysis.weights is not None:
+    if analysis.is_weighted:
         found.append(Alternative(WEIGHTS, None, "Without weights"))
     if outliers and outliers.flag_count:
-        count = min(outliers.flag_count, max(int(_LARGEST_SHARE_LEFT_OUT * analysis.n_held), 1))
+        count = min(
+            outliers.flag_count, max(int(_LARGEST_SHARE_LEFT_OUT * len(analysis.fitted)), 1)
+        )
         rows = (*analysis.recipe.excluded_rows, *analysis.rows[outliers.worst(count)].tolist())
         worst = "worst outlier" if count == 1 else counted(count, "worst outlier")
         found.append(Alternative(OUTLIERS, rows, f"Without the {worst}"))
@@ -144,7 +147,7 @@ def _trial(analysis: Analysis, alternative: Alternative) -> Trial:
     found = compare(analysis, refitted, pairs=pair_by_position(analysis, refitted))
     agreement = found.feature_agreement if analysis.recipe.matrix else found.row_agreement
     if agreement is None:
-        points = "features" if analysis.recipe.matrix else "different rows"
+        points = phrase(analysis, "compared_points")
         raise DataError(f"There are too few {points} to compare the pictures.")
     return Trial(alternative, agreement, _sketch(analysis, refitted, found.plane))
 
@@ -157,7 +160,7 @@ def _sketch(reference: Analysis, analysis: Analysis, plane: Plane) -> Sketch:
     else:
         pairs = pair_by_position(reference, analysis)
         at = analysis.score_columns(plane.axes)[pairs.second]
-        places, total = pairs.first, analysis.n_held
+        places, total = pairs.first, len(analysis.fitted)
         if (label := reference.recipe.label) and len(at) > MOST_SKETCHED:
             groups = group_rows(reference, label, _MOST_GROUPS).codes[places]
     drawn = thin(at, groups, MOST_SKETCHED)

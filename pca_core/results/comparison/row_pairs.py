@@ -100,7 +100,7 @@ def _cells(narrow: pd.DataFrame, wide: pd.DataFrame) -> Iterator[tuple[Floats, F
 
 
 def _ids(analysis: Analysis) -> pd.Index | None:
-    """Of the fitted rows, as labels, so that 3 and "3" are one id."""
+    """Return the fitted rows' ids as labels, so that 3 and "3" are one id."""
     frame, name = analysis.frame, analysis.recipe.id_column
     if name is None and frame.index.dtype.kind in "iu":
         return None

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from pca_core.base.columns import as_categories
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results.groups.group_codes import group_rows
 from pca_core.results.variables.associations import MOST_COLUMNS, find_associations, outside_columns
+from pca_core.results.variables.column_tests import Scores
 
 NOTABLE_STRENGTH = 0.1
 MOST_LINKED = 30
@@ -52,14 +53,10 @@ def _phrases(
 
 def _of_groups(analysis: Analysis, component: int, column: str, strength: float) -> str:
     analysis = analysis.typical
-    groups = group_rows(analysis, column)
-    scores, weights = analysis.score_columns([component])[:, 0], analysis.weights
-    sizes = np.bincount(groups.codes, weights)[: groups.named]
-    sums = np.bincount(groups.codes, scores if weights is None else scores * weights)[
-        : groups.named
-    ]
-    means = np.divide(sums, sizes, out=np.full(len(sizes), np.nan), where=sizes > 0)
-    high, low = (quoted(groups.levels[i]) for i in (np.nanargmax(means), np.nanargmin(means)))
+    codes, levels = as_categories(analysis.frame[column])
+    groups = Scores.of(analysis, [component]).against_groups(codes[analysis.rows])
+    assert groups is not None
+    high, low = (quoted(levels[groups.codes[end(groups.means)]]) for end in (np.argmax, np.argmin))
     verb = "separates" if strength >= _SEPARATING_STRENGTH else "partly separates"
     return (
         f"{verb} the groups of {quoted(column)} (eta² {strength:.2f}): {high} is highest, "

@@ -8,6 +8,7 @@ from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_core.results.outliers.outlier_wording import far_rows_caution
 from pca_core.results.overview.column_links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.results.overview.component_ends import ends_sentence
+from pca_core.results.phrases import phrase
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.evidence import Evidence
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
@@ -118,17 +119,16 @@ def _described(analysis: Analysis, component: int, links: list[str]) -> str:
 
 def _row_cautions(analysis: Analysis, components: int) -> Notes:
     notes = []
-    leverage = analysis.unrotated.score_columns([0])[:, 0] ** 2
-    check = "Check that row."
-    if analysis.weights is not None:
-        leverage, check = leverage * analysis.weights, "Check that row and its weight."
+    leverage = analysis.unrotated.score_columns([0])[:, 0] ** 2 * analysis.row_weights
     total = analysis.solved.variances[0] * analysis.n_rows if analysis.whole else leverage.sum()
     if analysis.n_rows >= 10 and leverage.max() > total / 2:
         name = analysis.row_names(analysis.rows[[leverage.argmax()]])[0]
-        notes.append(f"{quoted(name)} alone makes more than half of PC1. {check}")
+        notes.append(
+            f"{quoted(name)} alone makes more than half of PC1. {phrase(analysis, 'check_row')}"
+        )
     notes += far_rows_caution(analysis, components)
-    if analysis.weights is not None and analysis.effective_rows < _FEW_ROWS:
-        notes.append(f"{worth_sentence(analysis)} Another sample could give other components.")
-    elif analysis.n_rows < _FEW_ROWS:
-        notes.append(f"With {analysis.n_rows} rows, another sample could give other components.")
+    if analysis.effective_rows < _FEW_ROWS:
+        worth = worth_sentence(analysis)
+        opening = f"{worth} Another" if worth else f"With {analysis.n_rows} rows, another"
+        notes.append(f"{opening} sample could give other components.")
     return tuple(map(Caution, notes))

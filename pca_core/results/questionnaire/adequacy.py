@@ -82,7 +82,7 @@ def feature_correlations(analysis: Analysis) -> Floats:
     """Features by features, as they were decomposed. Only for at most MOST_ITEMS."""
     moments = analysis.moments
     if not moments.has_cross_products:
-        moments = Moments.of([(analysis.fitted.matrix(), analysis.weights)], cross=True)
+        moments = Moments.of([(analysis.fitted.matrix(), analysis.row_weights)], cross=True)
     return as_correlations(moments.scatter)
 
 

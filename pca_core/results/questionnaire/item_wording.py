@@ -4,7 +4,8 @@ import numpy as np
 
 from pca_core.base.notes import counted, joined, named
 from pca_core.fitting.analysis import Analysis
-from pca_core.results.questionnaire.adequacy import Adequacy, has_pairwise_gaps
+from pca_core.results.phrases import phrase
+from pca_core.results.questionnaire.adequacy import Adequacy
 from pca_core.results.questionnaire.items import Items, is_of_correlations
 from pca_core.results.questionnaire.reliability import why_no_alpha
 from pca_core.results.wording import p_value_text
@@ -55,30 +56,28 @@ def basis(items: Items) -> str:
     if found.bartlett_p is None:
         cause = (
             f"a sample larger than the number of features, and n is {_size(found)}"
-            if found.n or not analysis.recipe.matrix
+            if found.n
             else "the matrix's sample size, which was not given"
         )
         return f"KMO is of {source}. Bartlett's test needs {cause}."
     causes = {
         "the correlations are not Pearson's": analysis.recipe.correlation != "pearson",
-        "the rows have weights": analysis.weights is not None,
+        phrase(analysis, "bartlett_weights"): True,
         "there are gaps in the answers": analysis.filled_share > 0,
         "there are few rows for each item": found.n < _ROWS_FOR_EACH_FEATURE * analysis.n_features,
     }
-    rough = joined(cause for cause, holds in causes.items() if holds)
+    rough = joined(cause for cause, holds in causes.items() if cause and holds)
     text = (
         f"KMO and Bartlett's test are of {source}, and the test takes n = {_size(found)}, "
-        f"{_counted_as(analysis)}."
+        f"{phrase(analysis, 'bartlett_n')}."
     )
     if rough:
         text += f" Its p-value is only rough, because {rough}."
-    if analysis.encoder.is_latent:
-        text += " With polychoric correlations it tends to be too small."
-    return text
+    return text + phrase(analysis, "bartlett_bias")
 
 
 def weak_items(items: Items) -> str:
-    """Those whose own KMO is too low, if there are any."""
+    """Name the items whose own KMO is too low, if there are any."""
     if items.adequacy is None or len(each := items.adequacy.per_feature) == 2:
         return ""
     weak = each[each.fillna(0).round(2) < _LOWEST_KMO].sort_values().index
@@ -90,14 +89,7 @@ def on_alpha(items: Items) -> str:
     analysis = items.analysis
     if not items.scales:
         return why_no_alpha(analysis)
-    if not analysis.recipe.matrix:
-        source = "the answers themselves"
-        source += "" if analysis.weights is None else ", under the row weights"
-        source += ", each pair from the rows that have both" if analysis.filled_share else ""
-    elif np.allclose(analysis.moments.variance(0), 1):
-        source = "the correlations, so it is the standardised alpha"
-    else:
-        source = "the covariances"
+    source = phrase(analysis, "alpha_source")
     reach = f", if that is at least {cutoff_text(items.cutoff)} in size" if items.cutoff else ""
     text = (
         f"For Cronbach's alpha, each item counts in the component of its largest loading{reach}, "
@@ -133,24 +125,8 @@ def extraction(analysis: Analysis) -> str:
 
 
 def _kind(analysis: Analysis) -> str:
-    if analysis.recipe.matrix:
-        return "given"
-    title = analysis.pipeline.correlation.title
-    words = {
-        "weighted": analysis.weights is not None,
-        "pairwise": has_pairwise_gaps(analysis),
-        title.lower() if analysis.encoder.is_latent else title: True,
-    }
-    return " ".join(word for word, holds in words.items() if holds)
-
-
-def _counted_as(analysis: Analysis) -> str:
-    if analysis.recipe.matrix:
-        return "the sample size that was given"
-    if not has_pairwise_gaps(analysis):
-        return "the fitted rows" if analysis.weights is None else "Kish's effective number of rows"
-    fewest = "the fewest rows that any two items share"
-    return fewest if analysis.weights is None else f"{fewest}, times Kish's effective share of rows"
+    name = phrase(analysis, "correlation_name") or analysis.pipeline.correlation.title
+    return phrase(analysis, "correlation_kind").format(name)
 
 
 def _size(found: Adequacy) -> str:

@@ -49,7 +49,7 @@ class Items:
 
     @property
     def variances(self) -> Floats:
-        """Of standardised features, in units of one feature, whatever the convention's divisors."""
+        """Give them for standardised features, in units of one feature, under any convention."""
         analysis = self.analysis
         unit = analysis.variances.mean() if is_of_correlations(analysis) else 1
         return np.asarray(self.shares * analysis.components.total_variance / unit)

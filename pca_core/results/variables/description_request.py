@@ -8,6 +8,7 @@ import pandas as pd
 from pca_core.base.notes import Notes
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
+from pca_core.results.phrases import phrase
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.description_wording import (
@@ -42,7 +43,7 @@ class Described(Finding):
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Those that have a line, by their names in TABLES."""
+        """Return the tables that have a line, by their names in TABLES."""
         return {kind: table for kind in TABLES if len(table := getattr(self.found, kind))}
 
     def strongest(self, kind: str, component: int, most: int) -> pd.DataFrame:
@@ -51,7 +52,7 @@ class Described(Finding):
         table = table[table["component"] == self.analysis.components.name(component)]
         places = table[TABLES[kind][1]].abs().groupby(table["role"])
         table = table[places.rank(method="first", ascending=False, na_option="bottom") <= most]
-        return table.drop(columns="effective_rows") if self.analysis.weights is None else table
+        return table if self.analysis.is_weighted else table.drop(columns="effective_rows")
 
     def reading(self) -> Notes:
         analysis, found = self.analysis, self.found
@@ -64,13 +65,10 @@ class Described(Finding):
             "columns": "the R² of each categorical column (F test)",
             "categories": "each category's v-test, with a t test against the other rows",
         }
-        weights = (
-            " These were weighted, and tested with Kish's effective sample size, or with a "
-            "column's own where that was smaller."
-        )
+        weights = phrase(self.analysis, "described_methods")
         return (
             f"Each component was described by {'; '.join(parts[kind] for kind in self.tables)}."
-            f"{'' if self.analysis.weights is None else weights} Those p-values were not adjusted, "
+            f"{weights} Those p-values were not adjusted, "
             "and are only descriptive for the features."
         )
 

@@ -5,6 +5,7 @@ import pandas as pd
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import named, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results.phrases import phrase
 from pca_core.results.variables.descriptions import SUPPLEMENTARY, ComponentDescriptions
 from pca_core.results.wording import p_value_text
 
@@ -38,24 +39,13 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
 
 def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
     """What the figures rest on. Empty in a plain analysis."""
-    notes = []
-    if analysis.pipeline.correlation.is_latent or analysis.moments.pairwise:
-        notes.append(
-            "The features' correlations are of the rows as they were scored, so they differ from "
-            "those that the decomposed matrix gives."
-        )
-    elif analysis.recipe.correlation == "spearman":
-        notes.append("The features' correlations are those of their ranks.")
+    notes = [phrase(analysis, "described_features")]
     if analysis.filled_share:
         notes.append("A feature's filled cells count as values.")
-    if analysis.weights is not None:
-        notes.append(
-            "Every figure is weighted. The tests use Kish's effective number of rows, or fewer "
-            "where the heavy rows are those that carry a column."
-        )
+    notes.append(phrase(analysis, "described_weights"))
     if found.left_out:
         notes.append(
             f"Not described, for having one value or over {MAX_LEVELS} categories in the fitted "
             f"rows: {named(found.left_out)}."
         )
-    return " ".join(notes)
+    return " ".join(filter(None, notes))

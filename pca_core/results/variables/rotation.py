@@ -31,11 +31,6 @@ class Rotated:
         return describe_variables(self.analysis).correlations
 
     @property
-    def correlations(self) -> pd.DataFrame:
-        """The `structure`."""
-        return self.structure
-
-    @property
     def component_correlations(self) -> pd.DataFrame:
         names = self.pattern.columns
         return pd.DataFrame(self.analysis.components.correlations, names, names)
@@ -73,16 +68,6 @@ def rotate(
         "kaiser": kaiser,
     }
     return Rotated(analysis.refit(rotation=rotation, component_names=(), reversed_components=()))
-
-
-def varimax(analysis: Analysis, components: int) -> Rotated:
-    """`rotate` by varimax, with Kaiser normalisation.
-
-    Args:
-        analysis: The fit.
-        components: How many of the leading components to rotate, at most 30.
-    """
-    return rotate(analysis, components)
 
 
 def in_blocks(pattern: pd.DataFrame, most: int) -> pd.DataFrame:

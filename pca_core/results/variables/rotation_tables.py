@@ -5,6 +5,7 @@ import pandas as pd
 from pca_core.base.notes import joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.presentation import METHODS
+from pca_core.results.phrases import phrase
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.rotation import Rotated
 
@@ -23,9 +24,8 @@ def presenting_sentences(analysis: Analysis, kept: int) -> list[str]:
     labelled = (i for i in range(kept) if components.label(i))
     if names := [f"{components.number(i)} {quoted(components.label(i))}" for i in labelled]:
         sentences.append(f"We named {joined(names, 30)}.")
-    if components.standardised and not recipe.matrix:
-        under = " under the decomposed matrix" if analysis.moments.pairwise else ""
-        sentences.append(f"The scores were standardised to a variance of 1{under}.")
+    if components.standardised and (said := phrase(analysis, "standardised_scores")):
+        sentences.append(said)
     return sentences
 
 

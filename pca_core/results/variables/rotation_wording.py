@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.base.notes import counted, joined
 from pca_core.fitting.model import Model
 from pca_core.fitting.presentation import METHODS
+from pca_core.results.phrases import phrase
 
 # From about here, an orthogonal rotation is commonly thought to misfit.
 _NOTABLE_CORRELATION = 0.3
@@ -21,8 +22,8 @@ def rotation_summary(model: Model) -> list[str]:
         f"{'holds' if k == 1 else 'together still hold'} {model.cumulative_ratio.iloc[k - 1]:.1%} "
         "of the variance."
     ]
-    if not model.recipe.matrix:
-        sentences.append("The scores are standardised.")
+    if scores := phrase(model, "rotated_scores"):
+        sentences.append(scores)
     if components.is_oblique:
         correlations = np.triu(components.correlations, 1)
         order = np.argsort(-np.abs(correlations), axis=None, kind="stable")[:_MOST_PAIRS]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats
 from pca_core.base.columns import ANNOTATIONS, as_categories, as_numbers, numeric_names
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.results.groups.group_codes import is_discrete
+from pca_core.results.variables.column_tests import Scores
 
 COUNT = "count"
 
@@ -34,31 +34,26 @@ def describe_supplementary(analysis: Analysis, components: int | None = None) ->
         components: How many, from the first. None means all.
     """
     analysis, count = analysis.typical, analysis.checked_count(components)
-    scores, names = analysis.score_columns(range(count)), analysis.components.names[:count]
-    weights = np.ones(len(scores)) if analysis.weights is None else analysis.weights
+    scores, names = Scores.of(analysis, range(count)), analysis.components.names[:count]
     numbers, categories = numbers_and_categories(analysis)
 
-    found = [
-        correlations_with(as_numbers(analysis.frame[name])[analysis.rows], scores, weights)
-        for name in numbers
-    ]
     index = pd.Index(numbers, name="column", dtype="str")
-    correlations = pd.DataFrame(np.reshape([r for r, _ in found], (-1, count)), index, names)
-    counts = pd.Series([n for _, n in found], index, dtype=int, name=COUNT)
+    values, known = np.full((len(numbers), count), np.nan), []
+    for place, name in enumerate(numbers):
+        column = as_numbers(analysis.frame[name])[analysis.rows]
+        known.append(np.isfinite(column).sum())
+        if slopes := scores.against_number(column):
+            values[place] = slopes.correlations[0]
+    correlations = pd.DataFrame(values, index, names)
+    counts = pd.Series(known, index, dtype=int, name=COUNT)
 
     keys, means, sizes = [], [np.empty((0, count))], []
     for name in categories:
         codes, levels = as_categories(analysis.frame[name])
-        # Shifted, so that the missing have a bin of their own, which is dropped.
-        bins = codes[analysis.rows].astype(np.intp) + 1
-        rows, totals, *sums = (
-            np.bincount(bins, each, len(levels) + 1)[1:]
-            for each in (None, weights, *(weights * scores.T))
-        )
-        used = np.flatnonzero(rows)
-        keys += [(name, levels[code]) for code in used]
-        means.append((np.array(sums)[:, used] / totals[used]).T)
-        sizes += rows[used].tolist()
+        if groups := scores.against_groups(codes[analysis.rows]):
+            keys += [(name, levels[code]) for code in groups.codes]
+            means.append(groups.means)
+            sizes += groups.counts.tolist()
     pairs = pd.MultiIndex.from_tuples(keys, names=["column", "category"])
     centres = pd.DataFrame(np.vstack(means), pairs, names)
     centres[COUNT] = np.array(sizes, dtype=int)
@@ -93,17 +88,3 @@ def numbers_and_categories(analysis: Analysis) -> tuple[list[str], list[str]]:
 def _label(analysis: Analysis) -> str | None:
     recipe = analysis.recipe
     return None if recipe.label in (recipe.features or ()) else recipe.label
-
-
-def correlations_with(values: Floats, scores: Floats, weights: Floats) -> tuple[Floats, int]:
-    """Of `values` with each column of `scores`, and the number of rows that have a value."""
-    if not (known := np.isfinite(values)).all():
-        values, scores, weights = values[known], scores[known], weights[known]
-    correlations = np.full(scores.shape[1], np.nan)
-    if len(values) and np.ptp(values) > 0:
-        x, y = (part - np.average(part, 0, weights) for part in (values, scores))
-        # So that squares can neither overflow nor vanish.
-        x /= np.abs(x).max()
-        spread = np.sqrt(weights @ x**2) * np.sqrt(weights @ y**2)
-        np.divide((weights * x) @ y, spread, out=correlations, where=np.ptp(scores, axis=0) > 0)
-    return correlations.clip(-1, 1), len(values)

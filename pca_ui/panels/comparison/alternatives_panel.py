@@ -10,6 +10,7 @@ from pca_core.results.comparison.alternatives import (
     Trial,
     try_alternatives,
 )
+from pca_core.results.phrases import phrase
 from pca_ui.charts.comparison.comparison_charts import sketched
 from pca_ui.panels import text, widgets
 from pca_ui.panels.comparison.comparison_panel import open_beside
@@ -58,7 +59,7 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
         for number, trial in enumerate(sorted(found.trials, key=lambda one: one.agreement)):
             with st.container(border=True, width=_CARD_WIDTH, height="stretch", gap="xsmall"):
                 _card(study, name, trial, number)
-    points = "Each point is a feature, as a matrix has no rows. " if study.recipe.matrix else ""
+    points = phrase(study.analysis, "sketched_points")
     widgets.caption(
         f"{points}The least alike come first. Each shows its first two principal components, "
         f"flipped or swapped to line up with yours. {words.AGREEMENT}"

@@ -6,12 +6,9 @@ from functools import partial
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.notes import counted, named
-from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_core.results.resampling import is_slow_with_any_rows
 from pca_core.results.retention.evidence import Evidence
-from pca_core.results.variables.associations import MOST_COLUMNS, find_associations, outside_columns
-from pca_core.results.wording import weights_note
+from pca_core.results.variables.association_request import AssociationRequest
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.rows import projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
@@ -20,8 +17,6 @@ from pca_ui.panels import chart_events, widgets
 from pca_ui.panels.rows import score_controls
 from pca_ui.state.results import PARALLEL, VALIDATION
 from pca_ui.state.study import Study
-
-_MOST_TESTED = 10
 
 
 def space(study: Study) -> None:
@@ -51,16 +46,12 @@ def _with_legend(study: Study, build: Callable[[Study], Figure], key: str) -> No
 
 
 def other_columns(study: Study) -> None:
-    analysis = study.analysis
-    count = min(max(study.kept, 3), analysis.rank, _MOST_TESTED)
+    run = partial(AssociationRequest().run, study.analysis, study.kept)
     with widgets.busy():
-        columns = study.remember("outside", partial(outside_columns, analysis))
-        found = study.remember(
-            ("associations", count),
-            lambda: find_associations(analysis, range(count), columns[:MOST_COLUMNS]),
-        )
-    if made := sorted(made_from_the_data(study.recipe)):
-        widgets.caption(f"Made from the scores, and so not tested against them: {named(made)}.")
+        finding = study.remember(("associations", study.kept), run)
+    found = finding.found
+    for note in finding.reading():
+        widgets.caption(note)
     if not found.measures:
         st.info(
             "There is no column to compare. Only the label and the supplementary columns are "
@@ -68,14 +59,7 @@ def other_columns(study: Study) -> None:
         )
         return
     widgets.chart(association_map(found), "associations")
-    more = len(columns) > MOST_COLUMNS
-    cut = f" The first {MOST_COLUMNS} of {len(columns):,} columns." if more else ""
-    widgets.caption(
-        "The share of each component's variance that the label or a supplementary column explains: "
-        "eta² for categories, r² for numbers. *, ** and *** mark p below 0.05, 0.01 and 0.001, "
-        f"after Holm's adjustment for {counted(found.strength.size, 'test')}.{cut} "
-        f"{weights_note(analysis)}".strip()
-    )
+    widgets.caption(finding.methods())
     st.markdown("**Adjusted p-values**")
     formats = widgets.numbers("%.2g", found.p_values.columns)
     widgets.table(found.p_values, "The adjusted p-values", column_config=formats)

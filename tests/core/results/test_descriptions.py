@@ -6,6 +6,8 @@ from scipy import stats
 
 import pca_core as pc
 from pca_core.results.catalogue import findings_of
+from pca_core.results.variables.association_request import AssociationRequest
+from pca_core.results.variables.associations import find_associations
 from tests.core.results.test_rows import (
     FEATURES,
     FITS,
@@ -36,7 +38,9 @@ def assert_as_dimdesc(a, case):
             assert sorted(ours.index) == sorted(theirs.index)
             ours = ours.loc[theirs.index]
             assert_allclose(ours[figure] * (1 if figure == "r2" else sign), theirs[1], 1e-7)
-            assert_allclose(ours["p_value"], theirs[2], 1e-6)
+            # FactoMineR's tests do not allow for weights. Ours are checked below.
+            if not a.is_weighted:
+                assert_allclose(ours["p_value"], theirs[2], 1e-6)
     return found, signs
 
 
@@ -95,6 +99,37 @@ def test_a_small_heavy_group_of_noise_is_seldom_found():
     found = pc.describe_components(a, 3)
     for table in (found.columns, found.categories, found.correlations.query("role != 'feature'")):
         assert 0.01 < (table["p_value"] < 0.05).mean() < 0.09
+
+
+@pytest.mark.parametrize("column", ["age", "group"])
+def test_both_pages_give_one_p_value_under_weights(column):
+    a = survey(weights="size")
+    found = pc.describe_components(a, 1)
+    p = find_associations(a, [0], [column]).p_values.iloc[0, 0]
+    lines = pd.concat([found.correlations, found.columns, found.categories])
+    # With two groups, each category's test is the column's.
+    described = lines.loc[lines["column"] == column, "p_value"]
+    assert_allclose(described, [p] * (1 if column == "age" else 3))
+
+
+def test_noise_is_seldom_found_where_heavy_rows_spread_more():
+    random = np.random.default_rng(0)
+    weight = random.lognormal(size=200)
+    frame = pd.DataFrame(random.normal(size=(200, 8)) * weight[:, np.newaxis] ** 0.4).add_prefix(
+        "x"
+    )
+    groups = pd.DataFrame(random.choice(list("abcdef"), (200, 100))).add_prefix("g")
+    table = pd.concat([frame.assign(weight=weight), groups], axis=1)
+    a = pc.fit(table, features=list(frame), weights="weight", supplementary=list(groups))
+    assert 0.01 < (pc.describe_components(a).columns["p_value"] < 0.05).mean() < 0.07
+
+
+def test_the_finding_of_associations_covers_at_least_three_components():
+    a = survey()
+    finding = AssociationRequest().run(a, 1)
+    expected = find_associations(a, range(3), ["group", "smoker", "age"]).p_values
+    assert_allclose(finding.sheets()["association_p_values"].build().set_index("column"), expected)
+    assert "9 tests" in finding.methods()
 
 
 def test_two_rows_and_a_constant_column_get_no_test():

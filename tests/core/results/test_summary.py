@@ -62,7 +62,7 @@ def test_an_indicator_is_named_by_its_level(encoding):
     table["contact"] = np.where(x > 0, "telephone", "cellular")
     a = pc.fit(table, features=list(table), encoding=encoding)
     assert "more often have “contact” = “telephone”" in ends_sentence(a, 0)
-    assert "“contact” = “telephone”" in " ".join(pc.summarise(pc.varimax(a, 2).analysis, 2))
+    assert "“contact” = “telephone”" in " ".join(pc.summarise(pc.rotate(a, 2).analysis, 2))
 
 
 @pytest.mark.parametrize(("keep", "words"), [(True, "We used only"), (False, "We left out")])

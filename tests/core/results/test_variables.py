@@ -35,13 +35,13 @@ def test_biplot_arrows_show_the_correlation_as_an_angle():
 
 
 def test_varimax_gives_rs_figures():
-    rotation, r = pc.varimax(wine(), 3), R["varimax"]["loadings"]
-    assert_allclose(aligned(rotation.correlations, r), r, atol=1e-6)
+    rotation, r = pc.rotate(wine(), 3), R["varimax"]["loadings"]
+    assert_allclose(aligned(rotation.structure, r), r, atol=1e-6)
     assert rotation.explained_ratio.sum() == pytest.approx(wine().cumulative_ratio["PC3"])
 
 
 def test_varimax_leaves_a_symmetric_start():
-    rotated = pc.varimax(pc.fit(B[["a", "b"]]), 2).correlations.abs()
+    rotated = pc.rotate(pc.fit(B[["a", "b"]]), 2).structure.abs()
     assert sorted(rotated.idxmax()) == ["a", "b"]
 
 
@@ -82,7 +82,7 @@ def test_close_eigenvalues_are_warned_of():
 def test_rotated_correlations_keep_each_features_communality(scaling):
     a = wine(scaling=scaling)
     direct = np.corrcoef(a.prepared().T, a.scores(3).T)[:-3, -3:]
-    assert_allclose((pc.varimax(a, 3).correlations ** 2).sum(axis=1), (direct**2).sum(axis=1))
+    assert_allclose((pc.rotate(a, 3).structure ** 2).sum(axis=1), (direct**2).sum(axis=1))
 
 
 def test_the_bootstrap_weighs_levels_as_famd_does():

@@ -108,7 +108,7 @@ def test_a_matrix_gives_what_its_rows_give_and_says_what_it_cannot():
     frame = correlated(80, 6)
     rows, a = pc.fit(frame, scaling="none"), pc.fit(frame.cov(), matrix=True, scaling="none")
     assert_allclose(a.eigenvalues, rows.eigenvalues)
-    assert_allclose(pc.varimax(a, 2).correlations, pc.varimax(rows, 2).correlations)
+    assert_allclose(pc.rotate(a, 2).structure, pc.rotate(rows, 2).structure)
     for ask in (a.scores, lambda: a.transform(frame), lambda: pc.find_outliers(a, 2)):
         with pytest.raises(pc.DataError, match="no scores"):
             ask()
