@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import as_categories, as_numbers
 from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
-from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_core.results.resampling import Progress
+from pca_core.results.variables.associations import outside_columns
 from pca_core.results.variables.column_tests import Groups, Scores, Slopes
 from pca_core.results.variables.supplementary import numbers_and_categories
 
@@ -44,9 +45,9 @@ def describe_components(
         progress: Called with the share that is done.
     """
     analysis, count = analysis.typical, analysis.checked_count(components)
-    scores, made = Scores.of(analysis, range(count)), made_from_the_data(analysis.recipe)
+    scores, outside = Scores.of(analysis, range(count)), set(outside_columns(analysis))
     numeric, categorical = (
-        [name for name in names if name not in made] for names in numbers_and_categories(analysis)
+        [name for name in names if name in outside] for names in numbers_and_categories(analysis)
     )
     numbers, columns, categories, left_out = [], [], [], []
     if p := analysis.n_numbers:
@@ -104,7 +105,7 @@ def _column(name: str, role: str, groups: Groups) -> _Lines:
         "r2": groups.shares,
         "p_value": groups.p_values,
         "rows": len(groups.scores),
-        "effective_rows": groups.indicators.effective_rows.min(),
+        "effective_rows": effective_count(groups.scores.weights),
     }
 
 
