@@ -37,13 +37,15 @@ class Sampled:
         places: Among the fitted rows, ascending.
         features: Unscaled, features by rows.
         gaps: Which of those cells were filled. None if the fit filled none.
-        weights: One for each row, with a mean of 1. None if the fit has none.
+        weights: For the solver, which is faster with None where the fit has none.
+        row_weights: For statistics: one for each row, with a mean of 1.
     """
 
     places: Ints
     features: Floats
     gaps: Mask | None
     weights: Floats | None
+    row_weights: Floats
 
     def __len__(self) -> int:
         return len(self.places)
@@ -54,14 +56,9 @@ class Sampled:
         return np.ones(self.features.shape, dtype=bool) if self.gaps is None else ~self.gaps
 
     @property
-    def row_weights(self) -> Floats:
-        """The `weights` for statistics. The solver is faster with None than with ones."""
-        return np.ones(len(self)) if self.weights is None else self.weights
-
-    @property
     def effective_rows(self) -> float:
         """How many rows of equal weight they are worth."""
-        return worth(len(self), self.weights)
+        return worth(len(self), self.row_weights)
 
 
 def resampled_row_count(analysis: Analysis) -> int:
@@ -124,7 +121,9 @@ def sample_rows(analysis: Analysis, rng: np.random.Generator, most: int | None =
         drawn = np.sort(rng.choice(len(rows), count, replace=False))
         rows, places = rows.at(drawn), places[drawn]
     gaps = rows.gaps() if analysis.filled_share else None
-    return Sampled(places, rows.matrix(), gaps, weights_at(analysis.weights, places))
+    weights = analysis.row_weights[places]
+    for_solver = weights_at(analysis.weights, places)
+    return Sampled(places, rows.matrix(), gaps, for_solver, weights / weights.mean())
 
 
 def solve_fold(
