@@ -2,19 +2,17 @@
 
 import streamlit as st
 
-from pca_core.base.notes import counted
 from pca_ui.panels import session, widgets
 from pca_ui.panels.data import columns, sources
 from pca_ui.panels.preparation import outcome as preparing
 from pca_ui.panels.steps import step_list
+from pca_ui.panels.steps.kind import input_of
 
 study = session.study()
 with st.container():
     if analysis := study.results.analysis:
-        rows_in = "" if study.recipe.matrix else f"{counted(analysis.n_rows, 'row')} and "
-        verb = "goes" if not rows_in and analysis.n_features == 1 else "go"
         widgets.lead(
-            f"{rows_in}{counted(analysis.n_features, 'feature')} {verb} in, "
+            f"{input_of(study).going_in(analysis)}, "
             f"{analysis.pipeline.scaling.meaning}. PC1 then holds "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )

@@ -16,6 +16,13 @@ def test_a_simulated_demo_lists_its_steps_and_takes_them():
     assert app.study.advice == ()
 
 
+def test_a_flag_of_several_values_overrules_the_practice(tmp_path):
+    pc.load_demo("wine").frame.to_csv(file := tmp_path / "a.csv", index=False)
+    flags = ["--practice", "spectra", "--smoothing", "5", "3", "0", "--out", str(tmp_path / "out")]
+    assert run(["fit", str(file), *flags]) == 0
+    assert pc.load_analysis(tmp_path / "out/analysis.pca").model.recipe.smoothing.order == 3
+
+
 def test_the_command_prints_the_steps_and_takes_them_when_asked(tmp_path, capsys):
     pc.load_demo("metabolites").frame.to_csv(path := tmp_path / "urine.csv", index=False)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from pca_core.base.notes import Caution, Notes, Unmatched
@@ -28,6 +30,8 @@ LEFT_OUT = "left_out.npy"
 # Of a fit of files, by the fields of Moments.
 MOMENTS = {name: f"moments/{name}.npy" for name in ("mean", "scatter", "low", "high")}
 SHARED_ROWS = "moments/shared_rows.npy"
+
+Arrays = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +156,16 @@ class Manifest(_Part):
     level: float = Field(default=0.95, gt=0, lt=1)
     limits: StoredLimits | None = None
     files: StoredFiles | None = None
+
+    def n_eigenvalues(self, n_features: int) -> int:
+        return n_features if self.recipe.matrix else min(self.n_rows - 1, n_features)
+
+
+def left_out(analysis: Analysis) -> Arrays:
+    """Give the member that lists the rows that were not fitted. A matrix has none."""
+    if analysis.lacks(Need.ROWS):
+        return {}
+    return {LEFT_OUT: np.delete(np.arange(len(analysis.source)), analysis.rows)}
 
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:

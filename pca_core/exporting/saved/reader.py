@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -28,11 +29,9 @@ from pca_core.exporting.saved.manifest import (
     plain_notes,
 )
 from pca_core.exporting.saved.migrations import Moved, migrate, newer
+from pca_core.exporting.saved.rows import with_rows
 from pca_core.fitting.components import Components
-from pca_core.fitting.full_data import ORIGIN, Summary
 from pca_core.fitting.model import Model
-from pca_core.fitting.moments import Moments
-from pca_core.fitting.restore import on_sample, restore
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.steps.feature_selection import Selection
@@ -90,7 +89,7 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
         for name in (layout.EIGENVALUES, layout.EIGENVECTORS)
     )
     p, rank = len(encoder.sources), int(np.count_nonzero(values > 0))
-    count = p if manifest.recipe.matrix else min(manifest.n_rows - 1, p)
+    count = manifest.n_eigenvalues(p)
     shapes = [array.shape for array in (centre, scale, values, vectors)]
     expected = {step.field for step in pipeline.number_steps if not isinstance(step, Selection)}
     if not (
@@ -171,25 +170,10 @@ def _read_original(archive: zipfile.ZipFile, file: StoredOriginal | None) -> Ori
 
 
 def _with_data(archive: zipfile.ZipFile, manifest: Manifest, model: Model) -> Model:
-    frame, positions = from_parquet(archive.read(layout.DATA)), None
+    frame = from_parquet(archive.read(layout.DATA))
     if manifest.annotations:
         frame.attrs[ANNOTATIONS] = manifest.annotations
-    if stored := manifest.files:
-        arrays = {name: _read_array(archive, member) for name, member in layout.MOMENTS.items()}
-        p, outliers = model.n_features, set(stored.whole.outliers)
-        expected = [(p,), (p, p), (p,), (p,)]
-        if layout.SHARED_ROWS in archive.namelist():
-            arrays["shared_rows"] = _read_array(archive, layout.SHARED_ROWS)
-            expected.append((p, p))
-        shapes = [array.shape for array in arrays.values()]
-        if shapes != expected or not outliers < set(range(len(frame))):
-            raise ValueError("inconsistent arrays")
-        moments = Moments(model.n_rows, **arrays, weight=stored.weight)
-        about = (stored.missing_cells, stored.lost_rows_to_gaps, plain_notes(stored.notes))
-        return on_sample(model, frame.rename_axis(ORIGIN), Summary(stored.whole, moments, *about))
-    if layout.LEFT_OUT in archive.namelist():
-        positions = np.delete(np.arange(len(frame)), _read_array(archive, layout.LEFT_OUT))
-    return restore(model, frame, positions, stored=True)
+    return with_rows(model, frame, manifest, archive.namelist(), partial(_read_array, archive))
 
 
 def from_parquet(data: bytes) -> pd.DataFrame:

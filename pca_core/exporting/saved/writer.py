@@ -5,11 +5,9 @@ import zipfile
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pca_core.base.columns import ANNOTATIONS, as_categories, categorical, numeric_names
 from pca_core.base.limits import check_saved_bytes
@@ -17,20 +15,19 @@ from pca_core.base.version import VERSION
 from pca_core.exporting.files import write_files
 from pca_core.exporting.saved import manifest as layout
 from pca_core.exporting.saved.manifest import (
+    Arrays,
     Manifest,
     Saved,
-    StoredFiles,
     StoredLimits,
     StoredOriginal,
     StoredStep,
     stored_notes,
 )
+from pca_core.exporting.saved.rows import stored_rows
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.reading.options import ReadOptions
 from pca_core.suggesting.review import input_files
-
-Arrays = dict[str, NDArray[Any]]
 
 
 def save_analysis(
@@ -68,20 +65,8 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         arrays[layout.ROTATION] = model.turn
     if include_data and isinstance(model, Analysis):
         frame = model.source
-        if model.whole:
-            summary = model.summary_of_files()
-            arrays |= {member: getattr(summary.moments, x) for x, member in layout.MOMENTS.items()}
-            if (shared := summary.moments.shared_rows) is not None:
-                arrays[layout.SHARED_ROWS] = shared
-            of_files = StoredFiles(
-                whole=summary.whole,
-                weight=summary.moments.weight or model.n_rows,
-                missing_cells=summary.missing_cells,
-                lost_rows_to_gaps=summary.lost_rows_to_gaps,
-                notes=stored_notes(summary.notes),
-            )
-        elif not model.recipe.matrix:
-            arrays[layout.LEFT_OUT] = np.delete(np.arange(len(frame)), model.rows)
+        more, of_files = stored_rows(model)
+        arrays |= more
     original = saved.original if frame is not None else None
     stored = None
     if original:

@@ -9,7 +9,7 @@ from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.derived_columns import YEAR, holds_month_names
 from pca_ui.panels import session
 from pca_ui.panels.preparation import category_order
-from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.state.study import Study
 
 _DEFAULT_START_YEAR = 2008
@@ -26,7 +26,7 @@ def _categorical(study: Study) -> None:
 
 
 def _has_categories(study: Study) -> bool:
-    return has_rows(study) and Kind.CATEGORY in study.kinds.values()
+    return Kind.CATEGORY in study.kinds.values()
 
 
 def _month_columns(study: Study) -> list[str]:
@@ -90,7 +90,7 @@ ORDERED = StepKind(
     help="Score answers such as low, medium and high as 1, 2, 3.",
     fields=("ordered",),
     controls=category_order.order_controls,
-    is_offered=lambda study: has_rows(study) and category_order.has_something_to_order(study),
+    is_offered=category_order.has_something_to_order,
     without=lambda study: category_order.without(study, *study.recipe.ordered),
 )
 MONTHS = StepKind(
@@ -99,7 +99,7 @@ MONTHS = StepKind(
     help="Number the months, and derive a year from their order.",
     fields=("month_columns", "start_year"),
     controls=_months,
-    is_offered=lambda study: has_rows(study) and bool(_month_columns(study)),
+    is_offered=lambda study: bool(_month_columns(study)),
     in_words=_months_in_words,
     without=lambda study: _set_months(study, []),
 )

@@ -15,7 +15,7 @@ from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import apply_button, parameter_controls, part_of
 from pca_ui.panels.steps.filters import FATE_WIDTH, Filters, filter_controls
-from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
@@ -130,6 +130,7 @@ NAMES = StepKind(
     help="Show names from the feature information.",
     fields=("feature_names",),
     controls=_names,
+    needs_rows=False,
     is_offered=_has_information,
 )
 FILTER = StepKind(
@@ -138,7 +139,7 @@ FILTER = StepKind(
     help="By a column of the feature information.",
     fields=("feature_filters",),
     controls=_filter,
-    is_offered=lambda study: has_rows(study) and _has_information(study),
+    is_offered=_has_information,
 )
 AXIS_RANGE = StepKind(
     title="Range of the axis",
@@ -146,9 +147,7 @@ AXIS_RANGE = StepKind(
     help="Keep or cut a stretch of the wavelengths.",
     fields=("axis_range",),
     controls=_axis_range,
-    is_offered=lambda study: (
-        has_rows(study) and len(_axis(study)) > len(study.recipe.features or ()) / 2
-    ),
+    is_offered=lambda study: len(_axis(study)) > len(study.recipe.features or ()) / 2,
 )
 LOW_COUNTS = StepKind(
     title="Low counts",

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import pca_core as pc
+from pca_core.base.notes import counted
+from pca_core.preparing.conventions import Convention
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
 
@@ -23,9 +25,30 @@ class Group(StrEnum):
     METHOD = "Method"
 
 
-def has_rows(study: Study) -> bool:
-    """A correlation matrix has none, so most steps mean nothing for it."""
-    return not study.recipe.matrix
+@dataclass(frozen=True)
+class Input:
+    """What Prepare says and offers for a table of rows, or for a matrix."""
+
+    has_rows: bool
+    # What goes in, with its verb.
+    going_in: Callable[[pc.Analysis], str]
+    convention: Callable[[Convention], str]
+
+
+_ROWS = Input(
+    True,
+    lambda a: f"{counted(a.n_rows, 'row')} and {counted(a.n_features, 'feature')} go in",
+    lambda convention: convention.describe(),
+)
+_MATRIX = Input(
+    False,
+    lambda a: f"{counted(a.n_features, 'feature')} {'goes' if a.n_features == 1 else 'go'} in",
+    lambda convention: convention.sign_rule,
+)
+
+
+def input_of(study: Study) -> Input:
+    return _MATRIX if study.recipe.matrix else _ROWS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +62,10 @@ class StepKind:
     settings: tuple[str, ...] = ()
     # None for a switch, which is on once it is added.
     controls: Callable[[Study], object] | None = None
+    # Most steps mean nothing for a matrix, which has no rows.
+    needs_rows: bool = True
     # Whether "Add a step" offers it for this table.
-    is_offered: Callable[[Study], bool] = has_rows
+    is_offered: Callable[[Study], bool] = lambda study: True
     # Whether it runs even at its default, so that it is listed and cannot be removed.
     bears: Callable[[Study], bool] = lambda study: False
     # Whether its controls show without a click.
@@ -58,7 +83,13 @@ class StepKind:
         return bool(self._set_fields(recipe))
 
     def is_in_force(self, study: Study) -> bool:
-        return self.is_set(study.recipe) or self.bears(study)
+        return self.is_set(study.recipe) or self.always_runs(study)
+
+    def always_runs(self, study: Study) -> bool:
+        return self._applies(study) and self.bears(study)
+
+    def can_be_added(self, study: Study) -> bool:
+        return self._applies(study) and self.is_offered(study)
 
     def summary(self, recipe: pc.Recipe) -> str:
         """What follows the title on its line, while it is in force."""
@@ -78,6 +109,9 @@ class StepKind:
             return self.without(study)
         names = (*self.fields, *self.settings)
         return study.with_roles(**{name: getattr(_DEFAULTS, name) for name in names})
+
+    def _applies(self, study: Study) -> bool:
+        return input_of(study).has_rows or not self.needs_rows
 
     def _set_fields(self, recipe: pc.Recipe) -> tuple[str, ...]:
         return tuple(x for x in self.fields if getattr(recipe, x) != getattr(_DEFAULTS, x))

@@ -9,14 +9,14 @@ from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.imputation import EVERYDAY_FILLS
 from pca_ui.panels.preparation import missing_values
 from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
-from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.panels.steps.kind import Group, StepKind, input_of
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
 
 
 def _has_gaps(study: Study) -> bool:
     """Without a result we cannot tell, and their treatment may be what is lacking."""
-    return has_rows(study) and (not study.has_result or missing_values.found(study) is not None)
+    return not study.has_result or missing_values.found(study) is not None
 
 
 def _missing(study: Study) -> None:
@@ -50,7 +50,7 @@ def _convention(study: Study) -> None:
     titles = {name: convention.title for name, convention in CONVENTIONS.items()}
     option_control(study, "Match the numbers of", "convention", titles)
     convention = CONVENTIONS[study.recipe.convention]
-    st.caption(f"Here {convention.sign_rule if study.recipe.matrix else convention.describe()}.")
+    st.caption(f"Here {input_of(study).convention(convention)}.")
 
 
 GAP_LIMITS = StepKind(
@@ -76,13 +76,14 @@ ENCODING = choice_kind(
     choices.ENCODING,
     Group.METHOD,
     "How categories become numbers.",
-    bears=lambda s: has_rows(s) and (not s.has_result or bool(s.analysis.categories)),
+    bears=lambda s: not s.has_result or bool(s.analysis.categories),
     is_offered=lambda study: False,
 )
 SCALING = choice_kind(
     choices.SCALING,
     Group.METHOD,
     "How much each feature counts.",
+    needs_rows=False,
     bears=lambda study: True,
     is_pinned=True,
 )
@@ -92,5 +93,5 @@ CONVENTION = StepKind(
     help="Match the numbers of scikit-learn, prcomp or FactoMineR.",
     fields=("convention",),
     controls=_convention,
-    is_offered=lambda study: True,
+    needs_rows=False,
 )

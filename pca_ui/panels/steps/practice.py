@@ -5,7 +5,7 @@ import streamlit as st
 import pca_core as pc
 from pca_core.suggesting.practice import PRACTICES, usual_practice
 from pca_ui.panels import session, suggestions, text, widgets
-from pca_ui.panels.steps.kind import Group, StepKind, has_rows
+from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.state.study import Study
 
 _KEY = "practice"
@@ -39,5 +39,5 @@ PRACTICE = StepKind(
     help="The usual steps for a questionnaire, spectra, counts and more.",
     fields=(),
     controls=_practice,
-    is_offered=lambda study: has_rows(study) and study.has_result,
+    is_offered=lambda study: study.has_result,
 )

@@ -71,7 +71,7 @@ def step_list(study: Study) -> None:
                 with st.container(key=f"step_{kind.name}", gap="xsmall"):
                     _step(study, kind, number, is_open=kind is opened)
     if st.button("Add a step", icon=":material/add:", key="add_step"):
-        _menu([kind for kind in KINDS if kind not in in_force and kind.is_offered(study)])
+        _menu([kind for kind in KINDS if kind not in in_force and kind.can_be_added(study)])
 
 
 def recognised_practice(study: Study) -> None:
@@ -122,7 +122,7 @@ def _step(study: Study, kind: StepKind, number: int | None, *, is_open: bool) ->
                 icon_position="right",
                 on_click=session.act(partial(open_step, name="" if is_open else kind.name)),
             )
-        if not kind.bears(study):
+        if not kind.always_runs(study):
             st.button(
                 "Remove" if number else "Cancel",
                 key=f"remove_{kind.name}",
