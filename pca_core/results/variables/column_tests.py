@@ -69,13 +69,19 @@ class Scores:
         if known.all():
             return self
         weights = self.weights[known]
-        return Scores(self.values[:, known], weights / weights.mean())
+        return Scores(self.values.compress(known, axis=1), weights / weights.mean())
 
     @cached_property
     def powers(self) -> Floats:
         """Stack the weights, their squares and their cubes."""
-        squares = self.weights**2
-        return np.array([self.weights, squares, squares * self.weights])
+        powers = np.tile(self.weights, (3, 1))
+        powers[1:] *= self.weights
+        powers[2] *= self.weights
+        return powers
+
+    @cached_property
+    def power_sums(self) -> Floats:
+        return np.asarray(self.powers.sum(axis=1))
 
     @cached_property
     def mean(self) -> Floats:
@@ -91,7 +97,7 @@ class Scores:
     @cached_property
     def total(self) -> Floats:
         """Sum each component's weighted squares. It is NaN where the scores do not vary."""
-        squares = np.einsum("ij,ij,j->i", self.weighted, self.weighted, 1 / self.weights)
+        squares = np.array([row @ (row / self.weights) for row in self.weighted])
         return np.where(np.ptp(self.values, axis=1) > 0, squares, np.nan)
 
     def p_values(self, shares: Floats, explained: Floats, residual: Floats, terms: int) -> Floats:
@@ -110,7 +116,7 @@ class Scores:
         traces, squares = np.maximum([explained, residual], 1e-100).swapaxes(0, 1)[..., np.newaxis]
         used, spare = np.maximum(traces**2 / squares, 1)
         # Where the heavy rows spread more than the others, chance explains more.
-        heavy = np.einsum("ij,ij->i", self.weighted, self.weighted) / self.powers[1].mean()
+        heavy = np.array([row @ row for row in self.weighted]) / (self.power_sums[1] / len(self))
         design_effect = (traces[0] / used) / (traces[1] / spare) * np.maximum(heavy / self.total, 1)
         unexplained = (1 - shares) / (1 - shares + shares / design_effect)
         return np.asarray(special.betainc(spare / 2, used / 2, unexplained))
@@ -130,7 +136,7 @@ class Slopes:
     @cached_property
     def _centred(self) -> tuple[Floats, Floats]:
         """Return `sums` and `squares` about each column's weighted mean."""
-        mean, sizes = self.sums[0] / len(self.scores), self.scores.powers.sum(axis=1, keepdims=True)
+        mean, sizes = self.sums[0] / len(self.scores), self.scores.power_sums[:, np.newaxis]
         squares = self.squares - 2 * mean * self.sums + mean**2 * sizes
         return self.sums - mean * sizes, np.where(squares > 0, squares, np.nan)
 
@@ -153,7 +159,7 @@ class Slopes:
     @property
     def p_values(self) -> Floats:
         (_, tilt, _), (spread, heavy, cubed) = self._centred
-        n, squares, cubes = self.scores.powers.sum(axis=1)
+        n, squares, cubes = self.scores.power_sums
         # What chance gives to the mean and to the slope, and the overlap of the two.
         mean, slope, overlap = squares / n, heavy / spread, tilt**2 / (n * spread)
         left = squares - 2 * (cubes / n + cubed / spread) + mean**2 + 2 * overlap + slope**2
