@@ -153,7 +153,8 @@ class Slopes:
     def effective_rows(self) -> Floats:
         """Give Kish's number for each column, or its own smaller one if heavy rows carry it."""
         spread, heavy, _ = self._centred[1]
-        own = len(self.scores) * spread / heavy
+        # Rounded, so that equal weights give a whole number.
+        own = (len(self.scores) * spread / heavy).round(8)
         return np.asarray(np.fmin(own, effective_count(self.scores.weights)))
 
     @property
