@@ -27,6 +27,7 @@ from pca_ui.charts.printing.page import Printed, print_figure
 from pca_ui.state.figure_style import MOST_PANELS, ChartStyle, FigureStyle, Format
 from pca_ui.state.saved_analysis import view_of
 from pca_ui.state.study import Study
+from pca_ui.state.upgrade import upgraded
 
 # Each by its key, in the order of the panels.
 Charts = Mapping[str, Figure]
@@ -88,7 +89,7 @@ def study_for(
     options: Mapping[str, Any],
 ) -> Study:
     """`source` under the View that the arguments of `save_figure` ask for."""
-    saved = source if isinstance(source, Saved) else Saved(source, components=2)
+    saved = upgraded(source)[0] if isinstance(source, Saved) else Saved(source, components=2)
     analysis, name, view = saved.model, saved.name, view_of(saved)
     if not isinstance(analysis, pc.Analysis):
         raise pc.DataError("This analysis was saved without its data, so it has nothing to draw.")

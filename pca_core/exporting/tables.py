@@ -17,7 +17,6 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.results.catalogue import Also, findings_of
 from pca_core.results.finding import Finding
 from pca_core.results.imputed_cells import FILLED, filled_column
-from pca_core.results.outliers.distances import Outliers
 from pca_core.results.row_ids import beside_ids, identifying
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.loadings import describe_variables, reconstruction
@@ -180,10 +179,3 @@ def variables_table(
     if ranked_by is not None:
         table = table.iloc[np.argsort(-found.contributions.to_numpy()[:, ranked_by], kind="stable")]
     return table.reset_index()
-
-
-def outliers_table(analysis: Analysis, found: Outliers) -> pd.DataFrame:
-    values = found.table.assign(
-        flagged=(found.excess() > 1).astype(int), **filled_column(analysis.fitted)
-    )
-    return beside_ids(values, analysis.frame, analysis.rows, analysis.recipe)

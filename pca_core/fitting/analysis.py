@@ -52,7 +52,7 @@ class Analysis(Model):
 
     @property
     def whole(self) -> FullDataSummary | None:
-        """Of the files, where `source` is only a sample of their fitted rows."""
+        """Return the files' summary, where `source` is only a sample of their fitted rows."""
         return self._measured.whole
 
     @property
@@ -67,7 +67,7 @@ class Analysis(Model):
 
     @property
     def typical_places(self) -> Ints:
-        """Of the fitted rows, less those that are in a sample only as the worst outliers."""
+        """List the fitted rows' places, less those that are in a sample only as the worst outliers."""
         return np.delete(np.arange(self.n_held), self.whole.outliers if self.whole else [])
 
     @property
@@ -93,7 +93,7 @@ class Analysis(Model):
 
     @property
     def weights(self) -> Floats | None:
-        """Of the fitted rows, with the mean 1. None where all count alike."""
+        """Return the fitted rows' weights, with the mean 1. None where all count alike."""
         return self._measured.weights
 
     @cached_property
@@ -132,7 +132,7 @@ class Analysis(Model):
 
     @property
     def moments(self) -> Moments:
-        """Of the features before scaling."""
+        """Return the features' moments before scaling."""
         return self._measured.moments
 
     @property
@@ -142,7 +142,7 @@ class Analysis(Model):
 
     @property
     def variances(self) -> Floats:
-        """Of each prepared feature. They sum to the sum of the eigenvalues."""
+        """Return each prepared feature's variance. They sum to the sum of the eigenvalues."""
         return self.moments.variance(self.convention.covariance_ddof) / self.divisors**2
 
     def scores(self, components: int | None = None) -> pd.DataFrame:
@@ -167,7 +167,7 @@ class Analysis(Model):
         return pd.DataFrame(matrix, rows.index, self.features, copy=False)
 
     def row_names(self, positions: Ints) -> list[str]:
-        """Of the table's rows at `positions`."""
+        """Name the table's rows at `positions`."""
         return row_names(self.frame, self.recipe.id_column, positions)
 
     def supplementary_scores(self, components: int | None = None) -> pd.DataFrame:
@@ -178,7 +178,7 @@ class Analysis(Model):
 
     @property
     def filled_share(self) -> float:
-        """Of the numeric features' cells in the fitted rows, the share that was missing."""
+        """Return the share of the fitted rows' numbers that was missing."""
         return self._filled_cells / max(self.n_rows * self.n_numbers, 1)
 
     @property

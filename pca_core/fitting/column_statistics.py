@@ -23,7 +23,7 @@ _SKEW_SAMPLE_CELLS = 500_000
 
 
 def moments_of(rows: Rows, *, cross: bool) -> Moments:
-    """Of the unscaled features, with every cross-product or only the squares."""
+    """Sum the unscaled features' moments, with every cross-product or only the squares."""
     return rows.summarise(
         lambda batches: Moments.of(((b.values, b.weights) for b in batches), cross=cross),
         Moments.merge,
@@ -31,7 +31,7 @@ def moments_of(rows: Rows, *, cross: bool) -> Moments:
 
 
 def observed_in(rows: Rows) -> Observed:
-    """Of the unscaled features, whose gaps must be unfilled."""
+    """Summarise the unscaled features, whose gaps must be unfilled."""
     return _merged(rows, lambda batch: Observed.of(batch.values, batch.weights), Observed.merge)
 
 
@@ -48,7 +48,7 @@ def observed_cells(rows: Rows) -> Floats:
 
 
 def means_of(rows: Rows, of: Callable[[Floats], Floats] | None = None) -> Floats:
-    """Of each feature, or of a function of it, skipping its gaps."""
+    """Average each feature, or a function of it, skipping its gaps."""
 
     def sums(batch: Batch) -> Floats:
         values = of(batch.values) if of else batch.values
@@ -84,7 +84,7 @@ def quantiles_of(rows: Rows, levels: Sequence[float]) -> Floats:
 
 
 def skews_of(rows: Rows, moments: Moments) -> Floats:
-    """Of each feature, from evenly spaced rows of a large table. An indicator's is given as 0."""
+    """Estimate each feature's skew, from evenly spaced rows. An indicator's is given as 0."""
     count, skews = len(rows.encoder.numbers), np.zeros(len(moments.mean))
     if count:
         step = 1 + len(rows) // max(_SKEW_SAMPLE_CELLS // count, 50)
@@ -98,7 +98,7 @@ def skews_of(rows: Rows, moments: Moments) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class StatisticsOfRows:
-    """Those of `rows`' numeric features. It makes no pass for what `known` already holds."""
+    """Column statistics of `rows`. It makes no pass for what `known` already holds."""
 
     rows: Rows
     known: Moments | None = None
@@ -153,7 +153,7 @@ class StatisticsOfRows:
 
 @dataclass(frozen=True, eq=False)
 class StatisticsOfMatrix:
-    """Those of `values`, columns by rows. A column with nothing in it counts as 0."""
+    """Column statistics of `values`, columns by rows. An empty column counts as 0."""
 
     values: Floats
     columns: Sequence[str]

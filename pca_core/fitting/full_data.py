@@ -12,7 +12,7 @@ ORIGIN = "origin"
 
 @dataclass(frozen=True)
 class FullDataSummary:
-    """Of every row in the files. The moments beside it are of every fitted row too."""
+    """Counts of every row in the files. The moments beside it are of every fitted row too."""
 
     files: int
     table_rows: int

@@ -237,7 +237,7 @@ def _fit_steps(
 
 
 def supplementary_rows(pipeline: Pipeline, fitted: Rows) -> Rows | None:
-    """Those that `pipeline` sets aside, under the steps of the `fitted` rows. It may be empty."""
+    """Return the rows that `pipeline` sets aside, under the `fitted` steps. They may be none."""
     if not (aside := pipeline.supplementary_in(fitted.frame)).any():
         return None
     return outside_rows(pipeline, fitted.encoder, fitted.frame, aside)

@@ -140,7 +140,7 @@ class Model:
 
     @property
     def numeric_columns(self) -> tuple[str, ...]:
-        """Those that new rows must have."""
+        """List the numeric columns that new rows must have."""
         return self.encoder.numeric
 
     @property

@@ -55,7 +55,7 @@ class Moments:
 
     @classmethod
     def of_pairs(cls, values: Floats, correlated: int, weights: Floats | None = None) -> "Moments":
-        """Of the observed cells of `values`, features by rows. See `pairwise_covariance`."""
+        """Sum pairwise moments of `values`, features by rows. See `pairwise_covariance`."""
         observed = Observed.of(values, weights)
         return cls.of_sums(observed, PairSums.of(values, observed.mean, correlated, weights))
 
@@ -97,7 +97,7 @@ class Moments:
         return self.scatter.ndim == 2
 
     def divisor(self, ddof: int) -> float:
-        """Of the scatter: n - ddof, once the weights have the mean 1."""
+        """Return the scatter's divisor: n - ddof, once the weights have the mean 1."""
         return (self.n - ddof) * ((self.weight or self.n) / self.n)
 
     def variance(self, ddof: int) -> Floats:

@@ -84,7 +84,7 @@ def on_sample(model: Model, sample: pd.DataFrame, summary: Summary) -> Analysis:
 
 
 def absent_columns(model: Model, table: pd.DataFrame) -> tuple[str, ...]:
-    """Those that `model`'s fit read and `table` lacks, as where sample information was joined."""
+    """List the columns that the fit read and `table` lacks, such as joined ones."""
     read = (name for step in model.pipeline.steps for name in step.columns)
     present = _columns_of(model, table)
     needed = (*(model.recipe.features or ()), *read, *(model.recipe.supplementary or ()))

@@ -42,7 +42,7 @@ class Encoder:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the features, all different."""
+        """List the features' names, all different."""
         return unique_names(self.numbers + self.encoding.names)[0]
 
     @property

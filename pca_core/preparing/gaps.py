@@ -45,7 +45,7 @@ class Gaps:
         return len(self.numeric) + len(self.categorical)
 
     def without(self, columns: Sequence[str]) -> "Gaps":
-        """Those of the other columns."""
+        """Return the gaps of the other columns."""
         fewer, gone = copy.copy(self), set(columns)
         fewer.numeric = [name for name in self.numeric if name not in gone]
         fewer.categorical = [name for name in self.categorical if name not in gone]

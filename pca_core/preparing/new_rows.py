@@ -57,7 +57,7 @@ def derived_like(
 
 
 def outside_rows(pipeline: Pipeline, encoder: Encoder, frame: pd.DataFrame, chosen: Mask) -> Rows:
-    """Those of the `chosen` rows of the derived `frame` that can be scored, though not fitted."""
+    """Return the `chosen` rows of the derived `frame` that can be scored, though not fitted."""
     numeric = list(encoder.numeric)
     if not (pipeline.gappy_rows.needs_complete_rows or pipeline.column_steps):
         # A feature that the fit went on to leave out still counted as a measurement there.

@@ -115,5 +115,5 @@ def pairwise_covariance(values: Floats, correlated: int, weights: Floats | None 
 
 
 def observed_mean(values: Floats, weights: Floats | None = None) -> Floats:
-    """Of each of the columns by rows, skipping gaps. See `Observed.mean`."""
+    """Average each of the columns by rows, skipping gaps. See `Observed.mean`."""
     return Observed.of(values, weights).mean

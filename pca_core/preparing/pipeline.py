@@ -68,7 +68,7 @@ class Pipeline:
 
     @property
     def choosing_steps(self) -> tuple[Step, ...]:
-        """Those that settle which cells go in."""
+        """List the steps that settle which cells go in."""
         zeros = [ZeroIsMissing()] if self.recipe.zero_is_missing else []
         return (*self.row_steps, *zeros, *self.column_steps, self.gap_limits, self.gappy_rows)
 

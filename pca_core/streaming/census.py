@@ -26,7 +26,7 @@ from pca_core.streaming.part_reader import Piece
 
 @dataclass(frozen=True, eq=False)
 class Census:
-    """Of the rows to fit, in a piece or in many. It merges."""
+    """Counts of the rows to fit, in a piece or in many. It merges."""
 
     rows: int
     # By the number of the step that took them.

@@ -27,7 +27,7 @@ _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 @dataclass(frozen=True)
 class Part:
-    """Of a file: its bytes or its row groups from `start` to `stop`. None is to the end."""
+    """A part of a file: its bytes or its row groups from `start` to `stop`. None is to the end."""
 
     path: str
     # For messages: the path below the folder that all the files share.

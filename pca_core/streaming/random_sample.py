@@ -1,4 +1,4 @@
-"""The rows that are saved with a fit of files: some by lot, the rare groups', and the worst."""
+"""The rows that are saved with a fit of files: a random sample, rare groups, and the worst."""
 
 from dataclasses import replace
 from functools import partial
@@ -88,7 +88,7 @@ def _draw(
 
 
 def _narrowed(candidates: list[_Candidates], groups: list[str]) -> _Candidates:
-    """Those that still lead their group by lot, or are still among the worst."""
+    """Keep the rows that are still drawn first in their group, or still among the worst."""
     rows, about = (pd.concat(tables) for tables in zip(*candidates, strict=True))
     wanted = _first_of_groups(rows, about, groups) | _worst(about)
     return rows[wanted], about[wanted]

@@ -68,7 +68,3 @@ def _heads_runs(column: pd.Series) -> bool:
     even = runs.max() <= 2 * runs.min()
     likely = even or (names.is_unique and np.mean(runs > 1) >= 0.8)
     return bool(likely and names.str.len().median() <= _LONGEST_GROUP_NAME)
-
-
-def other_encodings(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
-    yield from ()

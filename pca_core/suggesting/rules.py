@@ -32,7 +32,6 @@ TABLE_RULES: tuple[Callable[[Table, ReadOptions], Iterable[Suggestion]], ...] = 
     cells.missing_codes,
     cells.below_detection,
     worded_scales.worded_scales,
-    cells.other_encodings,
 )
 # Each sees a result alone, and so catches formats that nobody listed.
 RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (

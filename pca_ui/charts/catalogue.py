@@ -37,7 +37,7 @@ class Chart:
 
 
 def leading_features(study: Study) -> list[str]:
-    """Those that a short table of the kept components lists, in its order."""
+    """List the features that a short table of the kept components lists, in its order."""
     variables = pc.describe_variables(study.analysis, min(study.kept, MOST_COMPONENTS))
     if study.recipe.rotation:
         return list(in_blocks(variables.pattern, MOST_FEATURES).index)

@@ -23,7 +23,7 @@ from pca_ui.state.study import Study
 
 
 def further_results(study: Study) -> None:
-    """Those that were looked at are on."""
+    """Offer the further results. Those that were looked at are on."""
     offered, view = further.available(study), study.view
     if not (is_offered(study) or "questionnaire" in view.exported):
         offered = [name for name in offered if name != "questionnaire"]

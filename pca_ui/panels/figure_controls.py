@@ -128,7 +128,7 @@ def _frame_controls(study: Study, key: str, figure: Figure) -> None:
 
 
 def _groups(style: FigureStyle, figure: Figure) -> list[GroupStyle]:
-    """Those of `figure`, in the order and with the looks in which they are printed."""
+    """List `figure`'s groups, in the order and with the looks in which they are printed."""
     own = {entry.name: entry for entry in legend_entries(figure)}
     chosen = [
         own[group.name].replace(**group.model_dump(exclude_none=True))

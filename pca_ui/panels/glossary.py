@@ -146,7 +146,7 @@ _READING = (
     Term(
         "Bootstrap",
         "bootstrap",
-        "The analysis is repeated on rows drawn again by lot, to see how much the result moves.",
+        "The analysis is repeated on rows drawn again at random, to see how much the result moves.",
     ),
     Term(
         "KMO",

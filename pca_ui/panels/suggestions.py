@@ -17,7 +17,7 @@ def corrections(study: Study) -> None:
         with st.container(gap="xsmall"):
             body = f"**{markdown(correction.reason)}**  \n{markdown(correction.evidence)}"
             st.warning(body, icon=":material/help:")
-            _buttons(correction, f"correction_{number}", "No, it was read rightly")
+            _buttons(correction, f"correction_{number}", "No, keep it as it is")
 
 
 def doubt_banner(study: Study) -> None:

@@ -144,7 +144,7 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
 
 def _outliers(subject: Subject) -> Iterator[Block]:
     study = subject.study
-    finding = OutlierRequest(level=study.view.level).run(study.analysis, study.kept)
+    finding = study.outlier_finding
     yield from finding.reading()
     chart = outlier_chart(study, MOST_VECTOR_POINTS)
     no_q = "Every component is kept, so there is no Q. " if finding.outliers.q_limit is None else ""

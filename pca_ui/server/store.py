@@ -92,7 +92,7 @@ class Store:
                 used, demos = used + size, demos + (not size)
 
     def _forget_visitors(self) -> None:
-        """Those with nothing in memory. One who has a notice waiting stays as long as can be."""
+        """Forget visitors with nothing in memory. One with a notice waiting stays longest."""
         empty = [
             (bool(work.notices), work.last_seen, token)
             for token, work in self._workspaces.items()

@@ -15,7 +15,7 @@ from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.steps.derived_columns import YEAR
 from pca_core.results.imputed_cells import filled_counts
 from pca_core.results.outliers.distances import Outliers
-from pca_core.results.outliers.outlier_wording import outlier_reading
+from pca_core.results.outliers.outlier_request import OutlierFinding, OutlierRequest
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.simulated import SIMULATIONS
@@ -113,16 +113,13 @@ class Study:
         return self.dataset.memo.get(key, lambda: column_kinds(self.frame))
 
     @property
-    def outliers(self) -> Outliers:
-        kept, level = self.kept, self.view.level
-        return self.remember(
-            ("outliers", kept, level), lambda: pc.find_outliers(self.analysis, kept, level)
-        )
+    def outlier_finding(self) -> OutlierFinding:
+        request, kept = OutlierRequest(level=self.view.level), self.kept
+        return self.remember((request, kept), lambda: request.run(self.analysis, kept))
 
     @property
-    def outlier_reading(self) -> str:
-        found = self.outliers
-        return self.remember(("reading", found), lambda: outlier_reading(self.analysis, found))
+    def outliers(self) -> Outliers:
+        return self.outlier_finding.outliers
 
     @property
     def filled(self) -> Ints | None:

@@ -33,5 +33,5 @@ def test_an_open_correction_marks_pages_charts_and_files_until_it_is_dismissed(v
     with visitor.page.expect_download() as started:
         visitor.click("Scores of 2 components")
     assert started.value.suggested_filename == "scores_IN_DOUBT.csv"
-    visitor.go("Data").click("No, it was read rightly").open("projection")
+    visitor.go("Data").click("No, keep it as it is").open("projection")
     expect(visitor.main).not_to_contain_text("doubt")

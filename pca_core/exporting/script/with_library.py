@@ -20,8 +20,8 @@ from pca_core.results.rows.row_request import RowTable
 
 # Past it, each is written on one line, or long lists would bury the method.
 _MOST_LINES_OF_CHOICES = 20
-# They are written even at their defaults, so that the script shows the method.
-_METHOD = {"missing", "encoding", "scaling", "convention"}
+# They are written even at their defaults, so that a later default cannot change the method.
+_METHOD = {"below_limit", "missing", "encoding", "scaling", "convention"}
 
 
 def library_script(
@@ -59,14 +59,12 @@ def library_script(
         kept,
         kind=kind,
         texts=None if cleaned is None else repr(list(cleaned.select_dtypes("category"))),
-        options=options.model_dump(mode="json", exclude_defaults=True),
+        options=_choices(options),
         information=_feature_information(analysis, recipe),
         choices=choices,
         recipe=recipe,
         has_others=recipe.supplementary_filters or recipe.supplementary_rows,
-        also={
-            name: x.model_dump(mode="json", exclude_defaults=True) for name, x in requests.items()
-        },
+        also={name: x.model_dump(mode="json") for name, x in requests.items()},
     )
     return Script(text, cleaned, argument="FOLDER" if kind == "files" else "FILE")
 
@@ -80,9 +78,9 @@ def _recipe_for(analysis: Analysis, requests: Mapping[str, Request]) -> Recipe:
     return recipe if requests else recipe.replace(label=None, id_column=None, feature_names=None)
 
 
-def _choices(recipe: Recipe) -> dict[str, object]:
-    chosen = recipe.model_dump(mode="json", exclude_defaults=True)
-    return chosen | recipe.model_dump(mode="json", include=_METHOD)
+def _choices(settings: Recipe | ReadOptions) -> dict[str, object]:
+    chosen = settings.model_dump(mode="json", exclude_defaults=True)
+    return chosen | settings.model_dump(mode="json", include=_METHOD)
 
 
 def _read_again(

@@ -44,7 +44,7 @@ class Category:
 
     @classmethod
     def from_sizes(cls, name: str, sizes: Mapping[str, float]) -> "Category":
-        """Of the column `name`, from its `level_sizes`."""
+        """Make the column `name`'s, from its `level_sizes`."""
         if len(sizes) > MAX_LEVELS:
             raise DataError(
                 f"{quoted(name)} has {len(sizes):,} different values, and a categorical "
@@ -81,7 +81,7 @@ class Encoding(Step):
 
     @property
     def names(self) -> list[str]:
-        """Of the indicators. A column with only one keeps its own name."""
+        """List the indicators' names. A column with only one keeps its own name."""
         names = []
         for category in self.categories:
             levels = category.levels[self.first_level :]

@@ -34,7 +34,7 @@ class ColumnStep(Step):
     def unwanted(
         self, frame: pd.DataFrame, numeric: list[str], categorical: list[str], tally: Floats
     ) -> list[str]:
-        """Those of the features so far that go, by the `tally` of all the rows."""
+        """List the features so far that go, by the `tally` of all the rows."""
         raise NotImplementedError
 
     def choose(

@@ -44,7 +44,7 @@ class LimitGaps(Step):
         return gaps, chosen, notes
 
     def too_empty(self, shares: Mapping[str, float], width: int) -> tuple[list[str], Notes]:
-        """Those of `width` columns that go, from the missing `shares` of all that have gaps."""
+        """List which of `width` columns go, from the missing `shares` of all that have gaps."""
         if (limit := self.most_missing_in_column) is None:
             return [], ()
         gone = [name for name, share in shares.items() if share > limit]

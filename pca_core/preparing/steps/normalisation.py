@@ -160,7 +160,7 @@ class SizeFactors(ToAReference):
 
 
 def _medians(values: Floats) -> Floats:
-    """Of each row of columns by rows, skipping NaN. `numpy.nanmedian` is far slower."""
+    """Take each row's median, skipping NaN. `numpy.nanmedian` is far slower."""
     ordered = np.ascontiguousarray(values.T)
     ordered.sort(axis=1)
     last, rows = np.count_nonzero(~np.isnan(ordered), axis=1) - 1, np.arange(len(ordered))

@@ -13,7 +13,7 @@ from pca_core.preparing.steps.step import Facts, Step
 
 @dataclass(frozen=True)
 class Spread:
-    """Of each feature: the numbers, then `indicators` 0/1 columns. Quartiles come on request."""
+    """Each feature's spread: the numbers, then `indicators` 0/1 columns."""
 
     mean: Floats
     sd: Floats

@@ -38,7 +38,7 @@ class ColumnStatistics(Protocol):
     def weights(self) -> Floats | None: ...
 
     def mean(self, of: Callable[[Floats], Floats] | None = None) -> Floats:
-        """Of the values, or of a function of them."""
+        """Average the values, or a function of them."""
 
     def extremes(self) -> Floats:
         """The lowest values, and the highest."""
@@ -204,7 +204,7 @@ class RowStep(Step):
     """Chooses the rows to fit. It does not apply to new rows."""
 
     def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
-        """Those of the rows `chosen` so far that stay, and what was left out."""
+        """Return which of the rows `chosen` so far stay, and what was left out."""
         raise NotImplementedError
 
     def lost(self, count: int) -> str:

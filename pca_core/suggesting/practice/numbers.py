@@ -104,12 +104,12 @@ class Numbers:
 
 
 def lowest(values: Floats) -> Floats:
-    """Of each column, skipping gaps. NaN for an empty one."""
+    """Find it for each column, skipping gaps. NaN for an empty one."""
     return np.asarray(np.fmin.reduce(values, axis=1))
 
 
 def highest(values: Floats) -> Floats:
-    """Of each column, skipping gaps. NaN for an empty one."""
+    """Find it for each column, skipping gaps. NaN for an empty one."""
     return np.asarray(np.fmax.reduce(values, axis=1))
 
 

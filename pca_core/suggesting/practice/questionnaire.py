@@ -44,7 +44,7 @@ def _ranges(table: Numbers) -> dict[int, tuple[float, float]]:
 
 
 def _items(table: Numbers) -> Mask:
-    """Those on a scale that several columns share, and their neighbours that use a part of it."""
+    """Find the columns on a shared scale, and their neighbours that use a part of it."""
     ranges = _ranges(table)
     shared = {x for x, count in Counter(ranges.values()).items() if count >= _FEWEST_ON_A_SCALE}
     shared = shared or set(ranges.values())

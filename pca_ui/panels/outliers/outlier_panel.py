@@ -7,7 +7,6 @@ from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.results.outliers.distances import causes
-from pca_core.results.outliers.outlier_request import OutlierFinding
 from pca_core.results.outliers.outlier_wording import (
     causes_sentence,
     limits_note,
@@ -23,12 +22,6 @@ _LEVELS = (0.9, 0.95, 0.99, 0.999)
 _MOST_OFFERED_ROWS = 200
 _MOST_CAUSES = 8
 _CAUSES_HEIGHT = 264
-
-
-def finding(study: Study) -> OutlierFinding:
-    """Wrap the study's outliers, which the charts share, so that they are measured once."""
-    found = study.outliers
-    return study.remember(("finding", found), lambda: OutlierFinding(study.analysis, found))
 
 
 def _examined_row(study: Study) -> tuple[int, Ints]:
@@ -65,7 +58,7 @@ def chart(study: Study) -> None:
             required=True,
             **session.view_field(study, "level"),
         )
-        sheet = finding(study).sheets()["outliers"]
+        sheet = study.outlier_finding.sheets()["outliers"]
         widgets.download("These rows' T² and Q", "outliers.csv", sheet.csv)
 
 

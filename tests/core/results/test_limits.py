@@ -21,9 +21,10 @@ from benchmarks.calibration.limits import CLAIMS, WIDE, Data
 from pca_core.base.columns import row_names, row_titles
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writer import to_bytes
-from pca_core.exporting.tables import outliers_table, result_sheets
+from pca_core.exporting.tables import result_sheets
 from pca_core.fitting import resample_fit
 from pca_core.results.outliers.held_out import held_out_q
+from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.outliers.outlier_wording import (
     causes_sentence,
     far_rows_caution,
@@ -196,7 +197,7 @@ def test_tables_count_filled_cells_only_where_there_are_some(missing):
     sheet = result_sheets(a, 2)["scores"]
     scores = pd.read_csv(io.BytesIO(sheet.csv()))
     assert scores.shape == sheet.shape
-    for table in (scores, outliers_table(a, pc.find_outliers(a, 2))):
+    for table in (scores, OutlierRequest().run(a, 2).sheets()["outliers"].build()):
         if missing == "drop":
             assert "filled_cells" not in table
         else:
