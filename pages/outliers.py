@@ -10,7 +10,7 @@ from pca_ui.panels.rows import exclusions
 study = session.study_with_result(*OutlierRequest.needs)
 with st.container(gap=None):
     with widgets.busy("Measuring…"):
-        (reading,) = outlier_panel.finding(study).reading()
+        (reading,) = study.outlier_finding.reading()
     widgets.lead(reading)
 picture, row = st.columns([3, 2], gap="medium")
 with picture:

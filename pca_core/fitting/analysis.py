@@ -67,7 +67,7 @@ class Analysis(Model):
 
     @property
     def typical_places(self) -> Ints:
-        """List the fitted rows' places, less those that are in a sample only as the worst outliers."""
+        """List the fitted rows' places, less those that were sampled only as the worst outliers."""
         return np.delete(np.arange(self.n_held), self.whole.outliers if self.whole else [])
 
     @property

@@ -49,7 +49,7 @@ def measure_matrix(frame: pd.DataFrame, pipeline: Pipeline) -> Measured:
 
 
 def moments_with(covariance: Floats) -> Moments:
-    """Make the moments of the fewest rows that could have this `covariance`, when it divides by n."""
+    """Make the moments of the fewest rows that could have this `covariance`, divided by n."""
     n, sd = len(covariance) + 1, np.sqrt(np.diagonal(covariance))
     return Moments(n, np.zeros(len(sd)), covariance * n, -sd, sd)
 
