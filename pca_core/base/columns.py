@@ -12,6 +12,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 
 # `frame.attrs` key for the columns that describe samples rather than measure them.
@@ -30,6 +31,8 @@ _DATE = re.compile(
     rf"|(\d{{1,2}}[ -])?{_MONTH}[ -](\d{{1,2}},? )?\d{{2,4}})([ T].*)?",
     re.IGNORECASE,
 )
+_DIGITS = re.compile(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)")
+_DECIMAL = re.compile(r"[-+]?[0-9.]+(e[-+]?[0-9]+)?")
 
 
 def is_date(text: str) -> bool:
@@ -178,11 +181,25 @@ def as_categories(column: pd.Series) -> tuple[Ints, list[str]]:
 
 
 def sorted_levels(labels: Iterable[str]) -> list[str]:
-    """By value if all are numbers, so that 2 comes before 10 however the column is stored."""
+    """Sort by the numbers in them, so that 2 comes before 10, and 6h before 24h."""
+    levels = indicator_order(labels)
+    # More are ids, whose order nobody reads.
+    if len(levels) > MAX_LEVELS or all(map(_DECIMAL.fullmatch, levels)):
+        return levels
+    return sorted(levels, key=_natural_key)
+
+
+def indicator_order(labels: Iterable[str]) -> list[str]:
+    """Sort as text, unless all are numbers. Dummy coding drops the first, so it is fixed."""
     levels = sorted(labels)
     with suppress(ValueError):
         return sorted(levels, key=float)
     return levels
+
+
+def _natural_key(label: str) -> list[str | float]:
+    parts = _DIGITS.split(label)
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def recode(

@@ -1,7 +1,11 @@
-"""What each column is for. Every rule about roles is here, and in docs/preparing.md."""
+"""What kind of column each is: a measurement, or something that describes the rows."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -17,12 +21,21 @@ from pca_core.base.columns import (
 )
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.partitions import for_strips
+from pca_core.preparing import column_names as named
+from pca_core.preparing.column_names import words_of
 
 
 class Kind(StrEnum):
+    """Each value is the reason that is shown where such a column is no feature."""
+
     NUMBER = "number"
     CATEGORY = "category"
     CODE = "class code"
+    DESIGN = "design code"
+    CALENDAR = "calendar"
+    COORDINATE = "coordinate"
+    BOOKKEEPING = "a form's bookkeeping"
+    ERROR = "error of another column"
     ANNOTATION = "sample information"
     ID = "id"
     INDEX = "running index"
@@ -33,43 +46,77 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
-GROUPING = (Kind.CATEGORY, Kind.CODE)
-# The best name for a label comes first.
-CLASS_WORDS = (
-    *("class", "target", "label", "species", "diagnosis", "condition", "group", "treatment"),
-    *("cultivar", "variety", "outcome", "cluster", "category", "type", "batch", "sex", "gender"),
-)
-_ID_NAME = re.compile(r"(.* )?(id|ids|uuid|identifier|zip|postcode)|id \D.*|row ?names?")
-_COUNTER_NAME = re.compile(
-    r"((sample|subject|patient|participant|respondent|case|record|row|obs|observation|serial|run)"
-    r" ?)?(no|nr|num|number|code|index|idx|)|unnamed( \d+)?|index level \d|key"
-)
-_DATE_NAME = re.compile(r"(.* )?(date|datetime|timestamp)|date .*")
+# Numbers that are read as categories.
+CODES = (Kind.CODE, Kind.DESIGN)
+GROUPING = (Kind.CATEGORY, *CODES)
+# Numbers that are no measurements. They are supplementary unless they are chosen.
+SET_ASIDE = (*CODES, Kind.CALENDAR, Kind.COORDINATE, Kind.BOOKKEEPING, Kind.ERROR)
+MOST_CLASSES = 30
 # With fewer rows, 1, 2, 3... or a few repeated integers may well be measurements.
 _ROWS_FOR_A_PATTERN = 20
-_MOST_CLASSES = 30
+_ROWS_FOR_A_DOUBT = 12
+_FEW_VALUES = 10
+_FEWEST_ITEMS = 4
+# A wider table is of genes or wavelengths, among which "LAT" or "Day" is a name like any other.
+_MOST_NAMED_COLUMNS = 1_000
+_MOST_BESIDE_A_CLASS = 50
 
 
-def column_kinds(frame: pd.DataFrame) -> dict[str, Kind]:
-    numeric = numeric_names(frame)
-    kinds = _number_kinds(frame, numeric)
-    for name in frame.attrs.get(ANNOTATIONS, ()):
-        if kinds.get(name) is Kind.NUMBER:
-            kinds[name] = Kind.ANNOTATION
-    return {name: kinds.get(name) or _text_kind(frame[name]) for name in frame.columns.tolist()}
+@dataclass(frozen=True, eq=False)
+class _Numbers:
+    """A numeric column that varies. The first rows tell whether it is `whole`, and `counting`."""
+
+    frame: pd.DataFrame
+    name: str
+    low: float
+    high: float
+    whole: bool
+    counting: bool
+
+    @cached_property
+    def words(self) -> str:
+        return words_of(self.name)
+
+    @cached_property
+    def values(self) -> Floats:
+        return as_numbers(self.frame[self.name])
+
+    @cached_property
+    def counts(self) -> pd.Series:
+        return self.frame[self.name].value_counts().sort_index()
+
+    @property
+    def has_few_values(self) -> bool:
+        return self.whole and self.high - self.low < _FEW_VALUES
+
+    def is_named(
+        self, pattern: re.Pattern[str], low: float = -np.inf, high: float = np.inf
+    ) -> bool:
+        """Say whether its name fits, and its numbers lie where they then should."""
+        return low <= self.low and self.high <= high and bool(pattern.fullmatch(self.words))
 
 
-def likely_label(frame: pd.DataFrame, kinds: dict[str, Kind]) -> str | None:
-    """The grouping column with the best name; else the last column; else the first that groups."""
-    groupings = [name for name, kind in kinds.items() if kind in GROUPING]
+def column_kinds(frame: pd.DataFrame, names: Sequence[str] | None = None) -> dict[str, Kind]:
+    """Judge every column, or only the `names`. A class with no telling name needs them all."""
+    return _judged(frame, names)[0]
 
-    def rank(name: str) -> tuple[int, bool, bool]:
-        words = _words(name).split()
-        by_name = next((i for i, w in enumerate(CLASS_WORDS) if w in words), len(CLASS_WORDS))
-        crowded = frame[name].head(10_000).nunique() > _MOST_CLASSES
-        return by_name, crowded, name != frame.columns[-1]
 
-    return min(groupings, key=rank, default=None)
+def doubtful_codes(frame: pd.DataFrame) -> list[str]:
+    """List the columns that count as measurements, but have one sign of being none."""
+    kinds, numbers = _judged(frame, None)
+    measured = [x for x in numbers if kinds[x.name] is Kind.NUMBER]
+    few, names = [x for x in measured if x.has_few_values], [x.name for x in measured]
+    if len(frame) < _ROWS_FOR_A_DOUBT or len(names) > _MOST_BESIDE_A_CLASS:
+        return []
+    # Where most columns have few values, or many share a scale, they are a questionnaire's items.
+    scales = Counter(x.high for x in few if len(x.counts) > 3)
+    few = (
+        [x for x in few if scales[x.high] < _FEWEST_ITEMS] if len(few) <= 2 / 3 * len(names) else []
+    )
+    doubtful = {x.name for x in few if _looks_like_codes(x)}
+    doubtful |= {x.name for x in measured if _looks_like_years(x) or _numbers_blocks(x)}
+    doubtful -= named.in_a_series(names)
+    return [name for name in names if name in doubtful] if len(names) - len(doubtful) > 1 else []
 
 
 def likely_id(kinds: dict[str, Kind]) -> str | None:
@@ -77,82 +124,159 @@ def likely_id(kinds: dict[str, Kind]) -> str | None:
     return next((name for wanted in ranked for name in kinds if kinds[name] is wanted), None)
 
 
-def _words(name: str) -> str:
-    """'SampleID' and 'sample_id' are both 'sample id'."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+def _judged(
+    frame: pd.DataFrame, names: Sequence[str] | None
+) -> tuple[dict[str, Kind], list[_Numbers]]:
+    every_number = numeric_names(frame)
+    wanted = frame.columns.tolist() if names is None else list(names)
+    asked = set(wanted)
+    kinds, numbers = _surveyed(frame, [name for name in every_number if name in asked])
+    is_named = bool(numbers) and len(every_number) <= _MOST_NAMED_COLUMNS
+    others = set(map(words_of, every_number)) if is_named else set()
+    for column in numbers:
+        by_name = _set_aside(column, others) if is_named else None
+        kinds[column.name] = by_name or _identifying(column)
+    if names is None and len(frame) >= _ROWS_FOR_A_PATTERN:
+        measured = [x for x in numbers if kinds[x.name] is Kind.NUMBER]
+        kinds |= dict.fromkeys(_unnamed_classes(measured), Kind.CODE)
+    for name in frame.attrs.get(ANNOTATIONS, ()):
+        if kinds.get(name) is Kind.NUMBER:
+            kinds[name] = Kind.ANNOTATION
+    return {name: kinds.get(name) or _text_kind(frame[name]) for name in wanted}, numbers
 
 
-def _number_kinds(frame: pd.DataFrame, names: list[str]) -> dict[str, Kind]:
+def _surveyed(frame: pd.DataFrame, names: list[str]) -> tuple[dict[str, Kind], list[_Numbers]]:
+    """Give the kinds of the numeric columns that have too little in them, and list the others."""
     if not names or frame.empty:
-        return dict.fromkeys(names, Kind.EMPTY)
+        return dict.fromkeys(names, Kind.EMPTY), []
     strips = number_strips(frame, names)
-    present, low, high = np.hstack(for_strips(_extent, strips))
+    extents = np.hstack(for_strips(_extent, strips)).T.tolist()
     head = np.vstack([strip[:, :1000] for strip in strips]).astype(float)
     whole = ((head == np.round(head)) | np.isnan(head)).all(axis=1)
     with np.errstate(invalid="ignore"):
-        counting = (np.diff(head, axis=1) == 1).sum(axis=1) >= 0.9 * (head.shape[1] - 1)
-        few_values = whole & (high - low < 10) & (high > low)
-
-    kinds, half = {}, len(frame) / 2
-    about = zip(names, present.tolist(), (low == high).tolist(), strict=True)
-    for i, (name, count, is_constant) in enumerate(about):
-        if count == 0:
-            kinds[name] = Kind.EMPTY
-        elif is_constant:
-            kinds[name] = Kind.CONSTANT
+        counting = whole & ((np.diff(head, axis=1) == 1).sum(axis=1) >= 0.9 * (head.shape[1] - 1))
+    kinds, numbers, half = {}, [], len(frame) / 2
+    for name, (count, low, high), *signs in zip(
+        names, extents, whole.tolist(), counting.tolist(), strict=True
+    ):
+        if count == 0 or low == high:
+            kinds[name] = Kind.CONSTANT if count else Kind.EMPTY
         elif count < half:
             kinds[name] = Kind.SPARSE
-        elif whole[i]:
-            kinds[name] = _integer_kind(frame, name, counting=bool(counting[i]))
-        elif name.lower() in ("id", "sample", "sample id", "sample_id"):
-            kinds[name] = Kind.ID
         else:
-            kinds[name] = Kind.DATE if _is_date_name(name) else Kind.NUMBER
-
-    measured = [i for i, name in enumerate(names) if kinds[name] is Kind.NUMBER]
-    if len(measured) > 2 and len(frame) >= _ROWS_FOR_A_PATTERN:
-        # A class stands last, or first and sorted into blocks. Likert items have company; a class
-        # is alone. With no header to go by, either sign is enough.
-        alone = few_values[measured].sum() == 1
-        for i in (measured[0], measured[-1]):
-            if few_values[i]:
-                blocks, unnamed = _is_sorted(frame[names[i]]), names[i].startswith("column ")
-                if (alone or blocks) if unnamed else (alone and (blocks or i == measured[-1])):
-                    kinds[names[i]] = Kind.CODE
-    return kinds
+            numbers.append(_Numbers(frame, name, low, high, *signs))
+    return kinds, numbers
 
 
 def _extent(strip: Floats) -> Floats:
-    """Each column's count of values, its lowest and its highest."""
+    """Find each column's count of values, its lowest and its highest."""
     finite = np.isfinite(strip)
     present = np.full(len(strip), strip.shape[1]) if finite.all() else finite.sum(axis=1)
     return np.array([present, np.fmin.reduce(strip, axis=1), np.fmax.reduce(strip, axis=1)])
 
 
-def _is_date_name(name: str) -> bool:
-    lower = name.lower()
-    return ("date" in lower or "stamp" in lower) and bool(_DATE_NAME.fullmatch(_words(name)))
+def _set_aside(column: _Numbers, others: set[str]) -> Kind | None:
+    """Tell a number that is no measurement. `others` are the words of every numeric column."""
+    is_part = column.whole and any(column.is_named(x, *ends) for x, ends in named.CALENDAR.items())
+    if is_part or column.is_named(named.YEAR_WITHIN, 1500, 2200):
+        return Kind.CALENDAR
+    if _is_coordinate(column, others):
+        return Kind.COORDINATE
+    if any(column.is_named(x, 0, highest) for x, highest in named.BOOKKEEPING.items()):
+        return Kind.BOOKKEEPING
+    if column.low >= 0 and named.is_error_of_another(column.words, others):
+        return Kind.ERROR
+    is_code = any(column.is_named(x, 0) for x in (named.DESIGN, named.ID, named.CODE))
+    if column.whole and is_code and not _has_class_name(column):
+        levels = len(column.counts)
+        if levels <= min(column.counts.sum() / 2, MAX_LEVELS):
+            return Kind.DESIGN
+        # An amount would leave most of the numbers in its range unused.
+        if not column.counting and column.high - column.low < 2 * levels:
+            return Kind.ID
+    return None
 
 
-def _is_sorted(column: pd.Series) -> bool:
-    return bool((np.diff(as_numbers(column)) >= 0).all())
+def _is_coordinate(column: _Numbers, others: set[str]) -> bool:
+    if column.is_named(named.LATITUDE, -90, 90) or column.is_named(named.LONGITUDE, -180, 360):
+        # Alone, "long" is a length and "lat" a latency.
+        has_both = all(any(map(x.fullmatch, others)) for x in (named.LATITUDE, named.LONGITUDE))
+        return has_both or "latitud" in column.words or "longitude" in column.words
+    # A map's grid has its origin far from the place.
+    is_far_off = column.low > max(10_000, 2 * (column.high - column.low))
+    is_pair = column.words in ("x", "y") and {"x", "y"} <= others
+    return column.is_named(named.GRID) or (is_pair and is_far_off)
 
 
-def _integer_kind(frame: pd.DataFrame, name: str, *, counting: bool) -> Kind:
-    words = _words(name)
-    named_counter = _COUNTER_NAME.fullmatch(words)
-    if counting and (named_counter or len(frame) >= _ROWS_FOR_A_PATTERN):
-        return Kind.INDEX
-    # "NO" is nitric oxide.
-    if _ID_NAME.fullmatch(words) or (named_counter and name != "NO" and frame[name].is_unique):
+def _identifying(column: _Numbers) -> Kind:
+    name = column.name
+    if column.whole:
+        is_counter = column.is_named(named.COUNTER)
+        if column.counting and (is_counter or len(column.frame) >= _ROWS_FOR_A_PATTERN):
+            return Kind.INDEX
+        # "NO" is nitric oxide.
+        is_counter = is_counter and name != "NO" and column.frame[name].is_unique
+        if is_counter or column.is_named(named.ID):
+            return Kind.ID
+    elif name.lower() in ("id", "sample", "sample id", "sample_id"):
         return Kind.ID
-    if _is_date_name(name):
+    if ("date" in name.lower() or "stamp" in name.lower()) and column.is_named(named.DATE):
         return Kind.DATE
-    if words.rpartition(" ")[2] in CLASS_WORDS:
-        levels = frame[name].nunique()
-        if levels <= _MOST_CLASSES and levels < len(frame):
-            return Kind.CODE
-    return Kind.NUMBER
+    return Kind.CODE if column.whole and _has_class_name(column) else Kind.NUMBER
+
+
+def _has_class_name(column: _Numbers) -> bool:
+    last = column.words.removesuffix(" code").removesuffix(" id").rpartition(" ")[2]
+    return last in named.CLASS_WORDS and len(column.counts) <= min(
+        MOST_CLASSES, len(column.frame) - 1
+    )
+
+
+def _unnamed_classes(measured: list[_Numbers]) -> list[str]:
+    """A class has few values and no company, as Likert items have. It needs one more sign."""
+    few = [x for x in measured if x.has_few_values and not x.is_named(named.COUNT)]
+    if len(measured) < 3:
+        return []
+    is_alone = sum(x.has_few_values for x in measured) == 1
+    # Among many counts, one may well be only ever 0 or 1.
+    are_counts = len(measured) > _MOST_BESIDE_A_CLASS and all(x.whole for x in measured)
+
+    def is_class(column: _Numbers) -> bool:
+        if is_alone and (column.low, column.high) == (0, 1):
+            return not are_counts
+        if column not in (measured[0], measured[-1]):
+            return False
+        in_blocks = bool((np.diff(column.values) >= 0).all())
+        # With no header to go by, either sign is enough.
+        has_no_name = column.name.startswith("column ")
+        return (is_alone or in_blocks) if has_no_name else (is_alone and in_blocks)
+
+    return [column.name for column in few if is_class(column)]
+
+
+def _looks_like_codes(column: _Numbers) -> bool:
+    """Codes run from 0 or 1 with no hole. A count that starts at 0 has a tail that thins out."""
+    counts = column.counts.to_numpy()
+    if column.is_named(named.COUNT) or (len(counts) > 2 and column.is_named(named.PLURAL)):
+        return False
+    is_a_run = column.low in (0, 1) and len(counts) == column.high - column.low + 1
+    thins_out = column.low == 0 and len(counts) > 3 and counts[-1] < counts.max() / 5
+    return len(counts) == 2 or (is_a_run and not thins_out)
+
+
+def _numbers_blocks(column: _Numbers) -> bool:
+    """A unit that is measured several times has its rows together, and as many as the others."""
+    if not column.whole or column.is_named(named.COUNT):
+        return False
+    sizes = np.diff(np.flatnonzero(np.diff(column.values, prepend=np.nan, append=np.nan) != 0))
+    is_leading = column.name == column.frame.columns[0]
+    are_alike = sizes.min() == sizes.max() or (is_leading and len(sizes) > _FEW_VALUES)
+    return bool(are_alike and sizes.mean() >= 2 and len(sizes) == len(column.counts))
+
+
+def _looks_like_years(column: _Numbers) -> bool:
+    is_recent = column.whole and column.low >= 1900 and column.high <= 2050
+    return is_recent and column.high >= 1970 and len(column.counts) <= len(column.frame) / 2
 
 
 def _text_kind(column: pd.Series) -> Kind:
@@ -171,8 +295,8 @@ def _text_kind(column: pd.Series) -> Kind:
     if sum(map(is_date, sample)) >= 0.9 * len(sample):
         return Kind.DATE
     many = distinct > MAX_LEVELS or (distinct > present / 2 and present >= _ROWS_FOR_A_PATTERN)
-    words = _words(str(column.name))
-    named_id = _ID_NAME.fullmatch(words) or words in ("name", "sample")
+    words = words_of(str(column.name))
+    named_id = named.ID.fullmatch(words) or words in ("name", "sample")
     if distinct == present or (named_id and distinct > present / 2):
         return Kind.TEXT if np.mean([len(level) for level in sample]) > 60 else Kind.ID
     return Kind.TEXT if many else Kind.CATEGORY

@@ -6,9 +6,10 @@ import pandas as pd
 
 from pca_core.base.columns import ANNOTATIONS, as_categories, numeric_names, with_text_names
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
+from pca_core.preparing.label_choice import likely_label
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
-from pca_core.preparing.roles import GROUPING, Kind, column_kinds, likely_id, likely_label
+from pca_core.preparing.roles import CODES, GROUPING, SET_ASIDE, Kind, column_kinds, likely_id
 from pca_core.reading.matrices import square_part
 from pca_core.reading.numbers import look_like_numbers
 
@@ -41,20 +42,24 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     for name in (recipe.weights, recipe.date_column, *made_from_the_data(recipe)):
         kinds.pop(name or "", None)
     spare = {name: kind for name, kind in kinds.items() if name not in chosen}
-    label = likely_label(frame, spare) if "label" in recipe.suggest else recipe.label
+    numbers = [name for name in recipe.features or kinds if kinds.get(name) is Kind.NUMBER]
+    if len(numbers) < 2 and recipe.features is None:
+        # With so little else, they are what there is to analyse.
+        kinds |= {name: Kind.NUMBER for name, kind in kinds.items() if kind is Kind.COORDINATE}
+    label = likely_label(frame, spare, numbers) if "label" in recipe.suggest else recipe.label
     id_column = likely_id(spare) if "id_column" in recipe.suggest else recipe.id_column
 
     features = recipe.features
     if features is None:
         wanted: tuple[Kind, ...] = (Kind.NUMBER,)
         if list(kinds.values()).count(Kind.NUMBER) < 2:
-            wanted += GROUPING
+            wanted += (Kind.CATEGORY, Kind.CODE)
         taken = {id_column, *recipe.outside_columns} - {label}
         usable = [name for name, kind in kinds.items() if kind in wanted and name not in taken]
         unlabelled = [name for name in usable if name != label]
         keep_label = len(unlabelled) < 2 and "label" in recipe.suggest
         features = tuple(usable if keep_label else unlabelled)
-    codes = tuple(name for name, kind in spare.items() if kind is Kind.CODE)
+    codes = tuple(name for name, kind in spare.items() if kind in CODES)
     return recipe.replace(
         features=features,
         label=label,
@@ -66,8 +71,9 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
 def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
     """Those in force for the derived `frame`, apart from the label.
 
-    Unless `recipe` names them, they are what describes the rows: sample information, and categories
-    where those are not features. A number that was not chosen is a rejected feature.
+    Unless `recipe` names them, they are what describes the rows: sample information, numbers that
+    are no measurements, and categories where those are not features. A measurement that was not
+    chosen is a rejected feature.
     """
     features = set(recipe.features or ())
     taken = {*features, recipe.label}
@@ -76,13 +82,26 @@ def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
     numeric = set(numeric_names(frame)) - set(recipe.categorical)
     joined = set(frame.attrs.get(ANNOTATIONS, ()))
     taken |= {recipe.id_column, recipe.weights, recipe.date_column, *made_from_the_data(recipe)}
-    names = [
-        name
-        for name in frame.columns.tolist()
-        if name not in taken and (name in joined or (name not in numeric and features <= numeric))
-    ]
-    kinds = column_kinds(frame[names])
-    return [name for name in names if kinds[name] in (*GROUPING, Kind.ANNOTATION, Kind.NUMBER)]
+    kinds = column_kinds(frame, [name for name in frame.columns.tolist() if name not in taken])
+
+    def describes(name: str) -> bool:
+        is_chosen = name in joined
+        is_category = name not in numeric and features <= numeric
+        can_describe = kinds[name] in (*GROUPING, Kind.ANNOTATION, Kind.NUMBER)
+        return kinds[name] in SET_ASIDE or ((is_chosen or is_category) and can_describe)
+
+    return list(filter(describes, kinds))
+
+
+def reasons_set_aside(frame: pd.DataFrame, recipe: Recipe) -> dict[str, str]:
+    """Say why each column is neither a feature nor the label, in a few words."""
+    used = {*(recipe.features or ()), recipe.label, *made_from_the_data(recipe)}
+    kinds = column_kinds(frame, [name for name in frame.columns.tolist() if name not in used])
+    reasons = {name: str(kind) for name, kind in kinds.items()}
+    for name in (name for name, kind in kinds.items() if kind is Kind.NUMBER):
+        reasons[name] = "code" if name in recipe.categorical else "not chosen"
+    roles = {recipe.weights: "weights", recipe.date_column: "date", recipe.series_column: "series"}
+    return reasons | {name: role for name, role in roles.items() if name in reasons and name}
 
 
 def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
@@ -96,7 +115,7 @@ def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
     }
     unused = frame[[name for name in frame.columns.tolist() if name not in used]]
     by_kind: dict[Kind, list[str]] = {}
-    for name, kind in column_kinds(unused).items():
+    for name, kind in column_kinds(frame, unused.columns.tolist()).items():
         by_kind.setdefault(Kind.NUMBER if kind in GROUPING else kind, []).append(name)
     notes: list[str] = []
     for kind, names in by_kind.items():

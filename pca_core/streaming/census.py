@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import sorted_levels
 from pca_core.base.notes import Caution, Notes, named
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
-from pca_core.preparing.steps.encoding import MISSING_LEVEL, Category, level_sizes
+from pca_core.preparing.steps.encoding import Category, level_sizes
 from pca_core.preparing.steps.feature_selection import Selection
 from pca_core.preparing.steps.row_filters import FilterRows, SetRowsAside
 from pca_core.preparing.steps.step import Fill
@@ -84,11 +83,7 @@ class Census:
         return self.rows if effective > self.rows * (1 - 1e-12) else float(effective)
 
     def categories(self) -> list[Category]:
-        found = []
-        for name, sizes in self.levels.items():
-            order = [*sorted_levels(sizes.keys() - {MISSING_LEVEL}), MISSING_LEVEL]
-            found.append(Category.from_sizes(name, {x: sizes[x] for x in order if x in sizes}))
-        return found
+        return [Category.from_sizes(name, sizes) for name, sizes in self.levels.items()]
 
     def supplementary_rows(self, pipeline: Pipeline) -> int:
         steps = enumerate(pipeline.row_steps)

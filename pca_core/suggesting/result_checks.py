@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, row_titles
@@ -12,6 +11,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.reading.matrices import is_distance_matrix
 from pca_core.results.variables.loadings import feature_positions
 from pca_core.suggesting.practice.axes import lie_on_an_axis
+from pca_core.suggesting.redundancy import COPY, MOST_COMPARED, find_copies, sample_of
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _FEWEST_ROWS = 6
@@ -20,7 +20,7 @@ _NEARLY_ALL = 0.85
 _BLOCK_SHARE = 0.97
 _MOST_BLOCK_ROWS_EXCLUDED = 1000
 _ROWS_LOOKED_AT, _MOST_COMPARED = 2000, 300
-_COPY = 0.9995
+_MOST_COPIES = 10
 _LARGEST_RESIDUE = 1e-11
 
 
@@ -119,78 +119,22 @@ def rounding_residue(analysis: Analysis) -> Iterator[Suggestion]:
         )
 
 
-def totals_and_copies(analysis: Analysis) -> Iterator[Suggestion]:
+def copies(analysis: Analysis) -> Iterator[Suggestion]:
     names = list(analysis.encoder.names[: analysis.n_numbers])
-    rows = analysis.rows[:: 1 + analysis.n_rows // _ROWS_LOOKED_AT]
-    if len(names) < 2 or not set(names) <= set(analysis.frame.columns.tolist()):
+    if len(names) > MOST_COMPARED or not set(names) <= set(analysis.frame.columns.tolist()):
         return
-    values = analysis.frame.iloc[rows][names].astype(float)
-    values = values[np.isfinite(values.to_numpy()).all(axis=1)]
-    values = values[values.columns[values.max() > values.min()]]
-    if len(values) < _FEWEST_ROWS or values.shape[1] < 2:
+    found = find_copies(sample_of(analysis.frame, analysis.rows, names))
+    # Where most columns are alike, none is a copy. Along an axis, neighbours are so by nature.
+    if not 0 < len(found) <= min(len(names) / 2, _MOST_COPIES) or lie_on_an_axis(names):
         return
-    # Along an axis, such as wavelengths or years, neighbours are alike by nature.
-    few = values.shape[1] <= _MOST_COMPARED
-    on_an_axis = few and (feature_positions(analysis) is not None or lie_on_an_axis(names))
-    copies = _copies(values) if few and not on_an_axis else {}
-    if copies:
-        pairs = joined(f"{quoted(copy)} of {quoted(first)}" for copy, first in copies.items())
+    if feature_positions(analysis) is None:
+        pairs = joined(
+            f"{quoted(copy)} of {quoted(found[copy])}" for copy in names if copy in found
+        )
         yield Suggestion(
             Weight.WARNING,
             f"A feature is a near-copy of another, and so counts twice: {pairs}.",
-            f"They correlate by {_COPY} or more, as one measurement in two units does.",
+            f"They correlate by {COPY} or more, as one measurement in two units does.",
             "Leave the copy out",
-            former_features=tuple(copies),
+            former_features=tuple(name for name in names if name in found),
         )
-    for total, parts in _totals(values.drop(columns=list(copies))).items():
-        if on_an_axis and any(map(str.isdigit, total)):
-            continue
-        yield Suggestion(
-            Weight.WARNING,
-            f"{quoted(total)} is the total or the average of {len(parts):,} other features, "
-            "which so count twice.",
-            f"They are {named(parts, 4)}.",
-            "Leave it out",
-            former_features=(total,),
-        )
-
-
-def _copies(values: pd.DataFrame) -> dict[str, str]:
-    """Each copy's original. Where most columns are alike, none of them is a copy."""
-    # Ranks too, so that one far row cannot make every pair look alike.
-    alike = np.abs(np.corrcoef(values.T)) >= _COPY
-    alike &= np.abs(np.corrcoef(values.rank().T)) >= 0.99
-    firsts, copies = np.nonzero(np.triu(alike, 1))
-    if len(set(copies.tolist())) > values.shape[1] / 2 or len(copies) > 10:
-        return {}
-    return {
-        values.columns[c]: values.columns[f]
-        for f, c in zip(firsts.tolist(), copies.tolist(), strict=True)
-    }
-
-
-def _totals(values: pd.DataFrame) -> dict[str, list[str]]:
-    """The columns that are the sum or the mean of several others, to within rounding."""
-    matrix, (n, p) = values.to_numpy(), values.shape
-    sd, totals = matrix.std(axis=0), {}
-    if p < 3:
-        return {}
-    others = matrix.sum(axis=1, keepdims=True) - matrix
-    for whole in np.flatnonzero(np.abs(others - matrix).max(axis=0) <= 0.01 * sd).tolist():
-        visible = np.abs(matrix).max(axis=0) > 0.01 * sd[whole]
-        visible[whole] = False
-        return {values.columns[whole]: list(values.columns[visible])}
-    if p > _MOST_COMPARED or n < p + _FEWEST_ROWS:
-        return {}
-    # Row j of the inverse holds the regression of column j on all the others.
-    inverse = np.linalg.inv(np.corrcoef(matrix.T) + 1e-9 * np.eye(p))
-    for whole in np.flatnonzero(np.diagonal(inverse) > 1e3).tolist():
-        weights = -inverse[whole] / inverse[whole, whole] * sd[whole] / sd
-        weights[whole] = 0
-        parts = np.flatnonzero(weights > max(weights.max() / 2, 0))
-        summed = matrix[:, parts].sum(axis=1)
-        gaps = (np.abs(x - matrix[:, whole]).max() for x in (summed, summed / max(len(parts), 1)))
-        if len(parts) > 1 and min(gaps) <= 0.05 * sd[whole]:
-            totals[values.columns[whole]] = list(values.columns[parts])
-    # Along a smooth curve, each point is the mean of its neighbours.
-    return totals if len(totals) <= p / 3 else {}

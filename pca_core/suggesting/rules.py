@@ -9,6 +9,7 @@ from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting import (
     cells,
+    doubtful_features,
     long_tables,
     missing_values,
     practice,
@@ -32,6 +33,8 @@ TABLE_RULES: tuple[Callable[[Table, ReadOptions], Iterable[Suggestion]], ...] = 
     cells.missing_codes,
     cells.below_detection,
     worded_scales.worded_scales,
+    doubtful_features.totals,
+    doubtful_features.few_valued_numbers,
 )
 # Each sees a result alone, and so catches formats that nobody listed.
 RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
@@ -39,7 +42,7 @@ RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
     result_checks.distances,
     result_checks.dominant_rows,
     result_checks.rounding_residue,
-    result_checks.totals_and_copies,
+    result_checks.copies,
     practice.recognised_practice,
     missing_values.many_gaps,
 )
@@ -85,6 +88,9 @@ def _is_settled(suggestion: Suggestion, recipe: Recipe) -> bool:
         # An order that the user gave is as good as ours.
         ordered = {name for scale in recipe.ordered for name in scale.columns}
         return any(name in ordered for scale in scales for name in scale.columns)
+    if suggestion.former_features and suggestion.weight is Weight.CORRECTION:
+        in_force = recipe.features or suggestion.former_features
+        return not set(suggestion.former_features) & (set(in_force) - recipe.outside_columns)
     if not suggestion.recipe:
         return False
     after = suggestion.recipe_after(recipe)

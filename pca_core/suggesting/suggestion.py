@@ -42,6 +42,8 @@ class Suggestion:
     steps: tuple[str, ...] = ()
     # Whether a tuple in `recipe` takes the place of what is there.
     replaces: bool = False
+    # Whether a format's own marker or two independent signs show it, so that it needs no click.
+    certain: bool = False
 
     def __str__(self) -> str:
         steps = (f"  {number}. {step}" for number, step in enumerate(self.steps, 1))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_categories, recode, with_booleans_as
+from pca_core.base.columns import as_categories, indicator_order, recode, with_booleans_as
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.literals import literal
@@ -50,9 +50,9 @@ class Category:
                 f"{quoted(name)} has {len(sizes):,} different values, and a categorical "
                 f"feature may have at most {MAX_LEVELS}. Leave it out, or merge its rarer values."
             )
-        total = sum(sizes.values())
-        shares = tuple(size / total for size in sizes.values())
-        return cls(name, tuple(sizes), shares)
+        order = [*indicator_order(sizes.keys() - {MISSING_LEVEL}), MISSING_LEVEL]
+        levels, total = tuple(level for level in order if level in sizes), sum(sizes.values())
+        return cls(name, levels, tuple(sizes[level] / total for level in levels))
 
     def codes(self, column: pd.Series) -> Ints:
         """Each row's level, or -1 for one that the fit did not see."""

@@ -4,6 +4,8 @@ import pytest
 
 import pca_core as pc
 from pca_core.base.columns import columns_matching
+from pca_core.preparing.suggested_recipe import supplementary_columns
+from pca_core.suggesting.doubtful_features import totals
 from tests.helpers import B, correlated, numbered, says
 
 
@@ -64,3 +66,93 @@ def test_a_count_in_the_first_column_and_sorted_likert_items_are_measurements():
     items = numbered(rng.integers(1, 6, (30, 4))).sort_values("x0")
     for frame in (houses, items):
         assert pc.suggest_recipe(frame).features == tuple(frame)
+
+
+RNG = np.random.default_rng(0)
+UNIFORM = RNG.uniform(size=48)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Jahr": np.repeat([2019, 2020, 2021], 16), "month": np.tile(range(1, 13), 4)},
+        {"birth_year": RNG.integers(1940, 2000, 48)},
+        {"Lat": 50 + UNIFORM, "Long": UNIFORM[::-1] - 4},
+        {"X": 431_000 + 900 * UNIFORM, "Y": 5_620_000 + 900 * UNIFORM[::-1]},
+        {"Plot No": np.tile(range(1, 9), 6), "rep": np.tile([1, 2], 24)},
+        {"BOREHOLE CODE": np.repeat(RNG.integers(1000, 9999, 24), 2)},
+        {"patient_id": np.repeat(RNG.permutation(500)[:16], 3)},
+        {"diary_complete": np.tile([0, 2, 2], 16), "Q2_Page Submit": 30 * UNIFORM},
+        {"x0 SD": UNIFORM, "err_x1": UNIFORM[::-1], "x2 ± 2σ": UNIFORM**2},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_numbers_that_are_no_measurements_are_supplementary(columns):
+    s = pc.analyse(correlated(48, 4).assign(**columns).to_csv(index=False).encode())
+    a = s.analysis
+    assert (a.features, s.corrections) == (["x0", "x1", "x2", "x3"], ())
+    assert {*supplementary_columns(a.frame, a.recipe), a.recipe.label} >= set(columns)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"steps per day": RNG.integers(1, 31, 48), "days": RNG.integers(1, 31, 48)},
+        {"long": 40 * UNIFORM, "year": 9 * UNIFORM[::-1]},
+        {"x": 5 + UNIFORM, "y": 5 + UNIFORM[::-1], "Mo": RNG.integers(1, 13, 48)},
+        {"octane number": RNG.integers(80, 99, 48), "reading error": UNIFORM},
+        {"petal_count": RNG.integers(1, 6, 48)},
+        {"visits": np.minimum(RNG.poisson(1.0, 48), 6)},
+    ],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_measurements_that_only_sound_like_something_else_stay_with_no_question(columns):
+    frame = correlated(48, 4).assign(**columns)
+    s = pc.analyse(frame.to_csv(index=False).encode())
+    assert (s.analysis.features, s.corrections) == (list(frame), ())
+
+
+def test_a_lone_zero_or_one_is_the_label_and_other_codes_are_one_question():
+    frame = correlated(48, 5).assign(kind=np.tile(["a", "b", "c"], 16))
+    frame.insert(2, "ill", RNG.integers(0, 2, 48))
+    assert pc.suggest_recipe(frame).label == "ill"
+    frame = frame.assign(
+        soil=RNG.integers(1, 4, 48), commune=np.repeat(RNG.permutation(99)[:12], 4)
+    )
+    s = pc.analyse(frame.to_csv(index=False).encode())
+    (question,) = s.corrections
+    assert (question.former_features, len(s.analysis.doubts)) == (("ill", "soil", "commune"), 1)
+    assert s.dismiss(question).analysis.n_features == 8
+    a = s.accept(question).analysis
+    assert (a.n_features, a.doubts) == (5, ())
+    assert {*supplementary_columns(a.frame, a.recipe), a.recipe.label} >= {"ill", "soil", "commune"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_colour_is_the_grouping_that_the_scores_separate_best(order):
+    frame = correlated(120, 4) + np.tile([0, 30, 60], 40)[:, np.newaxis]
+    groups = {"brand": np.tile(list("abc"), 40), "shop": np.repeat(list("pqrstu"), 20)}
+    many = {"nation": [f"n{i}" for i in np.tile(range(60), 2)]}
+    assert (
+        pc.suggest_recipe(frame.assign(**dict([*groups.items()][::order]), **many)).label == "brand"
+    )
+    assert pc.suggest_recipe(frame.assign(**many)).label is None
+
+
+def test_levels_sort_by_their_number_but_dummy_coding_keeps_its_first_level():
+    frame = correlated(48, 3).assign(time=np.tile(["24h", "6h", "120h", "0.5h"], 12))
+    assert list(pc.compare_groups(pc.fit(frame), "time", 99).groups["group"]) == [
+        *("0.5h", "6h", "24h", "120h")
+    ]
+    a = pc.fit(frame.query("time != '0.5h'"), features=list(frame), label=None, encoding="dummy")
+    assert a.features[3:] == ["time_24h", "time_6h"]
+
+
+@pytest.mark.parametrize(("name", "certain"), [("Total", True), ("points", False)])
+def test_a_total_is_a_correction_however_many_copies_stand_beside_it(name, certain):
+    parts = correlated(60, 4).round(2)
+    copies = pd.concat([(parts * 2.54 * n).add_prefix("abc"[n - 1]) for n in (1, 2, 3)], axis=1)
+    frame = pd.concat([parts, copies], axis=1).assign(**{name: parts.sum(axis=1)})
+    table = pc.read_table(frame.to_csv(index=False).encode())
+    (found,) = totals(table, pc.ReadOptions())
+    assert (found.former_features, found.certain) == ((name,), certain)

@@ -1,0 +1,74 @@
+"""Which column colours the picture, where the user has named none."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import as_categories
+from pca_core.preparing.column_names import CLASS_WORDS, ID, words_of
+from pca_core.preparing.roles import GROUPING, MOST_CLASSES, Kind
+
+_ROWS_LOOKED_AT = 2_000
+_FEATURES_LOOKED_AT = 100
+_FEWEST_ITEMS = 3
+_MOST_DESIGN_LEVELS = 12
+
+
+def likely_label(frame: pd.DataFrame, kinds: dict[str, Kind], numbers: list[str]) -> str | None:
+    """Choose by name, and else the grouping that the first two components separate best.
+
+    Args:
+        frame: The table.
+        kinds: Those of the columns that are free to be the label.
+        numbers: The numeric features.
+    """
+    groupings = [name for name, kind in kinds.items() if kind in GROUPING]
+    for word in CLASS_WORDS:
+        if called := [name for name in groupings if word in words_of(name).split()]:
+            return _separated_best(frame, called, numbers)
+    levels = {name: tuple(as_categories(frame[name])[1]) for name in groupings}
+    # Several columns with the same answers are a questionnaire's items.
+    sharing = Counter(levels.values())
+    fitting = [name for name in groupings if len(levels[name]) <= MOST_CLASSES]
+    outcomes = [x for x in fitting if kinds[x] is Kind.CODE or x.lower() == "y"]
+    fitting = [name for name in fitting if sharing[levels[name]] < _FEWEST_ITEMS]
+    design = [x for x in fitting if kinds[x] is Kind.DESIGN or ID.fullmatch(words_of(x))]
+    others = [name for name in fitting if name not in design]
+    few = [name for name in design if len(levels[name]) <= _MOST_DESIGN_LEVELS]
+    return _separated_best(frame, outcomes or others or few, numbers)
+
+
+def _separated_best(frame: pd.DataFrame, candidates: list[str], numbers: list[str]) -> str | None:
+    if len(candidates) < 2 or len(numbers) < 2:
+        # By custom a class stands last.
+        return (
+            frame.columns[-1] if frame.columns[-1] in candidates else next(iter(candidates), None)
+        )
+    # Drawn at random, since evenly spaced rows could all be of one group.
+    rows: Ints = np.random.default_rng(0).choice(
+        len(frame), min(len(frame), _ROWS_LOOKED_AT), False
+    )
+    features = numbers[:: 1 + len(numbers) // _FEATURES_LOOKED_AT]
+    scores = _rough_scores(frame[features].iloc[rows].to_numpy(float, na_value=np.nan))
+    return max(candidates, key=lambda name: _separation(scores, frame[name].take(rows)))
+
+
+def _rough_scores(values: Floats) -> Floats:
+    """Standardise, with gaps at the mean, and project on the first two components."""
+    known = np.isfinite(values)
+    values = np.where(known, values, 0)
+    values /= np.abs(values).max(axis=0).clip(1e-300)
+    centred = known * (values - values.sum(axis=0) / known.sum(axis=0).clip(1))
+    standardised = centred / centred.std(axis=0).clip(1e-12)
+    return np.asarray(standardised @ np.linalg.eigh(standardised.T @ standardised)[1][:, -2:])
+
+
+def _separation(scores: Floats, column: pd.Series) -> float:
+    """Return the adjusted R², which does not favour many groups."""
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    sizes = np.bincount(codes)
+    between = sum((np.bincount(codes, axis) ** 2 / sizes).sum() for axis in scores.T)
+    unexplained = 1 - between / max((scores**2).sum(), 1e-300)
+    return float(1 - unexplained * (len(codes) - 1) / max(len(codes) - len(sizes), 1e-9))

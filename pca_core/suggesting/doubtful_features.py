@@ -1,0 +1,72 @@
+"""Rules about numbers that would go in as features, and may be no measurements of their own."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.columns import numeric_names
+from pca_core.base.notes import joined, named, quoted
+from pca_core.preparing.column_names import words_of
+from pca_core.preparing.roles import Kind, column_kinds, doubtful_codes
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.table import Table
+from pca_core.suggesting.practice.axes import lie_on_an_axis
+from pca_core.suggesting.redundancy import find_totals, sample_of
+from pca_core.suggesting.suggestion import Suggestion, Weight
+
+_TOTAL = re.compile(r"(.* )?(total|totals|totale|sum|summe|gesamt|suma|mean|average|avg)( .*)?")
+_MOST_LOOKED_AT = 60
+
+
+def few_valued_numbers(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
+    frame = table.frame
+    numbers = numeric_names(frame)
+    # Most tables are cleared by their first rows, with no pass over the others.
+    if (
+        len(numbers) > _MOST_LOOKED_AT
+        or not (frame[numbers].head(100).fillna(0) % 1 == 0).all().any()
+    ):
+        return
+    if not (codes := doubtful_codes(frame)):
+        return
+    is_one = len(codes) == 1
+    ranges = (f"{quoted(x)} runs from {frame[x].min():g} to {frame[x].max():g}" for x in codes)
+    yield Suggestion(
+        Weight.CORRECTION,
+        f"{named(codes, 12)} may be {'a code' if is_one else 'codes'}, and not "
+        f"{'a measurement' if is_one else 'measurements'}.",
+        f"The same whole numbers recur: {joined(ranges, 4)}.",
+        f"Set {'it' if is_one else 'them'} aside",
+        recipe={"categorical": tuple(codes)},
+        former_features=tuple(codes),
+    )
+
+
+def totals(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
+    frame = table.frame
+    values = sample_of(frame, np.arange(len(frame)), numeric_names(frame))
+    for total, parts in _among_measurements(frame, values).items():
+        # Along an axis, such as wavelengths or years, neighbours are alike by nature.
+        if any(map(str.isdigit, total)) and lie_on_an_axis([total, *parts]):
+            continue
+        yield Suggestion(
+            Weight.CORRECTION,
+            f"{quoted(total)} is the total or the average of {len(parts):,} other features, "
+            "which would so count twice.",
+            f"They are {named(parts, 4)}.",
+            "Leave it out",
+            former_features=(total,),
+            certain=bool(_TOTAL.fullmatch(words_of(total))),
+        )
+
+
+def _among_measurements(frame: pd.DataFrame, values: pd.DataFrame) -> dict[str, list[str]]:
+    """Judging the columns takes a pass over the table, so it waits until there is a reason."""
+    names = values.columns.tolist()
+    is_cheap = len(frame) * len(names) < 10**6
+    if not (is_cheap or find_totals(values)):
+        return {}
+    kinds = column_kinds(frame)
+    return find_totals(values[[name for name in names if kinds[name] is Kind.NUMBER]])
