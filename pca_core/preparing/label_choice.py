@@ -52,7 +52,7 @@ def _separated_best(frame: pd.DataFrame, candidates: list[str], numbers: list[st
     )
     features = numbers[:: 1 + len(numbers) // _FEATURES_LOOKED_AT]
     scores = _rough_scores(frame[features].iloc[rows].to_numpy(float, na_value=np.nan))
-    return max(candidates, key=lambda name: _separation(scores, frame[name].take(rows)))
+    return max(candidates, key=lambda name: _separation(scores, frame[name].iloc[rows.tolist()]))
 
 
 def _rough_scores(values: Floats) -> Floats:

@@ -13,15 +13,14 @@ _FEWEST_ROWS = 6
 
 def sample_of(frame: pd.DataFrame, rows: Ints, names: list[str]) -> pd.DataFrame:
     """Take some of the `rows` that have no gap, and those of the `names` that vary in them."""
-    values: pd.DataFrame = frame.iloc[rows[:: 1 + len(rows) // _ROWS_LOOKED_AT]][names].astype(
-        float
-    )
+    matrix = frame.take(rows[:: 1 + len(rows) // _ROWS_LOOKED_AT])[names].to_numpy(float)
     # One column that is mostly empty must not hide all the rows.
-    values = values.loc[:, np.isfinite(values.to_numpy()).mean(axis=0) >= 0.5]
-    values = values[np.isfinite(values.to_numpy()).all(axis=1)]
-    if len(values) < _FEWEST_ROWS:
-        return values.iloc[:, :0]
-    return values.loc[:, np.ptp(values.to_numpy(), axis=0) > 0]
+    usable = np.isfinite(matrix).mean(axis=0) >= 0.5
+    matrix = matrix[np.isfinite(matrix[:, usable]).all(axis=1)]
+    if len(matrix) < _FEWEST_ROWS:
+        return pd.DataFrame()
+    usable &= matrix.max(axis=0) > matrix.min(axis=0)
+    return pd.DataFrame(matrix[:, usable], columns=pd.Index(names)[usable])
 
 
 def find_copies(values: pd.DataFrame) -> dict[str, str]:

@@ -10,6 +10,7 @@ from sklearn.metrics import silhouette_score
 import pca_core as pc
 from pca_core.demos import DEMOS
 from pca_core.simulated import SIMULATIONS
+from pca_core.suggesting.doubtful_features import totals
 from pca_core.suggesting.practice import PRACTICES, recognised_practice
 from pca_core.suggesting.rules import from_result
 from tests.helpers import FIXTURES
@@ -197,7 +198,9 @@ def test_neighbours_on_a_curve_are_no_copies_but_an_average_is_still_found():
     assert warned(rates) == []
     assert warned(rates.set_axis([*"abcdef"], axis=1)) == [("f",)]
     years = table(rng().normal(size=(60, 22)), range(2000, 2022))
-    assert warned(years.assign(Average=years.mean(axis=1))) == [("Average",)]
+    data = years.assign(Average=years.mean(axis=1)).to_csv(index=False).encode()
+    found = totals(pc.read_table(data, header_rows=1), pc.ReadOptions())
+    assert [total.former_features for total in found] == [("Average",)]
 
 
 def test_only_the_items_are_analysed():

@@ -70,8 +70,6 @@ def scaled(rows, factor):
         (scaled([17], 30), "One row, row 18"),
         (scaled(range(30, 40), 1000), "rows, 31 to 40"),
         (scaled(range(20), 0.01), "One block of rows"),
-        (BASE.assign(all=BASE.sum(axis=1)), "“all” is the total"),
-        (BASE.assign(part=BASE[["x1", "x3"]].mean(axis=1).round(2)), "“part” is the total"),
         (BASE.assign(inch=(BASE["x2"] / 2.54).round(2)), "“inch” of “x2”"),
         (
             BASE.assign(rest=BASE["x0"] * 0.1 * 10 - BASE["x0"] + 1),
@@ -87,6 +85,15 @@ def test_the_net_says_so_and_one_click_mends_it(frame, words):
     assert says(review.analysis, words)
     assert review.analysis.doubts == ()
     assert review.accept(warning).advice == ()
+
+
+@pytest.mark.parametrize("total", [BASE.sum(axis=1), BASE[["x1", "x3"]].mean(axis=1).round(2)])
+def test_a_total_or_a_mean_puts_the_result_in_doubt(total):
+    review = review_of(BASE.assign(part=total))
+    (correction,) = review.corrections
+    assert "“part” is the total" in review.analysis.doubts[0]
+    mended = review.accept(correction)
+    assert (mended.analysis.features, mended.analysis.doubts) == (list(BASE), ())
 
 
 def test_a_single_column_and_a_matrix_of_distances_are_named():
