@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from pca_core.base.fields import About
 from pca_core.base.settings import Settings
+from pca_core.reading.cell_options import CellOptions
 from pca_core.reading.known_exports import EXPORTS
 
 SPACES = " "
@@ -21,13 +22,6 @@ SEPARATORS = {
 Repeats = Literal["mean", "median", "sum", "first"]
 
 
-class MissingCodes(Settings):
-    """Values that mean "missing" in these columns."""
-
-    codes: tuple[str, ...]
-    columns: tuple[str, ...]
-
-
 class Pivot(Settings):
     """A long table's columns: those that name the sample, the variable's name, and its value."""
 
@@ -38,7 +32,7 @@ class Pivot(Settings):
     repeats: Repeats = "mean"
 
 
-class ReadOptions(Settings):
+class ReadOptions(CellOptions):
     """None means guess. A Table's options have every guess filled in."""
 
     encoding: Annotated[str | None, About("Text encoding", "--text-encoding NAME")] = None
@@ -65,24 +59,6 @@ class ReadOptions(Settings):
         str | None, About("Known export", "--known-export", options=tuple(EXPORTS), changes="table")
     ] = None
 
-    missing_codes: Annotated[tuple[str, ...], About("Missing codes", "--missing-code CODE")] = ()
-    # The columns in which those codes apply. None given means all.
-    missing_code_columns: Annotated[tuple[str, ...], About("Missing code columns")] = ()
-    # More codes, each set with its own columns.
-    column_codes: Annotated[tuple[MissingCodes, ...], About("Missing codes")] = ()
-    # What a cell such as <0.8 or <LOD is: missing, or half of its limit.
-    below_limit: Annotated[
-        Literal["missing", "half"],
-        About("Cells below a limit", "--below-limit", "what a cell such as <0.8 is"),
-    ] = "missing"
-    # With "half": each variable's limit for cells that state none. It is its lowest value.
-    detection_limits: Annotated[tuple[tuple[str, float], ...] | None, About(None)] = None
-    # Cells such as NA that are labels, not missing, in text columns.
-    literal_cells: Annotated[tuple[str, ...], About("Literal cells")] = ()
-    text_columns: Annotated[
-        tuple[str, ...], About("Text columns", "--text-column COLUMN", "not as numbers")
-    ] = ()
-    number_columns: Annotated[tuple[str, ...], About("Number columns")] = ()
     # Columns in which an empty cell repeats the one above, as merged cells are saved.
     fill_down: Annotated[
         tuple[str, ...], About("Fill down", "--fill-down COLUMN", "for merged cells")
@@ -100,12 +76,6 @@ class ReadOptions(Settings):
         Pivot | None,
         About("Pivot", "--pivot SAMPLES VARIABLE VALUE", "a long table's columns", changes="table"),
     ] = None
-
-    def codes_in(self, column: str) -> tuple[str, ...]:
-        """The missing codes that apply in `column`."""
-        general = not self.missing_code_columns or column in self.missing_code_columns
-        own = (code for more in self.column_codes if column in more.columns for code in more.codes)
-        return (*(self.missing_codes if general else ()), *own)
 
     @field_validator("export")
     @classmethod

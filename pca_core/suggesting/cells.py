@@ -7,7 +7,8 @@ import pandas as pd
 
 from pca_core.base.columns import ANNOTATIONS, numeric_names
 from pca_core.base.notes import counted, joined, named
-from pca_core.reading.options import MissingCodes, ReadOptions
+from pca_core.reading.cell_options import MissingCodes
+from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting.suggestion import Suggestion, Weight
 

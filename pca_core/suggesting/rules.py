@@ -8,31 +8,19 @@ from pca_core.preparing.recipe import Recipe
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting import (
-    cells,
     doubtful_features,
-    long_tables,
     missing_values,
     practice,
     result_checks,
-    shapes,
-    worded_scales,
 )
+from pca_core.suggesting.cell_rules import CELL_RULES
+from pca_core.suggesting.shape_rules import SHAPE_RULES
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 # Each sees a table, and the options that were given for it as opposed to guessed.
 TABLE_RULES: tuple[Callable[[Table, ReadOptions], Iterable[Suggestion]], ...] = (
-    shapes.several_tables,
-    shapes.known_export,
-    shapes.square_matrix,
-    shapes.samples_in_columns,
-    cells.merged_cells,
-    long_tables.long_table,
-    shapes.annotation_rows,
-    shapes.summary_rows,
-    shapes.numeric_header,
-    cells.missing_codes,
-    cells.below_detection,
-    worded_scales.worded_scales,
+    *SHAPE_RULES,
+    *CELL_RULES,
     doubtful_features.totals,
     doubtful_features.few_valued_numbers,
 )

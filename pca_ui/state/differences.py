@@ -21,7 +21,8 @@ from pca_core.preparing.recipe_parts import (
     Smoothing,
 )
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
-from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot
+from pca_core.reading.cell_options import MissingCodes
+from pca_core.reading.options import SEPARATORS, Pivot
 from pca_ui.state.setup import Setup
 
 _DEMO_TITLES = {name: title for name, (title, _) in DEMOS.items()}

@@ -9,8 +9,9 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.notes import joined
+from pca_core.reading.cell_options import MissingCodes
 from pca_core.reading.known_exports import EXPORTS
-from pca_core.reading.options import SEPARATORS, MissingCodes, Pivot, Repeats
+from pca_core.reading.options import SEPARATORS, Pivot, Repeats
 from pca_core.suggesting.long_tables import first_pivot
 from pca_ui.panels import session
 from pca_ui.state.dataset import Source
