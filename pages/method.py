@@ -1,6 +1,6 @@
 """How was it computed?"""
 
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.preparation.computation import no_second_opinion
 from pca_ui.panels import session, widgets
 from pca_ui.panels.preparation import computation_steps
@@ -9,7 +9,7 @@ shown = session.study_with_result()
 study = shown.unrotated
 analysis = study.analysis
 kept = study.kept
-if fewer_steps := fit_phrases.STEPS(analysis):
+if fewer_steps := phrases.STEPS(analysis):
     widgets.lead(fewer_steps)
 else:
     checked = "" if no_second_opinion(analysis) else ", and scikit-learn checks them"

@@ -14,6 +14,7 @@ from pca_core.exporting.doubts import doubt_file, doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.workbook import to_workbook
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import phrases
 from pca_core.results.catalogue import Also, findings_of
 from pca_core.results.finding import Finding
 from pca_core.results.imputed_cells import FILLED, filled_column
@@ -81,8 +82,8 @@ def _row_sheets(analysis: Analysis, k: int) -> dict[str, Sheet]:
     sheets = {
         "scores": Sheet(
             "Scores",
-            f"Every {analysis.held_as} {'and supplementary ' if aside else ''}row on the kept "
-            "components, beside its id and label.",
+            f"Every {phrases.HELD(analysis)} {'and supplementary ' if aside else ''}row on the "
+            "kept components, beside its id and label.",
             (n + aside, ids + k + int(filled) + int(aside > 0)),
             lambda: scores_table(analysis, k),
         ),

@@ -56,11 +56,6 @@ class Analysis(Model):
         return self._measured.whole
 
     @property
-    def held_as(self) -> str:
-        """The word for the rows that are at hand, so that a sample never passes for all of them."""
-        return "sampled" if self.n_held < self.n_rows else "fitted"
-
-    @property
     def n_held(self) -> int:
         """How many of the fitted rows are here: `n_rows`, unless they are a sample."""
         return len(self._measured.rows) if self.whole else self.n_rows

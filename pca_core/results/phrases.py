@@ -6,93 +6,189 @@ import numpy as np
 
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
-from pca_core.results.questionnaire.adequacy import has_pairwise_gaps
 
 _KINDS: dict[str, Callable[[Model], bool]] = {
-    "matrix": lambda fit: bool(fit.recipe.matrix),
-    "unit_diagonal": lambda fit: (
-        isinstance(fit, Analysis) and np.allclose(fit.moments.variance(0), 1)
-    ),
-    "weighted": lambda fit: isinstance(fit, Analysis) and fit.is_weighted,
-    "latent": lambda fit: fit.pipeline.correlation.is_latent,
-    "ranks": lambda fit: fit.recipe.correlation == "spearman",
-    "pairwise": lambda fit: isinstance(fit, Analysis) and fit.moments.pairwise,
-    "pairwise_gaps": lambda fit: isinstance(fit, Analysis) and has_pairwise_gaps(fit),
-    "gaps": lambda fit: isinstance(fit, Analysis) and fit.filled_share > 0,
+    "plain": lambda fit: True,
+    "matrix": lambda fit: fit.recipe.matrix,
+    "polychoric": lambda fit: fit.pipeline.correlation.is_latent,
+    "spearman": lambda fit: fit.recipe.correlation == "spearman",
 }
+# A Model alone is of none of these.
+_KINDS_WITH_DATA: dict[str, Callable[[Analysis], bool]] = {
+    "files": lambda fit: fit.whole is not None,
+    "sampled": lambda fit: fit.n_held < fit.n_rows,
+    "weighted": lambda fit: fit.is_weighted,
+    "pairwise": lambda fit: fit.moments.pairwise,
+    "gaps": lambda fit: fit.filled_share > 0,
+    "unit_diagonal": lambda fit: np.allclose(fit.moments.variance(0), 1),
+}
+
+
+class Phrase:
+    """Called with a fit, it gives the first of its wordings that suits, or nothing.
+
+    Each keyword names a kind of fit, or several, as `weighted_and_gaps` does.
+    """
+
+    def __init__(self, **wordings: str):
+        self._wordings = [(kinds.split("_and_"), text) for kinds, text in wordings.items()]
+
+    def __call__(self, fit: Model) -> str:
+        suited = (text for kinds, text in self._wordings if all(_is(fit, x) for x in kinds))
+        return next(suited, "")
+
+
+def _is(fit: Model, kind: str) -> bool:
+    if kind in _KINDS:
+        return _KINDS[kind](fit)
+    return isinstance(fit, Analysis) and _KINDS_WITH_DATA[kind](fit)
+
+
+def sentences(analysis: Analysis, *phrases: Phrase) -> list[str]:
+    """Word each of the `phrases` that has something to say of `analysis`."""
+    return [text for phrase in phrases if (text := phrase(analysis))]
+
+
+# Words within a sentence.
+ROW = Phrase(files="sampled row", plain="row")
+WEIGHTED = Phrase(weighted="weighted ")
+ROWS_OR_WEIGHT = Phrase(weighted="weight", plain="rows")
+OF_RANKS = Phrase(spearman=" of ranks")
+
+# Resampling.
+NO_CROSS_VALIDATION = Phrase(matrix="Cross-validation holds rows out, and a matrix has none.")
+GAPS_REDRAWN = Phrase(
+    polychoric="The rows were redrawn with their gaps, and only the answers given were used.",
+    pairwise="The rows were redrawn with their gaps, and the pairwise matrix was formed again.",
+)
+
+# Outliers.
+OUTLIERS_COUNTED = Phrase(weighted="Each row counts once here, whatever its weight.")
+HIDDEN_OUTLIER = Phrase(
+    weighted="It stays within the limits only because its weight draws the axes to it."
+)
+_BOUNDED = "Ranks and answers are bounded, so fewer rows may reach the T² limit."
+LIMITS = (
+    Phrase(
+        weighted="A heavy row draws the axes its way, so it is flagged less readily than a light "
+        "one. The Q limit counts each row once."
+    ),
+    Phrase(polychoric="The T² limit is scaled to the scores' own spread, not to the eigenvalues."),
+    Phrase(polychoric=_BOUNDED, spearman=_BOUNDED),
+)
+
+# The table of rows.
+_AS_SCORED = (
+    "cos² and contributions are of the rows as they were scored, with any gaps filled, and not of "
+    "the matrix that was decomposed."
+)
+ROW_MEASURES = (
+    Phrase(weighted="A row's weight counts in its contribution, but not in its cos², T² or Q."),
+    Phrase(polychoric=_AS_SCORED, pairwise=_AS_SCORED),
+)
+RANKS = Phrase(weighted="Ranks and the scale do not use the weights.")
+
+# Groups and clusters.
+BOXES = Phrase(weighted="The boxes and the means use the rows' weights.")
+PERMANOVA = Phrase(
+    weighted="These tests take no notice of the rows' weights: each row counts once."
+)
+PERMANOVA_METHODS = Phrase(weighted="These tests did not use the row weights.")
+CLUSTERS = Phrase(
+    weighted="The row weights shape the components, but each row counts once in clustering."
+)
+HEAT_MAP = Phrase(
+    weighted="Each row counts once in the picture and its clustering, whatever its weight."
+)
+
+# The steps of the computation, in Markdown.
+STEPS = Phrase(
+    matrix="A matrix starts at step 2, and ends at step 4, since it has no rows to score."
+)
+NO_SECOND_OPINION = Phrase(
+    files="scikit-learn would need every row to repeat this, and only a sample is here.",
+    polychoric="scikit-learn has no polychoric correlations, so it cannot repeat this analysis.",
+    pairwise="scikit-learn takes no gaps, so it cannot repeat pairwise covariances.",
+)
+CELLS = Phrase(spearman="Here $x_{ij}$ is the value's rank in its column, as a share of the rows.")
+COVARIANCES = Phrase(
+    matrix="$C$ is the matrix that you gave, after the scaling.",
+    polychoric="Each entry of $C$ is a polychoric correlation: that of two normal variables which, "
+    "cut into levels, best explain the answers of the rows that have both items.",
+    pairwise="Each entry of $C$ comes from the rows of $X$ that have both features.",
+)
+OFF_DIAGONAL = Phrase(polychoric="Every correlation is multiplied by that factor too.")
+SCORES = Phrase(
+    polychoric="$X$ holds the standardised answers, since the latent variables are not known. So "
+    "the scores' variances are not the eigenvalues, and the scores may correlate a little."
+)
 _AS_SCORED = (
     "The features' correlations are of the rows as they were scored, so they differ from those "
     "that the decomposed matrix gives."
 )
 _SHARED = "the fewest rows that any two items share"
 _PAIRS = ", each pair from the rows that have both"
-# A fit gets the first wording whose kinds it has, all of them. So "" suits every fit.
-_PHRASES: dict[str, dict[str, str]] = {
-    "chance": {"matrix": "random data", "": "shuffled data"},
-    "mean": {"weighted": "weighted mean", "": "mean"},
-    "check_row": {"weighted": "Check that row and its weight.", "": "Check that row."},
-    "correlations_of": {
-        "latent": "the latent variables behind the items, not of the answers",
-        "ranks": "the features' ranks",
-    },
-    "rotated_scores": {"matrix": "", "": "The scores are standardised."},
-    "standardised_scores": {
-        "matrix": "",
-        "pairwise": "The scores were standardised to a variance of 1 under the decomposed matrix.",
-        "": "The scores were standardised to a variance of 1.",
-    },
-    # Descriptions of the components.
-    "described_features": {
-        "latent": _AS_SCORED,
-        "pairwise": _AS_SCORED,
-        "ranks": "The features' correlations are those of their ranks.",
-    },
-    "described_weights": {
-        "weighted": "Every figure is weighted, and the p-values allow for the weights. A v-test "
-        "uses the effective rows: Kish's number, or fewer where the heavy rows carry a category."
-    },
-    "described_methods": {
-        "weighted": " These were weighted, and the t and F tests had a Rao-Scott correction. A "
-        "v-test used Kish's effective sample size, or a category's own where that was smaller."
-    },
-    # Comparisons.
-    "compared_weights": {
-        "weighted": "In comparing the pictures, each row counts once, whatever its weight."
-    },
-    "compared_points": {"matrix": "features", "": "different rows"},
-    "sketched_points": {"matrix": "Each point is a feature, as a matrix has no rows. "},
-    # Questionnaires.
-    "correlation_kind": {
-        "matrix": "given",
-        "weighted pairwise_gaps": "weighted pairwise {}",
-        "weighted": "weighted {}",
-        "pairwise_gaps": "pairwise {}",
-        "": "{}",
-    },
-    "correlation_name": {"latent": "polychoric"},
-    "bartlett_n": {
-        "matrix": "the sample size that was given",
-        "weighted pairwise_gaps": f"{_SHARED}, times Kish's effective share of rows",
-        "pairwise_gaps": _SHARED,
-        "weighted": "Kish's effective number of rows",
-        "": "the fitted rows",
-    },
-    "bartlett_weights": {"weighted": "the rows have weights"},
-    "bartlett_bias": {"latent": " With polychoric correlations it tends to be too small."},
-    "alpha_source": {
-        "matrix unit_diagonal": "the correlations, so it is the standardised alpha",
-        "matrix": "the covariances",
-        "weighted gaps": f"the answers themselves, under the row weights{_PAIRS}",
-        "weighted": "the answers themselves, under the row weights",
-        "gaps": f"the answers themselves{_PAIRS}",
-        "": "the answers themselves",
-    },
-}
-
-
-def phrase(fit: Model, name: str) -> str:
-    """Return the wording of the phrase `name` that suits `fit`, or nothing if none does."""
-    for kinds, words in _PHRASES[name].items():
-        if all(_KINDS[kind](fit) for kind in kinds.split()):
-            return words
-    return ""
+HELD = Phrase(sampled="sampled", plain="fitted")
+UNDER_WEIGHTS = Phrase(weighted=", under their weights")
+WEIGHTS_USED = Phrase(weighted="Rows count by their weights. {}")
+WEIGHTS_UNUSED = Phrase(weighted="{} take no notice of the rows' weights.")
+CHANCE = Phrase(matrix="random data", plain="shuffled data")
+MEAN = Phrase(weighted="weighted mean", plain="mean")
+CHECK_ROW = Phrase(weighted="Check that row and its weight.", plain="Check that row.")
+CORRELATIONS_OF = Phrase(
+    polychoric="the latent variables behind the items, not of the answers",
+    spearman="the features' ranks",
+)
+ROTATED_SCORES = Phrase(matrix="", plain="The scores are standardised.")
+STANDARDISED_SCORES = Phrase(
+    matrix="",
+    pairwise="The scores were standardised to a variance of 1 under the decomposed matrix.",
+    plain="The scores were standardised to a variance of 1.",
+)
+# Descriptions of the components.
+DESCRIBED_FEATURES = Phrase(
+    polychoric=_AS_SCORED,
+    pairwise=_AS_SCORED,
+    spearman="The features' correlations are those of their ranks.",
+)
+DESCRIBED_WEIGHTS = Phrase(
+    weighted="Every figure is weighted, and the p-values allow for the weights. A v-test "
+    "uses the effective rows: Kish's number, or fewer where the heavy rows carry a category."
+)
+DESCRIBED_METHODS = Phrase(
+    weighted=" These were weighted, and the t and F tests had a Rao-Scott correction. A "
+    "v-test used Kish's effective sample size, or a category's own where that was smaller."
+)
+# Comparisons.
+LONE_AXIS = Phrase(matrix="", plain="Row")
+COMPARED_WEIGHTS = Phrase(
+    weighted="In comparing the pictures, each row counts once, whatever its weight."
+)
+COMPARED_POINTS = Phrase(matrix="features", plain="different rows")
+SKETCHED_POINTS = Phrase(matrix="Each point is a feature, as a matrix has no rows. ")
+# Questionnaires.
+CORRELATION_KIND = Phrase(
+    matrix="given",
+    weighted_and_pairwise_and_gaps="weighted pairwise {}",
+    weighted="weighted {}",
+    pairwise_and_gaps="pairwise {}",
+    plain="{}",
+)
+CORRELATION_NAME = Phrase(polychoric="polychoric")
+BARTLETT_N = Phrase(
+    matrix="the sample size that was given",
+    weighted_and_pairwise_and_gaps=f"{_SHARED}, times Kish's effective share of rows",
+    pairwise_and_gaps=_SHARED,
+    weighted="Kish's effective number of rows",
+    plain="the fitted rows",
+)
+BARTLETT_WEIGHTS = Phrase(weighted="the rows have weights")
+BARTLETT_BIAS = Phrase(polychoric=" With polychoric correlations it tends to be too small.")
+ALPHA_SOURCE = Phrase(
+    matrix_and_unit_diagonal="the correlations, so it is the standardised alpha",
+    matrix="the covariances",
+    weighted_and_gaps=f"the answers themselves, under the row weights{_PAIRS}",
+    weighted="the answers themselves, under the row weights",
+    gaps=f"the answers themselves{_PAIRS}",
+    plain="the answers themselves",
+)

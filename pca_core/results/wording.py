@@ -3,7 +3,7 @@
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
-from pca_core.results.phrases import phrase
+from pca_core.results import phrases
 from pca_core.results.retention.bootstrap import close_to_the_next
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
@@ -33,25 +33,23 @@ def sample_note(analysis: Analysis, rows: int) -> str:
 
 def weights_note(analysis: Analysis) -> str:
     """For a test or an interval: that it is weighted. Empty without weights."""
-    return (
-        f"Rows count by their weights. {worth_sentence(analysis)}" if analysis.is_weighted else ""
-    )
+    return phrases.WEIGHTS_USED(analysis).format(worth_sentence(analysis))
 
 
 def unweighted_note(analysis: Analysis, what: str) -> str:
     """That `what`, a plural such as "Suggestions", ignore the weights. Empty without any."""
-    return f"{what} take no notice of the rows' weights." if analysis.is_weighted else ""
+    return phrases.WEIGHTS_UNUSED(analysis).format(what)
 
 
 def correlations_note(model: Model, what: str = "The correlations and cos²") -> str:
     """Whose `what` are shown. Empty where they are those of the features themselves."""
-    whose = phrase(model, "correlations_of")
+    whose = phrases.CORRELATIONS_OF(model)
     return whose and f"{what} are those of {whose}."
 
 
 def chance(model: Model) -> str:
     """What parallel analysis compares `model` with."""
-    return phrase(model, "chance")
+    return phrases.CHANCE(model)
 
 
 def feature_labels(model: Model) -> list[str]:
@@ -148,12 +146,12 @@ def close_components(analysis: Analysis, components: int) -> Notes:
 
 def files_sentence(analysis: Analysis) -> str:
     """What rests on the sample, where `analysis` is of files. Empty otherwise."""
-    if not (whole := analysis.whole) or analysis.n_held == analysis.n_rows:
+    if not (whole := analysis.whole) or len(analysis.fitted) == analysis.n_rows:
         return ""
     worst = counted(len(whole.outliers), "worst outlier")
     extra = f", and the {worst}, which tests and outlines leave out" if whole.outliers else ""
     return (
         f"The components, their shares and their loadings are exact, from all {analysis.n_rows:,} "
         f"fitted rows. Whatever draws, lists or tests rows uses a seeded sample of "
-        f"{analysis.n_held:,}, numbered from 1. It holds extra rows of rare groups{extra}."
+        f"{len(analysis.fitted):,}, numbered from 1. It holds extra rows of rare groups{extra}."
     )

@@ -24,7 +24,7 @@ def banner(page: str, study: Study) -> None:
     if study.has_result and page in _FROM_THE_SAMPLE and (said := files_sentence(study.analysis)):
         analysis = study.analysis
         st.caption(
-            f":material/database: {_FROM_THE_SAMPLE[page]} from a sample of {analysis.n_held:,} "
-            f"of the {analysis.n_rows:,} fitted rows.",
+            f":material/database: {_FROM_THE_SAMPLE[page]} from a sample of "
+            f"{len(analysis.fitted):,} of the {analysis.n_rows:,} fitted rows.",
             help=said,
         )

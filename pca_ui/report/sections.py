@@ -9,7 +9,9 @@ import pca_core as pc
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.fitting.needs import Need
+from pca_core.results import phrases
 from pca_core.results.finding import Finding
+from pca_core.results.optional import only_with
 from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.resampling import is_quick
 from pca_core.results.retention.cross_validation import CrossValidation
@@ -31,6 +33,7 @@ from pca_ui.state import further
 from pca_ui.state.study import Study
 
 _MOST_TABLE_ROWS = 30
+_evidence = only_with(Need.ROWS)(Evidence.of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +51,7 @@ class Subject:
         analysis, parallel, validation = study.exported, study.parallel, study.validation
         if parallel is None and is_quick(analysis):
             parallel = pc.parallel_analysis(analysis)
-        if not analysis.lacks(Need.ROWS):
-            evidence = Evidence.of(analysis.unrotated, study.kept, parallel, validation)
+        if evidence := _evidence(analysis.unrotated, study.kept, parallel, validation):
             parallel, validation = evidence.parallel, evidence.validation
         return cls(study, analysis, parallel, validation, further.exported(study))
 
@@ -119,7 +121,7 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
     study, analysis = subject.study, subject.analysis
     if not has_supplementary(analysis):
         return
-    weighted = ", under their weights" if analysis.is_weighted else ""
+    weighted = phrases.UNDER_WEIGHTS(analysis)
     yield (
         "These took no part in the fit. Each figure comes from the fitted rows that have a "
         f"value{weighted}."

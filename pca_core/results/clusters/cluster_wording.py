@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_core.base.notes import Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.clusters import cluster_count, clusters
 from pca_core.results.clusters.cluster_profiles import Profiles
 from pca_core.results.clusters.clusters import METHOD_NAMES, Clustering
@@ -84,7 +84,7 @@ def limits(analysis: Analysis, found: Clustering) -> Notes:
             f"The k-means centres and the suggested number come from {sample}. Every row then "
             "went to its nearest centre."
         )
-    notes += fit_phrases.sentences(analysis, fit_phrases.CLUSTERS)
+    notes += phrases.sentences(analysis, phrases.CLUSTERS)
     if analysis.supplementary:
         notes.append("Supplementary rows are in no cluster.")
     return tuple(notes)

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.clusters.heat_map_order import (
     MOST_FEATURES,
     Order,
@@ -83,7 +83,7 @@ class HeatFinding(Finding):
             notes.append(
                 f"{part} of these cells were missing, and show the value that filled them."
             )
-        notes += fit_phrases.sentences(analysis, fit_phrases.HEAT_MAP)
+        notes += phrases.sentences(analysis, phrases.HEAT_MAP)
         if analysis.supplementary:
             notes.append("Supplementary rows are not shown.")
         return tuple(notes)

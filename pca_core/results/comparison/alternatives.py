@@ -25,11 +25,11 @@ from pca_core.preparing.polychoric import MOST_ITEMS, MOST_LEVELS
 from pca_core.preparing.steps.imputation import FillWithHalfMinimum
 from pca_core.preparing.steps.step import NoStep, Step
 from pca_core.preparing.steps.transforms import Transform
+from pca_core.results import phrases
 from pca_core.results.comparison.agreement import Plane, compare, unit_free_loadings
 from pca_core.results.comparison.row_pairs import pair_by_position
 from pca_core.results.groups.group_codes import group_rows, thin
 from pca_core.results.outliers.distances import Outliers
-from pca_core.results.phrases import phrase
 from pca_core.results.resampling import Progress
 from pca_core.results.variables.loadings import feature_positions
 
@@ -70,6 +70,7 @@ class Sketch:
     places: Ints
     total: int
     shares: Floats
+    of_features: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,14 +148,14 @@ def _trial(analysis: Analysis, alternative: Alternative) -> Trial:
     found = compare(analysis, refitted, pairs=pair_by_position(analysis, refitted))
     agreement = found.feature_agreement if analysis.recipe.matrix else found.row_agreement
     if agreement is None:
-        points = phrase(analysis, "compared_points")
+        points = phrases.COMPARED_POINTS(analysis)
         raise DataError(f"There are too few {points} to compare the pictures.")
     return Trial(alternative, agreement, _sketch(analysis, refitted, found.plane))
 
 
 def _sketch(reference: Analysis, analysis: Analysis, plane: Plane) -> Sketch:
-    groups = None
-    if analysis.recipe.matrix:
+    groups, of_features = None, analysis.recipe.matrix
+    if of_features:
         at = unit_free_loadings(analysis, plane.axes)
         places, total = np.arange(len(at)), len(at)
     else:
@@ -165,7 +166,7 @@ def _sketch(reference: Analysis, analysis: Analysis, plane: Plane) -> Sketch:
             groups = group_rows(reference, label, _MOST_GROUPS).codes[places]
     drawn = thin(at, groups, MOST_SKETCHED)
     shares = analysis.components.shares[list(plane.axes)]
-    return Sketch(plane, at[drawn], places[drawn], total, shares)
+    return Sketch(plane, at[drawn], places[drawn], total, shares, of_features)
 
 
 def _has_gaps(analysis: Analysis) -> bool:

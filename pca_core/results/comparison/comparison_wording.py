@@ -14,10 +14,10 @@ from pca_core.preparing.choices import (
     SCALING,
     TRANSFORM,
 )
+from pca_core.results import phrases
 from pca_core.results.comparison.agreement import FEWEST_SHARED, Comparison, Moves
 from pca_core.results.comparison.alternatives import OUTLIERS, WEIGHTS, Sensitivity
 from pca_core.results.comparison.row_pairs import Paired
-from pca_core.results.phrases import phrase
 
 # Rules of thumb, in percent of agreement.
 SAME, SIMILAR = 90, 70
@@ -103,7 +103,7 @@ def rows_sentence(found: Comparison, first: Analysis, second: Analysis) -> str:
 
 def weights_sentence(*analyses: Analysis) -> str:
     """That the agreement takes no notice of weights. Empty if none of `analyses` has any."""
-    return max(phrase(analysis, "compared_weights") for analysis in analyses)
+    return max(phrases.COMPARED_WEIGHTS(analysis) for analysis in analyses)
 
 
 def features_sentence(found: Comparison, first: Analysis, second: Analysis) -> str:

@@ -10,7 +10,7 @@ from pydantic import PositiveInt
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.finding import Finding, Request
 from pca_core.results.groups import box_plots as boxes
 from pca_core.results.groups.group_columns import column_in_force, why_circular, why_not
@@ -47,11 +47,11 @@ class BoxFinding(Finding):
             notes.append(f"Left out {counted(gaps, 'row')} with no value.")
         if set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
             notes.append(f"Past {boxes.MOST_BOXES} groups, the smallest share one box.")
-        notes += fit_phrases.sentences(analysis, fit_phrases.BOXES)
+        notes += phrases.sentences(analysis, phrases.BOXES)
         return tuple(notes)
 
     def methods(self) -> str:
-        weighted = fit_phrases.WEIGHTED(self.analysis)
+        weighted = phrases.WEIGHTED(self.analysis)
         return (
             f"Box plots show {self.shown.mention} by {quoted(self.boxes.groups.column)}: the "
             f"{weighted}median and quartiles, with whiskers to the farthest value within 1.5 "

@@ -4,7 +4,7 @@ import pandas as pd
 
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.groups.permanova import (
     FEWEST_FOR_SPREAD,
     MOST_PAIRED_GROUPS,
@@ -115,7 +115,7 @@ def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
         )
     if analysis.filled_share:
         notes.append("Filled cells count as if they had been measured.")
-    notes += map(Caution, fit_phrases.sentences(analysis, fit_phrases.PERMANOVA))
+    notes += map(Caution, phrases.sentences(analysis, phrases.PERMANOVA))
     recipe = analysis.recipe
     if recipe.date_column is not None:
         notes.append(
@@ -169,7 +169,7 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
             f"The permutations used a random sample of {found.permuted_rows:,} rows, at most "
             f"{found.most_of_a_group:,} from a group; F and R² used every row."
         )
-    parts += fit_phrases.sentences(analysis, fit_phrases.PERMANOVA_METHODS)
+    parts += phrases.sentences(analysis, phrases.PERMANOVA_METHODS)
     return " ".join(parts)
 
 

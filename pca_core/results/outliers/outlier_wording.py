@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.imputed_cells import FILLED
 from pca_core.results.outliers.distances import Limits, Outliers, real_causes
 from pca_core.results.outliers.far_rows import far_rows, strict_outliers
@@ -35,11 +35,11 @@ def outlier_reading(analysis: Analysis, found: Outliers) -> str:
     kept = found.limits.components
     count = (
         f"With {counted(kept, 'component')}, {found.flag_count:,} of "
-        f"{counted(len(found.table), fit_phrases.ROW(analysis))} "
+        f"{counted(len(found.table), phrases.ROW(analysis))} "
         f"{'lies' if found.flag_count == 1 else 'lie'} beyond a "
         f"{found.level * 100:g}% limit."
     )
-    count = f"{count} {fit_phrases.OUTLIERS_COUNTED(analysis)}".strip()
+    count = f"{count} {phrases.OUTLIERS_COUNTED(analysis)}".strip()
     strict = strict_outliers(analysis, kept)
     far, excess = far_rows(analysis, kept, strict), found.excess()
     place = far[excess[far].argmax()] if len(far) else excess.argmax()
@@ -50,7 +50,7 @@ def outlier_reading(analysis: Analysis, found: Outliers) -> str:
         return f"{name} and {others} are outliers, at up to {ratio} their limits. {count}"
     if len(far) and excess[place] > 1:
         return f"{name} is an outlier, at {ratio} its limit. {count}"
-    if len(far) and (hidden := fit_phrases.HIDDEN_OUTLIER(analysis)):
+    if len(far) and (hidden := phrases.HIDDEN_OUTLIER(analysis)):
         return f"{name} is an outlier. {hidden} {count}"
     if strict.flag_count and found.flag_count:
         return (
@@ -80,7 +80,7 @@ def t2_distribution(model: Model) -> str:
 
 def limits_note(analysis: Analysis) -> str:
     """How weights, ranks or polychoric scores bear on the fitted rows' limits. Mostly empty."""
-    return " ".join(fit_phrases.sentences(analysis, *fit_phrases.LIMITS))
+    return " ".join(phrases.sentences(analysis, *phrases.LIMITS))
 
 
 def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.suggested_recipe import made_from_the_data
+from pca_core.results import phrases
 from pca_core.results.outliers.outlier_wording import far_rows_caution
 from pca_core.results.overview.column_links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.results.overview.component_ends import ends_sentence
-from pca_core.results.phrases import phrase
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.evidence import Evidence
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
@@ -124,7 +124,7 @@ def _row_cautions(analysis: Analysis, components: int) -> Notes:
     if analysis.n_rows >= 10 and leverage.max() > total / 2:
         name = analysis.row_names(analysis.rows[[leverage.argmax()]])[0]
         notes.append(
-            f"{quoted(name)} alone makes more than half of PC1. {phrase(analysis, 'check_row')}"
+            f"{quoted(name)} alone makes more than half of PC1. {phrases.CHECK_ROW(analysis)}"
         )
     notes += far_rows_caution(analysis, components)
     if analysis.effective_rows < _FEW_ROWS:

@@ -10,7 +10,7 @@ from pca_core.base.columns import axis_numbers, number_strips, numeric_names
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.needs import Need
 from pca_core.preparing.choices import NORMALISATION
-from pca_core.results.preparation.optional import only_with
+from pca_core.results.optional import only_with
 
 _MOST_CURVES = 30
 _MOST_CURVE_POINTS = 1200

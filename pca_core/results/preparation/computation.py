@@ -10,8 +10,8 @@ from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.eigen import covariance_of
 from pca_core.fitting.needs import Need
-from pca_core.results import fit_phrases
-from pca_core.results.preparation.optional import only_with
+from pca_core.results import phrases
+from pca_core.results.optional import only_with
 
 # Above this many cells, the SVD's copies of a tall matrix cost too much memory.
 _LARGEST_SVD = 5_000_000
@@ -61,7 +61,7 @@ def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:
 
 def no_second_opinion(analysis: Analysis) -> str:
     """Why scikit-learn cannot check `analysis`. Empty if it can."""
-    return fit_phrases.NO_SECOND_OPINION(analysis)
+    return phrases.NO_SECOND_OPINION(analysis)
 
 
 def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:

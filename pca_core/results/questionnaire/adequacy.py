@@ -108,7 +108,7 @@ def _obstacle(analysis: Analysis) -> str:
         return "they are for numbers, and some features are categories. Leave those out."
     if p < 2:
         return "they need two features or more."
-    if n <= p and not analysis.recipe.matrix:
+    if analysis.moments.n <= p:
         return (
             f"they need more rows than features, and there are {counted(n, 'row')} for "
             f"{counted(p, 'feature')}. Keep fewer features."

@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_core.base.notes import counted, joined, named
 from pca_core.fitting.analysis import Analysis
-from pca_core.results.phrases import phrase
+from pca_core.results import phrases
 from pca_core.results.questionnaire.adequacy import Adequacy
 from pca_core.results.questionnaire.items import Items, is_of_correlations
 from pca_core.results.questionnaire.reliability import why_no_alpha
@@ -62,18 +62,18 @@ def basis(items: Items) -> str:
         return f"KMO is of {source}. Bartlett's test needs {cause}."
     causes = {
         "the correlations are not Pearson's": analysis.recipe.correlation != "pearson",
-        phrase(analysis, "bartlett_weights"): True,
+        phrases.BARTLETT_WEIGHTS(analysis): True,
         "there are gaps in the answers": analysis.filled_share > 0,
         "there are few rows for each item": found.n < _ROWS_FOR_EACH_FEATURE * analysis.n_features,
     }
     rough = joined(cause for cause, holds in causes.items() if cause and holds)
     text = (
         f"KMO and Bartlett's test are of {source}, and the test takes n = {_size(found)}, "
-        f"{phrase(analysis, 'bartlett_n')}."
+        f"{phrases.BARTLETT_N(analysis)}."
     )
     if rough:
         text += f" Its p-value is only rough, because {rough}."
-    return text + phrase(analysis, "bartlett_bias")
+    return text + phrases.BARTLETT_BIAS(analysis)
 
 
 def weak_items(items: Items) -> str:
@@ -89,7 +89,7 @@ def on_alpha(items: Items) -> str:
     analysis = items.analysis
     if not items.scales:
         return why_no_alpha(analysis)
-    source = phrase(analysis, "alpha_source")
+    source = phrases.ALPHA_SOURCE(analysis)
     reach = f", if that is at least {cutoff_text(items.cutoff)} in size" if items.cutoff else ""
     text = (
         f"For Cronbach's alpha, each item counts in the component of its largest loading{reach}, "
@@ -125,8 +125,8 @@ def extraction(analysis: Analysis) -> str:
 
 
 def _kind(analysis: Analysis) -> str:
-    name = phrase(analysis, "correlation_name") or analysis.pipeline.correlation.title
-    return phrase(analysis, "correlation_kind").format(name)
+    name = phrases.CORRELATION_NAME(analysis) or analysis.pipeline.correlation.title
+    return phrases.CORRELATION_KIND(analysis).format(name)
 
 
 def _size(found: Adequacy) -> str:

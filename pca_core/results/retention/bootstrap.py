@@ -13,7 +13,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.components import Components
 from pca_core.fitting.resample_fit import solve_again
 from pca_core.fitting.solver import Solution
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.component_matching import match_components
 from pca_core.results.resampling import SEED, Progress, relative_precision, sample_rows
 from pca_core.results.variables.loadings import describe_variables, leading
@@ -113,7 +113,7 @@ def what_intervals_are_of(analysis: Analysis) -> str:
     fill = analysis.encoder.fill
     if fill is None or analysis.filled_share < _FEW_FILLED:
         return ""
-    if redrawn := fit_phrases.GAPS_REDRAWN(analysis):
+    if redrawn := phrases.GAPS_REDRAWN(analysis):
         return redrawn
     said = (
         f"These intervals are of the table filled {fill.source}, and may well miss the figures "

@@ -8,7 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows, solve_fold
 from pca_core.results.weighted_statistics import (
     known_means,
@@ -52,7 +52,7 @@ class CrossValidation:
 
 def obstacle(analysis: Analysis) -> str:
     """Why `analysis` cannot be cross-validated, as a sentence. Empty if it can."""
-    if reason := fit_phrases.NO_CROSS_VALIDATION(analysis):
+    if reason := phrases.NO_CROSS_VALIDATION(analysis):
         return reason
     if analysis.effective_rows < FEWEST_ROWS:
         reason = f"Cross-validation holds rows out, so it needs at least {FEWEST_ROWS}."

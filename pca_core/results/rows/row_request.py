@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.notes import Notes, counted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.clusters.cluster_request import Clusters
 from pca_core.results.clusters.clusters import MOST_CLUSTERS, Method
 from pca_core.results.finding import Finding, Request
@@ -130,7 +130,7 @@ class RowsFinding(Finding):
         return tuple(filter(None, notes))
 
     def methods(self) -> str:
-        weighted = fit_phrases.WEIGHTED(self.analysis)
+        weighted = phrases.WEIGHTED(self.analysis)
         axis = "unrotated component" if self.analysis.components.rotated else "component"
         text = (
             f"A row's cos² is the share of its squared distance from the centre that lies along "
@@ -164,7 +164,7 @@ class RowsFinding(Finding):
         if not self.ranking:
             return {}
         headings = {
-            "percent": f"% of the {fit_phrases.ROWS_OR_WEIGHT(self.analysis)}",
+            "percent": f"% of the {phrases.ROWS_OR_WEIGHT(self.analysis)}",
             "lowest": "lowest score",
             "highest": "highest score",
         }

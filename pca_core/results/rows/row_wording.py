@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.overview.component_ends import ends_sentence
 from pca_core.results.rows.ranks import Ranking
 
@@ -22,8 +22,8 @@ def rows_sentence(analysis: Analysis, kept: int, cos2: pd.Series, first: pd.Seri
     showing = "kept component shows" if kept == 1 else f"{kept} kept components show"
     return (
         f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} "
-        f"{analysis.held_as} rows well, with a cos² of 0.5 or more. "
-        f"No {fit_phrases.ROW(analysis)} contributes more to "
+        f"{phrases.HELD(analysis)} rows well, with a cos² of 0.5 or more. "
+        f"No {phrases.ROW(analysis)} contributes more to "
         f"{analysis.components.mention(0)} than {quoted(title)}, with "
         f"{_percent(first.iloc[place])}; an equal part would be {_percent(100 / len(first))}."
     )
@@ -37,7 +37,7 @@ def measures_note(analysis: Analysis) -> str:
             "Contributions are to the rotated components. Each cos² is on an unrotated one, since "
             "only those add up; their sum, T² and Q are the same with or without the rotation."
         )
-    notes += fit_phrases.sentences(analysis, *fit_phrases.ROW_MEASURES)
+    notes += phrases.sentences(analysis, *phrases.ROW_MEASURES)
     if analysis.supplementary is not None:
         notes.append("Supplementary rows were not fitted, so they have no contribution.")
     return " ".join(notes)
@@ -46,7 +46,7 @@ def measures_note(analysis: Analysis) -> str:
 def index_sentences(analysis: Analysis, component: int, groups: int, ranking: Ranking) -> list[str]:
     """Which end of the index on `component` is high, and how its `groups` were cut."""
     name, percents = analysis.components.mention(component), ranking.groups["percent"].to_numpy()
-    cut = fit_phrases.ROWS_OR_WEIGHT(analysis)
+    cut = phrases.ROWS_OR_WEIGHT(analysis)
     sentences = [
         f"The highest score on {name} has rank 1 and 100 on the scale. Group 1 has the lowest "
         f"scores, of {groups} groups that are cut at equal shares of the "
@@ -59,7 +59,7 @@ def index_sentences(analysis: Analysis, component: int, groups: int, ranking: Ra
             f"to {_percent(percents.max())}"
             + (f", apart from {counted(empty, 'empty group')}." if empty else ".")
         )
-    sentences += fit_phrases.sentences(analysis, fit_phrases.RANKS)
+    sentences += phrases.sentences(analysis, phrases.RANKS)
     if analysis.supplementary is not None:
         sentences.append(
             "Supplementary rows have no rank. They take the fitted rows' groups and scale, so they "

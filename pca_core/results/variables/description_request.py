@@ -7,8 +7,8 @@ import pandas as pd
 
 from pca_core.base.notes import Notes
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import phrases
 from pca_core.results.finding import Finding, Request
-from pca_core.results.phrases import phrase
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.description_wording import (
@@ -65,7 +65,7 @@ class Described(Finding):
             "columns": "the R² of each categorical column (F test)",
             "categories": "each category's v-test, with a t test against the other rows",
         }
-        weights = phrase(self.analysis, "described_methods")
+        weights = phrases.DESCRIBED_METHODS(self.analysis)
         return (
             f"Each component was described by {'; '.join(parts[kind] for kind in self.tables)}."
             f"{weights} Those p-values were not adjusted, "

@@ -5,7 +5,7 @@ import pandas as pd
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results.phrases import phrase
+from pca_core.results import phrases
 from pca_core.results.variables.descriptions import SUPPLEMENTARY, ComponentDescriptions
 from pca_core.results.wording import p_value_text
 
@@ -39,10 +39,10 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
 
 def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
     """What the figures rest on. Empty in a plain analysis."""
-    notes = [phrase(analysis, "described_features")]
+    notes = [phrases.DESCRIBED_FEATURES(analysis)]
     if analysis.filled_share:
         notes.append("A feature's filled cells count as values.")
-    notes.append(phrase(analysis, "described_weights"))
+    notes.append(phrases.DESCRIBED_WEIGHTS(analysis))
     if found.left_out:
         notes.append(
             f"Not described, for having one value or over {MAX_LEVELS} categories in the fitted "

@@ -5,7 +5,7 @@ import pandas as pd
 from pca_core.base.notes import joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.presentation import METHODS
-from pca_core.results.phrases import phrase
+from pca_core.results import phrases
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.rotation import Rotated
 
@@ -24,7 +24,7 @@ def presenting_sentences(analysis: Analysis, kept: int) -> list[str]:
     labelled = (i for i in range(kept) if components.label(i))
     if names := [f"{components.number(i)} {quoted(components.label(i))}" for i in labelled]:
         sentences.append(f"We named {joined(names, 30)}.")
-    if components.standardised and (said := phrase(analysis, "standardised_scores")):
+    if components.standardised and (said := phrases.STANDARDISED_SCORES(analysis)):
         sentences.append(said)
     return sentences
 

@@ -5,7 +5,7 @@ import numpy as np
 from pca_core.base.notes import counted, joined
 from pca_core.fitting.model import Model
 from pca_core.fitting.presentation import METHODS
-from pca_core.results.phrases import phrase
+from pca_core.results import phrases
 
 # From about here, an orthogonal rotation is commonly thought to misfit.
 _NOTABLE_CORRELATION = 0.3
@@ -22,7 +22,7 @@ def rotation_summary(model: Model) -> list[str]:
         f"{'holds' if k == 1 else 'together still hold'} {model.cumulative_ratio.iloc[k - 1]:.1%} "
         "of the variance."
     ]
-    if scores := phrase(model, "rotated_scores"):
+    if scores := phrases.ROTATED_SCORES(model):
         sentences.append(scores)
     if components.is_oblique:
         correlations = np.triu(components.correlations, 1)

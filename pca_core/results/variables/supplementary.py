@@ -7,8 +7,10 @@ import pandas as pd
 
 from pca_core.base.columns import ANNOTATIONS, as_categories, as_numbers, numeric_names
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.results.groups.group_codes import is_discrete
+from pca_core.results.optional import only_with
 from pca_core.results.variables.column_tests import Scores
 
 COUNT = "count"
@@ -60,11 +62,10 @@ def describe_supplementary(analysis: Analysis, components: int | None = None) ->
     return Supplementary(correlations, counts, centres)
 
 
+@only_with(Need.ROWS)
 def has_supplementary(analysis: Analysis) -> bool:
     """Whether any column is supplementary. A label alone is not, unless it was named as such."""
     recipe = analysis.recipe
-    if recipe.matrix:
-        return False
     return _label(analysis) in (recipe.supplementary or ()) or bool(
         supplementary_columns(analysis.frame, recipe)
     )

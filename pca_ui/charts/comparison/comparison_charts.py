@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import row_ids
+from pca_core.results import phrases
 from pca_core.results.comparison.agreement import Moves, Plane, unit_free_loadings
 from pca_core.results.comparison.alternatives import Sketch
 from pca_core.results.variables.loadings import leading
@@ -94,7 +95,7 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
     """A small picture of `study` or of an alternative to it, in the study's colours."""
     analysis, at = study.analysis, sketch.at
     marks: list[Mark]
-    if study.recipe.matrix:
+    if sketch.of_features:
         marks = _feature_marks(at, [analysis.features[i] for i in sketch.places], named=False)
     else:
         cloud, rows = _cloud(study, Plane.of(analysis)), analysis.rows[sketch.places]
@@ -146,7 +147,7 @@ def _panel(
         for i, (axis, flip) in enumerate(zip(plane.axes, plane.flipped, strict=True))
     )
     if not rest:
-        return Panel(marks, x, Axis("" if study.recipe.matrix else "Row", grid=False))
+        return Panel(marks, x, Axis(phrases.LONE_AXIS(study.analysis), grid=False))
     return Panel(marks, x, rest[0], equal_units=True)
 
 

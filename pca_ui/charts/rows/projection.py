@@ -68,7 +68,7 @@ def projection(
     showing = Showing(cloud, view)
     visible = showing.visible
     marks = visible.marks(labelled=labels_all(study))
-    if as_density := view.density and analysis.n_held > style.MOST_VECTOR_POINTS:
+    if as_density := view.density and len(analysis.fitted) > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         shown = plane_points(analysis, axes)[showing.rows]
         marks = [*([Density(*density(shown))] if len(shown) else []), *opened]

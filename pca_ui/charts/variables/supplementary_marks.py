@@ -7,7 +7,7 @@ import numpy as np
 
 import pca_core as pc
 from pca_core.base.notes import named
-from pca_core.results.phrases import phrase
+from pca_core.results import phrases
 from pca_core.results.variables.loadings import leading
 from pca_core.results.variables.supplementary import (
     COUNT,
@@ -86,7 +86,7 @@ def category_centres(study: Study, axes: tuple[int, ...]) -> tuple[list[Mark], s
         Points(at[drawn], style.INK, 11, "Category centres", shape="centre", names=names),
         *(Tag((x, y), label) for (x, y), label in zip(at[drawn], labels, strict=True)),
     ]
-    mean = phrase(study.analysis, "mean")
+    mean = phrases.MEAN(study.analysis)
     columns = named(dict.fromkeys(column for column, _ in keys))
     caption = f"A bold label marks the {mean} of the fitted rows in a category of {columns}."
     if len(drawn) < len(every):

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from pca_core.base.notes import counted, quoted
+from pca_core.fitting.needs import Need
+from pca_core.results import phrases
 from pca_core.results.comparison import comparison_wording as words
 from pca_core.results.comparison.alternatives import (
     Sensitivity,
@@ -10,7 +12,8 @@ from pca_core.results.comparison.alternatives import (
     Trial,
     try_alternatives,
 )
-from pca_core.results.phrases import phrase
+from pca_core.results.optional import only_with
+from pca_core.results.outliers.distances import find_outliers
 from pca_ui.charts.comparison.comparison_charts import sketched
 from pca_ui.panels import text, widgets
 from pca_ui.panels.comparison.comparison_panel import open_beside
@@ -36,7 +39,7 @@ def section(study: Study, name: str) -> None:
         ("alternatives", study.kept, study.view.level),
         QUESTION,
         lambda progress: try_alternatives(
-            study.analysis, None if study.recipe.matrix else study.outliers, progress
+            study.analysis, _outliers(study.analysis, study.kept, study.view.level), progress
         ),
         unasked=False,
     )
@@ -59,7 +62,7 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
         for number, trial in enumerate(sorted(found.trials, key=lambda one: one.agreement)):
             with st.container(border=True, width=_CARD_WIDTH, height="stretch", gap="xsmall"):
                 _card(study, name, trial, number)
-    points = phrase(study.analysis, "sketched_points")
+    points = phrases.SKETCHED_POINTS(study.analysis)
     widgets.caption(
         f"{points}The least alike come first. Each shows its first two principal components, "
         f"flipped or swapped to line up with yours. {words.AGREEMENT}"
@@ -89,3 +92,6 @@ def _picture(study: Study, sketch: Sketch, alt: str, key: str) -> None:
     figure = sketched(study, sketch, alt)
     widgets.chart(figure, key)
     widgets.caption(figure.caption)
+
+
+_outliers = only_with(Need.ROWS)(find_outliers)

@@ -7,7 +7,7 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.exporting.methods import reading_sentences
-from pca_core.results import fit_phrases
+from pca_core.results import phrases
 from pca_core.results.preparation.computation import (
     compare_with_sklearn,
     covariance_corner,
@@ -36,7 +36,7 @@ def standardise(analysis: pc.Analysis) -> None:
     which = "Numeric features" if by_share else "The features"
     st.markdown(f"{which} are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
-    if cells := fit_phrases.CELLS(analysis):
+    if cells := phrases.CELLS(analysis):
         st.markdown(cells)
     if analysis.is_weighted:
         st.markdown("Each row counts by its weight $v_i$, in $s_j$ too. The weights sum to $n$.")
@@ -57,7 +57,7 @@ def covariance(study: Study) -> None:
     convention = analysis.convention
     divisor = "n - 1" if convention.covariance_ddof else "n"
     weighed = " Rows count by their weights." if analysis.is_weighted else ""
-    if entries := fit_phrases.COVARIANCES(analysis):
+    if entries := phrases.COVARIANCES(analysis):
         st.markdown(entries + weighed)
     elif weighed:
         st.latex(rf"C = \frac{{X^\top V X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
@@ -71,7 +71,7 @@ def covariance(study: Study) -> None:
     widgets.chart(figure, "covariance")
     if analysis.recipe.scaling == "standard" and convention.sd_ddof < convention.covariance_ddof:
         st.caption("The diagonal is n / (n − 1), not 1, because scikit-learn scales by n.")
-        if also := fit_phrases.OFF_DIAGONAL(analysis):
+        if also := phrases.OFF_DIAGONAL(analysis):
             st.caption(also)
     if len(corner) < analysis.n_features:
         st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
@@ -119,7 +119,7 @@ def scores(analysis: pc.Analysis, kept: int) -> None:
     products = " + ".join(f"({x:.4g} × {w:.4g})" for x, w in terms) + (" + …" if p > 3 else "")
     st.markdown(f"PC1 of {text.name(names[0])} is {products} = **{table.to_numpy()[0, 0]:.7g}**.")
     widgets.table(table, "The scores", n)
-    if note := fit_phrases.SCORES(analysis):
+    if note := phrases.SCORES(analysis):
         st.caption(note)
 
 
@@ -185,7 +185,7 @@ def sklearn_check(study: Study) -> None:
                 figure = small_projection(study, f"Scores by {title}", points)
                 widgets.chart(figure, title.replace(" ", "_"))
         widgets.caption(figure.caption)
-    ranks = fit_phrases.OF_RANKS(analysis)
+    ranks = phrases.OF_RANKS(analysis)
     given = f"was given the same prepared matrix{ranks}."
     if analysis.is_weighted:
         given = (

@@ -7,8 +7,8 @@ import streamlit as st
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.needs import Need
 from pca_core.preparing.pipeline import Pipeline
+from pca_core.results.optional import only_with
 from pca_core.results.preparation.missing_value_map import GapMap, gap_map
-from pca_core.results.preparation.optional import only_with
 from pca_ui.charts.variables.feature_charts import gap_picture
 from pca_ui.panels import session, widgets
 from pca_ui.state.study import Study

@@ -98,7 +98,7 @@ def _layer_controls(study: Study) -> None:
             meaning = "The mean scores of each category of the supplementary columns and the label."
             st.toggle("Category centres", help=meaning, **state)
     label_controls(study)
-    if analysis.n_held > MOST_VECTOR_POINTS:
+    if len(analysis.fitted) > MOST_VECTOR_POINTS:
         st.toggle("Density of all rows", **session.view_field(study, "density"))
 
 
