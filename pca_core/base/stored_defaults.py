@@ -42,6 +42,8 @@ STORED_DEFAULTS: dict[str, dict[str, Any]] = {
         "export": None,
         "missing_codes": [],
         "below_limit": "missing",
+        # "half" was chosen only for a table that had such cells.
+        "has_halved_cells": True,
         "transpose": False,
     },
     "Pivot": {"repeats": "mean"},

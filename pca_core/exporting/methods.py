@@ -95,13 +95,7 @@ def _on_a_matrix(analysis: Analysis, name: str) -> list[str]:
 
 def reading_sentences(options: ReadOptions) -> list[str]:
     """For the reading options that change numbers, as opposed to finding them."""
-    sentences = []
-    codes = (*options.missing_codes, *(c for more in options.column_codes for c in more.codes))
-    if codes:
-        sentences.append(f"The codes {named(dict.fromkeys(codes), 20)} were taken as missing.")
-    if options.below_limit == "half":
-        unstated = ", or to half the variable's lowest value" if options.detection_limits else ""
-        sentences.append(f"Values below a detection limit were set to half of it{unstated}.")
+    sentences = options.cell_sentences()
     if pivot := options.pivot:
         sentences.append(
             f"The long table was pivoted by {named(pivot.samples)} and {quoted(pivot.variable)}, "

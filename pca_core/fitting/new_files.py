@@ -12,10 +12,7 @@ from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
 
 # How the fitted file's cells and shape were meant. New rows mean the same.
-_MEANING = (
-    *("missing_codes", "missing_code_columns", "column_codes", "below_limit", "detection_limits"),
-    *("export", "fill_down", "transpose", "sample_columns", "pivot"),
-)
+_MEANING = ("export", "fill_down", "transpose", "sample_columns", "pivot")
 _LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
 
 
@@ -31,6 +28,7 @@ def read_new_rows(
     needed = {*model.numeric_columns, *(category.column for category in categories)} - {YEAR}
     levels = {level for category in categories for level in category.levels}
     meaning = ReadOptions(
+        **fitted.cells_in_new_rows(),
         **{name: getattr(fitted, name) for name in _MEANING},
         literal_cells=tuple(level for level in levels if level.lower() in MISSING_AMONG_TEXT),
         text_columns=tuple(c.column for c in categories if not all(map(_is_number, c.levels))),

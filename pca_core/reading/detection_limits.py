@@ -17,6 +17,8 @@ def fill_undetected(
     The limit is the variable's lowest value, unless `options` have the limits already, as they do
     for new rows. Returns the options with the limits, and what was done.
     """
+    if not undetected:
+        return options, ()
     limits = dict(options.detection_limits or ())
     filled, unknown = 0, []
     for column, below in undetected.items():

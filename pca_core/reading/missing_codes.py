@@ -49,8 +49,7 @@ class Suspect:
 def blank_out_codes(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> Notes:
     """Replace the codes that the options give by NaN."""
     options, notes = typer.options, []
-    every_code = (*options.missing_codes, *(c for more in options.column_codes for c in more.codes))
-    for code in dict.fromkeys(every_code):
+    for code in options.every_code:
         if value := parse_number(code, ".") or parse_number(code, options.decimal or "."):
             hits = numbers == value[0]
             hits[[code not in options.codes_in(name) for name in names]] = False

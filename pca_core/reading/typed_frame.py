@@ -45,6 +45,9 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     draft.notes += blank_out_codes(matrix, names, typer)
     draft.signs.suspects = find_suspects(matrix, names, typer)
     draft.signs.below_limit = typer.findings.get(Finding.BELOW, [])
+    if draft.options.below_limit == "half":
+        halved = Finding.HALVED in typer.findings or bool(typer.undetected)
+        draft.options = draft.options.replace(has_halved_cells=halved)
     draft.notes += (*(suspect.note for suspect in draft.signs.suspects), *typer.notes())
     starts_blank = np.flatnonzero(np.isnan(matrix[:, 0])).tolist()
     if blank := [names[i] for i in starts_blank if np.isnan(matrix[i]).all()] + empty:

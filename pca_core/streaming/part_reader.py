@@ -211,7 +211,11 @@ class Reading:
             self._require_numbers(cells)
             column = typer.as_numbers(cells)
             if typer.undetected:
-                raise DataError(f"A cell in {quoted(name)} states no detection limit to halve.")
+                raise DataError(
+                    f"A cell in {quoted(name)} states no detection limit to halve, and files that "
+                    "are read in parts have no lowest value yet. Write the limit, as in <0.8, or "
+                    "have such cells read as missing, with --below-limit missing."
+                )
         if self.options.codes_in(name):
             column = column.copy()
             blank_out_codes(column[np.newaxis], [name], typer)

@@ -2,4 +2,4 @@
 
 from pca_core.suggesting import cells, worded_scales
 
-CELL_RULES = (cells.missing_codes, cells.below_detection, worded_scales.worded_scales)
+CELL_RULES = (cells.missing_codes, worded_scales.worded_scales)

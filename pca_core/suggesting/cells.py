@@ -28,18 +28,7 @@ def missing_codes(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             f"{counted(suspect.cells, 'cell')}.",
             f"Take {codes} as missing",
             {"column_codes": (MissingCodes(codes=suspect.codes, columns=suspect.columns),)},
-        )
-
-
-def below_detection(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
-    if table.signs.below_limit:
-        yield Suggestion(
-            Weight.CORRECTION,
-            "Cells below a detection limit are the lowest values, but count as missing.",
-            f"They are {joined(table.signs.below_limit, 3)}. The usual stand-in is half the limit, "
-            "or half the lowest value where no limit is stated.",
-            "Use half the limit",
-            {"below_limit": "half"},
+            certain=suspect.sure,
         )
 
 

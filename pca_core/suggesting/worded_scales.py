@@ -118,6 +118,7 @@ def worded_scales(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             f"Score them 1 to {len(scales[0].levels)}",
             recipe={"ordered": scales},
             new_features=tuple(answers),
+            certain=are_items,
         )
 
 

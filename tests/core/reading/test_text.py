@@ -68,7 +68,7 @@ def test_repeated_names_and_ids_are_all_kept():
 
 @pytest.mark.parametrize("stray", ["<LOD", "#DIV/0!", "broken"])
 def test_a_late_stray_cell_is_missing_and_named(stray):
-    table = read("x,y / " + "1,2 / 3,5 / " * 2000 + f"{stray},1 / 2.5,2")
+    table = read("x,y / " + "1,2 / 3,5 / " * 2000 + f"{stray},1 / 2.5,2", below_limit="missing")
     assert_array_equal(table.frame["x"][-2:], [np.nan, 2.5])
     assert says(table, stray, "“x”", "row 4001")
 
