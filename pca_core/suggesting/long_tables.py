@@ -51,6 +51,9 @@ def long_table(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         "Pivot",
         {"pivot": pivot},
         reshapes=True,
+        certain=bool(_VARIABLE_NAME.search(pivot.variable) and _VALUE_NAME.fullmatch(pivot.value))
+        and table.frame.shape[1] == 3
+        and not table.frame.duplicated([*pivot.samples, pivot.variable]).any(),
     )
 
 

@@ -18,6 +18,9 @@ from pca_core.suggesting.suggestion import Suggestion, Weight
 _GUESS_THE_LAYOUT = dict.fromkeys(("skip_lines", "header_rows", "footer_rows"))
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 200
 _FEWEST_ROWS = 5
+_FEWEST_VARIABLES = 3
+# How far below zero rounding to two decimals can take a correlation matrix's eigenvalue.
+_ROUNDED_EIGENVALUE = 0.05
 _MOST_ANNOTATION_ROWS = 10
 _ANNOTATION_NAME = re.compile(
     r"(day|week|month|year|time|time.?point|hour|age|dose|batch|class|group|label|replicate|rep|sex"
@@ -64,6 +67,7 @@ def known_export(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             f"Read it as a {export.title}",
             {"export": name} | turn,
             reshapes=True,
+            certain=True,
         )
 
 
@@ -78,7 +82,16 @@ def square_matrix(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             "Decompose the matrix",
             recipe={"matrix": True},
             reshapes=True,
+            certain=_is_surely_covariances(matrix.to_numpy()),
         )
+
+
+def _is_surely_covariances(matrix: Floats) -> bool:
+    """Look for a second sign, as distances and counts of pairs can fill a triangle too."""
+    if (matrix % 1 == 0).all() or len(matrix) < _FEWEST_VARIABLES:
+        return False
+    sd = np.sqrt(np.diagonal(matrix))
+    return bool(np.linalg.eigvalsh(matrix / sd / sd[:, np.newaxis])[0] > -_ROUNDED_EIGENVALUE)
 
 
 def samples_in_columns(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
@@ -90,6 +103,7 @@ def samples_in_columns(table: Table, given: ReadOptions) -> Iterator[Suggestion]
             "Transpose",
             {"transpose": True},
             reshapes=True,
+            certain=evidence.startswith("The rows have the ids"),
         )
 
 
