@@ -39,6 +39,9 @@ STORED_DEFAULTS: dict[str, dict[str, Any]] = {
     "Smoothing": {"window": 11, "order": 2, "derivative": 0},
     "Rotation": {"kaiser": True},
     "ReadOptions": {
+        "hidden": "read",
+        "file_weights": "ignore",
+        "format_version": 1,
         "export": None,
         "missing_codes": [],
         "below_limit": "missing",

@@ -48,6 +48,8 @@ class Draft:
     declared_text: set[str] = field(default_factory=set)
     # Columns that describe the samples, and so are features only by choice.
     annotations: tuple[str, ...] = ()
+    # What the file declares of its table, for `frame.attrs`.
+    attrs: dict[str, str] = field(default_factory=dict)
     # True where no number in the file settles the decimal mark.
     decimal_in_doubt: bool = False
     signs: Signs = field(default_factory=Signs)

@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 from pca_core.base.fields import About
 from pca_core.base.settings import Settings
 from pca_core.reading.cell_options import CellOptions
+from pca_core.reading.format_options import FormatOptions
 from pca_core.reading.known_exports import EXPORTS
 
 SPACES = " "
@@ -32,7 +33,7 @@ class Pivot(Settings):
     repeats: Repeats = "mean"
 
 
-class ReadOptions(CellOptions):
+class ReadOptions(CellOptions, FormatOptions):
     """None means guess. A Table's options have every guess filled in."""
 
     encoding: Annotated[str | None, About("Text encoding", "--text-encoding NAME")] = None

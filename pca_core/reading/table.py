@@ -83,6 +83,7 @@ def read_table(
         draft.signs.samples_in_columns = why_transposed(frame, draft.other_headers, file_columns)
         if draft.signs.samples_in_columns:
             draft.notes += (Hint("The samples seem to be in the columns. If so, transpose."),)
+    frame.attrs.update(draft.attrs.items())
     if isinstance(source, str | PathLike):
         frame.attrs[INPUT_FILES] = (realpath(source),)
     about = (draft.format, draft.sheets, file_columns, draft.decimal_in_doubt, draft.signs)

@@ -1,0 +1,23 @@
+"""What to do with the marks that a format keeps beside its cells."""
+
+from typing import Annotated, Literal
+
+from pca_core.base.fields import About
+from pca_core.base.settings import Settings
+
+
+class FormatOptions(Settings):
+    """The part of the ReadOptions that only some formats have a use for."""
+
+    # A sheet's hidden rows and columns. None leaves them out, and stays None where there are none.
+    hidden: Annotated[
+        Literal["omit", "read"] | None,
+        About("Hidden rows and columns", "--hidden", options=("omit", "read"), changes="table"),
+    ] = None
+    # Whether the suggested Recipe takes the weights that the file declares.
+    file_weights: Annotated[
+        Literal["use", "ignore"],
+        About("The file's weights", "--file-weights", "SPSS's WEIGHT BY"),
+    ] = "use"
+    # Of the rules for labelled data and known exports. A stored study keeps its own.
+    format_version: Annotated[Literal[1, 2], About(None)] = 2
