@@ -26,24 +26,19 @@ class Method:
     help: str
     # As the methods paragraph names it.
     wording: str
-    # The other rotations that `find` calls.
-    calls: tuple[Callable[..., object], ...]
     find: Callable[[Floats, bool], tuple[Floats, bool]]
 
 
 METHODS = {
-    "varimax": Method(
-        "Varimax", "The components stay uncorrelated.", "varimax", (), rotations.varimax
-    ),
+    "varimax": Method("Varimax", "The components stay uncorrelated.", "varimax", rotations.varimax),
     "promax": Method(
         "Promax",
         "Starts from varimax, and lets them correlate.",
         "promax (power 4)",
-        (rotations.varimax,),
         rotations.promax,
     ),
     "oblimin": Method(
-        "Oblimin", "Lets them correlate.", "direct oblimin (delta 0)", (), rotations.oblimin
+        "Oblimin", "Lets them correlate.", "direct oblimin (delta 0)", rotations.oblimin
     ),
 }
 

@@ -16,24 +16,6 @@ _MOST_GUIDING_COMPONENTS = 20
 _MOST_TRUST = 1 - 1e-9
 _CELLS_AT_ONCE = 2_000_000
 
-_PREDICT_SCRIPT = [
-    "def predicted(z, gaps, weights):",
-    '    """Rows by features, with each gap at the point that the weights map to itself."""',
-    "    z = np.where(gaps, 0, z)",
-    "    for row in np.flatnonzero(gaps.any(axis=1)):",
-    "        lost = weights[gaps[row]]",
-    "        system = np.eye(weights.shape[1]) - lost.T @ lost",
-    "        z[row, gaps[row]] = lost @ np.linalg.solve(system, z[row] @ weights)",
-    "    return z",
-    "",
-    "",
-]
-_FILL_SCRIPT = [
-    "z = (features - mean) / unit",
-    "z[:] = predicted(z.to_numpy(), z.isna().to_numpy(), axes[:k].T * np.sqrt(trust))",
-    "features = features.fillna(z * unit + mean)",
-]
-
 
 @dataclass(frozen=True, eq=False)
 class FromComponents(Fill):
