@@ -16,13 +16,14 @@ from sklearn.utils.validation import (
 )
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import numeric_names, unique_names
+from pca_core.base.columns import dense, numeric_names, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.fitting.analysis import Analysis, fit
 from pca_core.preparing.new_rows import derived_like
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
+from pca_core.reading.object_columns import with_numbers
 
 # Recipe fields under which a row's scores would depend on the other rows, or that we set.
 _NOT_STEPS = {"differences", "start_year", "matrix", "rotation", "weights", "label", "id_column"}
@@ -37,7 +38,7 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         missing: How gaps are treated. With "drop", a row with a gap gets NaN for its scores.
         encoding: Of categories: "famd" or "dummy".
         convention: For the divisors and the signs.
-        categorical: The names, or positions, of numeric columns that are categories.
+        categorical: The names, or positions, of columns of numbers that are categories.
         rotation: "varimax", "promax" or "oblimin", of the kept components.
         steps: Other Recipe fields, such as `{"transform": "log"}`.
 
@@ -80,6 +81,8 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Fit the rows by columns `X`. `y` is ignored. Only the ratios of the weights matter."""
         frame = self._as_frame(X, reset=True)
         recipe = self._recipe(frame.columns.tolist())
+        ordered = (name for scale in recipe.ordered for name in scale.columns)
+        frame = _with_numbers(frame, set(recipe.features or ()) - {*recipe.categorical, *ordered})
         if sample_weight is not None:
             name = unique_names([*frame.columns, "sample_weight"])[0][-1]
             weights = _check_sample_weight(sample_weight, np.empty((len(frame), 0)))
@@ -97,7 +100,9 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Rows by components: one for each row of `X`, in its order."""
         check_is_fitted(self)
         model = self.model_
-        frame = derived_like(model.pipeline, model.encoder, self._as_frame(X, reset=False), None)[0]
+        frame = self._as_frame(X, reset=False)
+        frame = _with_numbers(frame, set(model.measured_columns), is_numeric=True)
+        frame = derived_like(model.pipeline, model.encoder, frame, None)[0]
         every = np.arange(len(frame))
         rows = Rows(frame, every, model.encoder, True, (), model.pipeline.zero_is_missing)
         scores = np.zeros((len(frame), self.n_components_))
@@ -136,7 +141,7 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
 
     @property
@@ -150,7 +155,7 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             frame = X
         else:
             # NumPy would turn a list's numbers into text, where some cell is text.
-            cells = np.array(X, dtype=object) if isinstance(X, list) else X
+            cells = np.array(X, dtype=object) if isinstance(X, list) else dense(X)
             fewest = 2 if reset else 1
             checks = {"dtype": None, "ensure_all_finite": False, "ensure_min_samples": fewest}
             frame = pd.DataFrame(validate_data(self, cells, reset=reset, **checks))
@@ -209,3 +214,9 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.singular_values_ = np.sqrt(variances * divisor)
         others = min(analysis.n_rows, len(names)) - count
         self.noise_variance_ = max(total - variances.sum(), 0) / others if others > 0 else 0.0
+
+
+def _with_numbers(frame: pd.DataFrame, names: set[str], is_numeric: bool = False) -> pd.DataFrame:
+    """Keep a stray "n/a" from turning a measurement among `names` into a category."""
+    texts = [x for x in frame.select_dtypes(["object", "string"]).columns if x in names]
+    return frame.assign(**{x: with_numbers(frame[x], is_numeric=is_numeric) for x in texts})

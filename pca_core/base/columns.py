@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
-from pca_core.base.limits import MAX_LEVELS
+from pca_core.base.limits import MAX_LEVELS, check_bytes
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 
 # `frame.attrs` key for the columns that describe samples rather than measure them.
@@ -21,6 +22,8 @@ ANNOTATIONS = "annotations"
 INPUT_FILES = "input_files"
 # And for the information on its columns, as JSON.
 FEATURE_INFORMATION = "feature_information"
+# And for the column that the file itself weights its rows by.
+DECLARED_WEIGHTS = "declared_weights"
 # As Python, Arrow and R write false and true.
 BOOLEAN_SPELLINGS = (("False", "True"), ("false", "true"), ("FALSE", "TRUE"))
 _CELLS_IN_ONE_CALL = 4_000_000
@@ -99,8 +102,17 @@ def unique_names(names: Iterable[str]) -> tuple[list[str], Notes]:
     return result, (Caution(f"Renamed repeated column names: {joined(renamed)}."),)
 
 
+def dense(data: Any) -> Any:
+    """Fill in the zeros of a SciPy sparse matrix, as centring would. Anything else stays."""
+    if isinstance(data, pd.DataFrame) or not hasattr(data, "toarray"):
+        return data
+    check_bytes(8 * prod(data.shape), "With its zeros filled in, the sparse matrix")
+    return data.toarray()
+
+
 def with_text_names(data: Any) -> tuple[pd.DataFrame, Notes]:
     """A caller's table as a DataFrame with unique text names, apart from later edits to it."""
+    data = dense(data)
     frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else pd.DataFrame(data)
     if frame.columns.inferred_type == "string" and frame.columns.is_unique:
         return frame.infer_objects(), ()

@@ -4,7 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from pca_core.base.columns import ANNOTATIONS, as_categories, numeric_names, with_text_names
+from pca_core.base.columns import (
+    ANNOTATIONS,
+    DECLARED_WEIGHTS,
+    as_categories,
+    numeric_names,
+    with_text_names,
+)
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.preparing.label_choice import likely_label
 from pca_core.preparing.pipeline import Pipeline
@@ -22,7 +28,10 @@ def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
         **choices: Recipe fields, which stay as they are given.
     """
     recipe = Recipe().for_fit(**choices)
-    return with_roles(Pipeline.of(recipe).derive(with_text_names(frame)[0])[0], recipe)
+    frame = with_text_names(frame)[0]
+    if "weights" in choices:
+        frame.attrs.pop(DECLARED_WEIGHTS, None)
+    return with_roles(Pipeline.of(recipe).derive(frame)[0], recipe)
 
 
 def made_from_the_data(recipe: Recipe) -> set[str]:
@@ -34,6 +43,7 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     """Fill in the roles that `recipe` leaves open, from the derived `frame`."""
     if recipe.matrix and recipe.features is None and (square := square_part(frame)) is not None:
         return recipe.replace(features=tuple(square.columns))
+    recipe = _with_declared_weights(frame, recipe)
     kinds = column_kinds(frame)
     for step in Pipeline.of(recipe).table_steps:
         kinds |= dict.fromkeys(step.makes_numbers, Kind.NUMBER)
@@ -66,6 +76,15 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
         id_column=id_column,
         categorical=codes if "categorical" in recipe.suggest else recipe.categorical,
     )
+
+
+def _with_declared_weights(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
+    """Take the file's own weights, unless their column was given another role."""
+    name = frame.attrs.get(DECLARED_WEIGHTS)
+    taken = {*(recipe.features or ()), *recipe.outside_columns, recipe.id_column}
+    if recipe.weights or name not in frame or name in taken:
+        return recipe
+    return recipe.replace(weights=name)
 
 
 def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:

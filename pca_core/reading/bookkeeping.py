@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.base.arrays import Mask
-from pca_core.base.notes import counted, named
+from pca_core.base.arrays import Floats, Mask
+from pca_core.base.columns import label_of
+from pca_core.base.notes import Caution, counted, named
 from pca_core.reading.draft import Draft
-from pca_core.reading.grid import Grid, RawColumn, Row, is_numbers
+from pca_core.reading.grid import Grid, RawColumn, Row, is_numbers, plain_numbers
 from pca_core.reading.known_exports import EXPORTS, Export
 
 # A program writes its tallies together, at one end of the table.
@@ -62,15 +64,13 @@ def recognise(draft: Draft) -> str | None:
 
 def leave_out_bookkeeping(draft: Draft, export: Export) -> None:
     """Take `export`'s own rows and columns out of `draft`."""
+    if draft.options.format_version == 1:
+        export = replace(export, **export.version_1)
     tallies = _cells_matching(draft.columns[0], export.tally_rows)
     if tallies.any():
         names = named(draft.columns[0].take(np.flatnonzero(tallies)).tolist())
         draft.notes += (f"Left out the tallies {names}.",)
-    flagged = np.zeros(len(tallies), dtype=bool)
-    for name in (flags := _matching(export.flag_columns, draft.names)):
-        flagged |= _cells_matching(draft.columns[draft.names.index(name)], r"\+")
-    if flagged.any():
-        draft.notes += (f"Left out {counted(flagged.sum(), 'row')} marked + in {named(flags)}.",)
+    flagged = _flagged(draft, export)
     if (tallies | flagged).any():
         rows = np.flatnonzero(~(tallies | flagged))
         draft.columns = [column.take(rows) for column in draft.columns]
@@ -78,6 +78,63 @@ def leave_out_bookkeeping(draft: Draft, export: Export) -> None:
         draft.drop_columns(unwanted)
         draft.notes += (f"Left out the program's own columns: {named(unwanted)}.",)
     draft.annotations += tuple(_matching(export.describing, draft.names))
+    _total_the_parts(draft, export)
+    if export.keyed_lines:
+        draft.other_headers = _aligned_by_key(draft.other_headers, export.keyed_lines)
+
+
+def _flagged(draft: Draft, export: Export) -> Mask:
+    """Find the rows that the program marks as no data, and note them."""
+    flagged, notes = np.zeros(len(draft.columns[0]), dtype=bool), []
+    for flag in export.flags:
+        before = flagged.sum()
+        for name in (names := _matching(flag.columns, draft.names)):
+            flagged |= _cells_matching(draft.columns[draft.names.index(name)], flag.cells)
+        if count := flagged.sum() - before:
+            notes.append(f"{counted(count, 'row')} marked {flag.meaning} in {named(names)}")
+    if notes and flagged.all():
+        draft.notes += (Caution(f"Kept {' and '.join(notes)}, since there are no others."),)
+        return ~flagged
+    draft.notes += tuple(f"Left out {note}." for note in notes)
+    return flagged
+
+
+def _total_the_parts(draft: Draft, export: Export) -> None:
+    """Leave one column for each sample: the file's own total, or else the sum of the parts."""
+    columns, parts = dict(zip(draft.names, draft.columns, strict=True)), dict[str, list[str]]()
+    for name in draft.names:
+        if match := re.fullmatch(export.parts, name, re.IGNORECASE):
+            parts.setdefault(match[1], []).append(name)
+    for total, names in parts.items():
+        if total not in columns:
+            numbers = np.array([_numbers(columns[x], draft.options.decimal or ".") for x in names])
+            place = draft.names.index(names[0])
+            draft.names[place] = total
+            draft.columns[place] = np.where(np.isnan(numbers).all(0), np.nan, np.nansum(numbers, 0))
+    if every := [name for names in parts.values() for name in names]:
+        draft.drop_columns(every)
+        draft.notes += (f"Took each sample's total in place of its parts: {named(every)}.",)
+
+
+def _numbers(column: RawColumn, decimal: str) -> Floats:
+    if is_numbers(column):
+        return column
+    return plain_numbers(column.cast(pa.large_string()), decimal)[0]
+
+
+def _aligned_by_key(rows: list[Row], keyed: str) -> list[Row]:
+    """Give each key one row. A sample that lacks one has its later ones a line higher."""
+    if not any(row[0] == keyed for row in rows):
+        return rows
+    aligned: dict[str, Row] = {}
+    for name, *cells in rows:
+        for place, cell in enumerate(cells, start=1):
+            key, colon, value = cell.partition(":")
+            key, value = (key.strip(), value.strip()) if colon and name == keyed else (name, cell)
+            if value:
+                row = aligned.setdefault(key, [key] + [""] * len(cells))
+                row[place] = f"{row[place]}; {value}" if row[place] else value
+    return [row for row in aligned.values() if len(set(row[1:])) > 1]
 
 
 def sample_columns(export: Export, names: list[str]) -> list[str]:
@@ -91,7 +148,7 @@ def _matching(pattern: str, texts: Iterable[str]) -> list[str]:
 
 def _cells_matching(column: RawColumn, pattern: str) -> Mask:
     if is_numbers(column):
-        return np.zeros(len(column), dtype=bool)
+        return np.isin(column, [x for x in np.unique(column) if _matching(pattern, [label_of(x)])])
     cells = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
     found = pa.array(_matching(pattern, cells.unique().to_pylist()), pa.large_string())
     return np.asarray(pc.is_in(cells, found))

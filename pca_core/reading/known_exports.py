@@ -1,8 +1,18 @@
 """The files that particular programs write. Each is one entry; its patterns match whole names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 _NOTHING = "(?!)"
+_MAXQUANT_FLAGS = "Reverse|(Potential )?contaminant|Only identified by site"
+
+
+class Flag(NamedTuple):
+    """A row with one of these `cells` in one of these `columns` is no data."""
+
+    columns: str
+    cells: str
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -17,16 +27,24 @@ class Export:
     # The first of these that names any column names the samples.
     samples: tuple[str, ...] = ()
 
-    # Left out: rows by their first cell, rows with + in one of these columns, and columns.
+    # Left out: rows by their first cell, flagged rows, and columns.
     tally_rows: str = _NOTHING
-    flag_columns: str = _NOTHING
+    flags: tuple[Flag, ...] = ()
     bookkeeping: str = _NOTHING
     # Columns that stay in the table to describe the samples, and are no features.
     describing: str = _NOTHING
 
+    # A column that is one part of a sample's total. The pattern's group is the total's name.
+    parts: str = _NOTHING
+
     # The line after which the table starts, and those above it that describe the samples.
     table_mark: str | None = None
     sample_lines: str = _NOTHING
+    # The name of such lines whose cells each say what they hold, as in "tissue: liver".
+    keyed_lines: str | None = None
+
+    # The fields that were otherwise under `format_version` 1, by which old studies are read.
+    version_1: dict[str, Any] = field(default_factory=dict)
 
 
 EXPORTS = {
@@ -36,6 +54,8 @@ EXPORTS = {
         samples_in_columns=True,
         table_mark="!series_matrix_table_begin",
         sample_lines=r"!Sample_(title|source_name|characteristics)(?:_ch\d)?",
+        keyed_lines="characteristics",
+        version_1={"keyed_lines": None},
     ),
     "maxquant": Export(
         "MaxQuant table",
@@ -48,7 +68,9 @@ EXPORTS = {
             "Reporter intensity corrected .+",
             "Intensity .+",
         ),
-        flag_columns="Reverse|(Potential )?contaminant|Only identified by site",
+        flags=(Flag(f"Decoy|{_MAXQUANT_FLAGS}", r"\+", "+"),),
+        parts=r"(.*intensity.*)___\d+",
+        version_1={"flags": (Flag(_MAXQUANT_FLAGS, r"\+", "+"),), "parts": _NOTHING},
     ),
     "star": Export(
         "table of STAR counts",
@@ -72,12 +94,13 @@ EXPORTS = {
         "PLINK raw file",
         "Only the genotypes are analysed: the family ids go, and sex and phenotype can colour.",
         columns=("#?FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE"),
-        bookkeeping="#?FID|PAT|MAT",
+        bookkeeping="#?FID|PAT|MAT|.+_HET",
         describing="IID|SEX|PHENOTYPE",
+        version_1={"bookkeeping": "#?FID|PAT|MAT"},
     ),
     "qualtrics": Export(
         "Qualtrics export",
-        "Only the answers are analysed, not the platform's own progress, times and positions.",
+        "Only the answers are analysed, not previews, spam, or the platform's times and positions.",
         columns=("StartDate|RecordedDate", "ResponseId", "Progress|Finished|Duration.+seconds.?"),
         bookkeeping=(
             "(Start|End|Recorded)Date|Status|IPAddress|Recipient(Last|First)Name|RecipientEmail"
@@ -86,5 +109,11 @@ EXPORTS = {
             "|.+_(First.Click|Last.Click|Page.Submit|Click.Count)"
         ),
         describing="ResponseId|Progress|Finished|Duration.+seconds.?",
+        flags=(
+            # The codes are sums of 1 for a preview, 2 for a test, 8 for spam, and the source.
+            Flag("Status", "1|2|8|9|12|17|40|.*(Preview|Test|Spam)", "as a preview, test or spam"),
+            Flag("DistributionChannel", "preview|test", "as a preview or test"),
+        ),
+        version_1={"flags": ()},
     ),
 }

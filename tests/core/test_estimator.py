@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -88,3 +90,32 @@ def test_in_a_search_with_weights():
 def test_a_step_that_mixes_rows_is_refused():
     with pytest.raises(pc.DataError, match="differences"):
         pc.WorkbenchPCA(steps={"differences": "difference"}).fit(TABLE)
+
+
+@pytest.mark.parametrize("dtype", [object, str])
+@pytest.mark.parametrize("column", ["alcohol", "proline"])
+def test_a_word_for_missing_is_a_gap(dtype, column):
+    clean = load_wine(as_frame=True).data
+    typed = clean.astype({column: dtype})
+    clean.loc[5, column], typed.loc[5, column] = np.nan, "n/a"
+    fitted = pc.WorkbenchPCA().fit(typed)
+    assert_allclose(fitted.transform(typed), pc.WorkbenchPCA().fit_transform(clean), atol=1e-10)
+    typed.loc[5, column] = "lost"
+    for step in (pc.WorkbenchPCA().fit, fitted.transform):
+        with pytest.raises(pc.DataError, match=f"{column}.*row 6.*lost"):
+            step(typed)
+    assert len(pc.WorkbenchPCA(categorical=[column]).fit(typed).prepared_features_) > 100
+
+
+def test_a_few_codes_written_as_text_stay_categories():
+    table = load_wine(as_frame=True).frame.astype({"target": str})
+    assert len(pc.WorkbenchPCA().fit(table).prepared_features_) == 16
+
+
+def test_a_sparse_matrix_is_fitted_with_its_zeros():
+    matrix = sparse.random_array((30, 5), density=0.5, rng=0)
+    expected = np.linalg.eigvalsh(np.corrcoef(matrix.toarray().T))[::-1]
+    assert_allclose(pc.fit(matrix).eigenvalues, expected * 30 / 29)
+    assert_allclose(pc.WorkbenchPCA(5).fit(matrix).explained_variance_ratio_, expected / 5)
+    with pytest.raises(pc.DataError, match="sparse matrix"):
+        pc.fit(sparse.coo_array((10**6, 10**6)))

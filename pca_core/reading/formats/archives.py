@@ -16,6 +16,7 @@ import pyarrow as pa
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes
 from pca_core.base.notes import Notes, named, quoted
+from pca_core.reading.formats.refusals import BINARY, refuse_known
 
 Kind = Literal["text", "workbook", "parquet", "SPSS", "Stata"]
 ARCHIVE_ERRORS = (
@@ -114,6 +115,7 @@ def _kind_of(data: bytes) -> Kind:
             return kind
     if data.endswith(b"\x00PAR1"):
         return "parquet"
+    refuse_known(start, BINARY)
     for what, signature in _NOT_TABLES.items():
         if re.match(signature, start, re.DOTALL):
             raise not_a_table(what)

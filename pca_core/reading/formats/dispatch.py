@@ -8,6 +8,7 @@ from pca_core.reading.formats.archives import unpack
 from pca_core.reading.formats.arff import is_arff, read_arff
 from pca_core.reading.formats.labelled import read_labelled
 from pca_core.reading.formats.parquet import read_parquet
+from pca_core.reading.formats.refusals import TEXT, refuse_known
 from pca_core.reading.formats.text_encoding import encoding_notes, to_utf8
 from pca_core.reading.formats.web_page import is_markup, read_web_page
 from pca_core.reading.formats.workbook import read_workbook
@@ -39,6 +40,8 @@ def _read_text(data: bytes, given: ReadOptions) -> Draft:
     text, encoding = to_utf8(data, given.encoding)
     if not text or text.isspace():
         raise NotATableError("The file is empty.")
+    if given.format_version > 1:
+        refuse_known(text, TEXT)
     options = given.replace(encoding=encoding)
     if is_arff(text):
         draft = read_arff(text, options)

@@ -1,5 +1,7 @@
 """SPSS and Stata files, with their labels and their declared missing codes."""
 
+import codecs
+import json
 import pickle
 import subprocess
 import sys
@@ -12,22 +14,29 @@ import pandas as pd
 
 from pca_core.base import limits
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import column_names, label_of
-from pca_core.base.errors import NotATableError
+from pca_core.base.columns import DECLARED_WEIGHTS, column_names, label_of
+from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.reading.draft import Draft
+from pca_core.reading.formats.declared_times import as_dates, duration_unit, is_calendar_part
+from pca_core.reading.formats.spss_weight import weight_position
 from pca_core.reading.formats.typed import as_text
 from pca_core.reading.formats.value_labels import (
     Labels,
     are_categories,
     non_answers,
     shared_scales,
+    sure_non_answers,
 )
 from pca_core.reading.grid import RawColumn
 from pca_core.reading.options import ReadOptions
 
 Program = Literal["SPSS", "Stata"]
 _READER = Path(__file__).with_name("readstat_process.py")
+# Its exit status where the text is not in the encoding.
+_BAD_ENCODING = 65
+# Where iconv, which it decodes with, does not know Python's name.
+_ICONV_NAMES = {"mac-roman": "macintosh", "utf-8-sig": "utf-8", "shift_jis": "cp932"}
 _BYTES_PER_NUMBER = 8
 _MOST_VARIABLE_LABELS = 40
 
@@ -41,6 +50,8 @@ class _Variable:
     missing_codes: list[str]
     measure: str
     description: str | None
+    # Its display format, such as F8.2 or %tm.
+    display: str
 
     @property
     def is_numeric(self) -> bool:
@@ -52,33 +63,96 @@ class _Findings:
     categories: list[str] = field(default_factory=list)
     scores: list[str] = field(default_factory=list)
     undeclared: list[str] = field(default_factory=list)
+    unanswered: list[str] = field(default_factory=list)
+    durations: list[str] = field(default_factory=list)
+    calendar_parts: list[str] = field(default_factory=list)
 
 
 def read_labelled(data: bytes, program: Program, options: ReadOptions) -> Draft:
     """Columns keep their short names. Labelled codes become categories, unless they are ratings."""
-    frame, about = _load(data, program)
+    frame, about = _load(data, program, options)
     variables = [
         _variable(name, frame[stored], about)
         for name, stored in zip(column_names(frame.columns), frame.columns, strict=True)
     ]
     shared = shared_scales(v.labels for v in variables if v.is_numeric)
     found = _Findings()
+    weight = _weight(data, variables, about) if program == "SPSS" else None
+    if options.format_version > 1:
+        for variable in variables:
+            _convert_times(variable, options, found)
+        if weight:
+            weight.labels = {}
     columns = [_column(variable, shared, options, found) for variable in variables]
     notes = _notes(variables, found)
     names = [variable.name for variable in variables]
-    return Draft(names, columns, options, notes, declared_text=set(found.categories))
+    draft = Draft(names, columns, options, notes, declared_text=set(found.categories))
+    draft.annotations = (*found.durations, *found.calendar_parts)
+    if weight:
+        _declare_weights(draft, weight)
+    return draft
 
 
-def _load(data: bytes, program: Program) -> tuple[pd.DataFrame, Any]:
+def _weight(data: bytes, variables: list[_Variable], about: Any) -> _Variable | None:
+    position = weight_position(data)
+    numeric = [v for v in variables if about.readstat_variable_types[v.values.name] != "string"]
+    return None if position is None else numeric[position]
+
+
+def _declare_weights(draft: Draft, weight: _Variable) -> None:
+    name, options = weight.name, draft.options
+    if options.format_version > 1:
+        draft.annotations += (name,)
+    if options.file_weights == "ignore" or options.transpose or options.pivot:
+        draft.notes += (f"The file's WEIGHT BY {quoted(name)} is ignored.",)
+        return
+    draft.attrs[DECLARED_WEIGHTS] = name
+    draft.notes += (f"The file has WEIGHT BY {quoted(name)}, so that is the suggested row weight.",)
+    weights = weight.values.to_numpy(dtype=float, na_value=np.nan)
+    if count := (~(weights >= 0)).sum():
+        draft.columns[draft.names.index(name)] = np.where(weights >= 0, weights, 0)
+        draft.notes += (f"As in SPSS, a missing or negative weight is 0: {counted(count, 'row')}.",)
+
+
+def _convert_times(variable: _Variable, options: ReadOptions, found: _Findings) -> None:
+    if not variable.is_numeric or variable.labels:
+        return
+    if unit := duration_unit(variable.display):
+        variable.values = variable.values * unit
+        found.durations.append(variable.name)
+    elif is_calendar_part(variable.display):
+        found.calendar_parts.append(variable.name)
+    elif variable.name not in options.number_columns:
+        dates = as_dates(variable.values.to_numpy(dtype=float), variable.display)
+        variable.values = variable.values if dates is None else dates
+
+
+def _iconv_name(encoding: str) -> str:
+    try:
+        name = codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise DataError(f"There is no text encoding called {quoted(encoding)}.") from None
+    return _ICONV_NAMES.get(name, name.replace("_", "-").replace("iso8859", "iso-8859"))
+
+
+def _load(data: bytes, program: Program, options: ReadOptions) -> tuple[pd.DataFrame, Any]:
     most_cells = limits.MAX_BYTES // _BYTES_PER_NUMBER
+    request: dict[str, object] = {"program": program, "most_cells": most_cells}
+    if options.format_version > 1:
+        encoding = options.encoding and _iconv_name(options.encoding)
+        request |= {"encoding": encoding, "disable_datetime_conversion": True}
     # -P keeps this folder's modules from shadowing installed ones.
-    command = [sys.executable, "-P", str(_READER), program, str(most_cells)]
+    command = [sys.executable, "-P", str(_READER), json.dumps(request)]
     try:
         output = subprocess.run(command, input=data, capture_output=True, check=True).stdout
     except subprocess.CalledProcessError as error:
+        if error.returncode == _BAD_ENCODING:
+            tried = options.encoding or "the encoding that it declares"
+            raise DataError(
+                f"The {program} file's text cannot be read as {tried}. Choose another encoding."
+            ) from None
         raise NotATableError(
-            f"The {program} file is damaged, cut short or in an encoding that it does not declare. "
-            "Save it again, or export it as CSV."
+            f"The {program} file is damaged or cut short. Save it again, or export it as CSV."
         ) from error
     columns, about = pickle.loads(output)
     limits.check_columns(about.number_columns, NotATableError)
@@ -111,31 +185,45 @@ def _variable(name: str, values: pd.Series, about: Any) -> _Variable:
     }
     shown = [f".{code}" if code in letters else label_of(code) for code in codes]
     measure = about.variable_measure.get(stored, "unknown")
-    return _Variable(name, values, labels, shown, measure, about.column_names_to_labels.get(stored))
+    description = about.column_names_to_labels.get(stored)
+    display = about.original_variable_types.get(stored) or ""
+    return _Variable(name, values, labels, shown, measure, description, display)
 
 
 def _column(
     variable: _Variable, shared: list[Labels], options: ReadOptions, found: _Findings
 ) -> RawColumn:
-    name, labels = variable.name, variable.labels
-    if variable.is_numeric and not (labels and name in options.text_columns):
-        numbers: Floats = variable.values.to_numpy(dtype=float, na_value=np.nan)
+    name, labels, values = variable.name, variable.labels, variable.values
+    if variable.is_numeric:
+        numbers: Floats = values.to_numpy(dtype=float, na_value=np.nan)
         if not labels:
             return numbers
-        if name in options.number_columns or not are_categories(
-            numbers, labels, variable.measure, shared
-        ):
+        is_scale = name not in options.text_columns and (
+            name in options.number_columns
+            or not are_categories(numbers, labels, variable.measure, shared)
+        )
+        sure = sure_non_answers(numbers, labels, is_scale=is_scale)
+        if options.format_version > 1:
+            gaps = {code: text for code, text in sure.items() if text not in options.literal_cells}
+            found.unanswered += _codes_in(name, numbers, gaps, options)
+            numbers = np.where(np.isin(numbers, list(gaps)), np.nan, numbers)
+        if is_scale:
             found.scores.append(name)
-            found.undeclared += (
-                f"{label_of(code)} ({quoted(label)}) in {quoted(name)}"
-                for code, label in non_answers(labels).items()
-                if code in numbers and label_of(code) not in options.missing_codes
-            )
+            found.undeclared += _codes_in(name, numbers, non_answers(labels), options)
             return numbers
+        values = pd.Series(numbers)
     if not labels:
-        return as_text(variable.values)
+        return as_text(values)
     found.categories.append(name)
-    return as_text(variable.values.map(lambda code: labels.get(code) or code, na_action="ignore"))
+    return as_text(values.map(lambda code: labels.get(code) or code, na_action="ignore"))
+
+
+def _codes_in(name: str, numbers: Floats, labels: Labels, options: ReadOptions) -> list[str]:
+    return [
+        f"{label_of(code)} ({quoted(label)}) in {quoted(name)}"
+        for code, label in labels.items()
+        if code in numbers and label_of(code) not in options.missing_codes
+    ]
 
 
 def _notes(variables: list[_Variable], found: _Findings) -> Notes:
@@ -143,6 +231,14 @@ def _notes(variables: list[_Variable], found: _Findings) -> Notes:
     if coded := [v for v in variables if v.missing_codes]:
         each = (f"{named(v.missing_codes, 3)} in {quoted(v.name)}" for v in coded)
         notes.append(f"Codes that the file declares missing were taken as missing: {joined(each)}.")
+    if found.unanswered:
+        notes.append(
+            f"Codes whose labels mean no answer were taken as missing: {joined(found.unanswered)}."
+        )
+    if found.durations:
+        notes.append(
+            f"Times are in seconds, and features only by choice: {named(found.durations)}."
+        )
     if found.categories:
         notes.append(f"Read as categories, with their value labels: {named(found.categories)}.")
     if found.scores:

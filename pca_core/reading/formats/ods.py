@@ -1,6 +1,7 @@
-"""calamine refuses an ods file with a very far cell just as it does a damaged one."""
+"""What calamine does not tell of an ods file: what is hidden, and that a cell lies too far."""
 
 import io
+import re
 import zipfile
 from contextlib import suppress
 from xml.etree import ElementTree
@@ -9,9 +10,30 @@ from pca_core.base.errors import NotATableError
 from pca_core.base.notes import quoted
 from pca_core.reading.formats.archives import ARCHIVE_ERRORS
 from pca_core.reading.formats.extent import address
+from pca_core.reading.formats.hidden_cells import Hidden
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _MOST_CELLS = 100_000_000  # calamine's own limit.
+
+
+def hidden_in_ods(data: bytes, sheet: str) -> Hidden:
+    """Find the rows and columns of `sheet` that are collapsed or filtered out."""
+    hidden, xml = Hidden(), zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
+    if not re.search(rb"visibility=.(collapse|filter)", xml):
+        return hidden
+    runs = {f"{_TABLE}table-row": hidden.rows, f"{_TABLE}table-column": hidden.columns}
+    counts, is_wanted = dict.fromkeys(runs, 0), False
+    for event, element in ElementTree.iterparse(io.BytesIO(xml), ("start", "end")):
+        if event == "end":
+            element.clear()
+        elif element.tag == f"{_TABLE}table":
+            is_wanted = element.get(f"{_TABLE}name") == sheet
+        elif is_wanted and (tag := element.tag) in runs:
+            start, noun = counts[tag], tag.rpartition("-")[2]
+            counts[tag] += int(element.get(f"{_TABLE}number-{noun}s-repeated", 1))
+            if element.get(f"{_TABLE}visibility", "visible") != "visible":
+                runs[tag].append(range(start, counts[tag]))
+    return hidden
 
 
 def far_cell_refusal(data: bytes) -> NotATableError | None:

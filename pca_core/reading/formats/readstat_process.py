@@ -5,18 +5,24 @@ imports nothing of ours, so that it starts quickly.
 """
 
 import io
+import json
 import pickle
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyreadstat
 
+# The exit status where the text is not in the encoding.
+BAD_ENCODING = 65
 
-def load(data: bytes, program: str, most_cells: int) -> tuple[dict[str, Any], Any]:
+
+def load(data: bytes, program: str, most_cells: int, **options: Any) -> tuple[dict[str, Any], Any]:
     """The columns, and what the file says about them. No columns if it has too many cells."""
-    read: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    reader: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    read = partial(reader, **options)
     _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
     if not all(about.column_names):
         raise ValueError("A column has lost its name.")
@@ -36,4 +42,8 @@ def load(data: bytes, program: str, most_cells: int) -> tuple[dict[str, Any], An
 
 
 if __name__ == "__main__":
-    pickle.dump(load(sys.stdin.buffer.read(), sys.argv[1], int(sys.argv[2])), sys.stdout.buffer)
+    try:
+        pickle.dump(load(sys.stdin.buffer.read(), **json.loads(sys.argv[1])), sys.stdout.buffer)
+    except (UnicodeError, pyreadstat.ReadstatError) as error:
+        is_text = isinstance(error, UnicodeError) or "encoding" in str(error)
+        sys.exit(BAD_ENCODING if is_text or "character set" in str(error) else 1)

@@ -5,7 +5,6 @@ import io
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -16,15 +15,15 @@ from pca_core.base.notes import Notes, quoted
 from pca_core.reading.cells import draft_of
 from pca_core.reading.draft import Draft
 from pca_core.reading.formats.extent import address, find_extent
+from pca_core.reading.formats.hidden_cells import Cells, Hidden, visible_cells
 from pca_core.reading.formats.merged_cells import Span, fill_merged
-from pca_core.reading.formats.ods import far_cell_refusal
+from pca_core.reading.formats.ods import far_cell_refusal, hidden_in_ods
 from pca_core.reading.formats.sheet_choice import choice_notes, likely_sheet, require_sheet
 from pca_core.reading.formats.xlsx import Xlsx
 from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of
 from pca_core.reading.numbers import guess_decimal
 from pca_core.reading.options import ReadOptions
 
-Cells = list[list[Any]]
 # Empty rows above a table are kept, so that lines count as the sheet's rows do, up to this many.
 _WIDEST_MARGIN = 400
 _WIDEST_LEFT_MARGIN = 30
@@ -38,6 +37,9 @@ class _Sheet:
     spans: list[Span]
     far_cell_notes: Notes
     formula_notes: Notes
+    hidden: Hidden
+    # The place of the first cell in the sheet.
+    corner: tuple[int, int]
 
 
 class SheetGrid:
@@ -81,11 +83,15 @@ def read_workbook(data: bytes, options: ReadOptions) -> Draft:
         _refuse_if_empty(sheet, is_guessed=options.sheet is None)
     check_columns(len(sheet.cells[0]))
     merges = fill_merged(sheet.cells, sheet.spans)
-    grid = SheetGrid(sheet.cells, options)
+    omit = options.hidden != "read"
+    cells, hidden_notes = visible_cells(sheet.cells, sheet.corner, sheet.hidden, omit=omit)
+    if hidden_notes:
+        options = options.replace(hidden="read" if cells is sheet.cells else "omit")
+    grid = SheetGrid(cells, options)
     draft = draft_of(grid, options.replace(sheet=sheet.name), "workbook", grid.guess)
     merges.apply_to(draft)
     draft.sheets = sheet.all_names
-    draft.notes += sheet.far_cell_notes + sheet.formula_notes
+    draft.notes += hidden_notes + sheet.far_cell_notes + sheet.formula_notes
     draft.notes += choice_notes(sheet.name, sheet.all_names, "sheet")
     return draft
 
@@ -107,7 +113,7 @@ def _load(data: bytes, wanted: str | None) -> _Sheet:
     names = tuple(sheet.name for sheet in worksheets)
     if not names:
         raise NotATableError("The workbook has only charts. Use the one that has their data.")
-    xlsx = Xlsx(data) if _is_xlsx(data) else None
+    xlsx = Xlsx(data) if _has_part(data, "xl/workbook.xml") else None
     if wanted is None:
         visible = [s.name for s in worksheets if s.visible == SheetVisibleEnum.Visible]
         wanted = _choose(visible or list(names), book, xlsx)
@@ -117,8 +123,9 @@ def _load(data: bytes, wanted: str | None) -> _Sheet:
 
     far_notes: Notes = ()
     formula_notes: Notes = ()
+    hidden = hidden_in_ods(data, wanted) if _has_part(data, "content.xml") else Hidden()
     if xlsx:
-        trimmed, far_notes, formula_notes = xlsx.prepare(wanted)
+        trimmed, far_notes, formula_notes, hidden = xlsx.prepare(wanted)
         if far_notes:
             book = CalamineWorkbook.from_filelike(io.BytesIO(trimmed))
     sheet = book.get_sheet_by_name(wanted)
@@ -126,12 +133,13 @@ def _load(data: bytes, wanted: str | None) -> _Sheet:
     if not xlsx:
         cells, corner, far_notes = _without_far_cells(cells, corner)
     cells, corner = _with_margins(cells, corner)
-    return _Sheet(wanted, names, cells, _spans(sheet, corner), far_notes, formula_notes)
+    spans = _spans(sheet, corner)
+    return _Sheet(wanted, names, cells, spans, far_notes, formula_notes, hidden, corner)
 
 
-def _is_xlsx(data: bytes) -> bool:
+def _has_part(data: bytes, name: str) -> bool:
     is_zip = data.startswith(b"PK")
-    return is_zip and "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    return is_zip and name in zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
 def _choose(names: list[str], book: CalamineWorkbook, xlsx: Xlsx | None) -> str:

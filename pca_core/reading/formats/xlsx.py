@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.notes import Caution, Notes, joined, quoted
 from pca_core.reading.formats.extent import find_extent
+from pca_core.reading.formats.hidden_cells import Hidden
 
 # The start of a cell that has content, with its address. Formatting alone makes no content.
 _CELL = rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,3}[0-9]{1,7})["'][^>]*+(?<!/)>(?!\s*</)"""
@@ -27,6 +28,10 @@ _NO_VALUE = re.compile(
 )
 # A formula that gives "" is stored so, and is an empty cell by intent.
 _EMPTY_TEXT = re.compile(rb"""t=["']str["'].*<(?:\w+:)?v\b""", re.DOTALL)
+_ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
+_COLUMN = re.compile(rb"<(?:\w+:)?col\s([^>]*)>")
+_ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
+_IS_HIDDEN = re.compile(rb"""hidden=["'](?:1|true)""")
 _LONGEST_CELL = 20_000
 
 
@@ -43,16 +48,16 @@ class Xlsx:
         xml = self._archive.read(self._paths[sheet])
         return xml.count(b"</c>") + xml.count(b":c>") - xml.count(b'"></c>')
 
-    def prepare(self, sheet: str) -> tuple[bytes, Notes, Notes]:
-        """The file without the sheet's far cells, a note on those, and notes on failed formulas."""
+    def prepare(self, sheet: str) -> tuple[bytes, Notes, Notes, Hidden]:
+        """Give the file without far cells, notes on those and on formulas, and what is hidden."""
         xml = self._archive.read(self._paths[sheet])
         addresses = _CELL_START.findall(xml)
         extent = find_extent(*_positions(addresses)) if addresses else None
         if extent is None or not extent.is_far.any():
-            return self._data, (), _formula_notes(xml)
+            return self._data, (), _formula_notes(xml), _hidden(xml)
         far = set(compress(addresses, extent.is_far))
         xml = _WHOLE_CELL.sub(lambda cell: b"" if cell[1] in far else cell[0], xml)
-        return self._with_sheet(sheet, xml), extent.notes, _formula_notes(xml)
+        return self._with_sheet(sheet, xml), extent.notes, _formula_notes(xml), _hidden(xml)
 
     def _sheet_paths(self) -> dict[str, str]:
         links = ElementTree.fromstring(self._archive.read("xl/_rels/workbook.xml.rels"))
@@ -89,6 +94,20 @@ def _positions(addresses: list[bytes]) -> tuple[Ints, Ints]:
         for name in letters.dictionary.to_pylist()
     ]
     return np.asarray(rows) - 1, np.array(numbers, np.int32)[np.asarray(letters.indices)] - 1
+
+
+def _hidden(xml: bytes) -> Hidden:
+    hidden, number = Hidden(), 0
+    if not _IS_HIDDEN.search(xml):
+        return hidden
+    for attributes in _ROW.findall(xml):
+        number = int(dict(_ATTRIBUTE.findall(attributes)).get(b"r", number + 1))
+        if _IS_HIDDEN.search(attributes):
+            hidden.rows.append(range(number - 1, number))
+    for attributes in filter(_IS_HIDDEN.search, _COLUMN.findall(xml)):
+        ends = dict(_ATTRIBUTE.findall(attributes))
+        hidden.columns.append(range(int(ends[b"min"]) - 1, int(ends[b"max"])))
+    return hidden
 
 
 def _formula_notes(xml: bytes) -> Notes:

@@ -34,7 +34,7 @@ def test_ratings_stay_numbers_and_other_codes_become_categories(saved, write):
     assert list(table.frame["region"]) == ["North", "South", "West"] * 2
     assert pc.suggest_recipe(table.frame).features == ("q1", "age")
     assert says(table, "“q1” is “I like it”")
-    assert says(table, "does not declare", "9 (“Refused”) in “q1”")
+    assert says(table, "taken as missing", "9 (“Refused”) in “q1”")
 
 
 def test_declared_spss_codes_are_missing(saved):
