@@ -20,4 +20,4 @@ class FormatOptions(Settings):
         About("The file's weights", "--file-weights", "SPSS's WEIGHT BY"),
     ] = "use"
     # Of the rules for labelled data and known exports. A stored study keeps its own.
-    format_version: Annotated[Literal[1, 2], About(None)] = 2
+    format_version: Annotated[Literal[1, 2], About("Version of the format rules")] = 2
