@@ -48,6 +48,34 @@ class Cells:
 
     @cached_property
     def parsed(self) -> Parsed:
+        """Read each cell as written, or as the options say that it is meant."""
+        parsed = self._as_written()
+        is_scored = self.name in self.options.scored_columns
+        if is_scored or self._stand_ins or self.options.above_limit == "limit":
+            for i, cell in list(parsed.others.items()):
+                if (value := self._meant(cell, is_scored)) is not None:
+                    parsed.values[i] = value
+                    parsed.units.pop(i, None)
+                    del parsed.others[i]
+        return parsed
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, float | None]:
+        return self.options.stand_ins_in(self.name)
+
+    def _meant(self, cell: str, is_scored: bool) -> float | None:
+        if cell in self.options.codes_in(self.name):
+            return None
+        if (key := cell.lower()) in self._stand_ins:
+            return self._stand_ins[key]
+        if key in spelling.MISSING_AS_EMPTY:
+            return self._stand_ins.get("")
+        if is_scored and (answer := spelling.stated_score(cell)):
+            return answer[0]
+        is_limit = self.options.above_limit == "limit"
+        return spelling.upper_limit(cell, self.options.decimal or ".") if is_limit else None
+
+    def _as_written(self) -> Parsed:
         """With the other decimal mark only where that reads all that the file's does, and more."""
         decimal = self.options.decimal or "."
         first = _parse(self.distinct, decimal)
@@ -84,6 +112,8 @@ class Cells:
         """For each cell such as <0.8, its limit; NaN for one such as <LOD."""
         decimal = self.options.decimal or "."
         found = {i: spelling.detection_limit(x, decimal) for i, x in self.parsed.others.items()}
+        if self._stand_ins:
+            found |= {i: np.nan for i, x in self.parsed.others.items() if self._is_undetected(x)}
         return {i: limit for i, limit in found.items() if limit is not None and not self.absent[i]}
 
     @cached_property
@@ -103,11 +133,15 @@ class Cells:
         """The distinct cell at `position`."""
         return str(self.distinct[position].as_py())
 
+    def _is_undetected(self, cell: str) -> bool:
+        return self._stand_ins.get(cell.lower(), 0) is None
+
     def _absent_in(self, parsed: Parsed) -> Mask:
         absent: Mask = self.counts == 0
         codes = self.options.codes_in(self.name)
         for i, cell in parsed.others.items():
-            absent[i] |= cell.lower() in spelling.MISSING_AMONG_NUMBERS or cell in codes
+            is_gap = cell.lower() in spelling.MISSING_AMONG_NUMBERS
+            absent[i] |= (is_gap and not self._is_undetected(cell)) or cell in codes
         return absent
 
 

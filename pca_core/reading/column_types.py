@@ -13,6 +13,7 @@ from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import categorical, clean_text, label_of, recode
 from pca_core.base.notes import Caution, Hint, Notes, joined, named, quoted, rows_named
 from pca_core.reading import numbers as spelling
+from pca_core.reading.cell_signs import CellSigns
 from pca_core.reading.column_cells import Cells
 from pca_core.reading.grid import RawColumn, is_numbers
 from pca_core.reading.options import ReadOptions
@@ -64,6 +65,7 @@ class ColumnTyper:
     findings: dict[Finding, list[str]] = field(default_factory=dict)
     # For each column that has any, the rows below a limit that they do not state.
     undetected: dict[str, Mask] = field(default_factory=dict)
+    signs: CellSigns = field(default_factory=CellSigns)
 
     def notes(self) -> Notes:
         found = ((finding.value, items) for finding, items in self.findings.items())
@@ -78,18 +80,28 @@ class ColumnTyper:
         as_text = name in self.options.text_columns
         if is_numbers(column):
             if not as_text:
-                return column
+                return self.with_blanks_filled(name, column)
             column = pa.array(["" if np.isnan(value) else label_of(value) for value in column])
         cells = Cells(name, column, self.options)
         if as_text:
             return self._as_text(cells)
-        rules = () if name in self.options.number_columns else _TEXT_RULES
-        if found := next(filter(None, (rule(cells) for rule in rules)), None):
+        is_scored = name in self.options.scored_columns
+        rules = () if is_scored or name in self.options.number_columns else _TEXT_RULES
+        found = next(filter(None, (rule(cells) for rule in rules)), None)
+        self.signs.note_censored(cells, is_text=bool(found))
+        if not is_scored:
+            self.signs.note_answers(cells)
+        if found:
             self.record(*found)
             return self._as_text(cells)
         for remark in filter(None, (rule(cells) for rule in _NUMBER_REMARKS)):
             self.record(*remark)
         return self.as_numbers(cells)
+
+    def with_blanks_filled(self, name: str, column: Floats) -> Floats:
+        """Give the stand-in for empty cells, if any, to a `column` that came as numbers."""
+        value = self.options.stand_ins_in(name).get("") if self.options.stand_ins else None
+        return column if value is None else np.where(np.isnan(column), value, column)
 
     def as_numbers(self, cells: Cells) -> Floats:
         """With NaN for whatever is no number."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pca_core.base.notes import Notes
+from pca_core.reading.cell_signs import CellSigns
 from pca_core.reading.grid import RawColumn, Row
 from pca_core.reading.missing_codes import Suspect
 from pca_core.reading.options import ReadOptions
@@ -24,8 +25,7 @@ class Signs:
     # The evidence, if there is any.
     samples_in_columns: str | None = None
     suspects: list[Suspect] = field(default_factory=list)
-    # For each column with cells below a detection limit, which and where they are.
-    below_limit: list[str] = field(default_factory=list)
+    cells: CellSigns = field(default_factory=CellSigns)
     starts_with_total: bool = False
     # How many last rows sum up the others.
     closing_summaries: int = 0

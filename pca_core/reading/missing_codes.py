@@ -18,6 +18,7 @@ _TYPICAL_CODE = re.compile(
     r"-?(9+[6-9]|8{2,}|7{2,}|6{2,}|9+8{2,}|9+7{2,})(\.9+)?|-[1-9]|-[1-9]0{2,}|-32768"
 )
 _NINES = re.compile(r"-?9+[789]?(\.9+)?|-\d{3,}")
+_LONG_NINES = re.compile(r"(-99+|999+)(\.9+)?")
 # Surveys end a short scale's answers at 5, and code the non-answers 7, 8 and 9.
 _SCALE_TOP, _DIGIT_CODES = 5, {7.0, 8.0, 9.0}
 _FEWEST_SCALE_ITEMS = 3
@@ -37,6 +38,8 @@ class Suspect:
     cells: int
     # Whether it can hardly be anything but a code for a missing value.
     sure: bool
+    # Whether chance cannot have made it either, so that it needs no click.
+    certain: bool = False
 
     @property
     def note(self) -> Hint:
@@ -89,9 +92,11 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
         )
         # A value in most rows, such as "never contacted", says something.
         rare = count < len(columns) * numbers.shape[1] / 2
-        suspects.append(
-            Suspect(labels, tuple(names[i] for i in columns), count, (alone or often) and rare)
-        )
+        sure = (alone or often) and rare
+        # One 99 may be a count, and -2 a temperature.
+        repeats = count > len(columns) and min(map(abs, codes)) >= 7
+        certain = sure and (repeats or all(map(_LONG_NINES.fullmatch, labels)))
+        suspects.append(Suspect(labels, tuple(names[i] for i in columns), count, sure, certain))
     return suspects
 
 

@@ -12,8 +12,10 @@ MISSING_AMONG_TEXT = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", 
 MISSING_AMONG_NUMBERS = MISSING_AMONG_TEXT | {
     *("none", "nil", "missing", "n.a.", "nd", "n.d.", "-", "--", "–", "—", ".", "..", "\\n"),
 }
+# What a parser may turn into NaN unseen. ND must be seen, since it may mean "not detected".
+MISSING_AS_EMPTY = MISSING_AMONG_NUMBERS - {"nd", "n.d."}
 MISSING_SPELLINGS = sorted(
-    {s for token in MISSING_AMONG_NUMBERS for s in (token, token.upper(), token.title())} | {"NaN"}
+    {s for x in MISSING_AS_EMPTY for s in (x, x.upper(), x.title())} | {"NaN"}
 )
 
 
@@ -53,6 +55,18 @@ _BELOW_DETECTION = re.compile(
     re.IGNORECASE,
 )
 _FAILURE = re.compile(rf"#[A-Z/0]+[!?]|(?i:{_BELOW_DETECTION.pattern})")
+_SCORE, _WORDS = r"(?P<score>[-+]?[0-9]{1,3})", r"(?P<words>[^\W\d_].*?)"
+_ANSWERS = tuple(
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        rf"[(\[]{_SCORE}[)\]] ?[-–—.:=]? ?{_WORDS}?",
+        rf"{_SCORE}(?: ?[-–—.:=)] ?{_WORDS})?",
+        # With only a space, "2 weeks" and "1 to 3 times" are amounts.
+        rf"{_SCORE} \(?(?!(?:min|minute|hour|day|week|month|year)s?\b|.*[0-9]){_WORDS}\)?",
+        rf"{_WORDS} ?(?:[(\[]|= ?|[-–—:] ){_SCORE}[)\]]?",
+    )
+)
+_LONGEST_ANSWER = 200
 _LONGEST_NUMBER = 60
 _SURE_LEAD = 2_000
 # A float holds every whole number below this.
@@ -111,6 +125,23 @@ def detection_limit(cell: str, decimal: str) -> float | None:
     stated = cell.lstrip("<≤= ")
     number = parse_number(stated, decimal) or parse_number(stated, other_mark(decimal))
     return number[0] if number and 0 < number[0] < float("inf") else None
+
+
+def upper_limit(cell: str, decimal: str) -> float | None:
+    """Return 2400 for >2400 or 2400+, and None for any other cell."""
+    if not (cell.startswith((">", "≥")) or cell.endswith("+")):
+        return None
+    stated = cell.lstrip(">≥= ").removesuffix("+").strip()
+    number = stated and (parse_number(stated, decimal) or parse_number(stated, other_mark(decimal)))
+    return number[0] if number and abs(number[0]) < float("inf") else None
+
+
+def stated_score(cell: str) -> tuple[int, str] | None:
+    """Split an answer such as "(7) Very clear", "Never (1)" or "(5)" into its score and words."""
+    if len(cell) > _LONGEST_ANSWER:
+        return None
+    match = next(filter(None, (form.fullmatch(cell.replace("−", "-")) for form in _ANSWERS)), None)
+    return (int(match["score"]), match["words"] or "") if match else None
 
 
 def look_like_numbers(cells: Sequence[str]) -> bool:

@@ -19,7 +19,7 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
 
     `draft` gains the notes and the signs, and gives up its columns.
     """
-    declared = draft.declared_text - set(draft.options.number_columns)
+    declared = draft.declared_text - {*draft.options.number_columns, *draft.options.scored_columns}
     typer = ColumnTyper(
         draft.options.replace(text_columns=(*draft.options.text_columns, *declared))
     )
@@ -44,10 +44,11 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
 
     draft.notes += blank_out_codes(matrix, names, typer)
     draft.signs.suspects = find_suspects(matrix, names, typer)
-    draft.signs.below_limit = typer.findings.get(Finding.BELOW, [])
+    draft.signs.cells = typer.signs
     if draft.options.below_limit == "half":
         halved = Finding.HALVED in typer.findings or bool(typer.undetected)
         draft.options = draft.options.replace(has_halved_cells=halved)
+    draft.notes += tuple(stand_in.describe() for stand_in in draft.options.stand_ins)
     draft.notes += (*(suspect.note for suspect in draft.signs.suspects), *typer.notes())
     starts_blank = np.flatnonzero(np.isnan(matrix[:, 0])).tolist()
     if blank := [names[i] for i in starts_blank if np.isnan(matrix[i]).all()] + empty:

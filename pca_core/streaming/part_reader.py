@@ -22,7 +22,7 @@ from pca_core.base.columns import (
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.reading.column_cells import Cells
-from pca_core.reading.column_types import ColumnTyper
+from pca_core.reading.column_types import ColumnTyper, Finding
 from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft
 from pca_core.reading.footer_rows import trim
@@ -182,6 +182,8 @@ class Reading:
         matrix = np.ndarray(shape, float, pa.allocate_buffer(8 * shape[0] * shape[1]))
         for name, values in zip(self.numbers, matrix, strict=True):
             values[:] = self._numbers(name, raw[name], typer)
+        if Finding.HALVED in typer.findings and not self.options.has_halved_cells:
+            draft.notes += ("Cells below a stated detection limit count as half of it.",)
         frame = pd.DataFrame(matrix.T, columns=list(self.numbers), copy=False)
         if not self.texts:
             return frame
@@ -204,7 +206,9 @@ class Reading:
         return labels.remove_categories(["NA"]) if is_gap else labels
 
     def _numbers(self, name: str, column: RawColumn, typer: ColumnTyper) -> Floats:
-        if not is_numbers(column):
+        if is_numbers(column):
+            column = typer.with_blanks_filled(name, column)
+        else:
             if name in self.untyped and len(getattr(typer.typed(name, column), "categories", ())):
                 raise DataError(f"{quoted(name)} is empty in the first rows, and has text here.")
             cells = Cells(name, column, typer.options)

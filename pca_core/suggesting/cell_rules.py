@@ -1,5 +1,12 @@
 """The rules about what cells mean, in the order in which their suggestions are offered."""
 
-from pca_core.suggesting import cells, worded_scales
+from pca_core.suggesting import answer_scales, cells, censored_cells
 
-CELL_RULES = (cells.missing_codes, worded_scales.worded_scales)
+CELL_RULES = (
+    answer_scales.answer_scales,
+    cells.missing_codes,
+    censored_cells.above_limit,
+    censored_cells.undetermined_cycles,
+    censored_cells.not_detected,
+    censored_cells.blank_counts,
+)

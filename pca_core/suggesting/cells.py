@@ -28,7 +28,7 @@ def missing_codes(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             f"{counted(suspect.cells, 'cell')}.",
             f"Take {codes} as missing",
             {"column_codes": (MissingCodes(codes=suspect.codes, columns=suspect.columns),)},
-            certain=suspect.sure,
+            certain=suspect.certain,
         )
 
 

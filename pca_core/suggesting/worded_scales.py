@@ -1,21 +1,21 @@
-"""The rule for answers in words that lie on one scale, such as Disagree, Neutral, Agree."""
+"""Scales whose English words are known, such as Disagree, Neutral, Agree."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pca_core.base.columns import as_categories, numeric_names
 from pca_core.base.notes import counted, named, quoted
 from pca_core.preparing.recipe import Scale
-from pca_core.reading.options import ReadOptions
-from pca_core.reading.table import Table
+from pca_core.reading.numbers import stated_score
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
-_MOST_LEVELS = 24
-_FEWEST_ITEMS = 3
+FEWEST_ITEMS = 3
 _NO_ANSWER = re.compile(
     r"(i )?(dont|do not) know.*|not applicable|does not apply|n a|no answer|no response|refused"
     r"|prefer not to .*|cant say|no opinion|skipped|dk|missing"
+    r"|no sabe.*|no sé|no contesta|ns nc|no aplica|não sei|não sabe.*|não se aplica|non so"
+    r"|(je )?ne sai[st] pas|nsp|sans opinion|weiß nicht|weiss nicht|keine angabe|weet (ik )?niet"
+    r"|vet (ej|inte|ikke)|ved ikke|nie wiem|не знаю|затрудняюсь ответить"
 )
 
 
@@ -93,23 +93,28 @@ FAMILIES = (
 
 def _words(label: str) -> str:
     """'5 - Strongly Agree' and 'strongly_agree' are both 'strongly agree'."""
-    return " ".join(re.findall("[a-z]+", re.sub("['’]", "", label.lower())))
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub("['’]", "", label.lower())))
 
 
-def worded_scales(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
-    frame, numeric = table.frame, set(numeric_names(table.frame))
-    texts = (name for name in frame.columns.tolist() if name not in numeric)
-    levels = {name: as_categories(frame[name])[1] for name in texts if _has_few_levels(table, name)}
+def is_no_answer(label: str) -> bool:
+    """Tell whether it is like "Don't know" or "9 - Refused"."""
+    return bool(_NO_ANSWER.fullmatch(_words(label)))
+
+
+def known_scales(levels: dict[str, list[str]], numbers: int) -> Iterator[Suggestion]:
+    """Yield one for each family among the columns' `levels`, in a table with so many `numbers`."""
     for family in FAMILIES:
         answers = {name: found for name in levels if (found := _steps(family, levels[name]))}
         used = {step for found in answers.values() for step in found.values()}
         if len(used) < 3:
             continue
         scales = _scales(family.form_for(used), family, answers, levels)
+        if any(map(_states_other_scores, scales)):
+            continue
         levels = {name: own for name, own in levels.items() if name not in answers}
         first, *_, last = scales[0].levels
         # One worded column among measurements is more likely a class.
-        are_items = len(answers) >= _FEWEST_ITEMS or len(answers) > max(len(numeric), 1)
+        are_items = len(answers) >= FEWEST_ITEMS or len(answers) > max(numbers, 1)
         yield Suggestion(
             Weight.CORRECTION if are_items else Weight.ADVICE,
             f"The answers in {counted(len(answers), 'column')} lie on a scale, from "
@@ -122,14 +127,14 @@ def worded_scales(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         )
 
 
-def _has_few_levels(table: Table, name: str) -> bool:
-    column = table.frame[name]
-    return column.dtype == "category" and len(column.cat.categories) <= _MOST_LEVELS
+def _states_other_scores(scale: Scale) -> bool:
+    stated = enumerate(map(stated_score, scale.levels), start=1)
+    return any(own and own[0] != score for score, own in stated)
 
 
 def _steps(family: Family, levels: list[str]) -> dict[str, int]:
     """Each answer's step. Empty unless every one is on the scale."""
-    answers = [level for level in levels if not _NO_ANSWER.fullmatch(_words(level))]
+    answers = [level for level in levels if not is_no_answer(level)]
     steps = {
         level: step for level in answers if (step := family.step_of(_words(level))) is not None
     }

@@ -81,6 +81,16 @@ class FillWithHalfMinimum(FillByColumn):
         return [said] if negative else []
 
 
+class FillWithZero(FillByColumn):
+    wording = "with 0"
+    code = "0"
+    # It is a count of none, which a total or a logarithm must see as such.
+    comes_first = True
+
+    def value(self, statistics: ColumnStatistics) -> Floats:
+        return np.zeros_like(statistics.mean())
+
+
 FILLS: dict[str, Step] = {
     "mean": FillWithMean(title="Fill with mean"),
     "median": FillWithMedian(title="Fill with median"),
@@ -100,6 +110,7 @@ FILLS: dict[str, Step] = {
     "half_minimum": FillWithHalfMinimum(
         title="Half the minimum", help="For amounts that are missing because they are too low."
     ),
+    "zero": FillWithZero(title="Fill with zero", help="For counts, where an empty cell is none."),
 }
 # The others are offered only for a table that has gaps.
 EVERYDAY_FILLS = ("mean", "median", "drop")

@@ -1,5 +1,6 @@
 """Categories that have an order, as the scores 1, 2, 3 and so on."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -47,6 +48,10 @@ class ScoreLevels(ToNumbers):
         wanted = label.casefold()
         for score, level in enumerate(self.levels, start=1):
             if level.casefold() == wanted:
+                return float(score)
+        for score, level in enumerate(self.levels, start=1):
+            # The reader may have taken "0 - Never" as its 0 already.
+            if re.findall(r"(?:^\(?|\()(-?\d+)", level)[:1] == [label]:
                 return float(score)
         return np.nan if wanted in map(str.casefold, self.unscored) else None
 

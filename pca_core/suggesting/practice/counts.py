@@ -15,8 +15,10 @@ _FEWEST_FEATURES, _FEWEST_IF_SPARSE = 15, 50
 # Genotypes, ratings and small pictures are whole numbers too, but stay below these.
 _HIGH_COUNT, _HIGH_IF_SPARSE = 100, 20
 _SPARSE = 0.3
-# Peak areas may be whole as well, but none of them is this small.
-_LOW_COUNT = 100
+# Peak areas may be whole as well, and 0 where nothing was found, but hardly any other is so small.
+_LOW_COUNT, _FEWEST_LOW = 100, 0.005
+# An estimated count is a fraction only where reads were shared between genes.
+_MOST_FRACTIONS = 0.6
 _MOST_VARIABLE = 500
 # Size factors are medians over the features that no sample lacks.
 _FEWEST_WITHOUT_ZEROS = 20
@@ -24,7 +26,13 @@ _FEWEST_WITHOUT_ZEROS = 20
 
 def _recognises(table: Numbers) -> bool:
     values, width = table.sample, len(table.names)
-    if width < _FEWEST_FEATURES or not 0 <= values.min() < _LOW_COUNT or is_fraction(values).any():
+    if width < _FEWEST_FEATURES or not values.min() >= 0:
+        return False
+    counts = values[values > 0]
+    low = counts[counts < _LOW_COUNT]
+    if len(low) <= _FEWEST_LOW * len(counts):
+        return False
+    if max(is_fraction(low).mean(), is_fraction(counts).mean()) > _MOST_FRACTIONS:
         return False
     high = highest(values)
     wide = width >= 2 * len(table.fitted) and high.max() >= _HIGH_COUNT

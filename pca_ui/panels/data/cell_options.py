@@ -1,18 +1,20 @@
 """The controls for what a file's cells mean."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 import pca_core as pc
 from pca_core.base.notes import joined
-from pca_core.reading.cell_options import MissingCodes
+from pca_core.reading.cell_options import MissingCodes, StandIn
 from pca_core.reading.known_exports import EXPORTS
 
 if TYPE_CHECKING:
     from pca_ui.panels.data.reading_options import Reading
 
 _BELOW = {"half": "half the limit", "missing": "missing"}
+_ABOVE = {"limit": "the limit", "missing": "missing"}
 
 
 def cell_controls(reading: "Reading", table: pc.Table) -> None:
@@ -45,7 +47,6 @@ def cell_controls(reading: "Reading", table: pc.Table) -> None:
     with st.container(horizontal=True):
         merged = "For merged cells: an empty cell repeats the one above."
         reading.several("Fill down", "fill_down", columns, placeholder="None", help=merged)
-        reading.choice("A cell such as <0.8 is", "below_limit", _BELOW, format_func=_BELOW.get)
         st.selectbox(
             "A known export",
             EXPORTS,
@@ -54,6 +55,44 @@ def cell_controls(reading: "Reading", table: pc.Table) -> None:
             format_func=lambda name: EXPORTS[name].title,
             **reading.bound("export", reading.options.export, _as_export),
         )
+    _special_cells(reading, table, columns)
+
+
+def _special_cells(reading: "Reading", table: pc.Table, columns: list[str]) -> None:
+    """Offer each only for a file that has such cells, or where it is in force."""
+    options, signs = reading.options, table.signs.cells
+    with st.container(horizontal=True):
+        if options.has_halved_cells or options.below_limit == "missing":
+            reading.choice("A cell such as <0.8 is", "below_limit", _BELOW, format_func=_BELOW.get)
+        if signs.censored or options.above_limit == "limit":
+            reading.choice("A cell such as >2400 is", "above_limit", _ABOVE, format_func=_ABOVE.get)
+        if signs.answers or options.scored_columns:
+            label = "Use the number in each answer of"
+            reading.several(label, "scored_columns", columns, placeholder="No column")
+    if options.stand_ins:
+        reading.several("Stand-ins", "stand_ins", (), format_func=_stand_in_name)
+    with st.container(horizontal=True):
+        for place, stand_in in enumerate(options.stand_ins):
+            st.number_input(
+                f"Value of stand-in {place + 1}",
+                value=None,
+                placeholder="Half the lowest value",
+                **reading.bound(
+                    f"stand_in_{place}", stand_in.value, partial(_revalued, options, place)
+                ),
+            )
+
+
+def _revalued(options: pc.ReadOptions, place: int, value: float | None) -> dict[str, Any]:
+    stand_ins = list(options.stand_ins)
+    stand_ins[place] = stand_ins[place].replace(value=value)
+    return {"stand_ins": stand_ins}
+
+
+def _stand_in_name(stand_in: StandIn) -> str:
+    value = "too low" if stand_in.value is None else f"{stand_in.value:g}"
+    where = f" in {joined(stand_in.columns, 3)}" if stand_in.columns else ""
+    return f"{stand_in.cell or 'Empty'} is {value}{where}"
 
 
 def _codes_name(codes: MissingCodes) -> str:
