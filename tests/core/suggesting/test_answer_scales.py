@@ -9,7 +9,9 @@ import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.suggesting.answer_scales import answer_scales
-from tests.helpers import csv, numbered
+from tests.helpers import correlated, csv, numbered
+
+MEASURES = correlated(200, 2).round(2).set_axis(["height", "weight"], axis=1)
 
 
 def survey(rows=80, seed=0):
@@ -20,7 +22,8 @@ def survey(rows=80, seed=0):
 
 
 def written(answers, words):
-    return answers.map(lambda score: words[score - 1]).to_csv(index=False).encode()
+    worded = answers.map(lambda score: words[score - 1])
+    return worded.join(MEASURES).to_csv(index=False).encode()
 
 
 def offered(data):
@@ -42,7 +45,7 @@ def test_a_number_inside_an_answer_is_its_score(words, first):
     data = written(survey(), words)
     assert [s.certain for s in offered(data)] == [True]
     review = pc.analyse(data, accept=True)
-    assert_array_equal(review.table.frame, survey() - 1 + first)
+    assert_array_equal(review.table.frame, (survey() - 1 + first).join(MEASURES))
     options = review.table.options
     assert "number that it states" in methods_paragraph(review.analysis, 2, "a", options=options)
     new = read_new_rows(written(survey()[:2], words), review.analysis, options)
@@ -57,14 +60,16 @@ def test_a_numbered_non_answer_is_missing(cell, certain):
     answers.iloc[:3, 0] = 6
     data = written(answers, ("(1) low", "(2)", "(3)", "(4)", "(5) high", cell))
     assert [s.certain for s in offered(data)] == [certain]
-    assert_array_equal(pc.analyse(data, accept=True).table.frame, answers.where(answers < 6))
+    assert_array_equal(
+        pc.analyse(data, accept=True).table.frame, answers.where(answers < 6).join(MEASURES)
+    )
 
 
 def test_a_recipe_that_orders_numbered_answers_still_fits_once_they_are_scored():
     words = ("0 - Never", "1 - Rarely", "2 - Sometimes", "3 - Often", "4 - Always")
     ordered = [{"columns": list(survey()), "levels": words}]
     review = pc.analyse(written(survey(), words), accept=True, ordered=ordered)
-    assert_array_equal(review.analysis.frame, survey())
+    assert_array_equal(review.analysis.frame, survey().join(MEASURES))
 
 
 def test_an_accountants_brackets_stay_negative():
@@ -104,7 +109,10 @@ def test_shared_answers_are_put_in_order_and_asked_about(words):
     (question,) = review.corrections
     assert not question.certain
     assert question.recipe["ordered"][0].levels == words
-    assert_allclose(review.accept(question).analysis.scores(), pc.fit(survey()).scores())
+    assert_allclose(
+        review.accept(question).analysis.scores(),
+        pc.fit(survey().join(MEASURES), features=[*survey(), *MEASURES]).scores(),
+    )
 
 
 def test_unrelated_choices_and_genotypes_put_nothing_in_doubt():

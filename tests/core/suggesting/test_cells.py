@@ -80,7 +80,7 @@ def test_cells_below_a_limit_become_half_of_it_or_of_the_lowest_value():
     rows = "s;a;b;c / p;BDL;BDL;BDL / q;<0,8;4;1 / r;2,5;<LOD;3 / t;1,5;6;>9 / u;3,0;9;2"
     assert read(rows).frame["s"][0] == "p"
     review = pc.analyse(csv(rows), accept=True)
-    expected = [[0.2, 2, 0.5], [0.4, 4, 1], [2.5, 2, 3], [1.5, 6, np.nan], [3, 9, 2]]
+    expected = [[0.2, 2, 0.5], [0.4, 4, 1], [2.5, 2, 3], [1.5, 6, 9], [3, 9, 2]]
     assert_array_equal(review.table.frame[list("abc")], expected)
     new = read_new_rows(
         csv("s;a;b;c / v;1;<LOD;2 / w;2;80;3"), review.analysis, review.table.options

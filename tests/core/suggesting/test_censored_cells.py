@@ -86,7 +86,7 @@ def test_a_stand_in_holds_in_the_command_the_script_and_files_read_in_parts(tmp_
     assert f"{right.explained_ratio.iloc[0]:.2%}" in capsys.readouterr().out
     options = pc.ReadOptions(stand_ins=["Undetermined=40"])
     assert_allclose(pc.fit_files(path, options=options).explained_ratio, right.explained_ratio)
-    a = pc.fit(pc.read_table(path, options).frame, transform="log10")
+    a = pc.fit(pc.read_table(path, options).frame, row_normalisation="pqn")
     pc.write_script(a, tmp_path / "out", 2, source=path, options=options)
     assert_allclose(run_script(tmp_path / "out", path), a.scores(2), atol=1e-9)
     with pytest.raises(pc.DataError, match="Undetermined=40"):
