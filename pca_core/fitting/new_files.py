@@ -11,8 +11,11 @@ from pca_core.reading.numbers import MISSING_AMONG_TEXT, parse_number
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
 
-# How the fitted file's cells and shape were meant. New rows mean the same.
-_MEANING = ("export", "fill_down", "transpose", "sample_columns", "pivot")
+# How the fitted file's shape was meant. New rows mean the same.
+_MEANING = (
+    *("export", "fill_down", "transpose", "sample_columns"),
+    *("pivot", "pivot_rows", "unit_column", "variable_units"),
+)
 _LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
 
 
@@ -38,7 +41,11 @@ def read_new_rows(
     )
     layout = meaning.replace(**{name: getattr(fitted, name) for name in _LAYOUT})
     plain = meaning.replace(export=None, fill_down=(), sample_columns=None, pivot=None)
-    choices = (meaning, layout, plain.replace(transpose=False), plain.replace(transpose=True))
+    # A long table of new rows need not have subgroups, or state its units.
+    whole = meaning.replace(pivot_rows=())
+    long = (whole, meaning.replace(unit_column=None), whole.replace(unit_column=None))
+    turned = (plain.replace(transpose=False), plain.replace(transpose=True))
+    choices = (meaning, layout, *long, *turned)
     overrules = (given or ReadOptions()).model_dump(exclude_defaults=True)
     for options in dict.fromkeys(choice.replace(**overrules) for choice in choices):
         with suppress(DataError):

@@ -13,6 +13,14 @@ from pca_core.reading.options import ReadOptions
 Format = Literal["text", "workbook", "web page", "typed"]
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """What shows something, and whether independent signs agree on it."""
+
+    text: str
+    certain: bool = False
+
+
 @dataclass
 class Signs:
     """What the reader saw and did not act on. The suggestions are made from it."""
@@ -22,8 +30,9 @@ class Signs:
     main_table: int = 1
     # The known export that the file is.
     export: str | None = None
-    # The evidence, if there is any.
-    samples_in_columns: str | None = None
+    samples_in_columns: Evidence | None = None
+    # A column of units that differ within a pivoted variable, and were not converted.
+    mixed_units: str | None = None
     suspects: list[Suspect] = field(default_factory=list)
     cells: CellSigns = field(default_factory=CellSigns)
     starts_with_total: bool = False

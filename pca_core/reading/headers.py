@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
+from pca_core.base.columns import is_date
 from pca_core.reading.grid import Row, distinct, filled
 from pca_core.reading.numbers import is_content, parse_either
 
@@ -67,6 +68,9 @@ class Sample:
         count = 1
         while count < min(len(rows) - 1, _MOST_HEADER_ROWS) and Judged(self, rows[count]).is_names:
             count += 1
+        # pandas writes the name of the dates on a line of its own, under a header of several rows.
+        if 1 < count < len(rows) - 1 and filled(rows[count]) == 1 and rows[count][0].isalpha():
+            count += any(map(is_date, rows[count + 1][:1]))
         return count
 
 

@@ -77,6 +77,17 @@ class ReadOptions(CellOptions, FormatOptions):
         Pivot | None,
         About("Pivot", "--pivot SAMPLES VARIABLE VALUE", "a long table's columns", changes="table"),
     ] = None
+    # With `pivot`: the rows to use, as "Sex=Total". The others are subgroups.
+    pivot_rows: Annotated[
+        tuple[str, ...],
+        About("Rows to pivot", "--pivot-rows COLUMN=VALUE", "only these", changes="rows"),
+    ] = ()
+    # With `pivot`: the column of units, by which each variable is converted to one.
+    unit_column: Annotated[
+        str | None, About("Unit column", "--unit-column COLUMN", "with --pivot")
+    ] = None
+    # With `unit_column`: each variable's unit. It is its commonest.
+    variable_units: Annotated[tuple[tuple[str, str], ...] | None, About("Units")] = None
 
     @field_validator("export")
     @classmethod

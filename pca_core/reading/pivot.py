@@ -17,17 +17,55 @@ from pca_core.base.columns import (
 )
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes, check_columns
-from pca_core.base.notes import Caution, Notes, counted, named, quoted, rows_named
+from pca_core.base.notes import Caution, Hint, Notes, counted, named, quoted, rows_named
+from pca_core.reading.draft import Draft
 from pca_core.reading.options import Pivot
 from pca_core.reading.transpose import SAMPLE
+from pca_core.reading.units import find_unit_column, in_one_unit, mixed_variables
+
+
+def pivot_draft(draft: Draft, long: pd.DataFrame, pivot: Pivot) -> pd.DataFrame:
+    """Pivot the chosen rows of `long`, in one unit for each variable. `draft` gains the notes."""
+    options = draft.options
+    require_columns(long, (*pivot.samples, pivot.variable, pivot.value))
+    if len({*pivot.samples, pivot.variable, pivot.value}) < len(pivot.samples) + 2:
+        raise DataError("The sample, the variable and the value must be in different columns.")
+    if options.pivot_rows:
+        count, long = len(long), only_rows(long, options.pivot_rows)
+        others = counted(count - len(long), "other row")
+        draft.notes += (f"Used the rows with {named(options.pivot_rows)}, and left out {others}.",)
+    if options.unit_column:
+        long, units, notes = in_one_unit(long, pivot, options.unit_column, options.variable_units)
+        if options.unit_column not in (*pivot.samples, pivot.variable, pivot.value):
+            long = long.drop(columns=options.unit_column)
+        draft.options, draft.notes = options.replace(variable_units=units), draft.notes + notes
+    elif (column := find_unit_column(long, pivot)) and (
+        mixed := mixed_variables(long, pivot, column)
+    ):
+        draft.signs.mixed_units = column
+        draft.notes += (Hint(f"{quoted(column)} gives several units for {named(mixed)}."),)
+    frame, notes = pivoted(long, pivot)
+    draft.notes += notes
+    return frame
+
+
+def only_rows(long: pd.DataFrame, conditions: tuple[str, ...]) -> pd.DataFrame:
+    """Keep the rows that meet all `conditions`, such as "Sex=Total". "Sex=" is an empty cell."""
+    for condition in conditions:
+        name = max((x for x in long.columns if condition.startswith(f"{x}=")), key=len, default="")
+        if not name:
+            raise DataError(f"{quoted(condition)} must be a column's name, then =, then a value.")
+        codes, levels = pd.factorize(long[name])
+        labels = np.array([*map(label_of, levels), ""])
+        long = long[(labels == condition[len(name) + 1 :])[codes]]
+        if long.empty:
+            raise DataError(f"No row has {quoted(condition)}. Choose other rows to pivot.")
+    return long.reset_index(drop=True)
 
 
 def pivoted(long: pd.DataFrame, pivot: Pivot) -> tuple[pd.DataFrame, Notes]:
     """Samples and variables stand in the order in which `long` first has them."""
     keys = [*pivot.samples, pivot.variable]
-    require_columns(long, (*keys, pivot.value))
-    if len({*keys, pivot.value}) < len(keys) + 1:
-        raise DataError("The sample, the variable and the value must be in different columns.")
     notes: list[str] = []
     if len(unnamed := np.flatnonzero(long[keys].isna().any(axis=1))):
         notes.append(Caution(f"Left out {rows_named(unnamed)}: no sample or no variable is named."))

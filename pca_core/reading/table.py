@@ -21,7 +21,7 @@ from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.orientation import why_transposed
-from pca_core.reading.pivot import pivoted
+from pca_core.reading.pivot import pivot_draft
 from pca_core.reading.transpose import transpose
 from pca_core.reading.typed_frame import typed_frame
 
@@ -77,8 +77,7 @@ def read_table(
         draft.options, notes = fill_undetected(frame, undetected, draft.options)
         draft.notes += notes
     if given.pivot:
-        frame, notes = pivoted(frame, given.pivot)
-        draft.notes += notes
+        frame = pivot_draft(draft, frame, given.pivot)
     elif not given.transpose and covariance_matrix(frame) is None:
         draft.signs.samples_in_columns = why_transposed(frame, draft.other_headers, file_columns)
         if draft.signs.samples_in_columns:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from pca_core.base.arrays import Floats
 from pca_core.base.columns import column_names, columns_matching, label_of, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_columns
@@ -13,7 +14,8 @@ from pca_core.reading.bookkeeping import sample_columns
 from pca_core.reading.draft import Draft
 from pca_core.reading.grid import RawColumn, Row, is_numbers, plain_numbers
 from pca_core.reading.known_exports import EXPORTS
-from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either
+from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either, parse_number
+from pca_core.reading.sample_block import find_block, rows_to_look_at
 
 SAMPLE = "sample"
 # Numeric columns that describe a gene or a peak, as counting and peak-picking programs name them.
@@ -62,18 +64,47 @@ def _better_names(draft: Draft, left_out: tuple[str, ...]) -> str | None:
 
 
 def _not_samples(draft: Draft) -> tuple[str, ...]:
-    """By the pattern or the export; else text columns, and the likes of `length`."""
+    """By the pattern or the export; else text, the likes of `length`, and what the numbers show."""
     options, names = draft.options, draft.names[1:]
     samples = set(sample_columns(EXPORTS[options.export], names) if options.export else ())
     if options.sample_columns:
         samples = set(columns_matching(names, options.sample_columns))
-    if samples:
-        return tuple(name for name in names if name not in samples)
-    return tuple(
-        name
-        for name, column in zip(names, draft.columns[1:], strict=True)
-        if ANNOTATION_NAME.fullmatch(name) or not _mostly_numbers(column)
-    )
+    if not samples:
+        columns = {
+            name: column
+            for name, column in zip(names, draft.columns[1:], strict=True)
+            if not ANNOTATION_NAME.fullmatch(name) and _mostly_numbers(column)
+        }
+        samples = set(columns)
+        if columns and not is_axis(draft.columns[0]):
+            rows = np.arange(len(draft.columns[0]))[rows_to_look_at(len(draft.columns[0]))]
+            values = [_numbers(x.take(rows), options.decimal or ".") for x in columns.values()]
+            samples = set(find_block(list(columns), np.array(values).T).samples)
+    return tuple(name for name in names if name not in samples)
+
+
+def is_axis(column: RawColumn) -> bool:
+    """Tell whether `column` runs in even steps and is no row number. Spectra need not be alike."""
+    if not is_numbers(column) or len(column) < 3 or not np.isfinite(column).all():
+        return False
+    steps = np.diff(column[:1000])
+    # An instrument's steps are even, or change slowly, as wavelengths turned to wavenumbers do.
+    even = np.median(np.abs(np.diff(steps))) <= 0.15 * np.abs(np.median(steps))
+    counts_rows = column[0] in (0, 1) and np.median(steps) == 1
+    return bool(even and not counts_rows and ((steps > 0).all() or (steps < 0).all()))
+
+
+def _numbers(column: RawColumn, decimal: str) -> Floats:
+    if is_numbers(column):
+        return column
+    cells = column.cast(pa.large_string())
+    values, plain = plain_numbers(cells, decimal)
+    # Such as 1,234, which is no gap.
+    if len(odd := np.flatnonzero(~plain)):
+        values = values.copy()
+        parsed = (parse_number(cell.strip(), decimal) for cell in cells.take(odd).to_pylist())
+        values[odd] = [number[0] if number else np.nan for number in parsed]
+    return values
 
 
 def _turned(

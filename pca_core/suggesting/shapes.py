@@ -99,11 +99,11 @@ def samples_in_columns(table: Table, given: ReadOptions) -> Iterator[Suggestion]
         yield Suggestion(
             Weight.CORRECTION,
             "The samples seem to be in the columns, so the table should be transposed.",
-            evidence,
+            evidence.text,
             "Transpose",
             {"transpose": True},
             reshapes=True,
-            certain=evidence.startswith("The rows have the ids"),
+            certain=evidence.certain,
         )
 
 

@@ -8,12 +8,10 @@ from typing import Any, get_args
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.notes import joined
-from pca_core.reading.cell_options import MissingCodes
-from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Pivot, Repeats
 from pca_core.suggesting.long_tables import first_pivot
 from pca_ui.panels import session
+from pca_ui.panels.data.cell_options import cell_controls
 from pca_ui.state.dataset import Source
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
@@ -23,7 +21,6 @@ _ENCODINGS = (
     *("shift_jis", "gb18030", "euc-kr"),
 )
 _DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
-_BELOW = {"missing": "missing", "half": "half the limit"}
 _LAYOUT = {
     "skip_lines": ("Lines to skip", "Titles and comments above the table."),
     "header_rows": ("Header rows", "0 if there is none. 2 with a row of units or of labels."),
@@ -34,6 +31,7 @@ _DEPENDENTS = {
     "sheet": (*_LAYOUT, "table_number", "annotation_columns"),
     "table_number": (*_LAYOUT, "annotation_columns"),
     "annotation_columns": ("sample_columns",),
+    "unit_column": ("variable_units",),
     "separator": ("annotation_columns",),
     "skip_lines": ("annotation_columns",),
     "header_rows": ("annotation_columns",),
@@ -103,7 +101,7 @@ def reading_controls(reading: Reading, study: Study | None = None) -> None:
             st.toggle("A correlation or covariance matrix", **state)
     if reading.table:
         _shape_controls(reading, reading.table)
-        _cell_controls(reading, reading.table)
+        cell_controls(reading, reading.table)
     if reading.given != pc.ReadOptions():
         afresh = session.act(lambda tab: reading.reread(tab, pc.ReadOptions()))
         st.button("Guess everything again", key=f"{reading.key}_afresh", on_click=afresh)
@@ -179,6 +177,17 @@ def _shape_controls(reading: Reading, table: pc.Table) -> None:
         st.selectbox("Variable", columns, **part("variable"))
         st.selectbox("Value", columns, **part("value"))
         st.selectbox("Of repeats, take the", get_args(Repeats), **part("repeats"))
+    with st.container(horizontal=True):
+        reading.several(
+            "Only the rows with",
+            "pivot_rows",
+            (),
+            accept_new_options=True,
+            placeholder="All rows",
+            help="Type a column and a value, such as Sex=Total, to leave subgroups out.",
+        )
+        units = "Each variable is converted to its commonest unit."
+        reading.choice("Units", "unit_column", columns, index=None, placeholder="None", help=units)
 
 
 def _moved(pivot: Pivot, part: str, new: Any) -> Pivot:
@@ -191,53 +200,3 @@ def _moved(pivot: Pivot, part: str, new: Any) -> Pivot:
         variable=swap.get(pivot.variable, pivot.variable),
         value=swap.get(pivot.value, pivot.value),
     )
-
-
-def _cell_controls(reading: Reading, table: pc.Table) -> None:
-    columns = list(table.file_columns if reading.options.pivot else table.frame.columns)
-    with st.container(horizontal=True):
-        reading.several(
-            "Missing-value codes",
-            "missing_codes",
-            ("-200", "-999", "-99", "-9", "-1", "0", "99", "999"),
-            accept_new_options=True,
-            placeholder="Choose or type",
-            help="Empty cells, NA, n/a, NaN and ? are missing already.",
-        )
-        reading.several(
-            "Codes apply in", "missing_code_columns", columns, placeholder="All columns"
-        )
-    if reading.options.column_codes:
-        reading.several("Codes that you accepted", "column_codes", (), format_func=_codes_name)
-    with st.container(horizontal=True):
-        reading.several("Read as text", "text_columns", columns, placeholder="Guess")
-        reading.several("Read as numbers", "number_columns", columns, placeholder="Guess")
-        reading.several(
-            "Labels, not missing",
-            "literal_cells",
-            ("NA", "N/A", "null", "?"),
-            accept_new_options=True,
-            placeholder="Guess",
-            help="For text columns in which, say, NA means North America.",
-        )
-    with st.container(horizontal=True):
-        merged = "For merged cells: an empty cell repeats the one above."
-        reading.several("Fill down", "fill_down", columns, placeholder="None", help=merged)
-        reading.choice("A cell such as <0.8 is", "below_limit", _BELOW, format_func=_BELOW.get)
-        st.selectbox(
-            "A known export",
-            EXPORTS,
-            index=None,
-            placeholder="None",
-            format_func=lambda name: EXPORTS[name].title,
-            **reading.bound("export", reading.options.export, _as_export),
-        )
-
-
-def _codes_name(codes: MissingCodes) -> str:
-    return f"{joined(codes.codes)} in {joined(codes.columns, 3)}"
-
-
-def _as_export(name: str | None) -> dict[str, Any]:
-    turned = name is not None and EXPORTS[name].samples_in_columns
-    return {"export": name, "transpose": turned, "annotation_columns": None}
