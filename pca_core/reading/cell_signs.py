@@ -33,6 +33,8 @@ class CellSigns:
     censored: dict[str, Censored] = field(default_factory=dict)
     # The distinct cells, where they are few and some are written like "(7) Very clear".
     answers: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # Which cells below a detection limit count as missing, and where they are.
+    below_limit: list[str] = field(default_factory=list)
 
     def note_answers(self, cells: Cells) -> None:
         if len(cells.distinct) <= _MOST_ANSWERS:

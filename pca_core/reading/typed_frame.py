@@ -44,6 +44,7 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
 
     draft.notes += blank_out_codes(matrix, names, typer)
     draft.signs.suspects = find_suspects(matrix, names, typer)
+    typer.signs.below_limit = typer.findings.get(Finding.BELOW, [])
     draft.signs.cells = typer.signs
     if draft.options.below_limit == "half":
         halved = Finding.HALVED in typer.findings or bool(typer.undetected)

@@ -5,6 +5,7 @@ from pca_core.suggesting import answer_scales, cells, censored_cells
 CELL_RULES = (
     answer_scales.answer_scales,
     cells.missing_codes,
+    censored_cells.below_limit,
     censored_cells.above_limit,
     censored_cells.undetermined_cycles,
     censored_cells.not_detected,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from pca_core.base.columns import number_strips, numeric_names
-from pca_core.base.notes import counted, named
+from pca_core.base.notes import counted, joined, named
 from pca_core.reading.cell_options import StandIn
 from pca_core.reading.cell_signs import NO_CYCLE, NOT_DETECTED, Censored
 from pca_core.reading.numbers import upper_limit
@@ -21,6 +21,19 @@ _CYCLE_NAME = re.compile(r"(?<![a-z])c[tqpт](?![a-z])", re.IGNORECASE)
 _USUAL_CYCLES, _MOST_CYCLES = 40, 50
 _FEWEST_SPECIES, _FEWEST_BLANKS = 4, 0.1
 _SAMPLE_CELLS = 200_000
+
+
+def below_limit(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
+    """Ask only where the options overrule the default, as those of an older study do."""
+    if cells := table.signs.cells.below_limit:
+        yield Suggestion(
+            Weight.CORRECTION,
+            "Cells below a detection limit are the lowest values, but count as missing.",
+            f"They are {joined(cells, 3)}. The usual stand-in is half the limit, or half the "
+            "lowest value where no limit is stated.",
+            "Use half the limit",
+            {"below_limit": "half"},
+        )
 
 
 def above_limit(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
