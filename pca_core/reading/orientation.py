@@ -20,6 +20,7 @@ from pca_core.reading.sample_block import (
     FEWEST_SAMPLES,
     Block,
     find_block,
+    may_have_a_block,
     rows_to_look_at,
     stem_of,
 )
@@ -111,7 +112,8 @@ class _Look:
         """Only named rows can be features, which spares most tables the search."""
         first = self.frame[self.first].head(_ROWS_LOOKED_AT)
         on_an_axis = first.dtype.kind == "f" and is_axis(as_numbers(first))
-        if on_an_axis or not (self.has_peaks or self.row_names):
+        named_rows = self.has_peaks or self.row_names
+        if on_an_axis or not named_rows or not may_have_a_block(*self.frame.shape):
             return Block(self.candidates)
         rows = self.frame.iloc[rows_to_look_at(len(self.frame))]
         values = rows[self.candidates].to_numpy(dtype=float, na_value=np.nan)

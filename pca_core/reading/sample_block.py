@@ -15,6 +15,7 @@ from pca_core.base.arrays import Floats, Mask
 ALIKE = 12
 FEWEST_SAMPLES = 3
 _FEWEST_ROWS, _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 10, 300, 60
+_MANY_SAMPLES = 200
 _CORRELATED = 0.6
 _MEASURE = re.compile(
     r"(?<![a-z])(intensity|abundance|quantity|area|height|counts?|reads|[tc]pm|[fr]pkm|ibaq|psms?"
@@ -44,6 +45,11 @@ class Block:
 def rows_to_look_at(count: int) -> slice:
     """Spread them over the table, which may be sorted by size."""
     return slice(None, None, 1 + count // _ROWS_LOOKED_AT)
+
+
+def may_have_a_block(rows: int, columns: int) -> bool:
+    """Spare very wide tables the search: samples by the hundred come with more features."""
+    return columns <= max(rows, _MANY_SAMPLES)
 
 
 def find_block(names: list[str], values: Floats) -> Block:

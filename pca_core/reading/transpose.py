@@ -15,7 +15,7 @@ from pca_core.reading.draft import Draft
 from pca_core.reading.grid import RawColumn, Row, is_numbers, plain_numbers
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either, parse_number
-from pca_core.reading.sample_block import find_block, rows_to_look_at
+from pca_core.reading.sample_block import find_block, may_have_a_block, rows_to_look_at
 
 SAMPLE = "sample"
 # Numeric columns that describe a gene or a peak, as counting and peak-picking programs name them.
@@ -76,8 +76,9 @@ def _not_samples(draft: Draft) -> tuple[str, ...]:
             if not ANNOTATION_NAME.fullmatch(name) and _mostly_numbers(column)
         }
         samples = set(columns)
-        if columns and not is_axis(draft.columns[0]):
-            rows = np.arange(len(draft.columns[0]))[rows_to_look_at(len(draft.columns[0]))]
+        count = len(draft.columns[0])
+        if columns and may_have_a_block(count, len(draft.names)) and not is_axis(draft.columns[0]):
+            rows = np.arange(count)[rows_to_look_at(count)]
             values = [_numbers(x.take(rows), options.decimal or ".") for x in columns.values()]
             samples = set(find_block(list(columns), np.array(values).T).samples)
     return tuple(name for name in names if name not in samples)

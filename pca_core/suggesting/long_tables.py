@@ -207,7 +207,12 @@ def _overall_rows(
 ) -> tuple[tuple[str, ...], list[str]]:
     """Find the rows that the others only break down by subgroup, and their samples' columns."""
     levels = {x: _overall_level(frame[x], frame[variable]) for x in breakdowns}
-    found = {name: f"{name}={level}" for name, level in levels.items() if level is not None}
+    # A total among the countries is one more sample, and the others are no subgroups.
+    found = {
+        x: f"{x}={own}"
+        for x, own in levels.items()
+        if own is not None and not _SAMPLE_NAME.search(x)
+    }
     for names in dict.fromkeys(filter(None, (tuple(found), *((name,) for name in found)))):
         rows = tuple(found[name] for name in names)
         try:

@@ -167,6 +167,11 @@ def test_subgroups_are_left_out_of_a_pivot(overall, count):
     assert_allclose(accepted(data).table.frame[list(WIDE)], WIDE)
 
 
+def test_a_total_among_the_samples_does_not_make_the_others_subgroups():
+    years = [LONG.replace({"s0": "Total"}).assign(year=year) for year in (2001, 2002, 2003)]
+    assert "pivot_rows" not in found(file_of(pd.concat(years), False))[0].reading
+
+
 def test_flagged_values_are_no_subgroups():
     data = file_of(LONG.assign(flag=["estimate", "revised", *["final"] * 46]), False)
     assert_allclose(accepted(data).table.frame[list(WIDE)], WIDE)
