@@ -99,12 +99,17 @@ class _Look:
 
     @cached_property
     def first(self) -> str:
-        return str(self.frame.columns[0])
+        """R and pandas write the rows' numbers before their names."""
+        head = self.frame.iloc[:_ROWS_LOOKED_AT, :2]
+        numbered = len(head.columns) == 2 and numeric_names(head) == [head.columns[0]]
+        counts = numbered and head.iloc[0, 0] in (0, 1) and head.iloc[:, 0].diff()[1:].eq(1).all()
+        return str(head.columns[1 if counts else 0])
 
     @cached_property
     def candidates(self) -> list[str]:
         """The columns that could be the samples."""
-        numeric = (name for name in numeric_names(self.frame) if name != self.first)
+        first = self.frame.columns[0]
+        numeric = (name for name in numeric_names(self.frame) if name != first)
         return [name for name in numeric if not ANNOTATION_NAME.fullmatch(name)]
 
     @cached_property

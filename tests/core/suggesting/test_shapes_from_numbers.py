@@ -104,6 +104,11 @@ def test_transposing_is_certain_only_with_independent_signs(frame, certain):
     assert [one.certain for one in found(file_of(frame))] == certain
 
 
+def test_features_are_seen_behind_row_numbers():
+    review = accepted(file_of(COUNTS.rename_axis("gene").reset_index()))
+    assert_allclose(review.analysis.eigenvalues, pc.fit(COUNTS.T).eigenvalues)
+
+
 def test_only_the_deepest_rank_is_analysed():
     leaves = WIDE.set_axis(["A;x;1", "A;x;2", "A;y;1", "B;z;1"], axis=1)
     parents = {x: leaves.filter(regex=f"^{x}").sum(axis=1) for x in ("A", "A;x", "A;y", "B")}
