@@ -15,6 +15,8 @@ from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import presenting_sentences
 from pca_core.results.wording import files_sentence, sample_note
+from pca_core.suggesting.review import options_of
+from pca_core.suggesting.suggestion import MethodsNote
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
 _IN_PARTS = "The files were read in parts, whose means and cross-products were merged exactly."
@@ -35,7 +37,7 @@ def methods_paragraph(
         *(
             _on_a_matrix(analysis, name)
             if analysis.recipe.matrix
-            else _on_rows(analysis, name, options or ReadOptions())
+            else _on_rows(analysis, name, options or options_of(analysis))
         ),
         f"We kept {counted(components, 'component')}, with "
         f"{analysis.cumulative_ratio.iloc[components - 1]:.2%} of the total variance.",
@@ -73,6 +75,7 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
         f"Principal component analysis was run on {part} {counted(rows, 'row')} of {quoted(name)}, "
         f"with {counted(analysis.n_features, 'feature')}.",
         *reading_sentences(options),
+        *(note for note in analysis.notes if isinstance(note, MethodsNote)),
         *(step.sentence(facts) for step in analysis.pipeline.steps),
         f"{named(outside, 20)} served as supplementary, with no part in the fit."
         if outside
@@ -96,6 +99,8 @@ def _on_a_matrix(analysis: Analysis, name: str) -> list[str]:
 def reading_sentences(options: ReadOptions) -> list[str]:
     """For the reading options that change numbers, as opposed to finding them."""
     sentences = options.cell_sentences()
+    if options.transpose:
+        sentences.append("The table was transposed, since its samples stood in the columns.")
     if pivot := options.pivot:
         sentences.append(
             f"The long table was pivoted by {named(pivot.samples)} and {quoted(pivot.variable)}, "

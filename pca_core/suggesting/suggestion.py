@@ -7,6 +7,7 @@ from typing import Any
 
 from pca_core.preparing.recipe import Recipe
 from pca_core.reading.options import ReadOptions
+from pca_core.suggesting.applied import Applied
 
 
 class Weight(Enum):
@@ -16,6 +17,12 @@ class Weight(Enum):
     WARNING = "warning"
     # A field's usual practice, or another way to read the file.
     ADVICE = "advice"
+
+
+class MethodsNote(str):
+    """A note that the methods paragraph repeats, since no step or option tells of it."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,31 @@ class Suggestion:
     replaces: bool = False
     # Whether a format's own marker or two independent signs show it, so that it needs no click.
     certain: bool = False
+    # Whether it was made with no click. It is then no doubt.
+    applied: bool = field(default=False, compare=False)
+    # Once it has been made, with a click or without: what that changed.
+    record: Applied | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, record: Applied) -> "Suggestion":
+        """Rebuild an applied correction from what a study stores of it."""
+        return cls(
+            Weight.CORRECTION,
+            record.reason,
+            action=record.action,
+            former_features=record.former_features,
+            reshapes=record.reshapes,
+            certain=True,
+            applied=True,
+            record=record,
+        )
+
+    @property
+    def note(self) -> str:
+        """Say that this correction was made."""
+        if self.former_features and not self.reshapes:
+            return MethodsNote(f"Left out of the features: {self.reason}")
+        return f"Corrected: {self.reason} ({self.action}.)"
 
     def __str__(self) -> str:
         steps = (f"  {number}. {step}" for number, step in enumerate(self.steps, 1))

@@ -20,6 +20,7 @@ from pca_core.reading.formats.archives import unpack
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.results.outliers.distances import Limits, find_outliers
+from pca_core.suggesting.suggestion import MethodsNote
 
 FORMAT, FORMAT_VERSION = "pca-workbench", 2
 MANIFEST, DATA, ORIGINAL = "manifest.json", "data.parquet", "original.bin"
@@ -94,6 +95,7 @@ class _Part(BaseModel):
 class StoredNote(_Part):
     text: str
     caution: bool
+    in_methods: bool = False
 
 
 class StoredStep(_Part):
@@ -170,8 +172,13 @@ def left_out(analysis: Analysis) -> Arrays:
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:
     shared = (note for note in notes if not isinstance(note, Unmatched))
-    return tuple(StoredNote(text=note, caution=isinstance(note, Caution)) for note in shared)
+    return tuple(
+        StoredNote(text=x, caution=isinstance(x, Caution), in_methods=isinstance(x, MethodsNote))
+        for x in shared
+    )
 
 
 def plain_notes(stored: tuple[StoredNote, ...]) -> Notes:
-    return tuple(Caution(note.text) if note.caution else note.text for note in stored)
+    return tuple(
+        (Caution if x.caution else MethodsNote if x.in_methods else str)(x.text) for x in stored
+    )

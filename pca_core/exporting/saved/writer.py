@@ -27,7 +27,7 @@ from pca_core.exporting.saved.rows import stored_rows
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.reading.options import ReadOptions
-from pca_core.suggesting.review import input_files
+from pca_core.suggesting.review import input_files, options_of
 
 
 def save_analysis(
@@ -44,13 +44,14 @@ def save_analysis(
         analysis: What to save. A fit of files takes one more pass, for its sample of rows.
         path: Where.
         components: How many are kept. None means all.
-        options: The Table's, so that new files can be read as the fitted one was.
+        options: The Table's, so that new files can be read as the fitted one was. An analysis
+            from `analyse` knows its own.
         include_data: Without the data, the file holds no row and still scores new ones.
     """
     path = Path(path)
     kept = analysis.kept_count(components)
     analysis = analysis.sampled(None if components is None else kept)
-    saved = Saved(analysis, kept, options or ReadOptions(), path.stem)
+    saved = Saved(analysis, kept, options or options_of(analysis), path.stem)
     files = {path.name: lambda: to_bytes(saved, include_data=include_data)}
     write_files(path.parent, files, input_files(analysis) if isinstance(analysis, Analysis) else ())
 
