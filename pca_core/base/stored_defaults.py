@@ -11,6 +11,7 @@ from pydantic import BaseModel
 # By the name of the class. A Recipe's roles are not here: an absent one asks to be suggested.
 STORED_DEFAULTS: dict[str, dict[str, Any]] = {
     "Recipe": {
+        "weights": None,
         "supplementary": None,
         "day_first": None,
         "matrix": False,

@@ -106,6 +106,12 @@ def reading_sentences(options: ReadOptions) -> list[str]:
             f"The long table was pivoted by {named(pivot.samples)} and {quoted(pivot.variable)}, "
             f"taking the {pivot.repeats} of any repeated values."
         )
+        if options.pivot_rows:
+            sentences.append(f"Only rows with {named(options.pivot_rows)} were used.")
+        if options.unit_column:
+            sentences.append("Each variable was expressed in one unit.")
+    if options.hidden == "omit":
+        sentences.append("The sheet's hidden rows and columns were left out.")
     if options.export:
         sentences.append(f"The bookkeeping of the {EXPORTS[options.export].title} was left out.")
     return sentences

@@ -15,6 +15,7 @@ from pca_core.reading.table import Table, read_table
 _MEANING = (
     *("export", "fill_down", "transpose", "sample_columns"),
     *("pivot", "pivot_rows", "unit_column", "variable_units"),
+    *("hidden", "file_weights", "format_version"),
 )
 _LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
 
@@ -33,7 +34,10 @@ def read_new_rows(
     meaning = ReadOptions(
         **fitted.cells_in_new_rows(),
         **{name: getattr(fitted, name) for name in _MEANING},
-        literal_cells=tuple(level for level in levels if level.lower() in MISSING_AMONG_TEXT),
+        literal_cells=(
+            *(level for level in levels if level.lower() in MISSING_AMONG_TEXT),
+            *(label for label in fitted.literal_cells if label.lower() not in MISSING_AMONG_TEXT),
+        ),
         text_columns=tuple(c.column for c in categories if not all(map(_is_number, c.levels))),
         number_columns=model.measured_columns,
         # A total does no harm among rows that are scored one by one, and a lost row would.

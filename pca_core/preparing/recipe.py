@@ -49,7 +49,7 @@ __all__ = [
     "Smoothing",
 ]
 
-Role = Literal["label", "id_column", "categorical"]
+Role = Literal["label", "id_column", "categorical", "weights"]
 
 
 LONGEST_COMPONENT_NAME = 60
@@ -69,7 +69,7 @@ class Recipe(Settings):
     steps run; docs/preparing.md describes each.
 
     >>> Recipe(scaling="none", transform="log", label="class").suggest
-    ('id_column', 'categorical')
+    ('id_column', 'categorical', 'weights')
     """
 
     # None means that they are suggested from the table.

@@ -28,10 +28,7 @@ def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
         **choices: Recipe fields, which stay as they are given.
     """
     recipe = Recipe().for_fit(**choices)
-    frame = with_text_names(frame)[0]
-    if "weights" in choices:
-        frame.attrs.pop(DECLARED_WEIGHTS, None)
-    return with_roles(Pipeline.of(recipe).derive(frame)[0], recipe)
+    return with_roles(Pipeline.of(recipe).derive(with_text_names(frame)[0])[0], recipe)
 
 
 def made_from_the_data(recipe: Recipe) -> set[str]:
@@ -82,7 +79,7 @@ def _with_declared_weights(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     """Take the file's own weights, unless their column was given another role."""
     name = frame.attrs.get(DECLARED_WEIGHTS)
     taken = {*(recipe.features or ()), *recipe.outside_columns, recipe.id_column}
-    if recipe.weights or name not in frame or name in taken:
+    if "weights" not in recipe.suggest or name not in frame or name in taken:
         return recipe
     return recipe.replace(weights=name)
 

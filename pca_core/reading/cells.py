@@ -62,16 +62,16 @@ def _after_preamble(
 
 def _among_tables(grid: Grid, options: ReadOptions, guess: DecimalGuess | None) -> Draft:
     """Looking through a whole file is slow, so it is done only where something hints at a need."""
-    if options.table_number or find_tables(grid.head):
-        return _one_of(find_tables(grid.rows()), grid, options, guess)
+    if options.table_number or find_tables(grid.head, options):
+        return _one_of(find_tables(grid.rows(), options), grid, options, guess)
     try:
         draft, words_among_numbers = _read(grid, options, guess)
     except DataError:
-        if not (parts := find_tables(grid.rows())):
+        if not (parts := find_tables(grid.rows(), options)):
             raise
         return _one_of(parts, grid, options, guess)
     unseen_rows = len(draft.columns[0]) > min(len(grid.head), SAMPLE_ROWS) / 2
-    if words_among_numbers and unseen_rows and (parts := find_tables(grid.rows())):
+    if words_among_numbers and unseen_rows and (parts := find_tables(grid.rows(), options)):
         return _one_of(parts, grid, options, guess)
     return draft
 

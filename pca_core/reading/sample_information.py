@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.base.columns import (
     ANNOTATIONS,
+    DECLARED_WEIGHTS,
     FEATURE_INFORMATION,
     INPUT_FILES,
     as_categories,
@@ -43,8 +44,8 @@ def join_samples(
     new_names = names[table.frame.shape[1] :]
     frame.attrs[ANNOTATIONS] = (*table.frame.attrs.get(ANNOTATIONS, ()), on, *new_names)
     frame.attrs[INPUT_FILES] = input_files_of(table, samples)
-    if FEATURE_INFORMATION in table.frame.attrs:
-        frame.attrs[FEATURE_INFORMATION] = table.frame.attrs[FEATURE_INFORMATION]
+    for key in table.frame.attrs.keys() & {FEATURE_INFORMATION, DECLARED_WEIGHTS}:
+        frame.attrs[key] = table.frame.attrs[key]
 
     matched = ids.isin(sheet.index)
     notes = [

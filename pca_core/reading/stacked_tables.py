@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
+from pca_core.reading.format_options import FormatOptions
 from pca_core.reading.grid import Row, filled
-from pca_core.reading.numbers import is_content, parse_either
+from pca_core.reading.numbers import is_content, parse_either, stated_score
 
 _COLUMNS_LOOKED_AT = 30
 _IDS_LOOKED_AT = 200
@@ -24,7 +25,7 @@ class Part:
     ids: set[str] = field(default_factory=set)
 
 
-def find_tables(rows: Iterable[Row]) -> list[Part]:
+def find_tables(rows: Iterable[Row], options: FormatOptions) -> list[Part]:
     """The tables among `rows`. None where there is one, even in pieces, as joined files are."""
     parts = [Part(0)]
     # The rows since the last row of data, with their numbers.
@@ -38,7 +39,7 @@ def find_tables(rows: Iterable[Row]) -> list[Part]:
         if not last.header:
             last.header = next((cells for _, cells in between if filled(cells) > 1), row)
             last.title = _title(between)
-        elif last.data_rows >= _FEWEST_ROWS and (place := _header_among(between, row, last)) >= 0:
+        elif (place := _header_among(between, row, last, options)) >= 0:
             title = _title(between[:place])
             above = (n for n, cells in between if title and title in cells)
             last.stop = next(above, between[place][0])
@@ -73,14 +74,19 @@ def _title(between: list[tuple[int, Row]]) -> str:
     return next((max(row) for _, row in reversed(between) if filled(row) == 1), "")
 
 
-def _header_among(between: list[tuple[int, Row]], data: Row, last: Part) -> int:
+def _header_among(
+    between: list[tuple[int, Row]], data: Row, last: Part, options: FormatOptions
+) -> int:
     """The place of the row that names the columns of `data`, or -1."""
-    if not between:
+    if not between or last.data_rows < _FEWEST_ROWS:
         return -1
     numeric = [i for i, cell in enumerate(data[:_COLUMNS_LOOKED_AT]) if parse_either(cell)]
     for place, (_, row) in enumerate(between):
         names = {row[i] for i in numeric if i < len(row) and is_content(row[i])}
         set_apart = place > 0 and filled(between[place - 1][1]) <= 1
+        if not set_apart and options.format_version > 1:
+            # "(5) Very clear" is an answer.
+            names = {name for name in names if not stated_score(name)}
         # With no gap above it, a row of remarks could pass for names, so it must name them all.
         needed = max(2, len(numeric) / 2) if set_apart else max(3, len(numeric) - 1)
         if row == last.header or len(names) >= needed:

@@ -129,6 +129,7 @@ def _reading(table: Table, head: Head, given: ReadOptions) -> Reading:
     declared = {name for draft in drafts for name in draft.declared_text}
     if annotations := tuple(dict.fromkeys(x for draft in drafts for x in draft.annotations)):
         frame.attrs[ANNOTATIONS] = annotations
+    frame.attrs.update(drafts[0].attrs.items())
     forced = {*table.options.number_columns, *annotations}
     numbers = [name for name in numeric_names(frame) if name in forced or name not in declared]
     is_empty = frame.isna().all()

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.base.columns import ANNOTATIONS, require_columns
+from pca_core.base.columns import ANNOTATIONS, DECLARED_WEIGHTS, require_columns
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_SMALLER_SIDE
 from pca_core.base.notes import Notes
@@ -196,6 +196,8 @@ def _first_pass(files: Files, recipe: Recipe, cluster: Cluster) -> tuple[Look, P
 def _described(frame: pd.DataFrame, files: Files) -> pd.DataFrame:
     frame = frame.reset_index(drop=True)
     frame.attrs[ANNOTATIONS] = files.head.frame.attrs.get(ANNOTATIONS, ())
+    if weights := files.head.frame.attrs.get(DECLARED_WEIGHTS):
+        frame.attrs[DECLARED_WEIGHTS] = weights
     return frame
 
 

@@ -95,6 +95,12 @@ def is_packed(start: bytes) -> bool:
     return start.startswith(_ZIP) or any(re.match(x, start) for x in _COMPRESSIONS)
 
 
+def is_labelled(data: bytes) -> bool:
+    """Tell whether it is an SPSS or Stata file."""
+    signatures = (_SIGNATURES["SPSS"], _SIGNATURES["Stata"])
+    return any(re.match(x, data[:_SIGNATURE_BYTES], re.DOTALL) for x in signatures)
+
+
 def decompressing(stream: BinaryIO) -> BinaryIO:
     """Wrap `stream` so that it is decompressed as it is read. A zip stays as it is."""
     start = stream.read(_SIGNATURE_BYTES)

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import streamlit as st
 
 import pca_core as pc
+from pca_core.reading.formats.archives import is_labelled
 from pca_core.reading.options import SEPARATORS, Pivot, Repeats
 from pca_core.suggesting.long_tables import first_pivot
 from pca_ui.panels import session
@@ -21,6 +22,7 @@ _ENCODINGS = (
     *("shift_jis", "gb18030", "euc-kr"),
 )
 _DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_HIDDEN = {"omit": "left out", "read": "read"}
 _LAYOUT = {
     "skip_lines": ("Lines to skip", "Titles and comments above the table."),
     "header_rows": ("Header rows", "0 if there is none. 2 with a row of units or of labels."),
@@ -113,12 +115,14 @@ def _layout_controls(reading: Reading) -> None:
     with st.container(horizontal=True):
         if kind == "text":
             reading.choice("Separator", "separator", SEPARATORS, format_func=_separator_name)
-        if kind == "text" or reading.options.encoding:
+        if kind == "text" or reading.options.encoding or is_labelled(reading.data):
             reading.choice("Encoding", "encoding", _ENCODINGS, accept_new_options=True)
         if table and table.sheets:
             reading.choice("Table" if kind == "web page" else "Sheet", "sheet", table.sheets)
         elif not table and reading.data.startswith((b"PK", b"\xd0\xcf")):
             reading.choice("Sheet", "sheet", (), accept_new_options=True, help="Type its name.")
+        if kind == "workbook" and reading.options.hidden:
+            reading.choice("Hidden rows and columns", "hidden", _HIDDEN, format_func=_HIDDEN.get)
         if kind != "typed":
             reading.choice("Decimal mark", "decimal", _DECIMALS, format_func=_DECIMALS.get)
     if table and (titles := table.signs.tables):

@@ -38,10 +38,17 @@ def test_weight_by_gives_pspps_eigenvalues():
     assert pc.analyse(WEIGHTED, features=["a", "b"]).analysis.recipe.weights == "w"
 
 
+def test_the_weights_hold_in_parts_and_with_sample_information():
+    samples = pc.read_table(b"id,arm\n" + b"".join(b"r%d,x%d\n" % (i, i % 2) for i in range(14)))
+    for analysis in (pc.fit_files(WEIGHTED), pc.analyse(WEIGHTED, samples=samples).analysis):
+        assert_allclose(eigenvalues(analysis), WITH_WEIGHTS, atol=1e-5)
+
+
 def test_the_weights_can_be_taken_away():
     frame = pc.read_table(WEIGHTED).frame
     for analysis in (
         pc.fit(frame).refit(weights=None),
+        pc.fit(frame, weights=None),
         pc.fit(frame, pc.suggest_recipe(frame, weights=None)),
         pc.analyse(WEIGHTED, options=pc.ReadOptions(file_weights="ignore")).analysis,
     ):

@@ -72,6 +72,15 @@ def test_a_recipe_that_orders_numbered_answers_still_fits_once_they_are_scored()
     assert_array_equal(review.analysis.frame, survey().join(MEASURES))
 
 
+def test_a_row_of_numbered_answers_is_no_second_header():
+    words = ("(1) vague", "(2)", "(3)", "(4)", "(5) Very clear")
+    answers = survey()
+    answers.iloc[40] = 5
+    data = csv(answers.map(lambda score: words[score - 1]))
+    assert_array_equal(pc.analyse(data).table.frame, answers)
+    assert len(pc.read_table(data, pc.ReadOptions(format_version=1)).frame) < len(answers)
+
+
 def test_an_accountants_brackets_stay_negative():
     data = written(survey(), ("(5)", "(2)", "1", "3", "4"))
     assert not offered(data)
