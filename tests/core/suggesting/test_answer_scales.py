@@ -76,7 +76,7 @@ def test_a_row_of_numbered_answers_is_no_second_header():
     words = ("(1) vague", "(2)", "(3)", "(4)", "(5) Very clear")
     answers = survey()
     answers.iloc[40] = 5
-    data = csv(answers.map(lambda score: words[score - 1]))
+    data = answers.map(lambda score: words[score - 1]).to_csv(index=False).encode()
     assert_array_equal(pc.analyse(data).table.frame, answers)
     assert len(pc.read_table(data, pc.ReadOptions(format_version=1)).frame) < len(answers)
 
