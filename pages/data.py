@@ -5,19 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from pca_core.base.columns import numeric_names
-from pca_core.base.notes import counted, quoted
-from pca_core.demos import DEMOS
 from pca_ui.charts.rows.projection import first_look
 from pca_ui.panels import navigation, session, studies, suggestions, widgets
 from pca_ui.panels.data import columns, feature_sheet, reading_options, sample_sheet, sources
+from pca_ui.panels.data.what_went_in import what_went_in
 from pca_ui.panels.rows import picture_reading
 from pca_ui.state.pending import Rejected
 
 study = session.study()
 dataset, frame = study.dataset, study.dataset.frame
-numeric = len(numeric_names(frame))
-missing = study.dataset.memo.get("missing", lambda: int(frame.isna().to_numpy().sum()))
 sources.sources(study)
 if isinstance(pending := session.pending(), Rejected):
     sources.rejected_file(study, pending)
@@ -25,15 +21,10 @@ if isinstance(pending := session.pending(), Rejected):
 if dataset.without_data:
     sources.model_without_data(study, dataset.without_data)
     st.stop()
-subject = f"{'The sample of ' if dataset.fit_of_files else ''}{quoted(dataset.name)}"
-widgets.lead(
-    f"{subject} has {counted(len(frame), 'row')} and "
-    f"{counted(frame.shape[1], 'column')} ({numeric:,} numeric, {frame.shape[1] - numeric:,} "
-    f"text), with {counted(missing, 'missing cell') if missing else 'no missing cell'}. "
-    + (DEMOS[dataset.demo][1] if dataset.demo else "")
-)
+what_went_in(study)
 with st.container():
     studies.earlier_choices_offer()
+    suggestions.applied(study)
     suggestions.corrections(study)
     widgets.cautions(dataset.table.notes)
     suggestions.advice(study)

@@ -21,6 +21,9 @@ class Applied(Settings):
     recipe: Changes = {}  # noqa: RUF012
     former_features: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.reason)
+
     def holds(self, options: ReadOptions, recipe: Recipe) -> bool:
         """Tell whether it is still in force. The user may have set a field back by hand."""
         is_back = recipe.features is None or set(self.former_features) <= set(recipe.features)

@@ -81,6 +81,11 @@ class Review:
         return tuple(one for one in self._in_force if one.applied)
 
     @property
+    def records(self) -> tuple[Applied, ...]:
+        """List what a study stores of the applied corrections."""
+        return tuple(one.record for one in self.applied if one.record)
+
+    @property
     def questions(self) -> tuple[Suggestion, ...]:
         """List the open corrections. While there are any, the result is in doubt."""
         return corrections_in(self._from_table)
@@ -88,7 +93,7 @@ class Review:
     @property
     def has_result(self) -> bool:
         with suppress(DataError):
-            return self._fitted is not None
+            return self.fitted is not None
         return False
 
     @property
@@ -217,7 +222,8 @@ class Review:
         return tuple(still_open(self.found, self.recipe, settled))
 
     @cached_property
-    def _fitted(self) -> Analysis:
+    def fitted(self) -> Analysis:
+        """Fit the table, with no mark of a doubt or a correction."""
         try:
             return fit(self.table.frame, self.recipe)
         except DataError as error:
@@ -230,13 +236,13 @@ class Review:
         if any(correction.reshapes for correction in self.questions):
             return ()
         try:
-            return from_result(self._fitted, self.dismissed)
+            return from_result(self.fitted, self.dismissed)
         except DataError:
             return ()
 
     @cached_property
     def _marked(self) -> Analysis:
-        return marked(self._fitted, (*self.questions, *self._from_result), self._in_force)
+        return marked(self.fitted, (*self.questions, *self._from_result), self._in_force)
 
 
 def marked(

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -30,6 +31,8 @@ from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
+# By the corrections' reasons.
+Numbers = dict[str, int]
 _MOST_PRINTED_COMPONENTS = 50
 _WRITTEN_TABLES = ("variance", "eigenvectors", "scores")
 _OF_A_ROTATION = ("variables", "rotated_components", "score_weights")
@@ -37,23 +40,29 @@ _OF_A_ROTATION = ("variables", "rotated_components", "score_weights")
 
 def fit(given: argparse.Namespace) -> None:
     check_output(_inputs(given))
-    review = review_of(given, file_bytes(given.file))
+    review, numbers = review_of(given, file_bytes(given.file))
     try:
         analysis = review.analysis
     except pc.DataError as error:
-        raise pc.DataError(f"{error} --accept does." if review.corrections else error) from None
+        raise pc.DataError(f"{error} --accept does." if review.questions else error) from None
     kept = kept_count(given, analysis)
     if changes := presenting_changes(given, analysis.recipe, kept):
         review = review.with_recipe(review.recipe.for_fit(**changes))
         analysis = review.analysis
-    notes = (*review.table.notes, *analysis.notes)
-    view = View(components=kept, target=given.variance)
+    said = {one.note for one in review.accepted}
+    notes = (*review.table.notes, *(note for note in analysis.notes if note not in said))
+    view = view_of(review, kept, given)
     study = Study.detached(given.file.name, review.table, analysis, view)
     study = further.requiring(study, dict(given.also))
     if given.out:
         notes += _write(review, study, given)
     print_result(study, notes)
-    _print_suggestions(review)
+    _print_suggestions(review, numbers)
+
+
+def view_of(review: Review, kept: int, given: argparse.Namespace) -> View:
+    dismissed = tuple(sorted(review.dismissed))
+    return View(components=kept, target=given.variance, applied=review.records, dismissed=dismissed)
 
 
 def kept_count(given: argparse.Namespace, model: Model) -> int:
@@ -96,8 +105,12 @@ def asked_recipe(given: argparse.Namespace) -> pc.Recipe:
     return recipe.for_fit(**recipe_changes(given))
 
 
-def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> Review:
-    """Review the file `data`, as the flags ask. `reading` are more of its options."""
+def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> tuple[Review, Numbers]:
+    """Review the file `data`, as the flags ask. `reading` are more of its options.
+
+    Returns:
+        The Review, and the number by which --dismiss knows each correction.
+    """
     samples = pc.read_table(given.samples) if given.samples else None
     review = Review(data, reading_options(given).replace(**reading), asked_recipe(given), samples)
     if information := _feature_information(given):
@@ -106,15 +119,45 @@ def review_of(given: argparse.Namespace, data: bytes, **reading: Any) -> Review:
         given.practice or any(flag in given for flag in ("features", "leave_out", "supplementary"))
     ):
         review = review.read_to_fit()
+    corrected = review.with_certain()
+    try:
+        return _as_flagged(corrected, given)
+    except UnmatchedError as error:
+        if given.accept or not corrected.applied:
+            raise
+        # The flags may name the columns of the file as it stands, and are not overruled.
+        with suppress(pc.DataError):
+            return _as_flagged(review, given)
+        raise error from None
+
+
+class UnmatchedError(pc.DataError):
+    """The flags' patterns do not fit the table."""
+
+
+def _as_flagged(review: Review, given: argparse.Namespace) -> tuple[Review, Numbers]:
+    # A number stays with its correction, and those that come to light get the next ones.
+    listed = {one.reason: one for one in review.corrections}
+    for number in given.dismiss:
+        if not 1 <= number <= len(listed):
+            raise pc.DataError(f"There is no correction {number}. This file has {len(listed)}.")
+        review = review.dismiss(list(listed.values())[number - 1])
+        listed |= {one.reason: one for one in review.corrections}
     # Patterns name the columns of the table that the corrections give.
     review = review.accept_corrections() if given.accept else review
-    review = review.with_recipe(_with_patterns(review.recipe, review.table, given))
-    return _with_practice(review, given) if given.practice else review
+    table = review.table
+    try:
+        review = review.with_recipe(_with_patterns(review.recipe, table, given))
+    except pc.DataError as error:
+        raise UnmatchedError(str(error)) from None
+    review = _with_practice(review, given) if given.practice else review
+    listed |= {one.reason: one for one in review.corrections}
+    return review, {reason: number for number, reason in enumerate(listed, 1)}
 
 
 def _with_practice(review: Review, given: argparse.Namespace) -> Review:
     """The steps that flags ask for take the place of the practice's own."""
-    if waiting := [correction for correction in review.corrections if correction.reshapes]:
+    if waiting := [correction for correction in review.questions if correction.reshapes]:
         raise pc.DataError(f"{waiting[0].reason} Give --accept too, so that the steps fit it.")
     asked = {name: x for name, x in review.recipe if name in NO_STEPS and name in given}
     # Alone they may give no result, as a logarithm before its zeros are filled.
@@ -166,7 +209,7 @@ def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
     """The tables, the report, and `saved` with the study's further results as analysis.pca."""
     analysis, findings = study.analysis, further.exported(study).values()
     sheets = result_sheets(analysis, study.kept)
-    asked = {"further", "exported"}
+    asked = {"further", "exported", "applied", "dismissed"}
     saved = replace(saved, view=study.view.model_dump(mode="json", include=asked))
     written = (*_WRITTEN_TABLES, *(_OF_A_ROTATION if analysis.recipe.rotation else ()))
     files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}
@@ -176,17 +219,27 @@ def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
     return {**files, **doubt_file(analysis)}
 
 
-def _print_suggestions(review: Review) -> None:
-    for accepted in review.accepted:
-        corrected = f"Corrected: {accepted.reason} ({accepted.action}.)"
-        print(f"Prepared: {accepted}" if accepted.steps else corrected)
+def print_made(review: Review, numbers: Numbers, basis: str = "") -> None:
+    """Print a line for each change. `basis` says what it was judged by, if not the whole table."""
+    for one in review.accepted:
+        if one.steps:
+            print(f"Prepared{basis}: {one}")
+        elif not one.applied:
+            print(f"Corrected{basis}: {one.reason} ({one.action}.)")
+        elif one in review.applied:
+            way_back = f"--dismiss {numbers[one.reason]} takes it back."
+            print(f"Corrected{basis}: {one.reason} ({one.action}.) {way_back}")
+
+
+def _print_suggestions(review: Review, numbers: Numbers) -> None:
+    print_made(review, numbers)
     for advice in review.advice:
         # A warning about the result is among the notes already.
         if advice.reason not in review.analysis.notes:
             print(f"{'Check' if advice.weight is Weight.WARNING else 'Advice'}: {advice}")
         if kind := next((name for name, x in PRACTICES.items() if x.action == advice.action), None):
             print(f"  --practice {kind} takes these steps.")
-    for correction in review.corrections:
-        print(f"Correction: {correction}")
-    if review.corrections:
+    for one in review.questions:
+        print(f"Correction: {one} --dismiss {numbers[one.reason]} turns it down.")
+    if review.questions:
         print("This result is in doubt. --accept takes every correction.")

@@ -28,14 +28,13 @@ from pca_core.streaming.files import Files, files_of, survey
 from pca_core.streaming.fit_files import FilesModel, fit_opened, require_mergeable
 from pca_core.streaming.folder_contents import is_pattern
 from pca_core.streaming.parts import blamed_on
-from pca_core.suggesting.review import Review
+from pca_core.suggesting.review import Review, marked
 from pca_ui.command import fit
 from pca_ui.command.flags import presenting_changes, reading_options
 from pca_ui.command.output import check_output, listed
 from pca_ui.command.project import limits_in
 from pca_ui.state import further
 from pca_ui.state.study import Study
-from pca_ui.state.view import View
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -71,10 +70,17 @@ def fit_in_parts(given: argparse.Namespace) -> None:
     check_output(inputs)
     _require_outside(given)
     with blamed_on(found.head.name):
-        review = fit.review_of(given, found.head.data, footer_rows=0, encoding=None)
-    require_mergeable(review.recipe)
+        review, numbers = fit.review_of(given, found.head.data, footer_rows=0, encoding=None)
     options = review.options.replace(footer_rows=asked.footer_rows, encoding=asked.encoding)
-    files = files_of(found, options)
+    try:
+        require_mergeable(review.recipe)
+        files = files_of(found, options)
+    except pc.DataError as error:
+        causes = (
+            f"{one.reason} Give it as one file, or --dismiss {numbers[one.reason]} to leave it so."
+            for one in review.applied
+        )
+        raise pc.DataError(" ".join([str(error), *causes])) from None
     with _cluster(given) as cluster:
         model = fit_opened(files, review.recipe, cluster.client, cluster.progress)
         kept = fit.kept_count(given, model)
@@ -83,8 +89,7 @@ def fit_in_parts(given: argparse.Namespace) -> None:
             _go_on_with_rows(model, kept, review, given, inputs)
         else:
             fit.print_model(model, kept, model.notes)
-    for accepted in review.accepted:
-        print(f"{'Prepared' if accepted.steps else 'Corrected'}, by the first rows: {accepted}")
+    fit.print_made(review, numbers, ", by the first rows")
     for doubt in _doubts(review):
         print(f"Check: This result is in doubt. {doubt}")
 
@@ -92,9 +97,9 @@ def fit_in_parts(given: argparse.Namespace) -> None:
 def _go_on_with_rows(
     model: FilesModel, kept: int, review: Review, given: argparse.Namespace, inputs: list[Path]
 ) -> None:
-    analysis = replace(model.sampled(kept), doubts=_doubts(review))
+    analysis = replace(marked(model.sampled(kept), (), review.applied), doubts=_doubts(review))
     options, name = model.files.reading.options, given.file.name
-    view = View(components=kept, target=given.variance)
+    view = fit.view_of(review, kept, given)
     study = Study.detached(name, pc.Table(analysis.source, options, ()), analysis, view)
     study = further.requiring(study, dict(given.also))
     if given.out:
@@ -107,12 +112,13 @@ def _go_on_with_rows(
                 model.write_scores(stack.enter_context(place), kept)
             # Under that name, the sample's scores would pass for those of every row.
             write_files(given.out, {**results, **script.files(), "scores.csv": None}, inputs)
-    fit.print_result(study, (*analysis.notes, *filter(None, [files_sentence(analysis)])))
+    notes = (note for note in analysis.notes if note not in {x.note for x in review.applied})
+    fit.print_result(study, (*notes, *filter(None, [files_sentence(analysis)])))
 
 
 def _doubts(review: Review) -> tuple[str, ...]:
     """The head's last rows are not the table's, so what they seem to sum up means nothing."""
-    found = (x for x in review.corrections if "footer_rows" not in x.reading)
+    found = (x for x in review.questions if "footer_rows" not in x.reading)
     return tuple(correction.reason for correction in found)
 
 

@@ -84,7 +84,15 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
     command.set_defaults(run=_fit, no_data=False, scores=False, accept=False, **absent)
     add_source(command)
     command.add_argument("--scores", action="store_true", help="in parts: write DIR/scores too")
-    command.add_argument("--accept", action="store_true", help="take every suggested correction")
+    command.add_argument("--accept", action="store_true", help="take the open corrections too")
+    command.add_argument(
+        "--dismiss",
+        type=int,
+        action="append",
+        default=[],
+        metavar="N",
+        help="take back or turn down the correction with that number",
+    )
     command.add_argument(
         "--practice", choices=PRACTICES, help="take that field's usual steps; flags override them"
     )

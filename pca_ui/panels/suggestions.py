@@ -12,6 +12,16 @@ from pca_ui.server.locations import page_script
 from pca_ui.state.study import Study
 
 
+def applied(study: Study) -> None:
+    """Say what was corrected with no click, each on one line with its way back."""
+    for number, made in enumerate(study.applied):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"applied_{number}"):
+            st.markdown(f":material/check_circle: {markdown(made.note)}")
+            # Without its file, a table cannot be read again.
+            if study.dataset.source or not (made.record and made.record.reading):
+                _buttons(made, f"applied_{number}", "Take it back")
+
+
 def corrections(study: Study) -> None:
     for number, correction in enumerate(study.corrections):
         with st.container(gap="xsmall"):
@@ -70,7 +80,7 @@ def _of_weight(suggestions: Iterable[Suggestion], weight: Weight) -> list[Sugges
 
 def _buttons(suggestion: Suggestion, key: str, refusal: str | None) -> None:
     with st.container(horizontal=True, gap="xsmall", width="content"):
-        if suggestion.action:
+        if suggestion.action and not suggestion.applied:
             st.button(
                 markdown(suggestion.action),
                 key=f"accept_{key}",
@@ -78,5 +88,5 @@ def _buttons(suggestion: Suggestion, key: str, refusal: str | None) -> None:
                 on_click=session.act(lambda tab: tab.accept(suggestion)),
             )
         if refusal:
-            dismiss = session.change(lambda study: study.dismissing(suggestion))
+            dismiss = session.act(lambda tab: tab.dismiss(suggestion))
             st.button(refusal, key=f"dismiss_{key}", type="tertiary", on_click=dismiss)

@@ -9,6 +9,7 @@ from pydantic import AliasChoices, Field, SerializerFunctionWrapHandler, model_s
 
 import pca_core as pc
 from pca_core.base.settings import Settings
+from pca_core.suggesting.applied import Applied
 from pca_ui.state.upgrade import upgrade_record
 from pca_ui.state.view import View
 
@@ -65,6 +66,7 @@ class Setup(Settings):
     suggested: pc.Recipe | None = None
     dormant: tuple[str, ...] = Field((), validation_alias=AliasChoices("dormant", "benched"))
     dismissed: tuple[str, ...] = ()
+    applied: tuple[Applied, ...] = ()
 
 
 class NewFileRef(Settings):

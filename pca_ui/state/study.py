@@ -78,6 +78,7 @@ class Study:
             suggested=self.suggested,
             dormant=self.dormant,
             dismissed=self.view.dismissed,
+            applied=self.view.applied,
         )
 
     @property
@@ -153,6 +154,12 @@ class Study:
         return corrections_in(self._from_table)
 
     @property
+    def applied(self) -> tuple[Suggestion, ...]:
+        """List the corrections that were made with no click, and are still in force."""
+        options = (self.dataset.source or self.dataset.table).options
+        return tuple(Suggestion.of(x) for x in self.view.applied if x.holds(options, self.recipe))
+
+    @property
     def advice(self) -> tuple[Suggestion, ...]:
         """Warnings about the result, and the field's usual practice."""
         others = advice_in(self._from_table)
@@ -166,11 +173,15 @@ class Study:
     @property
     def exported(self) -> pc.Analysis:
         """The analysis, with the doubts and warnings that every export must carry."""
-        return marked(self.analysis, (*self.corrections, *self.advice))
+        return marked(self.analysis, (*self.corrections, *self.advice), self.applied)
 
     @property
     def _from_table(self) -> tuple[Suggestion, ...]:
-        return tuple(still_open(self.dataset.suggestions, self.recipe, self.view.dismissed))
+        found = self.dataset.suggestions
+        if self.view.from_release_1:
+            found = tuple(one for one in found if not one.former_features)
+        settled = {*self.view.dismissed, *(one.reason for one in self.applied)}
+        return tuple(still_open(found, self.recipe, settled))
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result that holds until the analysis changes."""
@@ -277,7 +288,7 @@ class Study:
         if setup.recipe != study.recipe or not study.has_result:
             results = study.results.under(setup.recipe, study.dataset.fit)
             study = replace(study, recipe=setup.recipe, results=results)
-        view = self.view.replace(dismissed=setup.dismissed)
+        view = self.view.replace(dismissed=setup.dismissed, applied=setup.applied)
         return replace(study, view=view, suggested=setup.suggested, dormant=setup.dormant)
 
     def with_view(self, **changes: Any) -> "Study":

@@ -7,7 +7,7 @@ import pca_core as pc
 from pca_core.base.errors import NotATableError, TooLargeError
 from pca_core.exporting.saved.reader import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
-from pca_ui.state import feature_information, saved_analysis, transfer_settings
+from pca_ui.state import corrections, feature_information, saved_analysis, transfer_settings
 from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source, demo_dataset
 from pca_ui.state.entry import Entry
 from pca_ui.state.pending import Rejected, Restoring
@@ -123,7 +123,7 @@ class TabSession:
             if is_reread:
                 self._reread(dataset)
                 return
-            study = Study.suggested_for(dataset)
+            study = corrections.started(dataset)
             # A table that gives no result may do so once it is corrected.
             if not (study.has_result or study.corrections):
                 raise pc.DataError(study.results.problem)
@@ -153,18 +153,24 @@ class TabSession:
         self._reread(dataset, **({"feature_names": names} if names else {}))
 
     def accept(self, suggestion: Suggestion) -> None:
+        if suggestion.applied:
+            return
         if suggestion.reading and (source := self.study.dataset.source):
             options = suggestion.options_after(source.options)
             self.load_file(replace(source, options=options), is_reread=True)
         if suggestion.recipe or suggestion.former_features:
-            self.apply(lambda study: study.accepting(suggestion))
+            self.apply(lambda study: corrections.with_certain(study.accepting(suggestion)))
+
+    def dismiss(self, suggestion: Suggestion) -> None:
+        """Turn it down, or take it back if it was applied."""
+        self.apply(lambda study: corrections.dismissing(study, suggestion))
 
     def accept_rejected(self) -> None:
         """Load a file that could not be analysed, so that Prepare can put it right."""
         if isinstance(rejected := self.entry.pending, Rejected) and rejected.loadable:
             source = rejected.source
             table = rejected.table or source.read()
-            study = Study.suggested_for(Dataset.of(source.name, table, source))
+            study = corrections.started(Dataset.of(source.name, table, source))
             if rejected.is_reread:
                 self.apply(lambda _: study)
             else:
@@ -194,7 +200,7 @@ class TabSession:
             # Back at an earlier reading, the choices that the detour cost come back too.
             if earlier := self.entry.before_detour(after.setup):
                 return replace(after.under(earlier, {}), notice="")
-            return after
+            return corrections.with_certain(after)
 
         self.apply(change)
 

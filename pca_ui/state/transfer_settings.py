@@ -74,7 +74,12 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
     describer = study if study.dataset.feature_sheet else earlier
     dataset = with_features_of(describer.dataset, dataset, lost)
     # A doubt about this file is not settled by one about the other.
-    view = earlier.view.replace(dismissed=study.view.dismissed)
+    applied = {record.reason: record for record in (*earlier.view.applied, *study.view.applied)}
+    view = earlier.view.replace(
+        dismissed=study.view.dismissed,
+        applied=tuple(applied.values()),
+        from_release_1=study.view.from_release_1,
+    )
     rows = {field: _same_rows_in(earlier, field, dataset.frame) for field in _PICKED_ROWS}
     carried = _carried(earlier, dataset, rows, partial(_codes_in, earlier, dataset.frame), lost)
     return _saying(

@@ -1,4 +1,4 @@
-"""Turn an older study's mirrored axes into reversed components, which draw the same picture."""
+"""Mark release 1's work as such, and turn its mirrored axes into reversed components."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,6 +13,7 @@ Json = dict[str, Any]
 def upgraded(saved: Saved) -> tuple[Saved, str]:
     """Return `saved` as the app shows it, and what the user must be told of that."""
     view, mirrored = _without_mirroring(saved.view)
+    view |= _marks(saved.written_by)
     model = saved.model
     if mirrored:
         positions = mirrored ^ set(model.recipe.reversed_components)
@@ -24,11 +25,17 @@ def upgraded(saved: Saved) -> tuple[Saved, str]:
 def upgrade_record(record: Json, setups: list[Json]) -> None:
     """Change a saved study's JSON in place. The mirroring held for every step of its undo."""
     record["view"], mirrored = _without_mirroring(record["view"])
+    record["view"] |= _marks(str(record.get("started_by", "1.0.0")))
     if mirrored:
         record["notice"] = _notice(mirrored)
         for recipe in (setup["recipe"] for setup in setups):
             before = set(recipe.get("reversed_components", ()))
             recipe["reversed_components"] = sorted(mirrored ^ before)
+
+
+def _marks(release: str) -> Json:
+    """Give the View's mark, which lasts when a later release saves or copies the work."""
+    return {"from_release_1": True} if release.startswith(("0.", "1.")) else {}
 
 
 def _without_mirroring(view: Json) -> tuple[Json, set[int]]:

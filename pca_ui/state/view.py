@@ -8,6 +8,7 @@ from pca_core.base.settings import Settings
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.results.catalogue import Further
+from pca_core.suggesting.applied import Applied
 from pca_ui.state.figure_style import FigureStyle
 
 # No column has an empty name, so this can mean "none" where None means "the label".
@@ -59,6 +60,12 @@ class View(Settings):
     level: float = Field(default=0.95, gt=0, lt=1)
     # The reasons of the suggestions that the user turned down.
     dismissed: tuple[str, ...] = ()
+    # The corrections that were made with no click, whether or not they are still in force.
+    applied: tuple[Applied, ...] = ()
+    # Work of that release gets no correction unasked, and no question about its columns' roles.
+    from_release_1: bool = False
+    # The label that another column took the place of, on Data.
+    former_label: str | None = None
     figure_style: FigureStyle = FigureStyle()
     further: Further = Further()
     # The names of the further results that go into the exports, and of those that were taken out.
@@ -95,4 +102,5 @@ class View(Settings):
 
     def for_another_table(self) -> "View":
         """Without the choices that name a column or a component."""
-        return View(components=self.components, target=self.target, level=self.level)
+        kept = {x: getattr(self, x) for x in ("components", "target", "level", "from_release_1")}
+        return View(**kept, applied=tuple(record for record in self.applied if record.reading))

@@ -60,7 +60,9 @@ class Workspace:
     def forerunner(self, entry: Entry) -> str | None:
         """Find the latest edited study whose file has most of the new `entry`'s columns."""
         record, columns = entry.record, set(entry.record.columns)
-        if record.past or record.future or record.setup.recipe != record.setup.suggested:
+        setup = record.setup
+        is_as_it_came = setup.suggested and (setup.recipe == setup.suggested or setup.applied)
+        if record.past or record.future or not is_as_it_came:
             return None
 
         def is_alike(other: Record) -> bool:
