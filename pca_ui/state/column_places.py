@@ -89,7 +89,11 @@ def _analysed(study: Study) -> str:
         return f"{counted(chosen, 'column')} chosen."
     analysis = study.analysis
     count = len(set(analysis.encoder.sources))
-    of = f"{count:,} of the {chosen:,} chosen columns" if count < chosen else counted(count, "column")
+    of = (
+        f"{count:,} of the {chosen:,} chosen columns"
+        if count < chosen
+        else counted(count, "column")
+    )
     colour = None if analysis.lacks(Need.ROWS) else study.view.colour_column(analysis)
     coloured = f", coloured by {quoted(colour)}" if colour else ""
     return f"{of} {'is' if count == 1 else 'are'} analysed{coloured}."

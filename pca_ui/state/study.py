@@ -26,6 +26,7 @@ from pca_ui.state.dataset import Dataset, Files, NewFile
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
 from pca_ui.state.roles import ROLE_NAMES, columns_in, columns_with_roles
 from pca_ui.state.setup import ROLES, Setup
+from pca_ui.state.upgrade import is_new_question
 from pca_ui.state.view import View
 
 T = TypeVar("T")
@@ -179,7 +180,7 @@ class Study:
     def _from_table(self) -> tuple[Suggestion, ...]:
         found = self.dataset.suggestions
         if self.view.from_release_1:
-            found = tuple(one for one in found if not one.former_features)
+            found = tuple(one for one in found if not is_new_question(one))
         settled = {*self.view.dismissed, *(one.reason for one in self.applied)}
         return tuple(still_open(found, self.recipe, settled))
 

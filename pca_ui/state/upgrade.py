@@ -6,8 +6,21 @@ from typing import Any
 from pca_core.base.notes import joined
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.preparing.pipeline import Pipeline
+from pca_core.suggesting.suggestion import Suggestion, Weight
 
 Json = dict[str, Any]
+# All that release 1's corrections could change.
+_CORRECTED_THEN = {
+    *("skip_lines", "header_rows", "footer_rows", "table_number", "export", "transpose", "pivot"),
+    *("annotation_columns", "fill_down", "column_codes", "below_limit"),
+    *("matrix", "excluded_rows", "ordered"),
+}
+
+
+def is_new_question(one: Suggestion) -> bool:
+    """Tell whether release 1 had no such correction, so that its work is not in doubt for it."""
+    is_known = {*one.reading, *one.recipe} <= _CORRECTED_THEN and not one.former_features
+    return one.weight is Weight.CORRECTION and not is_known
 
 
 def upgraded(saved: Saved) -> tuple[Saved, str]:

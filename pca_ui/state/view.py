@@ -62,7 +62,7 @@ class View(Settings):
     dismissed: tuple[str, ...] = ()
     # The corrections that were made with no click, whether or not they are still in force.
     applied: tuple[Applied, ...] = ()
-    # Work of that release gets no correction unasked, and no question about its columns' roles.
+    # Work of that release gets no correction unasked, and no question that it did not ask.
     from_release_1: bool = False
     # The label that another column took the place of, on Data.
     former_label: str | None = None
