@@ -14,12 +14,15 @@ def test_every_invented_table_comes_right_by_its_buttons(visitor):
     )
     for name, expected in json.loads((FOLDER / "expected.json").read_text()).items():
         visitor.upload(FOLDER / name)
-        assert (buttons.count() == 0) == expected["needs_no_correction"], name
+        assert not (expected["certain"] and buttons.count()), name
         while buttons.count():
             buttons.first.click()
             visitor.settle()
-        rows = f"{expected['rows']} rows ×" if expected["rows"] else "A matrix of"
-        expect(visitor.sidebar).to_contain_text(f"{rows} {expected['features']} features")
+        rows = f"{expected['rows']} rows ×" if expected["rows"] else ""
+        features = f"{expected['features']} features" if expected["features"] else ""
+        expect(visitor.sidebar).to_contain_text(f"{rows} {features}")
+        if not expected["shares"]:
+            continue
         share = visitor.chart("first_look").locator(".xtitle").text_content()
         assert (
             abs(float(share.removeprefix("PC1 (").partition("%")[0]) - expected["shares"][0])
@@ -28,10 +31,22 @@ def test_every_invented_table_comes_right_by_its_buttons(visitor):
 
 
 def test_an_open_correction_marks_pages_charts_and_files_until_it_is_dismissed(visitor):
-    visitor.open().upload(FOLDER / "two_missing_codes.csv").go("Projection").sees("is in doubt")
+    visitor.open().upload(FOLDER / "acuerdo.csv").go("Projection").sees("is in doubt")
     assert "In doubt" in visitor.save_figure("projection", "svg").read_text()
     with visitor.page.expect_download() as started:
         visitor.click("Scores of 2 components")
     assert started.value.suggested_filename == "scores_IN_DOUBT.csv"
     visitor.go("Data").click("No, keep it as it is").open("projection")
     expect(visitor.main).not_to_contain_text("doubt")
+
+
+def test_a_correction_is_taken_back_and_a_column_moved_on_data(visitor):
+    visitor.open().sees("13 columns are analysed, coloured by class.").click("Move columns")
+    listed = visitor.page.locator(".st-key-column_places")
+    listed.get_by_text("Set aside").nth(1).click()
+    visitor.settle().sees("12 columns are analysed").sees("Set aside: alcohol (not chosen)")
+    listed.get_by_text("Analysed").nth(1).click()
+    visitor.settle().sees("13 columns are analysed").page.keyboard.press("Escape")
+    visitor.upload(FOLDER / "long_table.csv").sees("has 7 rows").click("Take it back")
+    visitor.sees("has 28 rows").open().sees("has 28 rows")
+    expect(visitor.main).not_to_contain_text("long table")

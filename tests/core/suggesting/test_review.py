@@ -20,23 +20,56 @@ def review_of(frame, **options):
     return pc.analyse(frame.to_csv(index=False).encode(), **options)
 
 
-def test_accepting_and_dismissing_give_new_reviews():
+WITH_A_TOTAL = BASE.assign(total=BASE.sum(axis=1))
+
+
+def test_a_certain_correction_is_applied_and_can_be_taken_back():
     first = pc.analyse(LONG, scaling="pareto")
-    accepted, dismissed = (way(first.corrections[0]) for way in (first.accept, first.dismiss))
-    assert (accepted.analysis.n_rows, accepted.analysis.recipe.scaling) == (7, "pareto")
-    assert (dismissed.analysis.n_rows, dismissed.analysis.doubts, dismissed.corrections) == (
-        28,
-        (),
-        (),
-    )
-    assert first.analysis.refit(scaling="none").doubts == (first.corrections[0].reason,)
+    (pivot,) = first.corrections
+    assert (pivot.applied, first.analysis.n_rows, first.analysis.doubts) == (True, 7, ())
+    assert first.accept(pivot) is first
+    back = first.dismiss(pivot)
+    assert (back.analysis.n_rows, back.analysis.doubts, back.corrections) == (28, (), ())
+    assert back.analysis.recipe.scaling == "pareto"
+    assert says(first.analysis, "long table")
+    assert not says(back.analysis, "long table")
 
 
 def test_a_choice_may_name_a_column_that_only_the_correction_gives():
-    review = pc.analyse(LONG, features=["rooms", "income"])
-    with pytest.raises(pc.DataError, match="long table"):
-        review.analysis  # noqa: B018
-    assert review.accept(review.corrections[0]).analysis.features == ["rooms", "income"]
+    assert pc.analyse(LONG, features=["rooms", "income"]).analysis.features == ["rooms", "income"]
+
+
+def test_what_the_caller_gave_is_not_overruled():
+    for review in (
+        review_of(WITH_A_TOTAL, features=list(WITH_A_TOTAL)),
+        pc.analyse(LONG, options=pc.ReadOptions(pivot=None)),
+        # The pivot would leave no column of that name.
+        pc.analyse(LONG, label=pc.analyse(LONG).options.pivot.variable),
+    ):
+        (question,) = review.corrections
+        assert (question.certain, question.applied) == (True, False)
+        assert review.analysis.refit(scaling="none").doubts == (question.reason,)
+
+
+def test_one_that_another_brings_to_light_goes_back_alone_or_with_it():
+    long = WITH_A_TOTAL.rename_axis("sample").rename(index="s{}".format).reset_index()
+    review = review_of(long.melt("sample"))
+    pivot, total = review.corrections
+    assert review.analysis.features == list(BASE)
+    assert review.dismiss(total).analysis.features == list(WITH_A_TOTAL)
+    assert (review.dismiss(pivot).analysis.n_rows, review.dismiss(pivot).applied) == (240, ())
+
+
+def test_what_was_applied_reaches_the_methods_and_the_saved_file_with_no_options(tmp_path):
+    for review, words in (
+        (pc.analyse(CODED), "taken as missing"),
+        (review_of(WITH_A_TOTAL), "“total”"),
+    ):
+        assert words in methods_paragraph(review.analysis, 2, "t")
+        pc.save_analysis(review.analysis, tmp_path / "a.pca")
+        saved = pc.load_analysis(tmp_path / "a.pca")
+        assert saved.options == review.table.options
+        assert words in methods_paragraph(saved.model, 2, "t", options=saved.options)
 
 
 def test_every_export_is_marked_until_the_correction_is_settled(tmp_path):
@@ -54,10 +87,11 @@ def test_every_export_is_marked_until_the_correction_is_settled(tmp_path):
             methods_paragraph(a, 2, "survey"),
             "".join(pc.load_analysis(tmp_path / "a.pca").model.doubts),
         )
-        return ["98 and 99 seem" in text for text in texts]
+        return ["“part” is the total" in text for text in texts]
 
-    assert marks(pc.analyse(CODED).analysis) == [True] * 6
-    assert marks(pc.analyse(CODED, accept=True).analysis) == [False] * 6
+    review = review_of(BASE.assign(part=BASE.sum(axis=1)))
+    assert marks(review.analysis) == [True] * 6
+    assert marks(review.dismiss(review.corrections[0]).analysis) == [False] * 6
 
 
 def scaled(rows, factor):
