@@ -16,7 +16,7 @@ def applied(study: Study) -> None:
     """Say what was corrected with no click, each on one line with its way back."""
     for number, made in enumerate(study.applied):
         with st.container(horizontal=True, vertical_alignment="center", key=f"applied_{number}"):
-            st.markdown(f":material/check_circle: {markdown(made.note)}")
+            st.markdown(f":material/check_circle: {markdown(made.note)}", width="stretch")
             # Without its file, a table cannot be read again.
             if study.dataset.source or not (made.record and made.record.reading):
                 _buttons(made, f"applied_{number}", "Take it back")

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pca_ui.panels import session, text, widgets
+from pca_ui.panels import session, text
 from pca_ui.state.column_places import Place, moved, places, set_aside, summary
 from pca_ui.state.study import Study
 
@@ -13,7 +13,7 @@ _MOST_LISTED = 30
 
 def what_went_in(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="went_in"):
-        widgets.lead(summary(study))
+        st.markdown(text.markdown(summary(study)), width="stretch")
         menu = st.popover("Move columns", type="tertiary", key="move_columns", on_change="rerun")
     if menu.open:
         with menu, st.container(gap="xsmall", width=560, key="column_places"):
