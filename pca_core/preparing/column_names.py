@@ -11,6 +11,10 @@ CLASS_WORDS = (
 )
 _NUMBERED = r"(no|nr|num|number|code|index|idx|id)"
 ID = re.compile(r"(.* )?(id|ids|uuid|identifier|zip|zipcode|postcode|fips)|id \D.*|row ?names?")
+# As "studyid". Words end so too, which makes it only a doubt.
+ENDS_AS_AN_ID = re.compile(
+    r"(?!.*(ac|lip|flu|liqu|hum|sol|val|cov|a|o)id$)\w+(id|code?)|id(no|nr|num)"
+)
 CODE = re.compile(r"(.* )?code")
 COUNTER = re.compile(
     r"((sample|subject|patient|participant|respondent|case|record|row|obs|observation|serial|run)"

@@ -115,6 +115,7 @@ def doubtful_codes(frame: pd.DataFrame) -> list[str]:
     )
     doubtful = {x.name for x in few if _looks_like_codes(x)}
     doubtful |= {x.name for x in measured if _looks_like_years(x) or _numbers_blocks(x)}
+    doubtful |= {x.name for x in measured if x.whole and x.is_named(named.ENDS_AS_AN_ID, 0)}
     doubtful -= named.in_a_series(names)
     return [name for name in names if name in doubtful] if len(names) - len(doubtful) > 1 else []
 
@@ -187,7 +188,7 @@ def _set_aside(column: _Numbers, others: set[str]) -> Kind | None:
     if column.low >= 0 and named.is_error_of_another(column.words, others):
         return Kind.ERROR
     is_code = any(column.is_named(x, 0) for x in (named.DESIGN, named.ID, named.CODE))
-    if column.whole and is_code and not _has_class_name(column):
+    if column.whole and is_code and not (_has_class_name(column) or _thins_out(column)):
         levels = len(column.counts)
         if levels <= min(column.counts.sum() / 2, MAX_LEVELS):
             return Kind.DESIGN
@@ -255,13 +256,18 @@ def _unnamed_classes(measured: list[_Numbers]) -> list[str]:
 
 
 def _looks_like_codes(column: _Numbers) -> bool:
-    """Codes run from 0 or 1 with no hole. A count that starts at 0 has a tail that thins out."""
+    """Codes run from 0 or 1 with no hole."""
     counts = column.counts.to_numpy()
     if column.is_named(named.COUNT) or (len(counts) > 2 and column.is_named(named.PLURAL)):
         return False
     is_a_run = column.low in (0, 1) and len(counts) == column.high - column.low + 1
-    thins_out = column.low == 0 and len(counts) > 3 and counts[-1] < counts.max() / 5
-    return len(counts) == 2 or (is_a_run and not thins_out)
+    return len(counts) == 2 or (is_a_run and not _thins_out(column))
+
+
+def _thins_out(column: _Numbers) -> bool:
+    """A count that starts at 0 has a tail, which codes lack."""
+    counts = column.counts.to_numpy()
+    return bool(column.low == 0 and len(counts) > 3 and counts[-1] < counts[:3].max() / 5)
 
 
 def _numbers_blocks(column: _Numbers) -> bool:

@@ -37,7 +37,7 @@ def few_valued_numbers(table: Table, given: ReadOptions) -> Iterator[Suggestion]
         Weight.CORRECTION,
         f"{named(codes, 12)} may be {'a code' if is_one else 'codes'}, and not "
         f"{'a measurement' if is_one else 'measurements'}.",
-        f"The same whole numbers recur: {joined(ranges, 4)}.",
+        f"The numbers are whole: {joined(ranges, 4)}.",
         f"Set {'it' if is_one else 'them'} aside",
         recipe={"categorical": tuple(codes)},
         former_features=tuple(codes),
@@ -51,15 +51,27 @@ def totals(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         # Along an axis, such as wavelengths or years, neighbours are alike by nature.
         if any(map(str.isdigit, total)) and lie_on_an_axis([total, *parts]):
             continue
+        copy, kind = total, "the total or the average"
+        is_named = bool(_TOTAL.fullmatch(words_of(total)))
+        # Of a = b + c, the one that alone falls below zero was worked out from the others.
+        signed = [name for name in (total, *parts) if values[name].min() < 0]
+        if len(parts) == 2 and len(signed) == 1 and _is_sum(values, total, parts) and not is_named:
+            copy, kind = signed[0], "the difference" if signed[0] != total else kind
+            parts = [name for name in (total, *parts) if name != copy]
         yield Suggestion(
             Weight.CORRECTION,
-            f"{quoted(total)} is the total or the average of {len(parts):,} other features, "
+            f"{quoted(copy)} is {kind} of {len(parts):,} other features, "
             "which would so count twice.",
             f"They are {named(parts, 4)}.",
             "Leave it out",
-            former_features=(total,),
-            certain=bool(_TOTAL.fullmatch(words_of(total))),
+            former_features=(copy,),
+            certain=is_named,
         )
+
+
+def _is_sum(values: pd.DataFrame, total: str, parts: list[str]) -> bool:
+    rest = values[total] - values[parts].sum(axis=1)
+    return bool(rest.abs().max() <= 0.05 * values[total].std())
 
 
 def _among_measurements(frame: pd.DataFrame, values: pd.DataFrame) -> dict[str, list[str]]:

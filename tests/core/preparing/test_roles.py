@@ -156,3 +156,24 @@ def test_a_total_is_a_correction_however_many_copies_stand_beside_it(name, certa
     table = pc.read_table(frame.to_csv(index=False).encode())
     (found,) = totals(table, pc.ReadOptions())
     assert (found.former_features, found.certain) == ((name,), certain)
+
+
+def test_a_count_under_a_design_codes_name_is_a_feature():
+    frame = correlated(300, 3).assign(hospital=np.random.default_rng(0).poisson(0.7, 300))
+    assert "hospital" in pc.suggest_recipe(frame).features
+
+
+@pytest.mark.parametrize(("name", "is_asked"), [("studyid", True), ("uricacid", False)])
+def test_a_name_that_ends_as_an_id_is_asked_about(name, is_asked):
+    frame = correlated(60, 3).assign(**{name: np.random.default_rng(0).integers(100, 9000, 60)})
+    asked = pc.analyse(frame.to_csv(index=False).encode()).corrections
+    assert [x.former_features for x in asked] == [(name,)] * is_asked
+
+
+def test_a_difference_goes_and_not_what_it_was_taken_from():
+    frame = (correlated(60, 3) + 1000).set_axis(["before", "after", "other"], axis=1)
+    frame["after"] += frame["before"].mean() - frame["after"].mean()
+    frame["gain"] = frame["after"] - frame["before"]
+    [question] = pc.analyse(frame.to_csv(index=False).encode()).corrections
+    assert question.former_features == ("gain",)
+    assert "is the difference of 2" in question.reason
