@@ -14,6 +14,7 @@ STORED_DEFAULTS: dict[str, dict[str, Any]] = {
         "weights": None,
         "supplementary": None,
         "day_first": None,
+        "independent_rows": True,
         "matrix": False,
         "tidy_labels": False,
         "differences": "none",
@@ -52,7 +53,14 @@ STORED_DEFAULTS: dict[str, dict[str, Any]] = {
     },
     "Pivot": {"repeats": "mean"},
     "Questionnaire": {"cutoff": 0.3},
-    "Groups": {"permutations": 999, "seed": 0},
+    "Groups": {
+        "permutations": 999,
+        "seed": 0,
+        "equal_spreads": True,
+        "unit": None,
+        "keep_controls": True,
+        "use_weights": False,
+    },
     "ByGroup": {"component": 1, "prepared": None},
     "Clusters": {"method": "ward", "count": None},
     "HeatMap": {

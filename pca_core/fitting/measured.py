@@ -39,7 +39,7 @@ from pca_core.preparing.steps.transforms import BlockedError
 # The Recipe fields that act only after the rows have been measured.
 _AFTER_MEASURING = {
     *("scaling", "convention", "features", "feature_names"),
-    *("label", "supplementary"),
+    *("label", "supplementary", "subject_column", "independent_rows"),
 }
 
 

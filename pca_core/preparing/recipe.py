@@ -54,7 +54,14 @@ Role = Literal["label", "id_column", "categorical", "weights"]
 
 LONGEST_COMPONENT_NAME = 60
 # A column with one of these roles is not analysed, unless it is named among the features too.
-OUTSIDE_ROLES = ("label", "weights", "date_column", "series_column", "supplementary")
+OUTSIDE_ROLES = (
+    "label",
+    "weights",
+    "date_column",
+    "series_column",
+    "subject_column",
+    "supplementary",
+)
 
 
 def _choice(field: str, *, any_table: bool = False) -> About:
@@ -111,6 +118,16 @@ class Recipe(Settings):
             "Series column", "--series-column COLUMN", columns="the series in", tunes="differences"
         ),
     ] = None
+    # For the p-values. With neither, subjects and series in time are recognised.
+    subject_column: Annotated[
+        str | None,
+        About(
+            "Subjects", "--subject-column COLUMN", "each row's subject", columns="the subjects in"
+        ),
+    ] = None
+    independent_rows: Annotated[
+        bool, About("Independent rows", "--independent-rows", "look for no subjects or series")
+    ] = False
     # The column of the feature information that has their display names.
     feature_names: Annotated[
         str | None,

@@ -117,6 +117,7 @@ def reasons_set_aside(frame: pd.DataFrame, recipe: Recipe) -> dict[str, str]:
     for name in (name for name, kind in kinds.items() if kind is Kind.NUMBER):
         reasons[name] = "code" if name in recipe.categorical else "not chosen"
     roles = {recipe.weights: "weights", recipe.date_column: "date", recipe.series_column: "series"}
+    roles[recipe.subject_column] = "subjects"
     return reasons | {name: role for name, role in roles.items() if name in reasons and name}
 
 

@@ -90,10 +90,6 @@ RANKS = Phrase(weighted="Ranks and the scale do not use the weights.")
 
 # Groups and clusters.
 BOXES = Phrase(weighted="The boxes and the means use the rows' weights.")
-PERMANOVA = Phrase(
-    weighted="These tests take no notice of the rows' weights: each row counts once."
-)
-PERMANOVA_METHODS = Phrase(weighted="These tests did not use the row weights.")
 CLUSTERS = Phrase(
     weighted="The row weights shape the components, but each row counts once in clustering."
 )

@@ -11,6 +11,7 @@ ROLE_NAMES = {
     "weights": "weights",
     "date_column": "date",
     "series_column": "series",
+    "subject_column": "subjects",
     "supplementary": "supplementary",
 }
 

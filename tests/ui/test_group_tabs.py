@@ -25,7 +25,7 @@ def test_wine_needs_no_click_and_reaches_the_report(app):
     app.go("groups").selectbox(key="by_group_shown").select("proline").run()
     assert "median of `proline` is highest in `class_0` (1,095)" in app.text()
     report = build_report(app.study).decode()
-    assert "F(2, 175)" in report
+    assert "F₂(2, 175)" in report
     assert "The boxes in numbers" in report
 
 
@@ -62,3 +62,24 @@ def test_points_are_their_rows_in_their_groups_colours():
         np.testing.assert_array_equal(cloud.at[:, 1], rows["x1"])
     assert "Showing" not in figure.caption
     assert "Showing 5,000 of 6,000" in box_plots(ByGroup().run(pc.fit(table), 2)).caption
+
+
+def test_wine_shows_only_the_choice_of_groups(app):
+    page = app.go("groups").main
+    assert [box.label for box in (*page.selectbox, *page.multiselect, *page.checkbox)] == ["Groups"]
+
+
+def test_subjects_can_be_changed_and_groups_unticked(app):
+    table = correlated(42, 20).assign(group=np.repeat(["QC", *"abcabc"], 6))
+    table["patient"] = [f"P{row // 2}" for row in range(42)]
+    app.tab.upload("a.csv", table.to_csv(index=False).encode())
+    page = app.go("groups")
+    assert "means of 18 subjects" in app.text()
+    assert page.multiselect(key="groups_compared").value == [*"abc"]
+    page.selectbox(key="subjects").select("None: rows are independent").run()
+    assert app.study.recipe.independent_rows
+    app.go("groups").multiselect(key="groups_compared").set_value(["QC", "a"]).run()
+    found = further.finding(app.study, "groups").comparison
+    assert (set(found.groups["group"]), found.unit) == ({"QC", "a"}, None)
+    app.go("groups").multiselect(key="groups_compared").set_value([]).run()
+    assert "Too few groups" in app.go("groups").info[0].value

@@ -16,6 +16,9 @@ from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import read_table
 from pca_core.results.finding import Request
+from pca_core.results.groups.compared_rows import pooled_control_rows
+from pca_core.results.groups.dependence import dependence_of
+from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.rows.row_request import RowTable
 
 # Past it, each is written on one line, or long lists would bury the method.
@@ -43,7 +46,10 @@ def library_script(
         cleaned = whole_matrix(analysis.source).loc[features, features].reset_index(drop=True)
         recipe = recipe.replace(features=features, label=None, id_column=None, supplementary=None)
     else:
-        grouping = (getattr(request, "column", None) for request in requests.values())
+        grouping = [getattr(request, "column", None) for request in requests.values()]
+        if {"groups", "descriptions"} & requests.keys():
+            recipe, deciding = _with_the_design(analysis, recipe, requests.get("groups"))
+            grouping += deciding
         needed = {*analysis.facts().used, *recipe.outside_columns, recipe.id_column, *grouping}
         kind, cleaned = "table", cleaned_columns(analysis.source, set(filter(None, needed)))
         columns = cleaned.columns.tolist()
@@ -75,7 +81,21 @@ def _recipe_for(analysis: Analysis, requests: Mapping[str, Request]) -> Recipe:
     recipe = recipe.replace(
         supplementary=supplementary_columns(analysis.frame, recipe) if is_described else None
     )
-    return recipe if requests else recipe.replace(label=None, id_column=None, feature_names=None)
+    unneeded = dict.fromkeys(("label", "id_column", "feature_names", "subject_column"))
+    return recipe if requests else recipe.replace(**unneeded, independent_rows=False)
+
+
+def _with_the_design(
+    analysis: Analysis, recipe: Recipe, groups: Request | None
+) -> tuple[Recipe, list[str | None]]:
+    """Name the subjects that were recognised, and list the columns that the p-values rest on."""
+    found = dependence_of(analysis)
+    if not found.in_time:
+        recipe = recipe.replace(subject_column=found.column, independent_rows=found.column is None)
+    if not isinstance(groups, Groups):
+        return recipe, [found.column]
+    own = dependence_of(analysis, groups.unit)
+    return recipe, [found.column, own.column, pooled_control_rows(analysis)[0]]
 
 
 def _choices(settings: Recipe | ReadOptions) -> dict[str, object]:

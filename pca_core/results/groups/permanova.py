@@ -1,23 +1,26 @@
 """Do groups differ? PERMANOVA on every prepared feature, its pairs, and a check of the spread."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import reduce
 from itertools import combinations
 from math import ceil, comb
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.columns import label_of
 from pca_core.base.errors import DataError
+from pca_core.base.notes import named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.needs import Need
-from pca_core.preparing.steps.step import Batch
-from pca_core.results.groups.group_codes import group_rows
+from pca_core.results.groups import permutation_test as shuffling
+from pca_core.results.groups.compared_rows import ComparedRows, compared_rows
+from pca_core.results.groups.dependence import AUTO, Dependence, dependence_of
 from pca_core.results.groups.group_columns import column_in_force, why_not
-from pca_core.results.groups.permutation_test import Permuted, permutation_test
+from pca_core.results.groups.group_sums import GroupSums, prepared_centres, prepared_distances
+from pca_core.results.groups.permutation_test import WITHHELD, Permuted, permutation_test
+from pca_core.results.groups.subject_test import Shuffled, SubjectMeans
 from pca_core.results.resampling import SEED, Progress
 from pca_core.results.variables.associations import holm
 
@@ -29,11 +32,6 @@ FEWEST_FOR_SPREAD = 3
 PAIR_COLUMNS = ("first", "second", "f", "r2", "p_value", "p_adjusted", "lowest_p_adjusted")
 # So that Holm's adjusted p can reach 0.02.
 _PERMUTATIONS_FOR_A_PAIR = 50
-_FEWEST_PERMUTED_ROWS = 1_000
-_MOST_PERMUTED_CELLS = 4_000_000
-# In multiplications, which take a few seconds. Shuffling one label is worth many.
-_MOST_WORK = 40_000_000_000
-_WORK_OF_A_LABEL = 200
 
 
 @dataclass(frozen=True)
@@ -52,9 +50,13 @@ class GroupComparison:
     """The result of `compare_groups`.
 
     Attributes:
+        f: F2, or F under `equal_spreads`. With subjects, it is of their means.
+        r2: Always of the rows.
         groups: Each `group`, its `rows`, and its `spread`: their mean distance to its centre.
         pairs: One row for each pair of the groups with two rows or more. Empty past 20 of those.
-        spread: None unless two groups have three rows or more, and those vary.
+        spread: None unless two groups have three rows or more, and those vary. It is tested only
+            for independent rows of equal weight.
+        shuffled: How the subjects were used, if there are any.
         permuted_rows: How many rows the p-values rest on. The rest is from every row in a group.
         most_of_a_group: No group gave more of those.
     """
@@ -71,19 +73,34 @@ class GroupComparison:
     seed: int
     permuted_rows: int
     most_of_a_group: int
+    equal_spreads: bool
+    is_weighted: bool
+    compared: ComparedRows
+    dependence: Dependence
+    shuffled: Shuffled | None
+    # The R² that chance alone gives to independent rows.
+    chance: float
+
+    @property
+    def unit(self) -> str | None:
+        """Name the column of subjects, if one was used."""
+        return self.dependence.column if self.shuffled else None
 
     @property
     def p_value(self) -> float:
+        """Give NaN for rows in time order."""
         return self.test.p_value
 
     @property
     def rows(self) -> int:
-        """How many fitted rows have a group."""
+        """Count the rows that are compared."""
         return int(self.groups["rows"].sum())
 
     @property
     def degrees_of_freedom(self) -> tuple[int, int]:
         """Between the groups, and within them."""
+        if self.shuffled:
+            return self.shuffled.degrees_of_freedom
         return len(self.groups) - 1, self.rows - len(self.groups)
 
 
@@ -93,10 +110,16 @@ def compare_groups(
     permutations: int = PERMUTATIONS,
     seed: int = SEED,
     progress: Progress | None = None,
+    *,
+    equal_spreads: bool = False,
+    unit: str | None = AUTO,
+    leave_out: Collection[object] = (),
+    keep_controls: bool = False,
+    use_weights: bool = True,
 ) -> GroupComparison:
     """Test whether groups of the fitted rows differ, by Euclidean distance in the prepared space.
 
-    Every row counts once, whatever its weight. Rows with no group are left out.
+    Rows with no group are left out. Rows in time order get no p-value.
 
     Args:
         analysis: Neither its components nor their rotation matter.
@@ -104,6 +127,13 @@ def compare_groups(
         permutations: Many pairs get more, so that their adjusted p-values can be small.
         seed: Of the permutations, and of the sample that they use of a large table.
         progress: Called with the share that is done.
+        equal_spreads: True gives the classical F, as vegan does. False gives the F2 of Anderson
+            et al. (2017), which a small, wide group does not mislead.
+        unit: The column that names each row's subject. None takes the rows to be independent, and
+            "auto" follows the Recipe, or else what is recognised.
+        leave_out: Groups that take no part.
+        keep_controls: Whether pooled quality controls take part.
+        use_weights: False counts each row once, whatever its weight.
 
     Raises:
         DataError: `column` holds no groups, is a feature, or was made from the data.
@@ -122,18 +152,26 @@ def compare_groups(
             f"Give {FEWEST_PERMUTATIONS} to {MOST_PERMUTATIONS:,} permutations, and a seed of 0 or "
             "more."
         )
-    analysis = analysis.typical
-    report = progress or (lambda done: None)
-    grouping = group_rows(analysis, str(column))
-    places = np.flatnonzero(grouping.codes < grouping.named)
-    used, codes, sizes = np.unique(grouping.codes[places], return_inverse=True, return_counts=True)
-    levels = [grouping.levels[code] for code in used]
+    analysis, column = analysis.typical, str(column)
+    unwanted = list(map(label_of, [leave_out] if isinstance(leave_out, str) else leave_out))
+    compared = compared_rows(analysis, column, unwanted, keep_controls)
+    if unknown := [name for name in unwanted if name not in compared.offered]:
+        raise DataError(f"The fitted rows have no group {named(unknown)} in {quoted(column)}.")
+    if reason := compared.obstacle(column):
+        raise DataError(reason)
+    places, codes, levels = compared.places, compared.codes, compared.levels
+    weights = analysis.row_weights[places] if use_weights else np.ones(len(places))
+    weights, is_weighted = weights / weights.mean(), bool(np.ptp(weights))
+    dependence = dependence_of(analysis, unit).against(column)
 
+    report = progress or (lambda done: None)
     report(0)
-    centres, distances = _centres_and_distances(analysis, places, codes, sizes)
-    within = _sums_of_squares(codes, distances)
+    centres = prepared_centres(analysis, places, codes, weights)
+    distances = prepared_distances(analysis, places, codes, centres)
+    sums = GroupSums.of(centres, distances, codes, weights)
+    sizes = sums.sizes
     distances *= np.sqrt(sizes / np.maximum(sizes - 1, 1))[codes]
-    spreads = np.where(sizes > 1, np.bincount(codes, distances) / sizes, np.nan)
+    spreads = np.where(sizes > 1, np.bincount(codes, weights * distances) / sums.mass, np.nan)
 
     paired = np.flatnonzero(sizes > 1).tolist()
     paired = paired if len(paired) <= MOST_PAIRED_GROUPS else []
@@ -141,30 +179,49 @@ def compare_groups(
     pair_permutations = max(permutations, enough) if len(paired) > 2 else permutations
     # The sample is sized for the usual number, so that asking for more never costs rows.
     shuffles = len(sizes) * PERMUTATIONS + max(len(paired) - 2, 0) * max(PERMUTATIONS, enough)
-    most = _most_of_a_group(sizes, analysis.n_features, shuffles)
-    drawn = _sample(codes, sizes, most, seed)
-    points, labels = _coordinates(analysis, places[drawn]), codes[drawn]
+    most, drawn, means = int(sizes.max()), np.arange(len(codes)), None
+    if dependence.subjects is not None:
+        means = SubjectMeans.of(analysis, places, codes, dependence.subjects, weights)
+    elif not dependence.in_time:
+        most = shuffling.most_of_a_group(sizes, analysis.n_features, shuffles)
+        drawn = shuffling.sample_of_groups(codes, most, seed)
+        prepared = analysis.standardise(analysis.fitted.at(places[drawn]).matrix())
+        points = shuffling.compact(prepared.T)
+
+    def tested(
+        groups: list[int], count: int, seed: int, progress: Progress | None = None
+    ) -> tuple[float, float, Permuted, Shuffled | None]:
+        f, r2 = sums.only(groups).ratios(equal_spreads)
+        if dependence.in_time:
+            return f, r2, WITHHELD, None
+        if means:
+            own = means.only(np.isin(means.codes, groups))
+            f, test, shuffled = own.test(equal_spreads, count, seed, shuffles)
+            return f, r2, test, shuffled
+        at = drawn[inside := np.isin(codes[drawn], groups)]
+        given = points[inside], codes[at], count, seed, progress
+        test = permutation_test(*given, weights=weights[at], equal_spreads=equal_spreads)
+        return f, r2, test, None
 
     share = 0.3 if len(paired) > 2 else 0.6
-    test = permutation_test(points, labels, permutations, seed, lambda d: report(0.2 + share * d))
+    overall = tested([*range(len(sizes))], permutations, seed, lambda d: report(0.2 + share * d))
     rows: list[list[object]] = []
     tests: list[Permuted] = []
     for pair in map(list, combinations(paired, 2)):
         # Each has its own seed, or one unlucky shuffle would count against every pair.
-        inside, own_seed = np.isin(labels, pair), seed + 1 + len(tests)
-        tests.append(
-            permutation_test(points[inside], labels[inside], pair_permutations, own_seed)
-            if len(sizes) > 2
-            else test
-        )
-        rows.append([*(levels[i] for i in pair), *_ratio(centres[pair], sizes[pair], within[pair])])
+        own_seed = seed + 1 + len(tests)
+        f, r2, test, _ = tested(pair, pair_permutations, own_seed) if len(sizes) > 2 else overall
+        rows.append([*(levels[i] for i in pair), f, r2])
+        tests.append(test)
         report(0.2 + share + (0.7 - share) * len(rows) / comb(len(paired), 2))
-    spread = _spread(distances, codes, within, drawn, permutations, seed)
+    is_plain = dependence.column is None and not is_weighted
+    spread = _spread(distances, codes, sums.within, drawn, permutations, seed) if is_plain else None
     report(1)
 
-    f, r2 = _ratio(centres, sizes, within)
+    f, r2, test, shuffled = overall
+    common = sums.squared_mass.sum() / len(codes)
     return GroupComparison(
-        column=grouping.column,
+        column=column,
         f=f,
         r2=r2,
         test=test,
@@ -176,79 +233,13 @@ def compare_groups(
         seed=seed,
         permuted_rows=len(drawn),
         most_of_a_group=most,
+        equal_spreads=equal_spreads,
+        is_weighted=is_weighted,
+        compared=compared,
+        dependence=dependence,
+        shuffled=shuffled,
+        chance=float(((sums.squared_mass / sums.mass).sum() - common) / (len(codes) - common)),
     )
-
-
-def _centres_and_distances(
-    analysis: Analysis, places: Ints, codes: Ints, sizes: Ints
-) -> tuple[Floats, Floats]:
-    """Groups by features, and the distance of each row at `places` to its own. Two passes."""
-    rows = analysis.fitted.at(places)
-
-    def each(work: Callable[[Floats, Ints], Floats], batches: Iterator[Batch]) -> Iterator[Floats]:
-        for batch in batches:
-            own = codes[np.searchsorted(rows.positions, batch.positions)]
-            yield work(analysis.standardise(batch.values).T, own)
-
-    def sums(points: Floats, own: Ints) -> Floats:
-        members = (np.ones(len(own)), (own, np.arange(len(own))))
-        return np.asarray(sparse.csr_array(members, (len(sizes), len(own))) @ points)
-
-    def distances(points: Floats, own: Ints) -> Floats:
-        offsets = points - centres[own]
-        lengths = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-        # Equal rows miss their own mean by its rounding, which is no spread.
-        return np.where(lengths > rounding[own], lengths, 0)
-
-    def total(batches: Iterator[Batch]) -> Floats:
-        return reduce(np.add, each(sums, batches))
-
-    totals: Floats = rows.summarise(total, lambda first, second: first + second)
-    centres = totals / sizes[:, np.newaxis]
-    rounding = 1e-10 * np.linalg.norm(centres, axis=1)
-    parts = rows.summarise(lambda batches: list(each(distances, batches)), list.__add__)
-    return centres, np.concatenate(parts)
-
-
-def _sums_of_squares(codes: Ints, values: Floats) -> Floats:
-    return np.bincount(codes, values**2).astype(float)
-
-
-def _ratio(centres: Floats, sizes: Ints, within: Floats) -> tuple[float, float]:
-    """F and R², from each group's centre, size and sum of squares."""
-    between = float(sizes @ ((centres - sizes @ centres / sizes.sum()) ** 2).sum(axis=1))
-    left, rounding = float(within.sum()), 1e-20 * float(sizes @ (centres**2).sum(axis=1))
-    if left <= rounding:
-        return (np.inf, 1.0) if between > rounding else (np.nan, 0.0)
-    f = between / (len(sizes) - 1) / (left / (int(sizes.sum()) - len(sizes)))
-    return f, between / (between + left)
-
-
-def _most_of_a_group(sizes: Ints, features: int, shuffles: int) -> int:
-    """The cap on a group's rows that bounds the cost. Small groups stay whole."""
-    affordable = _MOST_WORK // (shuffles * (features + _WORK_OF_A_LABEL))
-    left = max(min(affordable, _MOST_PERMUTED_CELLS // features), _FEWEST_PERMUTED_ROWS)
-    for done, size in enumerate(sorted(sizes.tolist())):
-        if size > (share := left // (len(sizes) - done)):
-            return share
-        left -= size
-    return int(sizes.max())
-
-
-def _sample(codes: Ints, sizes: Ints, most: int, seed: int) -> Ints:
-    """Draw a random sample of at most `most` rows of each group, and return ascending places."""
-    rng, is_drawn = np.random.default_rng(seed), np.ones(len(codes), dtype=bool)
-    for code in np.flatnonzero(sizes > most):
-        is_drawn[rng.permutation(np.flatnonzero(codes == code))[most:]] = False
-    return np.flatnonzero(is_drawn)
-
-
-def _coordinates(analysis: Analysis, places: Ints) -> Floats:
-    """Rows by at most as many coordinates, as far apart as the prepared rows are."""
-    points = analysis.standardise(analysis.fitted.at(places).matrix())
-    if len(points) > len(places):
-        points = np.asarray(np.linalg.qr(points, mode="r"))
-    return np.ascontiguousarray(points.T)
 
 
 def _pair_table(rows: list[list[object]], tests: list[Permuted]) -> pd.DataFrame:
@@ -270,12 +261,15 @@ def _spread(
     if not means[large].any():
         return None
     offsets = distances - means[codes]
-    f, _ = _ratio(means[large, np.newaxis], sizes[large], _sums_of_squares(codes, offsets)[large])
+    ones = np.ones(len(codes))
+    sums = GroupSums.of(means[:, np.newaxis], offsets, codes, ones)
+    f, _ = sums.only(np.flatnonzero(large).tolist()).ratios(equal_spreads=True)
     # A group's distances share their centre, so they vary less than independent ones would. Left
     # as they are, small groups of equal spread would be told apart too often.
     widened = means[codes] + offsets * np.sqrt((sizes - 1) / np.maximum(sizes - 2, 1))[codes]
     drawn = drawn[large[codes[drawn]]]
-    test = permutation_test(widened[drawn, np.newaxis], codes[drawn], permutations, seed)
+    given = widened[drawn, np.newaxis], codes[drawn], permutations, seed
+    test = permutation_test(*given, weights=ones[drawn], equal_spreads=True)
 
     pooled = within.sum() / (sizes - 1).sum()
     variances = np.where(sizes > 1, within / np.maximum(sizes - 1, 1), pooled)

@@ -6,13 +6,15 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, field_validator
 
 from pca_core.base.notes import Notes
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
 from pca_core.results.groups import permanova
 from pca_core.results.groups import permanova_wording as sentences
+from pca_core.results.groups.compared_rows import ComparedRows, compared_rows
+from pca_core.results.groups.dependence import AUTO, why_no_unit
 from pca_core.results.groups.group_columns import column_in_force, why_not
 from pca_core.results.resampling import SEED, Progress
 from pca_core.results.sheet import Sheet
@@ -60,7 +62,7 @@ class GroupsFinding(Finding):
             ),
         }
         if (pairs := self._pairs()) is not None:
-            meaning = "PERMANOVA of each pair of groups, with Holm's adjusted p-values."
+            meaning = "PERMANOVA of each pair of groups. Any p-values are adjusted as by Holm."
             sheets["group_pairs"] = _sheet("Group pairs", meaning, pairs)
         return sheets
 
@@ -93,7 +95,8 @@ class GroupsFinding(Finding):
         found = self.comparison
         if found.pairs.empty or len(found.groups) == 2:
             return None
-        return found.pairs.drop(columns="lowest_p_adjusted")
+        untested = ["p_value", "p_adjusted"] if found.dependence.in_time else []
+        return found.pairs.drop(columns=["lowest_p_adjusted", *untested])
 
     def pair_table(self) -> pd.DataFrame | None:
         """Every pair under headings for a reader, if there are any beyond the overall test."""
@@ -112,17 +115,38 @@ class Groups(Request):
         le=permanova.MOST_PERMUTATIONS,
     )
     seed: NonNegativeInt = SEED
+    # These are as in `compare_groups`. A group to leave out that the column lacks is dormant.
+    equal_spreads: bool = False
+    unit: str | None = AUTO
+    leave_out: tuple[str, ...] = ()
+    keep_controls: bool = False
+    use_weights: bool = True
+
+    @field_validator("leave_out", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        names = [given] if isinstance(given, str | int) else given
+        return tuple(names) if isinstance(names, list) else names
 
     def own_obstacle(self, analysis: Analysis, kept: int) -> str:
-        return why_not(analysis, column_in_force(analysis, self.column, to_test=True), to_test=True)
+        column = column_in_force(analysis, self.column, to_test=True)
+        reason = why_not(analysis, column, to_test=True) or why_no_unit(analysis, self.unit)
+        if reason or not self.leave_out:
+            return reason
+        return self.compared(analysis).obstacle(str(column))
+
+    def compared(self, analysis: Analysis) -> ComparedRows:
+        """Find the rows that take part. There must be a column of groups."""
+        column = str(column_in_force(analysis, self.column, to_test=True))
+        return compared_rows(analysis.typical, column, self.leave_out, self.keep_controls)
 
     def for_script(self, analysis: Analysis) -> Self:
         return self.replace(column=column_in_force(analysis, self.column, to_test=True))
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> GroupsFinding:
-        found = permanova.compare_groups(
-            analysis, self.column, self.permutations, self.seed, progress
-        )
+        unticked = self.compared(analysis).unticked if self.leave_out else []
+        options = dict(self.replace(leave_out=unticked))
+        found = permanova.compare_groups(analysis, progress=progress, **options)
         return GroupsFinding(analysis, found, sentences.remarks(analysis, found))
 
 

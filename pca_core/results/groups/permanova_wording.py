@@ -1,10 +1,10 @@
 """A comparison of groups in words."""
 
+import numpy as np
 import pandas as pd
 
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results import phrases
 from pca_core.results.groups.permanova import (
     FEWEST_FOR_SPREAD,
     MOST_PAIRED_GROUPS,
@@ -24,12 +24,17 @@ _FAR_BEYOND = 20
 def answer(found: GroupComparison) -> str:
     """Whether the groups differ, and by how much, in one sentence."""
     groups, p = f"groups of {quoted(found.column)}", p_value_text(found.p_value, smallest=0)
-    chance = found.degrees_of_freedom[0] / (found.rows - 1)
+    chance, few = found.chance, "subjects" if found.shuffled else "rows"
     share = f"they account for {_percent(found.r2)} of the variation"
+    if found.dependence.in_time:
+        return f"The {groups} account for {_percent(found.r2)} of the variation."
     against = f"{share}, where chance alone gives about {_percent(chance)}"
+    if found.shuffled:
+        # What chance gives then depends on how alike a subject's rows are.
+        against, chance = share, chance if found.shuffled.within else found.r2 / max(found.f, 1)
     if found.test.lowest_p >= LEVEL:
         return (
-            f"The {groups} are too small to test, since with so few rows no p can be below "
+            f"The {groups} are too small to test, since with so few {few} no p can be below "
             f"{found.test.lowest_p:.3g} (here {p}): {against}."
         )
     if found.p_value >= LEVEL:
@@ -44,7 +49,7 @@ def answer(found: GroupComparison) -> str:
 def about_pairs(found: GroupComparison) -> str:
     """Which pairs differ. Empty for two groups, which are their own pair."""
     pairs, sizes = found.pairs, found.groups["rows"]
-    if len(sizes) == 2:
+    if len(sizes) == 2 or found.dependence.in_time:
         return ""
     if (sizes > 1).sum() > MOST_PAIRED_GROUPS:
         return f"Pairs are not tested among more than {MOST_PAIRED_GROUPS} groups."
@@ -61,14 +66,17 @@ def about_pairs(found: GroupComparison) -> str:
         ).strip()
     parts = [_differing(pairs, differs)]
     if too_small.any():
-        parts.append(f"Too few rows for an adjusted p below {LEVEL}: {_listed(pairs[too_small])}.")
+        few = f"Too few {'subjects' if found.shuffled else 'rows'}"
+        parts.append(f"{few} for an adjusted p below {LEVEL}: {_listed(pairs[too_small])}.")
     if differs.any() and found.p_value >= LEVEL:
         parts.append("As the overall test found nothing clear, take that as a lead only.")
     return " ".join(filter(None, [*parts, left_out]))
 
 
 def about_spread(found: GroupComparison) -> str:
-    """Whether the spreads differ, and what follows. A Caution where it may have swayed the test."""
+    """Say whether the spreads differ. Only the classical F can be swayed by that."""
+    if found.dependence.column or found.is_weighted:
+        return ""
     spread, groups = found.spread, found.groups
     if spread is None or spread.lowest_p >= LEVEL:
         return "Too few rows vary within the groups to check whether their spreads are equal."
@@ -83,6 +91,8 @@ def about_spread(found: GroupComparison) -> str:
         f"The spreads are unequal ({p}): a row's mean distance to its group's centre is "
         f"{high:.3g} in {quoted(wide)} and {low:.3g} in {quoted(tight)}."
     )
+    if not found.equal_spreads:
+        return f"{said} The test of the centres allows for that."
     differs = found.p_value < LEVEL
     if spread.f_by_spread > 1 + _BIAS:
         said += " Smaller groups spread more, which makes the overall p too small"
@@ -104,9 +114,7 @@ def about_spread(found: GroupComparison) -> str:
 
 def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
     """What was left out, sampled or assumed."""
-    notes: list[str] = []
-    if unlabelled := len(analysis.typical.fitted) - found.rows:
-        notes.append(f"Left out {counted(unlabelled, 'row')} with no group.")
+    notes = [*_left_out(found), about_dependence(found)]
     if found.permuted_rows < found.rows:
         notes.append(
             f"F and R² are of all {found.rows:,} rows. The p-values are of a seeded sample of "
@@ -115,45 +123,78 @@ def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
         )
     if analysis.filled_share:
         notes.append("Filled cells count as if they had been measured.")
-    notes += map(Caution, phrases.sentences(analysis, phrases.PERMANOVA))
-    recipe = analysis.recipe
-    if recipe.date_column is not None:
-        notes.append(
-            Caution(
-                f"The rows are dated by {quoted(recipe.date_column)}. The tests take them to be "
-                "independent: if rows close in time are alike, the p-values are too small."
-            )
-        )
-    elif recipe.id_column and _repeats(analysis.frame[recipe.id_column].iloc[analysis.rows]):
-        notes.append(
-            Caution(
-                f"Some rows share their {quoted(recipe.id_column)}. The tests take rows to be "
-                "independent, so the p-values do not hold for repeated measures."
-            )
-        )
-    return tuple(notes)
+    return tuple(filter(None, [*notes, _about_weights(analysis, found)]))
+
+
+def about_dependence(found: GroupComparison) -> str:
+    """Say how subjects or time were allowed for. Empty for independent rows."""
+    if not (shuffled := found.shuffled):
+        return found.dependence.sentence()
+    subjects = counted(shuffled.used, "subject")
+    how = f"The means of {subjects} were shuffled between the groups"
+    others = "in several groups"
+    if shuffled.within:
+        how, others = f"The groups were shuffled within each of {subjects}", "in only one group"
+    said = f"Rows with the same {quoted(found.unit)} count as one subject. {how}"
+    if unused := shuffled.subjects - shuffled.used:
+        said += f", without the {unused:,} with rows {others}"
+    if shuffled.permuted < shuffled.used:
+        said += f"; p is of a seeded sample of {shuffled.permuted:,}"
+    return f"{said}."
+
+
+def _left_out(found: GroupComparison) -> list[str]:
+    rows = found.compared
+    parts = (
+        (rows.unlabelled, f"{counted(rows.unlabelled, 'row')} with no group"),
+        (rows.controls, counted(rows.controls, "pooled quality control")),
+        (rows.unticked, f"{counted(len(rows.unticked), 'group')}: {named(rows.unticked)}"),
+    )
+    return [f"Left out {what}." for there, what in parts if there]
+
+
+def _about_weights(analysis: Analysis, found: GroupComparison) -> str:
+    if found.is_weighted:
+        return "The centres, F and R² use the rows' weights."
+    if np.ptp(analysis.typical.row_weights[found.compared.places]):
+        return Caution("These tests take no notice of the rows' weights: each row counts once.")
+    return ""
 
 
 def statistics(found: GroupComparison) -> str:
     """The test's figures, as a paper gives them."""
     between, within = found.degrees_of_freedom
     test = found.test
+    if found.dependence.in_time or not within:
+        return ""
+    is_classical = found.equal_spreads or (found.shuffled and found.shuffled.within)
+    name = "PERMANOVA: F" if is_classical else "PERMANOVA for unequal spreads: F₂"
     tried = f"all {test.tried:,} arrangements" if test.is_exact else f"{test.tried:,} permutations"
     least = ", the least that they can give" if test.p_value <= test.lowest_p + 1e-12 else ""
     return (
-        f"PERMANOVA: F({between}, {within}) = {_number(found.f)}, R² = {found.r2:.3g}, "
+        f"{name}({between}, {within}) = {_number(found.f)}, R² = {found.r2:.3g}, "
         f"{p_value_text(found.p_value, smallest=0)} from {tried}{least}."
     )
 
 
 def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
     """For the methods paragraph."""
+    if found.dependence.in_time:
+        share = (
+            f"The share of the variation between the {len(found.groups)} groups of "
+            f"{quoted(found.column)} (R²) was computed over all prepared features."
+        )
+        return " ".join([share, *_design(analysis, found)])
     drawn = f"{found.permutations:,} permutations, seed {found.seed}"
     parts = [
         f"The {len(found.groups)} groups of {quoted(found.column)} ({found.rows:,} rows) were "
         "compared by PERMANOVA on the Euclidean distances over all prepared features "
         f"({f'all {found.test.tried:,} arrangements' if found.test.is_exact else drawn})."
     ]
+    if not found.equal_spreads and not (found.shuffled and found.shuffled.within):
+        parts.append(
+            "The statistic was F₂, which allows for unequal spreads (Anderson et al. 2017)."
+        )
     if len(found.pairs) and len(found.groups) > 2:
         parts.append(
             f"Pairs were tested likewise ({found.pair_permutations:,} permutations, or every "
@@ -169,8 +210,12 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
             f"The permutations used a random sample of {found.permuted_rows:,} rows, at most "
             f"{found.most_of_a_group:,} from a group; F and R² used every row."
         )
-    parts += phrases.sentences(analysis, phrases.PERMANOVA_METHODS)
-    return " ".join(parts)
+    return " ".join([*parts, *_design(analysis, found)])
+
+
+def _design(analysis: Analysis, found: GroupComparison) -> list[str]:
+    said = [*_left_out(found), about_dependence(found), _about_weights(analysis, found)]
+    return list(filter(None, said))
 
 
 def _differing(pairs: pd.DataFrame, differs: pd.Series) -> str:

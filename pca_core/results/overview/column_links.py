@@ -26,7 +26,7 @@ def component_links(analysis: Analysis, components: int) -> dict[int, list[str]]
     for start in range(0, count if columns else 0, _AT_ONCE):
         lot = range(start, min(start + _AT_ONCE, count))
         found = find_associations(analysis, lot, columns)
-        clear = (found.p_values < 0.05 * len(lot) / count) & (found.strength >= NOTABLE_STRENGTH)
+        clear = (found.screen < 0.05 * len(lot) / count) & (found.strength >= NOTABLE_STRENGTH)
         for place, component in enumerate(lot):
             strength = found.strength.iloc[:, place][clear.iloc[:, place]]
             if not strength.empty:

@@ -88,18 +88,20 @@ def picture_sentence(analysis: Analysis, axes: Sequence[int]) -> str:
     return f"The picture of {names} keeps {share:.1%} of the variance{why}.{warning}"
 
 
-def label_sentence(analysis: Analysis, axes: Sequence[int], column: str | None) -> str:
+def label_sentence(
+    analysis: Analysis, axes: Sequence[int], column: str | None, as_scale: bool | None = None
+) -> str:
     """How the colouring column lies along the drawn axes. Empty where it cannot be said."""
     if column is None or column in (analysis.recipe.features or ()):
         return ""
     if column in made_from_the_data(analysis.recipe):
         return f"{quoted(column)} was made from the scores, so it is not tested against them."
-    links = find_associations(analysis, axes, [column])
+    links = find_associations(analysis, axes, [column], as_scale)
     if not links.measures:
         return ""
     strength = links.strength.iloc[0]
-    found = strength[(links.p_values.iloc[0] < 0.05) & (strength >= NOTABLE_STRENGTH)]
-    if found.empty and len(weak := strength[(links.p_values.iloc[0] < 0.05) & (strength >= _WEAK)]):
+    found = strength[(links.screen.iloc[0] < 0.05) & (strength >= NOTABLE_STRENGTH)]
+    if found.empty and len(weak := strength[(links.screen.iloc[0] < 0.05) & (strength >= _WEAK)]):
         return (
             f"{quoted(column)} follows these axes only weakly: it accounts for "
             f"{weak.max():.1%} of {weak.idxmax()}."

@@ -45,14 +45,23 @@ class AssociationFinding(Finding):
     def methods(self) -> str:
         more = self.n_offered > MOST_COLUMNS
         cut = f" The first {MOST_COLUMNS} of {self.n_offered:,} columns." if more else ""
-        return (
+        dependence = self.found.dependence
+        stars = (
+            "*, ** and *** mark p below 0.05, 0.01 and 0.001, after Holm's adjustment for "
+            f"{counted(self.found.strength.size, 'test')}."
+        )
+        parts = (
             "The share of each component's variance that the label or a supplementary column "
-            "explains: eta² for categories, r² for numbers. *, ** and *** mark p below 0.05, 0.01 "
-            f"and 0.001, after Holm's adjustment for {counted(self.found.strength.size, 'test')}."
-            f"{cut} {weights_note(self.analysis)}"
-        ).strip()
+            f"explains: eta² for categories, r² for numbers.{cut}",
+            "" if dependence.in_time else stars,
+            dependence.sentence(),
+            weights_note(self.analysis),
+        )
+        return " ".join(filter(None, parts))
 
     def sheets(self) -> dict[str, Sheet]:
+        if self.found.dependence.in_time:
+            return {}
         table = self.found.p_values.rename_axis("column").reset_index()
         sheet = Sheet("Adjusted p-values", "Holm's, over the whole table.", table.shape, table.copy)
         return {"association_p_values": sheet}

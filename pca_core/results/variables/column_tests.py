@@ -38,7 +38,7 @@ class Scores:
         x = values[known := np.isfinite(values)]
         if not len(x) or x.min() == x.max():
             return None
-        scores = self._at(known)
+        scores = self.at(known)
         x -= x @ scores.weights / len(x)
         # So that squares can neither overflow nor vanish.
         x /= np.abs(x).max()
@@ -57,7 +57,7 @@ class Scores:
         """Compare the groups with these `codes`, of which -1 is missing. Return None if all are."""
         if not (known := codes >= 0).any():
             return None
-        scores, codes = self._at(known), codes[known].astype(np.intp)
+        scores, codes = self.at(known), codes[known].astype(np.intp)
         present = np.flatnonzero(counts := np.bincount(codes))
         sizes, sums = (
             np.array([np.bincount(codes, row)[present] for row in table], dtype=float)
@@ -65,7 +65,7 @@ class Scores:
         )
         return Groups(scores, present, counts[present], sizes, sums.T)
 
-    def _at(self, known: Mask) -> "Scores":
+    def at(self, known: Mask) -> "Scores":
         if known.all():
             return self
         weights = self.weights[known]
@@ -101,7 +101,7 @@ class Scores:
         return np.where(np.ptp(self.values, axis=1) > 0, squares, np.nan)
 
     def p_values(self, shares: Floats, explained: Floats, residual: Floats, terms: int) -> Floats:
-        """Test `shares` of variance, columns by components. Every p-value of a column is made here.
+        """Test `shares` of variance, columns by components. The rows must be independent.
 
         Args:
             shares: What each column explains.

@@ -50,14 +50,16 @@ class Described(Finding):
         """The `most` leading lines of the features, and as many of the other columns."""
         table = self.tables[kind]
         table = table[table["component"] == self.analysis.components.name(component)]
-        places = table[TABLES[kind][1]].abs().groupby(table["role"])
+        is_untested = kind == "categories" and table["v_test"].isna().any()
+        places = table["estimate" if is_untested else TABLES[kind][1]].abs().groupby(table["role"])
         table = table[places.rank(method="first", ascending=False, na_option="bottom") <= most]
         return table if self.analysis.is_weighted else table.drop(columns="effective_rows")
 
     def reading(self) -> Notes:
         analysis, found = self.analysis, self.found
         sentences = [outside_sentence(analysis, found, component) for component in self._reported]
-        return tuple(filter(None, (*sentences, CAVEAT, descriptions_note(analysis, found))))
+        caveat = "" if found.dependence.in_time else CAVEAT
+        return tuple(filter(None, (*sentences, caveat, descriptions_note(analysis, found))))
 
     def methods(self) -> str:
         parts = {
@@ -66,6 +68,14 @@ class Described(Finding):
             "categories": "each category's v-test, with a t test against the other rows",
         }
         weights = phrases.DESCRIBED_METHODS(self.analysis)
+        if (rows := self.found.dependence).in_time:
+            said = "Each component was described by its correlations, R² and category means."
+            return f"{said} {rows.sentence()}"
+        if rows.column:
+            weights += (
+                f" {rows.sentence()} A column that is constant within subjects was tested on their "
+                "means, and any other on each subject's part of the covariance."
+            )
         return (
             f"Each component was described by {'; '.join(parts[kind] for kind in self.tables)}."
             f"{weights} Those p-values were not adjusted, "

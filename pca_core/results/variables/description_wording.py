@@ -24,6 +24,12 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
     outside = both[(both["component"] == name) & (both["role"] == SUPPLEMENTARY)]
     if outside.empty:
         return f"No label or supplementary column describes {mention}, so only the features do."
+    if found.dependence.in_time and outside["r2"].notna().any():
+        best = outside.sort_values("r2", ascending=False).iloc[0]
+        return (
+            f"Of the columns that were not fitted, {quoted(best['column'])} accounts for most of "
+            f"{mention} (R² = {best['r2']:#.2g})."
+        )
     if (outside := outside.dropna(subset="p_value")).empty:
         return f"The rows are too few to test any label or supplementary column against {mention}."
     best = outside.sort_values(["p_value", "r2"], ascending=[True, False]).iloc[0]
@@ -39,7 +45,9 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
 
 def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
     """What the figures rest on. Empty in a plain analysis."""
-    notes = [phrases.DESCRIBED_FEATURES(analysis)]
+    notes = [phrases.DESCRIBED_FEATURES(analysis), found.dependence.sentence()]
+    if found.dependence.subjects is not None:
+        notes.append("The features get none.")
     if analysis.filled_share:
         notes.append("A feature's filled cells count as values.")
     notes.append(phrases.DESCRIBED_WEIGHTS(analysis))

@@ -1,26 +1,30 @@
 """Each component against the features, the label and the supplementary columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import special
 
-from pca_core.base.arrays import Ints
+from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, as_numbers
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
+from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.resampling import Progress
-from pca_core.results.variables.associations import outside_columns
+from pca_core.results.variables.associations import outside_columns, scale_of
 from pca_core.results.variables.column_tests import Groups, Scores, Slopes
+from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
 from pca_core.results.variables.supplementary import numbers_and_categories
 
 FEATURE, SUPPLEMENTARY = "feature", "supplementary"
 _TEST = {"p_value": float, "rows": int, "effective_rows": float}
 # Lines of a table, by its headings. A value is one for each line, or lines by components.
-_Lines = Mapping[str, ArrayLike]
+_Lines = dict[str, ArrayLike]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,7 @@ class ComponentDescriptions:
     categories: pd.DataFrame
     # The columns that have one value, or too many categories.
     left_out: tuple[str, ...]
+    dependence: Dependence
 
 
 def describe_components(
@@ -49,22 +54,36 @@ def describe_components(
     numeric, categorical = (
         [name for name in names if name in outside] for names in numbers_and_categories(analysis)
     )
+    values = {name: as_numbers(analysis.frame[name])[analysis.rows] for name in numeric}
+    texts = (name for name in categorical if analysis.frame[name].dtype.kind not in "iuf")
+    values |= {name: times for name in texts if (times := scale_of(analysis, name)) is not None}
+    categorical = [name for name in categorical if name not in values]
+    dependence = dependence_of(analysis)
     numbers, columns, categories, left_out = [], [], [], []
     if p := analysis.n_numbers:
         batches = (analysis.standardise(batch.values)[:p] for batch in analysis.fitted.batches())
         numbers.append(_numbers(analysis.features[:p], FEATURE, scores.against_numbers(batches)))
-    for done, name in enumerate(numeric, 1):
-        if slopes := scores.against_number(as_numbers(analysis.frame[name])[analysis.rows]):
+        if dependence.column:
+            numbers[-1]["p_value"] = np.full((p, count), np.nan)
+    for done, (name, column) in enumerate(values.items(), 1):
+        if slopes := scores.against_number(column):
             numbers.append(_numbers([name], SUPPLEMENTARY, slopes))
+            if (rows := dependence.against(name)).column:
+                numbers[-1]["p_value"] = number_p_values(scores, column, rows)[np.newaxis]
         else:
             left_out.append(name)
         if progress:
-            progress(done / (len(numeric) + 1))
+            progress(done / (len(values) + 1))
     for name, role, codes, levels in _categorical_columns(analysis, categorical):
         groups = scores.against_groups(codes[analysis.rows])
         if groups and 1 < len(groups.codes) <= MAX_LEVELS:
             columns.append(_column(name, role, groups))
             categories.append(_categories(name, role, groups, levels))
+            if (rows := dependence.against(name)).column:
+                tests = _dependent_tests(scores, codes[analysis.rows], groups, role, rows)
+                columns[-1]["p_value"], categories[-1]["p_value"] = tests[:1], tests[1:]
+                # The usual v-test takes the rows to be independent. This is the z of our p.
+                categories[-1]["v_test"] = np.sign(groups.sums) * -special.ndtri(tests[1:] / 2)
         else:
             left_out.append(name)
     if progress:
@@ -75,7 +94,18 @@ def describe_components(
         _table(columns, names, {"r2": float}),
         _table(categories, names, {"category": str, "estimate": float, "v_test": float}),
         tuple(left_out),
+        dependence,
     )
+
+
+def _dependent_tests(
+    scores: Scores, codes: Ints, groups: Groups, role: str, rows: Dependence
+) -> Floats:
+    """Test the column, and then each category against the rest. A feature gets no p-value."""
+    if role == FEATURE:
+        return np.full((1 + len(groups.codes), len(scores.values)), np.nan)
+    each = (np.where(codes < 0, -1, codes == code) for code in groups.codes)
+    return np.array([group_p_values(scores, x, rows) for x in chain([codes], each)])
 
 
 def _categorical_columns(

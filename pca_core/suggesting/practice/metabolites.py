@@ -10,19 +10,19 @@ from pca_core.base.columns import as_categories
 from pca_core.base.notes import counted
 from pca_core.preparing.pairwise import observed_mean
 from pca_core.preparing.recipe import RelativeSd, RowFilter
+from pca_core.results.groups.compared_rows import (
+    FEWEST_CONTROLS,
+    FEWEST_METABOLITES,
+    MOST_LEVELS_SEARCHED,
+    POOLED_CONTROL,
+)
 from pca_core.suggesting.practice.numbers import Numbers
 from pca_core.suggesting.practice.plan import Plan, Practice
 
-_FEWEST_FEATURES, _FEWEST_CONTROLS = 15, 3
 _LARGEST_RELATIVE_SD = 30
 # The first limit on a column's share of gaps that leaves enough columns.
 _GAP_LIMITS = (0.2, 0.5)
-_MOST_LEVELS_SEARCHED = 20_000
 _NAMES_LOOKED_AT = 200
-_CONTROL = re.compile(
-    r"((pooled|pool)[ _-]?)?(qc|pool|pooled|quality[ _]control)s?([ _-]?(pool|sample))?[ _-]?\d*",
-    re.IGNORECASE,
-)
 _METABOLITE_NAME = re.compile(
     r"m\d+(t\d+.*)?|(hmdb|metab|met[ _]?\d|peak|compound|lipid|m/?z).*|.*m/z.*|c\d{5}"
     r"|\d+\.\d+[_@/]\d+\.\d+.*|.*\d\d:\d.*|.*(ine|ate|ose|itol|erol|ic acid)",
@@ -36,18 +36,18 @@ def pooled_controls(table: Numbers) -> tuple[RowFilter, Ints] | None:
     for name in table.text_columns:
         column = table.frame[name]
         is_coded = isinstance(column.dtype, pd.CategoricalDtype)
-        if len(column.cat.categories if is_coded else column) > _MOST_LEVELS_SEARCHED:
+        if len(column.cat.categories if is_coded else column) > MOST_LEVELS_SEARCHED:
             continue
         codes, levels = as_categories(column)
-        if marks := [code for code, level in enumerate(levels) if _CONTROL.fullmatch(level)]:
+        if marks := [code for code, level in enumerate(levels) if POOLED_CONTROL.fullmatch(level)]:
             rows = table.scored[np.isin(codes[table.scored], marks)]
-            if _FEWEST_CONTROLS <= len(rows) <= len(table.scored) / 2:
+            if FEWEST_CONTROLS <= len(rows) <= len(table.scored) / 2:
                 found.append((RowFilter(name, [levels[code] for code in marks]), rows))
     return min(found, key=lambda controls: len(controls[0].values), default=None)
 
 
 def _recognises(table: Numbers) -> bool:
-    if len(table.names) < _FEWEST_FEATURES or (table.sample < 0).any():
+    if len(table.names) < FEWEST_METABOLITES or (table.sample < 0).any():
         return False
     step = 1 + len(table.names) // _NAMES_LOOKED_AT
     values = table.sample[::step]

@@ -8,10 +8,8 @@ from pca_core.base.dates import looks_like_dates
 from pca_core.base.errors import DataError, RemediableError
 from pca_core.results.groups.group_codes import is_discrete
 from pca_core.results.trends.timeline import column_times
+from pca_core.results.variables.associations import MOST_DATE_GROUPS
 from pca_ui.state.study import Study
-
-# Up to here dates are groups, as a few visits are.
-_MOST_DATE_GROUPS = 6
 
 
 def can_be_a_scale(study: Study, column: str) -> bool:
@@ -28,7 +26,7 @@ def is_a_scale(study: Study, column: str, wanted: bool | None = None) -> bool:
     def is_few() -> bool:
         if _is_numeric(study, column):
             return is_discrete(study.analysis, column)
-        return pd.Series(scale_values(study, column)).nunique() <= _MOST_DATE_GROUPS
+        return pd.Series(scale_values(study, column)).nunique() <= MOST_DATE_GROUPS
 
     return not study.remember(("discrete", column), is_few)
 

@@ -5,14 +5,13 @@ import streamlit as st
 from pca_core.base.notes import named, needs_checking
 from pca_core.results.groups.permanova_request import GroupsFinding, headed
 from pca_ui.panels import findings, widgets
-from pca_ui.panels.groups import group_choice
+from pca_ui.panels.groups import design_controls, group_choice
 from pca_ui.state.study import Study
 
 _TERMS = (
     "PERMANOVA shuffles the labels, and p is how often that separates the groups as well as the "
     "true labels do. R² is the share of the variation that lies between the groups. The test uses "
-    "every prepared feature, so the components that you keep or draw do not change it. It takes "
-    "the rows to be independent, which repeated measures of one subject are not."
+    "every prepared feature, so the components that you keep or draw do not change it."
 )
 
 
@@ -20,6 +19,7 @@ def panel(study: Study) -> None:
     answer = st.container()
     chosen = study.view.further.groups.column
     study = group_choice.column_control(study, "groups", chosen, to_test=True)
+    design_controls.group_test_controls(study)
     with answer:
         found: GroupsFinding | None = findings.finding(study, "groups")
         if found is None:
@@ -29,7 +29,8 @@ def panel(study: Study) -> None:
     widgets.cautions(notes)
     st.markdown(widgets.bullets(note for note in notes if not needs_checking(note)))
     _tables(found)
-    widgets.caption(_TERMS)
+    if not found.comparison.dependence.in_time:
+        widgets.caption(_TERMS)
     tested = group_choice.offered(study, to_test=True)
     if others := [x for x in group_choice.offered(study, to_test=False) if x not in tested]:
         widgets.caption(

@@ -14,6 +14,7 @@ from pca_ui.charts.rows import projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.variables.feature_charts import association_map
 from pca_ui.panels import chart_events, widgets
+from pca_ui.panels.groups.design_controls import subject_control
 from pca_ui.panels.rows import score_controls
 from pca_ui.state.results import PARALLEL, VALIDATION
 from pca_ui.state.study import Study
@@ -60,6 +61,9 @@ def other_columns(study: Study) -> None:
         return
     widgets.chart(association_map(found), "associations")
     widgets.caption(finding.methods())
+    subject_control(study)
+    if found.dependence.in_time:
+        return
     st.markdown("**Adjusted p-values**")
     formats = widgets.numbers("%.2g", found.p_values.columns)
     widgets.table(found.p_values, "The adjusted p-values", column_config=formats)

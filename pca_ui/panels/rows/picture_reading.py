@@ -9,6 +9,7 @@ from pca_core.base.notes import counted, joined
 from pca_core.results.overview.component_ends import ends_sentence, positive_end
 from pca_core.results.overview.summary import label_sentence, picture_sentence
 from pca_core.results.resampling import is_quick
+from pca_ui.charts.rows.column_scales import is_a_scale
 from pca_ui.panels import widgets
 from pca_ui.panels.text import markdown, name
 from pca_ui.state.results import PARALLEL
@@ -47,8 +48,9 @@ def first_reading(study: Study) -> None:
     for place, axis in enumerate(axes):
         axis_reading(study, axis, place)
     if column := study.view.colour_column(analysis):
+        scale = is_a_scale(study, column, study.view.gradient)
         link = study.remember(
-            ("link", axes, column), lambda: label_sentence(analysis, axes, column)
+            ("link", axes, column, scale), lambda: label_sentence(analysis, axes, column, scale)
         )
         _paragraph(f":material/palette: Coloured by {name(column)}", link)
     widgets.caption(_chance(study, axes))

@@ -7,7 +7,9 @@ from pca_core.base.columns import numeric_names
 from pca_core.base.notes import named
 from pca_core.preparing.roles import Kind
 from pca_core.preparing.suggested_recipe import supplementary_columns
+from pca_core.results.groups.dependence import AUTO
 from pca_ui.panels import session
+from pca_ui.panels.groups.design_controls import subject_choice
 from pca_ui.panels.steps.controls import column_control, descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.state.study import Study
@@ -16,6 +18,11 @@ from pca_ui.state.study import Study
 def _weights(study: Study) -> None:
     column_control(study, "Weigh each row by", "weights", numeric_names(study.dataset.frame))
     st.caption("Only the ratios matter. A row with a weight of 0, or with none, is left out.")
+
+
+def _subjects(study: Study) -> None:
+    now = study.recipe.subject_column or (None if study.recipe.independent_rows else AUTO)
+    subject_choice("subject_column", now, descriptions_first(study))
 
 
 def _supplementary(study: Study) -> None:
@@ -73,6 +80,15 @@ WEIGHTS = StepKind(
     help="Let some rows count for more, such as by population.",
     fields=("weights",),
     controls=_weights,
+)
+SUBJECTS = StepKind(
+    title="Subjects",
+    group=Group.ROLES,
+    help="The column that says which rows are of one subject, for the p-values.",
+    fields=("subject_column",),
+    settings=("independent_rows",),
+    controls=_subjects,
+    is_offered=lambda study: len(study.kinds) > len(study.recipe.features or ()) + 1,
 )
 SUPPLEMENTARY = StepKind(
     title="Supplementary columns",

@@ -37,6 +37,7 @@ KINDS = (
     row_steps.EXCLUDED,
     row_steps.SUPPLEMENTARY,
     roles.WEIGHTS,
+    roles.SUBJECTS,
     cell_steps.ZEROS,
     features.FILTER,
     features.AXIS_RANGE,

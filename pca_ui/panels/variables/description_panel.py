@@ -12,6 +12,7 @@ from pca_core.results.variables.description_wording import (
 )
 from pca_core.results.wording import p_value_text
 from pca_ui.panels import findings, widgets
+from pca_ui.panels.groups.design_controls import subject_control
 from pca_ui.panels.variables import variable_panels
 from pca_ui.state.study import Study
 
@@ -26,12 +27,14 @@ _FIGURES = {
     "rows": ("Rows", "%d"),
     "effective_rows": ("Effective rows", "%.1f"),
 }
+_ESTIMATE = (
+    "The estimate is a category's mean score, less the plain mean of its column's categories."
+)
 _MEANINGS = {
     "correlations": "A positive correlation rises with the component.",
     "columns": "R² is the share of the component's variance that lies between the categories.",
-    "categories": "The estimate is a category's mean score, less the plain mean of its column's "
-    "categories. The v-test is how many standard errors it lies from the mean of all the rows. "
-    "The p-value is that of a t test against the other rows.",
+    "categories": f"{_ESTIMATE} The v-test is how many standard errors it lies from the mean of "
+    "all the rows. The p-value is that of a t test against the other rows.",
 }
 
 
@@ -47,7 +50,9 @@ def panel(study: Study) -> None:
         for kind in described.tables:
             _table(described, kind, component)
     with controls:
-        widgets.caption(CAVEAT)
+        subject_control(study)
+        if not described.found.dependence.in_time:
+            widgets.caption(CAVEAT)
         widgets.caption(descriptions_note(study.analysis, described.found))
         for kind, (name, sheet) in zip(described.tables, described.sheets().items(), strict=True):
             widgets.download(f"All {TABLES[kind][0].lower()}", f"{name}.csv", sheet.csv)
@@ -76,7 +81,10 @@ def _table(described: Described, kind: str, component: int) -> None:
         alt=f"{title} against the component",
     )
     cut = f" Showing {len(shown)} of {total:,}: the strongest in each role."
-    st.caption(_MEANINGS[kind] + (cut if len(shown) < total else ""))
+    is_dependent = kind == "categories" and described.found.dependence.column
+    st.caption(
+        (_ESTIMATE if is_dependent else _MEANINGS[kind]) + (cut if len(shown) < total else "")
+    )
 
 
 def _p_value(p: Any) -> str:

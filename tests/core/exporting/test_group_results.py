@@ -4,7 +4,7 @@ import pytest
 
 import pca_core as pc
 from pca_core.results.catalogue import findings_of
-from pca_core.results.groups import permanova
+from pca_core.results.groups import permutation_test
 from pca_core.results.groups.box_plot_request import ByGroup
 from tests.helpers import HOSTILE, correlated, hostile_table, mixed, reproduced, wine
 
@@ -55,7 +55,7 @@ def test_the_script_repeats_them(tmp_path, choices, column, shown):
 
 
 def test_the_script_draws_the_same_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr(permanova, "_MOST_WORK", 1)
+    monkeypatch.setattr(permutation_test, "_MOST_WORK", 1)
     table = correlated(1500, 3).assign(group=["a", "b", "b"] * 500)
     same_in_the_script(pc.fit(table), tmp_path, {}, {})
 

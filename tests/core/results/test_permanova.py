@@ -1,12 +1,15 @@
 import json
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import pca_core as pc
 from benchmarks.calibration.groups import Design
-from pca_core.results.groups import permanova
+from pca_core.results.groups import permutation_test
+from pca_core.results.groups.group_sums import GroupSums
 from pca_core.results.groups.permanova_request import Groups
 from tests.helpers import FIXTURES, correlated, mixed, numbered, wine
 
@@ -22,18 +25,18 @@ def grouped(sizes, shift=0.0, stretch=1.0, columns=5, **changes):
     return pc.fit(table.assign(group=[f"g{c:02}" for c in codes]), label="group", **changes)
 
 
-def reading(analysis):
-    return Groups().run(analysis, 1).reading()
+def reading(analysis, **options):
+    return Groups(**options).run(analysis, 1).reading()
 
 
-def warned(analysis):
-    return " ".join(note for note in reading(analysis) if type(note) is not str)
+def warned(analysis, **options):
+    return " ".join(note for note in reading(analysis, **options) if type(note) is not str)
 
 
 @pytest.mark.parametrize("name", ["iris", "uneven", "wide", "tiny"])
 def test_against_vegan(name):
     r = VEGAN[name]
-    found = pc.compare_groups(pc.fit(pd.DataFrame(r["table"])), "group", permutations=9999)
+    found = pc.compare_groups(pc.fit(pd.DataFrame(r["table"])), "group", 9999, equal_spreads=True)
     # Two sets of random permutations agree to about this. Every arrangement agrees exactly.
     near = 1e-9 if name == "tiny" else 0.015
     assert [found.f, found.r2] == pytest.approx([r["overall"]["f"], r["overall"]["r2"]])
@@ -68,7 +71,7 @@ def test_rows_with_no_group_and_supplementary_rows_take_no_part():
 def test_a_sample_gives_only_the_p_values(monkeypatch):
     analysis = grouped([1500, 1200, 6], shift=0.3)
     whole, steps = pc.compare_groups(analysis, permutations=99), []
-    monkeypatch.setattr(permanova, "_MOST_WORK", 1)
+    monkeypatch.setattr(permutation_test, "_MOST_WORK", 1)
     found = pc.compare_groups(analysis, progress=steps.append)
     assert (whole.permuted_rows, found.permuted_rows, found.most_of_a_group) == (2706, 1000, 497)
     assert (found.f, found.pairs["r2"].tolist()) == (whole.f, whole.pairs["r2"].tolist())
@@ -96,12 +99,48 @@ def test_the_reading(sizes, shift, words):
     assert words in " ".join(reading(grouped(sizes, shift)))
 
 
-def test_what_unequal_spread_means():
-    assert "may differ only in spread" in warned(grouped([10, 60], 1, stretch=3))
-    assert "far below" in " ".join(reading(grouped([10, 60], 9, stretch=3)))
-    assert "may hide a difference" in warned(grouped([60, 10], stretch=3))
-    assert "little effect" in " ".join(reading(grouped([30, 30], stretch=3)))
-    assert not warned(grouped([30, 30], stretch=3))
+def test_what_unequal_spread_means_for_the_classical_f():
+    classical = {"equal_spreads": True}
+    assert "may differ only in spread" in warned(grouped([10, 60], 1, stretch=3), **classical)
+    assert "far below" in " ".join(reading(grouped([10, 60], 9, stretch=3), **classical))
+    assert "may hide a difference" in warned(grouped([60, 10], stretch=3), **classical)
+    assert "little effect" in " ".join(reading(grouped([30, 30], stretch=3), **classical))
+    assert not warned(grouped([30, 30], stretch=3), **classical)
+    assert not warned(grouped([10, 60], 1, stretch=3))
+
+
+def test_f2_is_welchs_t_squared_for_one_feature_and_f_for_groups_of_one_size():
+    analysis = grouped([7, 25], 1, stretch=3, columns=1)
+    values = analysis.frame["x0"]
+    welch = stats.ttest_ind(values[:7], values[7:], equal_var=False)
+    assert pc.compare_groups(analysis).f == pytest.approx(welch.statistic**2)
+    even = grouped([9, 9, 9], 0.2, stretch=3)
+    ours, classical = pc.compare_groups(even), pc.compare_groups(even, equal_spreads=True)
+    assert [ours.f, ours.p_value] == pytest.approx([classical.f, classical.p_value])
+
+
+def test_a_small_wide_group_is_not_taken_for_a_difference():
+    found = [
+        Design((6, 20), 300, stretch=1.5).compared(np.random.default_rng(x)) for x in range(20)
+    ]
+    assert sum(one.p_value < 0.05 for one in found) <= 3
+
+
+def test_weights_count_as_repeated_rows_in_r2_and_rank_the_shuffles():
+    table = correlated(9, 3).assign(group=[*"aaabbbbbb"], times=np.arange(9) % 4 + 1)
+    roles = {"features": ["x0", "x1", "x2"], "label": "group", "scaling": "none"}
+    analysis = pc.fit(table, weights="times", **roles)
+    found = pc.compare_groups(analysis)
+    repeated = pc.fit(table.loc[table.index.repeat(table["times"])], **roles)
+    assert found.r2 == pytest.approx(pc.compare_groups(repeated).r2)
+    points, weights = table[roles["features"]].to_numpy(), table["times"].to_numpy(float)
+    every = [
+        GroupSums.of_points(points, np.isin(range(9), first).astype(int), weights).ratios(False)[0]
+        for first in combinations(range(9), 3)
+    ]
+    assert found.p_value == pytest.approx(np.mean(np.array(every) >= found.f - 1e-9))
+    assert "use the rows' weights" in " ".join(reading(analysis))
+    assert "no notice" in warned(analysis, use_weights=False)
 
 
 def test_equal_rows_have_no_spread_and_equal_groups_no_difference():
@@ -109,15 +148,6 @@ def test_equal_rows_have_no_spread_and_equal_groups_no_difference():
     found = pc.compare_groups(pc.fit(table, features=["x"], label="group"))
     assert (found.f, found.r2, found.spread) == (np.inf, 1, None)
     assert found.pairs.loc[0, ["r2", "p_value"]].tolist() == [0, 1]
-
-
-def test_cautions():
-    table = correlated(30, 3).assign(group=["a", "b"] * 15, id=np.arange(30) // 2)
-    table["day"] = pd.date_range("2020-01-01", periods=30)
-    roles = {"features": ["x0", "x1"], "label": "group"}
-    assert "close in time" in warned(pc.fit(table, **roles, date_column="day"))
-    assert "repeated measures" in warned(pc.fit(table, **roles, id_column="id"))
-    assert "weights" in warned(pc.fit(table, **roles, weights="x2"))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,100 @@
+"""The test of groups where a subject has several rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.fitting.analysis import Analysis
+from pca_core.results.groups.group_sums import GroupSums, means_by, prepared_centres
+from pca_core.results.groups.permutation_test import (
+    UNTESTABLE,
+    Permuted,
+    compact,
+    most_of_a_group,
+    permutation_test,
+    sample_of_groups,
+)
+
+
+@dataclass(frozen=True)
+class Shuffled:
+    """How the subjects were used: whole, or with the groups shuffled `within` each."""
+
+    within: bool
+    # How many there are, how many F rests on, and how many the p-value.
+    subjects: int
+    used: int
+    permuted: int
+    degrees_of_freedom: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class SubjectMeans:
+    """One point for each subject in each group: the mean of its rows there."""
+
+    points: Floats
+    codes: Ints
+    subjects: Ints
+    weights: Floats
+
+    @classmethod
+    def of(
+        cls, analysis: Analysis, places: Ints, codes: Ints, subjects: Ints, weights: Floats
+    ) -> Self:
+        count = int(codes.max()) + 1
+        keys, cells = np.unique(subjects[places] * count + codes, return_inverse=True)
+        owners = _renumbered(keys // count)
+        # A subject counts by its rows' mean weight, however many rows it has.
+        own = np.bincount(owners[cells], weights) / np.bincount(owners[cells])
+        points = compact(prepared_centres(analysis, places, cells, weights))
+        return cls(points, keys % count, owners, own[owners])
+
+    def only(self, kept: Mask) -> Self:
+        codes, subjects = _renumbered(self.codes[kept]), _renumbered(self.subjects[kept])
+        return type(self)(self.points[kept], codes, subjects, self.weights[kept])
+
+    def test(
+        self, equal_spreads: bool, permutations: int, seed: int, shuffles: int
+    ) -> tuple[float, Permuted, Shuffled]:
+        """Return F and its test. `shuffles` is the work of all the tests, which bounds a sample.
+
+        Where only some subjects cross the groups, the more numerous kind is used.
+        """
+        visits = np.bincount(self.subjects)
+        crosses = (visits > 1)[self.subjects]
+        every_group_stays = len(np.unique(self.codes[~crosses])) == self.codes.max() + 1
+        within = bool((visits > 1).mean() >= 0.5 or not every_group_stays)
+        used = self.only(crosses == within)
+        count, groups = int(used.subjects.max()) + 1, int(used.codes.max()) + 1
+        points, spare = used.points, len(used.codes) - groups
+        if within:
+            points = points - means_by(used.subjects, points, used.weights)[used.subjects]
+            spare -= count - 1
+        freedom = groups - 1, max(spare, 0)
+        if spare < 1:
+            return np.nan, UNTESTABLE, Shuffled(within, len(visits), count, count, freedom)
+        f = GroupSums.of_points(points, used.codes, used.weights).ratios(equal_spreads or within)[0]
+        most = most_of_a_group(np.bincount(used.codes), points.shape[1], shuffles)
+        drawn = sample_of_groups(used.codes, most, seed)
+        if within:
+            f *= spare / (len(used.codes) - groups)
+            # Whole subjects: those drawn for the first group in which they lie.
+            firsts = np.unique(used.subjects, return_index=True)[1]
+            drawn = np.flatnonzero(np.isin(firsts, drawn)[used.subjects])
+        test = permutation_test(
+            points[drawn],
+            used.codes[drawn],
+            permutations,
+            seed,
+            weights=used.weights[drawn],
+            equal_spreads=equal_spreads or within,
+            blocks=used.subjects[drawn] if within else None,
+        )
+        permuted = len(np.unique(used.subjects[drawn]))
+        return f, test, Shuffled(within, len(visits), count, permuted, freedom)
+
+
+def _renumbered(codes: Ints) -> Ints:
+    return np.unique(codes, return_inverse=True)[1]

@@ -1,0 +1,90 @@
+"""Which groups are tested, and which rows are one subject. A plain table needs neither."""
+
+import streamlit as st
+
+from pca_core.results.groups.compared_rows import ComparedRows
+from pca_core.results.groups.dependence import AUTO, possible_units, recognised
+from pca_core.results.groups.group_columns import column_in_force, why_not
+from pca_core.results.groups.permanova_request import Groups
+from pca_ui.panels import findings, session
+from pca_ui.state import further
+from pca_ui.state.study import Study
+
+# Of three groups, any two are already tested as a pair.
+_FEWEST_TO_TICK = 4
+# Columns are prefixed, so that none can be taken for these.
+_AUTOMATIC, _INDEPENDENT, _COLUMN = "Automatic", "None: rows are independent", "Same "
+
+
+def group_test_controls(study: Study) -> None:
+    analysis, request = study.analysis, study.view.further.groups
+    column = column_in_force(analysis, request.column, to_test=True)
+    if why_not(analysis, column, to_test=True):
+        return
+    rows = study.remember(("compared rows", request), lambda: request.compared(analysis))
+    has_ticks = bool(len(rows.offered) >= _FEWEST_TO_TICK or rows.unticked or rows.control_groups)
+    if has_ticks:
+        _ticks(rows)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        has_subjects = subject_control(study, request.unit, beside=column)
+        if has_ticks or has_subjects or request.equal_spreads:
+            meaning = "The classical F, as vegan gives it. A small, wide group misleads it."
+            state = findings.option(study, "groups", "equal_spreads")
+            st.checkbox("Assume equal spreads", help=meaning, **state)
+        if analysis.is_weighted:
+            st.checkbox("Use the weights", **findings.option(study, "groups", "use_weights"))
+
+
+def _ticks(rows: ComparedRows) -> None:
+    def ticked(study: Study, names: list[str]) -> Study:
+        request: Groups = study.view.further.groups
+        keeps = bool(set(rows.control_groups) & set(names))
+        dormant = [name for name in request.leave_out if name not in rows.offered]
+        out = [
+            x for x in rows.offered if x not in names and (keeps or x not in rows.control_groups)
+        ]
+        keeps = keeps if rows.control_groups else request.keep_controls
+        return further.asking(study, "groups", leave_out=[*dormant, *out], keep_controls=keeps)
+
+    state = session.bound("groups_compared", rows.levels, ticked)
+    st.multiselect("Groups to compare", rows.offered, wrap=True, **state)
+
+
+def subject_control(study: Study, own: str | None = AUTO, beside: str | None = None) -> bool:
+    """Draw it where the rows may not be independent, and return whether it was drawn.
+
+    Args:
+        study: Its Recipe holds the choice, so that every p-value follows it.
+        own: The `unit` of the test of groups, where that is on show.
+        beside: The column that is tested, which is no reason to draw it.
+    """
+    analysis, recipe = study.analysis, study.recipe
+    found, columns = study.remember(
+        ("subjects",), lambda: (recognised(analysis.typical), possible_units(analysis))
+    )
+    if own == AUTO:
+        own = recipe.subject_column or (None if recipe.independent_rows else AUTO)
+    named = [] if own is None or own == AUTO else [own]
+    if not (found.column or named or set(columns) - {beside, recipe.label}):
+        return False
+    automatic = "in time order" if found.in_time else found.column or "none found"
+    subject_choice("subjects", own, [*columns, *named], f"{_AUTOMATIC}: {automatic}")
+    return True
+
+
+def subject_choice(
+    key: str, now: str | None, columns: list[str], automatic: str = _AUTOMATIC
+) -> None:
+    def chosen(study: Study, new: str) -> Study:
+        column = new.removeprefix(_COLUMN) if new.startswith(_COLUMN) else None
+        study = study.with_roles(subject_column=column, independent_rows=new == _INDEPENDENT)
+        return further.asking(study, "groups", unit=AUTO)
+
+    shown = automatic if now == AUTO else _INDEPENDENT if now is None else _COLUMN + now
+    st.selectbox(
+        "Subjects",
+        [automatic, _INDEPENDENT, *(_COLUMN + name for name in dict.fromkeys(columns))],
+        width=280,
+        help="Rows of one subject are not independent. Every p-value of a column allows for that.",
+        **session.bound(key, shown, chosen),
+    )
