@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,10 @@ class Dependence:
         )
 
 
+# Every sentence on a column asks, so it is worked out once for a fit.
+_RECOGNISED: WeakKeyDictionary[Analysis, Dependence] = WeakKeyDictionary()
+
+
 def dependence_of(analysis: Analysis, unit: str | None = AUTO) -> Dependence:
     """Take the column `unit` as the subjects, or for None the rows as independent."""
     recipe = analysis.recipe
@@ -90,6 +95,12 @@ def why_no_unit(analysis: Analysis, unit: str | None) -> str:
 
 def recognised(analysis: Analysis) -> Dependence:
     """Find subjects, or else a series in time. Each takes a role in the Recipe, or two signs."""
+    if (found := _RECOGNISED.get(analysis)) is None:
+        found = _RECOGNISED[analysis] = _recognise(analysis)
+    return found
+
+
+def _recognise(analysis: Analysis) -> Dependence:
     recipe, names = analysis.recipe, describing_columns(analysis)
     if recipe.series_column:
         return Dependence(recipe.series_column, _codes(analysis, recipe.series_column))
@@ -125,12 +136,14 @@ def _subjects(analysis: Analysis, names: list[str]) -> Dependence | None:
     found = []
     for name, codes in coded.items():
         words, sizes = words_of(name), np.bincount(codes)
-        if not _FEWEST_CODED <= len(sizes) < len(codes) or not _may_name_subjects(analysis, name):
+        if not _FEWEST_CODED <= len(sizes) < len(codes):
             continue
         is_named = bool(_SUBJECT.fullmatch(words))
         repeated = sizes[sizes > 1].sum() / len(codes)
         if is_named or _VAGUE.fullmatch(words):
-            holds = (is_named and repeated >= 0.9) or _are_alike(analysis, codes, codes * 0)
+            holds = is_named and repeated >= 0.9
+            # A few names are the same by chance.
+            holds = holds or (repeated >= 0.2 and _are_alike(analysis, codes, codes * 0))
         elif len(sizes) < max(_FEWEST_SUBJECTS, len(codes) / _MOST_ROWS_OF_AN_UNNAMED):
             continue
         else:
@@ -139,7 +152,7 @@ def _subjects(analysis: Analysis, names: list[str]) -> Dependence | None:
             around = [x for x in outer if is_constant_within(x, codes)]
             holds = repeated >= 0.9 and bool(around)
             holds = holds and all(_are_alike(analysis, codes, groups) for groups in around)
-        if holds:
+        if holds and _may_name_subjects(analysis, name):
             found.append((not is_named, len(sizes), name))
     return Dependence(best := min(found)[2], coded[best]) if found else None
 
