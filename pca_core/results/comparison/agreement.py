@@ -97,7 +97,11 @@ def compare(
     """
     pairs = pairs or pair_rows(first, second)
     count = min(max(count, 2), MOST_COMPARED)
-    ours, theirs = range(min(count, first.rank)), range(min(count + _SPARE_CANDIDATES, second.rank))
+    # Rotated components come largest first, so those of like size swap places for no real reason.
+    candidates = max(second.components.rotated if first.components.rotated else 0, 2)
+    ours = range(min(count, first.rank))
+    theirs = range(min(max(count + _SPARE_CANDIDATES, candidates), second.rank))
+    plane: Plane | None = None
     correlations = congruences = row_agreement = feature_agreement = moves = None
 
     if len(pairs.first) >= FEWEST_SHARED:
@@ -106,7 +110,8 @@ def compare(
             start, centre = _flat(x), _flat(x).mean(axis=0)
             x, y = x - x.mean(axis=0), y - y.mean(axis=0)
             correlations = cosines(x, y)
-            row_agreement, laid = procrustes(_flat(x), _flat(y))
+            plane = _aligned(correlations[:2, :candidates])
+            row_agreement, laid = procrustes(_flat(x), _flat(y[:, sorted(plane.axes)]))
             moves = _moves(start, laid + centre, pairs.first)
 
     found = pd.Index(second.encoder.names).get_indexer(pd.Index(first.encoder.names))
@@ -116,7 +121,8 @@ def compare(
         y = unit_free_loadings(second, tuple(theirs))[found[shared]]
         if x[:, :2].any() and y[:, :2].any():
             congruences = cosines(x, y)
-            feature_agreement, _ = procrustes(_flat(x), _flat(y))
+            plane = plane or _aligned(congruences[:2, :candidates])
+            feature_agreement, _ = procrustes(_flat(x), _flat(y[:, sorted(plane.axes)]))
 
     likeness = congruences if correlations is None else correlations
     return Comparison(
@@ -124,7 +130,7 @@ def compare(
         shared_rows=len(pairs.first),
         shared_features=len(shared),
         matches=() if likeness is None else _matches(likeness, correlations, congruences),
-        plane=Plane.of(second) if likeness is None else _aligned(likeness[:2, :2]),
+        plane=plane or Plane.of(second),
         row_agreement=row_agreement,
         feature_agreement=feature_agreement,
         moves=moves,
@@ -171,8 +177,8 @@ def _matches(
 
 
 def _aligned(likeness: Floats) -> Plane:
-    """Only within the plane: to swap in a later component would hide that the picture changed."""
-    if likeness.shape != (2, 2):
+    """Only among the candidates: a later principal axis would hide that the picture changed."""
+    if min(likeness.shape) < 2:
         axes = tuple(range(likeness.shape[1]))
         return Plane(axes, (bool(likeness[0, 0] < 0), False)[: len(axes)])
     _, order, signs = match_components(likeness)

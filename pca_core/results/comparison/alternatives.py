@@ -127,8 +127,6 @@ def try_alternatives(
         outliers: Its own. None does not try leaving them out.
         progress: Called with the share of the work that is done.
     """
-    # Rotated components can swap places with any other, which would look like a real change.
-    analysis = analysis.unrotated
     wanted, trials, skipped = alternatives(analysis, outliers), [], []
     for done, alternative in enumerate(wanted):
         if progress:

@@ -126,6 +126,8 @@ def alignment_sentences(found: Comparison, second: Analysis, name: str) -> list[
     """What was done to the picture of `second`, the study called `name`, to line it up."""
     plane, component = found.plane, second.components.name
     done = [f"{component(0)} and {component(1)} swap places"] if plane.axes == (1, 0) else []
+    if max(plane.axes) > 1:
+        done = [f"{joined(map(component, plane.axes))} are drawn"]
     if flipped := sorted(a for a, flip in zip(plane.axes, plane.flipped, strict=True) if flip):
         verb = "is" if len(flipped) == 1 else "are"
         done.append(f"{joined(map(component, flipped))} {verb} flipped")
@@ -136,7 +138,7 @@ def alignment_sentences(found: Comparison, second: Analysis, name: str) -> list[
         sentences.append("A component's sign is arbitrary, so a flip is no real difference.")
     for match in found.matches:
         strength = match.congruence if match.correlation is None else match.correlation
-        if match.first < 2 <= match.second and (strength or 0) >= _CLOSE_MATCH:
+        if match.first < 2 and match.second not in plane.axes and (strength or 0) >= _CLOSE_MATCH:
             sentences.append(
                 f"The match for {component(match.first)} is {component(match.second)} of "
                 f"{quoted(name)}, which is not drawn."

@@ -109,7 +109,7 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
         marks = cloud.marks(in_legend=False, size=5 if len(at) <= 300 else 3)
     cut = f"Showing {len(at):,} of {sketch.total:,}." if len(at) < sketch.total else ""
     # An alternative's components are not the ones that the user named.
-    panel = _panel(study, sketch.plane, marks, sketch.shares, name=analysis.solved.name)
+    panel = _panel(study, sketch.plane, marks, sketch.shares, name=analysis.components.number)
     return Figure([panel], alt, _SMALL, cut)
 
 

@@ -63,9 +63,14 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
             with st.container(border=True, width=_CARD_WIDTH, height="stretch", gap="xsmall"):
                 _card(study, name, trial, number)
     points = phrases.SKETCHED_POINTS(study.analysis)
+    shown = (
+        "is rotated as yours is, and shows the two components that match your first two"
+        if study.analysis.components.rotated
+        else "shows its first two principal components"
+    )
     widgets.caption(
-        f"{points}The least alike come first. Each shows its first two principal components, "
-        f"flipped or swapped to line up with yours. {words.AGREEMENT}"
+        f"{points}The least alike come first. Each {shown}, flipped or swapped to line up with "
+        f"yours. {words.AGREEMENT}"
     )
 
 

@@ -78,3 +78,25 @@ def test_a_long_table_leaves_only_sketches():
     found = tried(pc.fit(correlated(4000, 4)))
     assert {len(trial.sketch.at) for trial in found.trials} == {MOST_SKETCHED}
     assert found.trials[-1].sketch.total == 3800
+
+
+def test_a_rotated_study_is_tested_by_its_rotated_picture():
+    a = wine(rotation={"method": "varimax", "components": 4})
+    found, own = tried(a), a.score_columns([0, 1])
+    assert np.allclose(found.own.at, own)
+    assert found.trials
+    for trial in found.trials:
+        if trial.alternative.field != "excluded_rows":
+            scores = a.refit(**trial.alternative.changes).score_columns(trial.sketch.plane.axes)
+            assert np.allclose(trial.sketch.at, scores)
+            assert trial.agreement == pytest.approx(1 - spatial.procrustes(own, scores)[2])
+
+
+def test_rotated_components_that_only_change_places_are_no_change_of_picture():
+    rng = np.random.default_rng(0)
+    factors = np.repeat(rng.normal(size=(400, 3)), [5, 4, 3], axis=1)
+    table = (factors + 0.3 * rng.normal(size=(400, 12))) * np.repeat([1, 2, 4], [5, 4, 3])
+    a = pc.fit(table, rotation={"method": "varimax", "components": 3})
+    centred = next(t for t in tried(a).trials if t.alternative.changes == {"scaling": "none"})
+    assert centred.sketch.plane.axes == (2, 1)
+    assert centred.agreement > 0.98
