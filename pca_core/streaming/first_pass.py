@@ -16,7 +16,7 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.streaming.census import Census
 from pca_core.streaming.cluster import Cluster
 from pca_core.streaming.files import Files
-from pca_core.streaming.part_reader import Reading
+from pca_core.streaming.part_reader import LATE_HALVING, Reading
 from pca_core.streaming.parts import Part
 
 SEED = 0
@@ -40,6 +40,8 @@ class Look:
     notes: Notes
     # Under the pipeline that was given, unless there was none or it failed.
     census: Census | None
+    # Whether a cell such as <0.8 was halved, where the head had none.
+    has_late_halving: bool
 
 
 def sample_size(files: Files) -> int:
@@ -94,18 +96,19 @@ def look_through(
     share = sample_size(files) / max(files.rows, 1)
     work = partial(_look_at, files.reading, share, doubtful, likely)
     frames, ends, rows, notes = [first], list[pd.DataFrame](), [], Notes()
-    census, trusted = None, likely is not None
+    census, trusted, halved = None, likely is not None, False
     for drawn, own_ends, count, said, own in cluster.each("Reading", work, files.parts):
         frames += drawn
         ends += own_ends
         if len(ends) > 100:
             ends = [(some := stacked(ends)).iloc[_ends_of(some, doubtful)]]
         rows.append(count)
+        halved |= any(note.endswith(LATE_HALVING) for note in said)
         notes = tuple(sorted(dict.fromkeys(notes + said), key=_is_plain))[:_MOST_NOTES]
         trusted &= own is not None or not count
         if own:
             census = census.merge(own) if census else own
-    return Look(stacked(frames + ends), rows, notes, census if trusted else None)
+    return Look(stacked(frames + ends), rows, notes, census if trusted else None, halved)
 
 
 def _is_plain(note: str) -> bool:

@@ -164,6 +164,9 @@ def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | No
             files = with_late_text(files, cluster)
             look, trusted = _first_pass(files, recipe, cluster)
         files, source = files.counted_as(look.rows), _described(look.frame, files)
+        if look.has_late_halving:
+            options = files.reading.options.replace(has_halved_cells=True)
+            files = replace(files, reading=replace(files.reading, options=options))
         pipeline = Pipeline.of(settled(source, recipe)[0])
         work = _on_parts(pipeline.recipe)
         frame, notes = work.derive(source)

@@ -45,6 +45,7 @@ from pca_core.streaming.parts import PART_BYTES, Part, blamed_on
 
 # Few enough that no pass over a piece starts threads of its own.
 _PIECE_CELLS = 2**21
+LATE_HALVING = "Cells below a stated detection limit count as half of it."
 
 
 class Piece(NamedTuple):
@@ -147,6 +148,8 @@ class Reading:
         first = 0
         for table in parquet_tables(part, max(_PIECE_CELLS // len(self.columns), 1000)):
             draft = parquet_draft(table.replace_schema_metadata(), set(), self.options)
+            # They are about its columns, and the head's notes have said them.
+            draft.notes = ()
             yield from self._typed_piece(draft, part, first)
             first += table.num_rows
 
@@ -158,7 +161,7 @@ class Reading:
         except _OddCellError as error:
             raise DataError(f"Row {part.rows_before + first + error.row + 1:,}: {error}") from None
         if len(frame):
-            yield Piece(frame, first, () if part.is_parquet else draft.notes)
+            yield Piece(frame, first, draft.notes)
 
     def _require_columns(self, names: list[str], subject: str) -> None:
         own, wanted = set(names), set(self.columns)
@@ -183,7 +186,7 @@ class Reading:
         for name, values in zip(self.numbers, matrix, strict=True):
             values[:] = self._numbers(name, raw[name], typer)
         if Finding.HALVED in typer.findings and not self.options.has_halved_cells:
-            draft.notes += ("Cells below a stated detection limit count as half of it.",)
+            draft.notes += (LATE_HALVING,)
         frame = pd.DataFrame(matrix.T, columns=list(self.numbers), copy=False)
         if not self.texts:
             return frame

@@ -91,3 +91,16 @@ def test_scores_never_replace_other_files(tmp_path):
     write_parts(FRAME, tmp_path / "other", [])
     with pytest.raises(pc.DataError, match="holds other files"):
         model.write_scores(tmp_path / "other")
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet"])
+def test_a_detection_limit_after_the_head_is_in_the_notes_and_the_methods(
+    tmp_path, kind, monkeypatch
+):
+    monkeypatch.setattr(head, "_HEAD_BYTES", 1000)
+    frame = correlated(12_000, 3).round(3).astype({"x1": str})
+    frame.loc[11_990, "x1"] = "<0.8"
+    model = pc.fit_files(write_parts(frame, tmp_path / "parts", [11_000], kind))
+    assert not model.files.head.options.has_halved_cells
+    assert says(model, "part-1", "half of it")
+    assert "set to half of it" in model.files.reading.options.cell_sentences()[0]
