@@ -1,12 +1,17 @@
 """Read a file of new rows so that its cells mean what the fitted file's did."""
 
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 
 from pca_core.base.columns import label_of
 from pca_core.base.errors import DataError
+from pca_core.base.notes import counted
 from pca_core.fitting.model import Model
 from pca_core.preparing.steps.derived_columns import YEAR
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
+from pca_core.reading.extra_headers import numbers_of_a_header, words_before_dates
 from pca_core.reading.numbers import MISSING_AMONG_TEXT, parse_number
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table, read_table
@@ -18,6 +23,7 @@ _MEANING = (
     *("hidden", "file_weights", "format_version"),
 )
 _LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
+_ROWS_LOOKED_AT = 400
 
 
 def read_new_rows(
@@ -49,15 +55,51 @@ def read_new_rows(
     whole = meaning.replace(pivot_rows=())
     long = (whole, meaning.replace(unit_column=None), whole.replace(unit_column=None))
     turned = (plain.replace(transpose=False), plain.replace(transpose=True))
-    choices = (meaning, layout, *long, *turned)
+    choices = (
+        meaning,
+        layout,
+        *long,
+        *turned,
+        meaning.replace(format_version=fitted.format_version),
+    )
     overrules = (given or ReadOptions()).model_dump(exclude_defaults=True)
     for options in dict.fromkeys(choice.replace(**overrules) for choice in choices):
         with suppress(DataError):
             table = _as_the_fitted_file(data, options, fitted)
             if needed <= set(table.frame.columns.tolist()):
-                return table
+                return _without_extra_rows(table, model, fitted, overrules)
     # Its error, or the missing columns' names later, tell the user what is wrong.
     return _as_the_fitted_file(data, meaning.replace(**overrules), fitted)
+
+
+def _without_extra_rows(
+    table: Table, model: Model, fitted: ReadOptions, given: Collection[str]
+) -> Table:
+    """Leave out rows such as "Transform:", where the fitted file lost as many in that place."""
+    if table.options.transpose or table.options.pivot:
+        return table
+    frame, headers = table.frame, table.options.header_rows or 0
+    above = below = 0
+    if "header_rows" not in given:
+        spare = max((fitted.header_rows or 0) - headers, 0)
+        excluded = next(i for i in count() if i not in model.recipe.excluded_rows)
+        above = words_before_dates(frame.iloc[:_ROWS_LOOKED_AT, 0].tolist())
+        above = above if above <= spare + excluded else 0
+        while above < spare and numbers_of_a_header(frame[above:]) is not None:
+            above += 1
+    if "footer_rows" not in given:
+        below = words_before_dates(frame.iloc[above:, 0][::-1][:_ROWS_LOOKED_AT].tolist())
+        below = below if below <= (fitted.footer_rows or 0) else 0
+    if not (above or below):
+        return table
+    lost = counted(above + below, "row")
+    note = f"Left out {lost} of codes or headings, as was done in the fitted file."
+    return replace(
+        table,
+        frame=frame[above : len(frame) - below].reset_index(drop=True),
+        options=table.options.replace(header_rows=headers + above, footer_rows=below),
+        notes=(*table.notes, note),
+    )
 
 
 def _as_the_fitted_file(data: bytes, options: ReadOptions, fitted: ReadOptions) -> Table:

@@ -19,5 +19,5 @@ class FormatOptions(Settings):
         Literal["use", "ignore"],
         About("The file's weights", "--file-weights", "SPSS's WEIGHT BY"),
     ] = "use"
-    # Of the rules for labelled data, exports and stacked tables. A stored study keeps its own.
+    # Of the rules for labelled data, exports, stacked and transposed tables. A study keeps its own.
     format_version: Annotated[Literal[1, 2], About("Version of the format rules")] = 2

@@ -1,7 +1,6 @@
 """Whether the samples are in the columns, judged from the names and the numbers together."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -21,6 +20,7 @@ from pca_core.reading.sample_block import (
     Block,
     find_block,
     may_have_a_block,
+    replicates_among,
     rows_to_look_at,
     stem_of,
 )
@@ -31,6 +31,7 @@ _FEWEST_AXIS_POINTS = 10
 _SMOOTH = 0.8
 # With no name to go by: a player's games, hits and runs agree too, but differ more in size.
 _CLOSELY_ALIKE = 3
+_TOWERING = 4
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -58,7 +59,6 @@ _FEATURE_WORDS = _words(
 _MASS = _words("m/?z(med)?")
 # As in TP53 or Actb1. Ids of samples, such as P17, have one or a few stems.
 _SYMBOL = re.compile(r"[A-Z][A-Za-z]+\d[\w.-]*")
-_REPLICATE = re.compile(r"(.*[^\W\d_].*?)[ _.-]?(?<!\d)(\d\d?)")
 _RAW_FILE = re.compile(r".+\.(mzx?ml|raw|wiff|cdf|d|[bs]am|cel|fastq|fq)([ _.].*)?", re.IGNORECASE)
 _FEATURE_ID = re.compile(
     r"ENS[A-Z]*\d{6,}.*|.+_at|ILMN_\d+|A_\d\d_P\d+|cg\d{6,}|rs\d{3,}|(?i:otu|asv|zotu|gene)_?\d+"
@@ -267,11 +267,26 @@ def _replicates(look: _Look) -> str | None:
 
 def _in_groups(names: list[str]) -> bool:
     """Tell whether `names` are several groups, each numbered from 1."""
-    groups = defaultdict(list)
-    for match in filter(None, map(_REPLICATE.fullmatch, names)):
-        groups[match[1]].append(int(match[2]))
-    sizes = [len(own) for own in groups.values() if len(own) > 1 and min(own) == 1]
-    return len(sizes) > 1 and sum(sizes) >= 0.8 * len(names)
+    return len(replicates_among(names)) >= max(0.8 * len(names), 1)
+
+
+def _replicates_alone(look: _Look) -> Evidence | None:
+    """Judge by the columns only, as the features' names may be absent or stand elsewhere."""
+    numeric = numeric_names(look.frame)
+    names = replicates_among(numeric) if len(look.frame) >= 3 * len(numeric) else []
+    if len(names) < max(2 * FEWEST_SAMPLES, len(numeric) / 2) or look.rows_are_samples:
+        return None
+    rows = look.frame.iloc[rows_to_look_at(len(look.frame))]
+    values = np.nan_to_num(rows[names].to_numpy(dtype=float, na_value=np.nan))
+    # Ratings near 0 span tenfold too, but no row of them towers above the typical one.
+    typical, high = np.quantile(values.mean(axis=1), [0.5, 0.95])
+    if high < _TOWERING * typical or not find_block(names, values).like_abundances:
+        return None
+    return Evidence(
+        f"The columns are named like replicates: {named(names[:3])}. They rise and fall together, "
+        "while the rows differ tenfold.",
+        certain=False,
+    )
 
 
 def _abundances(look: _Look) -> str | None:
@@ -329,4 +344,4 @@ def why_transposed(
     with np.errstate(over="ignore", invalid="ignore"):
         if len(look.samples) < FEWEST_SAMPLES or not np.isfinite((look.values**2).sum()):
             return None
-        return _evidence(look)
+        return _evidence(look) or _replicates_alone(look)

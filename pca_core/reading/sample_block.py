@@ -22,6 +22,7 @@ _MEASURE = re.compile(
     r"|peptides|coverage|signal|pval|rt|m/z)(?![a-z])",
     re.IGNORECASE,
 )
+_REPLICATE = re.compile(r"(.*[^\W\d_].*?)[ _.-]?(?<!\d)(\d\d?)")
 _NORMALISED = re.compile("lfq|normali[sz]", re.IGNORECASE)
 
 
@@ -96,6 +97,15 @@ def find_block(names: list[str], values: Floats) -> Block:
 def stem_of(name: str) -> str:
     """Strip the numbers and separators, which tell replicates apart."""
     return re.sub(r"[\d_. -]+", "", name)
+
+
+def replicates_among(names: list[str]) -> list[str]:
+    """Pick the names that form several groups, each numbered from 1, as wt1, wt2, ko1 and ko2."""
+    groups: dict[str, dict[str, int]] = defaultdict(dict)
+    for match in filter(None, map(_REPLICATE.fullmatch, names)):
+        groups[match[1]][match[0]] = int(match[2])
+    whole = [own for own in groups.values() if len(own) > 1 and min(own.values()) == 1]
+    return [name for own in whole for name in own] if len(whole) > 1 else []
 
 
 def _positive(values: Floats) -> Floats:

@@ -22,7 +22,7 @@ from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.orientation import why_transposed
 from pca_core.reading.pivot import pivot_draft
-from pca_core.reading.transpose import transpose
+from pca_core.reading.transpose import put_names_first, transpose
 from pca_core.reading.typed_frame import typed_frame
 
 
@@ -64,6 +64,8 @@ def read_table(
     if given.export:
         leave_out_bookkeeping(draft, EXPORTS[given.export])
         _require_rows(draft)
+    if given.transpose:
+        put_names_first(draft)
     file_columns = tuple(draft.names)
     if given.transpose:
         transpose(draft)

@@ -15,7 +15,12 @@ from pca_core.reading.draft import Draft
 from pca_core.reading.grid import RawColumn, Row, is_numbers, plain_numbers
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either, parse_number
-from pca_core.reading.sample_block import find_block, may_have_a_block, rows_to_look_at
+from pca_core.reading.sample_block import (
+    find_block,
+    may_have_a_block,
+    replicates_among,
+    rows_to_look_at,
+)
 
 SAMPLE = "sample"
 # Numeric columns that describe a gene or a peak, as counting and peak-picking programs name them.
@@ -25,6 +30,38 @@ ANNOTATION_NAME = re.compile(
     r"|mass|mol(ecular|\.)? ?weight.*",
     re.IGNORECASE,
 )
+
+
+def put_names_first(draft: Draft) -> None:
+    """Where the first column holds data, put one that names or numbers the features before it."""
+    first, title = draft.columns[0], draft.names[0]
+    if draft.options.format_version == 1 or draft.options.export:
+        return
+    if not is_numbers(first):
+        if _distinct_texts(first) > 1 or first[0].as_py():
+            return
+        first = np.full(len(first), np.nan)
+    names_nothing = title in replicates_among(draft.names) or np.isnan(first).all()
+    in_no_order = (first[1:] > first[:-1]).any() and (first[1:] < first[:-1]).any()
+    is_result = in_no_order and (first > np.floor(first)).any()
+    if not names_nothing and (not is_result or ANNOTATION_NAME.fullmatch(title)):
+        return
+    naming = (
+        i
+        for i, x in enumerate(draft.columns)
+        if _distinct_texts(x) > len(first) / 2 and not _mostly_numbers(x)
+    )
+    place = next(naming, None)
+    if place is not None:
+        draft.notes += (f"The features are named by {quoted(draft.names[place])}.",)
+        draft.columns.insert(0, draft.columns.pop(place))
+        draft.names = [draft.names[place], *draft.names[:place], *draft.names[place + 1 :]]
+        draft.other_headers = [[x[place], *x[:place], *x[place + 1 :]] for x in draft.other_headers]
+    elif names_nothing:
+        draft.notes += ("No column names the features, so they are numbered.",)
+        draft.columns.insert(0, pa.array([f"feature {i + 1}" for i in range(len(first))]))
+        draft.names = [unique_names([*draft.names, "feature"])[0][-1], *draft.names]
+        draft.other_headers = [["", *row] for row in draft.other_headers]
 
 
 def transpose(draft: Draft) -> None:
@@ -53,14 +90,14 @@ def transpose(draft: Draft) -> None:
 
 def _better_names(draft: Draft, left_out: tuple[str, ...]) -> str | None:
     """Where every row starts alike, as with one country: the first text that tells them apart."""
-
-    def count(column: RawColumn) -> int:
-        return 0 if is_numbers(column) else len(column.unique())
-
-    if count(draft.columns[0]) != 1 or (rows := len(draft.columns[0])) < 2:
+    if _distinct_texts(draft.columns[0]) != 1 or (rows := len(draft.columns[0])) < 2:
         return None
     columns = zip(draft.names, draft.columns, strict=True)
-    return next((name for name, x in columns if name in left_out and count(x) > rows / 2), None)
+    return next((n for n, x in columns if n in left_out and _distinct_texts(x) > rows / 2), None)
+
+
+def _distinct_texts(column: RawColumn) -> int:
+    return 0 if is_numbers(column) else len(column.unique())
 
 
 def _not_samples(draft: Draft) -> tuple[str, ...]:

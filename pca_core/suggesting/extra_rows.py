@@ -1,6 +1,5 @@
 """Rules that find rows which are no samples, from the table's structure."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,14 +8,13 @@ import pandas as pd
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import counted, named, quoted
+from pca_core.reading.extra_headers import is_word, words_before_dates
 from pca_core.reading.options import ReadOptions
-from pca_core.reading.orientation import is_period
 from pca_core.reading.table import Table
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 400, 200
 _FEWEST_ROWS = 8
-_MOST_WORDED_ROWS = 4
 # Averages of groups lie nearer the mean than samples do, in the samples' standard deviations.
 _NEAR_THE_MEAN = 0.6
 
@@ -32,11 +30,10 @@ def words_among_dates(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
     )
     for option, now, rows, where in ends:
         cells = rows.iloc[:, 0].tolist()
-        count = next((i for i, cell in enumerate(cells) if not _is_word(cell)), 0)
-        if now is None or not 0 < count <= min(_MOST_WORDED_ROWS, len(rows) - _FEWEST_ROWS):
+        count = words_before_dates(cells)
+        if now is None or not 0 < count <= len(rows) - _FEWEST_ROWS:
             continue
-        dated = all(is_period(str(cell)) for cell in cells[count:])
-        if dated and np.isfinite((values := _numbers(rows))[:count]).any():
+        if np.isfinite((values := _numbers(rows))[:count]).any():
             # As a header, a row that is more varied than the names would replace them.
             names = sum(not name.startswith("unnamed ") for name in frame.columns)
             stays = where == "above" and rows[:count].nunique(axis=1).max() > names
@@ -61,7 +58,7 @@ def rows_under_a_heading(table: Table, given: ReadOptions) -> Iterator[Suggestio
     has_numbers = np.asarray(np.isfinite(values).any(axis=1))
     alone = np.flatnonzero((filled.sum(axis=1) == 1) & ~has_numbers).tolist()
     titles = {row: rows.iloc[row].dropna().iloc[0] for row in alone}
-    headings = [row for row in alone if _is_word(titles[row]) and has_numbers[row + 1 :][:1].any()]
+    headings = [row for row in alone if is_word(titles[row]) and has_numbers[row + 1 :][:1].any()]
     for start, end in zip(headings, [*headings[1:], len(rows)], strict=False):
         if start < max(_FEWEST_ROWS, 0.6 * len(rows)) or values.shape[1] < 2:
             continue
@@ -93,10 +90,6 @@ def _is_as_in_the_file(table: Table, given: ReadOptions) -> bool:
 def _numbers(rows: pd.DataFrame) -> Floats:
     rows = rows.iloc[:, :_COLUMNS_LOOKED_AT]
     return np.asarray(rows[numeric_names(rows)].to_numpy(float, na_value=np.nan))
-
-
-def _is_word(cell: object) -> bool:
-    return isinstance(cell, str) and not re.search(r"\d", cell)
 
 
 def _is_foreign(row: Floats, others: Floats) -> bool:

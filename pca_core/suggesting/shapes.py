@@ -9,6 +9,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.columns import ANNOTATIONS, label_of, numeric_names, row_titles
 from pca_core.base.notes import counted, joined, named, quoted
 from pca_core.preparing.roles import column_kinds, likely_id
+from pca_core.reading.extra_headers import numbers_of_a_header
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
@@ -17,7 +18,6 @@ from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _GUESS_THE_LAYOUT = dict.fromkeys(("skip_lines", "header_rows", "footer_rows"))
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 200
-_FEWEST_ROWS = 5
 _FEWEST_VARIABLES = 3
 # How far below zero rounding to two decimals can take a correlation matrix's eigenvalue.
 _ROUNDED_EIGENVALUE = 0.05
@@ -29,9 +29,6 @@ _ANNOTATION_NAME = re.compile(
     r"s?([ _.]?(id|no|number|\d|[(\[].*))?",
     re.IGNORECASE,
 )
-# A header's numbers lie at least one of the column's ranges outside it, or this many if they have
-# no pattern of their own.
-_FAR_RANGES = 50
 
 
 def several_tables(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
@@ -168,18 +165,10 @@ def _titles(table: Table, rows: range) -> str:
 
 def numeric_header(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
     """A header row of years, wavelengths or limits, which would make all of PC1."""
-    frame, headers = table.frame, table.options.header_rows
-    names = numeric_names(frame)[:_COLUMNS_LOOKED_AT]
+    headers = table.options.header_rows
     reshaped = given.transpose or given.pivot or table.signs.starts_with_total
-    if not headers or reshaped or len(names) < 2 or len(frame) <= _FEWEST_ROWS:
-        return
-    values = frame.head(_ROWS_LOOKED_AT)[names].to_numpy(float)
-    texts = frame.drop(columns=numeric_names(frame)).iloc[:, :1]
-    unnamed = not texts.empty and texts.iloc[0].isna().all() and texts[3:].notna().all(axis=None)
-    # Up to two more such rows may follow it.
-    below = values[min(3, len(values) - _FEWEST_ROWS) :]
-    if _is_header(values[0], below, unnamed=bool(unnamed)):
-        shown = joined((label_of(x) for x in values[0] if np.isfinite(x)), 4)
+    if headers and not reshaped and (row := numbers_of_a_header(table.frame)) is not None:
+        shown = joined((label_of(x) for x in row if np.isfinite(x)), 4)
         yield Suggestion(
             Weight.CORRECTION,
             "The first row of numbers seems to be one more header row, not a sample.",
@@ -187,21 +176,3 @@ def numeric_header(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             "Read it as a header",
             {"header_rows": headers + 1},
         )
-
-
-def _is_header(row: Floats, below: Floats, *, unnamed: bool) -> bool:
-    stated = np.isfinite(row) & np.isfinite(below).any(axis=0)
-    row, below = row[stated], below[:, stated]
-    if len(row) < 2:
-        return False
-    low, high = np.nanmin(below, axis=0), np.nanmax(below, axis=0)
-    with np.errstate(over="ignore", invalid="ignore"):
-        outside, spans = np.maximum(low - row, row - high), high - low
-        steps = np.diff(row)
-        years = bool(((row >= 1900) & (row <= 2100) & (row % 1 == 0)).all())
-        in_order = len(row) >= 4 and ((steps > 0).all() or (steps < 0).all())
-        regular = in_order and np.ptp(steps) <= 0.5 * np.abs(steps).max()
-        constant = len(row) >= 3 and not steps.any()
-        if years or regular or constant or unnamed:
-            return bool(np.mean(outside > spans) >= (0.5 if years or unnamed else 0.8))
-        return len(row) >= 3 and bool(np.mean(outside > _FAR_RANGES * spans) >= 0.9)

@@ -9,7 +9,7 @@ import pca_core as pc
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.reading.units import factor
 from pca_core.suggesting.shape_rules import SHAPE_RULES
-from tests.helpers import correlated, says
+from tests.helpers import FIXTURES, correlated, says
 
 RNG = np.random.default_rng(0)
 SAMPLES = ["sec_1", "sec_2", "sec_3", "eau_1", "eau_2", "eau_3"]
@@ -231,3 +231,50 @@ def test_units_that_cannot_be_converted_are_asked_about_and_kept_apart():
 )
 def test_unit_factors(unit, target, expected):
     assert factor(unit, target) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "first"),
+    [
+        (lambda x: x.iloc[:, ::-1], "Vefo1"),
+        (lambda x: x.iloc[:, 6::-1], "Vefo1"),
+        (lambda x: x.assign(gene=None), "feature 1"),
+        (lambda x: x.drop(columns="gene"), "feature 1"),
+    ],
+)
+def test_replicates_are_found_wherever_the_features_names_stand(change, first):
+    frame = pd.read_csv(FIXTURES / "tables/counts_with_tests.tsv", sep="\t")
+    data = file_of(change(frame), False)
+    assert "transposed" in pc.analyse(data).analysis.doubts[0]
+    review = accepted(data)
+    table = review.table.frame.set_index("sample").sort_index()
+    assert table.columns[0] == first
+    assert_allclose(table, frame.iloc[:, 1:7].T)
+    assert review.analysis.n_features == len(frame)
+    assert pc.read_table(data, review.table.options).frame.equals(review.table.frame)
+    assert first not in pc.read_table(data, transpose=True, format_version=1).frame
+
+
+def test_ratings_in_numbered_groups_are_no_replicates():
+    ratings = (RNG.uniform(0, 10, (80, 1)) * RNG.uniform(0.8, 1, (80, 6))).round(2)
+    assert not found(file_of(pd.DataFrame(ratings, columns=SAMPLES), False))
+
+
+@pytest.mark.parametrize("place", [1, 99])
+def test_a_row_of_codes_that_the_fit_lost_is_no_new_row(place):
+    header, codes, *rows = (FIXTURES / "tables/transform_row.csv").read_text().splitlines()
+
+    def written(rows):
+        lines = [header, *rows]
+        return "\n".join([*lines[:place], codes, *lines[place:]]).encode()
+
+    review = accepted(written(rows))
+    for data in (written(rows[:3]), "\n".join([header, *rows[:3]]).encode()):
+        new = read_new_rows(data, review.analysis, review.table.options)
+        assert_allclose(review.analysis.transform(new.frame), review.analysis.scores()[:3])
+
+
+def test_a_header_row_of_years_is_no_new_row():
+    frame = pd.concat([pd.DataFrame([[2001, 2002, 2003, 2004]], [""], WIDE.columns), WIDE])
+    review = accepted(data := file_of(frame.rename_axis("site")))
+    assert len(read_new_rows(data, review.analysis, review.table.options).frame) == len(WIDE)
