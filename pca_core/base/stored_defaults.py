@@ -32,6 +32,7 @@ STORED_DEFAULTS: dict[str, dict[str, Any]] = {
         "encoding": "famd",
         "scaling": "standard",
         "convention": "sklearn",
+        "step_version": 1,
         "standardised_scores": False,
     },
     "RowFilter": {"keep": True, "strict": False},

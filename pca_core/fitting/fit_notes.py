@@ -39,7 +39,6 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
         *_filled_cells(measured),
         *_pairs(measured, solution),
         _missing_categories(measured),
-        _unscaled_features(measured, solution),
         _dominant_feature(measured, solution),
         _redundant_features(measured, solution),
         _skewed_features(measured),
@@ -139,16 +138,6 @@ def _missing_categories(measured: Measured) -> str | None:
     if not texts:
         return None
     return f"Missing categories in {named(texts)} form the level {quoted(MISSING_LEVEL)}."
-
-
-def _unscaled_features(measured: Measured, solution: Solution) -> str | None:
-    if not len(solution.unscaled):
-        return None
-    return Caution(
-        f"{counted(len(solution.unscaled), 'feature')} kept their own unit, because their "
-        f"interquartile range is 0: "
-        f"{named(measured.rows.encoder.names[i] for i in solution.unscaled)}."
-    )
 
 
 def _dominant_feature(measured: Measured, solution: Solution) -> str | None:

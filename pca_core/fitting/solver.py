@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from pca_core.base.arrays import Floats, Ints
+from pca_core.base.arrays import Floats
 from pca_core.base.weights import weighted_quantiles
 from pca_core.fitting.components import Components
 from pca_core.fitting.eigen import covariance_of, decompose_covariance, decompose_rows, repaired
@@ -55,8 +55,6 @@ class Solution:
     components: Components
     # Of each prepared feature.
     variances: Floats
-    # The features that kept their own unit, because their divisor would have been 0.
-    unscaled: Ints
     # The share of the total that was taken to repair pairwise covariances.
     repair: float = 0.0
 
@@ -91,7 +89,6 @@ def solve(
         scaling,
         Components(pairs.vectors, pairs.values, float(pairs.values.sum())),
         moments.variance(convention.covariance_ddof) / scaling.scale**2,
-        np.flatnonzero(divisors == 0),
         repair,
     )
 

@@ -62,7 +62,10 @@ class Pipeline:
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
             number_steps,
             encoding,
-            replace(SCALINGS[recipe.scaling], weighs_by_share=encoding.weighs_by_share),
+            replace(
+                step_order.set_up(SCALINGS[recipe.scaling], recipe),
+                weighs_by_share=encoding.weighs_by_share,
+            ),
             convention,
         )
 

@@ -260,6 +260,8 @@ class Recipe(Settings):
     convention: Annotated[
         str, About("Convention", "--convention", options=tuple(CONVENTIONS), any_table=True)
     ] = "sklearn"
+    # Stored work keeps its own, and so its numbers. docs/saved-format.md says what differs.
+    step_version: Annotated[Literal[1, 2], About("Version of the steps")] = 2
     # How the components are presented. Names and reversals go by position, from 0.
     rotation: Annotated[
         Rotation | None, About("Rotation", "--rotation", "of the kept components")
@@ -313,6 +315,13 @@ class Recipe(Settings):
         if value not in options:
             raise ValueError(f"Choose one of {', '.join(options)}")
         return value
+
+    @field_validator("step_version")
+    @classmethod
+    def _old_only_where_it_matters(cls, version: int, info: ValidationInfo) -> int:
+        get = info.data.get
+        differs = get("missing") == "knn" or get("scaling") == "robust" or get("smoothing")
+        return version if differs else 2
 
     @field_validator("component_names")
     @classmethod

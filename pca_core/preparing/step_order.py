@@ -108,6 +108,7 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
 
 def set_up(step: S, recipe: Recipe) -> S:
     """`step`, with its parameters from `recipe`."""
+    step = step.in_version_1() if recipe.step_version == 1 else step
     return replace(step, **{p.field: getattr(recipe, p.field) for p in step.parameters})
 
 

@@ -1,7 +1,7 @@
 """The fill from the nearest rows."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -9,16 +9,19 @@ from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, rows_named
 from pca_core.preparing.pairwise import observed_mean
-from pca_core.preparing.steps.step import Batch, ColumnStatistics, Fill
+from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill
 
 NEIGHBOURS = 5
 # Rows with a gap, times all rows, times the features or 20 at least.
 _MOST_NEIGHBOUR_WORK = 4e9
+# Squared distances this close, beside the squares that they were computed from, are equal.
+_ROUNDING = 1e-12
+_DISTANCES_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbours(Fill):
-    """scikit-learn's `KNNImputer` with its defaults. `donors` are the fitted rows, by columns."""
+    """scikit-learn's `KNNImputer`, but for ties. `donors` are the fitted rows, by columns."""
 
     unmergeable = "Finding neighbours needs every row. Fill with the mean"
     mixes_columns = True
@@ -27,10 +30,14 @@ class Neighbours(Fill):
     unweighted = "the fill from the nearest rows"
     source = f"with the mean of the {NEIGHBOURS} nearest rows"
     donors: Floats | None = None
-    breaks_ties_as_sklearn: bool = True
+    # "any" is the quickest. It and "sklearn" depend on the rows' order.
+    ties: Literal["shared", "sklearn", "any"] = "shared"
 
     def roughly(self) -> Self:
-        return replace(self, breaks_ties_as_sklearn=False)
+        return replace(self, ties="any")
+
+    def in_version_1(self) -> Self:
+        return replace(self, ties="sklearn")
 
     def fit(self, statistics: ColumnStatistics) -> Self:
         donors = statistics.matrix().T
@@ -43,8 +50,6 @@ class Neighbours(Fill):
         return replace(self, donors=donors)
 
     def apply(self, batch: Batch) -> Batch:
-        from sklearn.impute import KNNImputer  # Slow to import.
-
         gaps = np.isnan(batch.values)
         if not len(gappy := np.flatnonzero(gaps.any(axis=0))):
             return batch
@@ -58,13 +63,19 @@ class Neighbours(Fill):
         # It expands the squared distance, which loses its digits far from the origin.
         origin = observed_mean(self.donors.T)
         part, donors = batch.values[:, gappy], self.donors - origin
-        if self.breaks_ties_as_sklearn:
-            imputer = KNNImputer(n_neighbors=NEIGHBOURS, keep_empty_features=True).fit(donors)
-            found = imputer.transform(part.T - origin) + origin
-        else:
-            found = _filled_by_rank(part.T - origin, donors) + origin
+        fill = {
+            "shared": _filled_sharing_ties,
+            "sklearn": _filled_by_sklearn,
+            "any": _filled_by_rank,
+        }
+        found = fill[self.ties](part.T - origin, donors) + origin
         batch.values[:, gappy] = np.where(gaps[:, gappy], found.T, part)
         return batch
+
+    def sentence(self, facts: Facts) -> str:
+        said = super().sentence(facts)
+        tied = " Rows that tied for the last places shared them equally."
+        return said + tied if said and self.ties == "shared" else said
 
     def caveats(self, columns: list[str]) -> list[str]:
         if self.donors is None or len(columns) < 3:
@@ -77,6 +88,47 @@ class Neighbours(Fill):
             f"{named([columns[int(variances.argmax())]])} makes {share:.0%} of it. For columns in "
             "different units, pairwise covariances or iterative PCA suit better."
         ]
+
+
+def _filled_sharing_ties(rows: Floats, donors: Floats) -> Floats:
+    """Fill `rows`. A gap with no comparable donor gets 0, which is its column's mean."""
+    from sklearn.metrics.pairwise import nan_euclidean_distances  # Slow to import.
+
+    found, known = np.zeros(rows.shape), ~np.isnan(donors.T)
+    step = max(_DISTANCES_AT_ONCE // len(donors), 1)
+    for start in range(0, len(rows), step):
+        some = rows[start : start + step]
+        squares = nan_euclidean_distances(some, donors, squared=True)
+        np.copyto(squares, np.inf, where=np.isnan(squares))
+        sizes, gaps = np.nansum(some**2, axis=1), np.isnan(some)
+        for column in np.flatnonzero(gaps.any(axis=0) & known.any(axis=1)):
+            takers, givers = np.flatnonzero(gaps[:, column]), known[column]
+            found[start + takers, column] = _mean_of_nearest(
+                squares[takers].compress(givers, axis=1), sizes[takers], donors[givers, column]
+            )
+    return found
+
+
+def _mean_of_nearest(squares: Floats, sizes: Floats, values: Floats) -> Floats:
+    """Average the nearest `values` over every way to break the ties in each row of `squares`."""
+    count = min(NEIGHBOURS, len(values))
+    nearest = np.partition(squares, count - 1, axis=1)[:, :count]
+    places = (comparable := np.isfinite(nearest)).sum(axis=1)
+    last = nearest.max(axis=1, where=comparable, initial=0)
+    slack = _ROUNDING * (sizes + last)
+    takers, givers = np.nonzero(squares <= (last + slack)[:, np.newaxis])
+    tied = squares[takers, givers] >= (last - slack)[takers]
+    nearer, level = (np.bincount(takers[x], minlength=len(last)) for x in (~tied, tied))
+    weights = np.where(tied, ((places - nearer) / np.maximum(level, 1))[takers], 1)
+    totals = np.bincount(takers, weights * values[givers], len(last))
+    return np.asarray(totals / np.maximum(places, 1))
+
+
+def _filled_by_sklearn(rows: Floats, donors: Floats) -> Floats:
+    from sklearn.impute import KNNImputer  # Slow to import.
+
+    imputer = KNNImputer(n_neighbors=NEIGHBOURS, keep_empty_features=True)
+    return np.asarray(imputer.fit(donors).transform(rows))
 
 
 def _filled_by_rank(rows: Floats, donors: Floats) -> Floats:

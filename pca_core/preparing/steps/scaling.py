@@ -10,6 +10,11 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.preparing.steps.step import Facts, Step
 
+# The interquartile range of a normal distribution, in standard deviations.
+_NORMAL_IQR = 1.349
+_IQR_CODE = "(features.quantile(0.75) - features.quantile(0.25))"
+_BY_IQR = "centred and divided by their interquartile range"
+
 
 @dataclass(frozen=True)
 class Spread:
@@ -48,6 +53,12 @@ class Scaling(Step):
     @property
     def scale(self) -> Floats:
         return self.learned["scale"]
+
+    def in_version_1(self) -> Self:
+        if self.divisor is not _interquartile_range:
+            return self
+        code, meaning = f"{_IQR_CODE}.replace(0, 1)", f"{_BY_IQR}, or by 1 where that is 0"
+        return replace(self, divisor=methodcaller("iqr"), code=code, meaning=meaning)
 
     def divisors(self, spread: Spread) -> Floats:
         """One for each feature. It is 0 for a feature that has no spread of this kind."""
@@ -100,6 +111,12 @@ def _root_of_sd(spread: Spread) -> Floats:
     return np.sqrt(spread.sd)
 
 
+def _interquartile_range(spread: Spread) -> Floats:
+    """Stand in for a range of 0, or that feature's weight would depend on its unit."""
+    iqr = spread.iqr()
+    return np.where(iqr, iqr, _NORMAL_IQR * spread.sd)
+
+
 SCALINGS = {
     "standard": Scaling(
         title="Standardise",
@@ -139,9 +156,9 @@ SCALINGS = {
     "robust": Scaling(
         title="Robust",
         help="Use it when a few extreme values inflate the standard deviation.",
-        divisor=methodcaller("iqr"),
+        divisor=_interquartile_range,
         formula=r"\mathrm{IQR}_j",
-        code="(features.quantile(0.75) - features.quantile(0.25)).replace(0, 1)",
-        meaning="centred and divided by their interquartile range",
+        code=f"{_IQR_CODE}.replace(0, np.nan).fillna({_NORMAL_IQR} * {{sd}})",
+        meaning=f"{_BY_IQR}, or by {_NORMAL_IQR} standard deviations where that is 0",
     ),
 }

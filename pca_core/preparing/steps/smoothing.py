@@ -1,18 +1,22 @@
 """Savitzky-Golay smoothing and derivatives, along each row."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
+from pca_core.base.arrays import Ints
 from pca_core.base.columns import axis_numbers
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.preparing.recipe import Smoothing
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, NumberStep
 
-# A step of the axis this many times the usual one is a hole in it.
-_UNEVEN = 1.5
+# A step of the axis this many times those around it is a hole. Rounding can double one.
+_HOLE = 2.5
+_STEPS_COMPARED = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class Smooth(NumberStep):
     can_be_undone = False
 
     filter: Smoothing
+    follows_the_axis: bool = True
 
     def fit(self, statistics: ColumnStatistics) -> Self:
         if len(statistics.columns) < self.filter.window:
@@ -33,35 +38,47 @@ class Smooth(NumberStep):
             )
         return self
 
+    def in_version_1(self) -> Self:
+        return replace(self, follows_the_axis=False)
+
     def apply(self, batch: Batch) -> Batch:
         from scipy.signal import savgol_filter  # Slow to import.
 
-        window, order, derivative = self.filter.window, self.filter.order, self.filter.derivative
-        batch.values[:] = savgol_filter(batch.values, window, order, derivative, axis=0)
+        for stretch in self._stretches(batch.columns) or [np.arange(len(batch.values))]:
+            window = min(self.filter.window, len(stretch))
+            order, derivative = min(self.filter.order, window - 1), self.filter.derivative
+            values = batch.values if len(stretch) == len(batch.values) else batch.values[stretch]
+            batch.values[stretch] = savgol_filter(values, window, order, derivative, axis=0)
         return batch
 
-    def caveats(self, columns: list[str]) -> list[str]:
+    def _stretches(self, columns: Sequence[str]) -> list[Ints]:
+        """Split the columns on the axis wherever it jumps or turns. Without an axis, give none."""
         positions = axis_numbers(columns)
-        if np.isnan(positions).all():
-            return ["Smoothing takes the features as even steps of an axis, in the table's order."]
-        if len(strangers := np.flatnonzero(np.isnan(positions)).tolist()):
-            names = named(columns[i] for i in strangers)
-            return [f"{names} is on no axis, yet it is smoothed into its neighbours. Leave it out."]
-        steps = np.diff(positions)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            relative = steps / np.median(steps)
-        if not len(uneven := np.flatnonzero((relative > _UNEVEN) | (relative <= 0)).tolist()):
+        on_axis = np.flatnonzero(~np.isnan(positions))
+        if not self.follows_the_axis or 2 * len(on_axis) <= len(columns):
             return []
-        return [
-            f"The axis jumps or turns after {named(columns[i] for i in uneven)}. Smoothing takes "
-            "its steps as even, so it runs across that."
-        ]
+        steps = pd.Series(np.diff(positions[on_axis]))
+        # Wavenumbers from even wavelengths have steps that change slowly.
+        usual = steps.rolling(_STEPS_COMPARED, center=True, min_periods=1).median()
+        breaks = (steps * usual < 0) | ((steps.abs() > _HOLE * usual.abs()) & (usual != 0))
+        stretches = np.split(on_axis, np.flatnonzero(breaks) + 1)
+        smoothed = sum(len(x) for x in stretches if len(x) >= self.filter.window)
+        return stretches if 2 * smoothed > len(on_axis) else []
+
+    def caveats(self, columns: list[str]) -> list[str]:
+        if not (stretches := self._stretches(columns)):
+            return ["Smoothing takes the features as even steps of an axis, in the table's order."]
+        if strangers := np.delete(np.array(columns), np.concatenate(stretches)).tolist():
+            return [f"{named(strangers)} is on no axis, so it goes in unsmoothed."]
+        return []
 
     def sentence(self, facts: Facts) -> str:
         derivative = self.filter.derivative
         ordinal = {1: "first", 2: "second", 3: "third"}.get(derivative, f"{derivative}th")
         what = f"replaced by its {ordinal} derivative, per column," if derivative else "smoothed"
+        parts = len(self._stretches(facts.fitted[self.field][1]))
+        apart = f", in each of the axis's {parts} unbroken stretches" if parts > 1 else ""
         return (
             f"Each row was {what} with a Savitzky-Golay filter (window {self.filter.window}, "
-            f"polynomial order {self.filter.order})."
+            f"polynomial order {self.filter.order}){apart}."
         )

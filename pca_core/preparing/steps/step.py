@@ -150,6 +150,10 @@ class Step:
         """The table's columns that it reads, whether or not they are features."""
         return ()
 
+    def in_version_1(self) -> Self:
+        """Give the step as it works where the Recipe's `step_version` is 1."""
+        return self
+
     def sentence(self, facts: Facts) -> str:
         """For the methods paragraph. Empty where the step had nothing to do."""
         raise NotImplementedError

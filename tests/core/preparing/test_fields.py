@@ -69,12 +69,14 @@ def test_a_gap_is_filled_before_it_is_smoothed():
     assert_allclose(unscaled(a), savgol_filter(frame.fillna(frame.mean()), 5, 2))
 
 
-def test_smoothing_across_a_hole_or_a_stranger_gets_a_caution():
+def test_smoothing_says_where_it_stops():
     frame = table("spectra").set_axis([f"{900 + 2 * i} nm" for i in range(24)], axis=1)
     assert not says(every(frame, smoothing={}), "Smooth")
     cut = {"low": 910, "high": 920, "keep": False}
-    assert says(every(frame, smoothing={}, axis_range=cut), "jumps", "908 nm")
-    assert says(every(frame.assign(TIC=range(8)), smoothing={}), "TIC", "smoothed into")
+    assert "2 unbroken stretches" in methods_paragraph(
+        every(frame, smoothing={}, axis_range=cut), 2, "Spectra"
+    )
+    assert says(every(frame.assign(TIC=range(8)), smoothing={}), "TIC", "unsmoothed")
 
 
 def test_a_range_of_the_axis_takes_its_ends_and_no_stranger():

@@ -260,3 +260,23 @@ def test_work_past_a_limit_is_refused():
         pc.fit(with_gaps(rng, planted(rng, 6, 2001), 0.01), missing="pairwise")
     with pytest.raises(pc.DataError, match="would take too long"):
         pc.fit(pd.concat([gappy()] * 400), missing="knn")
+
+
+def answers():
+    rng = np.random.default_rng(3)
+    return with_gaps(rng, framed(rng.integers(1, 5, (150, 5)) / 10 + 100), 0.15)
+
+
+def test_knn_scores_do_not_depend_on_the_order_of_the_rows():
+    table = answers()
+    order = np.random.default_rng(0).permutation(len(table))
+    a, b = (pc.fit(x, features=list(table), missing="knn") for x in (table, table.iloc[order]))
+    assert_allclose(b.scores(), a.scores().iloc[order], atol=1e-9)
+    assert_allclose(b.transform(table[:30]), a.transform(table[:30]), atol=1e-9)
+
+
+def test_rows_that_tie_share_the_last_places():
+    x = [0, 0, 0, 1, -1, 1, -1, 9, 0]
+    table = pd.DataFrame({"x": x, "y": [1, 2, 3, 10, 20, 30, 60, 500, np.nan]})
+    a = pc.fit(table, features=["x", "y"], missing="knn")
+    assert filled(a)[-1, 1] == pytest.approx((1 + 2 + 3 + 2 * 30) / 5)
