@@ -55,5 +55,5 @@ def test_open_starts_on_the_file(browser, tmp_path):
     command = [*COMMAND, "open", "mine.csv", "--server.headless=true"]
     with running_server(command, tmp_path, ENV) as (address, _):
         visitor = Visitor(browser, address).open().sees("mine.csv has 60 rows")
-        visitor.click("Iris").open().sees("Iris has 150 rows")
+        visitor.click("Iris").open().sees("150 flowers of three species")
         visitor.context.close()

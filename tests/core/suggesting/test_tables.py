@@ -90,7 +90,10 @@ def test_its_corrections_reach_the_script_the_saved_file_and_new_rows(name, tmp_
     pc.save_analysis(a, tmp_path / "a.pca", options=options, include_data=False)
     saved = pc.load_analysis(tmp_path / "a.pca")
     new = read_new_rows((FOLDER / name).read_bytes(), saved.model, saved.options)
-    assert_allclose(saved.model.transform(new.frame, 2)[-a.n_rows :], a.scores(2), atol=1e-8)
+    # Among new rows, a numeric header and a footer are scored too.
+    start = 0 if options.footer_rows else len(new.frame) - len(a.source)
+    scores = saved.model.transform(new.frame, 2).iloc[start + a.rows]
+    assert_allclose(scores, a.scores(2), atol=1e-8)
 
 
 def ordinary_tables():
