@@ -40,7 +40,7 @@ def test_a_biologist_transposes_joins_normalises_and_ranks_genes(visitor):
     counts = pd.DataFrame(np.random.default_rng(0).poisson(means), columns=samples)
     sheet = pd.DataFrame({"id": samples, "condition": ["control"] * 3 + ["treated"] * 3})[::-1]
     visitor.open().upload(("counts.csv", counts.rename("g{}".format).to_csv(index_label="gene")))
-    visitor.click("Transpose").tab("More information")
+    visitor.sees("Take it back").sees("has 6 rows").tab("More information")
     visitor.upload(("sheet.csv", sheet.to_csv(index=False)), "samples")
     visitor.go("Prepare").click("Centre only").add_step("Normalise each row").click("To a total")
     visitor.add_step("Transform").click("log(1+x)").add_step("Exclude rows")

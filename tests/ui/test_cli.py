@@ -82,10 +82,11 @@ def test_the_report_escapes_users_text(folder):
 
 def test_fit_prints_a_correction_marks_its_files_and_takes_it_on_request(capsys, folder):
     long = str(FIXTURES / "tables/long_table.csv")
-    assert main(["fit", long, "--out", "out"]) == 0
+    # A pivot would leave no such label, so it stays a question.
+    assert main(["fit", long, "--label", "Indicator", "--out", "out"]) == 0
     assert "Correction: This seems to be a long table" in capsys.readouterr().out
     assert "long table" in (folder / "out/IN_DOUBT.txt").read_text()
-    for flags in (["--accept"], ["--pivot", "Country", "Indicator", "Value"]):
+    for flags in ([], ["--accept"], ["--pivot", "Country", "Indicator", "Value"]):
         assert main(["fit", long, *flags, "--out", "out"]) == 0
         printed = capsys.readouterr().out
         assert "69.51%" in printed

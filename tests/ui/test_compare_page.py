@@ -70,8 +70,6 @@ def test_the_other_studys_doubt_and_a_missing_result_are_said(app):
 def test_awkward_tables_beside_another_and_beside_their_alternative(app, name):
     app.tab.load_demo("iris")
     app.tab.upload("table.csv", TABLES[name].to_csv(index=False).encode())
-    if name == "matrix":
-        app.tab.accept(app.study.corrections[0])
     page = ask(every_tab(app) if name in ("matrix", "one feature") else app.go("compare"))
     assert "too little in common" in app.text()
     assert f"**{QUESTION}**" in app.text()

@@ -19,7 +19,7 @@ TABLES = {
     "matrix": correlated(30, 5).corr(),
     "one feature": B[["b"]],
     "two rows": B[:2],
-    "in doubt": B.assign(a=[1, 2, 999, 4, 999, 6]),
+    "in doubt": correlated(20, 4).assign(part=lambda table: table.sum(axis=1)),
     "categories": mixed()[["site", "smoker", "group"]],
 }
 
@@ -84,8 +84,7 @@ def test_every_tab_of_every_page_draws(app, name):
     app.change(lambda study: study.scoring(NewFile("new.csv", data)))
     app.change(lambda study: study.with_view(biplot=True, outline="points", row_labels=True))
     assert app.study.dataset.name == "table.csv"
-    if name == "matrix":
-        app.tab.accept(app.study.corrections[0])
+    assert app.study.recipe.matrix == (name == "matrix")
     app.open_every_tab()
 
 

@@ -17,8 +17,6 @@ from tests.ui.later_release import other_defaults
 
 FOLDER = FIXTURES / "release_2"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
-# Questions that the release did not know. They are asked of its studies too, and never applied.
-ASKED_SINCE = ("Cells above a limit", "is the total or the average")
 pytestmark = [pytest.mark.parametrize("name", EXPECTED), pytest.mark.filterwarnings("ignore")]
 
 
@@ -39,8 +37,7 @@ def assert_study(study, expected):
         # Its second axis was mirrored. The app reverses that component, to draw the same picture.
         expected = expected | {"scores": np.multiply(expected["scores"], [1, -1])}
     assert_numbers(study.analysis, expected)
-    earlier = [x for x in study.corrections if not any(new in x.reason for new in ASKED_SINCE)]
-    assert len(earlier) == expected["doubts"]
+    assert len(study.corrections) == expected["doubts"]
     assert list(study.view.exported) == expected["exported"]
 
 

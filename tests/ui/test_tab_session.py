@@ -94,9 +94,9 @@ def test_undo_and_redo_cover_reading_recipe_and_rows_and_name_the_change():
 
 
 def test_accepting_and_dismissing_a_correction_can_be_undone():
-    tab = loaded((FIXTURES / "tables/long_table.csv").read_bytes())
+    tab = loaded((FIXTURES / "tables/acuerdo.csv").read_bytes())
     (correction,) = tab.study.corrections
-    for settle in (tab.accept, lambda found: tab.apply(lambda study: study.dismissing(found))):
+    for settle in (tab.accept, tab.dismiss):
         settle(correction)
         assert tab.study.corrections == ()
         tab.step(back=True)
