@@ -101,7 +101,7 @@ def _actions(visitor: Visitor) -> list[float]:
     visitor.go("Prepare")
     scalings = [
         redraw_seconds(visitor, "spread", visitor.main.get_by_text(name, exact=True).click)
-        for name in ("Standardise", "Pareto", "Centre only", "Robust", "Min-max")
+        for name in ("Standardise", "Pareto", "Centre only", "Interquartile range", "Min-max")
     ]
     return [median(times) for times in (moves, colours, returns, scalings)]
 

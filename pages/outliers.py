@@ -3,18 +3,16 @@
 import streamlit as st
 
 from pca_core.results.outliers.outlier_request import OutlierRequest
-from pca_ui.panels import session, widgets
+from pca_ui.panels import session
 from pca_ui.panels.outliers import outlier_panel
 from pca_ui.panels.rows import exclusions
 
 study = session.study_with_result(*OutlierRequest.needs)
-with st.container(gap=None):
-    with widgets.busy("Measuring…"):
-        (reading,) = study.outlier_finding.reading()
-    widgets.lead(reading)
+outlier_panel.verdict(study)
 picture, row = st.columns([3, 2], gap="medium")
 with picture:
     outlier_panel.chart(study)
     exclusions.exclusion_controls(study)
+    exclusions.supplementary_row_controls(study)
 with row:
     outlier_panel.examine(study)

@@ -14,7 +14,7 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.results.groups.group_codes import Grouping
 from pca_core.results.groups.outlines import Outline, outline_groups
 from pca_core.results.outliers.distances import distances
-from pca_core.results.outliers.far_rows import far_rows
+from pca_core.results.outliers.robust_check import robust_check
 from pca_core.results.retention.bootstrap import bootstrap, close_to_the_next
 from pca_core.results.rows.selection import rows_inside
 from pca_core.results.variables.associations import find_associations
@@ -113,7 +113,7 @@ def flagged(design: Design, statistic: str, new: bool, rng: Rng) -> float:
     table = design.draw(rng, _TWO, _NEW_ROWS)
     analysis = design.fit(rng, table)
     found = pc.find_outliers(analysis, _KEPT)
-    judged, limits = found.table, found.limits
+    judged, limits = found.distances, found.limits
     if new:
         judged = distances(analysis, analysis.new_rows(table[design.rows :]), _KEPT)
         # Only the limit of Q takes refits.
@@ -126,7 +126,7 @@ def calls_a_row_far(design: Design, wild: bool, rng: Rng) -> float:
     table = design.draw(rng, _TWO)
     if wild:
         table.iloc[0] += 5 * rng.choice([-1, 1], design.columns)
-    far = far_rows(design.fit(rng, table), _KEPT)
+    far = robust_check(design.fit(rng, table), _KEPT).places
     return float(0 in far if wild else len(far) > 0)
 
 
@@ -225,7 +225,7 @@ CLAIMS: list[Claim] = [
     *_limits("New", "T²", 0),
     *_limits("New", "Q", 0.02),
     *_claims(
-        "A clean table has a row “farther out than chance explains”",
+        "A clean table has an outlier",
         (*WEIGHTED, WIDE, LIKERT),
         calls_a_row_far,
         False,

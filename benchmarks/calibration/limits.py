@@ -13,11 +13,12 @@ from benchmarks.calibration.claim import Claim
 from pca_core.results.groups.group_codes import Grouping
 from pca_core.results.groups.outlines import MEANINGS, Outline, outline_groups, shrinkage
 from pca_core.results.outliers.distances import distances
-from pca_core.results.outliers.far_rows import far_rows
+from pca_core.results.outliers.robust_check import robust_check
 from pca_core.results.rows.selection import rows_inside
 
 _KEPT = 2
 _NEW_ROWS = 200
+_GROUPS = {"three groups": 3, "five groups": 5}
 Rng = np.random.Generator
 
 
@@ -42,6 +43,9 @@ class Data:
             factors /= 4
         table = simulated.drawn(rng, self.rows + more, factors[:2])
         table += np.outer(np.arange(len(table)) % 2 - 0.5, apart * factors[2])
+        if self.kind in _GROUPS:
+            centres = rng.normal(0, 3, (_GROUPS[self.kind], self.columns))
+            return table + centres[np.arange(len(table)) % len(centres)]
         if self.kind == "one skewed column":
             return table.assign(x1=simulated.skewed(table)["x1"])
         if self.kind == "gappy":
@@ -57,7 +61,7 @@ class Data:
 def fitted_rows_flagged(data: Data, statistic: str, rng: Rng) -> float:
     found = pc.find_outliers(data.fit(data.draw(rng)), _KEPT)
     limit = found.t2_limit if statistic == "t2" else found.q_limit
-    return float((found.table[statistic] > limit).mean())
+    return float((found.distances[statistic] > limit).mean())
 
 
 def new_rows_flagged(data: Data, statistic: str, rng: Rng) -> float:
@@ -74,8 +78,15 @@ def calls_a_row_far(data: Data, rng: Rng, *, wild: bool = False) -> float:
     table = data.draw(rng)
     if wild:
         table.iloc[0] += 5 * table.std() * rng.choice([-1, 1], data.columns)
-    far = far_rows(data.fit(table), _KEPT)
+    far = robust_check(data.fit(table), _KEPT).places
     return float(0 in far if wild else len(far) > 0)
+
+
+def finds_a_block(data: Data, rng: Rng) -> float:
+    """Whether it finds exactly the first 15% of the rows, all moved by 4 standard deviations."""
+    table, count = data.draw(rng), data.rows * 15 // 100
+    table.iloc[:count] += 4 * table.std() * rng.choice([-1, 1], data.columns)
+    return float(sorted(robust_check(data.fit(table), _KEPT).places) == list(range(count)))
 
 
 def ellipse_coverage(data: Data, kind: Outline, rng: Rng) -> tuple[float, bool]:
@@ -157,8 +168,8 @@ CLAIMS: list[Claim] = [
         within=(0.02, 0.1),
     ),
     *_claims(
-        "A clean table has a row “farther out than chance explains”",
-        (*_ALL, Data(150, 12, "one skewed column")),
+        "A clean table has an outlier",
+        (*_ALL, Data(150, 12, "one skewed column"), *(Data(150, 12, kind) for kind in _GROUPS)),
         calls_a_row_far,
         within=(0, 0.07),
         runs=100,
@@ -167,6 +178,12 @@ CLAIMS: list[Claim] = [
         "A wild row is called so",
         (TALL, WIDE, WIDEST, GAPPY),
         partial(calls_a_row_far, wild=True),
+        within=(0.9, 1),
+    ),
+    *_claims(
+        "Outliers that hide each other are found exactly",
+        (TALL, WIDE, GAPPY),
+        finds_a_block,
         within=(0.9, 1),
     ),
     *_claims(

@@ -29,8 +29,9 @@ class NeedsTheFilesError(DataError):
         super().__init__(
             message
             or "That needs a new pass over the files, and only a sample of their rows is here. "
-            "The scaling (but not robust), the convention, the rotation and the label can change, "
-            "and often features can be left out. For the rest, run pca-workbench fit again."
+            "The scaling (but not by quartiles), the convention, the rotation and the label can "
+            "change, and often features can be left out. For the rest, run pca-workbench fit "
+            "again."
         )
 
 

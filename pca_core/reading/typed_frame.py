@@ -52,7 +52,10 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     draft.notes += tuple(stand_in.describe() for stand_in in draft.options.stand_ins)
     draft.notes += (*(suspect.note for suspect in draft.signs.suspects), *typer.notes())
     starts_blank = np.flatnonzero(np.isnan(matrix[:, 0])).tolist()
-    if blank := [names[i] for i in starts_blank if np.isnan(matrix[i]).all()] + empty:
+    blank = [names[i] for i in starts_blank if np.isnan(matrix[i]).all()] + empty
+    # A column that is asked for by name, as a model's are in new rows, is filled and not dropped.
+    asked_for = {*draft.options.number_columns, *draft.options.text_columns}
+    if blank := [name for name in blank if name not in asked_for]:
         draft.notes += (
             f"Dropped {counted(len(blank), 'empty column')} from the analysis: {named(blank)}.",
         )

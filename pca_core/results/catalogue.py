@@ -12,6 +12,7 @@ from pca_core.results.clusters.heat_map_request import HeatMap
 from pca_core.results.finding import Finding, Request
 from pca_core.results.groups.box_plot_request import ByGroup
 from pca_core.results.groups.permanova_request import Groups
+from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.questionnaire.item_request import Questionnaire
 from pca_core.results.rows.row_request import RowTable
 from pca_core.results.trends.trend_request import OverTime
@@ -31,6 +32,7 @@ class Further(Settings):
     clusters: Clusters = Clusters()
     heat_map: HeatMap = HeatMap()
     rows: RowTable = RowTable()
+    outliers: OutlierRequest = OutlierRequest()
     time: OverTime = OverTime()
 
     def request(self, name: str, beside: Iterable[str] = ()) -> Request:

@@ -64,9 +64,6 @@ GAPS_REDRAWN = Phrase(
 
 # Outliers.
 OUTLIERS_COUNTED = Phrase(weighted="Each row counts once here, whatever its weight.")
-HIDDEN_OUTLIER = Phrase(
-    weighted="It stays within the limits only because its weight draws the axes to it."
-)
 _BOUNDED = "Ranks and answers are bounded, so fewer rows may reach the T² limit."
 LIMITS = (
     Phrase(

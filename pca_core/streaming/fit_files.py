@@ -128,7 +128,7 @@ def require_mergeable(recipe: Recipe) -> None:
         "A difference needs the row before, which may lie in another part": (
             recipe.differences != "none"
         ),
-        "Robust scaling needs the quartiles of whole columns. Choose another": (
+        "Scaling by the interquartile range needs the quartiles of whole columns. Choose another": (
             recipe.scaling == "robust"
         ),
         "Supplementary rows are named by their place in one table. Use a filter": (

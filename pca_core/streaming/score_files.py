@@ -23,6 +23,7 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.results.imputed_cells import FILLED
 from pca_core.results.outliers.distances import Limits, distances
+from pca_core.results.outliers.new_outliers import beyond_limits
 from pca_core.results.row_ids import beside_ids
 from pca_core.streaming.cluster import Cluster
 from pca_core.streaming.file_rows import Chosen, over_pieces
@@ -127,7 +128,7 @@ def _write_part(
         table = pd.DataFrame(model.project(rows, range(components)))
         table = table.set_axis(model.components.names[:components], axis=1)
         table[["t2", "q"]] = distances(model, rows, components)
-        flags = limits.excess(table) > 1 if limits else np.zeros(0)
+        flags = beyond_limits(model, rows, table, limits) if limits else np.zeros(0)
         more |= {"flagged": flags.astype(int)} if limits else {}
         table = table.assign(**more, **{FILLED: rows.filled_counts()})  # type: ignore[arg-type]
         table = beside_ids(table, rows.frame, rows.positions, model.recipe)

@@ -53,7 +53,9 @@ class Subject:
             parallel = pc.parallel_analysis(analysis)
         if evidence := _evidence(analysis.unrotated, study.kept, parallel, validation):
             parallel, validation = evidence.parallel, evidence.validation
-        return cls(study, analysis, parallel, validation, further.exported(study))
+        # The outliers have their section in every report.
+        findings = {name: x for name, x in further.exported(study).items() if name != "outliers"}
+        return cls(study, analysis, parallel, validation, findings)
 
 
 def document_of(study: Study) -> Document:
@@ -168,7 +170,9 @@ def _notes(subject: Subject) -> Iterator[Block]:
 
 
 def _methods(subject: Subject) -> Iterator[Block]:
-    dataset = subject.study.dataset
+    dataset, findings = subject.study.dataset, list(subject.findings.values())
+    if not subject.analysis.lacks(*OutlierRequest.needs):
+        findings.append(subject.study.outlier_finding)
     yield methods_paragraph(
         subject.analysis,
         subject.study.kept,
@@ -176,7 +180,7 @@ def _methods(subject: Subject) -> Iterator[Block]:
         subject.parallel,
         dataset.table.options,
         subject.validation,
-        subject.findings.values(),
+        findings,
     )
 
 

@@ -15,6 +15,9 @@ from pca_ui.state.study import Study
 def in_force(study: Study, name: str) -> Request:
     """The View's Request. An index whose component is no longer kept is on the first."""
     request = study.view.further.request(name, study.view.exported)
+    if name == "outliers":
+        # Its page and its chart have one level, which is the View's.
+        return request.replace(level=study.view.level)
     is_gone = isinstance(request, RowTable) and request.component > study.kept
     return request.replace(component=1) if is_gone else request
 
@@ -48,7 +51,8 @@ def requiring(study: Study, also: Also) -> Study:
     for name in names:
         if reason := further.request(name).obstacle(study.analysis, study.kept):
             raise DataError(reason)
-    return study.with_view(further=further, exported=names)
+    level = further.outliers.level if "outliers" in names else study.view.level
+    return study.with_view(further=further, exported=names, level=level)
 
 
 def asking(study: Study, name: str, **options: Any) -> Study:

@@ -59,7 +59,7 @@ def test_a_chemist_finds_a_spike_and_scores_new_spectra_after_a_restart(visitor,
     visitor.type("Components kept", 3)
     visitor.go("Outliers").sees("row 12 has").sees("from 950")
     visitor.page.mouse.click(
-        *visitor.on_screen("outliers", *pc.find_outliers(expected, 3).table.loc[0])
+        *visitor.on_screen("outliers", *pc.find_outliers(expected, 3).distances.loc[0])
     )
     visitor.sees("row 1 has")
     saved = visitor.go("Export").tab("Save the analysis").download("analysis.pca")

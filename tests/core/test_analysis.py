@@ -219,11 +219,11 @@ def test_a_table_large_enough_to_be_partitioned_gives_the_same_result(monkeypatc
     frame = mixed(9000).sort_values("x0", ignore_index=True)
     choices = {"features": ["x0", "x1", "x2", "site"], "excluded_rows": [5, 4000]}
     whole = pc.fit(frame, **choices)
-    expected = whole.scores(), pc.find_outliers(whole, 2).table
+    expected = whole.scores(), pc.find_outliers(whole, 2).distances
     monkeypatch.setattr("pca_core.base.partitions._FEWEST_CELLS", 1)
     parts = pc.fit(frame, **choices)
     assert_allclose(parts.scores(), expected[0], atol=1e-10)
-    assert_allclose(pc.find_outliers(parts, 2).table, expected[1], atol=1e-10)
+    assert_allclose(pc.find_outliers(parts, 2).distances, expected[1], atol=1e-10)
 
 
 def test_gaps_are_found_in_their_own_columns_when_the_columns_are_partitioned(monkeypatch):

@@ -80,6 +80,7 @@ def test_the_sample_keeps_rare_groups_and_the_worst_rows(sampled):
     assert_allclose(sampled.eigenvalues, WHOLE.eigenvalues)
     ours, theirs = (pc.find_outliers(x, 2) for x in (sampled, WHOLE))
     assert ours.table.q.idxmax() == f"part-2.csv:{WILD - 5999}"
+    assert ours.table.index[ours.table.outlier].tolist() == [ours.table.q.idxmax()]
     assert_allclose(ours.table.t2.nlargest(25), theirs.table.t2.nlargest(25))
     assert ours.t2_limit == pytest.approx(theirs.t2_limit, rel=0.01)
 

@@ -154,7 +154,7 @@ SCALINGS = {
         power_of_variance=0.25,
     ),
     "robust": Scaling(
-        title="Robust",
+        title="Interquartile range",
         help="Use it when a few extreme values inflate the standard deviation.",
         divisor=_interquartile_range,
         formula=r"\mathrm{IQR}_j",

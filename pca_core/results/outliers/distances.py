@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.preparing.rows import Rows
 from pca_core.results.imputed_cells import filled_share
 from pca_core.results.outliers.held_out import FEWEST_ROWS, held_out_q
+from pca_core.results.outliers.robust_check import RobustCheck, robust_check
 from pca_core.results.outliers.t2_limits import residual_variances, t2_limits
 from pca_core.results.weighted_statistics import mean_of
 
@@ -52,16 +53,28 @@ class Limits:
 
 @dataclass(frozen=True, eq=False)
 class Outliers:
-    """`table` has t2 and q for each fitted row. With every component kept, `q_limit` is None."""
+    """`distances` has each fitted row's t2 and q. With every component kept, `q_limit` is None."""
 
-    table: pd.DataFrame
+    distances: pd.DataFrame
     t2_limit: float
     t2_limit_new: float
     q_limit: float | None
     level: float
-    # For the limits of new rows, which take refits and so wait until they are asked for.
-    _analysis: Analysis | None = field(default=None, repr=False)
-    _components: int = field(default=0, repr=False)
+    # For the robust check and the limits of new rows, which refit and so wait until asked for.
+    _analysis: Analysis = field(repr=False)
+    _components: int = field(repr=False)
+
+    @cached_property
+    def check(self) -> RobustCheck:
+        """Which rows really stand apart. The `level` has no part in that."""
+        return robust_check(self._analysis, self._components)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """t2, q and outlier (True or False) of each fitted row."""
+        outlier = np.zeros(len(self.distances), dtype=bool)
+        outlier[self.check.places] = True
+        return self.distances.assign(outlier=outlier)
 
     @property
     def limits(self) -> Limits:
@@ -72,9 +85,9 @@ class Outliers:
     def limits_new(self) -> Limits:
         """The limits of new rows. The first use refits up to 20 times, on a sample if need be."""
         analysis, k = self._analysis, self._components
-        if analysis is None or k >= analysis.dimensions or analysis.effective_rows < FEWEST_ROWS:
+        if k >= analysis.dimensions or analysis.effective_rows < FEWEST_ROWS:
             return Limits(k, self.level, self.t2_limit_new)
-        q, weights = held_out_q(analysis, k, self.table["q"].to_numpy())
+        q, weights = held_out_q(analysis, k, self.distances["q"].to_numpy())
         q = _without_wild_values(q)
         if (mean := mean_of(q, weights)) <= 1e-12 * analysis.solved.total_variance:
             return Limits(k, self.level, self.t2_limit_new)
@@ -90,11 +103,13 @@ class Outliers:
     @property
     def expected_by_chance(self) -> float:
         """How many clean rows would pass at least one limit."""
-        return len(self.table) * (1 - self.level ** (1 if self.q_limit is None else 2))
+        return len(self.distances) * (1 - self.level ** (1 if self.q_limit is None else 2))
 
     def excess(self, table: pd.DataFrame | None = None) -> Floats:
         """Each row's larger ratio to its limits: above 1 is a flag. `table` is for new rows."""
-        return self.limits.excess(self.table) if table is None else self.limits_new.excess(table)
+        return (
+            self.limits.excess(self.distances) if table is None else self.limits_new.excess(table)
+        )
 
     @cached_property
     def flag_count(self) -> int:
@@ -106,7 +121,7 @@ class Outliers:
 
 
 def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> Outliers:
-    """Hotelling's T² and the squared residual Q, with the limits that clean normal rows keep to.
+    """Find the outliers by a robust check, and give each row's T² and Q with their limits.
 
     Args:
         analysis: Its fitted rows are judged.
@@ -128,16 +143,12 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
     return Outliers(table, fitted_limit, new_limit, q_limit, level, analysis, k)
 
 
-def distances(
-    model: Model, rows: Rows, components: int, ignored: Mask | None = None
-) -> pd.DataFrame:
-    """t2 and q of `rows`, fitted or new. The `ignored` features are taken to be at their mean."""
-    vectors, variances = _axes(model, components)
+def distances(model: Model, rows: Rows, components: int) -> pd.DataFrame:
+    """t2 and q of `rows`, fitted or new."""
+    vectors, variances = kept_axes(model, components)
 
     def of_batch(values: Floats) -> Floats:
         prepared = model.standardise(values)
-        if ignored is not None:
-            prepared[ignored] = 0
         scores = vectors.T @ prepared
         residuals = prepared - vectors @ scores
         return np.array([(1 / variances) @ scores**2, np.einsum("ij,ij->j", residuals, residuals)])
@@ -153,7 +164,7 @@ def causes(analysis: Analysis, place: int, components: int) -> pd.DataFrame:
 
 def feature_parts(model: Model, prepared: Floats, components: int) -> tuple[Floats, Floats]:
     """Each feature's part of T², and of Q. Like `prepared`, both are rows by features."""
-    vectors, variances = _axes(model, components)
+    vectors, variances = kept_axes(model, components)
     scores = prepared @ vectors
     return prepared * ((scores / variances) @ vectors.T), (prepared - scores @ vectors.T) ** 2
 
@@ -171,8 +182,8 @@ def real_causes(parts: Floats) -> list[list[int]]:
     return [row[:count] for row, count in zip(order.tolist(), real.sum(axis=1), strict=True)]
 
 
-def _axes(model: Model, components: int) -> tuple[Floats, Floats]:
-    """The limits assume variances over n - 1, whatever the convention."""
+def kept_axes(model: Model, components: int) -> tuple[Floats, Floats]:
+    """Return the axes, and their variances over n - 1 as the limits assume in any convention."""
     n = model.n_rows
     variances = (
         model.solved.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)

@@ -1,17 +1,27 @@
 """New rows judged by the limits of a fit, with the causes of those that fail."""
 
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Ints
+from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.columns import as_categories
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution
 from pca_core.fitting.model import Model
 from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results.imputed_cells import filled_column
-from pca_core.results.outliers.distances import Limits, distances, feature_parts, real_causes
+from pca_core.results.outliers.distances import (
+    Limits,
+    distances,
+    feature_parts,
+    kept_axes,
+    real_causes,
+)
+from pca_core.results.outliers.measured_cells import without_gaps
 from pca_core.results.outliers.outlier_wording import NO_LIMITS, limit_cautions
 
 _STATISTICS = ("T²", "Q")
@@ -49,12 +59,22 @@ def check_new_rows(
 def judged(model: Model, rows: Rows, limits: Limits) -> pd.DataFrame:
     """t2, q, flagged and causes of `rows`, by their places, and any counts of filled cells."""
     table = distances(model, rows, model.checked_count(limits.components))
-    flagged = limits.excess(table) > 1
+    flagged = beyond_limits(model, rows, table, limits)
     causes = np.full(len(rows), "", dtype=object)
     if flagged.any():
         places = np.flatnonzero(flagged)
         causes[places] = causes_in_words(model, rows.at(places), table.iloc[places], limits)
     return table.assign(flagged=flagged.astype(int), causes=causes, **filled_column(rows))
+
+
+def beyond_limits(model: Model, rows: Rows, table: pd.DataFrame, limits: Limits) -> Mask:
+    """Flag the new `rows`, whose t2 and q are in `table`, but none for a cell that was filled."""
+    flagged = limits.excess(table) > 1
+    if rows.has_gaps and flagged.any():
+        parts = _measured_parts(model, rows.at(np.flatnonzero(flagged)), limits.components)
+        sums = np.vstack([np.column_stack([t2.sum(axis=1), q.sum(axis=1)]) for t2, q, _ in parts])
+        flagged[flagged.copy()] = limits.excess(pd.DataFrame(sums, columns=["t2", "q"])) > 1
+    return flagged
 
 
 def failing(table: pd.DataFrame, limits: Limits) -> Ints:
@@ -66,12 +86,26 @@ def failing(table: pd.DataFrame, limits: Limits) -> Ints:
 def causes_in_words(model: Model, rows: Rows, table: pd.DataFrame, limits: Limits) -> list[str]:
     """For each of `rows`, whose t2 and q are in `table`: the worse of the two, and its causes."""
     worse, names, words = limits.ratios(table).argmax(axis=1), model.features, list[str]()
-    for batch in rows.batches():
-        t2, q = feature_parts(model, model.standardise(batch.values).T, limits.components)
+    for t2, q, gaps in _measured_parts(model, rows, limits.components):
         which = worse[len(words) : len(words) + len(q)]
-        found = real_causes(np.where(which[:, np.newaxis], q, t2))
+        found = real_causes(np.where(gaps, 0, np.where(which[:, np.newaxis], q, t2)))
         words += [
             f"{_STATISTICS[statistic]}: {', '.join(names[i] for i in own) or 'no single feature'}"
             for statistic, own in zip(which.tolist(), found, strict=True)
         ]
     return words
+
+
+def _measured_parts(
+    model: Model, rows: Rows, components: int
+) -> Iterator[tuple[Floats, Floats, Mask]]:
+    """For each batch, rows by features: the parts of T² and Q without the fills, and the gaps."""
+    gaps, start = rows.gaps().T, 0
+    for category, span in zip(model.categories, model.category_spans, strict=True):
+        if MISSING_LEVEL not in category.levels:
+            gaps[as_categories(rows.frame[category.column])[0][rows.positions] < 0, span] = True
+    axes, variances = kept_axes(model, components)
+    for batch in rows.batches():
+        own = gaps[start : (start := start + len(batch.positions))]
+        prepared = without_gaps(model.standardise(batch.values).T, own, axes, variances)
+        yield (*feature_parts(model, prepared, components), own)

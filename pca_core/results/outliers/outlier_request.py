@@ -7,17 +7,17 @@ import pandas as pd
 from pydantic import Field
 
 from pca_core.base.arrays import Ints
-from pca_core.base.notes import Notes
+from pca_core.base.notes import Notes, counted
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
 from pca_core.results.imputed_cells import FILLED, filled_counts
 from pca_core.results.outliers.distances import Outliers, find_outliers
-from pca_core.results.outliers.outlier_wording import outlier_reading, t2_distribution
+from pca_core.results.outliers.outlier_wording import limits_reading, t2_distribution, verdict
 from pca_core.results.resampling import Progress
 from pca_core.results.row_ids import beside_ids
 from pca_core.results.sheet import Sheet
 
-_WORST_ROWS = 10
+_WORST_ROWS, _WORST_OUTLIERS = 10, 30
 
 
 class OutlierRequest(Request):
@@ -39,36 +39,48 @@ class OutlierFinding(Finding):
     outliers: Outliers
 
     def reading(self) -> Notes:
-        return (self._sentence,)
+        return self._sentences
 
     def methods(self) -> str:
         found = self.outliers
         q = "" if found.q_limit is None else " and the squared residual Q (Box's limit)"
-        return (
+        limits = (
             f"Rows were judged by Hotelling's T² ({t2_distribution(self.analysis)} limit){q}, at "
             f"the {found.level * 100:g}% level."
         )
+        if found.check.obstacle:
+            return limits
+        return (
+            f"{limits} Outliers were sought by a robust check in the manner of ROBPCA (Hubert, "
+            "Rousseeuw and Vanden Branden, 2005): each row's held-out T² and Q under a fit of a "
+            "clean core were set against limits from the core's own tail, allowing for skew and "
+            f"for the number of rows. It found {counted(len(found.check.places), 'outlier')}."
+        )
 
     def summaries(self) -> dict[str, pd.DataFrame]:
-        """List the worst of the flagged rows, if there are any."""
+        """List the worst of the outliers or, if there is none, of the flagged rows."""
         analysis, found = self.analysis, self.outliers
-        if not found.flag_count:
+        worst, title = found.check.places[:_WORST_OUTLIERS], "The outliers, worst first"
+        if not len(worst):
+            worst = found.worst(min(found.flag_count, _WORST_ROWS))
+            title = "The rows farthest beyond a limit"
+        if not len(worst):
             return {}
-        worst = found.worst(min(found.flag_count, _WORST_ROWS))
-        t2, q = found.table.iloc[worst].to_numpy().T
+        t2, q = found.distances.iloc[worst].to_numpy().T
         table = pd.DataFrame({"row": analysis.row_names(analysis.rows[worst]), "T²": t2, "Q": q})
         if self._filled is not None:
             table["Filled cells"] = self._filled[worst]
-        return {"The rows farthest beyond a limit": table}
+        return {title: table}
 
     def sheets(self) -> dict[str, Sheet]:
-        meaning = "Each fitted row's T² and Q, and whether it lies beyond a limit."
-        shape = (len(self.outliers.table), self._table(slice(0)).shape[1])
+        meaning = "Each fitted row's T² and Q, whether it is beyond a limit, and if an outlier."
+        shape = (len(self.outliers.distances), self._table(slice(0)).shape[1])
         return {"outliers": Sheet("Outliers", meaning, shape, lambda: self._table(slice(None)))}
 
     @cached_property
-    def _sentence(self) -> str:
-        return outlier_reading(self.analysis, self.outliers)
+    def _sentences(self) -> Notes:
+        analysis, found = self.analysis, self.outliers
+        return verdict(analysis, found.check), limits_reading(analysis, found)
 
     @cached_property
     def _filled(self) -> Ints | None:
@@ -76,8 +88,9 @@ class OutlierFinding(Finding):
 
     def _table(self, part: slice) -> pd.DataFrame:
         analysis, found = self.analysis, self.outliers
-        values = found.table.iloc[part]
+        values = found.distances.iloc[part]
         values = values.assign(flagged=(found.limits.excess(values) > 1).astype(int))
+        values["outlier"] = found.table["outlier"].to_numpy()[part].astype(int)
         if self._filled is not None:
             values[FILLED] = self._filled[part]
         return beside_ids(values, analysis.frame, analysis.rows[part], analysis.recipe)

@@ -3,64 +3,65 @@
 import numpy as np
 import pandas as pd
 
-from pca_core.base.notes import Caution, Notes, counted, named, quoted
+from pca_core.base.notes import Caution, Notes, counted, named
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.results import phrases
 from pca_core.results.imputed_cells import FILLED
 from pca_core.results.outliers.distances import Limits, Outliers, real_causes
-from pca_core.results.outliers.far_rows import far_rows, strict_outliers
 from pca_core.results.outliers.held_out import FEWEST_ROWS
+from pca_core.results.outliers.robust_check import RobustCheck, robust_check
 from pca_core.results.weighted_statistics import worth_sentence
 
 _ENOUGH_ROWS = 20
+_MOST_NAMED = 6
 NO_LIMITS = (
     "This file was saved without limits, so new rows are scored but not judged. Restore the "
     "analysis from its original table, and save it again."
 )
 
 
-def far_rows_caution(analysis: Analysis, components: int) -> Notes:
-    """For the reading in words. Empty unless there are `far_rows`."""
-    far = far_rows(analysis, components)
-    if not len(far):
-        return ()
-    names = named(analysis.row_names(analysis.rows[far[:3]]))
-    count = counted(len(far), "row")
-    return (Caution(f"Farther out than chance explains: {count}, led by {names}."),)
+def outlier_caution(analysis: Analysis, components: int) -> Notes:
+    """For the reading in words. Empty unless the robust check finds a row."""
+    check = robust_check(analysis, components)
+    return (Caution(verdict(analysis, check)),) if len(check.places) else ()
 
 
-def outlier_reading(analysis: Analysis, found: Outliers) -> str:
-    """The count of flagged rows. A row far beyond its limit comes first, whatever the count."""
-    kept = found.limits.components
-    count = (
-        f"With {counted(kept, 'component')}, {found.flag_count:,} of "
-        f"{counted(len(found.table), phrases.ROW(analysis))} "
-        f"{'lies' if found.flag_count == 1 else 'lie'} beyond a "
-        f"{found.level * 100:g}% limit."
-    )
-    count = f"{count} {phrases.OUTLIERS_COUNTED(analysis)}".strip()
-    strict = strict_outliers(analysis, kept)
-    far, excess = far_rows(analysis, kept, strict), found.excess()
-    place = far[excess[far].argmax()] if len(far) else excess.argmax()
-    name = quoted(analysis.row_names(analysis.rows[[place]])[0])
-    ratio = f"{excess[place]:,.1f} times"
-    if len(far) > 1 and excess[place] > 1:
-        others = counted(len(far) - 1, "other row")
-        return f"{name} and {others} are outliers, at up to {ratio} their limits. {count}"
-    if len(far) and excess[place] > 1:
-        return f"{name} is an outlier, at {ratio} its limit. {count}"
-    if len(far) and (hidden := phrases.HIDDEN_OUTLIER(analysis)):
-        return f"{name} is an outlier. {hidden} {count}"
-    if strict.flag_count and found.flag_count:
-        return (
-            f"{name} is at {ratio} its limit. That is too far for one normal cloud, though skew, "
-            f"groups or rare levels can do it. {count}"
+def verdict(analysis: Analysis, check: RobustCheck) -> str:
+    """Say in one sentence which rows are outliers."""
+    row, count = phrases.ROW(analysis), len(check.places)
+    if check.obstacle:
+        return f"No row can be judged an outlier here: {check.obstacle}."
+    if not count:
+        return f"No {row} stands apart from the others as an outlier."
+    listed = np.sort(check.places) if count <= _MOST_NAMED else check.places[:3]
+    names = named(analysis.row_names(analysis.rows[listed]), _MOST_NAMED)
+    if count == 1:
+        return f"{names} is an outlier."
+    which = names if count <= _MOST_NAMED else f"{counted(count, row)}, led by {names},"
+    if check.together:
+        return f"{which} are outliers that lie together, and may simply be a small group."
+    return f"{which} are outliers."
+
+
+def limits_reading(analysis: Analysis, found: Outliers) -> str:
+    """Count the rows beyond the limits of the whole fit, and say how that bears on the verdict."""
+    beyond, outliers = found.excess() > 1, found.check.places
+    sentences = [
+        f"With {counted(found.limits.components, 'component')}, {found.flag_count:,} of "
+        f"{counted(len(beyond), phrases.ROW(analysis))} "
+        f"{'lies' if found.flag_count == 1 else 'lie'} beyond a {found.level * 100:g}% limit.",
+        f"In one normal cloud, chance alone would put up to about {found.expected_by_chance:,.0f} "
+        "there, and skew, groups or categories can put more.",
+        *phrases.sentences(analysis, phrases.OUTLIERS_COUNTED),
+    ]
+    if hidden := np.count_nonzero(~beyond[outliers]):
+        stay = "stays" if hidden == 1 else "stay"
+        sentences.append(
+            f"{counted(hidden, 'outlier')} {stay} within the limits, because outliers draw the "
+            "fit towards themselves."
         )
-    if analysis.categories:
-        return f"{count} The limits are not made for categories, so clean rows may pass them often."
-    expected = f"{found.expected_by_chance:,.0f}"
-    return f"{count} In one normal cloud, chance alone would put up to about {expected} there."
+    return " ".join(sentences)
 
 
 def causes_sentence(parts: pd.Series, statistic: str) -> str:
@@ -85,7 +86,10 @@ def limits_note(analysis: Analysis) -> str:
 
 def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:
     """How many of the judged rows in `table` fail."""
-    return f"Beyond a {limits.level * 100:g}% limit: {table['flagged'].sum():,}."
+    count = f"Beyond a {limits.level * 100:g}% limit: {table['flagged'].sum():,}."
+    if excused := np.count_nonzero(limits.excess(table) > 1) - table["flagged"].sum():
+        return f"{count} Beyond one only through filled cells, and not flagged: {excused:,}."
+    return count
 
 
 def new_limits_caption(limits: Limits) -> str:

@@ -3,13 +3,11 @@
 import numpy as np
 from scipy import optimize, special
 
-from pca_core.base.arrays import Floats, Mask
+from pca_core.base.arrays import Floats
 from pca_core.fitting.analysis import Analysis
 
 # So many rows, evenly spaced by weight, stand for all.
 _MOST_WEIGHTS = 1_000
-# A lighter row hardly draws the axes its way.
-_HEAVY_SHARE = 0.001
 
 
 def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float, float]:
@@ -27,27 +25,6 @@ def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float,
         fitted = (n - 1) / n * _common_limit(analysis.row_weights / n, k, level)
         new = (n - 1) / n * float(_new_row_limit(np.array(size), k, level))
     return float(stretch * fitted), float(stretch * new)
-
-
-def among_the_others(analysis: Analysis, t2: Floats) -> Floats:
-    """Each fitted row's `t2` under a fit without it, but for a common factor.
-
-    A wild row draws an axis to itself, which caps its T². The heavier it is, the lower the cap.
-    """
-    n = analysis.n_rows
-    return _without_own_pull(t2 * n / (n - 1), analysis.row_weights / n)
-
-
-def hidden_by_weight(analysis: Analysis, t2: Floats, components: int, level: float) -> Mask:
-    """The heavy fitted rows whose `t2` passes the limit for a row of their own weight."""
-    beyond = np.zeros(len(t2), dtype=bool)
-    if analysis.is_weighted and not analysis.whole:
-        shares = analysis.row_weights / analysis.n_rows
-        heavy = (shares > _HEAVY_SHARE) & (analysis.row_weights > 1)
-        k, stretch = _shape(analysis, components)
-        limits = _new_row_limit(_size_of_the_others(shares)[heavy], k, level)
-        beyond[heavy] = among_the_others(analysis, t2 / stretch)[heavy] > limits
-    return beyond
 
 
 def residual_variances(analysis: Analysis, components: int, mean_q: float) -> Floats:

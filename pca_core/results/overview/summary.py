@@ -6,7 +6,7 @@ from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_core.results import phrases
-from pca_core.results.outliers.outlier_wording import far_rows_caution
+from pca_core.results.outliers.outlier_wording import outlier_caution
 from pca_core.results.overview.column_links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.results.overview.component_ends import ends_sentence
 from pca_core.results.retention.cross_validation import CrossValidation
@@ -128,7 +128,7 @@ def _row_cautions(analysis: Analysis, components: int) -> Notes:
         notes.append(
             f"{quoted(name)} alone makes more than half of PC1. {phrases.CHECK_ROW(analysis)}"
         )
-    notes += far_rows_caution(analysis, components)
+    notes += outlier_caution(analysis, components)
     if analysis.effective_rows < _FEW_ROWS:
         worth = worth_sentence(analysis)
         opening = f"{worth} Another" if worth else f"With {analysis.n_rows} rows, another"

@@ -57,7 +57,7 @@ def _flags(found: InOrder) -> str:
     outliers, count, n = found.outliers, int(found.flagged.sum()), len(found.places)
     limits = f"{outliers.level * 100:g}% limit"
     limits = f"the {limits} of T²" if outliers.q_limit is None else f"a {limits} of T² or Q"
-    chance = outliers.expected_by_chance * n / len(outliers.table)
+    chance = outliers.expected_by_chance * n / len(outliers.distances)
     about = "fewer than one" if chance < 1 else f"about {chance:,.0f}"
     return f"Beyond {limits}: {count:,} of {counted(n, 'row')}, where chance gives {about}."
 

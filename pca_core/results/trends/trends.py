@@ -58,7 +58,7 @@ class InOrder:
         """Their kept scores, t2 and q, under the table's own index."""
         scores = self.analysis.scores(self.kept)
         names = unique_names(["t2", "q", *scores.columns])[0]
-        values = np.column_stack([scores, self.outliers.table])[self.places]
+        values = np.column_stack([scores, self.outliers.distances])[self.places]
         return pd.DataFrame(values, scores.index[self.places], [*names[2:], *names[:2]])
 
 

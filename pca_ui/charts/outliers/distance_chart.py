@@ -5,9 +5,11 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.results.outliers.outlier_wording import t2_distribution
 from pca_ui.charts import style
-from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel
+from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel, Points
 from pca_ui.charts.rows.cloud import NewPoints, cloud_of
 from pca_ui.state.study import Study
+
+_MOST_RINGS = 500
 
 
 def outlier_chart(
@@ -27,6 +29,13 @@ def outlier_chart(
     marks.append(Guide("x", limits.t2, f"{level} ({t2_name})", style.ALERT))
     if limits.q:
         marks.append(Guide("y", limits.q, f"{level} ({q_name})", style.ALERT))
+    caption = cloud.caption
+    if not new and len(outliers := found.check.places[:_MOST_RINGS]):
+        marks.append(
+            Points(_points(study, has_q)[outliers], style.INK, 15, "Outlier", shape="ring")
+        )
+        which = "the worst outliers" if len(outliers) < len(found.check.places) else "the outliers"
+        caption = f"Rings mark {which}. {caption}".strip()
     if examined is not None:
         x, y = _points(study, has_q)[examined]
         marks.append(Callout((x, y), analysis.row_names(analysis.rows[[examined]])[0]))
@@ -36,12 +45,12 @@ def outlier_chart(
     across = "T²: distance within the kept components"
     x, y = (Axis(title, from_zero=True, grid=False) for title in (across, upright))
     alt = "The new rows' T² and Q" if new else "T² against Q"
-    return Figure([Panel(marks, x, y)], alt, 440 if new else 480, cloud.caption, "above")
+    return Figure([Panel(marks, x, y)], alt, 440 if new else 480, caption, "above")
 
 
 def _points(study: Study, has_q: bool) -> Floats:
     """Where there is no Q, the row's number takes its place."""
-    points = study.outliers.table.to_numpy()
+    points = study.outliers.distances.to_numpy()
     if has_q:
         return points
     return np.column_stack([points[:, 0], study.analysis.rows + 1])

@@ -64,7 +64,7 @@ def figures(study: Study, finding: TimeFinding) -> list[Figure]:
 def _tracks(found: InOrder, drawn: list[int]) -> list[_Track]:
     analysis = found.analysis
     scores = [analysis.score_columns(drawn)] if drawn else []
-    values = np.column_stack([*scores, found.outliers.table])[found.places]
+    values = np.column_stack([*scores, found.outliers.distances])[found.places]
     tracks = [_Track(found.rows, values, _MOST_POINTS)]
     if aside := analysis.supplementary:
         scores = [analysis.project(aside, drawn)] if drawn else []

@@ -1,11 +1,13 @@
 """The outlier chart, and one row examined."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import counted, quoted
+from pca_core.fitting.needs import Need
 from pca_core.results.outliers.distances import causes
 from pca_core.results.outliers.outlier_wording import (
     causes_sentence,
@@ -27,8 +29,39 @@ _CAUSES_HEIGHT = 264
 def _examined_row(study: Study) -> tuple[int, Ints]:
     """The place of the row to examine, and those of the worst rows."""
     found, examined = study.outliers, study.results.examined
-    worst = study.remember(("worst", found), lambda: found.worst(_MOST_OFFERED_ROWS))
+
+    def outliers_first() -> Ints:
+        places = np.r_[found.check.places[:_MOST_OFFERED_ROWS], found.worst(_MOST_OFFERED_ROWS)]
+        return np.asarray(pd.unique(places)[:_MOST_OFFERED_ROWS])
+
+    worst = study.remember(("worst", found), outliers_first)
     return int(worst[0]) if examined is None else examined, worst
+
+
+def verdict(study: Study) -> None:
+    """Lead with the robust check's sentence, and offer to fit without the rows that it names."""
+    with widgets.busy("Measuring…"):
+        sentence = study.outlier_finding.reading()[0]
+    widgets.lead(sentence)
+    analysis = study.analysis
+    if not (rows := np.sort(analysis.rows[study.outliers.check.places]).tolist()):
+        return
+    if analysis.lacks(Need.EVERY_ROW):
+        widgets.caption("To fit without them, take them out of the files, or filter them out.")
+        return
+
+    def set_aside(study: Study) -> Study:
+        aside = dict.fromkeys((*study.recipe.supplementary_rows, *rows))
+        return study.with_choices(supplementary_rows=tuple(aside))
+
+    st.button(
+        "Fit without it" if len(rows) == 1 else f"Fit without these {len(rows):,} rows",
+        type="primary",
+        # A late second click then finds no button, rather than one for the next fit's rows.
+        key=f"set_aside_{rows[0]}",
+        help="Outliers become supplementary rows: still scored and drawn, but not fitted.",
+        on_click=session.change(set_aside),
+    )
 
 
 def chart(study: Study) -> None:
@@ -46,8 +79,8 @@ def chart(study: Study) -> None:
     if found.q_limit is not None:
         q_limit = f"The Q limit is {found.q_limit:.4g} (Box's scaled chi-square)."
     widgets.caption(
-        f"The T² limit is {found.t2_limit:.4g} ({t2_distribution(analysis)}). {q_limit} The limits "
-        "assume one roughly normal cloud: skew and groups flag more rows. New rows get their own. "
+        f"{study.outlier_finding.reading()[1]} The T² limit is {found.t2_limit:.4g} "
+        f"({t2_distribution(analysis)}). {q_limit} New rows get their own. "
         + f"{limits_note(analysis)} {figure.caption}".lstrip()
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -83,7 +116,7 @@ def examine(study: Study) -> None:
             disabled=bool(analysis.whole),
             on_click=session.change(lambda study: study.excluding([row])),
         )
-    t2, q = found.table.iloc[place]
+    t2, q = found.distances.iloc[place]
     parts = causes(analysis, place, study.kept)
     ratios = {"T²": t2 / found.t2_limit} | ({"Q": q / found.q_limit} if found.q_limit else {})
     worse = max(ratios, key=ratios.__getitem__)

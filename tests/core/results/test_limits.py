@@ -25,11 +25,7 @@ from pca_core.exporting.tables import result_sheets
 from pca_core.fitting import resample_fit
 from pca_core.results.outliers.held_out import held_out_q
 from pca_core.results.outliers.outlier_request import OutlierRequest
-from pca_core.results.outliers.outlier_wording import (
-    causes_sentence,
-    far_rows_caution,
-    outlier_reading,
-)
+from pca_core.results.outliers.outlier_wording import causes_sentence, outlier_caution
 from tests.helpers import FIXTURES, B, correlated, mixed
 
 # The Q limit of new rows on every table, and the other claims on the quickest ones.
@@ -152,22 +148,19 @@ def test_a_damaged_limit_is_refused():
 def test_a_far_row_leads_the_reading_though_few_are_flagged():
     frame = correlated(120, 10)
     clean = pc.fit(frame)
-    assert "chance alone" in outlier_reading(clean, pc.find_outliers(clean, 3))
-    assert not far_rows_caution(clean, 3)
+    lead, limits = OutlierRequest().run(clean, 3).reading()
+    assert lead == "No row stands apart from the others as an outlier."
+    assert "chance alone" in limits
+    assert not outlier_caution(clean, 3)
     frame.loc[17, "x4"] += 12 * frame["x4"].std()
     a = pc.fit(frame)
-    found = pc.find_outliers(a, 3)
-    reading = outlier_reading(a, found)
-    assert reading.startswith(
-        f"“row 18” is an outlier, at {found.excess()[17]:.1f} times its limit"
-    )
-    assert "chance alone" not in reading
-    assert far_rows_caution(a, 3) == ("Farther out than chance explains: 1 row, led by “row 18”.",)
+    assert OutlierRequest().run(a, 3).reading()[0] == "“row 18” is an outlier."
+    assert outlier_caution(a, 3) == ("“row 18” is an outlier.",)
 
 
 def test_a_rare_level_is_not_farther_out_than_chance():
     frame = correlated(200, 4).assign(kind=["a", "b"] * 99 + ["a", "rare"])
-    assert not far_rows_caution(pc.fit(frame, features=list(frame)), 2)
+    assert not outlier_caution(pc.fit(frame, features=list(frame)), 2)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ def test_the_finding_leads_with_a_wild_row_and_lists_every_row():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 4)), columns=list("abcd"))
     frame.loc[6, "a"], frame.loc[6, "b"] = 40, np.nan
     finding = OutlierRequest(level=0.99).run(pc.fit(frame, missing="mean"), 2)
-    assert "99% limit" in finding.reading()[0]
+    assert "99% limit" in finding.reading()[1]
     assert "99% level" in finding.methods()
     (worst,) = finding.summaries().values()
     assert list(worst.columns) == ["row", "T²", "Q", "Filled cells"]
@@ -19,8 +19,9 @@ def test_the_finding_leads_with_a_wild_row_and_lists_every_row():
     assert worst["Filled cells"][0] == 1
     sheet = finding.sheets()["outliers"]
     table = sheet.build()
-    assert table.shape == sheet.shape == (80, 5)
-    assert table["flagged"].sum() == finding.outliers.flag_count == len(worst)
+    assert table.shape == sheet.shape == (80, 6)
+    assert table["flagged"].sum() == finding.outliers.flag_count
+    assert table["outlier"].sum() == len(worst) == 1
 
 
 def test_a_matrix_has_no_outliers():

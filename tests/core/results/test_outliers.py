@@ -10,7 +10,7 @@ from tests.helpers import B, R, correlated, wine
 
 def test_gives_rs_figures():
     found, r = pc.find_outliers(wine(convention="prcomp"), 3), R["outliers"]
-    assert_allclose(found.table[:5].T, [r["t2"], r["q"]])
+    assert_allclose(found.table[["t2", "q"]][:5].T, [r["t2"], r["q"]])
     assert_allclose([found.t2_limit, found.t2_limit_new], [r["t2_limit_fitted"], r["t2_limit_new"]])
 
 
@@ -29,7 +29,7 @@ def test_about_five_clean_rows_in_100_exceed_each_limit(shape):
     rates = []
     for seed in range(60):
         found = pc.find_outliers(pc.fit(correlated(*shape, seed)), 3)
-        rates.append((found.table > [found.t2_limit, found.q_limit]).mean())
+        rates.append((found.distances > [found.t2_limit, found.q_limit]).mean())
     assert_allclose(np.mean(rates, axis=0), 0.05, atol=0.012)
 
 
@@ -49,7 +49,7 @@ def test_a_wild_cell_is_found_named_and_flags_no_crowd():
     a = pc.fit(frame)
     found, parts = pc.find_outliers(a, 3), causes(a, 17, 3)
     assert (found.worst(1)[0], parts["q"].idxmax()) == (17, "x4")
-    assert_allclose(parts[["t2", "q"]].sum(), found.table.loc[17])
+    assert_allclose(parts[["t2", "q"]].sum(), found.distances.loc[17])
     assert found.flag_count < 120
 
 

@@ -66,7 +66,7 @@ def test_a_rotation_changes_nothing_about_the_principal_axes():
     plain, turned = wine(), wine(rotation=OBLIMIN, reversed_components=[1])
     assert turned.variance_table().equals(plain.variance_table())
     assert turned.eigenvectors.equals(plain.eigenvectors)
-    assert_allclose(pc.find_outliers(turned, 3).table, pc.find_outliers(plain, 3).table)
+    assert_allclose(pc.find_outliers(turned, 3).distances, pc.find_outliers(plain, 3).distances)
     assert pc.find_outliers(turned, 3).q_limit_new == pc.find_outliers(plain, 3).q_limit_new
     assert_allclose(pc.cross_validate(turned).errors, pc.cross_validate(plain).errors)
     first, second = (result_sheets(a, 3)["reconstruction"].build() for a in (turned, plain))

@@ -100,7 +100,7 @@ def test_the_table_agrees_with_the_other_results_and_the_script(fit, tmp_path):
     assert table.shape == sheet.shape
     own = table.set_index("row").loc[a.rows + 1]
     assert_allclose(own[a.scores(2).columns], a.scores(2))
-    assert_allclose(own[["t2", "q"]], pc.find_outliers(a, 2).table, atol=1e-12)
+    assert_allclose(own[["t2", "q"]], pc.find_outliers(a, 2).distances, atol=1e-12)
     assert_allclose(own.filter(like="contribution").sum(), 100)
     assert_allclose(own["kept cos2"], 1 - own["q"] / (a.prepared() ** 2).sum(axis=1).to_numpy())
     assert_same(table, reproduced(a, tmp_path, 2, {"rows": options})["rows"])

@@ -74,10 +74,10 @@ def test_a_filter_in_plain_words(keep, words):
 
 def test_the_reading_calls_no_row_of_a_clean_skewed_table_far_out():
     table = skewed(planted(np.random.default_rng(0), 300, 8, [8]))
-    assert "Farther out" not in " ".join(pc.summarise(pc.fit(table), 2))
+    assert "outlier" not in " ".join(pc.summarise(pc.fit(table), 2))
     table = planted(np.random.default_rng(0), 300, 8, [8])
     table.loc[5] += [9, -9] * 4
-    assert "Farther out" in " ".join(pc.summarise(pc.fit(table), 2))
+    assert "outlier" in " ".join(pc.summarise(pc.fit(table), 2))
 
 
 def test_an_axis_is_named_by_what_its_rows_really_have():

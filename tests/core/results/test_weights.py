@@ -17,8 +17,7 @@ from pca_core.results.comparison.agreement import compare
 from pca_core.results.comparison.alternatives import alternatives
 from pca_core.results.comparison.comparison_wording import rows_sentence
 from pca_core.results.groups.outlines import ellipse, outline_groups
-from pca_core.results.outliers.far_rows import far_rows
-from pca_core.results.outliers.outlier_wording import outlier_reading
+from pca_core.results.outliers.outlier_wording import limits_reading
 from pca_core.results.overview.column_links import component_links
 from pca_core.results.preparation import computation
 from pca_core.results.resampling import is_quick
@@ -160,8 +159,8 @@ def test_a_wild_row_cannot_hide_behind_its_weight():
     a = weighed(frame, [40] + [1] * 99)
     found = pc.find_outliers(a, 2)
     assert found.excess()[0] < 1
-    assert far_rows(a, 2).tolist() == [0]
-    assert "its weight draws the axes" in outlier_reading(a, found)
+    assert found.check.places.tolist() == [0]
+    assert "1 outlier stays within the limits" in limits_reading(a, found)
     assert any("Check that row and its weight" in note for note in pc.summarise(a, 2))
 
 

@@ -91,7 +91,7 @@ def test_one_file_is_cut_anywhere(tmp_path, monkeypatch, kind):
     scores, whole = pd.read_parquet(tmp_path / "out"), pc.fit(frame, **WITH_TEXT)
     assert scores["row"].tolist() == (whole.rows + 1).tolist()
     assert_allclose(scores[["PC1", "PC2"]], whole.scores(2), atol=1e-9)
-    assert_allclose(scores[["t2", "q"]], pc.find_outliers(whole, 2).table, atol=1e-8)
+    assert_allclose(scores[["t2", "q"]], pc.find_outliers(whole, 2).distances, atol=1e-8)
 
 
 def test_roles_come_from_all_over_the_files(tmp_path, monkeypatch):
