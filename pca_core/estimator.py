@@ -61,7 +61,7 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         n_components: float | None = 2,
         *,
         scaling: str = "standard",
-        missing: str = "mean",
+        missing: str = "auto",
         encoding: str = "famd",
         convention: str = "sklearn",
         categorical: Sequence[str | int] | None = None,

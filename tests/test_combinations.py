@@ -95,7 +95,7 @@ def agrees(seed, folder):
     for scores in (scripted, new, scores_table(saved, 2)):
         assert_allclose(scores[names], expected, atol=1e-6 * expected.abs().max().max())
     assert methods_paragraph(saved, 2, "trial") == methods_paragraph(a, 2, "trial")
-    if a.pipeline.can_be_undone and not (a.moments.pairwise or a.pipeline.differences):
+    if a.pipeline.can_be_undone and not (a.moments.skips_gaps or a.pipeline.differences):
         # With every component, the reconstruction is the table again.
         given = a.frame[a.encoder.numbers].iloc[a.rows].replace(0, np.nan)
         rebuilt = result_sheets(a.refit(rotation=None), a.rank)["reconstruction"].build()[

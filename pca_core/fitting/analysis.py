@@ -213,8 +213,9 @@ class Analysis(Model):
             supplementary_rows=(
                 self.whole.supplementary_rows if self.whole else len(self.supplementary or ())
             ),
+            is_by_rows=not self.moments.has_cross_products,
             latent=self.encoder.is_latent,
-            repaired=self.moments.pairwise
+            repaired=self.moments.skips_gaps
             and solve(self._measured, self.scaling, self.convention, axes=False).repair > 0,
         )
 
@@ -308,7 +309,8 @@ def settled(source: pd.DataFrame, recipe: Recipe) -> tuple[Recipe, pd.DataFrame,
 
 def analysis_of(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) -> Analysis:
     """Scale and solve what was measured of the table `source`."""
-    recipe = pipeline.recipe
+    if (recipe := reusable.with_method(pipeline.recipe)) is not pipeline.recipe:
+        pipeline = Pipeline.of(recipe)
     frame = reusable.rows.frame
     require_solvable(frame, pipeline)
     measured, left_out = varying_features(reusable, recipe)

@@ -11,6 +11,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.weights import weighted_quantiles
 from pca_core.fitting.moments import Moments
+from pca_core.preparing.normal_model import Effort, Normal
 from pca_core.preparing.pairwise import Observed, PairSums, observed_mean
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Batch, ColumnStatistics
@@ -39,6 +40,39 @@ def pair_sums_of(rows: Rows, mean: Floats, correlated: int) -> PairSums:
     """Likewise, about the features' `mean`. See `pairwise_covariance`."""
     return _merged(
         rows, lambda b: PairSums.of(b.values, mean, correlated, b.weights), PairSums.merge
+    )
+
+
+def shared_rows_of(rows: Rows) -> Floats:
+    """Count the unfilled `rows` that have both of each two features."""
+
+    def counts(batch: Batch) -> Floats:
+        seen = np.isfinite(batch.values).astype(np.float32)
+        return np.asarray(seen @ seen.T, float)
+
+    return _merged(rows, counts, operator.add)
+
+
+def normal_of_rows(rows: Rows, effort: Effort) -> tuple[Normal, Observed, PairSums]:
+    """Fit the unfilled `rows` by EM, with a pass for each round. Also give what it started from."""
+    observed = observed_in(rows)
+    pairs = pair_sums_of(rows, observed.mean, 0)
+
+    def total(of: Callable[[Floats, Floats | None], Floats]) -> Floats:
+        return _merged(rows, lambda batch: of(batch.values, batch.weights), operator.add)
+
+    return Normal.fitted(observed, pairs, total, effort), observed, pairs
+
+
+def normal_of_matrix(
+    values: Floats, weights: Floats | None, effort: Effort
+) -> tuple[Normal, Observed, PairSums]:
+    observed = Observed.of(values, weights)
+    pairs = PairSums.of(values, observed.mean, 0, weights)
+    return (
+        Normal.fitted(observed, pairs, lambda of: of(values, weights), effort),
+        observed,
+        pairs,
     )
 
 
@@ -136,6 +170,12 @@ class StatisticsOfRows:
     def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
         return pair_sums_of(self._numbers, mean, correlated)
 
+    def normal(self, effort: Effort) -> Normal:
+        if not (self.known and self.known.has_cross_products):
+            return normal_of_rows(self._numbers, effort)[0]
+        known = self.known.take(np.arange(len(self.columns)))
+        return Normal(known.mean, known.scatter / known.divisor(0))
+
     def plain_covariance(self) -> tuple[Floats, Floats]:
         moments = self._numbers.summarise(
             lambda batches: Moments.of(((b.values, None) for b in batches), cross=True),
@@ -179,6 +219,9 @@ class StatisticsOfMatrix:
 
     def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
         return PairSums.of(self.matrix(), mean, correlated, self.weights)
+
+    def normal(self, effort: Effort) -> Normal:
+        return normal_of_matrix(self.matrix(), self.weights, effort)[0]
 
     def plain_covariance(self) -> tuple[Floats, Floats]:
         moments = Moments.of([(self.matrix(), None)], cross=True)

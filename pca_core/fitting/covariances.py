@@ -6,11 +6,22 @@ from typing import ClassVar
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.fitting.column_statistics import moments_of, observed_cells, observed_in, pair_sums_of
+from pca_core.fitting.column_statistics import (
+    moments_of,
+    normal_of_matrix,
+    normal_of_rows,
+    observed_cells,
+    observed_in,
+    pair_sums_of,
+    shared_rows_of,
+)
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.encoder import Encoder
+from pca_core.preparing.normal_model import EXACT, ROUGH
+from pca_core.preparing.pairwise import Observed
 from pca_core.preparing.polychoric import polychoric_correlations
 from pca_core.preparing.rows import Rows
+from pca_core.preparing.wide_gaps import is_by_rows
 
 
 class Covariance:
@@ -36,13 +47,11 @@ class Covariance:
         return Moments.of([(features.copy(), weights)], cross=n > p)
 
 
-class Pairwise(Covariance):
-    """Each entry comes from the rows that have both features."""
-
-    name, is_plain = "pairwise", False
+class _OfObservedCells(Covariance):
+    is_plain = False
 
     def suits(self, encoder: Encoder, has_gaps: bool) -> bool:
-        return has_gaps and encoder.fill is not None and encoder.fill.is_pairwise
+        return has_gaps and encoder.fill is not None and encoder.fill.estimator == self.name
 
     def of_rows(self, rows: Rows, *, always_cross: bool = False) -> Moments:
         fill = rows.encoder.fill
@@ -50,11 +59,50 @@ class Pairwise(Covariance):
         # The gaps may all lie in categories, or in features that were left out.
         if not (observed := observed_in(unfilled)).gaps:
             return super().of_rows(rows, always_cross=always_cross)
-        sums = pair_sums_of(unfilled, observed.mean, _correlated(rows.encoder))
-        return Moments.of_sums(observed, sums)
+        return self._of_unfilled(unfilled, observed, rows.encoder, always_cross)
+
+    def _of_unfilled(
+        self, rows: Rows, observed: Observed, encoder: Encoder, always_cross: bool
+    ) -> Moments:
+        raise NotImplementedError
+
+
+class Pairwise(_OfObservedCells):
+    """Each entry comes from the rows that have both features. `solve` treats very wide rows."""
+
+    name = "pairwise"
+
+    def _of_unfilled(
+        self, rows: Rows, observed: Observed, encoder: Encoder, always_cross: bool
+    ) -> Moments:
+        if is_by_rows(len(encoder.sources), len(rows)) and not always_cross:
+            return Moments.of_squares(rows.matrix(), rows.weights)
+        return Moments.of_sums(observed, pair_sums_of(rows, observed.mean, _correlated(encoder)))
 
     def of_matrix(self, features: Floats, weights: Floats | None, encoder: Encoder) -> Moments:
+        if is_by_rows(*features.shape, is_resampled=True):
+            return Moments.of_squares(features, weights)
         return Moments.of_pairs(features, _correlated(encoder), weights)
+
+
+class MaximumLikelihood(_OfObservedCells):
+    """By EM. The categories' indicators take part, since gaps may follow a category."""
+
+    name = "em"
+
+    def _of_unfilled(
+        self, rows: Rows, observed: Observed, encoder: Encoder, always_cross: bool
+    ) -> Moments:
+        if encoder.categorical or not (fill := encoder.fill):
+            normal, _, pairs = normal_of_rows(rows, EXACT)
+            return Moments.of_gappy(observed, normal.mean, normal.covariance, pairs.counts)
+        return Moments.of_gappy(
+            observed, fill.learned["mean"], fill.learned["covariance"], shared_rows_of(rows)
+        )
+
+    def of_matrix(self, features: Floats, weights: Floats | None, encoder: Encoder) -> Moments:
+        normal, observed, pairs = normal_of_matrix(features, weights, ROUGH)
+        return Moments.of_gappy(observed, normal.mean, normal.covariance, pairs.counts)
 
 
 class Polychoric(Covariance):
@@ -76,7 +124,9 @@ class Polychoric(Covariance):
 
 
 # The first that suits is used.
-COVARIANCES = {one.name: one for one in (Polychoric(), Pairwise(), Covariance())}
+COVARIANCES = {
+    one.name: one for one in (Polychoric(), MaximumLikelihood(), Pairwise(), Covariance())
+}
 
 
 def covariance_for(encoder: Encoder, has_gaps: bool) -> Covariance:

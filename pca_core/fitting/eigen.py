@@ -60,6 +60,18 @@ def decompose_rows(centred: Floats, convention: Convention, *, axes: bool = True
     return Eigenpairs(values, vectors)
 
 
+def decompose_gappy_rows(
+    centred: Floats, products: Floats, convention: Convention, *, axes: bool = True
+) -> Eigenpairs:
+    """As `decompose_rows`, where gaps in `centred` count as 0 and `products` estimates ZZᵀ."""
+    n, p = centred.shape
+    gram = products / (n - convention.covariance_ddof)
+    values, row_vectors = _descending(gram, min(n - 1, p), axes=axes)
+    # The gaps leave the axes a little oblique. The leading ones keep their directions.
+    vectors = np.asarray(np.linalg.qr(centred.T @ row_vectors)[0], float)
+    return Eigenpairs(values, vectors * convention.signs(vectors))
+
+
 def _descending(symmetric: Floats, count: int, *, axes: bool) -> tuple[Floats, Floats]:
     """Without `axes` there are no vectors, which takes less than half the time."""
     values: Floats

@@ -88,27 +88,27 @@ def _filled_cells(measured: Measured) -> Notes:
         note += " The correlations do not use them."
     elif share > MANY_FILLED and fill.weakens_correlations:
         note = Caution(f"{note} That weakens the correlations.")
-    elif share > MANY_FILLED and fill.mixes_columns and not fill.is_pairwise:
+    elif share > MANY_FILLED and fill.mixes_columns and fill.estimator == "sample":
         note += " Predicted cells carry less noise than real ones, so leading shares can run high."
     return (note, *map(Caution, fill.caveats(encoder.before(fill).numbers)))
 
 
 def _pairs(measured: Measured, solution: Solution) -> Iterator[str]:
-    if (shared := measured.moments.shared_rows) is None:
+    if (shared := measured.moments.shared_rows) is None or shared.ndim == 1:
         return
     firsts, seconds = np.nonzero(np.triu(shared < _FEWEST_SHARED_ROWS, 1))
     if len(firsts):
         example = named(measured.rows.encoder.names[i] for i in (firsts[0], seconds[0]))
         yield Caution(
             f"Fewer than {_FEWEST_SHARED_ROWS} rows have both features of "
-            f"{counted(len(firsts), 'pair')}, such as {example}. Their relation is unknown, and "
-            "with under 2 rows it counts as none."
+            f"{counted(len(firsts), 'pair')}, such as {example}. So the table says next to nothing "
+            "of their relation."
         )
     latent = measured.rows.encoder.is_latent
     if latent:
         yield from _on_latent_variables(measured)
     if solution.repair:
-        yield Caution(
+        yield (
             f"The {'polychoric' if latent else 'pairwise'} matrix had negative eigenvalues, and "
             "was repaired. They were set to 0. "
             f"To keep the total variance, {100 * solution.repair:.3g}% of it was taken from the "

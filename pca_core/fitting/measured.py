@@ -31,6 +31,8 @@ from pca_core.preparing.new_rows import outside_rows
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
+from pca_core.preparing.step_order import number_steps
+from pca_core.preparing.steps.em_imputation import method_for
 from pca_core.preparing.steps.encoding import Category
 from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.preparing.steps.step import Fill
@@ -69,7 +71,7 @@ class Measured:
 
     @property
     def covariance(self) -> Covariance:
-        return covariance_for(self.rows.encoder, self.moments.pairwise)
+        return covariance_for(self.rows.encoder, self.moments.skips_gaps)
 
     @property
     def n_numbers(self) -> int:
@@ -80,12 +82,12 @@ class Measured:
         return self.rows.weights
 
     def matrix(self) -> Floats:
-        return self.rows.matrix()
+        return observed_cells(self.rows) if self.moments.skips_gaps else self.rows.matrix()
 
     def quartiles(self) -> Floats:
         if self.whole:
             raise NeedsTheFilesError
-        if self.moments.pairwise:
+        if self.moments.skips_gaps:
             cells = observed_cells(self.rows)[: self.n_numbers]
             return weighted_quantiles(cells, [0.25, 0.75], self.weights)
         return quantiles_of(self.rows, [0.25, 0.75])
@@ -101,9 +103,19 @@ class Measured:
             skews=None if self.skews is None else self.skews[features],
         )
 
+    def with_method(self, recipe: Recipe) -> Recipe:
+        """Name our treatment of gaps in `recipe`, where both leave that to be chosen."""
+        own = self.pipeline.recipe
+        return (
+            recipe.having_chosen(own.missing)
+            if own.is_automatic and recipe.is_automatic
+            else recipe
+        )
+
     def serves(self, recipe: Recipe) -> bool:
         """Whether `recipe` measures the same rows in the same way, on these or fewer columns."""
         own = self.pipeline.recipe
+        recipe = self.with_method(recipe)
         fields = Recipe.model_fields.keys() - {*_AFTER_MEASURING, *PRESENTING}
         if not recipe.features or any(getattr(own, f) != getattr(recipe, f) for f in fields):
             return False
@@ -119,6 +131,7 @@ class Measured:
             recipe.features == tuple(name for name in own.features or () if name in wanted)
             and not self.pipeline.needs_every_column
             and not self.lost_rows_to_gaps
+            and not (self.missing_cells and fill and fill.predicts)
             # Otherwise a row could be left with no measurement.
             and (bool(complete) or not self.missing_cells)
         )
@@ -169,6 +182,11 @@ def measure(pipeline: Pipeline, counts: Counts, moments_of: Callable[[Rows], Mom
     """Make the passes that follow the `counts`: one for each step that learns, then the moments."""
     _require_two_rows(counts.n_rows, counts.table_rows)
     encoder, missing_cells, left_out = _first_encoder(pipeline, counts)
+    if (recipe := pipeline.recipe).is_automatic:
+        n_gaps = sum(missing_cells.get(name, 0) for name in encoder.numeric)
+        size = (counts.n_rows, len(encoder.numeric), n_gaps)
+        recipe = recipe.having_chosen(method_for(*size, is_smoothed=bool(recipe.smoothing)))
+        pipeline = replace(pipeline, recipe=recipe, number_steps=number_steps(recipe))
     rows = counts.rows(encoder, bool(missing_cells))
     require_measurable(pipeline, rows)
     rows, moments, step_notes = _fit_steps(pipeline, rows, moments_of)

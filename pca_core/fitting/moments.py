@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.preparing.pairwise import Observed, PairSums
+from pca_core.preparing.wide_gaps import means_and_variances
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Moments:
     scatter: Floats
     low: Floats
     high: Floats
-    # Where each entry comes from its own rows: how many they are, p by p.
+    # Where the gaps were skipped and not filled: how many rows each entry of `scatter` had.
     shared_rows: Floats | None = None
     # The sum of the rows' weights, where that is not n.
     weight: float | None = None
@@ -62,8 +63,22 @@ class Moments:
     @classmethod
     def of_sums(cls, observed: Observed, pairs: PairSums) -> "Moments":
         """As `of_pairs`, from summaries of the cells."""
+        covariance = pairs.covariance() * (1 - 1 / observed.rows)
+        return cls.of_gappy(observed, observed.mean, covariance, pairs.counts)
+
+    @classmethod
+    def of_gappy(
+        cls, observed: Observed, mean: Floats, covariance: Floats, shared_rows: Floats
+    ) -> "Moments":
+        """Make them from estimates. `covariance` divides by n."""
         n, low, high = observed.rows, np.nan_to_num(observed.low), np.nan_to_num(observed.high)
-        return cls(n, observed.mean, pairs.covariance() * (n - 1), low, high, pairs.counts)
+        return cls(n, mean, covariance * n, low, high, shared_rows)
+
+    @classmethod
+    def of_squares(cls, values: Floats, weights: Floats | None) -> "Moments":
+        """As `of_pairs`, with only the diagonal."""
+        observed, counts = Observed.of(values), np.isfinite(values).sum(axis=1).astype(float)
+        return cls.of_gappy(observed, *means_and_variances(values, weights), counts)
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""
@@ -82,14 +97,14 @@ class Moments:
     def take(self, features: Ints) -> "Moments":
         if len(features) == len(self.mean):
             return self
-        scatter = self.scatter[np.ix_(*[features] * self.scatter.ndim)]
+        part = np.ix_(*[features] * self.scatter.ndim)
         mean, low, high = (x[features] for x in (self.mean, self.low, self.high))
-        shared = None if self.shared_rows is None else self.shared_rows[np.ix_(features, features)]
-        return Moments(self.n, mean, scatter, low, high, shared, self.weight)
+        shared = None if self.shared_rows is None else self.shared_rows[part]
+        return Moments(self.n, mean, self.scatter[part], low, high, shared, self.weight)
 
     @property
-    def pairwise(self) -> bool:
-        """Whether each entry comes from its own rows, so that eigenvalues may be negative."""
+    def skips_gaps(self) -> bool:
+        """Say whether they are of the observed cells, so that eigenvalues may be negative."""
         return self.shared_rows is not None
 
     @property

@@ -27,9 +27,9 @@ def require_measurable(pipeline: Pipeline, rows: Rows) -> None:
             f"Polychoric correlations need ordered answers, and {named(categorical)} has no order. "
             "Put its categories in order, or leave it out."
         )
-    if recipe.smoothing and rows.has_gaps and pipeline.fill and pipeline.fill.is_pairwise:
+    if recipe.smoothing and rows.has_gaps and pipeline.fill and pipeline.fill.estimator != "sample":
         raise RemediableError.listing(
-            "Smoothing needs the gaps filled first, so the covariances cannot be pairwise.",
+            "Smoothing needs the gaps filled first, so the covariances cannot skip them.",
             [Remedy("Fill the gaps by iterative PCA", {"missing": "iterative"})],
         )
 

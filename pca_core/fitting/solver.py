@@ -8,10 +8,18 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.weights import weighted_quantiles
 from pca_core.fitting.components import Components
-from pca_core.fitting.eigen import covariance_of, decompose_covariance, decompose_rows, repaired
+from pca_core.fitting.eigen import (
+    Eigenpairs,
+    covariance_of,
+    decompose_covariance,
+    decompose_gappy_rows,
+    decompose_rows,
+    repaired,
+)
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.steps.scaling import Scaling, Spread
+from pca_core.preparing.wide_gaps import row_products
 
 
 class Sample(Protocol):
@@ -27,7 +35,7 @@ class Sample(Protocol):
     def weights(self) -> Floats | None: ...
 
     def matrix(self) -> Floats:
-        """A copy, features by rows. Only asked where the moments have no cross-products."""
+        """A copy, features by rows. It has NaN in the gaps that the moments skip."""
 
     def quartiles(self) -> Floats:
         """The lower and the upper one, by the numeric features."""
@@ -73,24 +81,37 @@ def solve(
     moments = sample.moments
     divisors = scaling.scale if scaling.learned else scaling.divisors(_spread(sample, convention))
     scaling = scaling.fitted_to(moments.mean, divisors)
-    repair = 0.0
+    variances, repair = moments.variance(convention.covariance_ddof) / scaling.scale**2, 0.0
     if moments.has_cross_products:
         covariance = covariance_of(moments, scaling.scale, convention)
         pairs = decompose_covariance(covariance, moments.n, convention, axes=axes)
-        if moments.pairwise:
-            pairs, excess = repaired(pairs, trace := float(np.trace(covariance)))
-            repair = excess / trace
     else:
-        prepared = scaling.apply(sample.matrix())
-        if (weights := sample.weights) is not None:
-            prepared *= np.sqrt(weights / weights.mean())
-        pairs = decompose_rows(prepared.T, convention, axes=axes)
+        pairs = _by_rows(scaling.apply(sample.matrix()), sample, convention, variances, axes=axes)
+    if moments.skips_gaps:
+        pairs, excess = repaired(pairs, trace := float(variances.sum()))
+        repair = excess / trace
     return Solution(
         scaling,
         Components(pairs.vectors, pairs.values, float(pairs.values.sum())),
-        moments.variance(convention.covariance_ddof) / scaling.scale**2,
+        variances,
         repair,
     )
+
+
+def _by_rows(
+    prepared: Floats, sample: Sample, convention: Convention, variances: Floats, *, axes: bool
+) -> Eigenpairs:
+    weights = sample.weights
+    roots = np.ones(1) if weights is None else np.sqrt(weights / weights.mean())
+    if not sample.moments.skips_gaps:
+        prepared *= roots
+        return decompose_rows(prepared.T, convention, axes=axes)
+    seen = np.isfinite(prepared)
+    prepared[~seen] = 0
+    products = row_products(prepared, seen, weights) * roots * roots[:, np.newaxis]
+    # So that the eigenvalues sum to the features' variances, as they do with no gap.
+    products *= variances.sum() * (len(products) - convention.covariance_ddof) / np.trace(products)
+    return decompose_gappy_rows((prepared * roots).T, products, convention, axes=axes)
 
 
 def _spread(sample: Sample, convention: Convention) -> Spread:

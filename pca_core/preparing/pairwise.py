@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.base.errors import DataError
 
-# The matrix must be formed and decomposed, however few the rows.
+# Past it, the features' matrix is not formed where the rows' is smaller.
 MOST_FEATURES = 2_000
 
 
@@ -70,11 +69,6 @@ class PairSums:
         cls, values: Floats, mean: Floats, correlated: int, weights: Floats | None
     ) -> "PairSums":
         """`mean` is of each whole column. The rest is as for `pairwise_covariance`."""
-        if len(values) > MOST_FEATURES:
-            raise DataError(
-                f"Pairwise covariances take at most {MOST_FEATURES:,} features, and there are "
-                f"{len(values):,}. Fill the gaps by iterative PCA, or keep fewer."
-            )
         seen = np.isfinite(values).astype(float)
         centred = np.nan_to_num(values - mean[:, np.newaxis])
         counts = totals = seen @ seen.T

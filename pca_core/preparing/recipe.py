@@ -247,7 +247,9 @@ class Recipe(Settings):
         FiniteFloat, About("Number added before the logarithm", "--log-offset N", tunes="transform")
     ] = Field(default=0, ge=0)
     correlation: Annotated[str, _choice("correlation")] = "pearson"
-    missing: Annotated[str, _choice("missing", any_table=True)] = "mean"
+    missing: Annotated[str, _choice("missing", any_table=True)] = "auto"
+    # The method that "auto" chose. While `missing` names it, another fit chooses again.
+    chosen_missing: Annotated[str | None, About(None, any_table=True)] = None
     fill_components: Annotated[
         int, About("Components that fill the gaps", "--fill-components N", tunes="missing")
     ] = Field(default=2, ge=1)
@@ -280,7 +282,20 @@ class Recipe(Settings):
     def replace(self, **changes: Any) -> Self:
         """A checked copy with `changes`, by field name. Naming the features settles every role."""
         still_open = () if changes.get("features") is not None else self._open_after(changes)
-        return super().replace(**{"suggest": still_open} | changes)
+        by_hand = {"chosen_missing": None} if "missing" in changes else {}
+        return super().replace(**{"suggest": still_open} | by_hand | changes)
+
+    @property
+    def is_automatic(self) -> bool:
+        """Say whether the treatment of gaps is left to the fit."""
+        return self.missing in ("auto", self.chosen_missing)
+
+    def having_chosen(self, missing: str) -> Self:
+        return self.replace(missing=missing, chosen_missing=missing)
+
+    def as_asked(self, field: str) -> Any:
+        """Return the value of `field`, with "auto" for what that chose."""
+        return "auto" if field == "missing" and self.is_automatic else getattr(self, field)
 
     def for_fit(self, **changes: Any) -> Self:
         """As `replace`, but as keywords of a fit are meant.

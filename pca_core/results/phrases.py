@@ -18,7 +18,9 @@ _KINDS_WITH_DATA: dict[str, Callable[[Analysis], bool]] = {
     "files": lambda fit: fit.whole is not None,
     "sampled": lambda fit: fit.n_held < fit.n_rows,
     "weighted": lambda fit: fit.is_weighted,
-    "pairwise": lambda fit: fit.moments.pairwise,
+    "em": lambda fit: fit.covariance.name == "em",
+    # It holds for em and polychoric fits too, so their wordings come first.
+    "pairwise": lambda fit: fit.moments.skips_gaps,
     "gaps": lambda fit: fit.filled_share > 0,
     "unit_diagonal": lambda fit: np.allclose(fit.moments.variance(0), 1),
 }
@@ -59,6 +61,7 @@ OF_RANKS = Phrase(spearman=" of ranks")
 NO_CROSS_VALIDATION = Phrase(matrix="Cross-validation holds rows out, and a matrix has none.")
 GAPS_REDRAWN = Phrase(
     polychoric="The rows were redrawn with their gaps, and only the answers given were used.",
+    em="The rows were redrawn with their gaps, and the likelihood was maximised again.",
     pairwise="The rows were redrawn with their gaps, and the pairwise matrix was formed again.",
 )
 
@@ -101,13 +104,14 @@ STEPS = Phrase(
 NO_SECOND_OPINION = Phrase(
     files="scikit-learn would need every row to repeat this, and only a sample is here.",
     polychoric="scikit-learn has no polychoric correlations, so it cannot repeat this analysis.",
-    pairwise="scikit-learn takes no gaps, so it cannot repeat pairwise covariances.",
+    pairwise="scikit-learn takes no gaps, so it cannot repeat this analysis.",
 )
 CELLS = Phrase(spearman="Here $x_{ij}$ is the value's rank in its column, as a share of the rows.")
 COVARIANCES = Phrase(
     matrix="$C$ is the matrix that you gave, after the scaling.",
     polychoric="Each entry of $C$ is a polychoric correlation: that of two normal variables which, "
     "cut into levels, best explain the answers of the rows that have both items.",
+    em="$C$ is the covariance matrix under which the observed cells are most likely, found by EM.",
     pairwise="Each entry of $C$ comes from the rows of $X$ that have both features.",
 )
 OFF_DIAGONAL = Phrase(polychoric="Every correlation is multiplied by that factor too.")
@@ -162,6 +166,8 @@ SKETCHED_POINTS = Phrase(matrix="Each point is a feature, as a matrix has no row
 # Questionnaires.
 CORRELATION_KIND = Phrase(
     matrix="given",
+    weighted_and_em="weighted maximum-likelihood {}",
+    em="maximum-likelihood {}",
     weighted_and_pairwise_and_gaps="weighted pairwise {}",
     weighted="weighted {}",
     pairwise_and_gaps="pairwise {}",

@@ -94,8 +94,12 @@ def is_slow_with_any_rows(analysis: Analysis) -> bool:
 def refit_work(analysis: Analysis, rows: int) -> int:
     """Estimate the multiplications in one fit of so many `rows`."""
     p = analysis.n_features
-    side = p if analysis.moments.pairwise else min(rows, p)
-    return rows * p * (side + 100) + 5 * side**3 + _polychoric_work(analysis, rows)
+    side = p if analysis.covariance.is_latent else min(rows, p)
+    return (
+        rows * p * (side + 100) * _cost_of_gaps(analysis)
+        + 5 * side**3
+        + _polychoric_work(analysis, rows)
+    )
 
 
 def _polychoric_work(analysis: Analysis, rows: int) -> int:
@@ -134,7 +138,7 @@ def solve_fold(
     A fill is no answer to an item, and must not get a rank of its own, so such `gaps` are treated
     afresh. With `pairwise`, so are those of a pairwise fit.
     """
-    afresh = analysis.recipe.correlation != "pearson" or (pairwise and analysis.moments.pairwise)
+    afresh = analysis.recipe.correlation != "pearson" or (pairwise and analysis.moments.skips_gaps)
     return solve_again(analysis, filled, gaps=gaps if afresh else None, weights=weights)
 
 
@@ -161,7 +165,6 @@ def _cost_of_gaps(analysis: Analysis) -> int:
     if analysis.pipeline.correlation.is_latent:
         # Nothing is predicted: the gaps are skipped.
         return 1
-    if analysis.moments.pairwise:
-        # A wide table's matrix must be formed too.
-        return max(1, analysis.n_features // analysis.n_rows) ** 2
+    if analysis.covariance.name == "pairwise":
+        return 2 if analysis.n_features > analysis.n_rows else 1
     return _COST_OF_PREDICTING

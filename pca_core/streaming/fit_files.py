@@ -123,7 +123,8 @@ def fit_files(
 
 def require_mergeable(recipe: Recipe) -> None:
     """Raise DataError if `recipe` has a step that needs the whole table at once."""
-    reasons = [step.unmergeable for step in Pipeline.of(recipe).steps if step.unmergeable]
+    asked = recipe.replace(missing=recipe.as_asked("missing"))
+    reasons = [step.unmergeable for step in Pipeline.of(asked).steps if step.unmergeable]
     others = {
         "A difference needs the row before, which may lie in another part": (
             recipe.differences != "none"
@@ -134,8 +135,8 @@ def require_mergeable(recipe: Recipe) -> None:
         "Supplementary rows are named by their place in one table. Use a filter": (
             recipe.supplementary_rows
         ),
-        "Smoothing needs the gaps filled first, so they cannot be pairwise. Fill with the mean": (
-            recipe.smoothing and recipe.missing == "pairwise"
+        "Smoothing needs the gaps filled first, so they cannot be skipped. Fill with the mean": (
+            recipe.smoothing and recipe.as_asked("missing") in ("pairwise", "em")
         ),
         "A matrix is one small table": recipe.matrix,
     }
@@ -147,14 +148,7 @@ def require_mergeable(recipe: Recipe) -> None:
 
 def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | None) -> FilesModel:
     """As `fit_files`, once the reading is guessed and the `recipe` is known to merge."""
-    is_pairwise = recipe.missing == "pairwise"
-    most = pairwise.MOST_FEATURES if is_pairwise else MAX_SMALLER_SIDE
-    if (width := len(recipe.features or files.reading.numbers)) > most:
-        condition = " for pairwise covariances" if is_pairwise else ""
-        raise DataError(
-            f"Files that are read in parts may have at most {most:,} features{condition}, and "
-            f"there are {width:,}. Choose fewer."
-        )
+    _require_width(len(recipe.features or files.reading.numbers), recipe.as_asked("missing"))
     with connected(where, progress) as cluster:
         try:
             look, trusted = _first_pass(files, recipe, cluster)
@@ -185,6 +179,16 @@ def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | No
     return FilesModel(
         **vars(fit.bare()), files=files, _fit=fit, _work=work, _where=where, _progress=progress
     )
+
+
+def _require_width(width: int, missing: str) -> None:
+    most = pairwise.MOST_FEATURES if missing == "pairwise" else MAX_SMALLER_SIDE
+    if width > most:
+        condition = " where they have gaps" if missing == "pairwise" else ""
+        raise DataError(
+            f"Files that are read in parts may have at most {most:,} features{condition}, and "
+            f"there are {width:,}. Choose fewer."
+        )
 
 
 def _first_pass(files: Files, recipe: Recipe, cluster: Cluster) -> tuple[Look, Pipeline | None]:
@@ -222,6 +226,10 @@ def _measure(
 ) -> Measured:
     numeric, categorical = work.split_features(frame)
     gaps = {name: census.missing[name] for name in (*numeric, *categorical) if census.missing[name]}
+    if work.recipe.is_automatic and gaps.keys() & set(numeric):
+        # Nothing is read in vain where the method that they call for cannot be had.
+        _require_width(len(numeric), "pairwise")
+        require_mergeable(work.recipe.replace(missing="em"))
     # No row of `frame` counts: it is there for its columns.
     about = (frame, np.arange(0))
     rows = partial(FileRows, *about, count=census.rows, pipeline=work, files=files, cluster=cluster)
@@ -235,7 +243,7 @@ def _measure(
     aside = census.supplementary_rows(work)
     return replace(
         measured,
-        pipeline=pipeline,
+        pipeline=Pipeline.of(measured.with_method(pipeline.recipe)),
         rows=Rows(*about, measured.rows.encoder, measured.rows.has_gaps),
         whole=FullDataSummary(len(files.paths), files.rows, census.effective_rows, aside),
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import named
+from pca_core.preparing.steps.em_imputation import MaximumLikelihood
 from pca_core.preparing.steps.knn_imputation import Neighbours
 from pca_core.preparing.steps.pca_imputation import Iterative, Pairwise
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill, NoStep, Step
@@ -92,6 +93,15 @@ class FillWithZero(FillByColumn):
 
 
 FILLS: dict[str, Step] = {
+    # It stands for the mean until `method_for` has seen the rows.
+    "auto": FillWithMean(
+        title="Automatic",
+        help="Maximum likelihood where the rows allow it, and otherwise pairwise.",
+    ),
+    "em": MaximumLikelihood(
+        title="Maximum likelihood",
+        help="Uses every cell that is there. It is right even where gaps follow another column.",
+    ),
     "mean": FillWithMean(title="Fill with mean"),
     "median": FillWithMedian(title="Fill with median"),
     # With no fill, only complete rows are used.
@@ -113,4 +123,4 @@ FILLS: dict[str, Step] = {
     "zero": FillWithZero(title="Fill with zero", help="For counts, where an empty cell is none."),
 }
 # The others are offered only for a table that has gaps.
-EVERYDAY_FILLS = ("mean", "median", "drop")
+EVERYDAY_FILLS = ("auto", "mean", "median", "drop")

@@ -9,6 +9,7 @@ from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import counted
 from pca_core.preparing.pairwise import observed_mean
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill, Parameter
+from pca_core.preparing.wide_gaps import is_by_rows, row_products
 
 _MOST_ROUNDS = 1000
 _MOST_GUIDING_COMPONENTS = 20
@@ -120,11 +121,16 @@ class Iterative(FromComponents):
         return said and f"{said[:-1]} (Josse and Husson, 2012)."
 
 
+@dataclass(frozen=True, eq=False)
 class Pairwise(FromComponents):
     """The components come from pairwise covariances. The fill serves only to place the rows."""
 
-    is_pairwise = True
+    estimator = "pairwise"
     source = "with their expectations under the large components, only to score their rows"
+    is_resampled: bool = False
+
+    def roughly(self) -> Self:
+        return replace(self, is_resampled=True)
 
     def fit(self, statistics: ColumnStatistics) -> Self:
         observed, columns = statistics.observed(), len(statistics.columns)
@@ -132,17 +138,34 @@ class Pairwise(FromComponents):
             if observed.rows <= columns:
                 return self._of_complete(statistics.matrix(), None)
             return self._of_covariance(*statistics.plain_covariance(), observed.rows, None)
+        if is_by_rows(columns, observed.rows, is_resampled=self.is_resampled):
+            return self._of_row_products(statistics.matrix(), observed.mean)
         pairs = statistics.pair_sums(observed.mean, columns * self.standardises)
         sd, variances, axes = self._decomposed(pairs.covariance())
         k = _large(variances, p := int(np.count_nonzero(sd)))
         noise = variances[k:].sum() / max(p - k, 1)
         return self._having(observed.mean, sd, _shrunk(axes[:, :k], variances[:k], noise))
 
+    def _of_row_products(self, values: Floats, mean: Floats) -> Self:
+        seen = np.isfinite(values)
+        z = np.nan_to_num(values - mean[:, np.newaxis])
+        sd = np.sqrt((z**2).sum(axis=1) / (seen.sum(axis=1) - 1).clip(1))
+        z /= self._scale(sd)[:, np.newaxis]
+        variances, vectors = _descending(row_products(z, seen) / (z.shape[1] - 1))
+        # The other eigenvalues are 0 only because the rows are few, so the average is of these.
+        k = min(_large(variances, len(variances) - 1), len(variances) - 2)
+        noise = variances[k:].sum() / max(len(variances) - 1 - k, 1)
+        axes = np.linalg.qr(z @ vectors[:, :k])[0]
+        return self._having(mean, sd, _shrunk(axes, variances[:k], max(noise, 0)))
+
     def sentence(self, facts: Facts) -> str:
         each = "correlation" if self.standardises else "covariance"
         said = super().sentence(facts)
         if not said or facts.latent:
             return said
+        if facts.is_by_rows:
+            how = "Each two rows' product came from the features that both have"
+            return f"{how} (pairwise deletion).{facts.on_repair} {said}"
         return (
             f"Each {each} came from the rows that have both of its features (pairwise deletion)."
             f"{facts.on_repair} {said}"

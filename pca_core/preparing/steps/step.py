@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.normal_model import Effort, Normal
 from pca_core.preparing.pairwise import Observed, PairSums
 
 
@@ -56,6 +57,9 @@ class ColumnStatistics(Protocol):
     def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
         """About the observed `mean`. See `pairwise_covariance`."""
 
+    def normal(self, effort: Effort) -> Normal:
+        """Fit the means and covariances by maximum likelihood."""
+
     def plain_covariance(self) -> tuple[Floats, Floats]:
         """The mean, and the covariances over n, of values with no gap. It ignores any weights."""
 
@@ -92,6 +96,8 @@ class Facts:
     supplementary_rows: int
     # Whether the matrix had negative eigenvalues.
     repaired: bool
+    # Whether pairs of rows stood in for pairs of features.
+    is_by_rows: bool
     # Whether the correlations are those of variables behind the answers.
     latent: bool
 
@@ -262,8 +268,10 @@ class Fill(NumberStep):
     # Whether it runs before the other number steps, and not after the transform.
     comes_first: ClassVar[bool] = False
     weakens_correlations: ClassVar[bool] = False
-    # Whether the covariances ignore what it fills in.
-    is_pairwise: ClassVar[bool] = False
+    # The entry of COVARIANCES that goes with it. Any but "sample" ignores what it fills in.
+    estimator: ClassVar[str] = "sample"
+    # Whether it fills a gap from the row's other cells.
+    predicts: ClassVar[bool] = False
 
     @property
     def source(self) -> str:

@@ -93,7 +93,7 @@ def as_correlations(covariance: Floats) -> Floats:
 
 def has_pairwise_gaps(analysis: Analysis) -> bool:
     """Whether each correlation comes from its own rows."""
-    return analysis.moments.pairwise and analysis.filled_share > 0
+    return analysis.moments.skips_gaps and analysis.filled_share > 0
 
 
 def _sample_size(analysis: Analysis) -> float:

@@ -120,7 +120,7 @@ def what_intervals_are_of(analysis: Analysis) -> str:
         "that complete data would give."
     )
     if fill.weakens_correlations:
-        said += " That fill pulls leading shares down. Pairwise covariances do not."
+        said += " That fill pulls leading shares down. The automatic method does not."
     return said
 
 

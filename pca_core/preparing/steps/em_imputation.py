@@ -1,0 +1,90 @@
+"""The fill by maximum likelihood, and the choice of a method for `missing="auto"`."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pca_core.base.arrays import Ints
+from pca_core.base.errors import RemediableError, Remedy
+from pca_core.preparing.normal_model import EXACT, ROUGH, Effort, Normal
+from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill
+
+MOST_FEATURES = 500
+# Each round inverts, for each row, a matrix as wide as its gaps.
+_MOST_GAPS_IN_A_ROW = 50
+# With fewer rows for each pair of features than this many times the features, the likelihood has
+# no clear maximum.
+_ROWS_FOR_A_FEATURE = 2
+_UNSETTLED = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class MaximumLikelihood(Fill):
+    """The components come from the covariances that EM finds. The fill only places the rows."""
+
+    estimator = "em"
+    is_slow = True
+    predicts = True
+    learns = ("mean", "covariance")
+    source = "with their expectations given the row's other cells, only to score their rows"
+    source_for_others = "with their expectations given the row's other cells"
+    effort: Effort = EXACT
+    last_move: float = 0
+
+    @cached_property
+    def model(self) -> Normal:
+        return Normal(self.learned["mean"], self.learned["covariance"])
+
+    def roughly(self) -> Self:
+        return replace(self, effort=ROUGH)
+
+    def fit(self, statistics: ColumnStatistics) -> Self:
+        if (width := len(statistics.columns)) > MOST_FEATURES:
+            raise RemediableError.listing(
+                f"Maximum likelihood takes at most {MOST_FEATURES} features, not {width:,}.",
+                [Remedy("Let the method be chosen", {"missing": "auto"})],
+            )
+        model = statistics.normal(self.effort)
+        learned = {"mean": model.mean, "covariance": model.covariance}
+        return replace(self, learned=learned, last_move=model.last_move)
+
+    def apply(self, batch: Batch) -> Batch:
+        self.model.fill(batch.values)
+        return batch
+
+    def take(self, columns: Ints) -> Self:
+        """Keep these columns' own distribution, from which their gaps are then filled."""
+        mean, covariance = self.learned["mean"], self.learned["covariance"]
+        learned = {"mean": mean[columns], "covariance": covariance[np.ix_(columns, columns)]}
+        return replace(self, learned=learned)
+
+    def caveats(self, columns: list[str]) -> list[str]:
+        said = "The gaps leave some correlations so open that maximum likelihood had not settled."
+        return [said] if self.last_move > _UNSETTLED else []
+
+    def sentence(self, facts: Facts) -> str:
+        said = super().sentence(facts)
+        if not said or facts.latent:
+            return said
+        return (
+            "Means and covariances were estimated from all observed cells by maximum likelihood "
+            f"under a normal model, with the EM algorithm. {said}"
+        )
+
+    def script(self, facts: Facts) -> list[str] | None:
+        return None if facts.filled_cells else []
+
+
+def method_for(n_rows: int, n_numbers: int, n_gaps: int, *, is_smoothed: bool) -> str:
+    """Choose the treatment of gaps that leaves the shares true, and that the rows allow."""
+    if is_smoothed:
+        # Smoothing needs the gaps filled first.
+        return "iterative" if n_gaps else "mean"
+    rows_of_a_pair = n_rows * (1 - n_gaps / max(n_rows * n_numbers, 1)) ** 2
+    is_tall = rows_of_a_pair >= _ROWS_FOR_A_FEATURE * n_numbers
+    if is_tall and n_numbers <= MOST_FEATURES and n_gaps <= _MOST_GAPS_IN_A_ROW * n_rows:
+        return "em"
+    # With no gap, the fill serves only new rows, and must cost the fit nothing.
+    return "pairwise" if n_gaps else "mean"
