@@ -26,7 +26,7 @@ class Claim:
     @property
     def target(self) -> str:
         if self.low and self.high < 1:
-            return f"{self.low:.0%} to {self.high:.0%}"
+            return f"{100 * self.low:g}% to {100 * self.high:g}%"
         if self.low or self.high < 1:
             return f"at least {self.low:.0%}" if self.low else f"at most {self.high:.0%}"
         return "none"

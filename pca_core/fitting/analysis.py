@@ -25,7 +25,7 @@ from pca_core.fitting.presentation import UNSETTLED, differ_only_in_presenting, 
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.solver import solve
 from pca_core.preparing.pipeline import Pipeline
-from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.recipe import PRESENTING, Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Facts
 from pca_core.preparing.suggested_recipe import unused_column_notes, with_roles
@@ -228,7 +228,9 @@ class Analysis(Model):
         """
         recipe = (recipe or self.recipe).for_fit(**changes)
         if recipe != self.recipe and differ_only_in_presenting(recipe, self.recipe):
-            return self._presented(recipe)
+            return self._presented(
+                self.recipe.replace(**{x: getattr(recipe, x) for x in PRESENTING})
+            )
         if self._reusable and self._reusable.serves(recipe):
             refitted = analysis_of(self.source, self._reusable, Pipeline.of(recipe))
         elif self.whole:

@@ -18,16 +18,8 @@ from pca_core.reading.matrices import covariance_matrix
 
 _FIELDS_THAT_APPLY = {
     *("features", "label", "id_column", "categorical", "suggest"),
-    *(
-        "matrix",
-        "sample_size",
-        "scaling",
-        "convention",
-        "missing",
-        "chosen_missing",
-        "encoding",
-        "row_total",
-    ),
+    *("matrix", "sample_size", "scaling", "convention", "encoding", "row_total"),
+    *("missing", "chosen_missing"),
     *("fill_components", "feature_names", "log_offset", "item_range", "day_first"),
     "independent_rows",
     *PRESENTING,

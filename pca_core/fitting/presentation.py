@@ -44,6 +44,7 @@ METHODS = {
 
 
 def differ_only_in_presenting(first: Recipe, second: Recipe) -> bool:
+    first, second = first.as_asked, second.as_asked
     return all(value == getattr(second, name) for name, value in first if name not in PRESENTING)
 
 

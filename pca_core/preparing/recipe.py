@@ -293,9 +293,10 @@ class Recipe(Settings):
     def having_chosen(self, missing: str) -> Self:
         return self.replace(missing=missing, chosen_missing=missing)
 
-    def as_asked(self, field: str) -> Any:
-        """Return the value of `field`, with "auto" for what that chose."""
-        return "auto" if field == "missing" and self.is_automatic else getattr(self, field)
+    @property
+    def as_asked(self) -> Self:
+        """Return it with "auto" in place of the method that was chosen."""
+        return self.replace(missing="auto") if self.missing == self.chosen_missing else self
 
     def for_fit(self, **changes: Any) -> Self:
         """As `replace`, but as keywords of a fit are meant.

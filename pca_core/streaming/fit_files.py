@@ -123,8 +123,8 @@ def fit_files(
 
 def require_mergeable(recipe: Recipe) -> None:
     """Raise DataError if `recipe` has a step that needs the whole table at once."""
-    asked = recipe.replace(missing=recipe.as_asked("missing"))
-    reasons = [step.unmergeable for step in Pipeline.of(asked).steps if step.unmergeable]
+    recipe = recipe.as_asked
+    reasons = [step.unmergeable for step in Pipeline.of(recipe).steps if step.unmergeable]
     others = {
         "A difference needs the row before, which may lie in another part": (
             recipe.differences != "none"
@@ -136,7 +136,7 @@ def require_mergeable(recipe: Recipe) -> None:
             recipe.supplementary_rows
         ),
         "Smoothing needs the gaps filled first, so they cannot be skipped. Fill with the mean": (
-            recipe.smoothing and recipe.as_asked("missing") in ("pairwise", "em")
+            recipe.smoothing and recipe.missing in ("pairwise", "em")
         ),
         "A matrix is one small table": recipe.matrix,
     }
@@ -148,7 +148,7 @@ def require_mergeable(recipe: Recipe) -> None:
 
 def fit_opened(files: Files, recipe: Recipe, where: Where, progress: Report | None) -> FilesModel:
     """As `fit_files`, once the reading is guessed and the `recipe` is known to merge."""
-    _require_width(len(recipe.features or files.reading.numbers), recipe.as_asked("missing"))
+    _require_width(len(recipe.features or files.reading.numbers), recipe.as_asked.missing)
     with connected(where, progress) as cluster:
         try:
             look, trusted = _first_pass(files, recipe, cluster)

@@ -7,7 +7,6 @@ import pandas as pd
 
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.fit_notes import MANY_FILLED
-from pca_core.preparing.pairwise import MOST_FEATURES
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _FEWEST_COLUMNS = 10
@@ -18,7 +17,9 @@ _CLEARLY, _WEAKEST = 3, 0.4
 
 def many_gaps(analysis: Analysis) -> Iterator[Suggestion]:
     fill, share = analysis.encoder.fill, analysis.filled_share
-    if not (fill and fill.weakens_correlations and share > MANY_FILLED and analysis.n_numbers > 1):
+    is_automatic = analysis.recipe.is_automatic
+    is_open = fill and (fill.weakens_correlations or is_automatic)
+    if not (fill and is_open and share > MANY_FILLED and analysis.n_numbers > 1):
         return
     missing = f"{share:.0%} of the numbers are missing."
     if _low_columns_lack_most(analysis):
@@ -30,17 +31,15 @@ def many_gaps(analysis: Analysis) -> Iterator[Suggestion]:
             "Fill with half the minimum",
             recipe={"missing": "half_minimum"},
         )
-        return
-    tall = analysis.n_features < min(analysis.n_rows, MOST_FEATURES)
-    remedy = "Pairwise covariances use" if tall else "Iterative PCA predicts them from"
-    yield Suggestion(
-        Weight.ADVICE,
-        f"Filling this many gaps {fill.source} makes the leading components look smaller than "
-        "they are.",
-        f"{missing} {remedy} the cells that are there.",
-        "Use pairwise covariances" if tall else "Fill by iterative PCA",
-        recipe={"missing": "pairwise" if tall else "iterative"},
-    )
+    elif not is_automatic:
+        yield Suggestion(
+            Weight.ADVICE,
+            f"Filling this many gaps {fill.source} makes the leading components look smaller than "
+            "they are.",
+            f"{missing} The automatic method uses only the cells that are there.",
+            "Use the automatic method",
+            recipe={"missing": "auto"},
+        )
 
 
 def _low_columns_lack_most(analysis: Analysis) -> bool:

@@ -99,7 +99,7 @@ def _with_the_design(
 
 
 def _choices(settings: Recipe | ReadOptions) -> dict[str, object]:
-    chosen = settings.model_dump(mode="json", exclude_defaults=True)
+    chosen = settings.model_dump(mode="json", exclude_defaults=True, exclude={"chosen_missing"})
     return chosen | settings.model_dump(mode="json", include=_METHOD)
 
 

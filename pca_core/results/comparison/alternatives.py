@@ -188,6 +188,8 @@ def _uses_values(analysis: Analysis) -> bool:
 _SPECIAL: dict[str, Callable[[Analysis], bool]] = {
     # Nothing but the user's own choice says that the features are parts of a whole.
     "clr": lambda a: False,
+    # It is one of the others.
+    "auto": lambda a: False,
     "msc": lambda a: a.recipe.row_normalisation == "snv" or feature_positions(a) is not None,
     "pqn": lambda a: a.recipe.row_normalisation not in ("snv", "msc"),
     "size_factors": lambda a: a.recipe.row_normalisation not in ("snv", "msc"),

@@ -74,7 +74,6 @@ def _plan(table: Numbers) -> Plan:
             row_total=total,
         )
     plan.add("Take log2(1 + x).", transform="log2p1")
-    plan.fill_with_mean(kept)
     if kept.sum() > _MOST_VARIABLE:
         plan.add(f"Keep the {_MOST_VARIABLE} most variable features.", most_variable=_MOST_VARIABLE)
     plan.centre_only("so that features which hardly change stay small")

@@ -6,7 +6,6 @@ from typing import Any
 
 from pca_core.base.arrays import Ints, Mask
 from pca_core.base.notes import named, rows_named
-from pca_core.preparing.pairwise import MOST_FEATURES
 from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.suggesting.practice.numbers import Numbers
 
@@ -45,19 +44,6 @@ class Plan:
                 f"Leave out {rows_named(rows.tolist())}, where {because}.",
                 excluded_rows=(*self.table.analysis.recipe.excluded_rows, *rows.tolist()),
             )
-
-    def bridge_gaps(self, columns: Mask) -> None:
-        """Pairwise, unless the table is too wide for that."""
-        if not self.table.gaps[columns].any():
-            return
-        if columns.sum() < min(len(self.table.fitted), MOST_FEATURES):
-            self.add("Compare each pair of columns in the rows that have both.", missing="pairwise")
-        else:
-            self.fill_with_mean(columns)
-
-    def fill_with_mean(self, columns: Mask) -> None:
-        if self.table.gaps[columns].any():
-            self.add("Fill each gap with its column's mean.", missing="mean")
 
     def centre_only(self, because: str) -> None:
         self.add(f"Centre only, {because}.", scaling="none")

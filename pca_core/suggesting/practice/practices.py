@@ -94,7 +94,7 @@ def usual_practice(analysis: Analysis, name: str) -> Suggestion:
 
 
 def _suggestion(analysis: Analysis, practice: Practice, plan: Plan) -> Suggestion:
-    now, start = analysis.recipe, plan.table.analysis.recipe
+    now, start = analysis.recipe.as_asked, plan.table.analysis.recipe.as_asked
     wanted = start.for_fit(**plan.changes)
     changes = {
         name: value
@@ -121,7 +121,8 @@ def _suggestion(analysis: Analysis, practice: Practice, plan: Plan) -> Suggestio
 
 
 def _steps_in_force(recipe: Recipe) -> list[str]:
-    return [name for name, unset in NO_STEPS.items() if getattr(recipe, name) != unset]
+    asked = recipe.as_asked
+    return [name for name, unset in NO_STEPS.items() if getattr(asked, name) != unset]
 
 
 def _undoing(now: Recipe, wanted: Recipe, plan: Plan) -> Iterator[str]:

@@ -92,7 +92,6 @@ def _plan(table: Numbers) -> Plan:
         )
     else:
         plan.add("Use Spearman correlations, which take only the order.", correlation="spearman")
-    plan.bridge_gaps(items)
     plan.add("Standardise, so that each item counts alike.", scaling="standard")
     return plan
 

@@ -56,7 +56,6 @@ def _plan(table: Numbers) -> Plan:
             f"Smooth over {window} points (Savitzky-Golay, order 2).",
             smoothing=Smoothing(window=window, order=2),
         )
-    plan.fill_with_mean(points)
     plan.centre_only("so that the noise between the peaks stays small")
     return plan
 

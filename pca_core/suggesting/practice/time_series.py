@@ -137,7 +137,6 @@ def _plan(table: Numbers) -> Plan:
         plan.add("Take log returns, as for prices: ln(x / the x before).", differences="log_return")
     else:
         plan.add("Take differences: each value less the one before.", differences="difference")
-    plan.bridge_gaps(levels)
     if is_curve:
         plan.centre_only("since the rates of one curve share a unit")
     else:

@@ -49,7 +49,7 @@ def choice_controls(study: Study, choice: Choice, only: Collection[str] | None =
     """The options of `choice`, with the help and the parameters of the chosen one."""
     offered = {name: x for name, x in choice.options.items() if only is None or name in only}
     option_control(study, choice.label, choice.field, {n: x.title for n, x in offered.items()})
-    chosen = choice.options[study.recipe.as_asked(choice.field)]
+    chosen = choice.options[getattr(study.recipe, choice.field)]
     helps = "\n\n".join(f"**{step.title}**: {step.help}" for step in offered.values() if step.help)
     st.caption(chosen.help or "Choose one.", help=helps or None)
     parameter_controls(study, chosen)
