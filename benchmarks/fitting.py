@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import prince
 from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import pca_core as pc
 from benchmarks.measuring import at_least, at_most, heading, peak_megabytes, row, side_by_side
-from benchmarks.tables import WORKS, recipe_for
+from benchmarks.tables import WORKS, numbers, recipe_for
 from pca_core.base.arrays import Floats
 
 
@@ -64,6 +65,20 @@ def fit_speed() -> None:
             f"{c:.2f} s",
             gap,
         )
+
+
+def with_gaps() -> None:
+    heading("With 5% gaps", "Ours", "scikit-learn's mean fill", "Times as long")
+    frame = numbers(500_000, 40)
+    recipe, features = recipe_for(frame), frame.columns.drop("y")
+    frame[features] = frame[features].mask(np.random.default_rng(0).random((len(frame), 40)) < 0.05)
+
+    def theirs() -> None:
+        matrix = StandardScaler().fit_transform(SimpleImputer().fit_transform(encoded(frame)))
+        np.matmul(matrix, PCA().fit(matrix).components_[:2].T)
+
+    a, b = side_by_side(partial(ours, frame, recipe), theirs)
+    row("500,000 × 40", f"{a:.2f} s", f"{b:.2f} s", at_most(a / b, 4, 1))
 
 
 def growth() -> None:

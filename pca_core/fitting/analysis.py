@@ -21,11 +21,16 @@ from pca_core.fitting.measured import Measured, measure_table, supplementary_row
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
 from pca_core.fitting.needs import Need
-from pca_core.fitting.presentation import UNSETTLED, differ_only_in_presenting, find_turn
+from pca_core.fitting.presentation import (
+    PRESENTING,
+    UNSETTLED,
+    differ_only_in_presenting,
+    find_turn,
+)
 from pca_core.fitting.requirements import require_solvable
 from pca_core.fitting.solver import solve
 from pca_core.preparing.pipeline import Pipeline
-from pca_core.preparing.recipe import PRESENTING, Recipe
+from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Facts
 from pca_core.preparing.suggested_recipe import unused_column_notes, with_roles
