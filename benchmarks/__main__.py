@@ -11,6 +11,7 @@ from benchmarks.calibration.running import calibration
 
 PARTS = {
     "fit": fitting.fit_speed,
+    "gaps": fitting.with_gaps,
     "csv": reading.csv_speed,
     "awkward": reading.awkward_files,
     "files": files.beyond_memory,

@@ -7,10 +7,13 @@ from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
+from pca_core.results import phrases
 from pca_core.results.finding import Finding
+from pca_core.results.optional import only_with
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import presenting_sentences
@@ -35,16 +38,15 @@ def methods_paragraph(
     sentences = [
         doubt_sentence(analysis),
         *(
-            _on_a_matrix(analysis, name)
-            if analysis.recipe.matrix
-            else _on_rows(analysis, name, options or options_of(analysis))
+            _on_rows(analysis, name, options or options_of(analysis))
+            or _on_a_matrix(analysis, name)
         ),
         f"We kept {counted(components, 'component')}, with "
         f"{analysis.cumulative_ratio.iloc[components - 1]:.2%} of the total variance.",
         *presenting_sentences(analysis, components),
     ]
     if parallel:
-        draws = "random normal tables" if analysis.recipe.matrix else "column permutations"
+        draws = phrases.CHANCE_DRAWS(analysis)
         sentences += [
             f"Parallel analysis ({parallel.draws} {draws}, 95th percentile, seed "
             f"{parallel.seed}) suggested {parallel.components}.",
@@ -65,6 +67,7 @@ def methods_paragraph(
     return " ".join(filter(None, sentences))
 
 
+@only_with(Need.ROWS)
 def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
     convention, facts = analysis.convention, analysis.facts()
     recipe = analysis.recipe

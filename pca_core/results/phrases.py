@@ -55,6 +55,7 @@ def sentences(analysis: Analysis, *phrases: Phrase) -> list[str]:
 ROW = Phrase(files="sampled row", plain="row")
 WEIGHTED = Phrase(weighted="weighted ")
 ROWS_OR_WEIGHT = Phrase(weighted="weight", plain="rows")
+CHANCE_DRAWS = Phrase(matrix="random normal tables", plain="column permutations")
 OF_RANKS = Phrase(spearman=" of ranks")
 
 # Resampling.

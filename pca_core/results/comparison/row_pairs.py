@@ -40,9 +40,7 @@ def pair_rows(first: Analysis, second: Analysis) -> Pairs:
         first: The pairs follow the order of its rows.
         second: Of any table.
     """
-    if first.recipe.matrix or second.recipe.matrix:
-        return _unpaired(Paired.NO_ROWS)
-    if _same_table(first.source, second.source):
+    if first.recipe.matrix or second.recipe.matrix or _same_table(first.source, second.source):
         return pair_by_position(first, second)
     ours, theirs = _ids(first), _ids(second)
     if ours is None or theirs is None:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_core.results import phrases
+from pca_core.results.optional import only_with
 from pca_core.results.outliers.outlier_wording import outlier_caution
 from pca_core.results.overview.column_links import MOST_LINKED, NOTABLE_STRENGTH, component_links
 from pca_core.results.overview.component_ends import ends_sentence
@@ -36,9 +38,18 @@ def summarise(
         parallel: Its parallel analysis. If None, that is run here where it is needed.
         validation: Its cross-validation. If None, that is run here where it can be.
     """
-    count, rotated = analysis.kept_count(components), analysis.components.rotated
-    if analysis.recipe.matrix:
-        return _of_a_matrix(analysis, count)
+    count = analysis.kept_count(components)
+    return _of_rows(analysis, count, parallel, validation) or _of_a_matrix(analysis, count)
+
+
+@only_with(Need.ROWS)
+def _of_rows(
+    analysis: Analysis,
+    count: int,
+    parallel: ParallelAnalysis | None,
+    validation: CrossValidation | None,
+) -> Notes:
+    rotated = analysis.components.rotated
     evidence = Evidence.of(analysis.unrotated, count, parallel, validation)
     real, links = evidence.found, component_links(analysis, count)
     sentences = [picture_sentence(analysis, range(min(2, analysis.rank)))]

@@ -7,8 +7,10 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import number_strips
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.preparing.gaps import are_gaps
 from pca_core.preparing.pairwise import pairwise_covariance
+from pca_core.results.optional import only_with
 from pca_core.results.questionnaire.adequacy import MOST_ITEMS, as_correlations
 
 # A sum whose variance is a smaller share of its items' is a constant.
@@ -60,11 +62,7 @@ def scale_of(analysis: Analysis, items: Ints, negative: Mask) -> Scale:
     turned = negative ^ np.array([x in analysis.recipe.reversed_items for x in names], dtype=bool)
     if len(items) < 2:
         return Scale(items, turned, np.nan, np.nan, np.full(len(items), np.nan))
-    if analysis.recipe.matrix:
-        covariance = analysis.moments.scatter[np.ix_(items, items)]
-        correlations = as_correlations(covariance)
-    else:
-        covariance, correlations = _of_answers(analysis, names)
+    covariance, correlations = _of_answers(analysis, names) or _of_moments(analysis, items)
     keys = np.where(turned, -1, 1)
     covariance, correlations = (x * np.outer(keys, keys) for x in (covariance, correlations))
     own, shared, count = np.diagonal(covariance), covariance.sum(axis=1), len(items)
@@ -77,6 +75,12 @@ def scale_of(analysis: Analysis, items: Ints, negative: Mask) -> Scale:
     )
 
 
+def _of_moments(analysis: Analysis, items: Ints) -> tuple[Floats, Floats]:
+    covariance = analysis.moments.scatter[np.ix_(items, items)]
+    return covariance, as_correlations(covariance)
+
+
+@only_with(Need.ROWS)
 def _of_answers(analysis: Analysis, names: list[str]) -> tuple[Floats, Floats]:
     """Covariances and correlations, each from the rows that have both. NaN for under two rows."""
     rows = analysis.fitted

@@ -85,8 +85,7 @@ def usual_practice(analysis: Analysis, name: str) -> Suggestion:
         raise DataError(
             f"There is no practice {quoted(name)}. Choose one of {', '.join(PRACTICES)}."
         )
-    if analysis.lacks(Need.ROWS):
-        raise DataError("A matrix has no rows to prepare. Load the table that it was made from.")
+    analysis.require(Need.ROWS)
     unprepared = _unprepared(analysis)
     if unprepared.n_numbers < 2:
         raise DataError("The usual steps need two numeric features or more. Choose the features.")

@@ -24,6 +24,7 @@ def test_the_default_gives_lavaans_correlations():
     assert_allclose(a.moments.mean, MEAN, atol=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore:Filled 2 missing cells")
 def test_a_gap_in_a_new_row_is_its_expectation_given_the_others():
     a, row = pc.fit(TABLE), np.array([52.0, np.nan, 47, np.nan, 60])
     seen = np.isfinite(row)
