@@ -6,7 +6,7 @@ from pathlib import Path
 import pca_core as pc
 from pca_core.exporting.files import write_files
 from pca_core.results.catalogue import Also
-from pca_core.suggesting.review import input_files
+from pca_core.suggesting.review import input_files, options_of
 from pca_ui.report.html_page import to_html
 from pca_ui.report.sections import document_of
 from pca_ui.state import further
@@ -31,7 +31,7 @@ def write_report(
         name: What the report calls the data set.
         also: Further results: their names, or each one's options by its name.
     """
-    table, path = pc.Table(analysis.source, pc.ReadOptions(), ()), Path(path)
+    table, path = pc.Table(analysis.source, options_of(analysis), ()), Path(path)
     kept = analysis.kept_count(components) if analysis.recipe.rotation else components or 2
     study = Study.detached(name, table, analysis, View(components=kept))
     study = further.requiring(study, also)

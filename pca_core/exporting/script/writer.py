@@ -12,7 +12,7 @@ from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import file_bytes, read_table
 from pca_core.results.catalogue import Also, requests_for
 from pca_core.results.finding import Request
-from pca_core.suggesting.review import input_files
+from pca_core.suggesting.review import input_files, options_of
 
 
 def write_script(
@@ -31,9 +31,10 @@ def write_script(
         folder: Where to write.
         components: How many scores it prints. None means all.
         source: The file that was read, as a path or as bytes. It is never written over.
-        options: How it was read.
+        options: How it was read. None means as `analyse` did.
         also: Further results: their names, or each one's options by its name.
     """
+    options = options or options_of(analysis)
     data = None if source is None else file_bytes(source)
     if data is not None:
         options = read_table(data, options).options

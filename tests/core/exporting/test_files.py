@@ -8,13 +8,14 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.exporting.files import replacing, write_durably, write_files
 from pca_core.exporting.workbook import to_workbook
 from pca_core.results.sheet import Sheet
 from pca_ui.report import write_report
-from tests.helpers import FIXTURES, B, mixed
+from tests.helpers import FIXTURES, B, mixed, run_script
 
 ENV = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
 WRITERS = {
@@ -68,7 +69,7 @@ def test_the_script_spares_its_source(tmp_path):
     (path := tmp_path / "cleaned.csv").write_text("a;b\n1,5;2 kg\n2,5;1 kg\n4;7 kg\nn.d.;3 kg\n")
     before = contents(tmp_path)
     with pytest.raises(pc.DataError, match="would replace the input"):
-        pc.write_script(pc.fit(pc.read_table(path).frame), tmp_path, source=path)
+        pc.write_script(pc.fit(pc.read_table(path).frame, missing="mean"), tmp_path, source=path)
     assert contents(tmp_path) == before
 
 
@@ -170,3 +171,13 @@ def test_a_workbook_that_fills_the_disk_says_so_and_leaves_nothing(copies, tmp_p
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     gc.collect()  # What XlsxWriter left must not complain later.
     assert contents(tmp_path) == {}
+
+
+def test_the_report_and_the_script_know_how_analyse_read_the_file(tmp_path):
+    path = FIXTURES / "tables" / "spectra_in_columns.csv"
+    a = pc.analyse(path).analysis
+    write_report(a, tmp_path / "report.html")
+    assert "The table was transposed" in (tmp_path / "report.html").read_text()
+    pc.write_script(a, tmp_path, 2, source=path)
+    assert not (tmp_path / "cleaned.csv").exists()
+    assert_allclose(run_script(tmp_path, path), a.scores(2), atol=1e-8)

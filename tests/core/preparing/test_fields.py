@@ -65,8 +65,9 @@ def test_smoothing_is_scipys_and_follows_the_normalisation(derivative):
 def test_a_gap_is_filled_before_it_is_smoothed():
     frame = table("spectra")
     frame.iloc[2, 9] = np.nan
-    a = every(frame, smoothing={"window": 5})
+    a = every(frame, smoothing={"window": 5}, missing="mean")
     assert_allclose(unscaled(a), savgol_filter(frame.fillna(frame.mean()), 5, 2))
+    assert a.refit(missing="auto").recipe.missing == "iterative"
 
 
 def test_smoothing_says_where_it_stops():
@@ -189,6 +190,7 @@ def test_polychoric_is_that_of_psych(name, matrix):
     assert_allclose(polychoric_correlations(frame.to_numpy().T), R[matrix], atol=5e-5)
     a = every(frame, correlation="polychoric", convention="prcomp")
     assert_allclose(a.eigenvalues, np.linalg.eigvalsh(R[matrix])[::-1], atol=1e-4)
+    a = a.refit(missing="mean")
     answers = ((frame - frame.mean()) / frame.std()).fillna(0)
     assert_allclose(a.scores(), answers @ a.eigenvectors, atol=1e-10)
 
@@ -216,7 +218,7 @@ def test_a_correlation_that_an_empty_cell_drives_to_one_gets_a_caution():
         ({"correlation": "spearman", "scaling": "none"}, "only with standardising"),
         ({"smoothing": {"window": 7}}, "wider than the 5"),
         ({"smoothing": {"window": 4}}, "odd number"),
-        ({"smoothing": {"window": 3}, "missing": "pairwise"}, "cannot be pairwise"),
+        ({"smoothing": {"window": 3}, "missing": "pairwise"}, "cannot skip them"),
         ({"low_counts": {"count": 1e6}}, "none would be left"),
         ({"relative_sd": {"rows": {"column": "id", "values": ["s1"]}}}, "at least two rows"),
         ({"feature_filters": [{"column": "RSD", "high": 20}]}, "in no feature information"),

@@ -186,15 +186,17 @@ def test_the_advice_fits_the_table():
         return [s.recipe["missing"] for s in found if "missing" in s.recipe]
 
     amounts = np.exp(planted(np.random.default_rng(0), 40, 30) + np.linspace(0, 5, 30))
-    assert advised(gappy()) == ["pairwise"]
-    assert advised(gappy(20, 60)) == ["iterative"]
+    assert advised(gappy()) == advised(gappy(20, 60)) == []
+    assert advised(gappy(), missing="mean") == ["auto"]
     assert advised(amounts.where(amounts > 2)) == ["half_minimum"]
-    assert advised(gappy(share=0.02)) == advised(gappy(), missing="pairwise") == []
+    assert advised(gappy(share=0.02), missing="mean") == advised(gappy(), missing="pairwise") == []
 
 
 def test_intervals_say_what_they_are_of():
     assert what_intervals_are_of(pc.fit(gappy(share=0))) == ""
-    assert "table filled with the column's mean" in what_intervals_are_of(pc.fit(gappy()))
+    assert "table filled with the column's mean" in what_intervals_are_of(
+        pc.fit(gappy(), missing="mean")
+    )
     assert "may well miss" not in what_intervals_are_of(pc.fit(gappy(), missing="pairwise"))
 
 
@@ -256,8 +258,8 @@ def test_a_quick_calibration():
 
 def test_work_past_a_limit_is_refused():
     rng = np.random.default_rng(0)
-    with pytest.raises(pc.DataError, match="at most 2,000 features"):
-        pc.fit(with_gaps(rng, planted(rng, 6, 2001), 0.01), missing="pairwise")
+    with pytest.raises(pc.DataError, match="at most 500 features"):
+        pc.fit(with_gaps(rng, planted(rng, 6, 501), 0.01), missing="em")
     with pytest.raises(pc.DataError, match="would take too long"):
         pc.fit(pd.concat([gappy()] * 400), missing="knn")
 

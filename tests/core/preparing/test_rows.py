@@ -45,7 +45,7 @@ def test_weighted_categories_are_factominers():
         {"features": [*X, "site"], "encoding": "dummy", "scaling": "pareto"},
         {"missing": "median", "most_variable": 3},
         {"missing": "pairwise"},
-        {"row_normalisation": "msc", "scaling": "none"},
+        {"row_normalisation": "msc", "scaling": "none", "missing": "mean"},
         {"row_normalisation": "pqn"},
         {"row_normalisation": "size_factors"},
         {"correlation": "spearman"},

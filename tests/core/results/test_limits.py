@@ -59,7 +59,7 @@ def test_the_q_limit_is_that_of_leaving_rows_out_with_scikit_learn(gaps):
         q.append(((z - pca.inverse_transform(pca.transform(z))) ** 2).sum())
     mean, variance = np.mean(q), np.var(q, ddof=1)
     expected = variance / (2 * mean) * stats.chi2.ppf(0.95, 2 * mean**2 / variance)
-    assert_allclose(pc.find_outliers(pc.fit(frame), 3).q_limit_new, expected)
+    assert_allclose(pc.find_outliers(pc.fit(frame, missing="mean"), 3).q_limit_new, expected)
 
 
 def test_a_sample_of_a_large_table_gives_the_q_of_the_whole_fit():

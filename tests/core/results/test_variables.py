@@ -18,7 +18,7 @@ def test_gives_factominers_figures(table):
 @pytest.mark.parametrize("scaling", ["standard", "none", "minmax"])
 @pytest.mark.parametrize("frame", [mixed().drop(columns="id"), correlated(8, 20)])
 def test_correlations_are_correlations_under_any_scaling(frame, scaling):
-    a = pc.fit(frame, features=list(frame), scaling=scaling)
+    a = pc.fit(frame, features=list(frame), scaling=scaling, missing="mean")
     direct = np.corrcoef(a.prepared().T, a.scores(2).T)[:-2, -2:]
     assert_allclose(pc.describe_variables(a, 2).correlations, direct, atol=1e-10)
 

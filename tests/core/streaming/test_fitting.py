@@ -32,7 +32,12 @@ RECIPES = [
     {"features": NUMBERS, "relative_sd": {"rows": CONTROLS, "percent": 10}},
     {"features": NUMBERS, "most_missing_in_column": 0.1, "most_missing_in_row": 0.2},
     {"features": NUMBERS, "most_variable": 3, "zero_is_missing": True, "transform": "log"},
-    {"features": NUMBERS, "reversed_items": ["x1"], "smoothing": {"window": 3, "order": 1}},
+    {
+        "features": NUMBERS,
+        "reversed_items": ["x1"],
+        "smoothing": {"window": 3, "order": 1},
+        "missing": "mean",
+    },
     {"features": NUMBERS, "column_transforms": [{"columns": ["x0"], "transform": "sqrt"}]},
     {"ordered": [{"columns": ["smoker"], "levels": ["no", "yes"]}], "features": ["x0", "smoker"]},
     WITH_TEXT | {"missing": "pairwise", "weights": "w"},
