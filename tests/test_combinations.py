@@ -158,7 +158,7 @@ def test_every_flag_reaches_the_recipe(tmp_path, capsys):
         column_transforms=[{"columns": ["x3"], "transform": "sqrt"}],
         smoothing={"window": 5, "order": 2, "derivative": 1},
     )
-    assert (a.recipe, a.features) == (expected, list("BCDEFG"))
+    assert (a.recipe.as_asked, a.features) == (expected, list("BCDEFG"))
     written = pd.read_csv(tmp_path / "out/scores.csv", index_col="row")
     columns = ["PC1", "PC2", "supplementary"]
     assert_allclose(run_script(tmp_path / "out", file), written[columns], atol=1e-8)

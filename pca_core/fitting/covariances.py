@@ -21,6 +21,7 @@ from pca_core.preparing.normal_model import EXACT, ROUGH
 from pca_core.preparing.pairwise import Observed
 from pca_core.preparing.polychoric import polychoric_correlations
 from pca_core.preparing.rows import Rows
+from pca_core.preparing.steps import em_imputation
 from pca_core.preparing.wide_gaps import is_by_rows
 
 
@@ -93,7 +94,11 @@ class MaximumLikelihood(_OfObservedCells):
     def _of_unfilled(
         self, rows: Rows, observed: Observed, encoder: Encoder, always_cross: bool
     ) -> Moments:
-        if encoder.categorical or not (fill := encoder.fill):
+        fill = encoder.fill
+        is_known = isinstance(fill, em_imputation.MaximumLikelihood) and fill.fitted_rows == len(
+            rows
+        )
+        if encoder.categorical or not (fill and is_known):
             normal, _, pairs = normal_of_rows(rows, EXACT)
             return Moments.of_gappy(observed, normal.mean, normal.covariance, pairs.counts)
         return Moments.of_gappy(

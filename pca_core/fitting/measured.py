@@ -126,12 +126,14 @@ class Measured:
         if recipe.features == own.features:
             return True
         wanted = set(recipe.features)
+        # Files cannot be fitted afresh, and have no need where only complete columns stay.
+        predicted = wanted & self.missing_cells.keys() if self.whole else self.missing_cells
         complete = (wanted & set(self.rows.encoder.numeric)) - self.missing_cells.keys()
         return (
             recipe.features == tuple(name for name in own.features or () if name in wanted)
             and not self.pipeline.needs_every_column
             and not self.lost_rows_to_gaps
-            and not (self.missing_cells and fill and fill.predicts)
+            and not (predicted and fill and fill.predicts)
             # Otherwise a row could be left with no measurement.
             and (bool(complete) or not self.missing_cells)
         )

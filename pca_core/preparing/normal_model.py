@@ -1,7 +1,7 @@
 """A multivariate normal fitted to rows with gaps, by EM (Little and Rubin, chapter 11)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Normal:
     mean: Floats
     covariance: Floats
     last_move: float = 0
+    rows: int = 0
 
     @classmethod
     def fitted(cls, observed: Observed, pairs: PairSums, total: Total, effort: Effort) -> "Normal":
@@ -52,7 +53,7 @@ class Normal:
             model = model._maximised(total(model._expected_sums))
             if model.last_move <= effort.tolerance:
                 break
-        return model
+        return replace(model, rows=observed.rows)
 
     def fill(self, values: Floats) -> None:
         """Give each gap in `values`, columns by rows, its expectation given the row's cells."""

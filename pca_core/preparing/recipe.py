@@ -249,7 +249,9 @@ class Recipe(Settings):
     correlation: Annotated[str, _choice("correlation")] = "pearson"
     missing: Annotated[str, _choice("missing", any_table=True)] = "auto"
     # The method that "auto" chose. While `missing` names it, another fit chooses again.
-    chosen_missing: Annotated[str | None, About(None, any_table=True)] = None
+    chosen_missing: Annotated[
+        str | None, About(None, options=tuple(CHOICES["missing"].options), any_table=True)
+    ] = None
     fill_components: Annotated[
         int, About("Components that fill the gaps", "--fill-components N", tunes="missing")
     ] = Field(default=2, ge=1)

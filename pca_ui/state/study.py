@@ -49,10 +49,14 @@ class Study:
     # What the last change has to say. The TabSession passes it on once.
     notice: str = ""
 
+    def __post_init__(self) -> None:
+        # Controls and Undo show what was asked for. The analysis names the method that was chosen.
+        object.__setattr__(self, "recipe", self.recipe.as_asked)
+
     @classmethod
     def of(cls, dataset: Dataset, analysis: pc.Analysis, view: View | None = None) -> "Study":
         """The study of an `analysis` that was fitted on `dataset`."""
-        return cls(dataset, analysis.recipe.as_asked, Results(analysis), view or View())
+        return cls(dataset, analysis.recipe, Results(analysis), view or View())
 
     @classmethod
     def unfitted(cls, dataset: Dataset, recipe: pc.Recipe, view: View) -> "Study":
@@ -200,8 +204,7 @@ class Study:
         results, notice = results.with_names_of(self.results.analysis)
         if results.analysis:
             notice = f"{self.notice} {notice}".strip()
-            recipe = results.analysis.recipe.as_asked
-            return replace(self, recipe=recipe, results=results, notice=notice)
+            return replace(self, recipe=results.analysis.recipe, results=results, notice=notice)
         if self.has_result and recipe.features != ():
             # One that only takes the change back is no way to make it.
             ways = [one for one in results.remedies if one.changes != dict(self.recipe)]

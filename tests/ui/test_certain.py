@@ -44,7 +44,7 @@ def test_the_app_takes_back_as_the_library_does(name):
     tab.upload(name, review.data)
     tab.dismiss(tab.study.applied[0])
     back = review.dismiss(review.applied[0])
-    assert (tab.study.recipe, tab.study.applied) == (back.analysis.recipe, ())
+    assert (tab.study.recipe, tab.study.applied) == (back.analysis.recipe.as_asked, ())
     assert tab.study.dataset.frame.equals(back.table.frame)
 
 

@@ -56,7 +56,7 @@ def command(arguments, first="", flags=(), stdout=subprocess.DEVNULL):
         "data.csv --out out",
         "data.csv --samples variance.csv --out .",
         "data.csv --recipe reproduce.py --out .",
-        "cleaned.csv --out .",
+        "cleaned.csv --missing mean --out .",
     ],
 )
 def test_no_export_replaces_an_input(arguments, capsys):

@@ -94,11 +94,13 @@ def test_the_added_outliers_stay_out_of_the_tests(sampled):
 
 
 def test_a_new_scaling_is_exact_and_a_new_step_is_refused(sampled, tmp_path):
-    changes = {"scaling": "pareto", "features": ["x0", "x1", "x4"]}
+    changes = {"scaling": "pareto", "features": ["x0", "x2", "x4"]}
     pc.save_analysis(sampled.refit(**changes), tmp_path / "again.pca", 2)
     again = pc.load_analysis(tmp_path / "again.pca").model
     assert_allclose(again.eigenvalues, WHOLE.refit(**changes).eigenvalues)
-    for refused in ({"transform": "log"}, {"scaling": "robust"}, {"excluded_rows": [0]}):
+    # The gaps in x1 were predicted from the columns that would go.
+    fewer = {"features": ["x0", "x1"]}
+    for refused in ({"transform": "log"}, {"scaling": "robust"}, {"excluded_rows": [0]}, fewer):
         with pytest.raises(pc.DataError, match="new pass over the files"):
             sampled.refit(**refused)
 

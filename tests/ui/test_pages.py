@@ -74,7 +74,7 @@ def test_a_model_without_data_is_restored_by_its_own_table_only(app):
         app.tab.reunite("other.csv", mixed(seed=1).to_csv(index=False).encode())
     app.tab.reunite("data.csv", data)
     assert app.go("export").number_input(key="kept").value == 3
-    assert app.study.recipe == a.recipe
+    assert app.study.analysis.recipe == a.recipe
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -32,6 +32,8 @@ class MaximumLikelihood(Fill):
     source_for_others = "with their expectations given the row's other cells"
     effort: Effort = EXACT
     last_move: float = 0
+    # How many rows it was just fitted to. 0 once it is loaded or narrowed.
+    fitted_rows: int = 0
 
     @cached_property
     def model(self) -> Normal:
@@ -48,7 +50,7 @@ class MaximumLikelihood(Fill):
             )
         model = statistics.normal(self.effort)
         learned = {"mean": model.mean, "covariance": model.covariance}
-        return replace(self, learned=learned, last_move=model.last_move)
+        return replace(self, learned=learned, last_move=model.last_move, fitted_rows=model.rows)
 
     def apply(self, batch: Batch) -> Batch:
         self.model.fill(batch.values)
@@ -58,7 +60,8 @@ class MaximumLikelihood(Fill):
         """Keep these columns' own distribution, from which their gaps are then filled."""
         mean, covariance = self.learned["mean"], self.learned["covariance"]
         learned = {"mean": mean[columns], "covariance": covariance[np.ix_(columns, columns)]}
-        return replace(self, learned=learned)
+        is_whole = len(columns) == len(mean)
+        return replace(self, learned=learned, fitted_rows=self.fitted_rows * is_whole)
 
     def caveats(self, columns: list[str]) -> list[str]:
         said = "The gaps leave some correlations so open that maximum likelihood had not settled."

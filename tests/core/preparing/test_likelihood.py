@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from benchmarks.calibration.gaps import share_error
+from pca_core.fitting.restore import restore
 from tests.helpers import FIXTURES, aligned, correlated, numbered, write_parts
 
 LAVAAN = json.loads((FIXTURES / "likelihood_in_r.json").read_text())
@@ -91,3 +92,13 @@ def test_a_constant_column_and_a_copy_do_no_harm():
     true = pc.fit(frame.assign(copy=frame["x0"]))
     assert_allclose(a.explained_ratio, true.explained_ratio, atol=0.04)
     assert pd.notna(a.scores(2)).all().all()
+
+
+@pytest.mark.parametrize("choices", [{}, {"most_variable": 3}, {"correlation": "spearman"}])
+def test_a_model_alone_knows_its_own_table(choices, tmp_path):
+    a = pc.fit(TABLE.assign(flat=1.0), features=[*TABLE, "flat"], **choices)
+    pc.save_analysis(a, tmp_path / "a.pca", include_data=False)
+    model = pc.load_analysis(tmp_path / "a.pca").model
+    assert_allclose(restore(model, a.source).scores(2), a.scores(2))
+    with pytest.raises(pc.DataError, match="not the table"):
+        restore(model, a.source.assign(x4=TABLE["x4"].to_numpy()[::-1], x3=TABLE["x2"]))
