@@ -102,7 +102,7 @@ def test_the_command_takes_it_and_its_script_repeats_it(a, frame, field, name, t
 def test_prepare_has_a_control_for_it(a, frame, field, name):
     app = App()
     app.tab.upload("data.csv", frame.to_csv(index=False).encode())
-    app.change(lambda study: study.with_choices(features=FEATURES))
+    app.change(lambda study: study.with_choices(features=FEATURES, categorical=()))
     control = app.step(field).segmented_control(key=field)
     assert CHOICES[field].options[name].title in control.options
     assert not control.set_value(name).run().error

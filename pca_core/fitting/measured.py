@@ -1,6 +1,6 @@
 """Run a pipeline up to the scaling: choose the rows, fit each step, and sum the moments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -134,9 +134,16 @@ class Measured:
             and not self.pipeline.needs_every_column
             and not self.lost_rows_to_gaps
             and not (predicted and fill and fill.predicts)
+            and (self.whole is not None or self._would_choose_again(wanted))
             # Otherwise a row could be left with no measurement.
             and (bool(complete) or not self.missing_cells)
         )
+
+    def _would_choose_again(self, wanted: set[str]) -> bool:
+        """Say whether a fresh fit of only the `wanted` columns would treat gaps as we did."""
+        own, numeric = self.pipeline.recipe, wanted & set(self.rows.encoder.numeric)
+        method = _method(own, self.moments.n, numeric, self.missing_cells)
+        return not own.is_automatic or method == own.missing
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,14 +187,19 @@ def measure_table(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Meas
     return replace(measured, skews=skews_of(measured.rows, measured.moments))
 
 
+def _method(recipe: Recipe, n_rows: int, numeric: Collection[str], gaps: dict[str, int]) -> str:
+    n_gaps = sum(gaps.get(name, 0) for name in numeric)
+    return method_for(n_rows, len(numeric), n_gaps, is_smoothed=bool(recipe.smoothing))
+
+
 def measure(pipeline: Pipeline, counts: Counts, moments_of: Callable[[Rows], Moments]) -> Measured:
     """Make the passes that follow the `counts`: one for each step that learns, then the moments."""
     _require_two_rows(counts.n_rows, counts.table_rows)
     encoder, missing_cells, left_out = _first_encoder(pipeline, counts)
     if (recipe := pipeline.recipe).is_automatic:
-        n_gaps = sum(missing_cells.get(name, 0) for name in encoder.numeric)
-        size = (counts.n_rows, len(encoder.numeric), n_gaps)
-        recipe = recipe.having_chosen(method_for(*size, is_smoothed=bool(recipe.smoothing)))
+        recipe = recipe.having_chosen(
+            _method(recipe, counts.n_rows, encoder.numeric, missing_cells)
+        )
         pipeline = replace(pipeline, recipe=recipe, number_steps=number_steps(recipe))
     rows = counts.rows(encoder, bool(missing_cells))
     require_measurable(pipeline, rows)

@@ -165,7 +165,7 @@ def test_nothing_to_analyse_says_why(rows):
 )
 def test_a_linear_change_is_right_without_a_pass_over_every_row(change, monkeypatch):
     frame = mixed()
-    a = pc.fit(frame, features=["x0", "x1", "x2", "x3", "site"])
+    a = pc.fit(frame, features=["x0", "x1", "x2", "x3", "site"], missing="mean")
     fresh = pc.fit(frame, a.recipe, **change)
     # Every batch and matrix of features is made there.
     monkeypatch.setattr(Rows, "_encode", lambda *_: pytest.fail("The rows were read again"))
@@ -187,7 +187,9 @@ def test_a_new_scaling_reads_no_column_even_for_its_notes(change, monkeypatch):
 
 
 @pytest.mark.parametrize("normalisation", ["none", "snv"])
-@pytest.mark.parametrize("choice", [{"missing": "median"}, {"scaling": "robust"}])
+@pytest.mark.parametrize(
+    "choice", [{"missing": "median"}, {"scaling": "robust", "missing": "mean"}]
+)
 def test_quantiles_are_right_without_the_whole_matrix_in_memory(choice, normalisation):
     frame = correlated(200_000, 24)
     frame.iloc[::7, 3] = np.nan
@@ -231,7 +233,7 @@ def test_gaps_are_found_in_their_own_columns_when_the_columns_are_partitioned(mo
     frame.loc[3, "x0"] = frame.loc[70, "x6"] = frame.loc[499, "x10"] = np.nan
     expected = pc.fit(frame.fillna(frame.mean())).scores()
     monkeypatch.setattr("pca_core.base.partitions._FEWEST_CELLS", 1)
-    assert_allclose(pc.fit(frame).scores(), expected, atol=1e-10)
+    assert_allclose(pc.fit(frame, missing="mean").scores(), expected, atol=1e-10)
 
 
 @pytest.mark.parametrize(

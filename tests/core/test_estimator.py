@@ -60,7 +60,8 @@ def test_every_row_gets_a_row():
     fitted = pickle.loads(pickle.dumps(pc.WorkbenchPCA().set_output(transform="pandas").fit(TABLE)))
     scores = fitted.transform(new)
     assert (list(scores.index), list(scores)) == ([9, 9, 3, 1], ["PC1", "PC2"])
-    assert_allclose(scores.iloc[0], 0, atol=1e-12)
+    assert_allclose(pc.WorkbenchPCA(missing="mean").fit(TABLE).transform(new)[0], 0, atol=1e-12)
+    assert scores.notna().all().all()
     assert_allclose(scores.iloc[3], pc.fit(TABLE, features=list(TABLE)).scores(2).iloc[3])
     dropping = pc.WorkbenchPCA(missing="drop").fit_transform(TABLE)
     assert np.flatnonzero(np.isnan(dropping[:, 0])).tolist() == [3, 11]

@@ -196,6 +196,7 @@ def test_each_step_has_its_own_named_arrays():
     a = pc.fit(mixed(), row_normalisation="snv", most_variable=3)
     names = zipfile.ZipFile(io.BytesIO(to_bytes(Saved(a, 2), include_data=False))).namelist()
     assert [name for name in names if name.startswith("steps/")] == [
-        *("steps/2-selection/positions.npy", "steps/3-missing/fill.npy"),
+        *("steps/2-selection/positions.npy", "steps/3-missing/mean.npy"),
+        "steps/3-missing/covariance.npy",
         *("steps/4-scaling/centre.npy", "steps/4-scaling/scale.npy"),
     ]

@@ -37,7 +37,7 @@ def test_wine_shows_no_more_controls_than_it_did():
 def test_every_recipe_field_has_a_step():
     reached = {name for kind in KINDS for name in (*kind.fields, *kind.settings)}
     elsewhere = {"features", "label", "id_column", "suggest", "matrix", "sample_size", *PRESENTING}
-    assert reached == set(pc.Recipe.model_fields) - elsewhere
+    assert reached == set(pc.Recipe.model_fields) - elsewhere - {"step_version", "chosen_missing"}
 
 
 @pytest.mark.parametrize("correlation", ["pearson", "spearman"])

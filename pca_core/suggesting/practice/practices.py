@@ -142,7 +142,7 @@ def _undoing(now: Recipe, wanted: Recipe, plan: Plan) -> Iterator[str]:
 
 def _unprepared(analysis: Analysis) -> Analysis:
     """Without the steps in force. Roles stay, unless they are those that a practice gave."""
-    now = analysis.recipe
+    now = analysis.recipe.as_asked
     if not _steps_in_force(now):
         return analysis
     cleared = now.replace(**NO_STEPS)

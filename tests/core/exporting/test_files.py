@@ -175,7 +175,7 @@ def test_a_workbook_that_fills_the_disk_says_so_and_leaves_nothing(copies, tmp_p
 
 def test_the_report_and_the_script_know_how_analyse_read_the_file(tmp_path):
     path = FIXTURES / "tables" / "spectra_in_columns.csv"
-    a = pc.analyse(path).analysis
+    a = pc.analyse(path).analysis.refit(row_normalisation="snv")
     write_report(a, tmp_path / "report.html")
     assert "The table was transposed" in (tmp_path / "report.html").read_text()
     pc.write_script(a, tmp_path, 2, source=path)

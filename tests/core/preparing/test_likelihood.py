@@ -79,9 +79,10 @@ def test_the_method_is_chosen_again_for_another_table():
     assert pc.Recipe.from_json(recipe.to_json()).as_asked.missing == "auto"
 
 
-def test_fewer_columns_give_what_a_fresh_fit_does():
-    fewer = ["x1", "x2", "x3"]
-    refitted = pc.fit(TABLE).refit(features=fewer)
+@pytest.mark.parametrize("more", [0, 60])
+def test_fewer_columns_give_what_a_fresh_fit_does(more):
+    fewer, wider = ["x0", "x2", "x3"], TABLE.join(correlated(80, 60).add_suffix("b").iloc[:, :more])
+    refitted = pc.fit(wider).refit(features=fewer)
     assert_allclose(refitted.eigenvalues, pc.fit(TABLE[fewer]).eigenvalues, atol=1e-9)
 
 

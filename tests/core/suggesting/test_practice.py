@@ -161,10 +161,12 @@ def test_the_invented_files_get_no_wrong_kind():
     analyses = {path.stem: pc.analyse(path, accept=True).analysis for path in files}
     kinds = {name: kind_of(a) for name, a in analyses.items() if not a.recipe.matrix}
     assert {name: kind for name, kind in kinds.items() if kind} == {
-        **dict.fromkeys(("counts_with_summary_rows", "otu_table"), "counts"),
-        **dict.fromkeys(
-            ("likert_words", "survey_platform_columns", "two_missing_codes"), "questionnaire"
-        ),
+        **dict.fromkeys(("counts_with_summary_rows", "counts_with_tests", "otu_table"), "counts"),
+        **dict.fromkeys(("ensembl_rows", "estimated_counts", "symbols_by_replicates"), "counts"),
+        **dict.fromkeys(("likert_words", "survey_platform_columns", "acuerdo"), "questionnaire"),
+        **dict.fromkeys(("two_missing_codes", "form_complete_flags"), "questionnaire"),
+        **dict.fromkeys(("bracketed_steps", "number_then_words"), "questionnaire"),
+        "all_ranks": "compositions",
         "spectra_in_columns": "spectra",
     }
 
@@ -206,7 +208,7 @@ def test_neighbours_on_a_curve_are_no_copies_but_an_average_is_still_found():
 def test_only_the_items_are_analysed():
     after = taken(demo("questionnaire"), "questionnaire")
     assert (after.n_features, after.recipe.supplementary) == (15, ("age", "tenure"))
-    assert (after.recipe.correlation, after.recipe.missing) == ("polychoric", "pairwise")
+    assert (after.recipe.correlation, after.recipe.missing) == ("polychoric", "em")
     assert taken(pc.fit(answers(30, 8)), "questionnaire").recipe.correlation == "spearman"
 
 
