@@ -29,11 +29,11 @@ class Data:
     rows: int
     columns: int
     kind: str = "normal"
-    missing: str = "mean"
+    missing: str = "auto"
 
     def __str__(self) -> str:
         kind = "20% missing" if self.kind == "gappy" else self.kind
-        fill = "" if self.missing == "mean" else f", `{self.missing}`"
+        fill = "" if self.missing == "auto" else f", `{self.missing}`"
         return f"{self.rows:,} by {self.columns:,}, {kind}{fill}"
 
     def draw(self, rng: Rng, more: int = 0, apart: float = 0) -> pd.DataFrame:
