@@ -64,9 +64,12 @@ def dominant_rows(analysis: Analysis) -> Iterator[Suggestion]:
     elif len(block := _block_apart(scores)) and not _is_a_group(analysis, block):
         rows = analysis.rows[block]
         few = len(rows) <= _MOST_BLOCK_ROWS_EXCLUDED
+        which = (
+            f"{rows[0] + 1:,} to {rows[-1] + 1:,}" if _is_a_run(block) else f"{len(rows):,} in all"
+        )
         yield Suggestion(
             Weight.WARNING,
-            f"One block of rows, {rows[0] + 1:,} to {rows[-1] + 1:,}, makes nearly all of "
+            f"One {'block' if _is_a_run(block) else 'set'} of rows, {which}, makes nearly all of "
             "PC1. It may be another table, or in another unit.",
             "PC1 does little but part those rows from the rest.",
             "Leave them out" if few else "",
@@ -74,17 +77,24 @@ def dominant_rows(analysis: Analysis) -> Iterator[Suggestion]:
         )
 
 
+def _is_a_run(places: Ints) -> bool:
+    return bool(places[-1] - places[0] == len(places) - 1)
+
+
 def _block_apart(scores: Floats) -> Ints:
-    """The places of a run of rows that nearly all of the scores' variance lies in or sets apart."""
+    """Find the rows that nearly all of the scores' variance lies in or sets apart.
+
+    Two halves that lie apart are usually two real groups, unless each is a run of rows.
+    """
     n, total = len(scores), scores @ scores
     far = np.abs(scores - np.median(scores)) > np.ptp(scores) / 10
     for side in (scores > 0, scores < 0, far):
         places = np.flatnonzero(side)
-        if 1 < len(places) <= n / 2 and places[-1] - places[0] == len(places) - 1:
+        if 1 < len(places) <= n / 2 and (len(places) <= n / 4 or _is_a_run(places)):
             rest = scores[~side]
-            inside = (
-                scores[side].var() * len(places) if side is not far and len(places) > n / 4 else 0
-            )
+            # Scattered rows must lie together, or any long tail would pass.
+            is_tight = not _is_a_run(places) or (side is not far and len(places) > n / 4)
+            inside = scores[side].var() * len(places) if is_tight else 0
             if inside + rest.var() * len(rest) <= (1 - _BLOCK_SHARE) * total:
                 return places
     return np.arange(0)

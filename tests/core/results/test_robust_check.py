@@ -11,6 +11,7 @@ import pca_core as pc
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.outliers.outlier_wording import new_rows_count
+from pca_core.suggesting.result_checks import dominant_rows
 from tests.helpers import FIXTURES, B, correlated
 
 R = json.loads((FIXTURES / "outliers_in_r.json").read_text())
@@ -99,3 +100,12 @@ def test_new_rows_are_not_flagged_for_an_empty_column():
     assert "only through filled cells" in new_rows_count(checked, limits)
     assert "Filled 200 missing cells" in checked.attrs["notes"][0]
     assert "Dropped" not in " ".join(table.notes)
+
+
+@pytest.mark.parametrize("seed", [None, 0])
+def test_the_warning_on_rows_that_make_pc1_holds_in_any_order(seed):
+    frame = correlated(100, 6)
+    frame.iloc[:14] += 400
+    frame = frame if seed is None else frame.sample(frac=1, random_state=seed)
+    [warning] = dominant_rows(pc.fit(frame))
+    assert sorted(frame.index[list(warning.recipe["excluded_rows"])]) == list(range(14))
