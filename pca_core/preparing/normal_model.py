@@ -12,7 +12,7 @@ from pca_core.preparing.pairwise import Observed, PairSums
 
 
 class Effort(NamedTuple):
-    """The rounds end once no mean or covariance moves by `tolerance` standard deviations."""
+    """The rounds end within about `tolerance` standard deviations of the maximum."""
 
     tolerance: float
     most_rounds: int
@@ -50,8 +50,10 @@ class Normal:
         root = axes * np.sqrt(values.clip(_LOWEST_START)) * start._sd[:, np.newaxis]
         model = cls(start.mean, root @ root.T)
         for _ in range(effort.most_rounds):
-            model = model._maximised(total(model._expected_sums))
-            if model.last_move <= effort.tolerance:
+            before, model = model.last_move, model._maximised(total(model._expected_sums))
+            # The moves shrink by a steady factor, so those still to come can be summed.
+            move = model.last_move
+            if (move**2 / (before - move) if before > 2 * move else move) <= effort.tolerance:
                 break
         return replace(model, rows=observed.rows)
 
@@ -84,12 +86,14 @@ class Normal:
         With the precision matrix P, a row's gaps m have the covariance inv(P[m, m]), so the work
         grows with the number of gaps, and rows with equally many are solved together.
         """
-        p, gaps = len(values), np.isnan(values)
-        z = (values - self.mean[:, np.newaxis]) / self._unit
-        np.copyto(z, 0, where=gaps)
+        p, n = values.shape
+        columns, gap_rows = np.divmod(np.flatnonzero(np.isnan(values)), n)
+        z = values - self.mean[:, np.newaxis]
+        z *= 1 / self._unit
+        z[columns, gap_rows] = 0
         pull, left = self._precision @ z, np.zeros(p * p)
-        counts = gaps.sum(axis=0)
-        columns, first = np.nonzero(gaps.T)[1], np.cumsum(counts) - counts
+        counts = np.bincount(gap_rows, minlength=n)
+        columns, first = np.sort(gap_rows * p + columns) % p, np.cumsum(counts) - counts
         for k in np.flatnonzero(np.bincount(counts)[1:]) + 1:
             alike = np.flatnonzero(counts == k)
             for start in range(0, len(alike), step := 1 + _CELLS_AT_ONCE // k**2):

@@ -25,7 +25,6 @@ class MaximumLikelihood(Fill):
     """The components come from the covariances that EM finds. The fill only places the rows."""
 
     estimator = "em"
-    is_slow = True
     predicts = True
     learns = ("mean", "covariance")
     source = "with their expectations given the row's other cells, only to score their rows"
