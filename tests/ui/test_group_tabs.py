@@ -64,9 +64,11 @@ def test_points_are_their_rows_in_their_groups_colours():
     assert "Showing 5,000 of 6,000" in box_plots(ByGroup().run(pc.fit(table), 2)).caption
 
 
-def test_wine_shows_only_the_choice_of_groups(app):
+def test_wine_has_no_subjects_and_any_of_its_groups_can_be_unticked(app):
     page = app.go("groups").main
-    assert [box.label for box in (*page.selectbox, *page.multiselect, *page.checkbox)] == ["Groups"]
+    assert [box.label for box in page.selectbox] == ["Groups"]
+    page.multiselect(key="groups_compared").unselect("class_1").run()
+    assert further.finding(app.study, "groups").comparison.rows == 59 + 48
 
 
 def test_subjects_can_be_changed_and_groups_unticked(app):

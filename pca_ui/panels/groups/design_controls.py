@@ -1,4 +1,4 @@
-"""Which groups are tested, and which rows are one subject. A plain table needs neither."""
+"""Which groups are tested, and which rows are one subject."""
 
 import streamlit as st
 
@@ -10,8 +10,6 @@ from pca_ui.panels import findings, session
 from pca_ui.state import further
 from pca_ui.state.study import Study
 
-# Of three groups, any two are already tested as a pair.
-_FEWEST_TO_TICK = 4
 # Columns are prefixed, so that none can be taken for these.
 _AUTOMATIC, _INDEPENDENT, _COLUMN = "Automatic", "None: rows are independent", "Same "
 
@@ -22,17 +20,15 @@ def group_test_controls(study: Study) -> None:
     if why_not(analysis, column, to_test=True):
         return
     rows = study.remember(("compared rows", request), lambda: request.compared(analysis))
-    has_ticks = bool(len(rows.offered) >= _FEWEST_TO_TICK or rows.unticked or rows.control_groups)
-    if has_ticks:
-        _ticks(rows)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        has_subjects = subject_control(study, request.unit, beside=column)
-        if has_ticks or has_subjects or request.equal_spreads:
+        subject_control(study, request.unit, beside=column)
+        with st.popover("What is tested", type="tertiary"):
+            _ticks(rows)
             meaning = "The classical F, as vegan gives it. A small, wide group misleads it."
             state = findings.option(study, "groups", "equal_spreads")
             st.checkbox("Assume equal spreads", help=meaning, **state)
-        if analysis.is_weighted:
-            st.checkbox("Use the weights", **findings.option(study, "groups", "use_weights"))
+            if analysis.is_weighted:
+                st.checkbox("Use the weights", **findings.option(study, "groups", "use_weights"))
 
 
 def _ticks(rows: ComparedRows) -> None:
@@ -50,8 +46,8 @@ def _ticks(rows: ComparedRows) -> None:
     st.multiselect("Groups to compare", rows.offered, wrap=True, **state)
 
 
-def subject_control(study: Study, own: str | None = AUTO, beside: str | None = None) -> bool:
-    """Draw it where the rows may not be independent, and return whether it was drawn.
+def subject_control(study: Study, own: str | None = AUTO, beside: str | None = None) -> None:
+    """Draw it where the rows may not be independent.
 
     Args:
         study: Its Recipe holds the choice, so that every p-value follows it.
@@ -66,10 +62,9 @@ def subject_control(study: Study, own: str | None = AUTO, beside: str | None = N
         own = recipe.subject_column or (None if recipe.independent_rows else AUTO)
     named = [] if own is None or own == AUTO else [own]
     if not (found.column or named or set(columns) - {beside, recipe.label}):
-        return False
+        return
     automatic = "in time order" if found.in_time else found.column or "none found"
     subject_choice("subjects", own, [*columns, *named], f"{_AUTOMATIC}: {automatic}")
-    return True
 
 
 def subject_choice(
