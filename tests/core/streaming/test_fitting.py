@@ -175,7 +175,7 @@ def test_what_pairwise_gaps_cannot_do_is_refused_before_any_pass(tmp_path, monke
     monkeypatch.setattr("pca_core.preparing.pairwise.MOST_FEATURES", 4)
     monkeypatch.setattr("pca_core.streaming.fit_files.connected", None)
     folder = write_parts(correlated(20, 5), tmp_path, [])
-    with pytest.raises(pc.DataError, match="at most 4 features for pairwise"):
+    with pytest.raises(pc.DataError, match="at most 4 features where they have gaps"):
         pc.fit_files(folder, missing="pairwise")
     with pytest.raises(pc.DataError, match="Smoothing needs the gaps filled"):
         pc.fit_files(folder, missing="pairwise", smoothing={"window": 3, "order": 1})
