@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from pca_ui.charts.rows.projection import first_look
 from pca_ui.panels import navigation, session, studies, suggestions, widgets
 from pca_ui.panels.data import columns, feature_sheet, reading_options, sample_sheet, sources
 from pca_ui.panels.data.what_went_in import what_went_in
@@ -61,7 +60,7 @@ with st.container():
     if study.has_result:
         picture, words = st.columns([3, 2], gap="medium")
         with picture:
-            widgets.captioned_chart(partial(first_look, study, 470, with_ends=True), "first_look")
+            picture_reading.first_picture(study, "first_look", 470, with_ends=True)
         with words, st.container(key="reading"):
             picture_reading.first_reading(study)
             navigation.offer("projection", "Explore this picture", study)

@@ -22,7 +22,7 @@ from pca_ui.server.store import OWNER, shared_store
 from pca_ui.server.visitor import new_token, token_in
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
-from pca_ui.state.setup import Record
+from pca_ui.state.record import Record
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import BehindError, Change, TabSession
 from pca_ui.state.workspace import GREETING, Unreadable

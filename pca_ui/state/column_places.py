@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from pca_core.base.notes import counted, named, quoted
 from pca_core.demos import DEMOS
-from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import made_from_the_data, reasons_set_aside
+from pca_ui.state.roles import EXCLUSIVE_ROLES
 from pca_ui.state.study import Study
 
 _MOST_REASONS, _MOST_NAMES = 4, 3
@@ -16,6 +16,11 @@ class Place(StrEnum):
     ANALYSED = "Analysed"
     COLOUR = "Colour"
     ASIDE = "Set aside"
+
+
+def on_offer(study: Study) -> list[Place]:
+    """List the places. A matrix has no rows to colour."""
+    return [x for x in Place if not (study.recipe.matrix and x is Place.COLOUR)]
 
 
 def set_aside(study: Study) -> dict[str, str]:
@@ -49,8 +54,7 @@ def moved(study: Study, name: str, place: Place) -> Study:
     changes: dict[str, str | None] = {"label": label}
     if place is Place.ANALYSED:
         features.add(name)
-        roles = ("weights", "date_column", "series_column")
-        changes |= {role: None for role in roles if getattr(recipe, role) == name}
+        changes |= {role: None for role in EXCLUSIVE_ROLES if getattr(recipe, role) == name}
     waits = [name] if place is Place.COLOUR and name in (recipe.features or ()) else []
     dormant = (*(x for x in study.dormant if x != name and x not in features), *waits)
     after = replace(study.with_features(features, **changes), dormant=dormant)
@@ -77,8 +81,7 @@ def _subject(study: Study) -> str:
         return DEMOS[dataset.demo][1]
     missing = dataset.memo.get("missing", lambda: int(dataset.frame.isna().to_numpy().sum()))
     return (
-        f"{'The sample of ' if dataset.fit_of_files else ''}{quoted(dataset.name)} has "
-        f"{counted(len(dataset.frame), 'row')}"
+        f"{dataset.subject} has {counted(len(dataset.frame), 'row')}"
         f"{' and ' + counted(missing, 'missing cell') if missing else ''}."
     )
 
@@ -94,6 +97,6 @@ def _analysed(study: Study) -> str:
         if count < chosen
         else counted(count, "column")
     )
-    colour = None if analysis.lacks(Need.ROWS) else study.view.colour_column(analysis)
+    colour = study.view.colour_column(analysis) if Place.COLOUR in on_offer(study) else None
     coloured = f", coloured by {quoted(colour)}" if colour else ""
     return f"{of} {'is' if count == 1 else 'are'} analysed{coloured}."

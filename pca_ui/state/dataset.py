@@ -11,7 +11,8 @@ import pandas as pd
 
 import pca_core as pc
 from pca_core.base.columns import FEATURE_INFORMATION, unique_names
-from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes
+from pca_core.base.notes import quoted
+from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes, fits_bank_recipe
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writer import to_parquet
 from pca_core.reading.feature_information import name_column
@@ -232,6 +233,15 @@ class Dataset:
     @property
     def frame(self) -> pd.DataFrame:
         return self.table.frame
+
+    @property
+    def subject(self) -> str:
+        """Name what `frame` holds, to start a sentence."""
+        return f"{'The sample of ' if self.fit_of_files else ''}{quoted(self.name)}"
+
+    @property
+    def suits_bank_recipe(self) -> bool:
+        return not self.fit_of_files and fits_bank_recipe(self.frame)
 
     @property
     def suggestions(self) -> tuple[Suggestion, ...]:

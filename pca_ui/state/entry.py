@@ -7,7 +7,8 @@ from pca_core.base.version import VERSION
 from pca_ui.state.dataset import Dataset, NewFile
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
-from pca_ui.state.setup import NewFileRef, Record, Setup
+from pca_ui.state.record import NewFileRef, Record
+from pca_ui.state.setup import Setup
 from pca_ui.state.storage import Stamp
 from pca_ui.state.study import Study
 

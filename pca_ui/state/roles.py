@@ -14,6 +14,8 @@ ROLE_NAMES = {
     "subject_column": "subjects",
     "supplementary": "supplementary",
 }
+# A column has to lose one of these before it can be a feature.
+EXCLUSIVE_ROLES = ("weights", "date_column", "series_column")
 
 
 def columns_in(value: str | tuple[str, ...] | list[str] | None) -> list[str]:

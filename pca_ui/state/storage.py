@@ -17,7 +17,7 @@ from filelock import FileLock
 import pca_core as pc
 from pca_core.exporting.files import write_durably
 from pca_ui.state.dataset import Files
-from pca_ui.state.setup import Record
+from pca_ui.state.record import Record
 
 _RECORD, _FILE = ".json", ".data"
 # The first release gave this suffix to any record that it once failed to read.

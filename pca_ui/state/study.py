@@ -24,7 +24,7 @@ from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, advice_in, corrections_in
 from pca_ui.state.dataset import Dataset, Files, NewFile
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
-from pca_ui.state.roles import ROLE_NAMES, columns_in, columns_with_roles
+from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in, columns_with_roles
 from pca_ui.state.setup import ROLES, Setup
 from pca_ui.state.upgrade import is_new_question
 from pca_ui.state.view import View
@@ -228,10 +228,7 @@ class Study:
 
     def accepting(self, suggestion: Suggestion) -> "Study":
         """With the change that `suggestion` makes to the Recipe."""
-        # Roles that were picked on the screen were picked in the table as it was misread.
-        asked = self.asked.replace(features=None) if suggestion.reshapes else self.asked
-        asked = asked.replace(label=None) if asked.label in suggestion.new_features else asked
-        recipe = suggestion.accepted_in(asked, lambda: self.recipe)
+        recipe = suggestion.accepted_in(self.asked, lambda: self.recipe)
         return self.with_suggested_roles(recipe)._with_dormant(self)
 
     def remedied(self, remedy: Remedy) -> "Study":
@@ -265,7 +262,7 @@ class Study:
     def with_features(self, names: Iterable[str], **changes: Any) -> "Study":
         """`changes` are other Recipe fields. A new feature stops being supplementary."""
         fields = dict(self.recipe) | changes
-        wanted = set(names) - {fields[x] for x in ("weights", "date_column", "series_column")}
+        wanted = set(names) - {fields[x] for x in EXCLUSIVE_ROLES}
         wanted -= {column.name for column in fields["added_columns"]}
         if fields["supplementary"]:
             changes["supplementary"] = [x for x in fields["supplementary"] if x not in wanted]

@@ -10,7 +10,7 @@ import pca_core as pc
 from pca_core.base.columns import clean_text, unique_names
 from pca_core.base.notes import quoted
 from pca_ui.state.entry import Entry, new_id
-from pca_ui.state.setup import Record
+from pca_ui.state.record import Record
 from pca_ui.state.storage import Stamp, StudyStorage
 from pca_ui.state.study import Study
 

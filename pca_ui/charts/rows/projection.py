@@ -122,12 +122,7 @@ def plane_of(study: Study, marks: Sequence[Mark]) -> Panel:
 
 
 def first_look(study: Study, height: int = _SMALL, *, with_ends: bool = False) -> Figure:
-    """The first picture of a result. A matrix has no rows, so it shows the features."""
-    if study.recipe.matrix:
-        caption = (
-            "A matrix has no scores. These are the variables' correlations with the components."
-        )
-        return replace(circle(study, height), caption=caption)
+    """Draw the rows on the first two components, whatever axes the View has."""
     figure = small_projection(study, "The rows on the first two components")
     (panel,), axes = figure.panels, View().axes(study.analysis)
     panel = _with_ends(panel, study.analysis, axes) if with_ends else panel

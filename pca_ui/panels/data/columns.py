@@ -11,7 +11,7 @@ from pca_core.base.notes import counted, named
 from pca_core.preparing.roles import GROUPING
 from pca_core.preparing.suggested_recipe import made_from_the_data, supplementary_columns
 from pca_ui.panels import session, widgets
-from pca_ui.state.roles import ROLE_NAMES, columns_in
+from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in
 from pca_ui.state.study import Study
 
 _MOST_LISTED_FEATURES = 100
@@ -54,7 +54,7 @@ def _roles(study: Study) -> dict[str, str]:
 def role_controls(study: Study) -> None:
     names, recipe = list(study.kinds), study.recipe
     features = recipe.features or ()
-    busy = {recipe.weights, recipe.date_column, recipe.series_column} - set(features)
+    busy = {getattr(recipe, role) for role in EXCLUSIVE_ROLES} - set(features)
     busy |= made_from_the_data(recipe)
     if len(names) <= _MOST_LISTED_FEATURES:
         state = session.bound(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pca_core.base.notes import counted, named, quoted
-from pca_core.demos import BANK_RECIPE, DEMOS, fits_bank_recipe
+from pca_core.demos import BANK_RECIPE, DEMOS
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.simulated import SIMULATIONS
@@ -124,8 +124,7 @@ def _restoring() -> None:
 
 
 def bank_offer(study: Study) -> None:
-    dataset = study.dataset
-    if fits_bank_recipe(dataset.frame) and not (study.recipe.start_year or dataset.fit_of_files):
+    if study.dataset.suits_bank_recipe and not study.recipe.start_year:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Use the Bank recipe",

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pca_ui.panels import session, text
-from pca_ui.state.column_places import Place, moved, places, set_aside, summary
+from pca_ui.state.column_places import Place, moved, on_offer, places, set_aside, summary
 from pca_ui.state.study import Study
 
 _MOST_LISTED = 30
@@ -31,7 +31,7 @@ def _column_list(study: Study) -> None:
         wanted = sought.strip().casefold()
         names = [name for name in names if wanted in name.casefold()]
         names.sort(key=lambda name: name.casefold() != wanted)
-    options = [x for x in Place if not (study.recipe.matrix and x is Place.COLOUR)]
+    options = on_offer(study)
     for name in names[:_MOST_LISTED]:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             reason = f" :gray[{text.markdown(reasons[name])}]" if name in reasons else ""

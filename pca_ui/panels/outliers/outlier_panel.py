@@ -113,7 +113,7 @@ def examine(study: Study) -> None:
             "Exclude and refit",
             # A late second click then finds no button, rather than the next row's.
             key=f"exclude_{row}",
-            disabled=bool(analysis.whole),
+            disabled=bool(analysis.lacks(Need.EVERY_ROW)),
             on_click=session.change(lambda study: study.excluding([row])),
         )
     t2, q = found.distances.iloc[place]

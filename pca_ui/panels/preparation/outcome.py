@@ -10,11 +10,11 @@ import pca_core as pc
 from pca_core.results.preparation.before_and_after import row_curves, row_totals
 from pca_core.results.preparation.computation import spreads
 from pca_ui.charts.preparation.step_charts import curves_figure, totals_figure
-from pca_ui.charts.rows.projection import first_look
 from pca_ui.charts.variables.feature_charts import spread_bars
 from pca_ui.panels import widgets
 from pca_ui.panels.data import columns
 from pca_ui.panels.preparation import missing_values
+from pca_ui.panels.rows.picture_reading import first_picture
 from pca_ui.state.study import Study
 
 _MOST_SPREAD_BARS = 30
@@ -25,9 +25,7 @@ _PROJECTION_HEIGHT = 320
 def outcome(study: Study) -> None:
     """The projection, any cautions, and tabs of which only some tables have the first."""
     analysis = study.analysis
-    if analysis.rank > 1 or not study.recipe.matrix:
-        picture = partial(first_look, study, _PROJECTION_HEIGHT)
-        widgets.captioned_chart(picture, "prepared_projection")
+    first_picture(study, "prepared_projection", _PROJECTION_HEIGHT)
     with st.container():
         widgets.cautions(analysis.notes)
     tabs: dict[str, Callable[[], object]] = {}

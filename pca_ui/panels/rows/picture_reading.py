@@ -1,6 +1,8 @@
 """How to read the picture of the rows, for someone who has never seen one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -10,6 +12,7 @@ from pca_core.results.overview.component_ends import ends_sentence, positive_end
 from pca_core.results.overview.summary import label_sentence, picture_sentence
 from pca_core.results.resampling import is_quick
 from pca_ui.charts.rows.column_scales import is_a_scale
+from pca_ui.charts.rows.projection import circle, first_look
 from pca_ui.panels import widgets
 from pca_ui.panels.text import markdown, name
 from pca_ui.state.results import PARALLEL
@@ -30,8 +33,17 @@ _DIRECTIONS = (
 )
 
 
+def first_picture(study: Study, key: str, height: int, *, with_ends: bool = False) -> None:
+    """Show the rows. A matrix has none, so it shows the features."""
+    if not study.recipe.matrix:
+        widgets.captioned_chart(partial(first_look, study, height, with_ends=with_ends), key)
+    elif study.analysis.rank > 1:
+        said = "A matrix has no scores. These are the variables' correlations with the components."
+        widgets.captioned_chart(lambda: replace(circle(study, height), caption=said), key)
+
+
 def first_reading(study: Study) -> None:
-    """For beside `first_look`."""
+    """For beside `first_picture`."""
     analysis, axes = study.analysis, View().axes(study.analysis)
     if study.recipe.matrix:
         for axis in axes:
