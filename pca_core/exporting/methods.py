@@ -17,12 +17,11 @@ from pca_core.results.optional import only_with
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import presenting_sentences
-from pca_core.results.wording import files_sentence, sample_note
+from pca_core.results.wording import sample_note
 from pca_core.suggesting.review import options_of
 from pca_core.suggesting.suggestion import MethodsNote
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
-_IN_PARTS = "The files were read in parts, whose means and cross-products were merged exactly."
 
 
 def methods_paragraph(
@@ -72,11 +71,9 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
     convention, facts = analysis.convention, analysis.facts()
     recipe = analysis.recipe
     outside = supplementary_columns(analysis.frame, recipe) if recipe.supplementary else []
-    rows = analysis.whole.table_rows if analysis.whole else len(analysis.frame)
-    part = "all" if analysis.n_rows == rows else f"{analysis.n_rows:,} of the"
     return [
-        f"Principal component analysis was run on {part} {counted(rows, 'row')} of {quoted(name)}, "
-        f"with {counted(analysis.n_features, 'feature')}.",
+        f"Principal component analysis was run on {phrases.FITTED_ROWS(analysis)} of "
+        f"{quoted(name)}, with {counted(analysis.n_features, 'feature')}.",
         *reading_sentences(options),
         *(note for note in analysis.notes if isinstance(note, MethodsNote)),
         *(step.sentence(facts) for step in analysis.pipeline.steps),
@@ -84,8 +81,7 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
         if outside
         else "",
         f"{_SOLVER} Following {convention.title}, {convention.describe()}.",
-        _IN_PARTS if analysis.whole else "",
-        files_sentence(analysis),
+        *phrases.sentences(analysis, phrases.IN_PARTS, phrases.SAMPLE_OF_FILES),
     ]
 
 

@@ -1,9 +1,11 @@
 """The words that vary with the kind of fit, in one table."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
+from pca_core.base.notes import counted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 
@@ -29,15 +31,17 @@ _KINDS_WITH_DATA: dict[str, Callable[[Analysis], bool]] = {
 class Phrase:
     """Called with a fit, it gives the first of its wordings that suits, or nothing.
 
-    Each keyword names a kind of fit, or several, as `weighted_and_gaps` does.
+    Each keyword names a kind of fit, or several, as `weighted_and_gaps` does. A wording that
+    holds the fit's figures is a function of its analysis.
     """
 
-    def __init__(self, **wordings: str):
+    def __init__(self, **wordings: str | Callable[[Analysis], str]):
         self._wordings = [(kinds.split("_and_"), text) for kinds, text in wordings.items()]
 
     def __call__(self, fit: Model) -> str:
         suited = (text for kinds, text in self._wordings if all(_is(fit, x) for x in kinds))
-        return next(suited, "")
+        text = next(suited, "")
+        return text if isinstance(text, str) else text(cast(Analysis, fit))
 
 
 def _is(fit: Model, kind: str) -> bool:
@@ -51,7 +55,31 @@ def sentences(analysis: Analysis, *phrases: Phrase) -> list[str]:
     return [text for phrase in phrases if (text := phrase(analysis))]
 
 
+def _share_of_table(analysis: Analysis) -> str:
+    rows = analysis.whole.table_rows if analysis.whole else len(analysis.frame)
+    part = "all" if analysis.n_rows == rows else f"{analysis.n_rows:,} of the"
+    return f"{part} {counted(rows, 'row')}"
+
+
+def _what_is_sampled(analysis: Analysis) -> str:
+    worst = analysis.n_held - len(analysis.typical_places)
+    extra = f", and the {counted(worst, 'worst outlier')}, which tests and outlines leave out"
+    return (
+        f"The components, their shares and their loadings are exact, from all {analysis.n_rows:,} "
+        f"fitted rows. Whatever draws, lists or tests rows uses a seeded sample of "
+        f"{analysis.n_held:,}, numbered from 1. It holds extra rows of rare groups"
+        f"{extra if worst else ''}."
+    )
+
+
+# Files beyond memory.
+SAMPLE_OF_FILES = Phrase(sampled=_what_is_sampled)
+IN_PARTS = Phrase(
+    files="The files were read in parts, whose means and cross-products were merged exactly."
+)
+
 # Words within a sentence.
+FITTED_ROWS = Phrase(matrix="", plain=_share_of_table)
 ROW = Phrase(files="sampled row", plain="row")
 WEIGHTED = Phrase(weighted="weighted ")
 ROWS_OR_WEIGHT = Phrase(weighted="weight", plain="rows")

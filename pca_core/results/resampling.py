@@ -1,20 +1,25 @@
-"""What every resampling shares: a seed, a sample of the rows, and a bound on the cost."""
+"""How each kind of fit is resampled: which rows are drawn, what chance is, and at what cost."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from scipy import special
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.errors import DataError
+from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.resample_fit import solve_again
 from pca_core.fitting.solver import Solution
-from pca_core.results.weighted_statistics import weights_at, worth
+from pca_core.results.weighted_statistics import known_means
 
 SEED = 0
 # Called with the share of the work that is done.
 Progress = Callable[[float], object]
+Statistic = TypeVar("Statistic", bound=Callable[..., object])
 
 _MOST_CELLS = 2_000_000
 _LARGEST_SOLVE = 1_000
@@ -58,14 +63,35 @@ class Sampled:
     @property
     def effective_rows(self) -> float:
         """How many rows of equal weight they are worth."""
-        return worth(len(self), self.row_weights)
+        return effective_count(self.row_weights)
 
 
+def on_random_sample(statistic: Statistic) -> Statistic:
+    """Hand `statistic` its analysis without the rows that were sampled only as the worst outliers.
+
+    Any places that it returns are among the remaining rows.
+    """
+
+    @wraps(statistic)
+    def of_random_rows(analysis: Analysis, *given: Any, **named: Any) -> object:
+        return statistic(analysis.typical, *given, **named)
+
+    return cast(Statistic, of_random_rows)
+
+
+def weights_at(weights: Floats | None, which: Ints | Mask) -> Floats | None:
+    """Select some rows' weights, with a mean of 1. None, for equal weights, stays None."""
+    if weights is None:
+        return None
+    chosen = weights[which]
+    return chosen / chosen.mean() if len(chosen) else chosen
+
+
+@on_random_sample
 def resampled_row_count(analysis: Analysis) -> int:
     p = analysis.n_features
     rows = min(
-        len(analysis.typical.fitted),
-        max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS),
+        len(analysis.fitted), max(_MOST_CELLS // (p * _cost_of_gaps(analysis)), _FEWEST_ROWS)
     )
     if analysis.recipe.correlation != "pearson":
         rows = min(rows, max(_MOST_CELLS // (p * _COST_OF_RANKING), _FEWEST_ROWS))
@@ -168,3 +194,84 @@ def _cost_of_gaps(analysis: Analysis) -> int:
     if analysis.covariance.name == "pairwise":
         return 2 if analysis.n_features > analysis.n_rows else 1
     return _COST_OF_PREDICTING
+
+
+def chance_tables(analysis: Analysis, rng: np.random.Generator) -> "_Shuffled | _Simulated":
+    """Give the `observed` shares of variance, and a way to `draw` those of unrelated features."""
+    return _Simulated(analysis, rng) if analysis.recipe.matrix else _Shuffled(analysis, rng)
+
+
+class _Shuffled:
+    """The shares of variance in the rows, and in their shuffles."""
+
+    def __init__(self, analysis: Analysis, rng: np.random.Generator):
+        self._analysis, self._rng = analysis, rng
+        self._sample = sample = sample_rows(analysis, rng)
+        self._features, self._gaps, self.rows = sample.features, sample.gaps, len(sample)
+        # A fill that is one number for each column stays right when the column is shuffled.
+        self._refills = self._gaps is not None and bool(analysis.encoder.slow_steps)
+        self._spreads = None
+        if sample.weights is not None and analysis.recipe.scaling != "standard":
+            self._spreads = self._weighted_spreads()
+        # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
+        self.observed = self._shares()
+
+    def draw(self) -> Floats:
+        numbers = self._features[: self._analysis.n_numbers]
+        if self._gaps is None:
+            self._rng.permuted(numbers, axis=1, out=numbers)
+        else:
+            # Where the gaps lie can itself make a component, so chance must have the same gaps.
+            gaps = self._gaps[: len(numbers)]
+            order = np.where(gaps, 2, self._rng.random(gaps.shape)).argsort(axis=1)
+            observed_first = np.take_along_axis(numbers, order, axis=1)
+            numbers[~gaps] = observed_first[~np.sort(gaps, axis=1)]
+        for span in self._analysis.category_spans:
+            order = self._rng.permutation(self.rows)
+            self._features[span] = self._features[span].take(order, axis=1)
+        return self._shares()
+
+    def _shares(self) -> Floats:
+        analysis, features, weights = self._analysis, self._features, self._sample.weights
+        if weights is None and not (self._refills or analysis.pipeline.correlation.is_latent):
+            # Shuffling changes no feature's spread, so the fitted divisors hold.
+            return solve_again(analysis, features, rescale=False, axes=False).components.shares
+        # Under weights it does. Standard scaling undoes that; otherwise the spreads are put back.
+        if self._spreads is not None:
+            now = self._weighted_spreads()
+            features = features * (self._spreads / np.where(now > 0, now, 1))[:, np.newaxis]
+        return solve_again(
+            analysis,
+            features,
+            gaps=self._gaps,
+            weights=weights,
+            rescale=self._spreads is None,
+            axes=False,
+        ).components.shares
+
+    def _weighted_spreads(self) -> Floats:
+        known, weights = self._sample.known, self._sample.row_weights
+        centred = self._features - known_means(self._features, known, weights)[:, np.newaxis]
+        return np.sqrt(known_means(centred**2, known, weights))
+
+
+class _Simulated:
+    """A matrix has no rows to shuffle, so chance is that of unrelated normal variables."""
+
+    def __init__(self, analysis: Analysis, rng: np.random.Generator):
+        self._analysis, self._rng, self.rows = analysis, rng, analysis.n_rows
+        if self.rows <= analysis.n_features:
+            raise DataError(
+                "To test a matrix, give the number of rows that it came from, its sample size. It "
+                f"must exceed the {analysis.n_features:,} variables."
+            )
+        self.observed = analysis.solved.shares
+
+    def draw(self) -> Floats:
+        # Bartlett's decomposition gives the covariance of n rows without drawing them.
+        p = self._analysis.n_features
+        root = np.tril(self._rng.normal(size=(p, p)), -1)
+        np.fill_diagonal(root, np.sqrt(self._rng.chisquare(self.rows - 1 - np.arange(p))))
+        root *= np.sqrt(self._analysis.moments.variance(0))[:, np.newaxis]
+        # These 2p rows are centred, and have that covariance but for a factor.
+        return solve_again(self._analysis, np.hstack([root, -root]), axes=False).components.shares

@@ -31,6 +31,11 @@ class Sheet:
     shape: tuple[int, int]
     build: Callable[[], pd.DataFrame]
 
+    @classmethod
+    def of(cls, title: str, meaning: str, table: pd.DataFrame) -> "Sheet":
+        """Wrap a `table` that is already built."""
+        return cls(title, meaning, table.shape, table.copy)
+
     def csv(self) -> bytes:
         return to_csv(self.build())
 

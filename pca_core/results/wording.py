@@ -144,14 +144,4 @@ def close_components(analysis: Analysis, components: int) -> Notes:
     )
 
 
-def files_sentence(analysis: Analysis) -> str:
-    """What rests on the sample, where `analysis` is of files. Empty otherwise."""
-    if not (whole := analysis.whole) or len(analysis.fitted) == analysis.n_rows:
-        return ""
-    worst = counted(len(whole.outliers), "worst outlier")
-    extra = f", and the {worst}, which tests and outlines leave out" if whole.outliers else ""
-    return (
-        f"The components, their shares and their loadings are exact, from all {analysis.n_rows:,} "
-        f"fitted rows. Whatever draws, lists or tests rows uses a seeded sample of "
-        f"{len(analysis.fitted):,}, numbered from 1. It holds extra rows of rare groups{extra}."
-    )
+files_sentence = phrases.SAMPLE_OF_FILES

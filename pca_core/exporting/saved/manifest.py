@@ -28,9 +28,8 @@ EIGENVALUES, EIGENVECTORS = "components/eigenvalues.npy", "components/eigenvecto
 ROTATION = "components/rotation.npy"
 # The positions of the table's rows that were not fitted.
 LEFT_OUT = "left_out.npy"
-# Of a fit of files, by the fields of Moments.
-MOMENTS = {name: f"moments/{name}.npy" for name in ("mean", "scatter", "low", "high")}
-SHARED_ROWS = "moments/shared_rows.npy"
+# Of a fit of files, by the fields of Moments. Not every fit has the last.
+MOMENTS = {x: f"moments/{x}.npy" for x in ("mean", "scatter", "low", "high", "shared_rows")}
 
 Arrays = dict[str, NDArray[Any]]
 

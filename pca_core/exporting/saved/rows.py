@@ -27,9 +27,7 @@ def stored_rows(analysis: Analysis) -> tuple[Arrays, StoredFiles | None]:
         return layout.left_out(analysis), None
     summary = analysis.summary_of_files()
     arrays = {member: getattr(summary.moments, x) for x, member in layout.MOMENTS.items()}
-    if (shared := summary.moments.shared_rows) is not None:
-        arrays[layout.SHARED_ROWS] = shared
-    return arrays, StoredFiles(
+    return {member: x for member, x in arrays.items() if x is not None}, StoredFiles(
         whole=summary.whole,
         weight=summary.moments.weight or analysis.n_rows,
         missing_cells=summary.missing_cells,
@@ -48,14 +46,11 @@ def with_rows(
     """Join `model` to its saved `frame`. `read` gives the array in one of the zip's `members`."""
     positions = None
     if stored := manifest.files:
-        arrays = {name: read(member) for name, member in layout.MOMENTS.items()}
+        arrays = {x: read(member) for x, member in layout.MOMENTS.items() if member in members}
         p, outliers = model.n_features, set(stored.whole.outliers)
-        expected = [(p,), (p, p), (p,), (p,)]
-        if layout.SHARED_ROWS in members:
-            arrays["shared_rows"] = read(layout.SHARED_ROWS)
-            expected.append((p, p))
+        expected = [(p,), (p, p), (p,), (p,), (p, p)]
         shapes = [array.shape for array in arrays.values()]
-        if shapes != expected or not outliers < set(range(len(frame))):
+        if shapes not in (expected, expected[:-1]) or not outliers < set(range(len(frame))):
             raise ValueError("inconsistent arrays")
         moments = Moments(model.n_rows, **arrays, weight=stored.weight)
         about = (stored.missing_cells, stored.lost_rows_to_gaps, plain_notes(stored.notes))

@@ -87,7 +87,7 @@ def rows_sentence(found: Comparison, first: Analysis, second: Analysis) -> str:
         return _UNPAIRED[found.paired]
     how = "by position, as the table is the same" if found.paired is Paired.BY_POSITION else "by id"
     sentence = f"Rows are paired {how}. " + _shared(
-        found.shared_rows, first.n_held, second.n_held, "row"
+        found.shared_rows, len(first.fitted), len(second.fitted), "row"
     )
     if found.shared_rows >= FEWEST_SHARED and found.row_agreement is None:
         return f"{sentence} In one picture they all lie on one spot, so they cannot be compared."

@@ -62,7 +62,7 @@ class BoxFinding(Finding):
         table = self.boxes.table.reset_index(drop=True)
         table.insert(0, "of", self.shown.title)
         meaning = "The numbers behind the box plots, for each group."
-        return {"box_plots": Sheet("Box plots", meaning, table.shape, table.copy)}
+        return {"box_plots": Sheet.of("Box plots", meaning, table)}
 
     def summaries(self) -> Mapping[str, pd.DataFrame]:
         table = self.boxes.table.rename(columns=lambda name: name.replace("_", " ").capitalize())

@@ -11,7 +11,7 @@ from pca_core.base.weights import weighted_quantiles
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.gaps import are_gaps
 from pca_core.results.groups.group_codes import Grouping, group_rows
-from pca_core.results.weighted_statistics import weights_at
+from pca_core.results.resampling import weights_at
 
 # As many as the projection has colours, so that both fold the same groups into "other".
 MOST_BOXES = 20

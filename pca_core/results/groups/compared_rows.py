@@ -12,6 +12,7 @@ from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.dependence import describing_columns
 from pca_core.results.groups.group_codes import group_rows
+from pca_core.results.resampling import on_random_sample
 
 POOLED_CONTROL = re.compile(
     r"((pooled|pool)[ _-]?)?(qc|pool|pooled|quality[ _]control)s?([ _-]?(pool|sample))?[ _-]?\d*",
@@ -41,6 +42,7 @@ class ComparedRows:
         return ""
 
 
+@on_random_sample
 def compared_rows(
     analysis: Analysis, column: str, leave_out: Collection[str], keep_controls: bool
 ) -> ComparedRows:

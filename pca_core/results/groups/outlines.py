@@ -9,9 +9,9 @@ from scipy import spatial, special
 
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import named
+from pca_core.base.weights import effective_count
 from pca_core.fitting.model import Model
 from pca_core.results.groups.group_codes import Grouping
-from pca_core.results.weighted_statistics import weights_at, worth
 
 Outline = Literal["points", "mean", "hull"]
 MEANINGS: dict[Outline, str] = {
@@ -82,14 +82,15 @@ def outline_groups(
     """
     paths: dict[int, Floats] = {}
     hulls, flat, holds = [], [], True
+    row_weights = np.ones(len(points)) if weights is None else weights
     for code, level in enumerate(groups.levels[: groups.named] if groups else ["all rows"]):
         chosen = groups.codes == code if groups else np.ones(len(points), dtype=bool)
-        members, own = points[chosen], weights_at(weights, chosen)
+        members, own = points[chosen], row_weights[chosen]
         if not len(members):
             continue
         if not _spans_a_plane(members):
             flat.append(level)
-        elif kind == "hull" or worth(len(members), own) < _FEWEST_FOR_AN_ELLIPSE - 1e-9:
+        elif kind == "hull" or effective_count(own) < _FEWEST_FOR_AN_ELLIPSE - 1e-9:
             corners = spatial.ConvexHull(members / np.ptp(members, axis=0)).vertices
             paths[code] = members[[*corners, corners[0]]]
             hulls.append(level)
@@ -107,9 +108,9 @@ def outline_groups(
     return Outlines(paths, caption)
 
 
-def ellipse(points: Floats, *, of_mean: bool, weights: Floats | None = None) -> Floats:
+def ellipse(points: Floats, *, of_mean: bool, weights: Floats) -> Floats:
     """Hotelling's 95% region, which allows for the mean and covariance being estimates."""
-    n = worth(len(points), weights)
+    n = effective_count(weights)
     squared_radius = 2 * (n - 1) / (n * (n - 2)) * special.fdtri(2, n - 2, 0.95)
     squared_radius *= 1 if of_mean else n + 1
     angles = np.linspace(0, 2 * np.pi, 121)
@@ -118,11 +119,11 @@ def ellipse(points: Floats, *, of_mean: bool, weights: Floats | None = None) -> 
     return np.asarray(np.average(points, axis=0, weights=weights) + circle @ root.T)
 
 
-def _holds(points: Floats, weights: Floats | None, shrunk: Floats, *, of_mean: bool) -> bool:
+def _holds(points: Floats, weights: Floats, shrunk: Floats, *, of_mean: bool) -> bool:
     """Whether new rows of this group would lie about where its ellipse says."""
     shift = shrunk * np.average(points, axis=0, weights=weights)
     squared = shift @ np.linalg.solve(np.cov(points.T, aweights=weights), shift)
-    squared *= worth(len(points), weights) if of_mean else 1
+    squared *= effective_count(weights) if of_mean else 1
     return bool(shrunk.max() <= _MOST_SHRINKAGE and squared <= _MOST_SHIFT**2)
 
 

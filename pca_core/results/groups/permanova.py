@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil, comb
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from pca_core.results.groups.group_columns import column_in_force, why_not
 from pca_core.results.groups.group_sums import GroupSums, prepared_centres, prepared_distances
 from pca_core.results.groups.permutation_test import WITHHELD, Permuted, permutation_test
 from pca_core.results.groups.subject_test import Shuffled, SubjectMeans
-from pca_core.results.resampling import SEED, Progress
+from pca_core.results.resampling import SEED, Progress, on_random_sample
 from pca_core.results.variables.associations import holm
 
 PERMUTATIONS = 999
@@ -32,6 +33,8 @@ FEWEST_FOR_SPREAD = 3
 PAIR_COLUMNS = ("first", "second", "f", "r2", "p_value", "p_adjusted", "lowest_p_adjusted")
 # So that Holm's adjusted p can reach 0.02.
 _PERMUTATIONS_FOR_A_PAIR = 50
+# Of the compared rows' weights.
+Weighting = Literal["equal", "used", "ignored"]
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,8 @@ class GroupComparison:
         r2: Always of the rows.
         groups: Each `group`, its `rows`, and its `spread`: their mean distance to its centre.
         pairs: One row for each pair of the groups with two rows or more. Empty past 20 of those.
-        spread: None unless two groups have three rows or more, and those vary. It is tested only
-            for independent rows of equal weight.
+        spread: None unless two groups have three rows or more, and those vary.
+        tests_spread: Whether that test applies. It takes independent rows of equal weight.
         shuffled: How the subjects were used, if there are any.
         permuted_rows: How many rows the p-values rest on. The rest is from every row in a group.
         most_of_a_group: No group gave more of those.
@@ -74,7 +77,8 @@ class GroupComparison:
     permuted_rows: int
     most_of_a_group: int
     equal_spreads: bool
-    is_weighted: bool
+    weighting: Weighting
+    tests_spread: bool
     compared: ComparedRows
     dependence: Dependence
     shuffled: Shuffled | None
@@ -104,6 +108,7 @@ class GroupComparison:
         return len(self.groups) - 1, self.rows - len(self.groups)
 
 
+@on_random_sample
 def compare_groups(
     analysis: Analysis,
     column: str | None = None,
@@ -152,7 +157,7 @@ def compare_groups(
             f"Give {FEWEST_PERMUTATIONS} to {MOST_PERMUTATIONS:,} permutations, and a seed of 0 or "
             "more."
         )
-    analysis, column = analysis.typical, str(column)
+    column = str(column)
     unwanted = list(map(label_of, [leave_out] if isinstance(leave_out, str) else leave_out))
     compared = compared_rows(analysis, column, unwanted, keep_controls)
     if unknown := [name for name in unwanted if name not in compared.offered]:
@@ -160,8 +165,9 @@ def compare_groups(
     if reason := compared.obstacle(column):
         raise DataError(reason)
     places, codes, levels = compared.places, compared.codes, compared.levels
-    weights = analysis.row_weights[places] if use_weights else np.ones(len(places))
-    weights, is_weighted = weights / weights.mean(), bool(np.ptp(weights))
+    weights = analysis.row_weights[places]
+    weighting: Weighting = "equal" if not np.ptp(weights) else "used" if use_weights else "ignored"
+    weights = weights / weights.mean() if use_weights else np.ones(len(places))
     dependence = dependence_of(analysis, unit).against(column)
 
     report = progress or (lambda done: None)
@@ -214,8 +220,9 @@ def compare_groups(
         rows.append([*(levels[i] for i in pair), f, r2])
         tests.append(test)
         report(0.2 + share + (0.7 - share) * len(rows) / comb(len(paired), 2))
-    is_plain = dependence.column is None and not is_weighted
-    spread = _spread(distances, codes, sums.within, drawn, permutations, seed) if is_plain else None
+    spread = None
+    if tests_spread := not dependence.column and weighting != "used":
+        spread = _spread(distances, codes, sums.within, drawn, permutations, seed)
     report(1)
 
     f, r2, test, shuffled = overall
@@ -234,7 +241,8 @@ def compare_groups(
         permuted_rows=len(drawn),
         most_of_a_group=most,
         equal_spreads=equal_spreads,
-        is_weighted=is_weighted,
+        weighting=weighting,
+        tests_spread=tests_spread,
         compared=compared,
         dependence=dependence,
         shuffled=shuffled,

@@ -50,12 +50,12 @@ class GroupsFinding(Finding):
     def sheets(self) -> dict[str, Sheet]:
         found = self.comparison
         sheets = {
-            "group_tests": _sheet(
+            "group_tests": Sheet.of(
                 "Group tests",
                 "PERMANOVA of the groups' centres, and the test of their spreads.",
                 self._tests(),
             ),
-            "group_spreads": _sheet(
+            "group_spreads": Sheet.of(
                 "Group spreads",
                 "Each group's rows, and their mean distance to its centre.",
                 found.groups,
@@ -63,7 +63,7 @@ class GroupsFinding(Finding):
         }
         if (pairs := self._pairs()) is not None:
             meaning = "PERMANOVA of each pair of groups. Any p-values are adjusted as by Holm."
-            sheets["group_pairs"] = _sheet("Group pairs", meaning, pairs)
+            sheets["group_pairs"] = Sheet.of("Group pairs", meaning, pairs)
         return sheets
 
     def summaries(self) -> Mapping[str, pd.DataFrame]:
@@ -138,7 +138,7 @@ class Groups(Request):
     def compared(self, analysis: Analysis) -> ComparedRows:
         """Find the rows that take part. There must be a column of groups."""
         column = str(column_in_force(analysis, self.column, to_test=True))
-        return compared_rows(analysis.typical, column, self.leave_out, self.keep_controls)
+        return compared_rows(analysis, column, self.leave_out, self.keep_controls)
 
     def for_script(self, analysis: Analysis) -> Self:
         return self.replace(column=column_in_force(analysis, self.column, to_test=True))
@@ -158,7 +158,3 @@ def headed(table: pd.DataFrame) -> pd.DataFrame:
 def _caption(title: str, count: int, first: str) -> str:
     cut = f": the {_MOST_SUMMARY_ROWS} of {count} with the {first}"
     return title + (cut if count > _MOST_SUMMARY_ROWS else "")
-
-
-def _sheet(title: str, meaning: str, table: pd.DataFrame) -> Sheet:
-    return Sheet(title, meaning, table.shape, table.copy)

@@ -1,6 +1,5 @@
 """A comparison of groups in words."""
 
-import numpy as np
 import pandas as pd
 
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
@@ -19,6 +18,11 @@ _EFFECTS = ((0.14, "large"), (0.06, "medium"), (0.01, "small"), (-1e9, "very sma
 _BIAS = 0.02
 # Chance seldom takes F to this many times what is expected, even with one feature.
 _FAR_BEYOND = 20
+_WEIGHTS = {
+    "equal": "",
+    "used": "The centres, F and R² use the rows' weights.",
+    "ignored": Caution("These tests take no notice of the rows' weights: each row counts once."),
+}
 
 
 def answer(found: GroupComparison) -> str:
@@ -75,7 +79,7 @@ def about_pairs(found: GroupComparison) -> str:
 
 def about_spread(found: GroupComparison) -> str:
     """Say whether the spreads differ. Only the classical F can be swayed by that."""
-    if found.dependence.column or found.is_weighted:
+    if not found.tests_spread:
         return ""
     spread, groups = found.spread, found.groups
     if spread is None or spread.lowest_p >= LEVEL:
@@ -123,7 +127,7 @@ def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
         )
     if analysis.filled_share:
         notes.append("Filled cells count as if they had been measured.")
-    return tuple(filter(None, [*notes, _about_weights(analysis, found)]))
+    return tuple(filter(None, [*notes, _WEIGHTS[found.weighting]]))
 
 
 def about_dependence(found: GroupComparison) -> str:
@@ -151,14 +155,6 @@ def _left_out(found: GroupComparison) -> list[str]:
         (rows.unticked, f"{counted(len(rows.unticked), 'group')}: {named(rows.unticked)}"),
     )
     return [f"Left out {what}." for there, what in parts if there]
-
-
-def _about_weights(analysis: Analysis, found: GroupComparison) -> str:
-    if found.is_weighted:
-        return "The centres, F and R² use the rows' weights."
-    if np.ptp(analysis.typical.row_weights[found.compared.places]):
-        return Caution("These tests take no notice of the rows' weights: each row counts once.")
-    return ""
 
 
 def statistics(found: GroupComparison) -> str:
@@ -214,7 +210,7 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
 
 
 def _design(analysis: Analysis, found: GroupComparison) -> list[str]:
-    said = [*_left_out(found), about_dependence(found), _about_weights(analysis, found)]
+    said = [*_left_out(found), about_dependence(found), _WEIGHTS[found.weighting]]
     return list(filter(None, said))
 
 
@@ -232,10 +228,6 @@ def _differing(pairs: pd.DataFrame, differs: pd.Series) -> str:
 def _listed(pairs: pd.DataFrame) -> str:
     both = zip(pairs["first"], pairs["second"], strict=True)
     return joined((f"{quoted(first)} against {quoted(second)}" for first, second in both), 4)
-
-
-def _repeats(ids: pd.Series) -> bool:
-    return bool(ids.dropna().duplicated().any())
 
 
 def _percent(share: float) -> str:

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
@@ -13,9 +12,9 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.preparing.rows import Rows
 from pca_core.results.imputed_cells import filled_share
+from pca_core.results.outliers.control_limits import box_limit, box_quantile, t2_limits
 from pca_core.results.outliers.held_out import FEWEST_ROWS, held_out_q
 from pca_core.results.outliers.robust_check import RobustCheck, robust_check
-from pca_core.results.outliers.t2_limits import residual_variances, t2_limits
 from pca_core.results.weighted_statistics import mean_of
 
 _MOST_CAUSES = 3
@@ -92,7 +91,7 @@ class Outliers:
         if (mean := mean_of(q, weights)) <= 1e-12 * analysis.solved.total_variance:
             return Limits(k, self.level, self.t2_limit_new)
         variance = np.cov(q / mean, aweights=weights)
-        limit = _box_quantile(mean, float(variance), self.level)
+        limit = box_quantile(mean, float(variance), self.level)
         return Limits(k, self.level, self.t2_limit_new, limit, mean, filled_share(analysis.fitted))
 
     @property
@@ -138,8 +137,7 @@ def find_outliers(analysis: Analysis, components: int, level: float = 0.95) -> O
     if k == analysis.rank:
         table["q"] = 0.0
     else:
-        q = table["q"].to_numpy()[analysis.typical_places]
-        q_limit = _box_limit(q, residual_variances(analysis, k, q.mean()), level)
+        q_limit = box_limit(analysis, k, table["q"].to_numpy(), level)
     return Outliers(table, fitted_limit, new_limit, q_limit, level, analysis, k)
 
 
@@ -189,21 +187,6 @@ def kept_axes(model: Model, components: int) -> tuple[Floats, Floats]:
         model.solved.variances[:components] * (n - model.convention.covariance_ddof) / (n - 1)
     )
     return model.solved.weights[:, :components], variances
-
-
-def _box_limit(q: Floats, left_over: Floats, level: float) -> float:
-    """Box's scaled chi-square with Q's mean and variance.
-
-    The eigenvalues overstate that variance in wide data, and the rows' own Q does where one
-    is wild, so the smaller of the two is used.
-    """
-    relative_variance = min((q / q.mean()).var(ddof=1), 2 * ((left_over / q.mean()) ** 2).sum())
-    return _box_quantile(q.mean(), relative_variance, level)
-
-
-def _box_quantile(mean: float, relative_variance: float, level: float) -> float:
-    freedom = 2 / max(relative_variance, 1e-12)
-    return float(mean * special.chdtri(freedom, 1 - level) / freedom)
 
 
 def _without_wild_values(q: Floats) -> Floats:

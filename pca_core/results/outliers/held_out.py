@@ -7,8 +7,15 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.resample_fit import refilled
-from pca_core.results.resampling import SEED, Sampled, refit_work, sample_rows, solve_fold
-from pca_core.results.weighted_statistics import mean_of, weights_at
+from pca_core.results.resampling import (
+    SEED,
+    Sampled,
+    refit_work,
+    sample_rows,
+    solve_fold,
+    weights_at,
+)
+from pca_core.results.weighted_statistics import mean_of
 
 FEWEST_ROWS = 8
 # In multiplications: about a second of refitting.
@@ -66,14 +73,16 @@ def _refitted_q(
     """Under a fit without the rows at `fold`: their Q, and the mean Q of the others."""
     features, gaps = sample.features, sample.gaps
     others = np.delete(features, fold, axis=1)
-    weights = weights_at(sample.weights, np.delete(np.arange(len(sample)), fold))
+    kept = np.delete(np.arange(len(sample)), fold)
     # A fit leaves out a feature that does not vary, and a level that it has not seen.
     idle = np.ptp(others, axis=1) <= 8 * np.finfo(float).eps * np.abs(others).max(axis=1)
     if idle.all():
         return np.zeros(len(fold)), 0.0
     others[idle] = 0
     unfilled = None if gaps is None else np.delete(gaps, fold, axis=1)
-    solution = solve_fold(analysis, others, unfilled, weights, pairwise=True)
+    solution = solve_fold(
+        analysis, others, unfilled, weights_at(sample.weights, kept), pairwise=True
+    )
     prepared = solution.scaling.apply(features[:, fold])
     prepared[idle] = 0
     vectors = solution.components.weights[:, :components]
@@ -81,4 +90,4 @@ def _refitted_q(
     inside = solution.scaling.apply(others)
     inside -= vectors @ (vectors.T @ inside)
     fitted_q = np.einsum("ij,ij->j", inside, inside)
-    return np.einsum("ij,ij->j", residuals, residuals), mean_of(fitted_q, weights)
+    return np.einsum("ij,ij->j", residuals, residuals), mean_of(fitted_q, sample.row_weights[kept])

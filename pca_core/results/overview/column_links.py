@@ -6,6 +6,7 @@ import pandas as pd
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results.resampling import on_random_sample
 from pca_core.results.variables.associations import MOST_COLUMNS, find_associations, outside_columns
 from pca_core.results.variables.column_tests import Scores
 
@@ -51,8 +52,8 @@ def _phrases(
     return phrases
 
 
+@on_random_sample
 def _of_groups(analysis: Analysis, component: int, column: str, strength: float) -> str:
-    analysis = analysis.typical
     codes, levels = as_categories(analysis.frame[column])
     groups = Scores.of(analysis, [component]).against_groups(codes[analysis.rows])
     assert groups is not None

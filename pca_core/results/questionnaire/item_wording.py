@@ -113,8 +113,8 @@ def extraction(analysis: Analysis) -> str:
     """The extraction, the rotation and its normalisation, for a table's note."""
     matrix = f"the {_kind(analysis)} correlation matrix"
     if not is_of_correlations(analysis):
-        is_plain = analysis.recipe.scaling == "none"
-        matrix = "the covariance matrix" + ("" if is_plain else " of the scaled features")
+        scaled = "" if analysis.recipe.scaling == "none" else " of the scaled features"
+        matrix = f"the covariance matrix{scaled}"
         matrix += ", with loadings rescaled by each item's standard deviation"
     text = f"The extraction method was principal component analysis of {matrix}."
     if not (analysis.components.rotated and (rotation := analysis.recipe.rotation)):

@@ -15,9 +15,9 @@ from pca_core.fitting.resample_fit import solve_again
 from pca_core.fitting.solver import Solution
 from pca_core.results import phrases
 from pca_core.results.component_matching import match_components
-from pca_core.results.resampling import SEED, Progress, relative_precision, sample_rows
+from pca_core.results.resampling import SEED, Progress, relative_precision, sample_rows, weights_at
 from pca_core.results.variables.loadings import describe_variables, leading
-from pca_core.results.weighted_statistics import weights_at, worth_sentence
+from pca_core.results.weighted_statistics import worth_sentence
 
 DRAWS = 200
 MOST_COMPONENTS = 10

@@ -9,13 +9,8 @@ from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
-from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows, solve_fold
-from pca_core.results.weighted_statistics import (
-    known_means,
-    standard_errors,
-    weights_at,
-    worth_sentence,
-)
+from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows, solve_fold, weights_at
+from pca_core.results.weighted_statistics import known_means, standard_errors, worth_sentence
 
 FOLDS = 10
 FEWEST_ROWS = 10
@@ -113,13 +108,15 @@ def _fewest_near_the_best(errors: Floats, best: int, weights: Floats) -> int:
 
 def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> Floats:
     """The `held` rows by 0 to `most` components, which are fitted to the other rows."""
-    features, known, row_weights = sample.features, sample.known, weights_at(sample.weights, ~held)
+    features, known, row_weights = sample.features, sample.known, sample.row_weights[~held]
     training, seen = features[:, ~held], known[:, ~held]
     if not seen.all():
         # The fit's own fills have seen the held rows, and may have come from a model.
         training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
     gaps = None if seen.all() else ~seen
-    solution = solve_fold(analysis, training, gaps, row_weights, pairwise=False)
+    solution = solve_fold(
+        analysis, training, gaps, weights_at(sample.weights, ~held), pairwise=False
+    )
     weights, variances = solution.components.weights[:, :most], solution.components.variances
     found = weights.shape[1]
     left = np.maximum(variances.sum() - np.cumsum(variances[:found]), 0)

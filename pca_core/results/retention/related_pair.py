@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.resampling import SEED, sample_rows
-from pca_core.results.weighted_statistics import worth
 
 _MOST_FEATURES = 1_000
 _WEAKEST = 0.3
@@ -34,7 +34,7 @@ def related_pair(analysis: Analysis) -> tuple[str, str, float] | None:
     r = float(_unit_ranks(both, weights).prod(axis=1).sum())
     # In columns that are nearly all one value, only the other cells are evidence.
     varied = len(both) - max(both[k].value_counts().max() for k in (i, j)) + 1
-    evidence = varied * (worth(len(both), weights) / len(both))
+    evidence = varied * (effective_count(weights) / len(both))
     p_value = special.betainc((evidence - 2) / 2, 0.5, max(1 - r**2, 0)) if evidence > 9 else 1
     if abs(r) < _WEAKEST or p_value * len(chosen) * (len(chosen) - 1) / 2 > _FALSE_FINDS:
         return None

@@ -63,5 +63,5 @@ class AssociationFinding(Finding):
         if self.found.dependence.in_time:
             return {}
         table = self.found.p_values.rename_axis("column").reset_index()
-        sheet = Sheet("Adjusted p-values", "Holm's, over the whole table.", table.shape, table.copy)
+        sheet = Sheet.of("Adjusted p-values", "Holm's, over the whole table.", table)
         return {"association_p_values": sheet}

@@ -16,6 +16,7 @@ from pca_core.preparing.roles import GROUPING, Kind, column_kinds
 from pca_core.preparing.suggested_recipe import made_from_the_data, supplementary_columns
 from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.groups.group_codes import is_discrete
+from pca_core.results.resampling import on_random_sample
 from pca_core.results.trends.timeline import column_times
 from pca_core.results.variables.column_tests import Scores
 from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
@@ -55,6 +56,7 @@ def outside_columns(analysis: Analysis) -> list[str]:
     return sorted(usable, key=lambda name: (name != recipe.label, kinds[name] not in GROUPING))
 
 
+@on_random_sample
 def find_associations(
     analysis: Analysis,
     components: Sequence[int],
@@ -66,7 +68,6 @@ def find_associations(
     Under row weights both are weighted, and the test has a Rao-Scott correction. A column that was
     made from the data is left out. `as_scale` is as in `scale_of`.
     """
-    analysis = analysis.typical
     scores, made = Scores.of(analysis, components), made_from_the_data(analysis.recipe)
     dependence = dependence_of(analysis)
     strength, p_values, measures = [], [], {}

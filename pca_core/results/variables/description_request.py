@@ -84,8 +84,8 @@ class Described(Finding):
 
     def sheets(self) -> dict[str, Sheet]:
         return {
-            f"described_{kind}": Sheet(
-                f"Described {TABLES[kind][0].lower()}", TABLES[kind][2], table.shape, table.copy
+            f"described_{kind}": Sheet.of(
+                f"Described {TABLES[kind][0].lower()}", TABLES[kind][2], table
             )
             for kind, table in self.tables.items()
         }

@@ -15,7 +15,7 @@ from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.dependence import Dependence, dependence_of
-from pca_core.results.resampling import Progress
+from pca_core.results.resampling import Progress, on_random_sample
 from pca_core.results.variables.associations import outside_columns, scale_of
 from pca_core.results.variables.column_tests import Groups, Scores, Slopes
 from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
@@ -39,6 +39,7 @@ class ComponentDescriptions:
     dependence: Dependence
 
 
+@on_random_sample
 def describe_components(
     analysis: Analysis, components: int | None = None, progress: Progress | None = None
 ) -> ComponentDescriptions:
@@ -49,7 +50,7 @@ def describe_components(
         components: How many, from the first. None means all.
         progress: Called with the share that is done.
     """
-    analysis, count = analysis.typical, analysis.checked_count(components)
+    count = analysis.checked_count(components)
     scores, outside = Scores.of(analysis, range(count)), set(outside_columns(analysis))
     numeric, categorical = (
         [name for name in names if name in outside] for names in numbers_and_categories(analysis)

@@ -11,6 +11,7 @@ from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.results.groups.group_codes import is_discrete
 from pca_core.results.optional import only_with
+from pca_core.results.resampling import on_random_sample
 from pca_core.results.variables.column_tests import Scores
 
 COUNT = "count"
@@ -28,6 +29,7 @@ class Supplementary:
     centres: pd.DataFrame
 
 
+@on_random_sample
 def describe_supplementary(analysis: Analysis, components: int | None = None) -> Supplementary:
     """The supplementary columns, and the label unless it is a feature, against the components.
 
@@ -35,7 +37,7 @@ def describe_supplementary(analysis: Analysis, components: int | None = None) ->
         analysis: The result.
         components: How many, from the first. None means all.
     """
-    analysis, count = analysis.typical, analysis.checked_count(components)
+    count = analysis.checked_count(components)
     scores, names = Scores.of(analysis, range(count)), analysis.components.names[:count]
     numbers, categories = numbers_and_categories(analysis)
 

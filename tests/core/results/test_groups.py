@@ -38,7 +38,9 @@ def test_ellipses_of_five_rows_cover_95_times_in_100(of_mean):
     for _ in range(3000):
         points = rng.normal(size=(6, 2)) @ [[2, 1], [0, 1]]
         target = np.zeros((1, 2)) if of_mean else points[5:]
-        hits += len(rows_inside(target, ellipse(points[:5], of_mean=of_mean)[::2]))
+        hits += len(
+            rows_inside(target, ellipse(points[:5], of_mean=of_mean, weights=np.ones(5))[::2])
+        )
     assert hits / 3000 == pytest.approx(0.95, abs=0.012)
 
 

@@ -1,4 +1,4 @@
-"""Hotelling's T² limits and the variances behind Q's, also for weights and polychoric scores."""
+"""The limits of Hotelling's T² and of Q, also for weights, files and polychoric scores."""
 
 import numpy as np
 from scipy import optimize, special
@@ -27,13 +27,23 @@ def t2_limits(analysis: Analysis, components: int, level: float) -> tuple[float,
     return float(stretch * fitted), float(stretch * new)
 
 
-def residual_variances(analysis: Analysis, components: int, mean_q: float) -> Floats:
-    """Return the variances that make up the Q of a fitted row, with every row counted once."""
-    values = analysis.solved.variances[components:]
-    if not analysis.is_weighted and not analysis.covariance.is_latent:
-        return values
-    # Light rows, and answers as against their latent variables, leave more than the eigenvalues.
-    return np.asarray(values * mean_q / values.sum())
+def box_limit(analysis: Analysis, components: int, q: Floats, level: float) -> float:
+    """Bound the fitted rows' `q` by Box's scaled chi-square, with each row counted once.
+
+    The eigenvalues overstate Q's variance in wide data, and the rows' own Q does where one
+    is wild, so the smaller of the two is used.
+    """
+    q, left_over = q[analysis.typical_places], analysis.solved.variances[components:]
+    if analysis.is_weighted or analysis.covariance.is_latent:
+        # Light rows, and answers as against latent variables, leave more than the eigenvalues.
+        left_over = left_over * q.mean() / left_over.sum()
+    relative_variance = min((q / q.mean()).var(ddof=1), 2 * ((left_over / q.mean()) ** 2).sum())
+    return box_quantile(q.mean(), relative_variance, level)
+
+
+def box_quantile(mean: float, relative_variance: float, level: float) -> float:
+    freedom = 2 / max(relative_variance, 1e-12)
+    return float(mean * special.chdtri(freedom, 1 - level) / freedom)
 
 
 def _shape(analysis: Analysis, components: int) -> tuple[float, float]:
