@@ -13,6 +13,7 @@ from pca_core.base.columns import FEATURE_INFORMATION, require_columns, row_name
 from pca_core.base.dates import has_day_first
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted
+from pca_core.base.weights import weight_array
 from pca_core.fitting.covariances import Covariance
 from pca_core.fitting.fit_notes import notes_on, unweighted_steps
 from pca_core.fitting.full_data import FullDataSummary, NeedsTheFilesError, Summary
@@ -99,7 +100,7 @@ class Analysis(Model):
     @cached_property
     def row_weights(self) -> Floats:
         """One for each fitted row, with the mean 1. Statistics take these, and never ask."""
-        return np.ones(len(self._measured.rows)) if self.weights is None else self.weights
+        return weight_array(self.weights, len(self._measured.rows))
 
     @property
     def is_weighted(self) -> bool:
@@ -113,8 +114,7 @@ class Analysis(Model):
 
     @property
     def _unmet(self) -> set[Need]:
-        unmet = {Need.EVERY_ROW: self.whole, Need.PLAIN_COVARIANCE: not self.covariance.is_plain}
-        return super()._unmet | {need for need, is_unmet in unmet.items() if is_unmet}
+        return super()._unmet | self.covariance.unmet | ({Need.EVERY_ROW} if self.whole else set())
 
     @cached_property
     def supplementary(self) -> Rows | None:
@@ -211,7 +211,7 @@ class Analysis(Model):
             lost_rows_to_gaps=self._measured.lost_rows_to_gaps,
             sd_ddof=self.convention.sd_ddof,
             fitted={x.field: (x, self.encoder.before(x).numbers) for x in self.encoder.steps},
-            is_weighted=self.weights is not None,
+            is_weighted=self.is_weighted,
             zero_is_missing=self.pipeline.zero_is_missing,
             effective_rows=self.effective_rows,
             unweighted=unweighted_steps(self._measured),
@@ -219,7 +219,7 @@ class Analysis(Model):
                 self.whole.supplementary_rows if self.whole else len(self.supplementary or ())
             ),
             is_by_rows=not self.moments.has_cross_products,
-            latent=self.encoder.is_latent,
+            estimator=self.covariance.name,
             repaired=self.moments.skips_gaps
             and solve(self._measured, self.scaling, self.convention, axes=False).repair > 0,
         )
@@ -322,20 +322,19 @@ def analysis_of(source: pd.DataFrame, reusable: Measured, pipeline: Pipeline) ->
     require_solvable(frame, pipeline)
     measured, left_out = varying_features(reusable, recipe)
     solution = solve(measured, pipeline.scaling, pipeline.convention)
-    n_rows = (recipe.sample_size or 0) if recipe.matrix else measured.moments.n
     analysis = Analysis(
         pipeline=pipeline,
         encoder=measured.rows.encoder,
         scaling=solution.scaling,
         solved=solution.components,
         turn=None,
-        n_rows=n_rows,
-        effective_rows=n_rows if recipe.matrix else measured.effective_rows,
+        n_rows=measured.n_rows,
+        effective_rows=measured.effective_rows,
         information=frame.attrs.get(FEATURE_INFORMATION, ""),
         notes=notes_on(measured, recipe, solution, left_out),
         doubts=(),
         source=source,
         _measured=measured,
-        _reusable=None if recipe.matrix else reusable,
+        _reusable=reusable,
     )
     return analysis._presented(recipe)

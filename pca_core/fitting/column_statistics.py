@@ -3,20 +3,16 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from typing import TypeVar
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.base.weights import weighted_quantiles
+from pca_core.base.weights import weight_array, weighted_quantiles
 from pca_core.fitting.moments import Moments
-from pca_core.preparing.normal_model import Effort, Normal
-from pca_core.preparing.pairwise import Observed, PairSums, observed_mean
+from pca_core.preparing.observed import Summariser, observed_mean, one_batch
 from pca_core.preparing.rows import Rows
-from pca_core.preparing.steps.step import Batch, ColumnStatistics
+from pca_core.preparing.steps.step import ColumnStatistics
 
-T = TypeVar("T")
 # Quantiles need whole columns, so a larger table is gone through in this many groups of them.
 _QUANTILE_GROUPS = 8
 _MOST_CELLS_AT_ONCE = 1_000_000
@@ -31,51 +27,6 @@ def moments_of(rows: Rows, *, cross: bool) -> Moments:
     )
 
 
-def observed_in(rows: Rows) -> Observed:
-    """Summarise the unscaled features, whose gaps must be unfilled."""
-    return _merged(rows, lambda batch: Observed.of(batch.values, batch.weights), Observed.merge)
-
-
-def pair_sums_of(rows: Rows, mean: Floats, correlated: int) -> PairSums:
-    """Likewise, about the features' `mean`. See `pairwise_covariance`."""
-    return _merged(
-        rows, lambda b: PairSums.of(b.values, mean, correlated, b.weights), PairSums.merge
-    )
-
-
-def shared_rows_of(rows: Rows) -> Floats:
-    """Count the unfilled `rows` that have both of each two features."""
-
-    def counts(batch: Batch) -> Floats:
-        seen = np.isfinite(batch.values).astype(np.float32)
-        return np.asarray(seen @ seen.T, float)
-
-    return _merged(rows, counts, operator.add)
-
-
-def normal_of_rows(rows: Rows, effort: Effort) -> tuple[Normal, Observed, PairSums]:
-    """Fit the unfilled `rows` by EM, with a pass for each round. Also give what it started from."""
-    observed = observed_in(rows)
-    pairs = pair_sums_of(rows, observed.mean, 0)
-
-    def total(of: Callable[[Floats, Floats | None], Floats]) -> Floats:
-        return _merged(rows, lambda batch: of(batch.values, batch.weights), operator.add)
-
-    return Normal.fitted(observed, pairs, total, effort), observed, pairs
-
-
-def normal_of_matrix(
-    values: Floats, weights: Floats | None, effort: Effort
-) -> tuple[Normal, Observed, PairSums]:
-    observed = Observed.of(values, weights)
-    pairs = PairSums.of(values, observed.mean, 0, weights)
-    return (
-        Normal.fitted(observed, pairs, lambda of: of(values, weights), effort),
-        observed,
-        pairs,
-    )
-
-
 def observed_cells(rows: Rows) -> Floats:
     """Unscaled features by rows, with NaN where a number was filled."""
     return np.where(rows.gaps(), np.nan, rows.matrix())
@@ -84,25 +35,24 @@ def observed_cells(rows: Rows) -> Floats:
 def means_of(rows: Rows, of: Callable[[Floats], Floats] | None = None) -> Floats:
     """Average each feature, or a function of it, skipping its gaps."""
 
-    def sums(batch: Batch) -> Floats:
-        values = of(batch.values) if of else batch.values
-        weights = np.ones(values.shape[1]) if batch.weights is None else batch.weights
-        return np.array([np.nansum(values * weights, axis=1), ~np.isnan(values) @ weights])
+    def sums(values: Floats, weights: Floats | None) -> Floats:
+        values, each = of(values) if of else values, weight_array(weights, values.shape[1])
+        return np.array([np.nansum(values * each, axis=1), ~np.isnan(values) @ each])
 
-    total, weight = _merged(rows, sums, operator.add)
+    total, weight = rows.merged(sums, operator.add)
     return np.asarray(total / weight)
 
 
 def extremes_of(rows: Rows) -> Floats:
     """Each feature's lowest value, and its highest, skipping its gaps."""
 
-    def ends(batch: Batch) -> Floats:
-        return np.array([end.reduce(batch.values, axis=1) for end in (np.fmin, np.fmax)])
+    def ends(values: Floats, _: Floats | None) -> Floats:
+        return np.array([end.reduce(values, axis=1) for end in (np.fmin, np.fmax)])
 
     def wider(first: Floats, second: Floats) -> Floats:
         return np.array([np.fmin(first[0], second[0]), np.fmax(first[1], second[1])])
 
-    return _merged(rows, ends, wider)
+    return rows.merged(ends, wider)
 
 
 def quantiles_of(rows: Rows, levels: Sequence[float]) -> Floats:
@@ -164,17 +114,14 @@ class StatisticsOfRows:
     def quantile(self, level: float) -> Floats:
         return np.asarray(quantiles_of(self.rows, [level])[0])
 
-    def observed(self) -> Observed:
-        return observed_in(self._numbers)
+    def summariser(self) -> Summariser:
+        return self._numbers.merged
 
-    def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
-        return pair_sums_of(self._numbers, mean, correlated)
-
-    def normal(self, effort: Effort) -> Normal:
+    def known_covariance(self) -> tuple[Floats, Floats] | None:
         if not (self.known and self.known.has_cross_products):
-            return normal_of_rows(self._numbers, effort)[0]
+            return None
         known = self.known.take(np.arange(len(self.columns)))
-        return Normal(known.mean, known.scatter / known.divisor(0))
+        return known.mean, known.scatter / known.divisor(0)
 
     def plain_covariance(self) -> tuple[Floats, Floats]:
         moments = self._numbers.summarise(
@@ -214,14 +161,11 @@ class StatisticsOfMatrix:
     def first_rows(self, count: int) -> Floats:
         return self.matrix()[:, :count]
 
-    def observed(self) -> Observed:
-        return Observed.of(self.matrix(), self.weights)
+    def summariser(self) -> Summariser:
+        return one_batch(self.matrix(), self.weights)
 
-    def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
-        return PairSums.of(self.matrix(), mean, correlated, self.weights)
-
-    def normal(self, effort: Effort) -> Normal:
-        return normal_of_matrix(self.matrix(), self.weights, effort)[0]
+    def known_covariance(self) -> None:
+        return None
 
     def plain_covariance(self) -> tuple[Floats, Floats]:
         moments = Moments.of([(self.matrix(), None)], cross=True)
@@ -234,7 +178,3 @@ class StatisticsOfMatrix:
 def _variance_of(statistics: ColumnStatistics) -> Floats:
     mean = statistics.mean()[:, np.newaxis]
     return statistics.mean(lambda values: (values - mean) ** 2)
-
-
-def _merged(rows: Rows, of_batch: Callable[[Batch], T], merge: Callable[[T, T], T]) -> T:
-    return rows.summarise(lambda batches: reduce(merge, map(of_batch, batches)), merge)

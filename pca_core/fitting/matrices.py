@@ -26,6 +26,26 @@ _FIELDS_THAT_APPLY = {
 }
 
 
+class MeasuredMatrix(Measured):
+    """Its moments stand for rows that were never seen."""
+
+    @property
+    def n_rows(self) -> int:
+        return self.pipeline.recipe.sample_size or 0
+
+    @property
+    def effective_rows(self) -> float:
+        return self.n_rows
+
+    @property
+    def expected_rank(self) -> int:
+        """Expect none: a rounded or misprinted matrix may lack some with no feature redundant."""
+        return 0
+
+    def serves(self, recipe: Recipe) -> bool:
+        return False
+
+
 def whole_matrix(frame: pd.DataFrame) -> pd.DataFrame:
     """The matrix in `frame`, under its names. Raises DataError if there is none."""
     if (matrix := covariance_matrix(frame)) is None:
@@ -47,7 +67,7 @@ def measure_matrix(frame: pd.DataFrame, pipeline: Pipeline) -> Measured:
     covariance = matrix.loc[names, names].to_numpy()
     rows = Rows(frame, np.arange(0), Encoder(tuple(names), (), pipeline.encoding), has_gaps=False)
     notes = ("The table is a matrix, so there are no scores.", *_negative_part(covariance))
-    return Measured(pipeline, rows, moments_with(covariance), None, {}, False, notes)
+    return MeasuredMatrix(pipeline, rows, moments_with(covariance), None, {}, False, notes)
 
 
 def moments_with(covariance: Floats) -> Moments:

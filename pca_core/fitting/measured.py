@@ -12,7 +12,7 @@ from pca_core.base.columns import require_columns
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, counted, named
-from pca_core.base.weights import effective_count, weighted_quantiles
+from pca_core.base.weights import weighted_quantiles, weights_at
 from pca_core.fitting.column_statistics import (
     StatisticsOfRows,
     means_of,
@@ -65,9 +65,17 @@ class Measured:
     @property
     def effective_rows(self) -> float:
         """Kish's count."""
-        if self.whole:
-            return self.whole.effective_rows
-        return len(self.rows) if self.weights is None else effective_count(self.weights)
+        return self.whole.effective_rows if self.whole else self.rows.effective_count
+
+    @property
+    def n_rows(self) -> int:
+        return self.moments.n
+
+    @property
+    def expected_rank(self) -> int:
+        """Count the components that there must be, unless some features are redundant."""
+        encoder = self.rows.encoder
+        return min(self.moments.n - 1, len(encoder.sources) - encoder.idle_dimensions)
 
     @property
     def covariance(self) -> Covariance:
@@ -167,7 +175,7 @@ def measure_table(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Meas
     gaps, chosen, row_notes = pipeline.choose_cells(frame)
     positions, gap_notes = pipeline.gappy_rows.usable(gaps, chosen)
     weights = pipeline.weights_in(frame, positions) if len(positions) else None
-    own = None if weights is None else weights[positions]
+    own = weights_at(weights, positions)
     counts = Counts(
         len(positions),
         len(frame),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.preparing.pairwise import Observed, PairSums
-from pca_core.preparing.wide_gaps import means_and_variances
+from pca_core.base.weights import weigh_for_products, weight_array, weighted_sums
+from pca_core.preparing.observed import Observed
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,27 +44,14 @@ class Moments:
                 np.minimum(low, block.min(axis=1), out=low)
                 np.maximum(high, block.max(axis=1), out=high)
             block -= origin[:, np.newaxis]
-            total += block.sum(axis=1) if weights is None else block @ weights
-            if weights is not None:
-                block *= np.sqrt(weights)
+            total += weighted_sums(block, weights)
+            weigh_for_products(block, weights)
             products += block @ block.T if cross else np.einsum("ij,ij->i", block, block)
             n += block.shape[1]
-            weight += block.shape[1] if weights is None else float(weights.sum())
+            weight += float(weight_array(weights, block.shape[1]).sum())
         shift = total / weight
         products -= np.outer(total, shift) if cross else total * shift
         return cls(n, origin + shift, products, low, high, weight=weight)
-
-    @classmethod
-    def of_pairs(cls, values: Floats, correlated: int, weights: Floats | None = None) -> "Moments":
-        """Sum pairwise moments of `values`, features by rows. See `pairwise_covariance`."""
-        observed = Observed.of(values, weights)
-        return cls.of_sums(observed, PairSums.of(values, observed.mean, correlated, weights))
-
-    @classmethod
-    def of_sums(cls, observed: Observed, pairs: PairSums) -> "Moments":
-        """As `of_pairs`, from summaries of the cells."""
-        covariance = pairs.covariance() * (1 - 1 / observed.rows)
-        return cls.of_gappy(observed, observed.mean, covariance, pairs.counts)
 
     @classmethod
     def of_gappy(
@@ -73,12 +60,6 @@ class Moments:
         """Make them from estimates. `covariance` divides by n."""
         n, low, high = observed.rows, np.nan_to_num(observed.low), np.nan_to_num(observed.high)
         return cls(n, mean, covariance * n, low, high, shared_rows)
-
-    @classmethod
-    def of_squares(cls, values: Floats, weights: Floats | None) -> "Moments":
-        """As `of_pairs`, with only the diagonal."""
-        observed, counts = Observed.of(values), np.isfinite(values).sum(axis=1).astype(float)
-        return cls.of_gappy(observed, *means_and_variances(values, weights), counts)
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""

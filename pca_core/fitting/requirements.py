@@ -4,7 +4,7 @@ import pandas as pd
 
 from pca_core.base.columns import require_columns
 from pca_core.base.errors import DataError, RemediableError, Remedy
-from pca_core.base.notes import named, quoted
+from pca_core.base.notes import quoted
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
@@ -21,12 +21,8 @@ def require_solvable(frame: pd.DataFrame, pipeline: Pipeline) -> None:
 
 def require_measurable(pipeline: Pipeline, rows: Rows) -> None:
     """Raise DataError for steps that cannot go together on these `rows`."""
-    recipe, correlation = pipeline.recipe, pipeline.correlation
-    if correlation.is_latent and (categorical := rows.encoder.categorical):
-        raise DataError(
-            f"Polychoric correlations need ordered answers, and {named(categorical)} has no order. "
-            "Put its categories in order, or leave it out."
-        )
+    pipeline.correlation.check_categories(rows.encoder.categorical)
+    recipe = pipeline.recipe
     if recipe.smoothing and rows.has_gaps and pipeline.fill and pipeline.fill.estimator != "sample":
         raise RemediableError.listing(
             "Smoothing needs the gaps filled first, so the covariances cannot skip them.",

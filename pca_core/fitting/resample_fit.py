@@ -1,8 +1,11 @@
 """Solving other rows by a Model's own steps, for a resampling that must test that very model."""
 
+from functools import partial
+
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.weights import weights_at
 from pca_core.fitting.column_statistics import StatisticsOfMatrix
 from pca_core.fitting.covariances import covariance_for
 from pca_core.fitting.model import Model
@@ -54,8 +57,8 @@ def refilled(
     numbers = Batch(features[:count], model.encoder.numbers, np.arange(features.shape[1]))
     seen = numbers.values
     if unseen is not None:
+        weights = weights_at(weights, np.delete(numbers.positions, unseen))
         seen = np.delete(seen, unseen, axis=1)
-        weights = None if weights is None else np.delete(weights, unseen)
     fill.roughly().fit(StatisticsOfMatrix(seen, numbers.columns, weights)).apply(numbers)
     return features
 
@@ -77,9 +80,8 @@ def _sample(
     model: Model, features: Floats, gaps: Mask | None, weights: Floats | None
 ) -> MatrixSample:
     covariance = covariance_for(model.encoder, gaps is not None)
-    if gaps is not None and covariance.is_plain:
-        features = refilled(model, features, gaps, weights=weights)
-    elif gaps is not None:
-        features = np.where(gaps, np.nan, features)
+    if gaps is not None:
+        refill = partial(refilled, model, features, gaps, weights=weights)
+        features = covariance.treat_gaps(features, gaps, refill)
     moments = covariance.of_matrix(features, weights, model.encoder)
     return MatrixSample(features, model.n_numbers, moments, weights)

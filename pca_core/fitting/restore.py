@@ -74,8 +74,7 @@ def on_sample(model: Model, sample: pd.DataFrame, summary: Summary) -> Analysis:
     pipeline = model.pipeline
     frame, positions = pipeline.derive(sample)[0], np.arange(len(sample))
     require_columns(frame, (*model.numeric_columns, *model.encoder.categorical))
-    zeros, weights = pipeline.zero_is_missing, pipeline.weights_in(frame, positions)
-    rows = Rows(frame, positions, model.encoder, bool(summary.missing_cells), (), zeros, weights)
+    rows = _fitted_rows(model, frame, positions, bool(summary.missing_cells))
     about = (summary.missing_cells, summary.lost_rows_to_gaps, summary.notes)
     measured = Measured(pipeline, rows, summary.moments, None, *about, whole=summary.whole)
     if not _distance(model, measured) <= _ROUNDING:
@@ -110,11 +109,14 @@ def _measure(
     if len(positions) != model.n_rows or set(model.numeric_columns) - set(numeric_names(frame)):
         raise DataError(_WRONG_TABLE)
     missing_cells = gaps.counts(positions)
-    zeros, weights = pipeline.zero_is_missing, pipeline.weights_in(frame, positions)
-    rows = Rows(frame, positions, model.encoder, bool(missing_cells), (), zeros, weights)
-    rows = _with_kept_rows(rows)
+    rows = _with_kept_rows(_fitted_rows(model, frame, positions, bool(missing_cells)))
     moments = final_moments(rows)
     return Measured(pipeline, rows, moments, None, missing_cells, len(rows) < chosen.sum(), ())
+
+
+def _fitted_rows(model: Model, frame: pd.DataFrame, positions: Ints, has_gaps: bool) -> Rows:
+    zeros, weights = model.pipeline.zero_is_missing, model.pipeline.weights_in(frame, positions)
+    return Rows(frame, positions, model.encoder, has_gaps, (), zeros, weights)
 
 
 def _with_kept_rows(rows: Rows) -> Rows:

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.base.weights import weighted_quantiles
+from pca_core.base.weights import indicator_quantile, weight_array, weighted_quantiles
 from pca_core.fitting.components import Components
 from pca_core.fitting.eigen import (
     Eigenpairs,
@@ -101,14 +101,14 @@ def solve(
 def _by_rows(
     prepared: Floats, sample: Sample, convention: Convention, variances: Floats, *, axes: bool
 ) -> Eigenpairs:
-    weights = sample.weights
-    roots = np.ones(1) if weights is None else np.sqrt(weights / weights.mean())
+    weights = weight_array(sample.weights, prepared.shape[1])
+    roots = np.sqrt(weights / weights.mean())
     if not sample.moments.skips_gaps:
         prepared *= roots
         return decompose_rows(prepared.T, convention, axes=axes)
     seen = np.isfinite(prepared)
     prepared[~seen] = 0
-    products = row_products(prepared, seen, weights) * roots * roots[:, np.newaxis]
+    products = row_products(prepared, seen, sample.weights) * roots * roots[:, np.newaxis]
     # So that the eigenvalues sum to the features' variances, as they do with no gap.
     products *= variances.sum() * (len(products) - convention.covariance_ddof) / np.trace(products)
     return decompose_gappy_rows((prepared * roots).T, products, convention, axes=axes)
@@ -118,12 +118,10 @@ def _spread(sample: Sample, convention: Convention) -> Spread:
     moments, count = sample.moments, sample.n_numbers
 
     def interquartile_range() -> Floats:
-        # A sorted 0/1 column is zeros then ones, so its quartiles follow from its share of ones.
-        last_zero = np.round(moments.n * (1 - moments.mean[count:])) - 1
-        indicators = [np.clip((moments.n - 1) * q - last_zero, 0, 1) for q in (0.25, 0.75)]
-        if sample.weights is not None:
-            beyond = (np.round(q - 1 + moments.mean[count:], 12) for q in (0.25, 0.75))
-            indicators = [(np.sign(share) + 1) / 2 for share in beyond]
+        shares = moments.mean[count:]
+        indicators = [
+            indicator_quantile(shares, q, moments.n, sample.weights) for q in (0.25, 0.75)
+        ]
         lower, upper = np.hstack([sample.quartiles(), indicators])
         return np.asarray(upper - lower)
 

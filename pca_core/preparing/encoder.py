@@ -66,6 +66,11 @@ class Encoder:
         return any(isinstance(step, Correlation) and step.is_latent for step in self.steps)
 
     @property
+    def idle_dimensions(self) -> int:
+        """Count the eigenvalues that are zero by design."""
+        return self.encoding.idle_dimensions + sum(step.idle_dimensions for step in self.steps)
+
+    @property
     def slow_steps(self) -> tuple[NumberStep, ...]:
         """The steps up to the last slow one."""
         return self.steps[: max((i + 1 for i, s in enumerate(self.steps) if s.is_slow), default=0)]

@@ -1,14 +1,16 @@
 """A multivariate normal fitted to rows with gaps, by EM (Little and Rubin, chapter 11)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import operator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.preparing.pairwise import Observed, PairSums
+from pca_core.base.weights import weigh_for_products, weight_array
+from pca_core.preparing.observed import Observed, Summariser
+from pca_core.preparing.pairwise import PairSums
 
 
 class Effort(NamedTuple):
@@ -26,8 +28,6 @@ _RIDGE = 1e-8
 _LOWEST_START = 1e-3
 _LARGEST_SWEPT, _FEWEST_SWEPT = 8, 40
 _CELLS_AT_ONCE = 2**20
-# Sums a function of the values, columns by rows, and of their weights, over all the rows.
-Total = Callable[[Callable[[Floats, Floats | None], Floats]], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,12 @@ class Normal:
     mean: Floats
     covariance: Floats
     last_move: float = 0
-    rows: int = 0
 
     @classmethod
-    def fitted(cls, observed: Observed, pairs: PairSums, total: Total, effort: Effort) -> "Normal":
-        """Maximise the likelihood, starting from the pairwise covariances."""
+    def fitted(
+        cls, rows: Summariser, observed: Observed, pairs: PairSums, effort: Effort
+    ) -> "Normal":
+        """Maximise the likelihood from the pairwise covariances, with a pass for each round."""
         start = cls(observed.mean, pairs.covariance() * (1 - 1 / observed.rows))
         if not (observed.gaps and np.isfinite(start.covariance).all()):
             return start
@@ -50,18 +51,19 @@ class Normal:
         root = axes * np.sqrt(values.clip(_LOWEST_START)) * start._sd[:, np.newaxis]
         model = cls(start.mean, root @ root.T)
         for _ in range(effort.most_rounds):
-            before, model = model.last_move, model._maximised(total(model._expected_sums))
+            sums = rows(model._expected_sums, operator.add)
+            before, model = model.last_move, model._maximised(sums)
             # The moves shrink by a steady factor, so those still to come can be summed.
             move = model.last_move
             if (move**2 / (before - move) if before > 2 * move else move) <= effort.tolerance:
                 break
-        return replace(model, rows=observed.rows)
+        return model
 
     def fill(self, values: Floats) -> None:
         """Give each gap in `values`, columns by rows, its expectation given the row's cells."""
         gaps = np.isnan(values)
-        expected = self._completed(values, None)[0] * self._unit + self.mean[:, np.newaxis]
-        np.copyto(values, expected, where=gaps)
+        z = self._completed(values, np.ones(values.shape[1]))[0]
+        np.copyto(values, z * self._unit + self.mean[:, np.newaxis], where=gaps)
 
     @cached_property
     def _sd(self) -> Floats:
@@ -80,7 +82,7 @@ class Normal:
     def _precision(self) -> Floats:
         return np.asarray(np.linalg.inv(self._correlations + _RIDGE * np.eye(len(self.mean))))
 
-    def _completed(self, values: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
+    def _completed(self, values: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """Standardise and fill the rows. Also sum the covariance that the filled cells have left.
 
         With the precision matrix P, a row's gaps m have the covariance inv(P[m, m]), so the work
@@ -102,18 +104,17 @@ class Normal:
                 cells = lost[:, np.newaxis] * p + lost
                 spread = _inverses(self._precision.ravel()[cells])
                 z[lost, rows] = -np.einsum("ijr,jr->ir", spread, pull[lost, rows])
-                weighed = spread if weights is None else spread * weights[rows]
-                left += np.bincount(cells.ravel(), weighed.ravel(), p * p)
+                spread *= weights[rows]
+                left += np.bincount(cells.ravel(), spread.ravel(), p * p)
         return z, left.reshape(p, p)
 
     def _expected_sums(self, values: Floats, weights: Floats | None) -> Floats:
         """The E step: cross-products of the standardised rows, bordered by their sums."""
-        z, left = self._completed(values, weights)
-        row_weights = np.ones(z.shape[1]) if weights is None else weights
-        sums, rooted = z @ row_weights, z if weights is None else z * np.sqrt(weights)
-        return np.block(
-            [[rooted @ rooted.T + left, sums[:, np.newaxis]], [sums, row_weights.sum()]]
-        )
+        each = weight_array(weights, values.shape[1])
+        z, left = self._completed(values, each)
+        sums = z @ each
+        weigh_for_products(z, weights)
+        return np.block([[z @ z.T + left, sums[:, np.newaxis]], [sums, each.sum()]])
 
     def _maximised(self, sums: Floats) -> "Normal":
         """The M step."""
@@ -123,6 +124,20 @@ class Normal:
         move = max(np.abs((standardised - self._correlations) * varies).max(), np.abs(shift).max())
         covariance = standardised * np.outer(self._sd, self._sd)
         return Normal(self.mean + shift * self._sd, covariance, float(move))
+
+
+class NormalFit(NamedTuple):
+    """A model, with what was counted on the way to it."""
+
+    model: Normal
+    observed: Observed
+    shared_rows: Floats
+
+    @classmethod
+    def of(cls, rows: Summariser, observed: Observed, effort: Effort) -> "NormalFit":
+        """Maximise the likelihood of the unfilled `rows`, whose cells are `observed`."""
+        pairs = PairSums.over(rows, observed.mean, 0)
+        return cls(Normal.fitted(rows, observed, pairs, effort), observed, pairs.counts)
 
 
 def _inverses(matrices: Floats) -> Floats:

@@ -5,48 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.preparing.observed import Summariser, observed_mean
+
+__all__ = ["MOST_FEATURES", "PairSums", "observed_mean", "pairwise_covariance"]
 
 # Past it, the features' matrix is not formed where the rows' is smaller.
 MOST_FEATURES = 2_000
-
-
-@dataclass(frozen=True, eq=False)
-class Observed:
-    """The cells that are no gaps, column by column. It merges."""
-
-    rows: int
-    gaps: int
-    # The weighted sum of the cells, and the sum of their weights.
-    total: Floats
-    weight: Floats
-    # NaN for an empty column.
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def of(cls, values: Floats, weights: Floats | None = None) -> "Observed":
-        """`values` is columns by rows, with NaN in a gap. `weights` are the rows'."""
-        seen = np.isfinite(values)
-        total = np.nansum(values if weights is None else values * weights, axis=1)
-        weight = seen.sum(axis=1) if weights is None else seen @ weights
-        low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
-        return cls(values.shape[1], seen.size - int(seen.sum()), total, weight, low, high)
-
-    def merge(self, other: "Observed") -> "Observed":
-        return Observed(
-            self.rows + other.rows,
-            self.gaps + other.gaps,
-            self.total + other.total,
-            self.weight + other.weight,
-            np.fmin(self.low, other.low),
-            np.fmax(self.high, other.high),
-        )
-
-    @property
-    def mean(self) -> Floats:
-        """A constant's is exact, and an empty column's is 0."""
-        mean = self.total / np.where(self.weight > 0, self.weight, 1)
-        return np.asarray(np.fmin(np.fmax(mean, self.low), self.high))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +42,11 @@ class PairSums:
         squares = centred[:correlated] ** 2 @ (seen[:correlated] > 0).T
         return cls(counts, totals, centred @ seen.T, centred @ centred.T, squares)
 
+    @classmethod
+    def over(cls, rows: Summariser, mean: Floats, correlated: int) -> "PairSums":
+        """Sum them in one pass."""
+        return rows(lambda values, weights: cls.of(values, mean, correlated, weights), cls.merge)
+
     def merge(self, other: "PairSums") -> "PairSums":
         return replace(self, **{name: x + getattr(other, name) for name, x in vars(self).items()})
 
@@ -106,8 +75,3 @@ def pairwise_covariance(values: Floats, correlated: int, weights: Floats | None 
         weights: Of the rows.
     """
     return PairSums.of(values, observed_mean(values, weights), correlated, weights).covariance()
-
-
-def observed_mean(values: Floats, weights: Floats | None = None) -> Floats:
-    """Average each of the columns by rows, skipping gaps. See `Observed.mean`."""
-    return Observed.of(values, weights).mean

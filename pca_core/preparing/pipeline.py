@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints, Mask
-from pca_core.base.columns import numeric_names, require_columns
+from pca_core.base.columns import as_numbers, numeric_names, require_columns
 from pca_core.base.notes import Notes
 from pca_core.preparing import step_order
 from pca_core.preparing.choices import MISSING
@@ -149,6 +149,11 @@ class Pipeline:
         """For every row of `frame`, with mean 1 at the fitted `positions`."""
         step = _first(WeighRows, self.row_steps)
         return step.of(frame, positions) if step else None
+
+    def written_weights(self, frame: pd.DataFrame) -> Floats | None:
+        """Read them unscaled, so that they mean the same in every part of some files."""
+        step = _first(WeighRows, self.row_steps)
+        return as_numbers(frame[step.column]) if step else None
 
     def gaps_in(self, frame: pd.DataFrame, numeric: list[str], categorical: list[str]) -> Gaps:
         return Gaps(frame, numeric, categorical, self.zero_is_missing)

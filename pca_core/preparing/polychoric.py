@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.weights import weight_array
 
 MOST_LEVELS = 12
 MOST_ITEMS = 150
@@ -29,7 +30,7 @@ def polychoric_correlations(values: Floats, weights: Floats | None = None) -> Fl
         values: Items by rows, with NaN in a gap.
         weights: Of the rows.
     """
-    tables = _cross_tables(values, weights)
+    tables = _cross_tables(values, weight_array(weights, values.shape[1]))
     items = np.arange(len(values))
     margins = np.einsum("iaa->ia", tables[items, items])
     shares = margins / np.maximum(margins.sum(axis=1, keepdims=True), 1e-300)
@@ -51,7 +52,7 @@ def polychoric_correlations(values: Floats, weights: Floats | None = None) -> Fl
     return correlations
 
 
-def _cross_tables(values: Floats, weights: Floats | None) -> Floats:
+def _cross_tables(values: Floats, weights: Floats) -> Floats:
     """Items by items by answers by answers."""
     answers = [np.unique(item[~np.isnan(item)]) for item in values]
     p, levels = len(values), max(2, *map(len, answers))
@@ -60,7 +61,7 @@ def _cross_tables(values: Floats, weights: Floats | None) -> Floats:
     for start in range(0, values.shape[1], step):
         part = slice(start, start + step)
         marks = (values[:, np.newaxis, part] == padded[:, :, np.newaxis]).reshape(p * levels, -1)
-        rooted = marks * (1.0 if weights is None else np.sqrt(weights[part]))
+        rooted = marks * np.sqrt(weights[part])
         tables += rooted @ rooted.T
     return tables.reshape(p, levels, p, levels).swapaxes(1, 2)
 

@@ -12,6 +12,7 @@ from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import number_strips
 from pca_core.base.notes import Notes
 from pca_core.base.partitions import over_partitions
+from pca_core.base.weights import effective_count, weights_at
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.gaps import are_gaps
 from pca_core.preparing.steps.step import Batch, NumberStep
@@ -51,7 +52,12 @@ class Rows:
     @property
     def weights(self) -> Floats | None:
         """One for each of these rows. None where all count alike."""
-        return None if self.table_weights is None else self.table_weights[self.positions]
+        return weights_at(self.table_weights, self.positions)
+
+    @property
+    def effective_count(self) -> float:
+        """Kish's count of them."""
+        return len(self) if (weights := self.weights) is None else effective_count(weights)
 
     def at(self, places: Ints) -> "Rows":
         """Only the rows at these ascending, distinct `places`."""
@@ -110,6 +116,12 @@ class Rows:
         )
         return reduce(merge, parts)
 
+    def merged(self, of: Callable[[Floats, Floats | None], T], merge: Callable[[T, T], T]) -> T:
+        """Make one pass, as a `Summariser` does."""
+        return self.summarise(
+            lambda batches: reduce(merge, (of(b.values, b.weights) for b in batches)), merge
+        )
+
     def map(self, work: Callable[[Floats], Floats]) -> Floats:
         """Rows by results. `work` takes features by rows, and gives results by rows."""
         parts = self.summarise(lambda batches: [work(b.values) for b in batches], list.__add__)
@@ -163,8 +175,7 @@ class Rows:
             if (done := self._through(steps, batch).values) is not numbers:
                 numbers[:] = done
         encoder.encoding.apply([codes[index] for codes in self._codes], out[count:])
-        weights = None if self.table_weights is None else self.table_weights[index]
-        return Batch(out, encoder.sources, positions, weights)
+        return Batch(out, encoder.sources, positions, weights_at(self.table_weights, index))
 
     def _read(self, positions: Ints, index: Ints | slice, out: Floats) -> Batch:
         np.concatenate([strip[:, index] for strip in self._strips], out=out)

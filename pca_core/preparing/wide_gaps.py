@@ -3,7 +3,8 @@
 import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
-from pca_core.preparing.pairwise import MOST_FEATURES, observed_mean
+from pca_core.preparing.observed import observed_mean
+from pca_core.preparing.pairwise import MOST_FEATURES
 
 # A resampling cannot afford a larger matrix of features for each of its draws.
 _WIDEST_RESAMPLED = 100

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats
 from pca_core.base.notes import Caution, Notes, named
+from pca_core.base.weights import weight_array, weights_at
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.encoder import Encoder
@@ -44,18 +45,18 @@ class Census:
     def of(cls, pipeline: Pipeline, source: pd.DataFrame) -> "Census":
         chosen = Chosen.of(pipeline, source)
         frame, positions, gaps = chosen.frame, chosen.positions, chosen.gaps
-        weights = None if (every := chosen.table_weights) is None else every[positions]
+        weights = weights_at(pipeline.written_weights(frame), positions)
         levels = {x: level_sizes(frame[x], positions, weights) for x in gaps.categorical}
         for name, sizes in levels.items():
             Category.from_sizes(name, sizes)  # Refuses an id before its levels pile up.
-        missing = gaps.counts(positions)
+        missing, each = gaps.counts(positions), weight_array(weights, len(positions))
         return cls(
             len(positions),
             chosen.lost,
             Counter(missing),
             frozenset(x for x in missing if x in gaps.numeric and np.isinf(frame[x]).any()),
             {name: Counter(sizes) for name, sizes in levels.items()},
-            np.zeros(2) if weights is None else np.array([weights.sum(), weights @ weights]),
+            np.array([each.sum(), each @ each]),
             [condition.unknown(frame) for condition in _conditions(pipeline)],
             None if missing or levels or not len(positions) else _early_moments(chosen),
         )

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_numbers
 from pca_core.base.errors import DataError
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.gaps import Gaps
@@ -52,14 +51,9 @@ class Chosen:
             pipeline, frame, positions, gaps, Counter(dict(enumerate((-np.diff(counts)).tolist())))
         )
 
-    @property
-    def table_weights(self) -> Floats | None:
-        """As they are written, so that they mean the same in every part."""
-        column = self.pipeline.recipe.weights
-        return None if column is None else as_numbers(self.frame[column])
-
     def under(self, encoder: Encoder) -> Rows:
-        about = (bool(self.gaps.by_column), (), self.pipeline.zero_is_missing, self.table_weights)
+        weights = self.pipeline.written_weights(self.frame)
+        about = (bool(self.gaps.by_column), (), self.pipeline.zero_is_missing, weights)
         return Rows(self.frame, self.positions, encoder, *about)
 
 

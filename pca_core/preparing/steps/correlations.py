@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError, RemediableError, Remedy
 from pca_core.base.notes import named
+from pca_core.base.weights import value_counts
 from pca_core.preparing import polychoric
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, NumberStep, Step
 
@@ -22,6 +23,9 @@ class Correlation(Step):
     field = "correlation"
     # Whether the matrix is that of variables behind the answers, and not that of the scored rows.
     is_latent: ClassVar[bool] = False
+
+    def check_categories(self, categorical: list[str]) -> None:
+        """Raise DataError if it cannot take these unordered features."""
 
 
 class Spearman(Correlation, NumberStep):
@@ -80,6 +84,13 @@ class Polychoric(Correlation, NumberStep):
     unmergeable = "Polychoric correlations hold every answer. Use Pearson's"
     is_latent = True
 
+    def check_categories(self, categorical: list[str]) -> None:
+        if categorical:
+            raise DataError(
+                f"Polychoric correlations need ordered answers, and {named(categorical)} has no "
+                "order. Put its categories in order, or leave it out."
+            )
+
     def fit(self, statistics: ColumnStatistics) -> Self:
         if len(statistics.columns) > polychoric.MOST_ITEMS:
             raise RemediableError.listing(
@@ -111,14 +122,7 @@ def _tied(values: Floats) -> Floats:
 
 def _mid_ranks(column: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
     """The different values of `column`, ascending, and their mid-ranks as shares of the rows."""
-    seen = ~np.isnan(column)
-    masses: Floats
-    if weights is None:
-        values, counts = np.unique(column[seen], return_counts=True)
-        masses = counts.astype(float)
-    else:
-        values, codes = np.unique(column[seen], return_inverse=True)
-        masses = np.bincount(codes, weights[seen]).astype(float)
+    values, masses = value_counts(column, weights)
     return values, (np.cumsum(masses) - masses / 2) / masses.sum()
 
 

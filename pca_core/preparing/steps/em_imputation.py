@@ -8,7 +8,8 @@ import numpy as np
 
 from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
-from pca_core.preparing.normal_model import EXACT, ROUGH, Effort, Normal
+from pca_core.preparing.normal_model import EXACT, ROUGH, Effort, Normal, NormalFit
+from pca_core.preparing.observed import Observed
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill
 
 MOST_FEATURES = 500
@@ -31,8 +32,8 @@ class MaximumLikelihood(Fill):
     source_for_others = "with their expectations given the row's other cells"
     effort: Effort = EXACT
     last_move: float = 0
-    # How many rows it was just fitted to. 0 once it is loaded or narrowed.
-    fitted_rows: int = 0
+    # None once it is loaded or narrowed.
+    found: NormalFit | None = None
 
     @cached_property
     def model(self) -> Normal:
@@ -47,9 +48,12 @@ class MaximumLikelihood(Fill):
                 f"Maximum likelihood takes at most {MOST_FEATURES} features, not {width:,}.",
                 [Remedy("Let the method be chosen", {"missing": "auto"})],
             )
-        model = statistics.normal(self.effort)
-        learned = {"mean": model.mean, "covariance": model.covariance}
-        return replace(self, learned=learned, last_move=model.last_move, fitted_rows=model.rows)
+        if known := statistics.known_covariance():
+            return replace(self, learned=dict(zip(self.learns, known, strict=True)))
+        rows = statistics.summariser()
+        found = NormalFit.of(rows, Observed.over(rows), self.effort)
+        learned = {"mean": found.model.mean, "covariance": found.model.covariance}
+        return replace(self, learned=learned, last_move=found.model.last_move, found=found)
 
     def apply(self, batch: Batch) -> Batch:
         self.model.fill(batch.values)
@@ -60,19 +64,16 @@ class MaximumLikelihood(Fill):
         mean, covariance = self.learned["mean"], self.learned["covariance"]
         learned = {"mean": mean[columns], "covariance": covariance[np.ix_(columns, columns)]}
         is_whole = len(columns) == len(mean)
-        return replace(self, learned=learned, fitted_rows=self.fitted_rows * is_whole)
+        return replace(self, learned=learned, found=self.found if is_whole else None)
 
     def caveats(self, columns: list[str]) -> list[str]:
         said = "The gaps leave some correlations so open that maximum likelihood had not settled."
         return [said] if self.last_move > _UNSETTLED else []
 
-    def sentence(self, facts: Facts) -> str:
-        said = super().sentence(facts)
-        if not said or facts.latent:
-            return said
+    def estimation(self, facts: Facts) -> str:
         return (
             "Means and covariances were estimated from all observed cells by maximum likelihood "
-            f"under a normal model, with the EM algorithm. {said}"
+            "under a normal model, with the EM algorithm."
         )
 
     def script(self, facts: Facts) -> list[str] | None:

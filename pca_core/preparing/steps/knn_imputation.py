@@ -8,7 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, rows_named
-from pca_core.preparing.pairwise import observed_mean
+from pca_core.preparing.observed import observed_mean
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill
 
 NEIGHBOURS = 5

@@ -7,7 +7,8 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import counted
-from pca_core.preparing.pairwise import observed_mean
+from pca_core.preparing.observed import Observed, observed_mean
+from pca_core.preparing.pairwise import PairSums
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill, Parameter
 from pca_core.preparing.wide_gaps import is_by_rows, row_products
 
@@ -133,14 +134,15 @@ class Pairwise(FromComponents):
         return replace(self, is_resampled=True)
 
     def fit(self, statistics: ColumnStatistics) -> Self:
-        observed, columns = statistics.observed(), len(statistics.columns)
+        rows = statistics.summariser()
+        observed, columns = Observed.over(rows), len(statistics.columns)
         if not observed.gaps:
             if observed.rows <= columns:
                 return self._of_complete(statistics.matrix(), None)
             return self._of_covariance(*statistics.plain_covariance(), observed.rows, None)
         if is_by_rows(columns, observed.rows, is_resampled=self.is_resampled):
             return self._of_row_products(statistics.matrix(), observed.mean)
-        pairs = statistics.pair_sums(observed.mean, columns * self.standardises)
+        pairs = PairSums.over(rows, observed.mean, columns * self.standardises)
         sd, variances, axes = self._decomposed(pairs.covariance())
         k = _large(variances, p := int(np.count_nonzero(sd)))
         noise = variances[k:].sum() / max(p - k, 1)
@@ -158,18 +160,12 @@ class Pairwise(FromComponents):
         axes = np.linalg.qr(z @ vectors[:, :k])[0]
         return self._having(mean, sd, _shrunk(axes, variances[:k], max(noise, 0)))
 
-    def sentence(self, facts: Facts) -> str:
+    def estimation(self, facts: Facts) -> str:
         each = "correlation" if self.standardises else "covariance"
-        said = super().sentence(facts)
-        if not said or facts.latent:
-            return said
+        how = f"Each {each} came from the rows that have both of its features"
         if facts.is_by_rows:
             how = "Each two rows' product came from the features that both have"
-            return f"{how} (pairwise deletion).{facts.on_repair} {said}"
-        return (
-            f"Each {each} came from the rows that have both of its features (pairwise deletion)."
-            f"{facts.on_repair} {said}"
-        )
+        return f"{how} (pairwise deletion).{facts.on_repair}"
 
 
 def _descending(symmetric: Floats) -> tuple[Floats, Floats]:

@@ -14,6 +14,8 @@ from pca_core.preparing.conditions import Condition
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.steps.step import Facts, RowStep, Step
 
+_FEW_EFFECTIVE = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class FilterRows(RowStep):
@@ -159,16 +161,22 @@ class WeighRows(RowStep):
     def sentence(self, facts: Facts) -> str:
         if not facts.is_weighted:
             return f"The weights in {quoted(self.column)} are equal in the fitted rows."
-        return on_weights(self.column, facts.effective_rows, facts.unweighted)
+        return self._on_weights(facts.effective_rows, facts.unweighted)
 
+    def note(self, rows: int, effective_rows: float, unweighted: list[str]) -> str:
+        if effective_rows == rows:
+            return f"The weights in {quoted(self.column)} are all equal, so they change nothing."
+        said = self._on_weights(effective_rows, unweighted)
+        if effective_rows < _FEW_EFFECTIVE * rows:
+            return Caution(f"{said} So a few of the {rows:,} rows steer the result.")
+        return said
 
-def on_weights(column: str, effective_rows: float, unweighted: list[str]) -> str:
-    """That the rows were weighted by `column`, apart from in the `unweighted` steps."""
-    but = f" The weights were not used in {joined(unweighted)}." if unweighted else ""
-    return (
-        f"Rows were weighted by {quoted(column)}, which gives an effective sample size of "
-        f"{effective_rows:,.1f} (Kish).{but}"
-    )
+    def _on_weights(self, effective_rows: float, unweighted: list[str]) -> str:
+        but = f" The weights were not used in {joined(unweighted)}." if unweighted else ""
+        return (
+            f"Rows were weighted by {quoted(self.column)}, which gives an effective sample size of "
+            f"{effective_rows:,.1f} (Kish).{but}"
+        )
 
 
 def _require_rows(frame: pd.DataFrame, positions: list[int], what: str, remedy: str) -> None:

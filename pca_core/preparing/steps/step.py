@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
-from pca_core.preparing.normal_model import Effort, Normal
-from pca_core.preparing.pairwise import Observed, PairSums
+from pca_core.preparing.observed import Summariser
 
 
 class Batch(NamedTuple):
@@ -51,14 +50,11 @@ class ColumnStatistics(Protocol):
 
     def quantile(self, level: float) -> Floats: ...
 
-    def observed(self) -> Observed:
-        """The counts, means and ends of the cells that are no gaps."""
+    def summariser(self) -> Summariser:
+        """Offer the values for any other summary that merges."""
 
-    def pair_sums(self, mean: Floats, correlated: int) -> PairSums:
-        """About the observed `mean`. See `pairwise_covariance`."""
-
-    def normal(self, effort: Effort) -> Normal:
-        """Fit the means and covariances by maximum likelihood."""
+    def known_covariance(self) -> tuple[Floats, Floats] | None:
+        """Give the mean, and the covariances over n, if they have been summed already."""
 
     def plain_covariance(self) -> tuple[Floats, Floats]:
         """The mean, and the covariances over n, of values with no gap. It ignores any weights."""
@@ -98,8 +94,8 @@ class Facts:
     repaired: bool
     # Whether pairs of rows stood in for pairs of features.
     is_by_rows: bool
-    # Whether the correlations are those of variables behind the answers.
-    latent: bool
+    # The entry of COVARIANCES that was used.
+    estimator: str
 
     @cached_property
     def has_gaps(self) -> bool:
@@ -221,6 +217,10 @@ class RowStep(Step):
         """That it took `count` rows away, with no full stop. Not asked of the `unmergeable`."""
         raise NotImplementedError
 
+    def note(self, rows: int, effective_rows: float, unweighted: list[str]) -> str:
+        """Say what it means for the finished fit, if anything. See `Facts` for the arguments."""
+        return ""
+
 
 class NumberStep(Step):
     """Changes the numeric features, a batch at a time. No row's result depends on its batch."""
@@ -296,9 +296,16 @@ class Fill(NumberStep):
         """The step as a resampling can afford to repeat it."""
         return self
 
+    def estimation(self, facts: Facts) -> str:
+        """Say how its `estimator` found the covariances, unless that goes without saying."""
+        return ""
+
     def sentence(self, facts: Facts) -> str:
+        if not facts.filled_cells:
+            return ""
+        how = self.estimation(facts) if facts.estimator == self.estimator else ""
         cells = counted(facts.filled_cells, "missing cell")
-        return f"We filled {cells} {self.source}." if facts.filled_cells else ""
+        return f"{how} We filled {cells} {self.source}.".lstrip()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

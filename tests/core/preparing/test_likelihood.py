@@ -1,6 +1,7 @@
 """The default treatment of gaps: maximum likelihood, and pairwise where the rows are too few."""
 
 import json
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from numpy.testing import assert_allclose
 import pca_core as pc
 from benchmarks.calibration.gaps import share_error
 from pca_core.fitting.restore import restore
+from pca_core.preparing.observed import Observed
+from pca_core.preparing.pairwise import PairSums
 from tests.helpers import FIXTURES, aligned, correlated, numbered, write_parts
 
 LAVAAN = json.loads((FIXTURES / "likelihood_in_r.json").read_text())
@@ -103,3 +106,12 @@ def test_a_model_alone_knows_its_own_table(choices, tmp_path):
     assert_allclose(restore(model, a.source).scores(2), a.scores(2))
     with pytest.raises(pc.DataError, match="not the table"):
         restore(model, a.source.assign(x4=TABLE["x4"].to_numpy()[::-1], x3=TABLE["x2"]))
+
+
+@pytest.mark.parametrize("summary", [Observed, PairSums])
+def test_the_cells_are_counted_once(summary):
+    with patch.object(summary, "over", wraps=summary.over) as passes:
+        a = pc.fit(TABLE)
+    seen = TABLE.notna().to_numpy(int)
+    assert_allclose(a.moments.shared_rows, seen.T @ seen)
+    assert passes.call_count == 1
