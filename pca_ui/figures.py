@@ -17,8 +17,8 @@ from pca_core.base.notes import Notes, named, quoted
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import Inputs, write_files
 from pca_core.exporting.saved.manifest import Saved
+from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_core.results.variables.rotation_wording import rotation_summary
-from pca_core.results.wording import files_sentence
 from pca_core.suggesting.review import input_files
 from pca_ui.charts.catalogue import chart_named
 from pca_ui.charts.figure import Figure
@@ -141,7 +141,7 @@ def caption_for(study: Study, charts: Charts) -> str:
     analysis = study.exported
     of = "" if study.dataset.name == "data" else f" of {quoted(study.dataset.name)}"
     sentences = [doubt_sentence(analysis), f"Principal component analysis{of} ({analysis.extent})."]
-    sentences.append(files_sentence(analysis))
+    sentences.append(SAMPLE_OF_FILES(analysis))
     with suppress(NotAvailableError):
         # The steps that change what the picture means. The methods paragraph has them all.
         facts = analysis.facts()

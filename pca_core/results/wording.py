@@ -142,6 +142,3 @@ def close_components(analysis: Analysis, components: int) -> Notes:
             "such neighbours, so read them together, not one by one."
         ),
     )
-
-
-files_sentence = phrases.SAMPLE_OF_FILES

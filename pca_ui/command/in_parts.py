@@ -21,7 +21,7 @@ from pca_core.exporting.script.writer import build_script
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.new_rows import NothingToScoreError
 from pca_core.reading.formats.parquet import PARQUET_ERRORS
-from pca_core.results.wording import files_sentence
+from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_core.streaming import score_files
 from pca_core.streaming.cluster import Cluster, connected
 from pca_core.streaming.files import Files, files_of, survey
@@ -113,7 +113,7 @@ def _go_on_with_rows(
             # Under that name, the sample's scores would pass for those of every row.
             write_files(given.out, {**results, **script.files(), "scores.csv": None}, inputs)
     notes = (note for note in analysis.notes if note not in {x.note for x in review.applied})
-    fit.print_result(study, (*notes, *filter(None, [files_sentence(analysis)])))
+    fit.print_result(study, (*notes, *filter(None, [SAMPLE_OF_FILES(analysis)])))
 
 
 def _doubts(review: Review) -> tuple[str, ...]:

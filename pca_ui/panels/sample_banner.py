@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pca_core.results.wording import files_sentence
+from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_ui.state.study import Study
 
 _FROM_THE_SAMPLE = {
@@ -21,7 +21,7 @@ _FROM_THE_SAMPLE = {
 
 
 def banner(page: str, study: Study) -> None:
-    if study.has_result and page in _FROM_THE_SAMPLE and (said := files_sentence(study.analysis)):
+    if study.has_result and page in _FROM_THE_SAMPLE and (said := SAMPLE_OF_FILES(study.analysis)):
         analysis = study.analysis
         st.caption(
             f":material/database: {_FROM_THE_SAMPLE[page]} from a sample of "

@@ -13,13 +13,14 @@ from pca_core.results import phrases
 from pca_core.results.finding import Finding
 from pca_core.results.optional import only_with
 from pca_core.results.outliers.outlier_request import OutlierRequest
+from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_core.results.resampling import is_quick
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.evidence import Evidence
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.results.variables.supplementary import has_supplementary
-from pca_core.results.wording import correlations_note, files_sentence, recommend
+from pca_core.results.wording import correlations_note, recommend
 from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.finding_figures import FIGURES
@@ -75,7 +76,7 @@ def document_of(study: Study) -> Document:
     extent = f"{analysis.extent.capitalize()}. Components kept: {study.kept}."
     return Document(
         f"PCA of {study.dataset.name}",
-        f"{extent} {files_sentence(analysis)}".strip(),
+        f"{extent} {SAMPLE_OF_FILES(analysis)}".strip(),
         doubt_sentence(analysis),
         [*written(SECTIONS), *asked, *written(CLOSING_SECTIONS)],
     )

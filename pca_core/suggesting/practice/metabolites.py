@@ -8,7 +8,7 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import counted
-from pca_core.preparing.pairwise import observed_mean
+from pca_core.preparing.observed import observed_mean
 from pca_core.preparing.recipe import RelativeSd, RowFilter
 from pca_core.results.groups.compared_rows import (
     FEWEST_CONTROLS,

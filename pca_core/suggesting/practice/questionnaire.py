@@ -27,7 +27,7 @@ _BACKGROUND_NAME = re.compile(
 
 def has_items(analysis: Analysis) -> bool:
     """Whether the features look like a questionnaire's items, or are treated as such."""
-    if analysis.encoder.is_latent or analysis.recipe.reversed_items:
+    if analysis.covariance.is_latent or analysis.recipe.reversed_items:
         return True
     return analysis.n_numbers > 1 and _recognises(Numbers.of(analysis))
 
