@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Literal
 
 from pydantic import BaseModel
 
@@ -17,12 +16,13 @@ class About:
         flag: As `--help` shows it, such as "--label COLUMN". None where the command has none.
         help: The flag's.
         options: The values to choose from.
-        columns: Where it names columns: what is lost with one, to stand before its name.
+        columns: Whether it names columns.
         in_information: Whether those are columns of the feature information.
-        rows: Where it holds positions of rows: what is lost with one.
+        rows: Whether it goes by the positions of rows.
         tunes: The field whose step it is a setting of.
-        any_table: Whether it is kept when the file turns out to hold another table.
-        changes: Whether another value makes another table of the file, or moves its rows.
+        follows: The fields without whose values it would mean something else.
+        any_table: Whether it suits any table, and so is never dormant.
+        moves_rows: Whether under another value a position names another row.
     """
 
     title: str | None
@@ -30,12 +30,13 @@ class About:
     help: str | None = None
     _: KW_ONLY
     options: Collection[str] = ()
-    columns: str = ""
+    columns: bool = False
     in_information: bool = False
-    rows: str = ""
+    rows: bool = False
     tunes: str = ""
+    follows: tuple[str, ...] = ()
     any_table: bool = False
-    changes: Literal["table", "rows"] | None = None
+    moves_rows: bool = False
 
 
 @cache

@@ -28,6 +28,8 @@ from pca_core.preparing.steps.derived_columns import YEAR
 from pca_core.preparing.suggested_recipe import made_from_the_data
 
 _ROUNDING = 1e-9
+# An iterated estimate magnifies another machine's last bits.
+_ITERATED_ROUNDING = 1e-7
 # A table that was stored with the model is surely its own, unless it is this far off.
 _ANOTHER_TABLE = 0.05
 _WRONG_TABLE = "This is not the table that the saved analysis was fitted on."
@@ -59,9 +61,10 @@ def restore(
     with np.errstate(over="ignore", invalid="ignore"):
         measured = _measure(model, pipeline, pipeline.derive(source)[0], positions)
         gap = _distance(model, measured)
-    if not gap <= (_ANOTHER_TABLE if stored else _ROUNDING):
+    rounding = _ROUNDING if measured.covariance.is_plain else _ITERATED_ROUNDING
+    if not gap <= (_ANOTHER_TABLE if stored else rounding):
         raise DataError(_WRONG_TABLE)
-    drifted = gap > _ROUNDING and _DRIFTED not in model.notes
+    drifted = gap > rounding and _DRIFTED not in model.notes
     parts = vars(model.bare())
     parts |= {"pipeline": pipeline, "notes": (*model.notes, _DRIFTED) if drifted else model.notes}
     if not pipeline.recipe.matrix:

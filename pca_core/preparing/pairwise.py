@@ -7,7 +7,6 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.preparing.observed import Summariser, observed_mean
 
-
 # Past it, the features' matrix is not formed where the rows' is smaller.
 MOST_FEATURES = 2_000
 

@@ -1,6 +1,6 @@
 """The fields of a Recipe, by stage. Each stage extends the last, which keeps them in order."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     Field,
@@ -27,9 +27,9 @@ from pca_core.preparing.recipe_parts import (
 Role = Literal["label", "id_column", "categorical", "weights"]
 
 
-def _choice(field: str, *, any_table: bool = False) -> About:
+def _choice(field: str, **more: Any) -> About:
     choice, flag = CHOICES[field], f"--{field.replace('_', '-')}"
-    return About(choice.label, flag, options=tuple(choice.options), any_table=any_table)
+    return About(choice.label, flag, options=tuple(choice.options), **more)
 
 
 class RoleFields(Settings):
@@ -38,30 +38,20 @@ class RoleFields(Settings):
     # None means that they are suggested from the table.
     features: Annotated[
         tuple[str, ...] | None,
-        About("Features", "--features PATTERN", "as in A1:O5,gene_*", columns="the feature"),
+        About("Features", "--features PATTERN", "as in A1:O5,gene_*", columns=True),
     ] = None
-    label: Annotated[str | None, About("Label", "--label COLUMN", columns="the label")] = None
-    id_column: Annotated[
-        str | None, About("Row names", "--id-column COLUMN", columns="the row names in")
-    ] = None
-    categorical: Annotated[
-        tuple[str, ...], About("Numbers as categories", columns="the categories in")
-    ] = ()
+    label: Annotated[str | None, About("Label", "--label COLUMN", columns=True)] = None
+    id_column: Annotated[str | None, About("Row names", "--id-column COLUMN", columns=True)] = None
+    categorical: Annotated[tuple[str, ...], About("Numbers as categories", columns=True)] = ()
     # The roles still to be suggested. Unless given: those not named, where `features` is None.
     suggest: Annotated[tuple[Role, ...], About(None)] = ()
-    weights: Annotated[
-        str | None, About("Row weights", "--weights COLUMN", columns="the weights in")
-    ] = None
+    weights: Annotated[str | None, About("Row weights", "--weights COLUMN", columns=True)] = None
     # They are set against the components. None means those that describe the rows.
     supplementary: Annotated[
         tuple[str, ...] | None,
-        About(
-            "Supplementary columns", "--supplementary PATTERN", columns="the supplementary role of"
-        ),
+        About("Supplementary columns", "--supplementary PATTERN", columns=True),
     ] = None
-    date_column: Annotated[
-        str | None, About("Date", "--date-column COLUMN", columns="the order by the date")
-    ] = None
+    date_column: Annotated[str | None, About("Date", "--date-column COLUMN", columns=True)] = None
     # What 03/04/2020 means, where no date settles it.
     day_first: Annotated[
         bool | None,
@@ -70,16 +60,12 @@ class RoleFields(Settings):
     # It tells several series in one table apart.
     series_column: Annotated[
         str | None,
-        About(
-            "Series column", "--series-column COLUMN", columns="the series in", tunes="differences"
-        ),
+        About("Series column", "--series-column COLUMN", columns=True, tunes="differences"),
     ] = None
     # For the p-values. With neither, subjects and series in time are recognised.
     subject_column: Annotated[
         str | None,
-        About(
-            "Subjects", "--subject-column COLUMN", "each row's subject", columns="the subjects in"
-        ),
+        About("Subjects", "--subject-column COLUMN", "each row's subject", columns=True),
     ] = None
     independent_rows: Annotated[
         bool, About("Independent rows", "--independent-rows", "look for no subjects or series")
@@ -91,7 +77,7 @@ class RoleFields(Settings):
             "Feature names",
             "--feature-names COLUMN",
             "of the feature information",
-            columns="the display names in",
+            columns=True,
             in_information=True,
         ),
     ] = None
@@ -112,17 +98,19 @@ class TableFields(RoleFields):
             "Ordered categories",
             "--order PATTERN LEVELS",
             "score these columns 1, 2, 3... as in: Q* low,mid,high",
-            columns="the order of",
+            columns=True,
         ),
     ] = ()
-    month_columns: Annotated[tuple[str, ...], About("Month columns", columns="the months in")] = ()
+    month_columns: Annotated[tuple[str, ...], About("Month columns", columns=True)] = ()
     tidy_labels: Annotated[bool, About("Tidy labels")] = False
     # Adds the column "year" from the order of the first month column.
-    start_year: Annotated[int | None, About("Start year")] = None
+    start_year: Annotated[int | None, About("Start year", follows=("month_columns",))] = None
 
     # Clusters and named selections.
-    added_columns: Annotated[tuple[AddedColumn, ...], About("Added columns")] = ()
-    differences: Annotated[str, _choice("differences")] = "none"
+    added_columns: Annotated[tuple[AddedColumn, ...], About("Added columns", rows=True)] = ()
+    differences: Annotated[
+        str, _choice("differences", follows=("date_column", "series_column"))
+    ] = "none"
 
 
 class FilterFields(TableFields):
@@ -130,12 +118,10 @@ class FilterFields(TableFields):
 
     row_filters: Annotated[
         tuple[RowFilter, ...],
-        About("Row filter", "--filter RULE", "keep only these rows", columns="the filter on"),
+        About("Row filter", "--filter RULE", "keep only these rows", columns=True),
     ] = ()
     # Positions in the table, from 0.
-    excluded_rows: Annotated[
-        tuple[NonNegativeInt, ...], About("Excluded rows", rows="exclusion")
-    ] = ()
+    excluded_rows: Annotated[tuple[NonNegativeInt, ...], About("Excluded rows", rows=True)] = ()
 
     # Rows that are scored but not fitted: those that pass any of these, and by position.
     supplementary_filters: Annotated[
@@ -144,11 +130,11 @@ class FilterFields(TableFields):
             "Supplementary rows by filter",
             "--supplementary-rows RULE",
             "score these rows, but do not fit them",
-            columns="the supplementary rows by",
+            columns=True,
         ),
     ] = ()
     supplementary_rows: Annotated[
-        tuple[NonNegativeInt, ...], About("Supplementary rows", rows="supplementary role")
+        tuple[NonNegativeInt, ...], About("Supplementary rows", rows=True)
     ] = ()
     zero_is_missing: Annotated[bool, About("Zero means missing", "--zero-is-missing")] = False
     # On the rows of the feature information.
@@ -158,7 +144,7 @@ class FilterFields(TableFields):
             "Feature filter",
             "--filter-features RULE",
             "by the feature information",
-            columns="the feature filter on",
+            columns=True,
             in_information=True,
         ),
     ] = ()
@@ -173,7 +159,7 @@ class FilterFields(TableFields):
         About(
             "Filter on relative spread",
             "--relative-sd RULE PERCENT",
-            columns="the relative SD in the rows chosen by",
+            columns=True,
         ),
     ] = None
     # Shares from 0 to 1. None is no limit.
@@ -189,7 +175,7 @@ class NumberFields(FilterFields):
     """What is done to the numbers before they are decomposed."""
 
     reversed_items: Annotated[
-        tuple[str, ...], About("Reversed items", "--reverse PATTERN", columns="the reversal of")
+        tuple[str, ...], About("Reversed items", "--reverse PATTERN", columns=True)
     ] = ()
     # Their scale's ends. None means the lowest and the highest answer among them.
     item_range: Annotated[
@@ -201,7 +187,7 @@ class NumberFields(FilterFields):
         About(
             "Transform of some columns",
             "--transform-columns PATTERN TRANSFORM",
-            columns="the transform of",
+            columns=True,
         ),
     ] = ()
     row_normalisation: Annotated[str, _choice("row_normalisation")] = "none"

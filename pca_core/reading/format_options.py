@@ -12,7 +12,7 @@ class FormatOptions(Settings):
     # A sheet's hidden rows and columns. None leaves them out, and stays None where there are none.
     hidden: Annotated[
         Literal["omit", "read"] | None,
-        About("Hidden rows and columns", "--hidden", options=("omit", "read"), changes="table"),
+        About("Hidden rows and columns", "--hidden", options=("omit", "read"), moves_rows=True),
     ] = None
     # Whether the suggested Recipe takes the weights that the file declares.
     file_weights: Annotated[

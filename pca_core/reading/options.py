@@ -21,6 +21,7 @@ SEPARATORS = {
     ALIGNED: "two or more spaces",
 }
 Repeats = Literal["mean", "median", "sum", "first"]
+_TABLE = ("sheet", "table_number")
 
 
 class Pivot(Settings):
@@ -39,25 +40,30 @@ class ReadOptions(CellOptions, FormatOptions):
     encoding: Annotated[str | None, About("Text encoding", "--text-encoding NAME")] = None
     # One character. One space stands for any run of spaces; two, for runs of two or more.
     separator: Annotated[
-        str | None, About("Separator", "--separator MARK", "or tab, or spaces", changes="rows")
+        str | None, About("Separator", "--separator MARK", "or tab, or spaces", moves_rows=True)
     ] = Field(default=None, pattern=r"^([ -!#-~\t]|  )$")
     # The other mark, a space or an apostrophe may then group the thousands.
     decimal: Annotated[Literal[".", ","] | None, About("Decimal mark", "--decimal TEXT")] = None
-    sheet: Annotated[str | None, About("Sheet", "--sheet TEXT", changes="table")] = None
+    sheet: Annotated[str | None, About("Sheet", "--sheet TEXT", moves_rows=True)] = None
     # Of several tables in one file or sheet, from 1. The next three then count within it.
     table_number: Annotated[
-        PositiveInt | None, About("Table number", "--table-number N", changes="table")
+        PositiveInt | None,
+        About("Table number", "--table-number N", moves_rows=True, follows=("sheet",)),
     ] = None
     skip_lines: Annotated[
-        NonNegativeInt | None, About("Lines to skip", "--skip-lines N", changes="rows")
+        NonNegativeInt | None,
+        About("Lines to skip", "--skip-lines N", follows=_TABLE, moves_rows=True),
     ] = None
     header_rows: Annotated[
-        NonNegativeInt | None, About("Header rows", "--header-rows N", changes="rows")
+        NonNegativeInt | None,
+        About("Header rows", "--header-rows N", follows=_TABLE, moves_rows=True),
     ] = None
-    footer_rows: Annotated[NonNegativeInt | None, About("Footer rows", "--footer-rows N")] = None
+    footer_rows: Annotated[
+        NonNegativeInt | None, About("Footer rows", "--footer-rows N", follows=_TABLE)
+    ] = None
     # The program that wrote the file, whose bookkeeping is then left out. Never guessed.
     export: Annotated[
-        str | None, About("Known export", "--known-export", options=tuple(EXPORTS), changes="table")
+        str | None, About("Known export", "--known-export", options=tuple(EXPORTS), moves_rows=True)
     ] = None
 
     # Columns in which an empty cell repeats the one above, as merged cells are saved.
@@ -65,22 +71,27 @@ class ReadOptions(CellOptions, FormatOptions):
         tuple[str, ...], About("Fill down", "--fill-down COLUMN", "for merged cells")
     ] = ()
 
-    transpose: Annotated[bool, About("Transpose", "--transpose", changes="table")] = False
+    transpose: Annotated[bool, About("Transpose", "--transpose", moves_rows=True)] = False
     # With `transpose`: the file's columns that are not samples, or a pattern for those that are.
     annotation_columns: Annotated[
-        tuple[str, ...] | None, About("Columns that are not samples", changes="rows")
+        tuple[str, ...] | None,
+        About(
+            "Columns that are not samples",
+            follows=(*_TABLE, "separator", "skip_lines", "header_rows"),
+            moves_rows=True,
+        ),
     ] = None
     sample_columns: Annotated[
         str | None, About("Sample columns", "--columns-as-samples PATTERN", "with --transpose")
     ] = None
     pivot: Annotated[
         Pivot | None,
-        About("Pivot", "--pivot SAMPLES VARIABLE VALUE", "a long table's columns", changes="table"),
+        About("Pivot", "--pivot SAMPLES VARIABLE VALUE", "a long table's columns", moves_rows=True),
     ] = None
     # With `pivot`: the rows to use, as "Sex=Total". The others are subgroups.
     pivot_rows: Annotated[
         tuple[str, ...],
-        About("Rows to pivot", "--pivot-rows COLUMN=VALUE", "only these", changes="rows"),
+        About("Rows to pivot", "--pivot-rows COLUMN=VALUE", "only these", moves_rows=True),
     ] = ()
     # With `pivot`: the column of units, by which each variable is converted to one.
     unit_column: Annotated[

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pca_core.base.notes import needs_checking
 from pca_ui.panels import session, studies
+from pca_ui.panels.dormant import dormant_choices
 from pca_ui.server.locations import page_script
 from pca_ui.state.study import Study
 
@@ -13,6 +14,7 @@ def sidebar(study: Study) -> None:
         studies.study_list()
         _summary(study)
     with st.container(gap=None):
+        dormant_choices(study)
         studies.undo_and_redo()
     with st.container(gap=None):
         studies.study_menu()

@@ -7,7 +7,6 @@ from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
 from pca_core.base.notes import quoted
 from pca_core.preparing.added_column import AddedColumn, with_selection
-from pca_ui.state.named_columns import steps_within
 from pca_ui.state.study import Study
 
 
@@ -28,12 +27,7 @@ def with_named_selection(study: Study, name: str, positions: Ints) -> Study:
 
 
 def without_columns(study: Study, names: Iterable[str]) -> Study:
-    """Without these added columns, and so without the filters and roles that they had."""
-    recipe, gone, lost = study.recipe, set(names), list[str]()
-    staying = [column for column in recipe.added_columns if column.name not in gone]
-    table = {*study.dataset.frame.columns.tolist(), *(column.name for column in staying)}
-    changes = steps_within(recipe, table, lost)
-    changes |= {role: None for role in ("label", "id_column") if getattr(recipe, role) in gone}
-    changes["categorical"] = [name for name in recipe.categorical if name not in gone]
-    notice = f"What went with it: {'; '.join(lost)}. Undo takes this back." if lost else ""
-    return replace(study, notice=notice).with_choices(**changes, added_columns=staying)
+    """Remove these added columns. Their filters and roles are then dormant."""
+    gone = set(names)
+    staying = [column for column in study.recipe.added_columns if column.name not in gone]
+    return study.with_choices(added_columns=staying)

@@ -43,7 +43,7 @@ def moved(study: Study, name: str, place: Place) -> Study:
     recipe, former = study.recipe, study.view.former_label
     label, features = recipe.label, set(recipe.features or ()) - {name}
     if place is Place.COLOUR:
-        if label and label != name and label in study.dormant:
+        if label and label != name and label in study.dormant.features:
             features.add(label)
         elif label != name:
             former = label
@@ -55,9 +55,8 @@ def moved(study: Study, name: str, place: Place) -> Study:
     if place is Place.ANALYSED:
         features.add(name)
         changes |= {role: None for role in EXCLUSIVE_ROLES if getattr(recipe, role) == name}
-    waits = [name] if place is Place.COLOUR and name in (recipe.features or ()) else []
-    dormant = (*(x for x in study.dormant if x != name and x not in features), *waits)
-    after = replace(study.with_features(features, **changes), dormant=dormant)
+    asked = replace(study, dormant=study.dormant.without(name)) if place is Place.ASIDE else study
+    after = asked.with_features(features, **changes)
     colour = study.view.colour if label == recipe.label else None
     return after.with_view(former_label=former, colour=colour)
 

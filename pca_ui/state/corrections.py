@@ -7,6 +7,7 @@ import pca_core as pc
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Suggestion
 from pca_ui.state.dataset import Dataset, Source
+from pca_ui.state.dormant.choices import ROLES
 from pca_ui.state.study import Study
 from pca_ui.state.transfer_settings import reread
 from pca_ui.state.view import View
@@ -21,8 +22,8 @@ def started(dataset: Dataset) -> Study:
         return Study.suggested_for(dataset)
     study = Study.of(_dataset(review, source), review.fitted, View(applied=review.records))
     # Features that a correction named must not be suggested afresh, as untouched ones are.
-    untouched = None if review.recipe.features else study.recipe.features
-    return replace(study, suggested=study.recipe.replace(features=untouched))
+    untouched = ROLES[1:] if review.recipe.features else ROLES
+    return replace(study, suggested={role: getattr(study.recipe, role) for role in untouched})
 
 
 def with_certain(study: Study) -> Study:
@@ -42,7 +43,8 @@ def with_certain(study: Study) -> Study:
             after = reread(study, _dataset(review, source))
         for one in made:
             after = after.accepting(one) if one.recipe or one.former_features else after
-        return after.with_view(applied=(*after.view.applied, *(x.record for x in made)))
+        after = after.with_view(applied=(*after.view.applied, *(x.record for x in made)))
+        return after if after.dataset is study.dataset else with_certain(after)
     return study
 
 
@@ -63,8 +65,8 @@ def dismissing(study: Study, suggestion: Suggestion) -> Study:
         for record in (record for record in reversed(gone) if record in study.view.applied):
             recipe = record.recipe_without(recipe)
         if recipe != study.asked:
-            features = recipe.features and study.in_table_order(recipe.features, study.frame)
-            study = study.with_suggested_roles(recipe.for_fit(features=features))
+            features = recipe.features and study.dataset.columns(recipe).in_order(recipe.features)
+            study = study.with_recipe(recipe.for_fit(features=features))
         study = study.with_view(applied=[x for x in study.view.applied if x not in gone])
     return with_certain(study.dismissing(suggestion))
 

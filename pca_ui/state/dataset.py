@@ -1,8 +1,9 @@
 """A data set as the app holds it: where it came from, and the table that was read from it."""
 
 import hashlib
+import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,17 +11,20 @@ from functools import cached_property
 import pandas as pd
 
 import pca_core as pc
-from pca_core.base.columns import FEATURE_INFORMATION, unique_names
+from pca_core.base.columns import FEATURE_INFORMATION, numeric_names, unique_names
+from pca_core.base.fields import fields_of
 from pca_core.base.notes import quoted
 from pca_core.demos import BANK_RECIPE, DEMOS, bank_bytes, fits_bank_recipe
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writer import to_parquet
-from pca_core.reading.feature_information import name_column
+from pca_core.preparing.step_order import table_steps
+from pca_core.reading.feature_information import information_of, name_column
 from pca_core.reading.numbers import MISSING_AMONG_TEXT
 from pca_core.reading.sample_information import id_columns
 from pca_core.suggesting.rules import from_table
 from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight
+from pca_ui.state.dormant.by_column import Columns
 from pca_ui.state.memo import Memo
 from pca_ui.state.setup import FeatureSheetRef, FileRef, Origin, Setup, SheetRef
 from pca_ui.state.upgrade import upgraded
@@ -134,6 +138,9 @@ class FeatureSheet:
         )
 
 
+Sheet = SampleSheet | FeatureSheet
+
+
 @dataclass(frozen=True, eq=False)
 class NewFile(Source):
     """Rows to score, which take no part in the fit."""
@@ -155,6 +162,8 @@ class Dataset:
     source: Source | None = None
     sheet: SampleSheet | None = None
     feature_sheet: FeatureSheet | None = None
+    # Information that cannot be joined to this table. It is tried again with the next.
+    dormant_sheets: tuple[Sheet, ...] = ()
     demo: str | None = None
     # In place of a source: a saved analysis that holds the table but not its file.
     saved_file: Source | None = None
@@ -210,7 +219,11 @@ class Dataset:
             dataset = dataset.joined(SampleSheet.at(sheet, files))
         if about := origin.feature_sheet:
             dataset = dataset.described(FeatureSheet.at(about, files))
-        return dataset
+        dormant = (
+            SampleSheet.at(ref, files) if isinstance(ref, SheetRef) else FeatureSheet.at(ref, files)
+            for ref in origin.dormant_sheets
+        )
+        return replace(dataset, dormant_sheets=tuple(dormant))
 
     @property
     def origin(self) -> Origin:
@@ -222,17 +235,51 @@ class Dataset:
             options=self.source.options if self.source else _NO_OPTIONS,
             sheet=self.sheet.ref if self.sheet else None,
             feature_sheet=self.feature_sheet.ref if self.feature_sheet else None,
+            dormant_sheets=tuple(sheet.ref for sheet in self.dormant_sheets),
         )
 
     @property
     def files(self) -> Files:
-        joined = (sheet.source for sheet in (self.sheet, self.feature_sheet) if sheet)
-        sources = (self.source, self.saved_file, *joined)
+        sources = (self.source, self.saved_file, *(sheet.source for sheet in self.sheets))
         return {source.ref.digest: source.data for source in sources if source}
 
     @property
     def frame(self) -> pd.DataFrame:
         return self.table.frame
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        """List the information that is joined, and then the dormant."""
+        return [x for x in (self.sheet, self.feature_sheet, *self.dormant_sheets) if x]
+
+    @cached_property
+    def reading(self) -> str:
+        """Tell this table from any other in which a position names another row."""
+        moving = {name for name, about in fields_of(pc.ReadOptions).items() if about.moves_rows}
+        found = self.table.options.model_dump(mode="json", include=moving, exclude_defaults=True)
+        found.get("pivot", {}).pop("repeats", None)
+        file = self.source or self.saved_file
+        text = json.dumps([file.ref.digest if file else self.demo, found], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def columns(self, recipe: pc.Recipe) -> Columns:
+        """List the table's columns, with those that `recipe`'s steps add or turn into numbers."""
+        own = self.memo.get("own columns", self._own_columns)
+        steps = table_steps(recipe.replace(features=None))
+        made = [name for step in steps for name in step.makes_numbers]
+        added = [name for step in steps for name in step.adds]
+        names = own.names | dict.fromkeys(added)
+        return replace(own, names=names, numbers=own.numbers.union(names.keys() & made))
+
+    def _own_columns(self) -> Columns:
+        names, information = self.frame.columns.tolist(), information_of(self.frame)
+        described = frozenset(() if information is None else information.columns)
+        return Columns(dict.fromkeys(names), frozenset(numeric_names(self.frame)), described)
+
+    def suggested(self, recipe: pc.Recipe) -> pc.Recipe:
+        """Fill in `recipe`'s open roles with no fit."""
+        is_open = recipe.suggest or recipe.features is None
+        return pc.suggest_recipe(self.frame, **dict(recipe)) if is_open else recipe
 
     @property
     def subject(self) -> str:
@@ -271,6 +318,21 @@ class Dataset:
     def described(self, features: FeatureSheet | None) -> "Dataset":
         """With this feature information, or none."""
         return self._with(self.sheet, features)
+
+    def with_any_of(self, sheets: Iterable[Sheet]) -> "Dataset":
+        """Join the first of each kind that suits the table. The others are dormant."""
+        is_joined = self.sheet or self.feature_sheet
+        dataset, dormant = self._with(None, None) if is_joined else self, []
+        for sheet in {sheet.ref: sheet for sheet in sheets}.values():
+            before = dataset
+            with suppress(pc.DataError):
+                if isinstance(sheet, SampleSheet) and not dataset.sheet:
+                    on = sheet.on if sheet.on in dataset.frame else None
+                    dataset = dataset.joined(replace(sheet, on=on))
+                elif isinstance(sheet, FeatureSheet) and not dataset.feature_sheet:
+                    dataset = dataset.described(sheet)
+            dormant += [sheet] if dataset is before else []
+        return replace(dataset, dormant_sheets=tuple(dormant))
 
     def _with(self, sheet: SampleSheet | None, features: FeatureSheet | None) -> "Dataset":
         if self.fit_of_files and (sheet or features):

@@ -55,7 +55,7 @@ def differences(first: Setup, second: Setup) -> list[Difference]:
 
 def name_change(before: Setup, after: Setup) -> Difference:
     """The change that the user made, as opposed to those that followed from it."""
-    found = differences(before, after) or [Difference("Reading options", "a guess", "a choice")]
+    found = differences(before, after) or [_unseen_change(before, after)]
     # A step's settings come and go with it.
     steps = {one.what for one in found}
     found = [one for one in found if _STEP_OF.get(one.what) not in steps]
@@ -66,6 +66,12 @@ def name_change(before: Setup, after: Setup) -> Difference:
         return Difference(what, joined(firsts, 3), joined(seconds, 3))
     # A new role or step moves columns in and out of the features.
     return next((one for one in found if one.what != "Features"), found[0])
+
+
+def _unseen_change(before: Setup, after: Setup) -> Difference:
+    if before.origin.options != after.origin.options:
+        return Difference("Reading options", "a guess", "a choice")
+    return Difference("Dormant choice", "kept", "removed")
 
 
 def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:

@@ -8,7 +8,6 @@ from pca_ui.state.dataset import Dataset, NewFile
 from pca_ui.state.differences import Difference, name_change
 from pca_ui.state.pending import Pending
 from pca_ui.state.record import NewFileRef, Record
-from pca_ui.state.setup import Setup
 from pca_ui.state.storage import Stamp
 from pca_ui.state.study import Study
 
@@ -93,17 +92,6 @@ class Entry:
             self.record = self.record.replace(past=(*past, now), future=future[1:])
         self.hold(study)
 
-    def before_detour(self, setup: Setup) -> Setup | None:
-        """The choices from when the table was last as in `setup`, if only rereadings followed."""
-        later = self.record.setup
-        for earlier in reversed(self.record.past):
-            if earlier.origin == later.origin:
-                break
-            if _table_of(earlier) == _table_of(setup):
-                return earlier.replace(origin=setup.origin)
-            later = earlier
-        return None
-
     def hold(self, study: Study) -> None:
         """Keep `study`, and bring the record and the files up to date with it."""
         new = study.new_file
@@ -124,8 +112,3 @@ class Entry:
 
     def unload(self) -> None:
         self.study, self.files, self.pending = None, {}, None
-
-
-def _table_of(setup: Setup) -> object:
-    """Equal for two Setups of one file that give the same table."""
-    return setup.found, setup.origin.sheet, setup.origin.feature_sheet

@@ -2,16 +2,13 @@
 
 import re
 from contextlib import suppress
-from typing import Any
 
 import pandas as pd
 
 import pca_core as pc
 from pca_core.base.columns import numeric_names
-from pca_core.base.notes import quoted
 from pca_core.reading.feature_information import information_of
-from pca_ui.state.dataset import Dataset, FeatureSheet, Source
-from pca_ui.state.named_columns import fields_within
+from pca_ui.state.dataset import Dataset, FeatureSheet, Sheet, Source
 
 # Other sheets are read unasked only where that is quick.
 _MOST_SHEETS_TRIED, _LARGEST_SEARCHED_FILE = 4, 2_000_000
@@ -65,27 +62,13 @@ def likely_names(dataset: Dataset) -> str | None:
     return None
 
 
-def with_features_of(earlier: Dataset, dataset: Dataset, lost: list[str]) -> Dataset:
-    """`dataset` with `earlier`'s feature information. What cannot be joined is added to `lost`."""
-    if (sheet := earlier.feature_sheet) is None:
-        return dataset
-    try:
-        was_own = earlier.source and earlier.source.data == sheet.source.data
-        is_copy = dataset.source and dataset.source.data != sheet.source.data
-        # A later copy of the workbook brings its own, newer sheet.
-        if dataset.source and was_own and is_copy and sheet.sheet in other_sheets(dataset):
-            sheet = FeatureSheet.in_sheet(dataset.source, sheet.sheet, sheet.on)
-        return dataset.described(sheet)
-    except pc.DataError as error:
-        lost.append(f"the feature information {quoted(sheet.sheet or sheet.source.name)} ({error})")
-        return dataset
-
-
-def choices_for(recipe: pc.Recipe, dataset: Dataset, lost: list[str]) -> dict[str, Any]:
-    """The Recipe fields that read the feature information, less what `dataset`'s lacks."""
-    information = information_of(dataset.frame)
-    columns = () if information is None else information.columns
-    return fields_within(recipe, set(columns), lost, in_information=True)
+def own_copy(sheet: Sheet, earlier: Dataset, dataset: Dataset) -> Sheet:
+    """Take `sheet` from `dataset`'s workbook, if it came from `earlier`'s: the copy is newer."""
+    was_own = earlier.source and earlier.source.data == sheet.source.data
+    if isinstance(sheet, FeatureSheet) and was_own and sheet.sheet in other_sheets(dataset):
+        with suppress(pc.DataError):
+            return FeatureSheet.in_sheet(dataset.source or sheet.source, sheet.sheet, sheet.on)
+    return sheet
 
 
 def _last_word(heading: str) -> str:

@@ -6,9 +6,11 @@ from pca_ui.state.study import Study
 def rotating(study: Study, method: str | None) -> Study:
     """With the kept components rotated by `method`, or with no rotation."""
     kept, before = study.kept, study.recipe.rotation
-    kaiser = before.kaiser if before else True
+    kaiser = before.kaiser if before else study.view.kaiser
     rotation = {"method": method, "components": kept, "kaiser": kaiser} if method else None
-    return study.with_choices(rotation=rotation).with_view(components=kept, target=None)
+    return study.with_choices(rotation=rotation).with_view(
+        components=kept, target=None, kaiser=kaiser
+    )
 
 
 def normalising(study: Study, kaiser: bool) -> Study:

@@ -1,14 +1,13 @@
 """What a Study's Recipe gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
-from pca_core.base.notes import joined
 from pca_core.fitting.presentation import differ_only_in_presenting
-from pca_core.results.comparison.component_names import names_carried
+from pca_core.results.comparison.component_names import KnownComponent, names_in
 from pca_ui.state.memo import Memo
 
 PARALLEL = "parallel"
@@ -48,24 +47,9 @@ class Results:
             results = replace(results, selection=self.selection)
         return results
 
-    def with_names_of(self, before: pc.Analysis | None) -> tuple["Results", str]:
-        """With each name and reversal of `before` on the component that it was given to.
-
-        Returns:
-            Those Results, and a notice of any that has no such component now.
-        """
-        if before is None or (after := self.analysis) is None:
-            return self, ""
-        old, new = (
-            (x.recipe.component_names, x.recipe.reversed_components) for x in (before, after)
-        )
-        if old != new or not any(old):
-            return self, ""
-        changes, lost = names_carried(before, after)
-        recipe = after.recipe.replace(**changes)
-        notice = (
-            f"No component is now close to {joined(lost)}, so the name or reversal was dropped. "
-            "Undo takes this back."
-        )
-        results = self if recipe == after.recipe else self.under(recipe, after.refit)
-        return results, notice if lost else ""
+    def naming(self, known: Sequence[KnownComponent]) -> "Results":
+        """Give each of the `known` components that this fit has its name and its direction."""
+        if not known or (analysis := self.analysis) is None:
+            return self
+        recipe = analysis.recipe.replace(**names_in(known, analysis))
+        return self if recipe == analysis.recipe else self.under(recipe, analysis.refit)

@@ -10,16 +10,24 @@ from pca_core.base.stored_defaults import completed
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.fitting.restore import absent_columns, restore
 from pca_ui.state.dataset import WITHOUT_DATA, Dataset, FeatureSheet, SampleSheet, Source
+from pca_ui.state.dormant.choices import Dormant
 from pca_ui.state.pending import Restoring
 from pca_ui.state.results import Results
 from pca_ui.state.study import Study
 from pca_ui.state.upgrade import upgraded
 from pca_ui.state.view import View
 
+_DORMANT, _REFUSED = "dormant", "It does not suit this table."
+
 
 def to_saved(study: Study) -> Saved:
     dataset, source = study.dataset, study.dataset.source
     table, view = dataset.table, study.view.model_dump(mode="json")
+    # A refusal may quote a cell, and the file may be saved without its data.
+    choices = [
+        x.replace(reason=_REFUSED) if x.waits_for_table else x for x in study.dormant.choices
+    ]
+    view[_DORMANT] = study.dormant.replace(choices=choices).model_dump(mode="json")
     original = Original(source.name, source.data, source.options).if_only(table) if source else None
     about = (table.options, dataset.name, table.notes, view)
     return Saved(study.exported, study.kept, *about, original, level=study.view.level)
@@ -102,7 +110,8 @@ def view_of(saved: Saved) -> View:
 
 
 def _resumed(saved: Saved, dataset: Dataset, analysis: pc.Analysis) -> Study:
-    study = Study.of(dataset, analysis, view_of(saved))
+    dormant = Dormant(**saved.view.get(_DORMANT, {}))
+    study = replace(Study.of(dataset, analysis, view_of(saved)), dormant=dormant)
     if (label := saved.model.recipe.label) == analysis.recipe.label:
         return study
     return replace(

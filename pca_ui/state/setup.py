@@ -1,12 +1,16 @@
 """A Study's choices without its data or results: small enough to list for undo, and to save."""
 
-from pydantic import AliasChoices, Field
+from collections.abc import Mapping
+
+from pydantic import Field
 
 import pca_core as pc
 from pca_core.base.settings import Settings
 from pca_core.suggesting.applied import Applied
+from pca_ui.state.dormant.choices import Dormant
 
-ROLES = ("features", "label", "id_column", "categorical")
+# Roles of the Recipe, with their values.
+Suggested = Mapping[str, tuple[str, ...] | str | None]
 
 
 class FileRef(Settings):
@@ -42,10 +46,12 @@ class Origin(Settings):
     options: pc.ReadOptions = pc.ReadOptions()
     sheet: SheetRef | None = None
     feature_sheet: FeatureSheetRef | None = None
+    # Information that cannot be joined to the table as it is now read.
+    dormant_sheets: tuple[SheetRef | FeatureSheetRef, ...] = ()
 
     @property
     def files(self) -> list[FileRef]:
-        joined = (sheet.file for sheet in (self.sheet, self.feature_sheet) if sheet)
+        joined = (x.file for x in (self.sheet, self.feature_sheet, *self.dormant_sheets) if x)
         return [*([self.file] if self.file else []), *joined]
 
 
@@ -56,7 +62,10 @@ class Setup(Settings):
     # The reading options with their guesses filled in.
     found: pc.ReadOptions
     recipe: pc.Recipe
-    suggested: pc.Recipe | None = None
-    dormant: tuple[str, ...] = Field((), validation_alias=AliasChoices("dormant", "benched"))
+    suggested: Suggested = Field(default_factory=dict)
+    dormant: Dormant = Dormant()
     dismissed: tuple[str, ...] = ()
     applied: tuple[Applied, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash((self.origin, self.found, self.recipe))

@@ -12,7 +12,7 @@ from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
-from pca_core.preparing.steps.derived_columns import YEAR
+from pca_core.results.comparison.component_names import remembered
 from pca_core.results.imputed_cells import filled_counts
 from pca_core.results.outliers.distances import Outliers
 from pca_core.results.outliers.outlier_request import OutlierFinding, OutlierRequest
@@ -23,9 +23,16 @@ from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, advice_in, corrections_in
 from pca_ui.state.dataset import Dataset, Files, NewFile
+from pca_ui.state.dormant.by_column import (
+    features_noted,
+    features_sorted,
+    steps_resting,
+    steps_waking,
+)
+from pca_ui.state.dormant.choices import ROLES, Choices, Dormant
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
-from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in, columns_with_roles
-from pca_ui.state.setup import ROLES, Setup
+from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in
+from pca_ui.state.setup import Setup, Suggested
 from pca_ui.state.upgrade import is_new_question
 from pca_ui.state.view import View
 
@@ -40,11 +47,10 @@ class Study:
     recipe: pc.Recipe
     results: Results
     view: View = field(default_factory=View)
-    # The Recipe that we suggested, to tell the user's own choices from it.
-    suggested: pc.Recipe | None = None
+    # The roles as we suggested them, to tell the user's own choices from them.
+    suggested: Suggested = field(default_factory=dict)
     new_file: NewFile | None = None
-    # Features that are away while they have a role, or are text.
-    dormant: tuple[str, ...] = ()
+    dormant: Dormant = field(default_factory=Dormant)
     cleared_lassos: int = 0
     # What the last change has to say. The TabSession passes it on once.
     notice: str = ""
@@ -65,9 +71,7 @@ class Study:
     @classmethod
     def suggested_for(cls, dataset: Dataset) -> "Study":
         """Under the suggested Recipe, whether or not that gives a result."""
-        study = cls.unfitted(dataset, pc.Recipe(), View()).with_recipe(pc.Recipe())
-        recipe = study.recipe if study.has_result else pc.suggest_recipe(dataset.frame)
-        return replace(study, recipe=recipe, suggested=recipe)
+        return cls.unfitted(dataset, pc.Recipe(), View()).with_recipe(pc.Recipe())
 
     @classmethod
     def detached(cls, name: str, table: pc.Table, analysis: pc.Analysis, view: View) -> "Study":
@@ -147,11 +151,12 @@ class Study:
     @property
     def asked(self) -> pc.Recipe:
         """The Recipe, with the roles that the user never touched left open to be suggested."""
-        if self.suggested is None:
+        if not (
+            untouched := [r for r, x in self.suggested.items() if getattr(self.recipe, r) == x]
+        ):
             return self.recipe
-        untouched = [r for r in ROLES if getattr(self.recipe, r) == getattr(self.suggested, r)]
         blank = {role: getattr(pc.Recipe(), role) for role in untouched}
-        return self.recipe.replace(**blank, suggest=[r for r in untouched if r != "features"])
+        return self.recipe.replace(**blank, suggest=[r for r in ROLES[1:] if r in untouched])
 
     @property
     def corrections(self) -> tuple[Suggestion, ...]:
@@ -200,40 +205,53 @@ class Study:
 
     def with_recipe(self, recipe: pc.Recipe) -> "Study":
         """A working analysis is never traded for an error, except to choose features afresh."""
-        results = self.results.under(recipe, self.dataset.fit)
-        results, notice = results.with_names_of(self.results.analysis)
-        if results.analysis:
-            notice = f"{self.notice} {notice}".strip()
-            return replace(self, recipe=results.analysis.recipe, results=results, notice=notice)
-        if self.has_result and recipe.features != ():
+        choices = self.sorted_out(Choices(recipe, self.dormant), self.dataset)
+        results = self.results.under(choices.recipe, self.dataset.fit)
+        if self.has_result and not results.analysis and choices.recipe.features != ():
             # One that only takes the change back is no way to make it.
             ways = [one for one in results.remedies if one.changes != dict(self.recipe)]
             raise RemediableError(results.problem, ways)
-        return replace(self, recipe=recipe, results=results)
+        return self.holding(choices, results, self)
+
+    def sorted_out(self, choices: Choices, dataset: Dataset) -> Choices:
+        """Put in force those of the next `choices` that apply to `dataset`, and only those."""
+        is_new, was = dataset is not self.dataset, self.dataset.columns(self.recipe)
+        columns, seen = dataset.columns(choices.recipe), None if is_new else was
+        # A step that comes or goes may take a column with it.
+        while seen is None or columns.names != seen.names:
+            choices = steps_resting(choices, columns)
+            choices = steps_waking(choices, columns, dataset.reading, is_new=is_new)
+            columns, seen = dataset.columns(choices.recipe), columns
+        return features_sorted(choices, self.recipe, was, columns, is_new=is_new)
+
+    def holding(self, choices: Choices, results: Results, before: "Study") -> "Study":
+        """Take on `choices` and their `results`. Each name goes to the component that had it."""
+        known, asked, earlier = choices.dormant.components, choices.recipe, before.results.analysis
+        if earlier and results.analysis is not earlier:
+            known = remembered(known, earlier)
+        names = ("component_names", "reversed_components")
+        if results.analysis and any(getattr(asked, x) != getattr(before.recipe, x) for x in names):
+            known = remembered(known, results.analysis)
+        results = results.naming(known)
+        recipe = results.analysis.recipe if results.analysis else self.dataset.suggested(asked)
+        choices = Choices(recipe, choices.dormant.replace(components=known))
+        dormant = features_noted(choices, before.recipe, self.dataset.columns(recipe)).dormant
+        opened = [*asked.suggest, *(["features"] if asked.features is None else [])]
+        suggested = {**self.suggested, **{x: getattr(recipe, x) for x in ROLES if x in opened}}
+        return replace(self, recipe=recipe, results=results, dormant=dormant, suggested=suggested)
 
     def with_choices(self, **changes: Any) -> "Study":
         """`changes` are Recipe fields."""
         return self.with_recipe(self.recipe.replace(**changes))
 
-    def with_suggested_roles(self, recipe: pc.Recipe) -> "Study":
-        """Under a `recipe` whose open roles, once filled in, count as untouched."""
-        changed = self.with_recipe(recipe)
-        return replace(changed, suggested=changed.suggested_after(recipe))
-
-    def suggested_after(self, asked: pc.Recipe) -> pc.Recipe | None:
-        """`suggested`, with the roles that were open in `asked` as our Recipe now has them."""
-        opened = [*asked.suggest, *(["features"] if asked.features is None else [])]
-        roles = {role: getattr(self.recipe, role) for role in opened}
-        return self.suggested and self.suggested.replace(**roles)
-
     def accepting(self, suggestion: Suggestion) -> "Study":
         """With the change that `suggestion` makes to the Recipe."""
         recipe = suggestion.accepted_in(self.asked, lambda: self.recipe)
-        return self.with_suggested_roles(recipe)._with_dormant(self)
+        return self.with_recipe(recipe)
 
     def remedied(self, remedy: Remedy) -> "Study":
         """With the change that was refused, and one of the remedies that came with the refusal."""
-        return self.with_suggested_roles(pc.Recipe(**remedy.changes))._with_dormant(self)
+        return self.with_recipe(pc.Recipe(**remedy.changes))
 
     def dismissing(self, suggestion: Suggestion) -> "Study":
         return self.with_view(dismissed=(*self.view.dismissed, suggestion.reason))
@@ -245,19 +263,8 @@ class Study:
     def with_roles(self, **changes: Any) -> "Study":
         """`changes` are Recipe fields. A feature waits while they give it a role."""
         given = {name for role in ROLE_NAMES for name in columns_in(changes.get(role))}
-        freed = columns_with_roles(self.recipe) - columns_with_roles(self.recipe, **changes)
-        before = set(self.recipe.features or ())
-        features = (before - given) | (freed & set(self.dormant))
-        if features == before:
-            return self.with_choices(**changes)
-        return self.with_features(features, **changes)._with_dormant(self)
-
-    def _with_dormant(self, before: "Study") -> "Study":
-        """With the features that a role has taken since `before` set aside, to return later."""
-        features, held = set(self.recipe.features or ()), columns_with_roles(self.recipe)
-        taken = (name for name in before.recipe.features or () if name in held)
-        waiting = dict.fromkeys((*self.dormant, *taken))
-        return replace(self, dormant=tuple(name for name in waiting if name not in features))
+        features = [name for name in self.recipe.features or () if name not in given]
+        return self.with_choices(**changes, features=features)
 
     def with_features(self, names: Iterable[str], **changes: Any) -> "Study":
         """`changes` are other Recipe fields. A new feature stops being supplementary."""
@@ -267,19 +274,14 @@ class Study:
         if fields["supplementary"]:
             changes["supplementary"] = [x for x in fields["supplementary"] if x not in wanted]
         return self.with_choices(
-            features=self.in_table_order(wanted, self.dataset.frame), **changes
+            features=self.dataset.columns(self.recipe.replace(**changes)).in_order(wanted),
+            **changes,
         )
 
     def with_more_features(self, names: Iterable[str], add: bool, **changes: Any) -> "Study":
         """With the `names` too or, unless `add`, without them."""
         now = set(self.recipe.features or ())
         return self.with_features(now | set(names) if add else now - set(names), **changes)
-
-    @staticmethod
-    def in_table_order(names: Iterable[str], frame: pd.DataFrame) -> list[str]:
-        """So that the order of the clicks cannot change a sign."""
-        wanted = set(names)
-        return [name for name in dict.fromkeys((*frame.columns.tolist(), YEAR)) if name in wanted]
 
     def under(self, setup: Setup, files: Files) -> "Study":
         """With other choices, as after an undo. The table is read again only if they need that."""
@@ -309,7 +311,7 @@ class Study:
         """With a variance target. A rotation is of a fixed number, so there it only sets that."""
         if share and self.recipe.rotation:
             return self.keeping(self.analysis.components_for(share))
-        return self.with_view(target=share)
+        return self.with_view(target=share) if share else self.keeping(self.kept)
 
     @property
     def unrotated(self) -> "Study":

@@ -9,6 +9,8 @@ from pca_core.exporting.saved.reader import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
 from pca_ui.state import corrections, feature_information, saved_analysis, transfer_settings
 from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source, demo_dataset
+from pca_ui.state.dormant.by_sheet import options_sorted
+from pca_ui.state.dormant.choices import Dormant
 from pca_ui.state.entry import Entry
 from pca_ui.state.pending import Rejected, Restoring
 from pca_ui.state.study import Study
@@ -119,10 +121,13 @@ class TabSession:
         """Start a study on a file, or read the study's own again. A failure waits as Rejected."""
         dataset = None
         try:
-            dataset = Dataset.read(source) if is_reread else Dataset.uploaded(source)
-            if is_reread:
-                self._reread(dataset)
+            if is_reread and (own := self.study.dataset.source):
+                found, dormant = self.study.dataset.table.options, self.study.dormant
+                options, dormant = options_sorted(own.options, found, source.options, dormant)
+                dataset = Dataset.read(source := replace(source, options=options))
+                self._reread(dataset, dormant)
                 return
+            dataset = Dataset.uploaded(source)
             study = corrections.started(dataset)
             # A table that gives no result may do so once it is corrected.
             if not (study.has_result or study.corrections):
@@ -150,7 +155,7 @@ class TabSession:
         dataset = before.described(sheet)
         is_new = sheet and not (before.feature_sheet and before.feature_sheet.table is sheet.table)
         names = feature_information.likely_names(dataset) if is_new else None
-        self._reread(dataset, **({"feature_names": names} if names else {}))
+        self._reread(dataset, None, **({"feature_names": names} if names else {}))
 
     def accept(self, suggestion: Suggestion) -> None:
         if suggestion.applied:
@@ -190,17 +195,13 @@ class TabSession:
     def discard_pending(self) -> None:
         self.entry.pending = None
 
-    def _reread(self, dataset: Dataset, **choices: object) -> None:
+    def _reread(self, dataset: Dataset, dormant: Dormant | None = None, **choices: object) -> None:
         """`choices` are Recipe fields that come with the new `dataset`."""
 
         def change(study: Study) -> Study:
-            after = transfer_settings.reread(
-                replace(study, recipe=study.recipe.replace(**choices)), dataset
-            )
-            # Back at an earlier reading, the choices that the detour cost come back too.
-            if earlier := self.entry.before_detour(after.setup):
-                return replace(after.under(earlier, {}), notice="")
-            return corrections.with_certain(after)
+            study = replace(study, dormant=dormant or study.dormant)
+            after = corrections.with_certain(transfer_settings.reread(study, dataset))
+            return after.with_choices(**choices) if choices else after
 
         self.apply(change)
 

@@ -7,6 +7,8 @@ from pca_core.base.notes import joined
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.suggesting.suggestion import Suggestion, Weight
+from pca_ui.state.dormant.choices import ROLES
+from pca_ui.state.roles import ROLE_NAMES, columns_in
 
 Json = dict[str, Any]
 # All that release 1's corrections could change.
@@ -37,6 +39,8 @@ def upgraded(saved: Saved) -> tuple[Saved, str]:
 
 def upgrade_record(record: Json, setups: list[Json]) -> None:
     """Change a saved study's JSON in place. The mirroring held for every step of its undo."""
+    for setup in setups:
+        _upgrade_roles(setup)
     record["view"], mirrored = _without_mirroring(record["view"])
     record["view"] |= _marks(str(record.get("started_by", "1.0.0")))
     if mirrored:
@@ -44,6 +48,15 @@ def upgrade_record(record: Json, setups: list[Json]) -> None:
         for recipe in (setup["recipe"] for setup in setups):
             before = set(recipe.get("reversed_components", ()))
             recipe["reversed_components"] = sorted(mirrored ^ before)
+
+
+def _upgrade_roles(setup: Json) -> None:
+    """Release 1 kept the whole suggested Recipe, and of the dormant choices only the features."""
+    suggested, recipe = setup.get("suggested") or {}, setup["recipe"]
+    setup["suggested"] = {role: suggested[role] for role in ROLES if role in suggested}
+    if isinstance(features := setup.pop("benched", setup.get("dormant")), list):
+        held = {name for role in ROLE_NAMES for name in columns_in(recipe.get(role))}
+        setup["dormant"] = {"features": features, "categories": sorted(held & set(features))}
 
 
 def _marks(release: str) -> Json:

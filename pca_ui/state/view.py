@@ -64,6 +64,8 @@ class View(Settings):
     applied: tuple[Applied, ...] = ()
     # Work of that release gets no correction unasked, and no question that it did not ask.
     from_release_1: bool = False
+    # Whether a rotation has Kaiser normalisation, for while there is none.
+    kaiser: bool = True
     # The label that another column took the place of, on Data.
     former_label: str | None = None
     figure_style: FigureStyle = FigureStyle()
@@ -99,8 +101,3 @@ class View(Settings):
         information = model.feature_information
         is_there = information is not None and self.feature_colour in information
         return self.feature_colour if is_there else None
-
-    def for_another_table(self) -> "View":
-        """Without the choices that name a column or a component."""
-        kept = {x: getattr(self, x) for x in ("components", "target", "level", "from_release_1")}
-        return View(**kept, applied=tuple(record for record in self.applied if record.reading))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pca_core as pc
 from pca_core.base.columns import clean_text, unique_names
 from pca_core.base.notes import quoted
+from pca_ui.state.dormant.choices import ROLES
 from pca_ui.state.entry import Entry, new_id
 from pca_ui.state.record import Record
 from pca_ui.state.storage import Stamp, StudyStorage
@@ -61,7 +62,9 @@ class Workspace:
         """Find the latest edited study whose file has most of the new `entry`'s columns."""
         record, columns = entry.record, set(entry.record.columns)
         setup = record.setup
-        is_as_it_came = setup.suggested and (setup.recipe == setup.suggested or setup.applied)
+        untouched = (getattr(setup.recipe, role) == x for role, x in setup.suggested.items())
+        is_plain = setup.recipe == pc.Recipe(**{x: getattr(setup.recipe, x) for x in ROLES})
+        is_as_it_came = setup.suggested and (setup.applied or (is_plain and all(untouched)))
         if record.past or record.future or not is_as_it_came:
             return None
 

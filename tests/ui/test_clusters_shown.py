@@ -7,6 +7,7 @@ from pca_ui.charts.clusters import cluster_charts as charts
 from pca_ui.charts.figure import Guide, Line
 from pca_ui.state import added_columns, further
 from pca_ui.state.dataset import Dataset, Source
+from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.record import Record
 from pca_ui.state.study import Study
 from pca_ui.state.transfer_settings import reread, with_choices_of
@@ -81,13 +82,13 @@ def test_a_files_own_column_does_not_inherit_the_filter():
     later = Study.suggested_for(dataset(mixed().assign(selection=["odd", "even"] * 30)))
     study = with_choices_of(with_selection(mixed()), later)
     assert (study.recipe.added_columns, study.analysis.n_rows) == ((), 60)
-    assert "the file has one of that name" in study.notice
+    assert "The file has a column of that name." in [x.reason for x in dormant_list(study)]
 
 
 def test_a_reread_keeps_them_only_while_positions_hold():
     study = with_selection(mixed())
     same = reread(study, dataset(mixed(), missing_codes=["-99"]))
-    assert (list(same.analysis.rows), same.notice) == (list(range(10, 30)), "")
+    assert (list(same.analysis.rows), dormant_list(same)) == (list(range(10, 30)), [])
     shifted = reread(study, dataset(mixed(), header_rows=2))
     assert shifted.recipe.added_columns == shifted.recipe.row_filters == ()
-    assert "cannot be told again" in shifted.notice
+    assert reread(shifted, study.dataset).recipe == study.recipe

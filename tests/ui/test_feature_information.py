@@ -21,7 +21,7 @@ from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import mixed
 from tests.ui.driver import App
-from tests.ui.test_tab_session import choose, file_of, join, loaded, reread
+from tests.ui.test_tab_session import choose, dormant, file_of, join, loaded, reread
 
 # In another order than the data's columns.
 PEAKS = pd.DataFrame(
@@ -90,13 +90,13 @@ def test_a_sheet_about_something_else_is_not_offered_and_is_passed_over():
     assert feature_information.sheet_in(Source("book", BOOK), dataset.unjoined).sheet == "Peak"
 
 
-def test_removing_it_clears_the_choices_that_read_it_and_says_so():
+def test_removing_it_makes_the_choices_that_read_it_dormant():
     tab = described()
     tab.apply(lambda study: study.with_view(feature_colour="family"))
     tab.join_features(None)
     assert (tab.study.recipe.feature_names, tab.study.recipe.feature_filters) == (None, ())
     assert tab.study.analysis.features == [f"x{i}" for i in range(5)]
-    assert "filter on “family”" in tab.notices[-1]
+    assert "“family”" in dormant(tab)["Feature filter"]
     assert feature_colours(tab.study) is None
     tab.step(back=True)
     assert_intact(tab)

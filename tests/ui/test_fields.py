@@ -13,7 +13,8 @@ from pca_core.preparing.choices import CHOICES
 from pca_ui.command import flags
 from pca_ui.command.parser import _parser
 from pca_ui.state.differences import name_change
-from pca_ui.state.named_columns import steps_within
+from pca_ui.state.dormant.by_column import Columns, steps_resting, steps_waking
+from pca_ui.state.dormant.choices import Choices, Dormant
 from pca_ui.state.setup import Origin, Setup
 
 RECIPE = fields_of(pc.Recipe)
@@ -53,7 +54,7 @@ def test_undo_tells_the_two_encodings_apart():
     assert name_change(first, setup("utf-8", other)).what == "Encoding of categories"
 
 
-def test_absent_columns_leave_every_kind_of_field():
+def test_absent_columns_leave_every_kind_of_field_and_return():
     rule = pc.RowFilter("gone", ["x"])
     recipe = pc.Recipe(
         weights="gone",
@@ -62,10 +63,14 @@ def test_absent_columns_leave_every_kind_of_field():
         relative_sd={"rows": rule},
         column_transforms=[{"columns": ["a", "gone"], "transform": "log"}],
     )
-    left = recipe.replace(**steps_within(recipe, {"a"}, lost := []))
+    every = Columns({"a": None, "gone": None}, frozenset(), frozenset())
+    choices = steps_resting(Choices(recipe, Dormant()), every.without({"gone"}))
+    left, lost = choices.recipe, choices.dormant.choices
     assert "gone" not in left.to_json()
     assert (left.reversed_items, left.row_filters[0].column) == (("a",), "a")
     assert (left.column_transforms[0].columns, len(lost)) == (("a",), 5)
+    same = recipe.replace(row_filters=recipe.row_filters[::-1], suggest=left.suggest)
+    assert steps_waking(choices, every, "", is_new=False) == Choices(same, Dormant())
 
 
 def test_flags_of_several_values_reach_their_fields():

@@ -5,6 +5,7 @@ import pytest
 import pca_core as pc
 from pca_ui.state.dataset import Dataset, Source
 from pca_ui.state.differences import name_change
+from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.study import Study
 from pca_ui.state.transfer_settings import with_choices_of
 from tests.ui.panel import EVERY_CHOICE, panel_table
@@ -81,15 +82,15 @@ def edited(study):
 def test_every_choice_is_carried_and_picked_rows_follow_their_ids(edited):
     carried = with_choices_of(edited, study_of(panel_table()[::-1]))
     assert carried.recipe == edited.recipe.replace(supplementary_rows=[37])
-    assert "no longer applies" not in carried.notice
+    assert dormant_list(carried) == []
 
 
-def test_only_the_choices_whose_columns_are_gone_fall_away_and_are_named(edited):
+def test_only_the_choices_whose_columns_are_gone_are_dormant(edited):
     fewer = panel_table().drop(columns=["size", "day", "group", "x0", "x1", "x2"])
     carried = with_choices_of(edited.with_choices(differences="none"), study_of(fewer))
-    for words in ("weights in “size”", "date “day”", "relative SD", "reversal of “x1”"):
-        assert words in carried.notice
-    assert "afresh" not in carried.notice
+    listed = {one.title: one.what for one in dormant_list(carried)}
+    assert listed.items() >= {"Row weights": "“size”", "Date": "“day”"}.items()
+    assert listed.keys() >= {"Filter on relative spread", "Reversed items"}
     assert carried.recipe.supplementary_rows == (2,)
     assert carried.recipe.column_transforms[0].columns == ("x3",)
 
@@ -98,4 +99,4 @@ def test_differences_do_not_outlive_the_date_that_ordered_them(study):
     changes = study.with_roles(date_column="day", differences="difference")
     carried = with_choices_of(changes, study_of(panel_table().drop(columns="day")))
     assert carried.recipe.differences == "none"
-    assert "the differences" in carried.notice
+    assert {"Date", "Changes over time"} <= {one.title for one in dormant_list(carried)}

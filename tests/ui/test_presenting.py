@@ -9,6 +9,7 @@ from pca_core.exporting.saved.writer import to_bytes
 from pca_ui.charts.rows.projection import projection
 from pca_ui.report import build_report
 from pca_ui.state import presentation
+from pca_ui.state.dormant_list import dormant_list
 from tests.helpers import HOSTILE, wine
 from tests.ui.driver import PAGES, App
 
@@ -42,12 +43,12 @@ def test_a_reversal_stays_with_its_component_when_the_axes_are_swapped(app):
     assert np.allclose(app.study.analysis.scores(2), wine().scores(2) * [-1, 1])
 
 
-def test_a_name_is_dropped_with_a_notice_where_its_component_is_gone(app):
+def test_a_name_is_dormant_where_its_component_is_gone(app):
     app.change(lambda study: presentation.naming(study, 2, "Ash"))
     app.change(lambda study: study.excluding([5]))
     assert (app.study.recipe.component_names, app.tab.notices) == (("", "", "Ash"), [])
     app.change(lambda study: study.with_choices(scaling="none"))
-    assert "PC3 “Ash”" in app.tab.notices[0]
+    assert dormant_list(app.study)[0].what == "PC3 “Ash”"
     assert app.study.recipe.component_names == ()
 
 

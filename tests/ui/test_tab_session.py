@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 import pca_core as pc
 from pca_core.exporting.saved.writer import to_bytes
 from pca_ui.state.dataset import SampleSheet, Source
+from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.saved_analysis import to_saved
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
@@ -31,6 +32,10 @@ def reread(tab, **options):
     source = tab.study.dataset.source
     tab.load_file(replace(source, options=source.options.replace(**options)), is_reread=True)
     assert tab.entry.pending is None
+
+
+def dormant(tab):
+    return {one.title: one.what for one in dormant_list(tab.study)}
 
 
 def choose(tab, **choices):
@@ -111,14 +116,15 @@ def two_sheets():
     return out.getvalue()
 
 
-def test_another_sheet_starts_afresh_and_says_so_even_with_sample_information():
+def test_what_belongs_to_one_sheet_is_dormant_on_another():
     tab = loaded(two_sheets())
     join(tab)
     tab.apply(lambda study: study.excluding([4]))
     reread(tab, sheet="2024")
     assert tab.study.analysis.prepared().shape == (40, 8)
-    assert "afresh" in tab.notices[0]
-    assert "“sheet.csv”, whose ids are not here" in tab.notices[0]
+    assert dormant(tab) == {"Sample information": "“sheet.csv”", "Excluded rows": "row 5"}
+    reread(tab, sheet="2023")
+    assert ("batch" in tab.study.frame, tab.study.analysis.n_rows, dormant(tab)) == (True, 59, {})
 
 
 @pytest.mark.parametrize(("option", "left"), [({"footer_rows": 1}, (4,)), ({"header_rows": 2}, ())])
@@ -126,7 +132,7 @@ def test_exclusions_last_while_they_name_the_same_rows(option, left):
     tab = loaded(correlated(12, 3))
     tab.apply(lambda study: study.excluding([4]))
     reread(tab, **option)
-    assert (tab.study.recipe.excluded_rows, bool(tab.notices)) == (left, not left)
+    assert (tab.study.recipe.excluded_rows, bool(dormant(tab))) == (left, not left)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +144,7 @@ def test_choices_that_a_rereading_costs_are_named_and_come_back_with_it(away, ba
     choose(tab, label="Stätte", row_filters=[pc.RowFilter("Stätte", ["north."], keep=False)])
     recipe = tab.study.recipe
     reread(tab, **away)
-    assert "the filter on “Stätte”; the label “Stätte”" in tab.notices[0]
+    assert dormant(tab).keys() == {"Row filter", "Label"}
     reread(tab, **back)
     assert tab.study.recipe == recipe
 
@@ -148,7 +154,7 @@ def test_removing_the_sample_information_names_what_went_with_it():
     join(tab)
     choose(tab, label="batch", row_filters=[pc.RowFilter("batch", ["one"])])
     tab.join(None)
-    assert "the filter on “batch”; the label “batch”" in tab.notices[0]
+    assert dormant(tab) == {"Label": "“batch”", "Row filter": "only “one” in “batch”"}
     join(tab)
     assert (tab.study.recipe.label, tab.study.analysis.n_rows) == ("batch", 20)
 
@@ -177,7 +183,7 @@ def test_a_feature_comes_back_from_being_the_label_or_text():
 
 
 @pytest.mark.parametrize("with_ids", [True, False])
-def test_next_months_file_takes_the_choices_and_lists_those_that_fall_away(with_ids):
+def test_next_months_file_takes_the_choices_and_lists_the_dormant_ones(with_ids):
     frame = mixed() if with_ids else mixed().drop(columns="id")
     tab = loaded(frame)
     reread(tab, missing_codes=["-1"])
@@ -193,8 +199,8 @@ def test_next_months_file_takes_the_choices_and_lists_those_that_fall_away(with_
         (50,),
         ("-1",),
     )
-    for lost in ("filter on “smoker”", "exclusion of 1 row", "“x4” among the features"):
-        assert lost in tab.notices[-1]
+    waiting = {"Row filter": "only “no” in “smoker”", "Excluded rows": "row 1", "Features": "“x4”"}
+    assert dormant(tab) == waiting
     assert tab.work.forerunner(tab.entry) is None
 
 

@@ -19,6 +19,10 @@ class AddColumn(TableStep):
     field = "added_columns"
     column: AddedColumn
 
+    @property
+    def adds(self) -> tuple[str, ...]:
+        return (self.column.name,)
+
     def apply(self, frame: pd.DataFrame) -> Notes:
         column, name = self.column, quoted(self.column.name)
         if len(frame) != column.rows:

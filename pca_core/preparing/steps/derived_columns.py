@@ -131,8 +131,10 @@ class DeriveYear(TableStep):
     start_year: int
 
     @property
-    def makes_numbers(self) -> tuple[str, ...]:
+    def adds(self) -> tuple[str, ...]:
         return (YEAR,)
+
+    makes_numbers = adds
 
     def apply(self, frame: pd.DataFrame) -> Notes:
         if self.month_column is None:

@@ -172,6 +172,11 @@ class TableStep(Step):
     """Rewrites or adds columns. It sees every row, so it may mix rows."""
 
     @property
+    def adds(self) -> tuple[str, ...]:
+        """Name the columns that it adds."""
+        return ()
+
+    @property
     def makes_numbers(self) -> tuple[str, ...]:
         """The columns that it makes measurements of, whatever they then look like."""
         return ()

@@ -14,6 +14,7 @@ from pca_core.suggesting.long_tables import first_pivot
 from pca_ui.panels import session
 from pca_ui.panels.data.cell_options import cell_controls
 from pca_ui.state.dataset import Source
+from pca_ui.state.dormant.by_sheet import with_option
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
@@ -28,16 +29,8 @@ _LAYOUT = {
     "header_rows": ("Header rows", "0 if there is none. 2 with a row of units or of labels."),
     "footer_rows": ("Footer rows", "Totals and footnotes below the data."),
 }
-# Guesses that no longer hold once the option on the left changes.
-_DEPENDENTS = {
-    "sheet": (*_LAYOUT, "table_number", "annotation_columns"),
-    "table_number": (*_LAYOUT, "annotation_columns"),
-    "annotation_columns": ("sample_columns",),
-    "unit_column": ("variable_units",),
-    "separator": ("annotation_columns",),
-    "skip_lines": ("annotation_columns",),
-    "header_rows": ("annotation_columns",),
-}
+# An option that takes the place of another.
+_REPLACES = {"annotation_columns": "sample_columns", "unit_column": "variable_units"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +58,9 @@ class Reading:
         )
 
     def field(self, name: str) -> dict[str, Any]:
-        stale = dict.fromkeys(_DEPENDENTS.get(name, ()))
-        return self.bound(name, getattr(self.options, name), lambda new: stale | {name: new})
+        given = self.given.replace(**{_REPLACES[name]: None}) if name in _REPLACES else self.given
+        value = getattr(self.options, name)
+        return self.bound(name, value, lambda new: dict(with_option(given, name, new)))
 
     def choice(self, label: str, name: str, choices: Iterable[Any], **extra: Any) -> None:
         offered = dict.fromkeys(filter(None, (*choices, getattr(self.options, name))))
@@ -145,9 +139,7 @@ def _long(table: pc.Table, is_long: bool) -> dict[str, Any]:
 
 
 def _as_matrix(study: Study, is_matrix: bool) -> Study:
-    return study.with_suggested_roles(
-        study.asked.replace(matrix=is_matrix, sample_size=None, features=None)
-    )
+    return study.with_recipe(study.asked.replace(matrix=is_matrix))
 
 
 def _shape_controls(reading: Reading, table: pc.Table) -> None:

@@ -60,4 +60,4 @@ def order_controls(study: Study) -> None:
 
 def without(study: Study, *gone: Scale) -> Study:
     recipe = study.asked.for_fit(ordered=[one for one in study.recipe.ordered if one not in gone])
-    return study.with_suggested_roles(recipe)
+    return study.with_recipe(recipe)

@@ -65,16 +65,22 @@ def _months_in_words(recipe: pc.Recipe) -> str:
 
 
 def _set_months(study: Study, names: list[str]) -> Study:
-    if not names and study.recipe.start_year is not None:
-        study = _set_year(study, False)
+    year = study.recipe.start_year if names else None
     new = set(names) - set(study.recipe.month_columns)
-    return study.with_more_features(new, True, month_columns=names)
+    return _with_step(study, new, month_columns=names, start_year=year)
 
 
 def _set_year(study: Study, on: bool) -> Study:
-    roles = {role: None for role in ("label", "id_column") if getattr(study.recipe, role) == YEAR}
-    year = _DEFAULT_START_YEAR if on else None
-    return study.with_more_features([YEAR], on, start_year=year, **roles)
+    return _with_step(
+        study, {YEAR} if on else set(), start_year=_DEFAULT_START_YEAR if on else None
+    )
+
+
+def _with_step(study: Study, new: set[str], **changes: object) -> Study:
+    """Make the `new` numbers features. Features that are untouched are suggested again."""
+    if study.asked.features is None:
+        return study.with_recipe(study.asked.replace(**changes))
+    return study.with_more_features(new, True, **changes)
 
 
 CATEGORICAL = StepKind(

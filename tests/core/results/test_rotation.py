@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.tables import result_sheets
-from pca_core.results.comparison.component_names import names_carried
+from pca_core.results.comparison.component_names import absent_from, names_in, remembered
 from pca_core.results.overview.summary import picture_sentence
 from pca_core.results.retention.bootstrap import bootstrap
 from pca_ui.cli import main
@@ -159,11 +159,12 @@ def test_a_name_follows_its_component_to_another_place():
     frame += rng.normal(size=frame.shape) / 2
     before = pc.fit(frame, component_names=["Five", "Three"], reversed_components=[1])
     after = before.refit(features=["x0", "x1", "x5", "x6", "x7"])
-    changes, lost = names_carried(before, after)
-    moved = after.refit(**changes)
-    assert (moved.recipe.component_names, lost) == (("Three", "Five"), [])
+    known = remembered((), before)
+    moved = after.refit(**names_in(known, after))
+    assert (moved.recipe.component_names, absent_from(known, after)) == (("Three", "Five"), [])
     assert moved.scores(2)["PC1: Three"].corr(before.scores(2)["PC2: Three"]) > 0.9
-    assert names_carried(before, before.refit(features=["x5", "x6", "x7"]))[1] == ["PC1 “Five”"]
+    (absent,) = absent_from(known, before.refit(features=["x5", "x6", "x7"]))
+    assert absent.mention == "PC1 “Five”"
 
 
 def test_the_bootstrap_rotates_each_replicate():

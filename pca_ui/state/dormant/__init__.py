@@ -1,0 +1,1 @@
+"""Choices that do not apply now. Each returns by itself, and only the user removes it."""
