@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.stopping import checkpoint
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -64,7 +66,13 @@ def extremes(values: Floats) -> Floats:
 
 def in_threads(work: Callable[[S], T], items: Sequence[S]) -> list[T]:
     """`work` on each of the `items`, in order. It gains where NumPy or Arrow free the GIL."""
+
+    def checked(item: S) -> T:
+        checkpoint()
+        return work(item)
+
     if len(items) < 2:
-        return list(map(work, items))
+        return list(map(checked, items))
+    context = copy_context()
     with ThreadPoolExecutor(usable_cores()) as pool:
-        return list(pool.map(work, items))
+        return list(pool.map(lambda item: context.copy().run(checked, item), items))

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.base.stopping import checkpoint
 
 
 def row_lengths(loadings: Floats) -> Floats:
@@ -19,6 +20,7 @@ def varimax(loadings: Floats, kaiser: bool) -> tuple[Floats, bool]:
     axes = np.ascontiguousarray((loadings / (lengths if kaiser else lengths.max())).T)
     turn = np.eye(len(axes))
     for _ in range(500):
+        checkpoint()
         largest = 0.0
         for pair in map(list, combinations(range(len(axes)), 2)):
             squares = (axes[pair[0]] + 1j * axes[pair[1]]) ** 2
@@ -58,6 +60,7 @@ def oblimin(loadings: Floats, kaiser: bool) -> tuple[Floats, bool]:
     axes, step = np.eye(len(start)), 1.0
     value, gradient = complexity(axes)
     for _ in range(5000):
+        checkpoint()
         slope, step = (gradient**2).sum(), 2 * step
         for _ in range(50):
             trial = axes - step * gradient

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.base.stopping import checkpoint
 from pca_core.base.weights import weigh_for_products, weight_array
 from pca_core.preparing.observed import Observed, Summariser
 from pca_core.preparing.pairwise import PairSums
@@ -99,6 +100,7 @@ class Normal:
         for k in np.flatnonzero(np.bincount(counts)[1:]) + 1:
             alike = np.flatnonzero(counts == k)
             for start in range(0, len(alike), step := 1 + _CELLS_AT_ONCE // k**2):
+                checkpoint()
                 rows = alike[start : start + step]
                 lost = columns[first[rows] + np.arange(k)[:, np.newaxis]]
                 cells = lost[:, np.newaxis] * p + lost

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.stopping import checkpoint
 from pca_core.base.weights import weight_array
 
 MOST_LEVELS = 12
@@ -59,6 +60,7 @@ def _cross_tables(values: Floats, weights: Floats) -> Floats:
     padded = np.array([np.pad(x, (0, levels - len(x)), constant_values=np.nan) for x in answers])
     tables, step = np.zeros((p * levels, p * levels)), max(_CELLS_AT_ONCE // (p * levels), 1)
     for start in range(0, values.shape[1], step):
+        checkpoint()
         part = slice(start, start + step)
         marks = (values[:, np.newaxis, part] == padded[:, :, np.newaxis]).reshape(p * levels, -1)
         rooted = marks * np.sqrt(weights[part])
@@ -72,6 +74,7 @@ def _most_likely(tables: Floats, independent: Floats, h: Floats, k: Floats) -> F
     low, high = rho - STRONGEST, rho + STRONGEST
     open_pairs = np.arange(len(tables))
     for _ in range(_MOST_ROUNDS):
+        checkpoint()
         i, now = open_pairs, rho[open_pairs]
         slope, curvature = _derivatives(tables[i], independent[i], h[i], k[i], now)
         low[i], high[i] = np.where(slope > 0, now, low[i]), np.where(slope > 0, high[i], now)

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.caching import slow_property
 from pca_core.base.columns import number_strips
 from pca_core.base.notes import Notes
 from pca_core.base.partitions import over_partitions
+from pca_core.base.stopping import checkpoint
 from pca_core.base.weights import effective_count, weights_at
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.gaps import are_gaps
@@ -140,7 +142,7 @@ class Rows:
     def _codes(self) -> list[Ints]:
         return [c.codes(self.frame[c.column]) for c in self.encoder.encoding.categories]
 
-    @cached_property
+    @slow_property
     def _filled(self) -> Batch | None:
         """Every row after the slow steps, if there are any for them to fill."""
         if not (self.has_gaps and (steps := self.encoder.slow_steps)):
@@ -159,6 +161,7 @@ class Rows:
         return other
 
     def _encode(self, positions: Ints, out: Floats) -> Batch:
+        checkpoint()
         encoder, count = self.encoder, len(self.encoder.numbers)
         unbroken = positions[-1] - positions[0] == len(positions) - 1
         index = slice(positions[0], positions[-1] + 1) if unbroken else positions

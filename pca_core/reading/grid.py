@@ -13,6 +13,7 @@ from typing_extensions import TypeIs
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.partitions import in_threads
+from pca_core.base.stopping import checkpoint
 from pca_core.reading.numbers import MISSING_SPELLINGS, plain_pattern
 
 Row = list[str]
@@ -79,6 +80,7 @@ def columns_of(rows: Iterable[Row], plan: BodyPlan) -> list[RawColumn]:
     width, rows = len(plan.numeric), iter(rows)
     batches = []
     while batch := list(islice(rows, 1 + BATCH_CELLS // width)):
+        checkpoint()
         batches.append(pa.array([cell for row in batch for cell in row], pa.large_string()))
     return columns_from_cells(batches, plan.numeric, plan.decimal)
 

@@ -7,6 +7,7 @@ from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import ANNOTATIONS
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Hint, counted, named
+from pca_core.base.stopping import checkpoint
 from pca_core.reading.column_types import ColumnTyper, Finding
 from pca_core.reading.draft import Draft
 from pca_core.reading.grid import as_matrix
@@ -25,6 +26,7 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     )
     numbers, texts, empty = {}, {}, []
     for name, raw in zip(draft.names, draft.columns, strict=True):
+        checkpoint()
         column = typer.typed(name, raw)
         if isinstance(column, np.ndarray):
             numbers[name] = column

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from pca_core.base.stopping import checkpoint
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.needs import Need
 from pca_core.preparing.recipe import Recipe
@@ -38,7 +39,11 @@ RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
 
 def from_table(table: Table, given: ReadOptions) -> tuple[Suggestion, ...]:
     """All that the table rules find. It depends on no Recipe, so it can be remembered."""
-    return tuple(found for rule in TABLE_RULES for found in rule(table, given))
+    found: list[Suggestion] = []
+    for rule in TABLE_RULES:
+        checkpoint()
+        found += rule(table, given)
+    return tuple(found)
 
 
 def still_open(

@@ -11,7 +11,7 @@ from pca_ui import figures
 from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.page import MM_PER_INCH, check_size
-from pca_ui.panels import figure_controls, session, text
+from pca_ui.panels import figure_controls, jobs, session, text
 from pca_ui.state.figure_style import BITMAPS, MOST_PANELS, FigureStyle, Format
 from pca_ui.state.study import Study
 
@@ -32,7 +32,7 @@ def button(figure: Figure, key: str, of: Study | None) -> None:
 @st.dialog("Make a figure", width="large")
 def _dialog(figure: Figure, key: str, of: Study | None) -> None:
     # A dialog runs again by itself, without the shell.
-    notices, refusal = session.carry_out_requests()
+    notices, refusal = jobs.carry_out_requests(st.empty())
     with st.container():
         for notice in (*notices, *([refusal] if refusal else [])):
             st.warning(text.markdown(str(notice)))

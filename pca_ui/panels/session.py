@@ -1,7 +1,7 @@
 """The link between a browser tab and its visitor's Workspace.
 
 A page asks for the Study here, and passes it on. A widget never changes anything: it queues a
-request, which the shell carries out before the next page is drawn.
+request, which `jobs` carries out before the next page is drawn.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,70 +10,82 @@ from typing import Any
 
 import streamlit as st
 
-import pca_core as pc
 from pca_core.base.errors import Remedy
-from pca_core.base.notes import quoted
 from pca_core.fitting.needs import Need
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
 from pca_ui.server.owner import owner
-from pca_ui.server.starting_file import hand_over
 from pca_ui.server.store import OWNER, shared_store
 from pca_ui.server.visitor import new_token, token_in
-from pca_ui.state.differences import Difference, name_change
+from pca_ui.state.differences import Difference
+from pca_ui.state.job import Action as Action
 from pca_ui.state.pending import Pending
-from pca_ui.state.record import Record
 from pca_ui.state.study import Study
-from pca_ui.state.tab_session import BehindError, Change, TabSession
-from pca_ui.state.workspace import GREETING, Unreadable
+from pca_ui.state.tab_session import Change, TabSession
+from pca_ui.state.workspace import Unreadable
 
-Action = Callable[[TabSession], object]
-_TOKEN, _REQUESTS, _STUDY, _SEEN = "token", "requests", "study", "seen"
-OUT_OF_MEMORY = "There is not enough memory for that. Use fewer rows or columns."
-_GONE = "The study that this tab was on is not here"
+_TOKEN, _LOOKS, REQUESTS, STUDY, SEEN = "token", "looks", "requests", "study", "seen"
+# Starts the name of an open tab in the address.
+_TAB = "tab_"
 
 
-def _tab() -> TabSession:
+def current_tab() -> TabSession:
     # Where a host strips the cookie, the work lasts as long as the page stays open.
     token = OWNER if owner() else token_in(st.context.cookies) or new_token()
     token = st.session_state.setdefault(_TOKEN, token)
-    return TabSession(shared_store().workspace(token), st.session_state.get(_STUDY))
+    looks = st.session_state.setdefault(_LOOKS, {})
+    return TabSession(shared_store().workspace(token), st.session_state.get(STUDY), looks)
+
+
+def read_address() -> None:
+    """Start a browser tab on the study and the open tabs that its address names."""
+    given = st.query_params.to_dict()
+    study_id = st.session_state[STUDY] = given.get(STUDY)
+    names = (name for name in given if name.startswith(_TAB) and name.isidentifier())
+    st.session_state[_LOOKS] = {study_id: {x.removeprefix(_TAB): given[x] for x in names}}
+
+
+def name_in_address(study_id: str) -> None:
+    """Let a reload find the study. Its id means nothing to anyone else."""
+    if st.query_params.get(STUDY) != study_id:
+        others = {k: x for k, x in st.query_params.items() if not k.startswith(_TAB)}
+        st.query_params.from_dict(others | {STUDY: study_id})
 
 
 def study() -> Study:
     """The Study on show. It is for pages and the shell; panels are given it."""
-    return _tab().study
+    return current_tab().study
 
 
 def study_id() -> str:
-    return _tab().entry.id
+    return current_tab().listed.id
 
 
 def studies() -> dict[str, str]:
     """The names of the visitor's studies, by id."""
-    work = _tab().work
+    work = current_tab().work
     with work.lock:
         return work.names()
 
 
 def unreadable_studies() -> dict[str, Unreadable]:
-    return dict(_tab().work.unreadable)
+    return dict(current_tab().work.unreadable)
 
 
 def other_study(study_id: str) -> Study:
     """Raises DataError if it cannot be opened."""
-    return _tab().other_study(study_id)
+    return current_tab().other_study(study_id)
 
 
 def next_steps() -> tuple[Difference | None, Difference | None]:
     """What undo would take back, and what redo would do."""
-    entry = _tab().entry
+    entry = current_tab().entry
     return entry.undoing, entry.redoing
 
 
 def forerunner() -> str | None:
     """The id of an earlier study whose choices this one, being new, could take."""
-    tab = _tab()
+    tab = current_tab()
     with tab.work.lock:
         return tab.work.forerunner(tab.entry)
 
@@ -117,101 +129,56 @@ def in_doubt() -> bool:
 
 def pending() -> Pending | None:
     """A file that has not become a Study."""
-    return _tab().entry.pending
+    return current_tab().entry.pending
 
 
 def open_tab(key: str) -> str:
-    """The label of the tab that was last open in the group `key`."""
-    return _tab().tabs.get(key, "")
+    """Return the label that is open in the group `key`, and put it in the address for a reload."""
+    label, name = current_tab().tabs.get(key, ""), _TAB + key
+    if not label:
+        st.query_params.pop(name, None)
+    elif st.query_params.get(name) != label:
+        st.query_params[name] = label
+    return label
 
 
 def draft(key: str) -> str:
     """A choice that is not yet the Study's, such as a filter with no value. Empty if none."""
-    return read_draft(_tab(), key)
+    return read_draft(current_tab(), key)
 
 
 def read_draft(tab: TabSession, key: str) -> str:
-    return tab.tabs.get(_draft_key(tab, key), "")
+    return tab.tabs.get(_draft_key(key), "")
 
 
 def set_draft(tab: TabSession, key: str, text: str) -> None:
-    tab.tabs[_draft_key(tab, key)] = text
+    tab.tabs[_draft_key(key)] = text
 
 
 def clear_drafts(tab: TabSession, fields: Iterable[str]) -> None:
     """Forget the drafts whose keys start with one of the Recipe's `fields`."""
-    starts = tuple(_draft_key(tab, field) for field in fields)
+    starts = tuple(_draft_key(field) for field in fields)
     for key in [key for key in tab.tabs if key.startswith(starts)]:
         del tab.tabs[key]
 
 
-def _draft_key(tab: TabSession, key: str) -> str:
-    # A new study inherits the open tabs, but must not inherit these.
-    return f"{tab.entry.id} {key}"
+def _draft_key(key: str) -> str:
+    return f"draft {key}"
 
 
 def is_behind() -> bool:
     """Whether another tab has changed or deleted this one's study."""
-    tab = _tab()
+    tab = current_tab()
     with tab.work.lock:
         tab.work.refresh()
         entry = tab.work.entries.get(tab.study_id or "")
-    return entry is None or entry.record != st.session_state[_SEEN]
-
-
-def carry_out_requests() -> tuple[list[str], pc.DataError | None]:
-    """Apply what the widgets asked for. Returns the notices, and any refusal."""
-    st.session_state.setdefault(_STUDY, st.query_params.get(_STUDY))
-    tab, refusal = _tab(), None
-    # Also with no request, so that a page never draws while an earlier run is still fitting.
-    with tab.work.lock:
-        if _SEEN in st.session_state:
-            tab.work.refresh()
-        else:
-            tab.work.visit()
-        hand_over(tab)
-        _catch_up(tab, st.session_state.get(_SEEN))
-        current = tab.entry.id
-        for shown, action in st.session_state.pop(_REQUESTS, []):
-            # A request that follows a switch was meant for the study that it left.
-            tab.is_behind |= shown != current or tab.study_id != current
-            try:
-                action(tab)
-            except BehindError as error:
-                tab.notices.append(str(error))
-            except pc.DataError as error:
-                # Its traceback would keep the failed fit's arrays for as long as it is shown.
-                refusal = error.with_traceback(None)
-            except MemoryError:
-                refusal = pc.DataError(OUT_OF_MEMORY)
-        entry = tab.entry
-        st.session_state.update({_STUDY: entry.id, _SEEN: entry.record})
-    # In the address, so that a reload finds it. It means nothing to anyone else.
-    st.query_params[_STUDY] = entry.id
-    shared_store().sweep()
-    with tab.work.lock:
-        notices, tab.work.notices = [*tab.work.notices, *tab.notices], []
-    return list(dict.fromkeys(notices)), refusal
-
-
-def _catch_up(tab: TabSession, seen: Record | None) -> None:
-    """Say what became of the tab's study since it was `seen`."""
-    wanted = tab.study_id
-    if wanted and wanted not in tab.work.entries:
-        if not tab.work.notices and (seen or wanted != GREETING):
-            why = "it was deleted" if seen or owner() else "it was deleted, or is another browser's"
-            why = "it cannot be opened for now" if wanted in tab.work.unreadable else why
-            tab.notices.append(f"{_GONE}: {why}. This is {quoted(tab.entry.record.name)}.")
-    elif seen and (entry := tab.entry).id == wanted and entry.record != seen:
-        tab.is_behind = entry.record.setup != seen.setup
-        what = f" {name_change(seen.setup, entry.record.setup)}." if tab.is_behind else ""
-        tab.notices.append(f"This study was changed in another tab.{what} You now see it as it is.")
+    return entry is None or entry.record != st.session_state[SEEN]
 
 
 def act(action: Action) -> Callable[[], None]:
     """A widget callback that asks for `action` at the tab's TabSession, such as loading a file."""
-    shown = st.session_state[_STUDY]
-    return lambda: st.session_state.setdefault(_REQUESTS, []).append((shown, action))
+    shown = st.session_state[STUDY]
+    return lambda: st.session_state.setdefault(REQUESTS, []).append((shown, action))
 
 
 def change(next_study: Change) -> Callable[[], None]:
@@ -221,11 +188,11 @@ def change(next_study: Change) -> Callable[[], None]:
 
 def change_quietly(shown: Study, next_study: Change) -> None:
     """A change that the page being drawn does not show, so that it needs no new run."""
-    tab = _tab()
+    tab = current_tab()
     with tab.work.lock:
-        if tab.study.results is shown.results and not is_behind():
+        if tab.study.results is shown.results and not (is_behind() or tab.work.jobs):
             tab.apply(next_study)
-            st.session_state[_SEEN] = tab.entry.record
+            st.session_state[SEEN] = tab.entry.record
 
 
 def bound_to_action(

@@ -83,12 +83,8 @@ def unreadable_studies() -> None:
         st.markdown("Nothing is deleted. Each is tried again when you reload the page.")
         for study_id, (reason, _, record) in found.items():
             st.markdown(text.markdown(f"{quoted(record.name) if record else 'A study'}: {reason}"))
-            delete = session.act(partial(_delete, study_id=study_id))
+            delete = session.act(partial(TabSession.discard, study_id=study_id))
             st.button("Delete it for good", key=f"delete_{study_id}", on_click=delete)
-
-
-def _delete(tab: TabSession, study_id: str) -> None:
-    tab.work.delete(study_id)
 
 
 def how_long_work_is_kept() -> None:
@@ -114,9 +110,4 @@ def clear_control() -> None:
     key = f"clear_{session.study_id()}"
     with st.popover("Clear my work", icon=":material/delete:", type="tertiary", key=key):
         st.markdown(f"{where} Clearing deletes all your studies.")
-        st.button("Clear it now", on_click=session.act(_clear))
-
-
-def _clear(tab: TabSession) -> None:
-    tab.work.clear()
-    tab.notices.append("Your work was cleared.")
+        st.button("Clear it now", on_click=session.act(TabSession.clear))

@@ -55,7 +55,7 @@ def plain_notes(notes: Sequence[str], otherwise: str) -> None:
 
 
 def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
-    """Only the open tab runs. The workspace remembers which that is."""
+    """Only the open tab runs. The browser tab remembers which that is."""
     labels, current = list(panels), session.open_tab(key)
     state = session.bound_to_action(
         f"{key}_tab",
@@ -118,7 +118,16 @@ def slow_result(
     if key not in memo and not (unasked or slot.button(label, icon=":material/play_arrow:")):
         return None
     doing = label if label.endswith("?") else f"{label}…"
-    result = memo.get(key, lambda: compute(lambda done: slot.progress(done, doing)))
+
+    def run() -> T:
+        with slot.container(horizontal=True, vertical_alignment="bottom"):
+            bar = st.empty()
+            if not unasked:
+                # Any click ends this run, and the next one waits to be asked again.
+                st.button("Stop", key=f"stop_{label}", icon=":material/stop:")
+        return compute(lambda done: bar.progress(done, doing))
+
+    result = memo.get(key, run)
     slot.empty()
     return result
 
@@ -173,7 +182,8 @@ def uploader(
     widget_key = f"{key}_{st.session_state.setdefault(turn, 0)}"
 
     def uploaded() -> None:
-        if file := st.session_state[widget_key]:
+        # A click while it is being read reports it again, as a file that was released.
+        if hasattr(file := st.session_state[widget_key], "name"):
             name, data = file.name, file.getvalue()
             session.act(lambda tab: take(tab, name, data))()
             st.session_state[turn] += 1

@@ -1,12 +1,14 @@
 """Every use of Streamlit's insides. Check this file when Streamlit is upgraded."""
 
+from collections.abc import Callable
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from streamlit import config, file_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.web import cli
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
@@ -39,6 +41,17 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
         files.remove_file(context.session_id, file_id)
+
+
+def start_in_session(thread: Thread) -> None:
+    """Start `thread`, and let it use `st.session_state`."""
+    add_script_run_ctx(thread).start()
+
+
+def run_check() -> Callable[[], object]:
+    """Return a function that ends this run of the script, if a click has begun another."""
+    context = get_script_run_ctx()
+    return context.yield_check if context else lambda: None
 
 
 def ends_a_run(sent: bytes) -> bool:

@@ -96,7 +96,8 @@ class Store:
         empty = [
             (bool(work.notices), work.last_seen, token)
             for token, work in self._workspaces.items()
-            if self._is_idle(work) and not any(entry.study for entry in list(work.entries.values()))
+            if self._is_idle(work)
+            and not (work.jobs or any(entry.study for entry in list(work.entries.values())))
         ]
         for has_notice, _, token in sorted(empty):
             if not has_notice or len(self._workspaces) > _MOST_VISITORS:
@@ -115,7 +116,7 @@ def _release(work: Workspace, entry: Entry, reason: str) -> None:
     """A visitor who is busy this moment is left for the next sweep."""
     if work.lock.acquire(blocking=False):
         try:
-            if entry.id in work.entries:
+            if entry.id in work.entries and not work.jobs:
                 work.release(entry, reason)
         finally:
             work.lock.release()

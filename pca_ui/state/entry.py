@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from pca_core.base.version import VERSION
 from pca_ui.state.dataset import Dataset, NewFile
-from pca_ui.state.differences import Difference, name_change
+from pca_ui.state.differences import Difference
+from pca_ui.state.history import UndoStep
 from pca_ui.state.pending import Pending
 from pca_ui.state.record import NewFileRef, Record
+from pca_ui.state.setup import Setup
 from pca_ui.state.storage import Stamp
 from pca_ui.state.study import Study
 
@@ -28,8 +30,6 @@ class Entry:
     study: Study | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     pending: Pending | None = None
-    # Which tab is open in each group on the pages, and other such small choices.
-    tabs: dict[str, str] = field(default_factory=dict)
     last_used: float = 0
     # The record as the disk has it.
     saved: Record | None = None
@@ -60,36 +60,39 @@ class Entry:
     @property
     def undoing(self) -> Difference | None:
         """The change that an undo would take back."""
-        past = self.record.past
-        return name_change(past[-1], self.record.setup) if past else None
+        return self.record.past[0].change if self.record.past else None
 
     @property
     def redoing(self) -> Difference | None:
-        future = self.record.future
-        return name_change(self.record.setup, future[0]) if future else None
+        return self.record.future[0].change if self.record.future else None
 
     def size(self) -> int:
         """What it takes of the memory, roughly. A bundled demo is too small to count."""
         size = sum(map(len, self.files.values())) + (self.pending.size() if self.pending else 0)
-        return size + (self.study.size() if self.study and self.files else 0)
+        history = sum(len(step.delta) for step in (*self.record.past, *self.record.future))
+        return size + (self.study.size() + history if self.study and self.files else 0)
 
     def advance(self, study: Study) -> None:
         """Make `study` the current one, as a step that can be undone if its choices differ."""
         if study.setup != self.record.setup:
-            past = (*self.record.past, self.record.setup)[-_MOST_UNDOS:]
+            step = UndoStep.between(study.setup, self.record.setup, back=True)
+            past = (step, *self.record.past)[:_MOST_UNDOS]
             self.record = self.record.replace(past=past, future=())
         self.hold(study)
 
+    def neighbour(self, *, back: bool) -> Setup | None:
+        """Return the choices that an undo, or a redo, would bring."""
+        steps = self.record.past if back else self.record.future
+        return steps[0].taken_from(self.record.setup) if steps else None
+
     def step(self, study: Study, *, back: bool) -> None:
-        """Undo or redo."""
-        past, now, future = self.record.past, self.record.setup, self.record.future
-        if not (past if back else future):
-            return
-        study = study.under(past[-1] if back else future[0], self.files)
-        if back:
-            self.record = self.record.replace(past=past[:-1], future=(now, *future))
-        else:
-            self.record = self.record.replace(past=(*past, now), future=future[1:])
+        """Undo or redo. `study` is under the choices of the `neighbour`."""
+        record = self.record
+        behind, ahead = (record.future, record.past) if back else (record.past, record.future)
+        behind = (UndoStep.between(study.setup, record.setup, back=not back), *behind)
+        ahead = ahead[1:]
+        past, future = (ahead, behind) if back else (behind, ahead)
+        self.record = record.replace(past=past, future=future)
         self.hold(study)
 
     def hold(self, study: Study) -> None:
@@ -100,15 +103,14 @@ class Entry:
         files = {**self.files, **study.dataset.files, **({new.ref.digest: new.data} if new else {})}
         self.study, self.files = study, {digest: files[digest] for digest in self.record.digests}
 
-    def load(self, files: dict[str, bytes]) -> Study:
+    def rebuilt(self, files: dict[str, bytes]) -> Study:
         """Build the Study again, from the record and its `files`."""
         setup, new = self.record.setup, self.record.new_file
         study = Study.unfitted(Dataset.from_setup(setup, files), setup.recipe, self.record.view)
         if new:
             data = files[new.file.digest]
             study = study.scoring(NewFile(new.file.name, data, new.options, new.start_year))
-        self.study, self.files = study.under(setup, files), files
-        return self.study
+        return study.under(setup, files)
 
     def unload(self) -> None:
         self.study, self.files, self.pending = None, {}, None

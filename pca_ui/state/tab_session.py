@@ -1,10 +1,13 @@
 """One browser tab's place in a Workspace: the study that it is on, and all that it can do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pca_core as pc
 from pca_core.base.errors import NotATableError, TooLargeError
+from pca_core.base.stopping import checkpoint
 from pca_core.exporting.saved.reader import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
 from pca_ui.state import corrections, feature_information, saved_analysis, transfer_settings
@@ -16,7 +19,12 @@ from pca_ui.state.pending import Rejected, Restoring
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import Workspace
 
+if TYPE_CHECKING:
+    from pca_ui.state.job import Job
+
 Change = Callable[[Study], Study]
+# A browser tab's open tabs and drafts, by the id of the study.
+Looks = dict[str, dict[str, str]]
 
 
 class BehindError(pc.DataError):
@@ -26,82 +34,113 @@ class BehindError(pc.DataError):
 class TabSession:
     """A change that fails raises DataError, and changes nothing."""
 
-    def __init__(self, work: Workspace, study_id: str | None = None):
+    def __init__(self, work: Workspace, study_id: str | None = None, looks: Looks | None = None):
         self.work, self.study_id = work, study_id
+        self.looks = {} if looks is None else looks
         # Said once, in this tab.
         self.notices: list[str] = []
         # Whether another tab changed the study's choices since this one last showed it.
         self.is_behind = False
+        # In a Job, it returns once the changes that were asked for earlier have been made.
+        self.wait_for_turn: Callable[[], None] = lambda: None
 
     @property
-    def entry(self) -> Entry:
-        """The tab's own, loaded; else the latest; else a new one of Wine."""
+    def listed(self) -> Entry:
+        """The tab's own, loaded or not; else the latest; else a new one of Wine."""
         with self.work.lock:
-            while entry := self.work.entries.get(self.study_id or "") or self.work.latest():
-                try:
-                    self.work.open(entry)
-                    break
-                except pc.DataError as error:
-                    self.notices.append(str(error))
-            else:
-                entry = self.work.greet(_demo_study("wine"))
+            entry = self.work.entries.get(self.study_id or "") or self.work.latest()
+            entry = entry or self.work.greet(_demo_study("wine"))
             self.study_id = entry.id
             return entry
 
     @property
+    def entry(self) -> Entry:
+        """The `listed` one, loaded. One that cannot be opened gives way to the next."""
+        while True:
+            checkpoint()
+            if (entry := self.listed).study is None:
+                self.wait_for_turn()
+            try:
+                self.work.open(entry)
+            except pc.DataError as error:
+                self.notices.append(str(error))
+            else:
+                return entry
+
+    @property
     def study(self) -> Study:
-        with self.work.lock:
-            return self.work.open(self.entry)
+        self.wait_for_turn()
+        return self.work.open(self.entry)
 
     @property
     def tabs(self) -> dict[str, str]:
-        return self.entry.tabs
+        """What this browser tab has open or drafted in its study."""
+        return self.looks.setdefault(self.listed.id, {})
 
     def apply(self, change: Change) -> None:
         """Let `change` make the next Study from the current one."""
         entry, before = self._own_entry(), self.study
         after = change(before)
-        if after.dataset is not before.dataset:
-            entry.pending = None
-        entry.advance(self._heard(after))
-        self.work.save(entry)
+        with self._changing(entry):
+            if after.dataset is not before.dataset:
+                entry.pending = None
+            entry.advance(self._heard(after))
 
     def step(self, *, back: bool) -> None:
         """Undo or redo."""
         entry = self._own_entry()
-        entry.step(self.study, back=back)
-        entry.pending = None
-        self.work.save(entry)
+        if setup := entry.neighbour(back=back):
+            after = self.study.under(setup, entry.files)
+            with self._changing(entry):
+                entry.step(after, back=back)
+                entry.pending = None
 
     def add(self, study: Study, name: str | None = None) -> None:
         """Start a new study, and move to it."""
-        left = self.entry
-        entry = self.work.add(self._heard(study), name or study.dataset.name)
-        left.pending, entry.tabs = None, dict(left.tabs)
-        self.switch(entry.id)
+        with self.work.changing():
+            left = self.listed
+            entry = self.work.add(self._heard(study), name or study.dataset.name)
+            left.pending = None
+            self.switch(entry.id)
 
     def switch(self, study_id: str) -> None:
         self.other_study(study_id)
-        self.study_id, self.is_behind = study_id, False
-        if self.work.storage:
-            self.work.storage.touch(study_id)
+        with self.work.changing():
+            self.study_id, self.is_behind = study_id, False
+            if self.work.storage:
+                self.work.storage.touch(study_id)
 
     def other_study(self, study_id: str) -> Study:
-        with self.work.lock:
-            if study_id not in self.work.entries:
-                raise pc.DataError("That study is no longer there.")
-            return self.work.open(self.work.entries[study_id])
+        if (entry := self.work.entries.get(study_id)) is None:
+            raise pc.DataError("That study is no longer there.")
+        return self.work.open(entry)
 
     def duplicate(self) -> None:
-        # The opening Wine is not saved yet.
-        self.work.save(self.entry)
-        self.add(self.study.without_selection(), self.entry.record.name)
+        study = self.study.without_selection()
+        with self.work.changing():
+            # The opening Wine is not saved yet.
+            self.work.save(self.listed)
+            self.add(study, self.listed.record.name)
 
     def rename(self, name: str) -> None:
-        self.work.rename(self.entry, name)
+        with self.work.changing():
+            self.work.rename(self.listed, name)
 
     def delete(self) -> None:
-        self.work.delete(self._own_entry().id)
+        self._require_up_to_date()
+        self.discard(self.listed.id)
+
+    def discard(self, study_id: str) -> None:
+        """Delete a study, which may be an unreadable one."""
+        with self.work.changing():
+            self._stop_others(self.work.jobs_on(study_id))
+            self.work.delete(study_id)
+
+    def clear(self) -> None:
+        with self.work.changing():
+            self._stop_others(list(self.work.jobs))
+            self.work.clear()
+        self.notices.append("Your work was cleared.")
 
     def take_choices(self, study_id: str) -> None:
         earlier = self.other_study(study_id)
@@ -206,9 +245,27 @@ class TabSession:
         self.apply(change)
 
     def _own_entry(self) -> Entry:
+        self.wait_for_turn()
+        self._require_up_to_date()
+        return self.entry
+
+    def _require_up_to_date(self) -> None:
         if self.is_behind:
             raise BehindError("Your last click was not carried out.")
-        return self.entry
+
+    @contextmanager
+    def _changing(self, entry: Entry) -> Iterator[None]:
+        """Change and save `entry`, unless another server has replaced it during the fit."""
+        with self.work.changing():
+            self.is_behind |= self.work.entries.get(entry.id) is not entry
+            self._require_up_to_date()
+            yield
+            self.work.save(entry)
+
+    def _stop_others(self, jobs: Iterable["Job"]) -> None:
+        for job in jobs:
+            if job.tab is not self:
+                job.stop()
 
     def _heard(self, study: Study) -> Study:
         self.notices += [study.notice] if study.notice else []

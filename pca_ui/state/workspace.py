@@ -2,18 +2,22 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 import pca_core as pc
 from pca_core.base.columns import clean_text, unique_names
 from pca_core.base.notes import quoted
+from pca_core.base.stopping import checkpoint
 from pca_ui.state.dormant.choices import ROLES
 from pca_ui.state.entry import Entry, new_id
 from pca_ui.state.record import Record
 from pca_ui.state.storage import Stamp, StudyStorage
 from pca_ui.state.study import Study
+
+if TYPE_CHECKING:
+    from pca_ui.state.job import Job
 
 # For a host's visitors. The owner of a machine has no limit.
 MOST_STUDIES = 100
@@ -31,7 +35,7 @@ class Unreadable(NamedTuple):
 
 
 class Workspace:
-    """With a `storage`, every change is saved there. Hold `lock` while using it."""
+    """With a `storage`, every change is saved there. Hold `lock` to change it, never to fit."""
 
     def __init__(
         self,
@@ -45,6 +49,8 @@ class Workspace:
         self.unreadable: dict[str, Unreadable] = {}
         # Said once, at the top of the next page that is drawn in any tab.
         self.notices: list[str] = []
+        # Those that are running or waiting, oldest first.
+        self.jobs: list[Job] = []
         self.last_seen = clock()
         self.lock = threading.RLock()
         self.visit()
@@ -54,6 +60,17 @@ class Workspace:
         entries = sorted(self.entries.values(), key=lambda entry: entry.record.started)
         names = unique_names([entry.record.name for entry in entries])[0]
         return {entry.id: name for entry, name in zip(entries, names, strict=True)}
+
+    def jobs_on(self, study_id: str | None) -> list["Job"]:
+        with self.lock:
+            return [job for job in self.jobs if job.study_id == study_id]
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Hold the lock for a change. A job that has been stopped gets no further."""
+        with self.lock:
+            checkpoint()
+            yield
 
     def latest(self) -> Entry | None:
         return max(self.entries.values(), key=lambda entry: entry.last_used, default=None)
@@ -95,22 +112,28 @@ class Workspace:
     def open(self, entry: Entry) -> Study:
         """Return its Study, from the disk if need be. If that fails, it is listed as unreadable."""
         entry.last_used = self._clock()
-        if entry.study:
-            return entry.study
+        if study := entry.study:
+            return study
         try:
-            study = entry.load(self.storage.files(entry.record.digests) if self.storage else {})
+            files = self.storage.files(entry.record.digests) if self.storage else {}
+            study = entry.rebuilt(files)
         except pc.DataError as error:
-            del self.entries[entry.id]
-            self.unreadable[entry.id] = Unreadable(str(error), entry.stamp, entry.record)
+            with self.changing():
+                self.entries.pop(entry.id, None)
+                self.unreadable[entry.id] = Unreadable(str(error), entry.stamp, entry.record)
             raise pc.DataError(
                 f"{quoted(entry.record.name)} cannot be opened. {error} Nothing is deleted, and "
                 "it is tried again when you reload the page."
             ) from error
-        if notice := entry.record.notice:
-            self.tell(notice)
-            entry.record = entry.record.replace(notice="")
-            self.save(entry)
-        return study
+        with self.changing():
+            # Another tab may have opened it meanwhile, and changed it.
+            if entry.study is None:
+                entry.study, entry.files = study, files
+            if notice := entry.record.notice:
+                self.tell(notice)
+                entry.record = entry.record.replace(notice="")
+                self.save(entry)
+            return entry.study
 
     def greet(self, study: Study) -> Entry:
         """Add a first study. It is not saved until it changes, so a mere visit writes nothing."""

@@ -17,7 +17,7 @@ class App:
     def __init__(self):
         self.test = AppTest.from_file(SHELL, default_timeout=60).run()
         self.work = shared_store().workspace(self.test.session_state["token"])
-        self.tab = TabSession(self.work)
+        self.tab = TabSession(self.work, looks=self.test.session_state["looks"])
 
     @property
     def study(self):

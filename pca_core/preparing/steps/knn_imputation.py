@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, rows_named
+from pca_core.base.stopping import checkpoint
 from pca_core.preparing.observed import observed_mean
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill
 
@@ -97,6 +98,7 @@ def _filled_sharing_ties(rows: Floats, donors: Floats) -> Floats:
     found, known = np.zeros(rows.shape), ~np.isnan(donors.T)
     step = max(_DISTANCES_AT_ONCE // len(donors), 1)
     for start in range(0, len(rows), step):
+        checkpoint()
         some = rows[start : start + step]
         squares = nan_euclidean_distances(some, donors, squared=True)
         np.copyto(squares, np.inf, where=np.isnan(squares))

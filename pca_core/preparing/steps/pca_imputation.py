@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import counted
+from pca_core.base.stopping import checkpoint
 from pca_core.preparing.observed import Observed, observed_mean
 from pca_core.preparing.pairwise import PairSums
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill, Parameter
@@ -103,6 +104,7 @@ class Iterative(FromComponents):
         sd = values.std(axis=1, keepdims=True)
         allowed = np.broadcast_to(self.tolerance * sd, gaps.shape)[gaps]
         for _ in range(_MOST_ROUNDS):
+            checkpoint()
             fitted, before = self._of_complete(values, self.fill_components), values[gaps]
             values[gaps] = np.nan
             fitted.apply(Batch(values, (), np.arange(0)))

@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.special import rel_entr
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.stopping import checkpoint
 from pca_core.results.clusters.partitions import centres_of, cut, nearest
 
 MOST_SUGGESTED = 10
@@ -108,6 +109,7 @@ def _by_chance(points: Floats, rng: np.random.Generator) -> float:
     rows, spread = min(len(points), _MOST_DRAWN_ROWS), points.std(axis=0)
     counts, clearest = range(2, min(rows, MOST_SUGGESTED) + 1), []
     for _ in range(DRAWS):
+        checkpoint()
         even = rng.uniform(-1, 1, (rows, len(spread))) * spread
         tree = hierarchy.linkage(even, "ward")
         clearest.append(max(_Split.of(even, cut(tree, k), _LOWEST_BAR).valley for k in counts))

@@ -10,6 +10,7 @@ from math import exp, lgamma, log
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.stopping import checkpoint
 from pca_core.results.groups.group_sums import by_chance
 from pca_core.results.resampling import Progress
 
@@ -162,6 +163,7 @@ def _separation(
 def _shuffles(codes: Ints, blocks: Ints | None, count: int, seed: int) -> Iterator[Ints]:
     rng, at_once = np.random.default_rng(seed), max(_LABELS_AT_ONCE // len(codes), 1)
     for start in range(0, count, at_once):
+        checkpoint()
         labels = np.tile(codes, (min(at_once, count - start), 1))
         if blocks is None:
             yield rng.permuted(labels, axis=1, out=labels)

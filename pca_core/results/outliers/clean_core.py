@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.base.stopping import checkpoint
 from pca_core.results.outliers.measured_cells import without_gaps
 from pca_core.results.resampling import SEED
 
@@ -119,6 +120,7 @@ def tail_limit(distances: Floats, n_rows: int, freedom: float) -> float:
     logs, if_normal = np.log(ordered), special.chdtri(freedom, _RISK / n_rows) / freedom
     clean = int(np.ceil(CORE_SHARE * len(logs)))
     for _ in range(_MOST_STEPS):
+        checkpoint()
         count = min(clean // 2 + 1, max(_TAIL_ROWS, clean // 20))
         tail = logs[clean - count : clean]
         normal = special.ndtri((np.arange(clean - count, clean) + 0.625) / (clean + 0.25))

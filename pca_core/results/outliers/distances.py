@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.caching import slow_property
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
@@ -63,12 +64,12 @@ class Outliers:
     _analysis: Analysis = field(repr=False)
     _components: int = field(repr=False)
 
-    @cached_property
+    @slow_property
     def check(self) -> RobustCheck:
         """Which rows really stand apart. The `level` has no part in that."""
         return robust_check(self._analysis, self._components)
 
-    @cached_property
+    @slow_property
     def table(self) -> pd.DataFrame:
         """t2, q and outlier (True or False) of each fitted row."""
         outlier = np.zeros(len(self.distances), dtype=bool)
@@ -110,7 +111,7 @@ class Outliers:
             self.limits.excess(self.distances) if table is None else self.limits_new.excess(table)
         )
 
-    @cached_property
+    @slow_property
     def flag_count(self) -> int:
         return int(np.count_nonzero(self.excess() > 1))
 

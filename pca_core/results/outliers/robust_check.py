@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.stopping import checkpoint
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.outliers.clean_core import (
     CORE_SHARE,
@@ -146,6 +147,7 @@ def _grown_core(sample: _Cells, k: int, units: Units) -> tuple[Mask, Floats, lis
     """
     clean, n = least_outlying(sample.values, units), len(sample.values)
     for _ in range(_MOST_ROUNDS):
+        checkpoint()
         views = [_held_out(sample, clean, k, replace(units, unskewed=x)) for x in (False, True)]
         distances, fits = np.array([view[0] for view in views]), [view[1] for view in views]
         excess = _excess(distances, fits, slice(None), n)
@@ -160,6 +162,7 @@ def _held_out(sample: _Cells, clean: Mask, k: int, units: Units) -> tuple[Floats
     distances = np.empty((len(clean), 2))
     folds = _FOLDS_IF_SMALL if sample.values.size <= _SMALL_CELLS else _FOLDS
     for fold in range(folds):
+        checkpoint()
         own, fitted = slice(fold, None, folds), clean.copy()
         fitted[own] = False
         fit = CoreFit(sample.values[fitted], k, units)
