@@ -11,7 +11,7 @@ from string import ascii_lowercase
 from typing import Any, get_args
 
 import pca_core as pc
-from pca_core.base.columns import require_columns
+from pca_core.base.columns import as_categories, require_columns
 from pca_core.base.errors import NotAvailableError
 from pca_core.base.notes import Notes, named, quoted
 from pca_core.exporting.doubts import doubt_sentence
@@ -111,12 +111,24 @@ def write_figure(
     """The charts with these `names`, whole or not at all, and never over one of the `inputs`."""
     if not 1 <= len(set(names)) == len(names) <= MOST_PANELS:
         raise pc.DataError(f"A figure takes from 1 to {MOST_PANELS} different charts.")
-    style = _styled(study.view.figure_style, names, options).replace(format=_format_of(path))
+    style = _styled(style_of(study), names, options).replace(format=_format_of(path))
     charts = {name: chart_named(study, name) for name in names}
     page = printed(charts, style, in_doubt=bool(study.corrections))
     inputs = [*inputs, *input_files(study.analysis)]
     write_files(path.parent, {path.name: lambda: page.data}, inputs)
     return SavedFigure(caption_for(study, charts), page.notes)
+
+
+def style_of(study: Study) -> FigureStyle:
+    """Return the View's style, in which each group saved by level alone has found its column."""
+    style = study.view.figure_style
+    if not style.former_columns:
+        return style
+    frame, owners = study.frame, dict[str, str]()
+    for column in (name for name in reversed(style.former_columns) if name in frame):
+        owners |= dict.fromkeys(as_categories(frame[column])[1], column)
+    groups = [group.replace(column=owners.get(group.name)) for group in style.groups]
+    return style.replace(groups=groups, former_columns=())
 
 
 def printed(charts: Charts, style: FigureStyle, *, in_doubt: bool) -> Printed:

@@ -52,6 +52,10 @@ class Request(Settings):
         """Say what else is in the way, where the fit meets the `needs`."""
         return ""
 
+    def applicable(self, analysis: Analysis, kept: int) -> Self:
+        """Return it with the default in place of each option that names something absent."""
+        return self
+
     def for_script(self, analysis: Analysis) -> Self:
         """Return it with any `column` named, so that the table's other columns cannot matter."""
         return self

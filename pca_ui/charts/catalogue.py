@@ -9,7 +9,6 @@ import numpy as np
 import pca_core as pc
 from pca_core.base.notes import quoted
 from pca_core.results.clusters.cluster_request import FoundClusters
-from pca_core.results.resampling import is_quick
 from pca_core.results.variables.feature_order import feature_order
 from pca_core.results.variables.loadings import leading_by_turns
 from pca_core.results.variables.rotation import in_blocks
@@ -20,8 +19,7 @@ from pca_ui.charts.outliers.distance_chart import outlier_chart
 from pca_ui.charts.retention import scree
 from pca_ui.charts.rows import projection
 from pca_ui.charts.variables import feature_charts
-from pca_ui.state import further
-from pca_ui.state.results import PARALLEL, VALIDATION
+from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study
 
 MOST_FEATURES = 30
@@ -58,14 +56,11 @@ def loadings(study: Study) -> Figure:
 
 
 def _scree(study: Study) -> Figure:
-    if is_quick(study.analysis):
-        study.results.slow_memo.get(PARALLEL, lambda: pc.parallel_analysis(study.analysis))
-    return scree.scree(study, study.parallel)
+    return scree.scree(study, retention_tests.wanted_parallel(study))
 
 
 def _cross_validation(study: Study) -> Figure:
-    found = study.results.slow_memo.get(VALIDATION, lambda: pc.cross_validate(study.analysis))
-    return scree.error_curve(study.analysis, found)
+    return scree.error_curve(study.analysis, retention_tests.cross_validation(study))
 
 
 def _pairs(study: Study) -> Figure:

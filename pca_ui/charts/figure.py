@@ -75,6 +75,8 @@ class Points:
     hidden: bool = False
     # Where set, the points at these places stand out and the others fade.
     selected: Ints | None = None
+    # The column of which `name` is a level.
+    column: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results.groups.group_codes import Grouping
 from pca_ui.charts.figure import Mark, Points, ShapeKey
 from pca_ui.charts.rows.cloud import Cloud
-from pca_ui.state.view import Hidden, View
+from pca_ui.state.view import View
 
 Legend = Literal["colour", "shape"]
 LEGENDS: tuple[Legend, ...] = ("colour", "shape")
@@ -56,26 +56,24 @@ class Showing:
             return ""
         count = counted(int((~self.rows).sum()), "fitted row")
         return (
-            f"Hidden: {'; '.join(parts)} ({count}). "
+            f"Hidden: {'; '.join(dict.fromkeys(parts))} ({count}). "
             "Hiding changes neither the fit nor any outline or centre."
         )
 
     def hidden_codes(self, legend: Legend) -> list[int]:
         """The places, among that legend's levels, of those that are hidden."""
-        hidden = self.view.hidden_colours if legend == "colour" else self.view.hidden_shapes
-        groups = _entries(self.cloud, legend)
-        if groups is None or hidden is None or hidden.column != groups.column:
+        if (groups := _entries(self.cloud, legend)) is None:
             return []
-        levels = with_booleans_as(groups.levels, hidden.levels)
+        levels = self._hidden_levels(groups)
         return [code for code, level in enumerate(groups.levels) if level in levels]
 
-    def after_click(self, legend: Legend, code: int, *, alone: bool) -> Hidden | None:
-        """What that legend hides after a click on the entry with this `code`.
+    def after_click(self, legend: Legend, code: int, *, alone: bool) -> View:
+        """Return the View after a click on that legend's entry with this `code`.
 
         A click hides or shows it. A double click shows it `alone` or, if it was, shows all.
         """
         if (groups := _entries(self.cloud, legend)) is None:
-            return None
+            return self.view
         hidden = set(self.hidden_codes(legend))
         if alone and (legend == "shape" or self.cloud.gradient is None):
             extra = self.cloud.supplementary
@@ -84,8 +82,14 @@ class Showing:
             hidden = set() if others <= hidden and code not in hidden else others
         else:
             hidden ^= {code}
-        levels = tuple(level for place, level in enumerate(groups.levels) if place in hidden)
-        return Hidden(column=groups.column, levels=levels) if levels else None
+        levels = [level for place, level in enumerate(groups.levels) if place in hidden]
+        dormant = [level for level in self._hidden_levels(groups) if level not in groups.levels]
+        return self.view.hiding(groups.column, [*levels, *dormant])
+
+    def showing_all(self) -> View:
+        """Return the View in which this cloud's legends hide nothing."""
+        columns = {groups.column for x in LEGENDS if (groups := _entries(self.cloud, x))}
+        return self.view.replace(hidden=[x for x in self.view.hidden if x.column not in columns])
 
     def with_hidden(self, marks: Sequence[Mark], axes: tuple[int, ...] = (0, 1)) -> list[Mark]:
         """The `marks` of the visible cloud, and the hidden groups for the legend to list."""
@@ -99,6 +103,9 @@ class Showing:
         ]
         shapes = tuple(self.hidden_codes("shape"))
         return away + [replace(m, hidden=shapes) if isinstance(m, ShapeKey) else m for m in marks]
+
+    def _hidden_levels(self, groups: Grouping) -> list[str]:
+        return with_booleans_as(groups.levels, self.view.hidden_levels(groups.column))
 
     def _shown(self, part: Cloud) -> NDArray[np.bool_]:
         shown = np.ones(part.total, dtype=bool)

@@ -209,7 +209,7 @@ def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
     """The tables, the report, and `saved` with the study's further results as analysis.pca."""
     analysis, findings = study.analysis, further.exported(study).values()
     sheets = result_sheets(analysis, study.kept)
-    asked = {"further", "exported", "applied", "dismissed"}
+    asked = {"further", "exported", "level", "applied", "dismissed"}
     saved = replace(saved, view=study.view.model_dump(mode="json", include=asked))
     written = (*_WRITTEN_TABLES, *(_OF_A_ROTATION if analysis.recipe.rotation else ()))
     files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}

@@ -25,8 +25,8 @@ def watch(chart: str, showing: Showing) -> None:
 
         def hide(study: Study) -> Study:
             now = Showing(showing.cloud, study.view)
-            hidden = now.after_click(legend, click["code"], alone=click["alone"])
-            return study.with_view(**{f"hidden_{legend}s": hidden})
+            view = now.after_click(legend, click["code"], alone=click["alone"])
+            return study.with_view(hidden=view.hidden)
 
         session.change(hide)()
 
@@ -41,9 +41,13 @@ def watch(chart: str, showing: Showing) -> None:
 
 def show_all_button(showing: Showing) -> None:
     """Only while something is hidden."""
+
+    def show(study: Study) -> Study:
+        return study.with_view(hidden=Showing(showing.cloud, study.view).showing_all().hidden)
+
     if showing.hides_any:
-        show = session.change(lambda s: s.with_view(hidden_colours=None, hidden_shapes=None))
-        st.button("Show the hidden groups", icon=":material/visibility:", on_click=show)
+        label, icon = "Show the hidden groups", ":material/visibility:"
+        st.button(label, icon=icon, on_click=session.change(show))
 
 
 def _key(chart: str) -> str:

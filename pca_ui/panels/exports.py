@@ -6,7 +6,6 @@ import streamlit as st
 
 from pca_core.base.limits import check_saved_bytes
 from pca_core.exporting.doubts import doubt_sentence
-from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.saved.writer import to_bytes
 from pca_core.exporting.script.parts import CLEANED_FILE
 from pca_core.exporting.script.writer import build_script
@@ -17,13 +16,14 @@ from pca_core.results.finding import Finding
 from pca_ui.panels import session, widgets
 from pca_ui.panels.questionnaire.item_panel import is_offered
 from pca_ui.report import build_report
+from pca_ui.report.sections import Subject
 from pca_ui.state import further
 from pca_ui.state.saved_analysis import to_saved
 from pca_ui.state.study import Study
 
 
 def further_results(study: Study) -> None:
-    """Offer the further results. Those that were looked at are on."""
+    """Offer the further results. Those that were added to the report are on."""
     offered, view = further.available(study), study.view
     if not (is_offered(study) or "questionnaire" in view.exported):
         offered = [name for name in offered if name != "questionnaire"]
@@ -40,7 +40,10 @@ def further_results(study: Study) -> None:
         format_func=lambda name: view.further.request(name).title,
         **session.bound("also", [name for name in offered if name in view.exported], choose),
     )
-    for name in (name for name in NAMES if name in view.exported and name not in offered):
+    for name in (name for name in NAMES if name in view.exported):
+        if name in offered:
+            widgets.caption(further.dormant_note(study, name))
+            continue
         request = further.in_force(study, name)
         reason = request.obstacle(study.analysis, study.kept)
         widgets.caption(f"Left out of the exports for now: {request.title}. {reason}")
@@ -71,32 +74,25 @@ def tables(study: Study) -> None:
 
 
 def report(study: Study) -> None:
-    analysis = study.exported
-    dataset, parallel = study.dataset, study.parallel
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Report", "report.html", partial(build_report, study), type="primary")
         st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
     st.subheader("Methods paragraph", anchor=False)
-    paragraph = methods_paragraph(
-        analysis,
-        study.kept,
-        dataset.name,
-        parallel,
-        dataset.table.options,
-        study.validation,
-        _findings(study),
-    )
+    if widgets.waits_for_tests(study, "Run the tests and write the paragraph"):
+        return
+    with widgets.busy("Writing…"):
+        paragraph = Subject.of(study).methods()
     st.code(paragraph, language=None, wrap_lines=True)
 
 
 def script(study: Study) -> None:
     analysis = study.exported
-    kept, source = study.kept, study.dataset.source
+    kept, source, requests = study.kept, study.dataset.source, further.requests(study)
     data, options = source.data if source else None, study.dataset.table.options
     with widgets.busy("Checking that the script reads the file as we did…"):
         built = study.remember(
-            ("script", kept, analysis.doubts, study.view.further, study.view.exported),
-            lambda: build_script(analysis, kept, data, options, further.requests(study)),
+            ("script", kept, analysis.doubts, *requests.items()),
+            lambda: build_script(analysis, kept, data, options, requests),
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         for name, build in built.files().items():

@@ -11,17 +11,20 @@ from pca_ui import figures
 from pca_ui.charts import style as looks
 from pca_ui.charts.catalogue import CHARTS
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.printing.apply_style import legend_entries, own_texts
+from pca_ui.charts.printing.apply_style import legend_entries, own_texts, styles_for
 from pca_ui.panels import session
 from pca_ui.state.figure_style import WIDTHS, FigureStyle, GroupStyle, LegendPlace
 from pca_ui.state.study import Study
+from pca_ui.state.tab_session import TabSession
 
 _TEXTS = {"x_title": "X axis", "y_title": "Y axis", "legend_title": "Legend's title"}
 _PLACES = {"auto": "Automatic"}
+# Gives the first style, with one part as the second has it.
+Taking = Callable[[FigureStyle, FigureStyle], FigureStyle]
 
 
 def controls(study: Study, charts: figures.Charts) -> None:
-    style, key = study.view.figure_style, next(iter(charts))
+    style, key = figures.style_of(study), next(iter(charts))
     _size_controls(study, several=len(charts) > 1)
     if len(charts) > 1:
         key = st.selectbox("Panel", charts, format_func=lambda name: CHARTS[name].title)
@@ -34,10 +37,36 @@ def controls(study: Study, charts: figures.Charts) -> None:
         with st.expander("Groups", key="printed_groups"):
             for place in range(len(groups)):
                 _group_controls(groups, place)
+            _reset_button(
+                study,
+                "these groups",
+                f"groups {[group.column for group in groups]}",
+                partial(_with_groups_of, groups),
+                "Their looks are shared by every figure of the same column.",
+            )
+    _reset_button(
+        study,
+        "the style",
+        key,
+        lambda style, source: style.with_chart(key, **dict(source.chart(key))),
+        "This chart's title, axes, legend and points. Other charts stay as they are.",
+    )
+
+
+def _reset_button(study: Study, what: str, key: str, taking: Taking, meaning: str) -> None:
+    """Offer to reset one part of the style or, once it has been, to take that back."""
+    draft, plain = f"before_reset {key}", FigureStyle()
+
+    def reset(tab: TabSession) -> None:
+        session.set_draft(tab, draft, figures.style_of(tab.study).to_json())
+        tab.apply(_change(lambda style: taking(style, plain)))
+
     with st.container():
-        if style.replace(panels=()) != FigureStyle(panels=()):
-            reset = _change(lambda style: FigureStyle(panels=style.panels))
-            st.button("Reset the style", type="tertiary", on_click=session.change(reset))
+        if taking(plain, figures.style_of(study)) != taking(plain, plain):
+            st.button(f"Reset {what}", type="tertiary", help=meaning, on_click=session.act(reset))
+        elif before := session.draft(draft):
+            back = _change(lambda style: taking(style, FigureStyle.from_json(before)))
+            st.button(f"Bring back {what}", type="tertiary", on_click=session.change(back))
 
 
 def page_field(study: Study, field: str, in_force: object = None) -> dict[str, Any]:
@@ -62,7 +91,7 @@ def _bound(
 def _change(restyled: Callable[[FigureStyle], FigureStyle]) -> Callable[[Study], Study]:
     """No chart on the screen changes, so any selection of points stays."""
     return lambda study: replace(
-        study, view=study.view.replace(figure_style=restyled(study.view.figure_style))
+        study, view=study.view.replace(figure_style=restyled(figures.style_of(study)))
     )
 
 
@@ -129,14 +158,13 @@ def _frame_controls(study: Study, key: str, figure: Figure) -> None:
 
 def _groups(style: FigureStyle, figure: Figure) -> list[GroupStyle]:
     """List `figure`'s groups, in the order and with the looks in which they are printed."""
-    own = {entry.name: entry for entry in legend_entries(figure)}
+    entries = legend_entries(figure)
+    own = {(entry.column, entry.name): entry for entry in entries}
     chosen = [
-        own[group.name].replace(**group.model_dump(exclude_none=True))
-        for group in style.groups
-        if group.name in own
+        own.pop((group.column, group.name)).replace(**group.model_dump(exclude_none=True))
+        for group in styles_for(entries, style.groups)
     ]
-    styled = {group.name for group in chosen}
-    return [*chosen, *(entry for name, entry in own.items() if name not in styled)]
+    return [*chosen, *own.values()]
 
 
 def _group_controls(groups: list[GroupStyle], place: int) -> None:
@@ -183,5 +211,15 @@ def _group_controls(groups: list[GroupStyle], place: int) -> None:
 
 def _with_groups(style: FigureStyle, groups: list[GroupStyle]) -> FigureStyle:
     """The groups of other charts keep their looks."""
-    names = {group.name for group in groups}
-    return style.replace(groups=[*groups, *(x for x in style.groups if x.name not in names)])
+    return style.replace(groups=[*groups, *_apart_from(groups, style)])
+
+
+def _with_groups_of(
+    groups: list[GroupStyle], style: FigureStyle, source: FigureStyle
+) -> FigureStyle:
+    """Give `groups` the looks that they have in `source`."""
+    return style.replace(groups=[*styles_for(groups, source.groups), *_apart_from(groups, style)])
+
+
+def _apart_from(groups: list[GroupStyle], style: FigureStyle) -> list[GroupStyle]:
+    return [x for x in style.groups if not any(map(x.is_for, groups))]

@@ -65,7 +65,7 @@ def panels(study: Study) -> None:
 
 def _editor(study: Study, shown: Study | None, charts: figures.Charts, name: str) -> None:
     """The style is that of `study`. The `charts` are of the one that is `shown`."""
-    style = figures.sized_for(study.view.figure_style, charts)
+    style = figures.sized_for(figures.style_of(study), charts)
     in_doubt = bool(shown and shown.corrections)
     preview, controls = st.columns([3, 2], gap="medium")
     with controls:

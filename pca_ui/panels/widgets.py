@@ -17,6 +17,7 @@ from pca_ui.charts.plotly_figure import draw
 from pca_ui.panels import figure_maker, session
 from pca_ui.panels.text import markdown
 from pca_ui.server.internals import release_upload
+from pca_ui.state import retention_tests
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
@@ -130,6 +131,16 @@ def slow_result(
     result = memo.get(key, run)
     slot.empty()
     return result
+
+
+def waits_for_tests(study: Study, label: str) -> bool:
+    """Where the tests of how many to keep are very slow, wait for a click on `label`."""
+    if not retention_tests.would_take_minutes(study):
+        return False
+    if st.button(label, icon=":material/play_arrow:"):
+        return False
+    st.caption("With so many polychoric correlations, the tests can take minutes.")
+    return True
 
 
 def table(

@@ -11,12 +11,9 @@ from pca_core.exporting.methods import methods_paragraph
 from pca_core.fitting.needs import Need
 from pca_core.results import phrases
 from pca_core.results.finding import Finding
-from pca_core.results.optional import only_with
 from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.phrases import SAMPLE_OF_FILES
-from pca_core.results.resampling import is_quick
 from pca_core.results.retention.cross_validation import CrossValidation
-from pca_core.results.retention.evidence import Evidence
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.results.variables.supplementary import has_supplementary
@@ -30,11 +27,10 @@ from pca_ui.charts.rows.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.variables.supplementary_marks import supplementary_kinds
 from pca_ui.report.document import Block, Bullets, Chart, Document, Section, Table
-from pca_ui.state import further
+from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study
 
 _MOST_TABLE_ROWS = 30
-_evidence = only_with(Need.ROWS)(Evidence.of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +45,25 @@ class Subject:
 
     @classmethod
     def of(cls, study: Study) -> "Subject":
-        analysis, parallel, validation = study.exported, study.parallel, study.validation
-        if parallel is None and is_quick(analysis):
-            parallel = pc.parallel_analysis(analysis)
-        if evidence := _evidence(analysis.unrotated, study.kept, parallel, validation):
-            parallel, validation = evidence.parallel, evidence.validation
+        parallel, validation = retention_tests.stated(study)
         # The outliers have their section in every report.
         findings = {name: x for name, x in further.exported(study).items() if name != "outliers"}
-        return cls(study, analysis, parallel, validation, findings)
+        return cls(study, study.exported, parallel, validation, findings)
+
+    def methods(self) -> str:
+        """Write the methods paragraph, for the screen as for the report."""
+        dataset, findings = self.study.dataset, list(self.findings.values())
+        if not self.analysis.lacks(*OutlierRequest.needs):
+            findings.append(self.study.outlier_finding)
+        return methods_paragraph(
+            self.analysis,
+            self.study.kept,
+            dataset.name,
+            self.parallel,
+            dataset.table.options,
+            self.validation,
+            findings,
+        )
 
 
 def document_of(study: Study) -> Document:
@@ -171,18 +178,7 @@ def _notes(subject: Subject) -> Iterator[Block]:
 
 
 def _methods(subject: Subject) -> Iterator[Block]:
-    dataset, findings = subject.study.dataset, list(subject.findings.values())
-    if not subject.analysis.lacks(*OutlierRequest.needs):
-        findings.append(subject.study.outlier_finding)
-    yield methods_paragraph(
-        subject.analysis,
-        subject.study.kept,
-        dataset.name,
-        subject.parallel,
-        dataset.table.options,
-        subject.validation,
-        findings,
-    )
+    yield subject.methods()
 
 
 def _captioned(figure: Figure) -> Chart:

@@ -15,13 +15,18 @@ MOST_PANELS = 9
 
 
 class GroupStyle(Settings):
-    """For the legend's entry called `name`. What is None stays as the chart has it."""
+    """For the level `name` of a `column`. What is None stays as the chart has it."""
 
     name: str
+    # Empty for the entries that are no column's, such as a scree plot's. None is any column.
+    column: str | None = None
     label: str | None = None
     colour: str | None = Field(default=None, pattern="^#[0-9a-fA-F]{6}$")
     # A place in `style.SHAPES`.
     shape: int | None = Field(default=None, ge=0)
+
+    def is_for(self, entry: "GroupStyle") -> bool:
+        return self.name == entry.name and self.column in (None, entry.column)
 
 
 class ChartStyle(Settings):
@@ -51,6 +56,8 @@ class FigureStyle(Settings):
     dpi: int = Field(default=600, ge=72, le=1200)
     # In the order of the legend. Groups that are not here follow.
     groups: tuple[GroupStyle, ...] = ()
+    # Where `groups` were saved by level alone: the columns then on show, the likeliest first.
+    former_columns: tuple[str, ...] = ()
     charts: tuple[ChartStyle, ...] = ()
     # The charts of the figure with lettered panels, and how many stand side by side.
     panels: tuple[str, ...] = ("projection", "scree")

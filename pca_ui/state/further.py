@@ -1,25 +1,36 @@
 """A study's further results: their options, their remembered findings, and which are exported."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from pca_core.base.errors import DataError
 from pca_core.results.catalogue import NAMES, Also, asked_for
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
-from pca_core.results.rows.row_request import RowTable
 from pca_ui.state.study import Study
+
+# The Requests that have control limits. They share the View's level.
+_WITH_A_LEVEL = ("outliers", "time")
+
+
+def chosen(study: Study, name: str) -> Request:
+    """Return the Request as the user left it."""
+    request = study.view.further.request(name, study.view.exported)
+    return request.replace(level=study.view.level) if name in _WITH_A_LEVEL else request
 
 
 def in_force(study: Study, name: str) -> Request:
-    """The View's Request. An index whose component is no longer kept is on the first."""
-    request = study.view.further.request(name, study.view.exported)
-    if name == "outliers":
-        # Its page and its chart have one level, which is the View's.
-        return request.replace(level=study.view.level)
-    is_gone = isinstance(request, RowTable) and request.component > study.kept
-    return request.replace(component=1) if is_gone else request
+    """Return the Request that the page and the exports use. An option may be dormant in it."""
+    return chosen(study, name).applicable(study.analysis, study.kept)
+
+
+def dormant_note(study: Study, name: str) -> str:
+    """Say why a default stands in for one of the user's options, if one does."""
+    request = chosen(study, name)
+    if request == in_force(study, name):
+        return ""
+    reason = request.obstacle(study.analysis, study.kept)
+    return reason and f"{request.title}: the default stands in until your choice applies. {reason}"
 
 
 def finding(study: Study, name: str, progress: Progress | None = None) -> Finding:
@@ -37,8 +48,8 @@ def available(study: Study, names: Iterable[str] = NAMES) -> list[str]:
 
 def requests(study: Study) -> dict[str, Request]:
     """List those that go into the tables, the report, the methods paragraph and the script."""
-    chosen = [name for name in NAMES if name in study.view.exported]
-    return {name: in_force(study, name) for name in available(study, chosen)}
+    added = [name for name in NAMES if name in study.view.exported]
+    return {name: in_force(study, name) for name in available(study, added)}
 
 
 def exported(study: Study) -> dict[str, Finding]:
@@ -51,7 +62,11 @@ def requiring(study: Study, also: Also) -> Study:
     for name in names:
         if reason := further.request(name).obstacle(study.analysis, study.kept):
             raise DataError(reason)
-    level = further.outliers.level if "outliers" in names else study.view.level
+    given = (further.outliers, further.time)
+    levels = {one.level for one in given if "level" in one.model_fields_set}
+    if len(levels) > 1:
+        raise DataError("A report has one level. Give the same for outliers and time, or only one.")
+    level = levels.pop() if levels else study.view.level
     return study.with_view(further=further, exported=names, level=level)
 
 
@@ -65,7 +80,5 @@ def asking(study: Study, name: str, **options: Any) -> Study:
 
 def exporting(study: Study, name: str, wanted: bool) -> Study:
     """With `name` in the exports, or out of them."""
-    view = study.view
-    inside, outside = ({*names} - {name} for names in (view.exported, view.not_exported))
-    (inside if wanted else outside).add(name)
-    return replace(study, view=view.replace(exported=sorted(inside), not_exported=sorted(outside)))
+    others = set(study.view.exported) - {name}
+    return study.with_view(exported=sorted(others | {name} if wanted else others))

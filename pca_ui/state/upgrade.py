@@ -1,4 +1,4 @@
-"""Mark release 1's work as such, and turn its mirrored axes into reversed components."""
+"""Bring the View of an earlier release up to date, and mark release 1's work as such."""
 
 from dataclasses import replace
 from typing import Any
@@ -28,7 +28,7 @@ def is_new_question(one: Suggestion) -> bool:
 def upgraded(saved: Saved) -> tuple[Saved, str]:
     """Return `saved` as the app shows it, and what the user must be told of that."""
     view, mirrored = _without_mirroring(saved.view)
-    view |= _marks(saved.written_by)
+    view = _by_column(view, saved.model.recipe.label) | _marks(saved.written_by)
     model = saved.model
     if mirrored:
         positions = mirrored ^ set(model.recipe.reversed_components)
@@ -42,6 +42,8 @@ def upgrade_record(record: Json, setups: list[Json]) -> None:
     for setup in setups:
         _upgrade_roles(setup)
     record["view"], mirrored = _without_mirroring(record["view"])
+    record["view"] = _by_column(record["view"], record["setup"]["recipe"].get("label"))
+    record["view"].pop("not_exported", None)
     record["view"] |= _marks(str(record.get("started_by", "1.0.0")))
     if mirrored:
         record["notice"] = _notice(mirrored)
@@ -62,6 +64,31 @@ def _upgrade_roles(setup: Json) -> None:
 def _marks(release: str) -> Json:
     """Give the View's mark, which lasts when a later release saves or copies the work."""
     return {"from_release_1": True} if release.startswith(("0.", "1.")) else {}
+
+
+def _by_column(view: Json, label: str | None) -> Json:
+    """Tie the hidden levels and the groups' styles to their columns."""
+    view, hidden = dict(view), dict[Any, list[Any]]()
+    for legend in ("hidden_colours", "hidden_shapes"):
+        # Whatever has another form is left for the View to refuse or ignore.
+        match view.pop(legend, None):
+            case {"column": str(column), "levels": [*levels]}:
+                hidden.setdefault(column, []).extend(levels)
+    if hidden:
+        view["hidden"] = [{"column": name, "levels": levels} for name, levels in hidden.items()]
+    match view:
+        case {"figure_style": {"groups": [{**first}, *_]}} if "column" not in first:
+            shown = (view.get("colour"), label, view.get("shape"), _column_of_boxes(view))
+            former = {"former_columns": [name for name in shown if name]}
+            view["figure_style"] = former | view["figure_style"]
+    return view
+
+
+def _column_of_boxes(view: Json) -> str | None:
+    match view:
+        case {"further": {"by_group": {"column": str(column)}}}:
+            return column
+    return None
 
 
 def _without_mirroring(view: Json) -> tuple[Json, set[int]]:

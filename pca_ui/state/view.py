@@ -1,5 +1,6 @@
 """Choices about what is shown. None of them changes the fit."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -35,8 +36,8 @@ class View(Settings):
     gradient: bool | None = None
     # None follows the colour.
     shape: str | None = None
-    hidden_colours: Hidden | None = None
-    hidden_shapes: Hidden | None = None
+    # One for each column. It applies while that column gives the colours or the shapes.
+    hidden: tuple[Hidden, ...] = ()
     row_labels: bool = False
     # Positions in the table, and a number of the most extreme rows. With neither, all or a few.
     labelled_rows: tuple[NonNegativeInt, ...] = ()
@@ -70,15 +71,20 @@ class View(Settings):
     former_label: str | None = None
     figure_style: FigureStyle = FigureStyle()
     further: Further = Further()
-    # The names of the further results that go into the exports, and of those that were taken out.
+    # The names of the results that were added to the report.
     exported: tuple[str, ...] = ()
-    not_exported: tuple[str, ...] = ()
 
     def changed(self, **changes: Any) -> "View":
-        """As `replace`, but a legend of another column starts with nothing hidden."""
-        new = {name for name, value in changes.items() if value != getattr(self, name, None)}
-        forgotten = [f"hidden_{name}s" for name in new & {"colour", "shape"}]
-        return self.replace(**dict.fromkeys(forgotten) | changes)
+        return self.replace(**changes)
+
+    def hidden_levels(self, column: str) -> tuple[str, ...]:
+        return next((one.levels for one in self.hidden if one.column == column), ())
+
+    def hiding(self, column: str, levels: Sequence[str]) -> "View":
+        """Hide just these `levels` of `column`. Other columns keep what they hide."""
+        others = [one for one in self.hidden if one.column != column]
+        own = [Hidden(column=column, levels=tuple(levels))] if levels else []
+        return self.replace(hidden=[*others, *own])
 
     def kept(self, analysis: Analysis) -> int:
         if rotation := analysis.recipe.rotation:

@@ -103,6 +103,15 @@ def test_a_figure_is_styled_kept_and_saved(visitor):
     assert Image.open(visitor.save_figure("projection", "png")).width == 3000
 
 
+def test_what_is_typed_just_before_save_is_in_the_file(visitor):
+    dialog = visitor.open("projection").make_figure("projection").page.get_by_role("dialog")
+    dialog.get_by_text("SVG", exact=True).click()
+    visitor.settle().type("Title", "Typed last", enter=False)
+    assert ">Typed last<" in visitor.download("figure").read_text()
+    visitor.type("Width (mm)", 127, enter=False)
+    assert 'width="360pt"' in visitor.download("figure").read_text()
+
+
 def test_neither_a_page_nor_the_report_asks_another_host_for_anything(visitor, address, tmp_path):
     asked = []
     visitor.context.on("request", lambda request: asked.append(request.url))

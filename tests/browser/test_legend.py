@@ -53,7 +53,9 @@ def test_hidden_groups_stay_hidden_and_out_of_the_lasso(visitor):
     lasso(visitor.tab("2D")).sees("30 rows selected")
     click(visitor, "Gentoo", times=2).sees("10 rows selected")
     visitor.click("Exclude and refit").sees("50 rows ×").choose("Colour by", "sex")
-    expect(points(visitor.choose("Colour by", "species"))).to_have_count(50)
+    expect(points(visitor)).to_have_count(50)
+    visitor.choose("Colour by", "species").sees("of species (50 fitted rows)")
+    expect(points(visitor.click("Show the hidden groups"))).to_have_count(50)
 
 
 def test_the_selection_stays_marked_and_the_zoom_stays(visitor):

@@ -19,11 +19,12 @@ def app():
 
 
 def test_wine_needs_no_click_and_reaches_the_report(app):
-    app.go("groups")
+    app.go("groups").checkbox(key="report_groups").check().run()
     assert "`class` differ (p = 0.001), and the effect is large" in app.text()
     app.tab.tabs["groups"] = "Box plots"
     app.go("groups").selectbox(key="by_group_shown").select("proline").run()
     assert "median of `proline` is highest in `class_0` (1,095)" in app.text()
+    app.test.checkbox(key="report_by_group").check().run()
     report = build_report(app.study).decode()
     assert "F₂(2, 175)" in report
     assert "The boxes in numbers" in report
@@ -36,7 +37,10 @@ def test_choices_that_are_gone_fall_back(app):
     app.tab.tabs["groups"] = "Box plots"
     app.go("groups")
     assert "median of PC1" in app.text()
+    assert "no column `gone`" in " ".join(caption.value for caption in app.test.caption)
+    app.change(lambda study: study.with_view(exported=["groups", "by_group"]))
     assert set(further.exported(app.study)) == {"groups", "by_group"}
+    assert app.study.view.further.groups.column == "gone"
 
 
 def test_a_column_made_from_the_data_is_drawn_but_not_tested():

@@ -97,7 +97,7 @@ def test_the_panels_outlive_their_columns():
     assert not app.go("groups").info
     assert "score on PC1" in app.text()
     assert not app.go("rows").info
-    assert app.study.view.exported == ("heat_map", "time")
-    assert app.study.view.further.time.column is None
+    assert further.in_force(app.study, "time").column is None
+    assert app.study.view.further.time.column == "gone"
     page = app.go("variables").toggle(key="curves").set_value(True).run()
     assert page.tabs[0].label == "Curves"

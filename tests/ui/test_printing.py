@@ -164,7 +164,7 @@ def test_groups_take_their_names_colours_shapes_and_order(laid_out):
 
 
 def test_a_hidden_group_is_not_printed(laid_out):
-    figure = figure_of(wine(), hidden_colours=Hidden(column="class", levels=["class_1"]))
+    figure = figure_of(wine(), hidden=[Hidden(column="class", levels=["class_1"])])
     page, boxes, _ = laid_out([figure])
     assert sum(len(x.get_offsets()) for x in page.axes[0].collections) == 59 + 48
     assert "class_1" not in [text.get_text() for text, _ in boxes]

@@ -32,15 +32,16 @@ def test_ids_are_searched_as_they_are_shown():
 def test_the_index_falls_back_when_its_component_goes(app):
     app.change(lambda study: further.asking(study.keeping(3), "rows", index=True, component=3))
     assert "PC3 rank" in app.go("rows").dataframe[0].value
+    app.test.checkbox(key="report_rows").check().run()
     app.change(lambda study: study.keeping(2))
     assert "PC1 rank" in further.exported(app.study)["rows"].table()
     assert "PC1 rank" in app.go("rows").dataframe[0].value
     assert "The highest score on PC1" in build_report(app.study).decode()
 
 
-def test_the_table_follows_the_clusters_that_were_looked_at(app):
+def test_the_table_follows_the_clusters_in_the_report(app):
     assert "cluster" not in app.go("rows").dataframe[0].value
-    app.change(lambda study: further.exporting(study, "clusters", True))
+    app.change(lambda study: study.with_view(exported=["clusters", "rows"]))
     for count in (2, 4):
         app.change(lambda study, count=count: further.asking(study, "clusters", count=count))
         assert further.exported(app.study)["rows"].table()["cluster"].nunique() == count
@@ -54,4 +55,5 @@ def test_a_description_follows_the_chosen_component(app):
     assert [len(table.value) for table in page.dataframe] == [13, 1, 3]
     assert page.dataframe[0].value["column"].iloc[0] == "color_intensity"
     assert any("only descriptive" in caption.value for caption in page.caption)
+    page.checkbox(key="report_descriptions").check().run()
     assert "most clearly with PC2" in build_report(app.study).decode()

@@ -42,12 +42,14 @@ class FoundClusters(Finding):
         analysis, found, differences = self.analysis, self.clustering, self.profiles.differences
         if found.count == 1:
             return {}
-        columns = {"cluster": found.labels, "distance to centre": self.profiles.distances}
+        # An added column is among the ids already.
+        labels = {} if found.kept_as(analysis) else {found.name_in(analysis): found.labels}
+        columns = {**labels, "distance to centre": self.profiles.distances}
         return {
             "clusters": Sheet(
                 "Clusters",
                 "Each fitted row's cluster, and its distance from that cluster's centre.",
-                (len(analysis.fitted), 3 + len(identifying(analysis.recipe))),
+                (len(analysis.fitted), 1 + len(columns) + len(identifying(analysis.recipe))),
                 lambda: beside_ids(
                     pd.DataFrame(columns), analysis.frame, analysis.rows, analysis.recipe
                 ),
@@ -63,9 +65,10 @@ class FoundClusters(Finding):
     def summaries(self) -> dict[str, pd.DataFrame]:
         if (overlap := self.profiles.overlap) is None:
             return {}
-        table = overlap.set_axis(unique_names(["cluster", *overlap.columns])[0][1:], axis=1)
+        name = self.clustering.name_in(self.analysis)
+        table = overlap.set_axis(unique_names([name, *overlap.columns])[0][1:], axis=1)
         caption = f"The rows of each cluster, by {quoted(self.analysis.recipe.label)}"
-        return {caption: table.rename_axis("cluster").reset_index()}
+        return {caption: table.rename_axis(name).reset_index()}
 
 
 class Clusters(Request):

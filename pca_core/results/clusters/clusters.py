@@ -88,6 +88,17 @@ class Clustering:
         levels = [str(number + 1) for number in range(self.count)]
         return AddedColumn.of(name, "clusters", origin, levels, codes)
 
+    def kept_as(self, analysis: Analysis) -> str | None:
+        """Name the added column that holds these very clusters, if one does."""
+        added = [one for one in analysis.recipe.added_columns if one.kind == "clusters"]
+        ours = self.as_column(analysis) if added else None
+        same = (x for x in added if ours and (x.levels, x.packed) == (ours.levels, ours.packed))
+        return next((one.name for one in same), None)
+
+    def name_in(self, analysis: Analysis) -> str:
+        """Name these clusters as every page and file does: never as another column is named."""
+        return self.kept_as(analysis) or self.as_column(analysis).name
+
 
 def cluster(
     analysis: Analysis,

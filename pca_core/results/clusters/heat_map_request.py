@@ -55,6 +55,14 @@ class HeatMap(Request):
             return f"No feature information has a column {quoted(self.feature_strip)}."
         return missing_component(kept, self.component, (self.rows_by, self.features_by))
 
+    def applicable(self, analysis: Analysis, kept: int) -> Self:
+        is_gone = missing_component(kept, self.component, (self.rows_by, self.features_by))
+        return self.replace(
+            component=1 if is_gone else self.component,
+            strips=self.strips and (self.strips_of(analysis) or None),
+            feature_strip=None if self.lacks_feature_strip(analysis) else self.feature_strip,
+        )
+
     def for_script(self, analysis: Analysis) -> Self:
         """The strip is only in the picture."""
         return self.replace(feature_strip=None)

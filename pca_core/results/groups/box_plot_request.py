@@ -13,7 +13,12 @@ from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results import phrases
 from pca_core.results.finding import Finding, Request
 from pca_core.results.groups import box_plots as boxes
-from pca_core.results.groups.group_columns import column_in_force, why_circular, why_not
+from pca_core.results.groups.group_columns import (
+    column_in_force,
+    usable_column,
+    why_circular,
+    why_not,
+)
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
 
@@ -105,6 +110,13 @@ class ByGroup(Request):
         if self.feature is None and self.component > kept:
             return f"Component {self.component} is not among the {kept} kept. Keep more."
         return ""
+
+    def applicable(self, analysis: Analysis, kept: int) -> Self:
+        column = usable_column(analysis, self.column, to_test=False)
+        if self.feature_position(analysis) is not None:
+            return self.replace(column=column)
+        component = self.component if self.component <= kept else 1
+        return self.replace(column=column, feature=None, component=component)
 
     def for_script(self, analysis: Analysis) -> Self:
         return self.replace(column=column_in_force(analysis, self.column, to_test=False))

@@ -15,7 +15,7 @@ from pca_core.results.groups import permanova
 from pca_core.results.groups import permanova_wording as sentences
 from pca_core.results.groups.compared_rows import ComparedRows, compared_rows
 from pca_core.results.groups.dependence import AUTO, why_no_unit
-from pca_core.results.groups.group_columns import column_in_force, why_not
+from pca_core.results.groups.group_columns import column_in_force, usable_column, why_not
 from pca_core.results.resampling import SEED, Progress
 from pca_core.results.sheet import Sheet
 
@@ -139,6 +139,9 @@ class Groups(Request):
         """Find the rows that take part. There must be a column of groups."""
         column = str(column_in_force(analysis, self.column, to_test=True))
         return compared_rows(analysis, column, self.leave_out, self.keep_controls)
+
+    def applicable(self, analysis: Analysis, kept: int) -> Self:
+        return self.replace(column=usable_column(analysis, self.column, to_test=True))
 
     def for_script(self, analysis: Analysis) -> Self:
         return self.replace(column=column_in_force(analysis, self.column, to_test=True))

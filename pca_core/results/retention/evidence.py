@@ -17,6 +17,11 @@ from pca_core.results.retention.parallel_analysis import ParallelAnalysis, paral
 from pca_core.results.retention.related_pair import related_pair
 
 
+def needs_parallel(validation: CrossValidation | None, kept: int) -> bool:
+    """Tell whether parallel analysis could find a kept component that `validation` does not."""
+    return validation is None or validation.components < kept
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """`parallel` is None only where it could add nothing, and `validation` where it cannot run."""
@@ -37,7 +42,7 @@ class Evidence:
         """Runs what is missing whatever the table's size, so that size never changes a reading."""
         if validation is None and not obstacle(analysis):
             validation = cross_validate(analysis)
-        if parallel is None and (validation is None or validation.components < kept):
+        if parallel is None and needs_parallel(validation, kept):
             parallel = parallel_analysis(analysis)
         return cls(analysis, kept, parallel, validation)
 

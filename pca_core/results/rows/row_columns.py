@@ -9,6 +9,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Ints, Mask
 from pca_core.base.columns import unique_names
+from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.rows import Rows
 from pca_core.results.clusters.cluster_request import Clusters
@@ -36,7 +37,7 @@ class Column:
 class ClusterColumn:
     """Each scored row's cluster, with what the exports say of it. None of it holds the Analysis."""
 
-    # Empty where the rows were not divided.
+    # Empty where the rows were not divided, or an added column has these clusters.
     columns: list[Column]
     note: str
 
@@ -95,9 +96,13 @@ def cluster_column(
     if (count := found.clustering.count) > 1:
         labels = np.zeros(len(scored.positions), dtype=np.int16)
         labels[scored.is_fitted] = found.clustering.labels
+        name = found.clustering.name_in(analysis)
+        values = Column.of("cluster", pd.arrays.IntegerArray(labels, ~scored.is_fitted), name)
+        where = "" if name == "cluster" else f", in {quoted(name)},"
         column = ClusterColumn(
-            [Column.of("cluster", pd.arrays.IntegerArray(labels, ~scored.is_fitted))],
-            f"The table's {count} clusters are of the fitted rows, by "
+            # An added column is in the table already.
+            [] if found.clustering.kept_as(analysis) else [values],
+            f"The table's {count} clusters{where} are of the fitted rows, by "
             f"{METHOD_NAMES[request.method]} on the kept principal components.",
         )
     scored.clusters[request] = column

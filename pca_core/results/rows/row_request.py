@@ -60,6 +60,9 @@ class RowTable(Request):
             )
         return ""
 
+    def applicable(self, analysis: Analysis, kept: int) -> Self:
+        return self.replace(component=1) if self.index and self.component > kept else self
+
     def for_script(self, analysis: Analysis) -> Self:
         return self.replace(with_data=False)
 

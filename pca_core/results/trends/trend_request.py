@@ -47,6 +47,13 @@ class OverTime(Request):
             return f"Component {last} is not among the {kept} kept. Draw another, or keep more."
         return cannot_order(analysis, self.column)
 
+    def applicable(self, analysis: Analysis, kept: int) -> Self:
+        is_gone = self.drawn and max(self.drawn) > kept
+        return self.replace(
+            column=None if cannot_order(analysis, self.column) else self.column,
+            drawn=(self.drawn_of(kept) or None) if is_gone else self.drawn,
+        )
+
     def for_script(self, analysis: Analysis) -> Self:
         return self.replace(column=usual_order(analysis)) if self.column is None else self
 

@@ -38,7 +38,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
     points = plane_points(analysis, axes)
     drawn = thin(points, found.labels, style.MOST_VECTOR_POINTS)
     has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
-    marks = []
+    marks, name = [], found.name_in(analysis)
     for code in range(found.count):
         places = drawn[found.labels[drawn] == code + 1]
         rows = analysis.rows[places]
@@ -49,6 +49,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
                 8 if len(drawn) <= 300 else 5,
                 f"{code + 1}",
                 group=code,
+                column=name,
                 shape=code,
                 names=analysis.row_names(rows) if has_names else None,
                 row_numbers=rows + 1,
@@ -60,7 +61,8 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
         said.append("Clusters that overlap here may lie apart on the other components.")
     panel = plane_of(study, marks)
     legend: Literal["right", "none"] = "right" if found.count > 1 else "none"
-    return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, "Cluster")
+    title = name if name.capitalize() in analysis.frame else name.capitalize()
+    return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, title)
 
 
 def dendrogram(finding: FoundClusters) -> Figure:

@@ -48,6 +48,7 @@ def box_plots(finding: BoxFinding) -> Figure:
                 7 if few else 4,
                 name=groups.levels[code],
                 group=code,
+                column=groups.column,
                 opacity=0.8 if few else 0.5,
                 names=names,
                 row_numbers=rows + 1,

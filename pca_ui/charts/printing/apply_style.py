@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pca_ui.charts.figure import (
     Cells,
     ColourKey,
     Figure,
+    Key,
     Line,
     Mark,
     Panel,
@@ -35,20 +37,32 @@ def legend_entries(figure: Figure) -> list[GroupStyle]:
     """The groups of `figure` in order, with the colours and shapes that they print in."""
     return [
         entry.replace(colour=entry.colour and style.IN_PRINT.get(entry.colour, entry.colour))
-        for entry in _entries(figure).values()
+        for entry in _entries(figure)
     ]
+
+
+def styles_for(entries: Sequence[GroupStyle], groups: Sequence[GroupStyle]) -> list[GroupStyle]:
+    """List the first of `groups` that is for each of the `entries`, in the order of `groups`."""
+    found: dict[GroupStyle, GroupStyle] = {}
+    for group in groups:
+        for entry in filter(group.is_for, entries):
+            found.setdefault(entry, group.replace(column=entry.column))
+    return list(found.values())
 
 
 def restyled(figure: Figure, chart: ChartStyle, groups: Sequence[GroupStyle]) -> Figure:
     """Without its hidden marks. Each named mark's `group` becomes its place in the legend."""
-    looks = _Looks.of(figure, groups)
-    panels = [
-        _boxes_in_order(panel, looks)
-        for panel in (
-            replace(x, marks=[looks.on(mark) for mark in x.marks if not _is_hidden(mark)])
-            for x in figure.panels
-        )
-    ]
+    entries = _entries(figure)
+    looks = cache(partial(_Looks.of, figure, entries, styles_for(entries, groups)))
+    panels = []
+    for panel in figure.panels:
+        column = _column_in(figure, panel)
+        marks = [
+            looks(mark.title if isinstance(mark, Key) else column).on(mark)
+            for mark in panel.marks
+            if not _is_hidden(mark)
+        ]
+        panels.append(_boxes_in_order(replace(panel, marks=marks), looks(column)))
     if chart.equal_axes is False:
         panels = [replace(panel, equal_units=False) for panel in panels]
     if chart.x_title is not None:
@@ -63,7 +77,7 @@ def restyled(figure: Figure, chart: ChartStyle, groups: Sequence[GroupStyle]) ->
 
 @dataclass(frozen=True)
 class _Looks:
-    """What becomes of each name, colour and shape, and of the shapes of each group's points."""
+    """What becomes of one column's names and colours, and of the points' shapes."""
 
     order: list[str]
     labels: Mapping[str, str]
@@ -72,21 +86,29 @@ class _Looks:
     group_shapes: Mapping[int | None, int]
 
     @classmethod
-    def of(cls, figure: Figure, groups: Sequence[GroupStyle]) -> "_Looks":
-        own = _entries(figure)
-        asked = {group.name: group for group in groups if group.name in own}
-        shapes = {name: x.shape for name, x in asked.items() if x.shape is not None}
+    def of(
+        cls,
+        figure: Figure,
+        entries: Sequence[GroupStyle],
+        styles: Sequence[GroupStyle],
+        column: str,
+    ) -> "_Looks":
+        own = {entry.name: entry for entry in entries if entry.column == column}
+        asked = {group.name: group for group in styles if group.column == column}
+        shapes = {(x.column, x.name): x.shape for x in styles if x.shape is not None}
         by_key = {
-            code: shapes[level]
+            code: shapes[key.title, level]
             for key in _marks(figure)
             if isinstance(key, ShapeKey)
             for code, level in enumerate(key.levels)
-            if level in shapes
+            if (key.title, level) in shapes
         }
         by_group = {
-            mark.group: shapes[mark.name]
+            mark.group: shapes[column, mark.name]
             for mark in _marks(figure)
-            if isinstance(mark, Points) and mark.name in shapes and isinstance(mark.shape, int)
+            if isinstance(mark, Points)
+            and (column, mark.name) in shapes
+            and isinstance(mark.shape, int)
         }
         colours = {own[name].colour or "": x.colour for name, x in asked.items() if x.colour}
         labels = {name: x.label for name, x in asked.items() if x.label is not None}
@@ -156,24 +178,39 @@ def _is_hidden(mark: Mark) -> bool:
     return isinstance(mark, Points | Line) and mark.hidden
 
 
-def _entries(figure: Figure) -> dict[str, GroupStyle]:
-    """By name, with the colours that the marks have."""
-    entries = []
-    for mark in sorted(_marks(figure), key=legend_rank):
-        match mark:
-            case Points(colour=str(colour)) if mark.name and not isinstance(mark.shape, str):
-                shape = mark.shape if isinstance(mark.shape, int) else None
-                entries.append(GroupStyle(name=mark.name, colour=colour, shape=shape))
-            case Line() if mark.name:
-                entries.append(GroupStyle(name=mark.name, colour=mark.colour))
-            case Bars() if mark.name:
-                entries.append(GroupStyle(name=mark.name, colour=mark.colours[0]))
-            case ColourKey() if mark.title:
-                entries += [GroupStyle(name=x, colour=colour) for x, colour in mark.levels.items()]
-            case ShapeKey():
-                entries += [GroupStyle(name=x, shape=code) for code, x in enumerate(mark.levels)]
-    first = {entry.name: entry for entry in reversed(entries)}
-    return {entry.name: first[entry.name] for entry in entries}
+def _column_in(figure: Figure, panel: Panel) -> str:
+    """Name the column whose levels the colours in `panel` stand for."""
+    of_points = (mark.column for mark in _marks(figure) if isinstance(mark, Points))
+    of_keys = (mark.title for mark in panel.marks if isinstance(mark, ColourKey))
+    return next(filter(None, (*of_points, figure.legend_title, *of_keys)), "")
+
+
+def _entries(figure: Figure) -> list[GroupStyle]:
+    """List one for each column and level, with the colours that the marks have."""
+    columns = ((panel, _column_in(figure, panel)) for panel in figure.panels)
+    marks = [(x, column) for panel, column in columns for x in panel.marks if not _is_hidden(x)]
+    first: dict[tuple[str | None, str], GroupStyle] = {}
+    for mark, column in sorted(marks, key=lambda pair: legend_rank(pair[0])):
+        for entry in _entries_of(mark, column):
+            first.setdefault((entry.column, entry.name), entry)
+    return list(first.values())
+
+
+def _entries_of(mark: Mark, column: str) -> list[GroupStyle]:
+    entry = partial(GroupStyle, column=mark.title if isinstance(mark, Key) else column)
+    match mark:
+        case Points(colour=str(colour)) if mark.name and not isinstance(mark.shape, str):
+            shape = mark.shape if isinstance(mark.shape, int) else None
+            return [entry(name=mark.name, colour=colour, shape=shape)]
+        case Line() if mark.name:
+            return [entry(name=mark.name, colour=mark.colour)]
+        case Bars() if mark.name:
+            return [entry(name=mark.name, colour=mark.colours[0])]
+        case ColourKey() if mark.title:
+            return [entry(name=level, colour=colour) for level, colour in mark.levels.items()]
+        case ShapeKey():
+            return [entry(name=level, shape=code) for code, level in enumerate(mark.levels)]
+    return []
 
 
 def legend_rank(mark: Mark) -> float:

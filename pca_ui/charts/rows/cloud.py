@@ -102,6 +102,9 @@ class Cloud:
             marks += [_opened(mark, fitted) for mark in opened]
             if in_legend:
                 marks.append(ColourKey("", {"Supplementary": style.INK}, is_open=True))
+        marks = [
+            replace(x, column=self.legend_title) if isinstance(x, Points) else x for x in marks
+        ]
         if in_legend and self.shapes and self.shapes.column != NO_COLUMN:
             marks.append(ShapeKey(self.shapes.column, self.shapes.levels))
         return marks

@@ -27,7 +27,7 @@ def panel(study: Study) -> None:
         return
     found = finding.clustering
     with answer:
-        widgets.lead(sentences.verdict(found))
+        findings.lead(study, _NAME, sentences.verdict(found))
     if found.count > 1:
         with controls:
             _add_button(study, finding)
@@ -70,12 +70,12 @@ def _add_button(study: Study, finding: FoundClusters) -> None:
     column = study.remember(
         ("cluster column", finding), lambda: finding.clustering.as_column(study.analysis)
     )
-    same = [x.name for x in study.recipe.added_columns if x.packed == column.packed]
+    kept = finding.clustering.kept_as(study.analysis)
     st.button(
-        markdown(f"Added as {quoted(same[0])}") if same else "Add as a column",
+        markdown(f"Added as {quoted(kept)}") if kept else "Add as a column",
         key="add_clusters",
         icon=":material/add:",
-        disabled=bool(same),
+        disabled=bool(kept),
         help="To colour, filter and export by. It stays as it is now, whatever you fit later.",
         on_click=session.change(partial(added_columns.with_column, column=column)),
     )

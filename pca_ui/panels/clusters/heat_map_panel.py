@@ -16,33 +16,20 @@ _FEW_FEATURES = 20
 
 
 def panel(study: Study) -> None:
-    study = _falling_back(study)
     lead = st.container()
     _controls(study)
     if (finding := findings.finding(study, _NAME)) is None:
         return
     first, *notes = finding.reading()
     with lead:
-        widgets.lead(first)
+        findings.lead(study, _NAME, first)
     figure = study.remember((_NAME, finding), lambda: figures(study, finding)[0])
     widgets.chart(figure, "prepared_heat_map")
     widgets.caption(" ".join([figure.caption, *notes]))
 
 
-def _falling_back(study: Study) -> Study:
-    analysis, request = study.analysis, study.view.further.heat_map
-    strips = tuple(request.strips_of(analysis))
-    return findings.settled(
-        study,
-        _NAME,
-        component=request.component if request.component <= study.kept else 1,
-        strips=request.strips and (strips or None),
-        feature_strip=None if request.lacks_feature_strip(analysis) else request.feature_strip,
-    )
-
-
 def _controls(study: Study) -> None:
-    analysis, request = study.analysis, study.view.further.heat_map
+    analysis, request = study.analysis, findings.request(study, _NAME)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for field, label in (("rows_by", "Order rows by"), ("features_by", "Order features by")):
             st.selectbox(

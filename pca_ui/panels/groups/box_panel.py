@@ -16,16 +16,14 @@ _NAME = "by_group"
 def panel(study: Study) -> None:
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = study.view.further.by_group.column
-        study = group_choice.column_control(study, _NAME, chosen, to_test=False)
-        if group_choice.offered(study, to_test=False) or study.view.further.by_group.column:
-            study = _value_controls(study)
+        if group_choice.column_control(study, _NAME, to_test=False):
+            _value_controls(study)
     with answer:
         found: BoxFinding | None = findings.finding(study, _NAME)
         if found is None:
             return
         first, *notes = found.reading()
-        widgets.lead(first)
+        findings.lead(study, _NAME, first)
     widgets.cautions(notes)
     widgets.captioned_chart(lambda: box_plots(found), "box_plots")
     widgets.caption(" ".join(note for note in notes if not needs_checking(note)))
@@ -34,13 +32,9 @@ def panel(study: Study) -> None:
             widgets.table(table, title, hide_index=True)
 
 
-def _value_controls(study: Study) -> Study:
-    """The Study returned has dropped a feature or a component that is gone."""
-    analysis, request = study.analysis, study.view.further.by_group
+def _value_controls(study: Study) -> None:
+    analysis, request = study.analysis, findings.request(study, _NAME)
     feature = request.feature_position(analysis)
-    if feature is None and (request.feature is not None or request.component > study.kept):
-        study = findings.settled(study, _NAME, feature=None, component=1)
-        request = study.view.further.by_group
     # A component by its number, and a feature by its column.
     titles: dict[int | str, str] = {
         i + 1: f"{analysis.components.name(i)} (score)" for i in range(study.kept)
@@ -61,7 +55,6 @@ def _value_controls(study: Study) -> Study:
             help="As the PCA saw it, after every step. Otherwise it is in the table's own units.",
             **findings.option(study, _NAME, "prepared", request.is_prepared(analysis)),
         )
-    return study
 
 
 def _showing(study: Study, shown: int | str) -> Study:

@@ -15,7 +15,7 @@ _AUTOMATIC, _INDEPENDENT, _COLUMN = "Automatic", "None: rows are independent", "
 
 
 def group_test_controls(study: Study) -> None:
-    analysis, request = study.analysis, study.view.further.groups
+    analysis, request = study.analysis, findings.request(study, "groups")
     column = column_in_force(analysis, request.column, to_test=True)
     if why_not(analysis, column, to_test=True):
         return

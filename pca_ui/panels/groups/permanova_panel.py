@@ -17,15 +17,14 @@ _TERMS = (
 
 def panel(study: Study) -> None:
     answer = st.container()
-    chosen = study.view.further.groups.column
-    study = group_choice.column_control(study, "groups", chosen, to_test=True)
+    group_choice.column_control(study, "groups", to_test=True)
     design_controls.group_test_controls(study)
     with answer:
         found: GroupsFinding | None = findings.finding(study, "groups")
         if found is None:
             return
         first, *notes = found.reading()
-        widgets.lead(first)
+        findings.lead(study, "groups", first)
     widgets.cautions(notes)
     st.markdown(widgets.bullets(note for note in notes if not needs_checking(note)))
     _tables(found)

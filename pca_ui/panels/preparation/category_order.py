@@ -12,7 +12,9 @@ from pca_ui.state.study import Study
 
 
 def _categories(study: Study) -> list[str]:
-    return [name for name, kind in study.kinds.items() if kind is Kind.CATEGORY]
+    """List the file's own. An ordered column becomes a feature, which an added one never is."""
+    own = study.dataset.frame
+    return [name for name, kind in study.kinds.items() if kind is Kind.CATEGORY and name in own]
 
 
 def has_something_to_order(study: Study) -> bool:

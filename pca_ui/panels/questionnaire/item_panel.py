@@ -30,7 +30,7 @@ def panel(study: Study) -> None:
     if found is None:
         return
     items, table = found.items, found.apa_table()
-    widgets.lead(words.verdict(items))
+    findings.lead(study, _NAME, words.verdict(items))
     widgets.caption(f"{words.basis(items)} {words.weak_items(items)}")
     if doubt := doubt_sentence(study.exported):
         table = replace(table, note=f"{table.note} {doubt}")

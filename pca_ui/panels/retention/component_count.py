@@ -19,7 +19,7 @@ from pca_core.results.wording import (
 )
 from pca_ui.charts.retention import scree as variance
 from pca_ui.charts.variables.feature_charts import curves, ranked_bars
-from pca_ui.panels import session, text, widgets
+from pca_ui.panels import findings, session, text, widgets
 from pca_ui.state.results import PARALLEL, VALIDATION
 from pca_ui.state.study import Study
 
@@ -97,6 +97,9 @@ def recommendation(study: Study) -> ParallelAnalysis | None:
         sentence.markdown(f":material/lightbulb: {text.markdown(f'{reason} {note}')}")
         if count and count != study.kept:
             _adopt_button(count, "recommended")
+        # A quick one is in every report.
+        if not is_quick(analysis) and (parallel or PARALLEL in study.view.exported):
+            findings.report_checkbox(study, PARALLEL)
     return parallel
 
 

@@ -6,8 +6,6 @@ from functools import partial
 import streamlit as st
 
 import pca_core as pc
-from pca_core.results.resampling import is_slow_with_any_rows
-from pca_core.results.retention.evidence import Evidence
 from pca_core.results.variables.association_request import AssociationRequest
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.rows import projection
@@ -16,7 +14,7 @@ from pca_ui.charts.variables.feature_charts import association_map
 from pca_ui.panels import chart_events, widgets
 from pca_ui.panels.groups.design_controls import subject_control
 from pca_ui.panels.rows import score_controls
-from pca_ui.state.results import PARALLEL, VALIDATION
+from pca_ui.state import retention_tests
 from pca_ui.state.study import Study
 
 
@@ -70,18 +68,10 @@ def other_columns(study: Study) -> None:
 
 
 def in_words(study: Study) -> None:
-    analysis, kept, memo = study.analysis, study.kept, study.results.slow_memo
-    waits = is_slow_with_any_rows(analysis) and PARALLEL not in memo and VALIDATION not in memo
-    if waits and not st.button("Run the tests and read the result", icon=":material/play_arrow:"):
-        st.caption("With so many polychoric correlations, the tests can take minutes.")
+    if widgets.waits_for_tests(study, "Run the tests and read the result"):
         return
     with widgets.busy("Reading…"):
-        evidence = Evidence.of(analysis, kept, study.parallel, study.validation)
-        # Remembered, so that another number of components does not run the tests again.
-        tests = (
-            evidence.parallel and memo.get(PARALLEL, lambda: evidence.parallel),
-            evidence.validation and memo.get(VALIDATION, lambda: evidence.validation),
-        )
+        analysis, kept, tests = study.analysis, study.kept, retention_tests.stated(study)
         sentences = study.remember(
             ("words", kept, *tests), lambda: pc.summarise(analysis, kept, *tests)
         )

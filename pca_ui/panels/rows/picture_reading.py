@@ -6,7 +6,6 @@ from functools import partial
 
 import streamlit as st
 
-import pca_core as pc
 from pca_core.base.notes import counted, joined
 from pca_core.results.overview.component_ends import ends_sentence, positive_end
 from pca_core.results.overview.summary import label_sentence, picture_sentence
@@ -15,7 +14,7 @@ from pca_ui.charts.rows.column_scales import is_a_scale
 from pca_ui.charts.rows.projection import circle, first_look
 from pca_ui.panels import widgets
 from pca_ui.panels.text import markdown, name
-from pca_ui.state.results import PARALLEL
+from pca_ui.state import retention_tests
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
@@ -86,11 +85,10 @@ def _chance(study: Study, axes: Sequence[int]) -> str:
     analysis = study.analysis
     if analysis.n_features == 1 or study.recipe.rotation:
         return ""
-    if is_quick(analysis):
-        study.results.slow_memo.get(PARALLEL, lambda: pc.parallel_analysis(analysis))
-    if study.parallel is None:
+    parallel = retention_tests.parallel_analysis(study) if is_quick(analysis) else study.parallel
+    if parallel is None:
         return "The page Variance tests whether these axes are more than chance."
-    if weak := [f"PC{axis + 1}" for axis in axes if axis >= study.parallel.components]:
+    if weak := [f"PC{axis + 1}" for axis in axes if axis >= parallel.components]:
         return (
             f"Read {joined(weak)} with care: parallel analysis does not tell "
             f"{'it' if len(weak) == 1 else 'them'} from chance. Variance has a second test."

@@ -41,7 +41,7 @@ def panel(study: Study) -> None:
     if found is None:
         return
     with opening:
-        widgets.lead(found.lead())
+        findings.lead(study, "rows", found.lead())
     if sentences := found.index_reading():
         widgets.lead(" ".join(sentences))
     _listing(found, wanted)

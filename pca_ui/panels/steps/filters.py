@@ -108,11 +108,11 @@ def _holds_dates(column: pd.Series) -> bool:
 
 
 def _column(study: Study, filters: Filters, name: str) -> pd.Series:
-    """Text is taken from the file, since tidying its labels would spoil a date."""
+    """Text that the file has is taken from there, since tidying its labels would spoil a date."""
     if filters.table is not None:
         return filters.table[name]
     derived = study.frame[name]
-    return derived if derived.dtype.kind in "iuf" else study.dataset.frame[name]
+    return derived if derived.dtype.kind in "iuf" else study.dataset.frame.get(name, derived)
 
 
 def _start(filters: Filters, tab: TabSession, name: str | None) -> None:

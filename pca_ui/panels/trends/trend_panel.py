@@ -5,7 +5,6 @@ import streamlit as st
 from pca_core.base.notes import needs_checking
 from pca_core.results.trends.timeline import (
     FILE_ORDER,
-    cannot_order,
     ordering_columns,
     usual_order,
 )
@@ -17,7 +16,6 @@ _NAME = "time"
 
 
 def panel(study: Study) -> None:
-    study = _falling_back(study)
     lead, controls = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         _controls(study)
@@ -32,7 +30,7 @@ def panel(study: Study) -> None:
         )
     trend, flags, *notes = study.remember((_NAME, finding), finding.reading)
     with lead:
-        widgets.lead(f"{trend} {flags}")
+        findings.lead(study, _NAME, f"{trend} {flags}")
         widgets.cautions(notes)
     with widgets.busy("Drawing…"):
         key = (_NAME, finding, study.view.colour, study.view.gradient)
@@ -41,20 +39,8 @@ def panel(study: Study) -> None:
     widgets.caption(" ".join([figure.caption, *(x for x in notes if not needs_checking(x))]))
 
 
-def _falling_back(study: Study) -> Study:
-    """The limits' level is the one on Outliers."""
-    request = study.view.further.time
-    return findings.settled(
-        study,
-        _NAME,
-        column=None if cannot_order(study.analysis, request.column) else request.column,
-        drawn=request.drawn and (tuple(request.drawn_of(study.kept)) or None),
-        level=study.view.level,
-    )
-
-
 def _controls(study: Study) -> None:
-    analysis, request = study.analysis, study.view.further.time
+    analysis, request = study.analysis, findings.request(study, _NAME)
     usual, columns = study.remember(
         "orders", lambda: (usual_order(analysis), ordering_columns(analysis))
     )

@@ -46,7 +46,8 @@ def panel(study: Study) -> None:
         described: Described | None = findings.finding(study, "descriptions")
         if described is None:
             return
-        widgets.lead(outside_sentence(study.analysis, described.found, component))
+        sentence = outside_sentence(study.analysis, described.found, component)
+        findings.lead(study, "descriptions", sentence)
         for kind in described.tables:
             _table(described, kind, component)
     with controls:

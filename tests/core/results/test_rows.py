@@ -178,9 +178,9 @@ def test_clusters_and_added_columns_are_listed_but_never_described(also, tmp_pat
     a = a.refit(added_columns=[added], supplementary=["cluster"])
     finding = findings_of(a, 2, also)[-1]
     table = finding.table()
-    assert table["cluster (2)"].tolist() == ["mine"] * 8 + ["not selected"] * 51
-    assert table["cluster"].isna().tolist() == (table["row"] == 3).tolist()
-    assert_array_equal(table["cluster"].dropna(), pc.cluster(a, 2, 3, "kmeans").labels)
+    assert table["cluster"].tolist() == ["mine"] * 8 + ["not selected"] * 51
+    assert table["cluster (2)"].isna().tolist() == (table["row"] == 3).tolist()
+    assert_array_equal(table["cluster (2)"].dropna(), pc.cluster(a, 2, 3, "kmeans").labels)
     assert finding.with_data()["cluster"][0] == "mine"
     assert_same(table, reproduced(a, tmp_path, 2, also)["rows"])
     assert set(pc.describe_components(a, 2).columns["column"]) == {"group"}
