@@ -186,15 +186,6 @@ def change(next_study: Change) -> Callable[[], None]:
     return act(lambda tab: tab.apply(next_study))
 
 
-def change_quietly(shown: Study, next_study: Change) -> None:
-    """A change that the page being drawn does not show, so that it needs no new run."""
-    tab = current_tab()
-    with tab.work.lock:
-        if tab.study.results is shown.results and not (is_behind() or tab.work.jobs):
-            tab.apply(next_study)
-            st.session_state[SEEN] = tab.entry.record
-
-
 def bound_to_action(
     key: str, value: object, action: Callable[[TabSession, Any], object]
 ) -> dict[str, Any]:
