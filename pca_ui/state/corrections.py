@@ -6,8 +6,9 @@ from dataclasses import replace
 import pca_core as pc
 from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Suggestion
-from pca_ui.state.dataset import Dataset, Source
+from pca_ui.state.dataset import Dataset
 from pca_ui.state.dormant.choices import ROLES
+from pca_ui.state.sources import Source
 from pca_ui.state.study import Study
 from pca_ui.state.transfer_settings import reread
 from pca_ui.state.view import View

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from pca_core.base.notes import counted, named, quoted, rows_named
 from pca_core.results.comparison.component_names import KnownComponent, absent_from
-from pca_ui.state.dataset import FeatureSheet, SampleSheet
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.dormant.choices import LABELLED_ROWS, Choice
 from pca_ui.state.roles import columns_with_roles
+from pca_ui.state.sources import FeatureSheet, SampleSheet
 from pca_ui.state.study import Study
 
 

@@ -4,12 +4,13 @@ import secrets
 from dataclasses import dataclass, field
 
 from pca_core.base.version import VERSION
-from pca_ui.state.dataset import Dataset, NewFile
+from pca_ui.state.dataset import Dataset
 from pca_ui.state.differences import Difference
 from pca_ui.state.history import UndoStep
 from pca_ui.state.pending import Pending
 from pca_ui.state.record import NewFileRef, Record
 from pca_ui.state.setup import Setup
+from pca_ui.state.sources import NewFile
 from pca_ui.state.storage import Stamp
 from pca_ui.state.study import Study
 

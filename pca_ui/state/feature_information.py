@@ -8,7 +8,8 @@ import pandas as pd
 import pca_core as pc
 from pca_core.base.columns import numeric_names
 from pca_core.reading.feature_information import information_of
-from pca_ui.state.dataset import Dataset, FeatureSheet, Sheet, Source
+from pca_ui.state.dataset import Dataset
+from pca_ui.state.sources import FeatureSheet, Sheet, Source
 
 # Other sheets are read unasked only where that is quick.
 _MOST_SHEETS_TRIED, _LARGEST_SEARCHED_FILE = 4, 2_000_000

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import pca_core as pc
-from pca_ui.state.dataset import Dataset, Source
+from pca_ui.state.dataset import Dataset
+from pca_ui.state.sources import Source
 
 
 @dataclass(frozen=True, eq=False)

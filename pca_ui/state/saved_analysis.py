@@ -9,10 +9,11 @@ from pca_core.base.notes import quoted
 from pca_core.base.stored_defaults import completed
 from pca_core.exporting.saved.manifest import Original, Saved
 from pca_core.fitting.restore import absent_columns, restore
-from pca_ui.state.dataset import WITHOUT_DATA, Dataset, FeatureSheet, SampleSheet, Source
+from pca_ui.state.dataset import WITHOUT_DATA, Dataset
 from pca_ui.state.dormant.choices import Dormant
 from pca_ui.state.pending import Restoring
 from pca_ui.state.results import Results
+from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
 from pca_ui.state.study import Study
 from pca_ui.state.upgrade import upgraded
 from pca_ui.state.view import View

@@ -16,8 +16,8 @@ from filelock import FileLock
 
 import pca_core as pc
 from pca_core.exporting.files import write_durably
-from pca_ui.state.dataset import Files
 from pca_ui.state.record import Record
+from pca_ui.state.sources import Files
 
 _RECORD, _FILE = ".json", ".data"
 # The first release gave this suffix to any record that it once failed to read.

@@ -22,7 +22,7 @@ from pca_core.simulated import SIMULATIONS
 from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, advice_in, corrections_in
-from pca_ui.state.dataset import Dataset, Files, NewFile
+from pca_ui.state.dataset import Dataset
 from pca_ui.state.dormant.by_column import (
     features_noted,
     features_sorted,
@@ -33,6 +33,7 @@ from pca_ui.state.dormant.choices import ROLES, Choices, Dormant
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
 from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in
 from pca_ui.state.setup import Setup, Suggested
+from pca_ui.state.sources import Files, NewFile
 from pca_ui.state.upgrade import is_new_question
 from pca_ui.state.view import View
 
@@ -297,7 +298,7 @@ class Study:
 
     def with_view(self, **changes: Any) -> "Study":
         """`changes` are View fields."""
-        return replace(self, view=self.view.changed(**changes))
+        return replace(self, view=self.view.replace(**changes))
 
     def keeping(self, count: int) -> "Study":
         """With `count` components, and no variance target."""

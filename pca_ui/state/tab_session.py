@@ -11,11 +11,12 @@ from pca_core.base.stopping import checkpoint
 from pca_core.exporting.saved.reader import is_saved_analysis
 from pca_core.suggesting.suggestion import Suggestion
 from pca_ui.state import corrections, feature_information, saved_analysis, transfer_settings
-from pca_ui.state.dataset import Dataset, FeatureSheet, SampleSheet, Source, demo_dataset
+from pca_ui.state.dataset import Dataset, demo_dataset
 from pca_ui.state.dormant.by_sheet import options_sorted
 from pca_ui.state.dormant.choices import Dormant
 from pca_ui.state.entry import Entry
 from pca_ui.state.pending import Rejected, Restoring
+from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import Workspace
 

@@ -1,7 +1,7 @@
 """Choices about what is shown. None of them changes the fit."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
@@ -73,9 +73,6 @@ class View(Settings):
     further: Further = Further()
     # The names of the results that were added to the report.
     exported: tuple[str, ...] = ()
-
-    def changed(self, **changes: Any) -> "View":
-        return self.replace(**changes)
 
     def hidden_levels(self, column: str) -> tuple[str, ...]:
         return next((one.levels for one in self.hidden if one.column == column), ())

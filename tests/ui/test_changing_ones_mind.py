@@ -16,11 +16,11 @@ from pandas.testing import assert_frame_equal
 import pca_core as pc
 from pca_ui.panels.steps.cell_steps import _set_months
 from pca_ui.state import added_columns, further, presentation
-from pca_ui.state.dataset import SampleSheet, Source
 from pca_ui.state.dormant.by_sheet import with_option
 from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.entry import Entry
 from pca_ui.state.record import Record
+from pca_ui.state.sources import SampleSheet, Source
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import correlated, mixed

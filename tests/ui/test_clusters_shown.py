@@ -6,9 +6,10 @@ import pca_core as pc
 from pca_ui.charts.clusters import cluster_charts as charts
 from pca_ui.charts.figure import Guide, Line
 from pca_ui.state import added_columns, further
-from pca_ui.state.dataset import Dataset, Source
+from pca_ui.state.dataset import Dataset
 from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.record import Record
+from pca_ui.state.sources import Source
 from pca_ui.state.study import Study
 from pca_ui.state.transfer_settings import reread, with_choices_of
 from tests.helpers import mixed

@@ -14,9 +14,9 @@ from pca_ui.charts.rows.projection import circle
 from pca_ui.charts.variables.feature_colours import feature_colours
 from pca_ui.server.home import Home
 from pca_ui.state import feature_information
-from pca_ui.state.dataset import FeatureSheet, Source
 from pca_ui.state.record import Record
 from pca_ui.state.saved_analysis import to_saved
+from pca_ui.state.sources import FeatureSheet, Source
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import mixed

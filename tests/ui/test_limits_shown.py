@@ -13,7 +13,7 @@ from pca_ui.charts.plotly_figure import draw
 from pca_ui.charts.rows.projection import projection
 from pca_ui.cli import main
 from pca_ui.report import build_report
-from pca_ui.state.dataset import NewFile
+from pca_ui.state.sources import NewFile
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 from tests.helpers import correlated, numbered

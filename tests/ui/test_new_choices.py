@@ -3,9 +3,10 @@
 import pytest
 
 import pca_core as pc
-from pca_ui.state.dataset import Dataset, Source
+from pca_ui.state.dataset import Dataset
 from pca_ui.state.differences import name_change
 from pca_ui.state.dormant_list import dormant_list
+from pca_ui.state.sources import Source
 from pca_ui.state.study import Study
 from pca_ui.state.transfer_settings import with_choices_of
 from tests.ui.panel import EVERY_CHOICE, panel_table

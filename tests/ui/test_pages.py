@@ -6,7 +6,7 @@ from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.saved.writer import to_bytes
 from pca_core.suggesting.practice.practices import PRACTICES
 from pca_ui.server.store import shared_store
-from pca_ui.state.dataset import NewFile
+from pca_ui.state.sources import NewFile
 from tests.helpers import B, correlated, csv, hostile_table, mixed
 from tests.ui.driver import PAGES, App
 

@@ -13,7 +13,7 @@ import pca_core as pc
 from pca_ui.server.home import Home
 from pca_ui.server.store import OWNER, Store
 from pca_ui.server.visitor import new_token
-from pca_ui.state.dataset import NewFile
+from pca_ui.state.sources import NewFile
 from pca_ui.state.tab_session import TabSession
 from tests.helpers import FIXTURES, mixed
 

@@ -14,9 +14,9 @@ from pca_core.base.version import VERSION
 from pca_core.exporting.saved.writer import to_bytes
 from pca_core.results.catalogue import Further
 from pca_ui.server.home import Home
-from pca_ui.state.dataset import SampleSheet, Source
 from pca_ui.state.record import Record
 from pca_ui.state.saved_analysis import to_saved, view_of
+from pca_ui.state.sources import SampleSheet, Source
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import FIXTURES

@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.exporting.saved.writer import to_bytes
-from pca_ui.state.dataset import SampleSheet, Source
 from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.saved_analysis import to_saved
+from pca_ui.state.sources import SampleSheet, Source
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.workspace import Workspace
 from tests.helpers import FIXTURES, correlated, mixed

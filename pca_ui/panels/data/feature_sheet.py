@@ -7,7 +7,7 @@ import streamlit as st
 from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session, text, widgets
 from pca_ui.state import feature_information as describing
-from pca_ui.state.dataset import FeatureSheet, Source
+from pca_ui.state.sources import FeatureSheet, Source
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.view import NO_COLUMN

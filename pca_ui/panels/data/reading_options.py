@@ -13,8 +13,8 @@ from pca_core.reading.options import SEPARATORS, Pivot, Repeats
 from pca_core.suggesting.long_tables import first_pivot
 from pca_ui.panels import session
 from pca_ui.panels.data.cell_options import cell_controls
-from pca_ui.state.dataset import Source
 from pca_ui.state.dormant.by_sheet import with_option
+from pca_ui.state.sources import Source
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 

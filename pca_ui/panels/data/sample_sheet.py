@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from pca_ui.panels import session, text, widgets
-from pca_ui.state.dataset import SampleSheet, Source
+from pca_ui.state.sources import SampleSheet, Source
 from pca_ui.state.study import Study
 
 

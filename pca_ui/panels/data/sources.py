@@ -12,8 +12,8 @@ from pca_core.simulated import SIMULATIONS
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.data.reading_options import source_controls
 from pca_ui.panels.rows.new_rows import new_rows
-from pca_ui.state.dataset import Source
 from pca_ui.state.pending import Rejected, Restoring
+from pca_ui.state.sources import Source
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 

@@ -29,8 +29,8 @@ from pca_ui.charts.rows.cloud import NewPoints
 from pca_ui.charts.rows.projection import new_rows_projection
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.data.reading_options import Reading, reading_controls
-from pca_ui.state.dataset import NewFile
 from pca_ui.state.memo import Memo
+from pca_ui.state.sources import NewFile
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 from pca_ui.state.view import View
