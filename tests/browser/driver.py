@@ -126,6 +126,9 @@ class Visitor:
 
     def add_step(self, title):
         self.main.get_by_role("button", name="Add a step").click()
+        self.page.get_by_role("textbox", name="Search the steps").fill(title)
+        expect(self.page.get_by_text("Show every step")).to_be_hidden()
+        self.settle()
         self.page.locator(".st-key-step_menu").get_by_text(title, exact=True).click()
         return self.settle()
 

@@ -48,9 +48,12 @@ class App:
         open_step(self.tab, name)
         return self.go("prepare")
 
-    def menu(self):
-        """Prepare, with "Add a step" open."""
-        return self.go("prepare").button(key="add_step").click().run()
+    def menu(self, **state):
+        """Prepare, with "Add a step" open: on every step, unless its `state` says otherwise."""
+        self.go("prepare")
+        for key, value in ({"every_step": True} | state).items():
+            self.test.session_state[key] = value
+        return self.test.button(key="add_step").click().run()
 
     def text(self):
         return " ".join(element.value for element in self.test.markdown)

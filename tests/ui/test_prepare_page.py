@@ -82,6 +82,19 @@ def test_a_step_shows_its_value_and_is_removed_in_one_click(app, field):
     assert (app.study.recipe, lines(app.test)) == (before, [])
 
 
+def test_the_menu_shows_the_steps_that_suit_the_table_and_finds_the_others():
+    def offered(**state):
+        keys = (x.key for x in app.menu(every_step=False, **state).button if x.key)
+        return {key[4:] for key in keys if key.startswith("add_")} - {"step"}
+
+    app = App()
+    assert "transform" in offered()
+    assert not offered() & {"smoothing", "low_counts", "relative_sd", "reversed_items"}
+    assert offered(step_search="SNV") == {"row_normalisation"}
+    app.tab.load_demo("spectra")
+    assert {"smoothing", "row_normalisation"} <= offered(step_search="")
+
+
 def test_a_switch_is_on_once_it_is_added(app):
     app.menu().button(key="add_zero_is_missing").click().run()
     assert app.study.recipe.zero_is_missing

@@ -68,6 +68,13 @@ def recognised_practice(analysis: Analysis) -> Iterator[Suggestion]:
             yield replace(suggestion, reason=f"These look like {practice.looks_like}.")
 
 
+def kind_of_table(analysis: Analysis) -> str | None:
+    """Name the practice that recognises the table, however it is now prepared."""
+    table = Numbers.of(analysis)
+    found = (name for name, practice in PRACTICES.items() if practice.recognises(table))
+    return next(found, None) if analysis.n_numbers > 1 else None
+
+
 def usual_practice(analysis: Analysis, name: str) -> Suggestion:
     """A field's usual steps for this table, whether or not it was recognised as that kind.
 

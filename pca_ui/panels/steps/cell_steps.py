@@ -9,7 +9,7 @@ from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.derived_columns import YEAR, holds_month_names
 from pca_ui.panels import session
 from pca_ui.panels.preparation import category_order
-from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of, with_column_of
 from pca_ui.state.study import Study
 
 _DEFAULT_START_YEAR = 2008
@@ -98,6 +98,7 @@ ORDERED = StepKind(
     controls=category_order.order_controls,
     is_offered=category_order.has_something_to_order,
     without=lambda study: category_order.without(study, *study.recipe.ordered),
+    suits=with_column_of(Kind.CATEGORY),
 )
 MONTHS = StepKind(
     title="Months to numbers",
@@ -108,6 +109,7 @@ MONTHS = StepKind(
     is_offered=lambda study: bool(_month_columns(study)),
     in_words=_months_in_words,
     without=lambda study: _set_months(study, []),
+    suits=always,
 )
 TIDY = StepKind(
     title="Tidy category labels",
@@ -121,4 +123,5 @@ ZEROS = StepKind(
     group=Group.CLEANING,
     help="Treat a 0 among the features as not measured.",
     fields=("zero_is_missing",),
+    suits=for_tables_of("metabolites"),
 )

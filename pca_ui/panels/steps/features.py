@@ -15,12 +15,14 @@ from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import apply_button, parameter_controls, part_of
 from pca_ui.panels.steps.filters import FATE_WIDTH, Filters, filter_controls
-from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
 _KEPT_OR_NOT = ("the only ones kept", "left out")
 _PERCENT = "relative_sd percent"
+
+_MANY_FEATURES = 500
 
 
 def _information(study: Study) -> pd.DataFrame:
@@ -132,6 +134,7 @@ NAMES = StepKind(
     controls=_names,
     needs_rows=False,
     is_offered=_has_information,
+    suits=always,
 )
 FILTER = StepKind(
     title="Filter features",
@@ -140,6 +143,7 @@ FILTER = StepKind(
     fields=("feature_filters",),
     controls=_filter,
     is_offered=_has_information,
+    suits=always,
 )
 AXIS_RANGE = StepKind(
     title="Range of the axis",
@@ -148,6 +152,7 @@ AXIS_RANGE = StepKind(
     fields=("axis_range",),
     controls=_axis_range,
     is_offered=lambda study: len(_axis(study)) > len(study.recipe.features or ()) / 2,
+    suits=for_tables_of("spectra"),
 )
 LOW_COUNTS = StepKind(
     title="Low counts",
@@ -155,6 +160,7 @@ LOW_COUNTS = StepKind(
     help="Leave out features that are seldom counted.",
     fields=("low_counts",),
     controls=_low_counts,
+    suits=for_tables_of("counts"),
 )
 RELATIVE_SD = StepKind(
     title="Relative SD",
@@ -162,6 +168,7 @@ RELATIVE_SD = StepKind(
     help="Leave out features that vary too much in control rows.",
     fields=("relative_sd",),
     controls=_relative_sd,
+    suits=for_tables_of("metabolites"),
 )
 MOST_VARIABLE = StepKind(
     title="Most variable",
@@ -169,4 +176,5 @@ MOST_VARIABLE = StepKind(
     help="Keep only the features that vary most.",
     fields=("most_variable",),
     controls=partial(parameter_controls, step=MostVariable()),
+    suits=lambda study: len(study.recipe.features or ()) > _MANY_FEATURES,
 )

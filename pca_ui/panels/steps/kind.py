@@ -7,6 +7,8 @@ from enum import StrEnum
 import pca_core as pc
 from pca_core.base.notes import counted
 from pca_core.preparing.conventions import Convention
+from pca_core.preparing.roles import Kind
+from pca_core.suggesting.practice.practices import kind_of_table
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
 
@@ -51,6 +53,28 @@ def input_of(study: Study) -> Input:
     return _MATRIX if study.recipe.matrix else _ROWS
 
 
+def always(study: Study) -> bool:
+    return True
+
+
+def for_tables_of(*practices: str) -> Callable[[Study], bool]:
+    """Make a `suits` for the tables that one of these `practices` recognises."""
+
+    def suits(study: Study) -> bool:
+        if not (study.has_result and input_of(study).has_rows):
+            return False
+        return study.remember("kind of table", lambda: kind_of_table(study.analysis)) in practices
+
+    return suits
+
+
+def with_column_of(*kinds: Kind) -> Callable[[Study], bool]:
+    """Make a `suits` for the tables that have such a column, other than the label."""
+    return lambda study: any(
+        x in kinds for name, x in study.kinds.items() if name != study.recipe.label
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class StepKind:
     """It is in force where one of its Recipe `fields` is set. Its `settings` only tune it."""
@@ -64,7 +88,9 @@ class StepKind:
     controls: Callable[[Study], object] | None = None
     # Most steps mean nothing for a matrix, which has no rows.
     needs_rows: bool = True
-    # Whether "Add a step" offers it for this table.
+    # Whether it is among the few that "Add a step" shows before any search.
+    suits: Callable[[Study], bool] = lambda study: False
+    # Whether it can be added to this table at all.
     is_offered: Callable[[Study], bool] = lambda study: True
     # Whether it runs even at its default, so that it is listed and cannot be removed.
     bears: Callable[[Study], bool] = lambda study: False

@@ -9,7 +9,7 @@ from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.imputation import EVERYDAY_FILLS
 from pca_ui.panels.preparation import missing_values
 from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
-from pca_ui.panels.steps.kind import Group, StepKind, input_of
+from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of, input_of
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
 
@@ -61,9 +61,13 @@ GAP_LIMITS = StepKind(
     controls=missing_values.limit_controls,
     is_offered=_has_gaps,
     in_words=_limits_in_words,
+    suits=always,
 )
 CORRELATION = choice_kind(
-    choices.CORRELATION, Group.METHOD, "Spearman or polychoric, for ranks and ordered items."
+    choices.CORRELATION,
+    Group.METHOD,
+    "Spearman or polychoric, for ranks and ordered items.",
+    suits=for_tables_of("questionnaire"),
 )
 MISSING = choice_kind(
     choices.MISSING,

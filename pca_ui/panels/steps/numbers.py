@@ -20,7 +20,7 @@ from pca_ui.panels.steps.controls import (
     descriptions_first,
     part_of,
 )
-from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
@@ -143,6 +143,7 @@ DIFFERENCES = StepKind(
     fields=("differences", "series_column"),
     controls=_differences,
     in_words=_differences_in_words,
+    suits=for_tables_of("time_series"),
 )
 REVERSED = StepKind(
     title="Reverse items",
@@ -152,6 +153,7 @@ REVERSED = StepKind(
     settings=("item_range",),
     controls=_reversed,
     in_words=_reversed_in_words,
+    suits=for_tables_of("questionnaire"),
 )
 COLUMN_TRANSFORMS = StepKind(
     title="Transform some columns",
@@ -161,7 +163,10 @@ COLUMN_TRANSFORMS = StepKind(
     controls=_column_transforms,
 )
 NORMALISATION = choice_kind(
-    choices.NORMALISATION, Group.NUMBERS, "Even out depth, dilution or scatter between samples."
+    choices.NORMALISATION,
+    Group.NUMBERS,
+    "Even out depth, dilution or scatter between samples.",
+    suits=for_tables_of("spectra", "counts", "metabolites", "compositions"),
 )
 SMOOTHING = StepKind(
     title="Smooth or differentiate",
@@ -169,9 +174,11 @@ SMOOTHING = StepKind(
     help="Take noise or a baseline out of spectra.",
     fields=("smoothing",),
     controls=_smoothing,
+    suits=for_tables_of("spectra"),
 )
 TRANSFORM = choice_kind(
     choices.TRANSFORM,
     Group.NUMBERS,
     "A logarithm, root or log-ratio of every numeric feature.",
+    suits=always,
 )

@@ -11,7 +11,7 @@ from pca_core.results.groups.dependence import AUTO
 from pca_ui.panels import session
 from pca_ui.panels.groups.design_controls import subject_choice
 from pca_ui.panels.steps.controls import column_control, descriptions_first
-from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.steps.kind import Group, StepKind, always, with_column_of
 from pca_ui.state.study import Study
 
 
@@ -97,6 +97,7 @@ SUPPLEMENTARY = StepKind(
     fields=("supplementary",),
     controls=_supplementary,
     in_words=lambda recipe: named(recipe.supplementary or (), 4) or "none",
+    suits=always,
 )
 DATE = StepKind(
     title="Date",
@@ -106,4 +107,5 @@ DATE = StepKind(
     settings=("day_first",),
     controls=_date,
     without=_without_date,
+    suits=with_column_of(Kind.DATE),
 )

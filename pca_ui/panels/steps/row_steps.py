@@ -6,7 +6,7 @@ import streamlit as st
 
 from pca_ui.panels.rows import exclusions
 from pca_ui.panels.steps.filters import Filters, filter_controls
-from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.steps.kind import Group, StepKind, always
 from pca_ui.state.study import Study
 
 _FITTED = Filters.in_field(
@@ -32,6 +32,7 @@ FILTER = StepKind(
     help="By a column's values, or a range of numbers or dates.",
     fields=("row_filters",),
     controls=partial(filter_controls, filters=_FITTED),
+    suits=always,
 )
 EXCLUDED = StepKind(
     title="Exclude rows",
@@ -39,6 +40,7 @@ EXCLUDED = StepKind(
     help="Leave out rows that you pick one by one.",
     fields=("excluded_rows",),
     controls=partial(exclusions.exclusion_controls, always=True),
+    suits=always,
 )
 SUPPLEMENTARY = StepKind(
     title="Supplementary rows",

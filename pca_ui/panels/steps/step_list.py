@@ -1,7 +1,6 @@
 """The steps in force, one line each, and the menu of the others."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -17,7 +16,8 @@ from pca_ui.panels.steps import (
     roles,
     row_steps,
 )
-from pca_ui.panels.steps.kind import Group, StepKind
+from pca_ui.panels.steps.kind import StepKind
+from pca_ui.panels.steps.step_menu import step_menu
 from pca_ui.panels.text import markdown
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
@@ -72,7 +72,11 @@ def step_list(study: Study) -> None:
                 with st.container(key=f"step_{kind.name}", gap="xsmall"):
                     _step(study, kind, number, is_open=kind is opened)
     if st.button("Add a step", icon=":material/add:", key="add_step"):
-        _menu([kind for kind in KINDS if kind not in in_force and kind.can_be_added(study)])
+        step_menu(
+            study,
+            [kind for kind in KINDS if kind not in in_force and kind.can_be_added(study)],
+            _add,
+        )
 
 
 def recognised_practice(study: Study) -> None:
@@ -142,24 +146,6 @@ def _remove(kind: StepKind, tab: TabSession) -> None:
         open_step(tab, "")
 
 
-@st.dialog("Add a step", width="large")
-def _menu(kinds: list[StepKind]) -> None:
-    with st.container(key="step_menu"):
-        for group in Group:
-            if members := [kind for kind in kinds if kind.group is group]:
-                with st.container(gap="xxsmall"):
-                    st.caption(f"**{group.upper()}**")
-                    for kind in members:
-                        _menu_item(kind)
-
-
-def _menu_item(kind: StepKind) -> None:
-    def add(tab: TabSession) -> None:
-        open_step(tab, kind.name if kind.controls else "")
-        tab.apply(kind.added)
-
-    label = f"**{kind.title}** :small[{markdown(kind.help)}]"
-    looks: dict[str, Any] = {"type": "tertiary", "width": "stretch", "wrap": True}
-    if st.button(label, key=f"add_{kind.name}", on_click=session.act(add), **looks):
-        # A dialog would rerun only itself.
-        st.rerun()
+def _add(kind: StepKind, tab: TabSession) -> None:
+    open_step(tab, kind.name if kind.controls else "")
+    tab.apply(kind.added)
