@@ -12,9 +12,9 @@ from pca_ui.state.study import Study
 def sidebar(study: Study) -> None:
     with st.container():
         studies.study_list()
+        dormant_choices(study)
         _summary(study)
     with st.container(gap=None):
-        dormant_choices(study)
         studies.undo_and_redo()
     with st.container(gap=None):
         studies.study_menu()
