@@ -7,15 +7,19 @@ import streamlit as st
 
 from pca_ui.panels import navigation, session, studies, suggestions, widgets
 from pca_ui.panels.data import columns, feature_sheet, reading_options, sample_sheet, sources
+from pca_ui.panels.data.sample_sheet import matching_file
 from pca_ui.panels.data.what_went_in import what_went_in
 from pca_ui.panels.rows import picture_reading
-from pca_ui.state.pending import Rejected
+from pca_ui.state.pending import Matching, Rejected
 
 study = session.study()
 dataset, frame = study.dataset, study.dataset.frame
 sources.sources(study)
 if isinstance(pending := session.pending(), Rejected):
     sources.rejected_file(study, pending)
+    st.stop()
+if isinstance(pending, Matching):
+    matching_file(study, pending)
     st.stop()
 if dataset.without_data:
     sources.model_without_data(study, dataset.without_data)

@@ -14,8 +14,10 @@ from pca_core.results.groups.box_plot_request import ByGroup
 from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.questionnaire.item_request import Questionnaire
+from pca_core.results.retention.bootstrap_request import BootstrapRequest
 from pca_core.results.rows.row_request import RowTable
 from pca_core.results.trends.trend_request import OverTime
+from pca_core.results.variables.association_request import AssociationRequest
 from pca_core.results.variables.description_request import Descriptions
 
 # The names of some, or each one's options by its name.
@@ -26,6 +28,8 @@ class Further(Settings):
     """The options of each."""
 
     questionnaire: Questionnaire = Questionnaire()
+    stability: BootstrapRequest = BootstrapRequest()
+    other_columns: AssociationRequest = AssociationRequest()
     descriptions: Descriptions = Descriptions()
     groups: Groups = Groups()
     by_group: ByGroup = ByGroup()

@@ -1,5 +1,6 @@
 """A table of results and its CSV, in which users' text stays text and numbers stay numbers."""
 
+import codecs
 import io
 import re
 from collections.abc import Callable
@@ -19,7 +20,7 @@ SHEET_CELLS = 5_000_000
 # Text that already starts with apostrophes gets one more, so that the change can be undone.
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 GUARD = f"^'(?={_FORMULA.pattern})"
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]*\.?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,18 @@ def as_typed(text: str) -> str:
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    """UTF-8, without the index, with every digit that a float holds."""
+    """Write UTF-8, without the index, with every digit that a float holds.
+
+    Excel needs a byte-order mark to show accents. ASCII gets none, as some readers trip on it.
+    """
     columns = [_csv_column(column) for _, column in table.items()]
     names = [inert(str(name)) for name in table.columns]
     out = io.BytesIO()
     out.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
     options = pyarrow.csv.WriteOptions(include_header=False)
     pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), out, options)
-    return out.getvalue()
+    text = out.getvalue()
+    return text if text.isascii() else codecs.BOM_UTF8 + text
 
 
 def _csv_column(column: pd.Series) -> pa.Array:

@@ -13,11 +13,12 @@ from pca_core.exporting.tables import result_sheets
 from pca_core.exporting.workbook import to_workbook
 from pca_core.results.catalogue import NAMES
 from pca_core.results.finding import Finding
+from pca_core.results.sheet import to_csv
 from pca_ui.panels import session, widgets
 from pca_ui.panels.questionnaire.item_panel import is_offered
 from pca_ui.report import build_report
 from pca_ui.report.sections import Subject
-from pca_ui.state import further
+from pca_ui.state import further, own_data
 from pca_ui.state.saved_analysis import to_saved
 from pca_ui.state.study import Study
 
@@ -63,6 +64,8 @@ def tables(study: Study) -> None:
         partial(to_workbook, sheets, doubt_sentence(analysis)),
         type="primary",
     )
+    if further.available(study, ["rows"]):
+        _own_data(study)
     for name, sheet in sheets.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.download(f"{name}.csv", f"{name}.csv", sheet.csv, width=190)
@@ -71,6 +74,20 @@ def tables(study: Study) -> None:
             st.markdown(f"{sheet.meaning} :gray[{size}]{large}")
     if not analysis.pipeline.can_be_undone:
         st.caption("There is no reconstruction, because one of the steps cannot be undone.")
+
+
+def _own_data(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download(
+            "Your data with the results",
+            "data_with_results.csv",
+            lambda: to_csv(own_data.with_results(study)),
+        )
+        if own_data.fits_a_sheet(study):
+            widgets.download(
+                "As a workbook", "data_with_results.xlsx", partial(own_data.as_workbook, study)
+            )
+        st.markdown(own_data.meaning(study))
 
 
 def report(study: Study) -> None:

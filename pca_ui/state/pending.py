@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pca_core as pc
 from pca_ui.state.dataset import Dataset
-from pca_ui.state.sources import Source
+from pca_ui.state.sources import Sheet, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,4 +36,15 @@ class Restoring:
         return self.dataset.size
 
 
-Pending = Rejected | Restoring
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """A file that names `count` of the study's samples or features, and may be about them."""
+
+    sheet: Sheet
+    count: int
+
+    def size(self) -> int:
+        return len(self.sheet.source.data) + 8 * self.sheet.table.frame.size
+
+
+Pending = Rejected | Restoring | Matching

@@ -15,7 +15,8 @@ from pca_ui.state.dataset import Dataset, demo_dataset
 from pca_ui.state.dormant.by_sheet import options_sorted
 from pca_ui.state.dormant.choices import Dormant
 from pca_ui.state.entry import Entry
-from pca_ui.state.pending import Rejected, Restoring
+from pca_ui.state.matching_ids import matching
+from pca_ui.state.pending import Matching, Rejected, Restoring
 from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import Workspace
@@ -153,12 +154,17 @@ class TabSession:
     def upload(self, name: str, data: bytes) -> None:
         """A table, or a saved analysis."""
         if not (name.lower().endswith(".pca") or is_saved_analysis(data)):
-            self.load_file(Source(name, data))
+            self.load_file(Source(name, data), may_describe=True)
             return
         self.add(saved_analysis.from_saved(Source(name, data)))
 
-    def load_file(self, source: Source, *, is_reread: bool = False) -> None:
-        """Start a study on a file, or read the study's own again. A failure waits as Rejected."""
+    def load_file(
+        self, source: Source, *, is_reread: bool = False, may_describe: bool = False
+    ) -> None:
+        """Start a study on a file, or read the study's own again. A failure waits as Rejected.
+
+        A file that `may_describe` the open study waits as Matching, if its ids are the study's.
+        """
         dataset = None
         try:
             if is_reread and (own := self.study.dataset.source):
@@ -168,6 +174,9 @@ class TabSession:
                 self._reread(dataset, dormant)
                 return
             dataset = Dataset.uploaded(source)
+            if may_describe and (match := matching(self.study.dataset, source, dataset.table)):
+                self.entry.pending = match
+                return
             study = corrections.started(dataset)
             # A table that gives no result may do so once it is corrected.
             if not (study.has_result or study.corrections):
@@ -220,6 +229,19 @@ class TabSession:
                 self.apply(lambda _: study)
             else:
                 self.add(study)
+
+    def join_matching(self) -> None:
+        """Join the waiting file, as sample or feature information."""
+        if isinstance(waiting := self.entry.pending, Matching):
+            if isinstance(waiting.sheet, SampleSheet):
+                self.join(waiting.sheet)
+            else:
+                self.join_features(waiting.sheet)
+
+    def open_matching(self) -> None:
+        """Start a study of its own on the waiting file."""
+        if isinstance(waiting := self.entry.pending, Matching):
+            self.load_file(waiting.sheet.source)
 
     def reunite(self, name: str, data: bytes) -> None:
         """Give the model that was opened without data its table, then any sample information."""

@@ -1,5 +1,6 @@
 """The bootstrap, as a Finding."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,6 +10,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
 from pca_core.results.retention.bootstrap import (
+    MOST_COMPONENTS,
     Stability,
     bootstrap,
     obstacle,
@@ -30,7 +32,8 @@ class BootstrapRequest(Request):
     def run(
         self, analysis: Analysis, kept: int, progress: Progress | None = None
     ) -> "BootstrapFinding":
-        return BootstrapFinding(analysis, bootstrap(analysis, kept, progress=progress))
+        count = min(kept, MOST_COMPONENTS)
+        return BootstrapFinding(analysis, bootstrap(analysis, count, progress=progress))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,5 +63,22 @@ class BootstrapFinding(Finding):
         ).strip()
 
     def sheets(self) -> dict[str, Sheet]:
-        """Give none: the intervals are only shown on the screen."""
-        return {}
+        found = self.stability.correlations
+        ends = {"correlation": found.estimate, "from": found.low, "to": found.high}
+        columns = {f"{x} {name}": end[x] for x in found.estimate for name, end in ends.items()}
+        return {
+            "share_intervals": Sheet.of(
+                "Intervals of shares",
+                "Each component's share of the variance (%), with its 95% bootstrap interval.",
+                self.shares.rename_axis("component").reset_index(),
+            ),
+            "correlation_intervals": Sheet.of(
+                "Intervals of correlations",
+                "The leading features' correlations, with their 95% bootstrap intervals.",
+                pd.DataFrame(columns).rename_axis("feature").reset_index(),
+            ),
+        }
+
+    def summaries(self) -> Mapping[str, pd.DataFrame]:
+        shares = self.shares.rename_axis("component").reset_index()
+        return {"Shares of the variance (%), with their 95% intervals": shares}

@@ -1,6 +1,9 @@
 """The label and the supplementary columns against the leading components, as a Finding."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+import pandas as pd
 
 from pca_core.base.notes import Notes, counted, named
 from pca_core.fitting.analysis import Analysis
@@ -17,10 +20,17 @@ from pca_core.results.variables.associations import (
 from pca_core.results.wording import weights_note
 
 _FEWEST_TESTED, _MOST_TESTED = 3, 10
+NO_COLUMN = (
+    "There is no column to compare. Only the label and the supplementary columns are "
+    "tested, if they hold groups or numbers."
+)
 
 
 class AssociationRequest(Request):
     title = "Other columns"
+
+    def own_obstacle(self, analysis: Analysis, kept: int) -> str:
+        return "" if outside_columns(analysis) else NO_COLUMN
 
     def run(
         self, analysis: Analysis, kept: int, progress: Progress | None = None
@@ -38,6 +48,9 @@ class AssociationFinding(Finding):
     n_offered: int
 
     def reading(self) -> Notes:
+        return (self.methods() if self.found.measures else NO_COLUMN, *self.untested())
+
+    def untested(self) -> Notes:
         if made := sorted(made_from_the_data(self.analysis.recipe)):
             return (f"Made from the scores, and so not tested against them: {named(made)}.",)
         return ()
@@ -60,8 +73,16 @@ class AssociationFinding(Finding):
         return " ".join(filter(None, parts))
 
     def sheets(self) -> dict[str, Sheet]:
+        shares = self.found.strength.rename_axis("column").reset_index()
+        meaning = "The share of each component's variance that each other column explains."
+        sheets = {"associations": Sheet.of("Other columns", meaning, shares)}
         if self.found.dependence.in_time:
-            return {}
+            return sheets
         table = self.found.p_values.rename_axis("column").reset_index()
-        sheet = Sheet.of("Adjusted p-values", "Holm's, over the whole table.", table)
-        return {"association_p_values": sheet}
+        sheet = Sheet.of(
+            "Adjusted p-values", "The other columns' p-values, by Holm's adjustment.", table
+        )
+        return sheets | {"association_p_values": sheet}
+
+    def summaries(self) -> Mapping[str, pd.DataFrame]:
+        return {x.title: x.build() for x in self.sheets().values() if self.found.measures}

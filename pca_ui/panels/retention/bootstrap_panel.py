@@ -1,5 +1,7 @@
 """The kept components, resampled."""
 
+from typing import cast
+
 import streamlit as st
 
 from pca_core.results.resampling import is_quick
@@ -7,19 +9,20 @@ from pca_core.results.retention.bootstrap import (
     MOST_COMPONENTS,
     Intervals,
 )
-from pca_core.results.retention.bootstrap_request import BootstrapRequest
+from pca_core.results.retention.bootstrap_request import BootstrapFinding
 from pca_core.results.wording import (
     close_components,
 )
 from pca_ui.charts.catalogue import MOST_FEATURES
 from pca_ui.charts.variables.feature_charts import interval_chart
-from pca_ui.panels import widgets
+from pca_ui.panels import findings, widgets
 from pca_ui.panels.variables.variable_panels import component_control
+from pca_ui.state import further
 from pca_ui.state.study import Study
 
 
 def stability(study: Study) -> None:
-    analysis, request = study.analysis, BootstrapRequest()
+    analysis, request = study.analysis, further.in_force(study, "stability")
     count = min(study.kept, MOST_COMPONENTS)
     with st.container():
         widgets.cautions(close_components(analysis, count))
@@ -30,7 +33,7 @@ def stability(study: Study) -> None:
         study,
         ("bootstrap", count),
         "Run the bootstrap",
-        lambda progress: request.run(analysis, count, progress),
+        lambda progress: cast(BootstrapFinding, further.finding(study, "stability", progress)),
         unasked=is_quick(analysis),
     )
     if result is None:
@@ -42,6 +45,7 @@ def stability(study: Study) -> None:
         table = result.shares
         widgets.table(table, "Shares of variance", column_config=widgets.numbers("%.2f%%", table))
         widgets.caption(" ".join(result.reading()))
+        findings.report_checkbox(study, "stability")
     with picture:
         _correlation_chart(result.stability.correlations, analysis.components.name(component))
 

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import streamlit as st
 
 import pca_core as pc
-from pca_core.results.variables.association_request import AssociationRequest
+from pca_core.results.variables.association_request import NO_COLUMN, AssociationFinding
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.rows import projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.variables.feature_charts import association_map
-from pca_ui.panels import chart_events, widgets
+from pca_ui.panels import chart_events, findings, widgets
 from pca_ui.panels.groups.design_controls import subject_control
 from pca_ui.panels.rows import score_controls
-from pca_ui.state import retention_tests
+from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study
 
 
@@ -45,18 +46,15 @@ def _with_legend(study: Study, build: Callable[[Study], Figure], key: str) -> No
 
 
 def other_columns(study: Study) -> None:
-    run = partial(AssociationRequest().run, study.analysis, study.kept)
     with widgets.busy():
-        finding = study.remember(("associations", study.kept), run)
+        finding = cast(AssociationFinding, further.finding(study, "other_columns"))
     found = finding.found
-    for note in finding.reading():
+    for note in finding.untested():
         widgets.caption(note)
     if not found.measures:
-        st.info(
-            "There is no column to compare. Only the label and the supplementary columns are "
-            "tested, if they hold groups or numbers. Choose them on Prepare."
-        )
+        st.info(f"{NO_COLUMN} Choose them on Prepare.")
         return
+    findings.report_checkbox(study, "other_columns")
     widgets.chart(association_map(found), "associations")
     widgets.caption(finding.methods())
     subject_control(study)

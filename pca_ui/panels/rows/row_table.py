@@ -11,6 +11,7 @@ from pca_core.results.imputed_cells import FILLED
 from pca_core.results.rows.row_request import MOST_GROUPS, RowsFinding
 from pca_core.results.sheet import to_csv
 from pca_ui.panels import findings, session, widgets
+from pca_ui.state import own_data
 from pca_ui.state.row_search import as_shown, matching
 from pca_ui.state.study import Study
 
@@ -55,7 +56,8 @@ def panel(study: Study) -> None:
         widgets.download(
             "Your data with these columns",
             "data_with_results.csv",
-            lambda: to_csv(found.with_data()),
+            lambda: to_csv(own_data.with_results(study)),
+            help=own_data.meaning(study),
         )
     for title, summary in found.summaries().items():
         with st.expander(title):

@@ -1,0 +1,38 @@
+"""A file's table with its cells as they were typed, before any was taken for a number or a gap."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.base.columns import unique_names
+from pca_core.reading.bookkeeping import leave_out_bookkeeping
+from pca_core.reading.formats.dispatch import read_draft
+from pca_core.reading.grid import RawColumn, is_numbers
+from pca_core.reading.known_exports import EXPORTS
+from pca_core.reading.options import ReadOptions
+
+
+def original_cells(data: bytes, options: ReadOptions) -> pd.DataFrame:
+    """Read the rows that a Table with these `options` has, under the file's own headers.
+
+    The Table must be neither transposed nor pivoted. What a format stores as numbers stays so.
+    """
+    draft = read_draft(data, options)
+    rows = np.arange(len(draft.columns[0]))
+    as_text = read_draft(data, options.replace(text_columns=tuple(draft.names)))
+    if options.export:
+        # The rows' numbers ride along, to show which of them are the program's bookkeeping.
+        draft.names = unique_names([*draft.names, "position"])[0]
+        draft.columns.append(rows.astype(float))
+        draft.other_headers = [[*row, ""] for row in draft.other_headers]
+        leave_out_bookkeeping(draft, EXPORTS[options.export])
+        rows = np.asarray(draft.columns[-1]).astype(int)
+    headers = ["" if x == f"unnamed {n}" else x for n, x in enumerate(as_text.names, start=1)]
+    cells = pd.concat(map(_series, as_text.columns), axis=1).set_axis(headers, axis=1)
+    return cells.iloc[rows].reset_index(drop=True)
+
+
+def _series(column: RawColumn) -> pd.Series:
+    if is_numbers(column):
+        return pd.Series(column)
+    texts: pd.Series = column.to_pandas().astype("str")
+    return texts.mask(texts == "")

@@ -1,0 +1,112 @@
+"""The user's cells come back as typed, and an upload with the study's ids is offered for joining."""
+
+import codecs
+import csv
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import pca_core as pc
+from pca_core.reading.original_cells import original_cells
+from pca_core.results.sheet import to_csv
+from pca_ui.report import build_report
+from pca_ui.state import corrections, further, own_data
+from pca_ui.state.dataset import Dataset
+from pca_ui.state.matching_ids import matching
+from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
+
+HEADER = ["", "code", "day", "Blei µg", "x", "x", "note"]
+ROWS = [
+    [f"S{i}", f"{i:03}", f"{i + 1:02}.03.2024", f"{i},50", f"-{i * i % 7},5", f"{i % 5}", "ok"]
+    for i in range(20)
+]
+ROWS[1][3], ROWS[2][3], ROWS[3][5], ROWS[4][6] = "<0,5", "n.d.", "-999", "=1+1"
+
+
+def file_of(kind):
+    frame = pd.DataFrame(ROWS, columns=HEADER)
+    if kind == "xlsx":
+        book = openpyxl.Workbook()
+        for row in (HEADER, *ROWS):
+            book.active.append(row)
+        book.active["G6"].data_type = "s"
+        book.save(out := io.BytesIO())
+        return out.getvalue()
+    return (
+        frame.to_html(index=False) if kind == "html" else frame.to_csv(sep=";", index=False)
+    ).encode()
+
+
+def study_of(data, **options):
+    return corrections.started(Dataset.read(Source("a", data, pc.ReadOptions(**options))))
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "html"])
+def test_cells_come_back_as_typed_beside_their_own_scores(kind):
+    study = study_of(file_of(kind), missing_codes=["-999"]).with_choices(excluded_rows=[1])
+    text = to_csv(own_data.with_results(study)).decode("utf-8-sig")
+    header, *rows = csv.reader(io.StringIO(text))
+    assert header[:8] == [*HEADER, "PC1"]
+    assert [row[:7] for row in rows] == [[x.replace("=", "'=") for x in row] for row in ROWS]
+    assert rows[1][7] == ""
+    scores = [float(rows[i][7]) for i in study.analysis.rows]
+    assert scores == pytest.approx(list(study.analysis.scores(1)["PC1"]))
+
+
+def test_the_workbook_has_numbers_as_numbers_and_the_rest_as_text():
+    page = openpyxl.load_workbook(io.BytesIO(own_data.as_workbook(study_of(file_of("csv")))))
+    page = page["Data with results"]
+    assert [page[x].value for x in ("B9", "D3", "F4", "G6")] == ["007", "<0,5", 2, "=1+1"]
+    assert page["G6"].data_type == "s"
+
+
+def test_a_known_exports_tallies_do_not_shift_the_rows():
+    data = b"gene\ta\tb\ng1\t1\t2\n__no_feature\t9\t9\ng2\t3\t5\ng3\t4\t4\n"
+    table = pc.read_table(data, export=pc.read_table(data).signs.export)
+    assert list(original_cells(data, table.options)["gene"]) == ["g1", "g2", "g3"]
+
+
+def test_a_transposed_table_says_that_it_is_as_read():
+    study = study_of(measured("abcd").to_csv(index=False).encode(), transpose=True)
+    assert "transposed" in own_data.meaning(study)
+    assert list(own_data.with_results(study).iloc[:, 0]) == list("abcd")
+
+
+def test_only_a_csv_with_accents_has_a_byte_order_mark():
+    assert to_csv(pd.DataFrame({"a": ["e"]})) == b'a\n"e"\n'
+    data = to_csv(table := pd.DataFrame({"id": ["é", "ü", "a"], "µg": [1.5, 2, 4]}))
+    assert data.startswith(codecs.BOM_UTF8)
+    for frame in (pd.read_csv(io.BytesIO(data)), pc.read_table(data).frame):
+        assert frame.to_dict("list") == table.to_dict("list")
+
+
+def measured(columns, ids=tuple(f"S{i}" for i in range(12))):
+    values = np.random.default_rng(0).normal(size=(12, len(columns)))
+    return pd.DataFrame({"id": ids, **dict(zip(columns, values.T, strict=True))})
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        (measured("abc"), measured(["age"]).assign(group=["x", "y"] * 6), SampleSheet),
+        (measured("abc"), pd.DataFrame({"name": list("abc"), "mass": [1.5, 2, 4]}), FeatureSheet),
+        (measured("abc"), measured("abcd"), None),
+        (measured("abc", range(1, 13)), measured("xyz", range(1, 13)), None),
+        (measured("abc"), measured("xyz", list("ABCDEFGHIJKL")), None),
+    ],
+)
+def test_which_uploads_are_offered_as_information(first, second, kind):
+    own, new = (Source("a", x.to_csv(index=False).encode()) for x in (first, second))
+    found = matching(Dataset.read(own), new, new.read())
+    assert (found and type(found.sheet)) is kind
+
+
+def test_the_bootstrap_and_other_columns_enter_the_report_when_added():
+    study = study_of(measured("abc").assign(kind=["x", "y"] * 6).to_csv(index=False).encode())
+    phrases = ("with their 95% intervals", "Adjusted p-values")
+    for names in ((), ("stability", "other_columns")):
+        report = str(build_report(further.requiring(study, names)))
+        assert [x in report for x in phrases] == [bool(names)] * 2
