@@ -129,7 +129,7 @@ def in_doubt() -> bool:
 
 def pending() -> Pending | None:
     """A file that has not become a Study."""
-    return current_tab().entry.pending
+    return current_tab().pending
 
 
 def open_tab(key: str) -> str:

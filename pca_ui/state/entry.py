@@ -31,6 +31,8 @@ class Entry:
     study: Study | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     pending: Pending | None = None
+    # The `looks` of the browser tab that it waits in. No other tab shows it.
+    pending_in: object = None
     last_used: float = 0
     # The record as the disk has it.
     saved: Record | None = None

@@ -16,7 +16,7 @@ from pca_ui.state.dormant.by_sheet import options_sorted
 from pca_ui.state.dormant.choices import Dormant
 from pca_ui.state.entry import Entry
 from pca_ui.state.matching_ids import matching
-from pca_ui.state.pending import Matching, Rejected, Restoring
+from pca_ui.state.pending import Matching, Pending, Rejected, Restoring
 from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import Workspace
@@ -79,6 +79,17 @@ class TabSession:
         """What this browser tab has open or drafted in its study."""
         return self.looks.setdefault(self.listed.id, {})
 
+    @property
+    def pending(self) -> Pending | None:
+        """The upload that waits in this browser tab. The Entry holds it, to bound the memory."""
+        entry = self.listed
+        return entry.pending if entry.pending_in is self.looks else None
+
+    @pending.setter
+    def pending(self, waiting: Pending | None) -> None:
+        if waiting or self.pending:
+            self.listed.pending, self.listed.pending_in = waiting, self.looks
+
     def apply(self, change: Change) -> None:
         """Let `change` make the next Study from the current one."""
         entry, before = self._own_entry(), self.study
@@ -102,7 +113,8 @@ class TabSession:
         with self.work.changing():
             left = self.listed
             entry = self.work.add(self._heard(study), name or study.dataset.name)
-            left.pending = None
+            if left.pending_in is self.looks:
+                left.pending = None
             self.switch(entry.id)
 
     def switch(self, study_id: str) -> None:
@@ -175,7 +187,7 @@ class TabSession:
                 return
             dataset = Dataset.uploaded(source)
             if may_describe and (match := matching(self.study.dataset, source, dataset.table)):
-                self.entry.pending = match
+                self.pending = match
                 return
             study = corrections.started(dataset)
             # A table that gives no result may do so once it is corrected.
@@ -189,9 +201,7 @@ class TabSession:
                 not isinstance(error, NotATableError),
             )
             loadable = bool(table) or isinstance(error, TooLargeError)
-            self.entry.pending = Rejected(
-                source, str(error), table, correctable, is_reread, loadable
-            )
+            self.pending = Rejected(source, str(error), table, correctable, is_reread, loadable)
         else:
             self.add(study)
 
@@ -221,7 +231,7 @@ class TabSession:
 
     def accept_rejected(self) -> None:
         """Load a file that could not be analysed, so that Prepare can put it right."""
-        if isinstance(rejected := self.entry.pending, Rejected) and rejected.loadable:
+        if isinstance(rejected := self.pending, Rejected) and rejected.loadable:
             source = rejected.source
             table = rejected.table or source.read()
             study = corrections.started(Dataset.of(source.name, table, source))
@@ -232,7 +242,7 @@ class TabSession:
 
     def join_matching(self) -> None:
         """Join the waiting file, as sample or feature information."""
-        if isinstance(waiting := self.entry.pending, Matching):
+        if isinstance(waiting := self.pending, Matching):
             if isinstance(waiting.sheet, SampleSheet):
                 self.join(waiting.sheet)
             else:
@@ -240,22 +250,22 @@ class TabSession:
 
     def open_matching(self) -> None:
         """Start a study of its own on the waiting file."""
-        if isinstance(waiting := self.entry.pending, Matching):
+        if isinstance(waiting := self.pending, Matching):
             self.load_file(waiting.sheet.source)
 
     def reunite(self, name: str, data: bytes) -> None:
         """Give the model that was opened without data its table, then any sample information."""
         if (saved := self.study.dataset.without_data) is None:
             return
-        if isinstance(waiting := self.entry.pending, Restoring):
+        if isinstance(waiting := self.pending, Restoring):
             self.add(saved_analysis.with_samples(saved, waiting.dataset, name, data))
         elif isinstance(result := saved_analysis.with_table(saved, name, data), Study):
             self.add(result)
         else:
-            self.entry.pending = result
+            self.pending = result
 
     def discard_pending(self) -> None:
-        self.entry.pending = None
+        self.pending = None
 
     def _reread(self, dataset: Dataset, dormant: Dormant | None = None, **choices: object) -> None:
         """`choices` are Recipe fields that come with the new `dataset`."""

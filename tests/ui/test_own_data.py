@@ -1,4 +1,4 @@
-"""The user's cells come back as typed, and an upload with the study's ids is offered for joining."""
+"""Cells come back as typed, and an upload with the study's ids is offered for joining."""
 
 import codecs
 import csv
@@ -17,6 +17,8 @@ from pca_ui.state import corrections, further, own_data
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.matching_ids import matching
 from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
+from pca_ui.state.tab_session import TabSession
+from pca_ui.state.workspace import Workspace
 
 HEADER = ["", "code", "day", "Blei µg", "x", "x", "note"]
 ROWS = [
@@ -110,3 +112,16 @@ def test_the_bootstrap_and_other_columns_enter_the_report_when_added():
     for names in ((), ("stability", "other_columns")):
         report = str(build_report(further.requiring(study, names)))
         assert [x in report for x in phrases] == [bool(names)] * 2
+
+
+@pytest.mark.parametrize("joins", [True, False])
+def test_a_matching_upload_waits_in_its_own_browser_tab_for_one_click(joins):
+    tab = TabSession(Workspace())
+    for name, frame in (("assay", measured("abc")), ("other", measured("xyz"))):
+        tab.upload(name, frame.to_csv(index=False).encode())
+    assert tab.pending.count == 12
+    assert TabSession(tab.work, tab.study_id).pending is None
+    (tab.join_matching if joins else tab.open_matching)()
+    assert tab.pending is None
+    assert "x" in tab.study.dataset.frame
+    assert tab.study.analysis.features == list("abc" if joins else "xyz")
