@@ -20,7 +20,7 @@ from pca_core.reading.table import Table, read_table
 _MEANING = (
     *("export", "fill_down", "transpose", "sample_columns"),
     *("pivot", "pivot_rows", "unit_column", "variable_units"),
-    *("hidden", "file_weights", "format_version"),
+    *("hidden", "file_weights", "several_files", "format_version"),
 )
 _LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
 _ROWS_LOOKED_AT = 400

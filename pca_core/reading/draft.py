@@ -62,6 +62,8 @@ class Draft:
     # True where no number in the file settles the decimal mark.
     decimal_in_doubt: bool = False
     signs: Signs = field(default_factory=Signs)
+    # Made of files that each have their own layout.
+    is_combined: bool = False
 
     def drop_columns(self, names: list[str]) -> None:
         staying = [i for i, name in enumerate(self.names) if name not in names]

@@ -19,5 +19,10 @@ class FormatOptions(Settings):
         Literal["use", "ignore"],
         About("The file's weights", "--file-weights", "SPSS's WEIGHT BY"),
     ] = "use"
+    # Whether each of several files is more rows, or one sample. None stays None for one file.
+    several_files: Annotated[
+        Literal["rows", "samples"] | None,
+        About("Several files", "--several-files", options=("rows", "samples"), moves_rows=True),
+    ] = None
     # Of the rules for labelled data, exports, stacked and transposed tables. A study keeps its own.
     format_version: Annotated[Literal[1, 2], About("Version of the format rules")] = 2

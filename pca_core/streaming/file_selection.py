@@ -10,21 +10,29 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, Notes, joined, named, quoted
+from pca_core.base.notes import Notes, named, quoted
 from pca_core.reading.column_types import ColumnTyper
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.combine import left_out
+from pca_core.reading.several.file_names import COPY_ENDING
+from pca_core.reading.several.folder_contents import Paths, find_files
 from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import head_of, start_of, text_start
-from pca_core.streaming.parts import Part, blamed_on
+from pca_core.streaming.parts import Part, blamed_on, whole_file
 
 _PACKED = r"\.(gz|gzip|bz2|xz|zst|zstd|zip|lz4|snappy|deflate|7z)"
 _TABLE = re.compile(rf".*\.(parquet|parq|pq|csv|tsv)({_PACKED})*", re.IGNORECASE)
 _PAPERWORK = re.compile(r"(read[ _-]?me|licen[cs]e)(\..*)?", re.IGNORECASE)
-# What a copy adds to its original's name, or changes in it.
-_ENDING = re.compile(r"( \(\d+\)|( -)? copy)?(\.[a-z][^.]*)*(\.\d)?~?$", re.IGNORECASE)
 _COMPARED_ROWS = 200
+
+
+def list_files(paths: Paths) -> tuple[list[Part], set[str], Notes]:
+    """List the files, the paths of those given by name, and notes on what was passed over."""
+    found = find_files(paths)
+    parts = [whole_file(file, found.name_of(file)) for file in found.files]
+    return parts, set(map(str, found.by_name)), found.notes
 
 
 def screened(
@@ -54,11 +62,8 @@ def screened(
             if cause := _why_foreign(file, known.draft.names, known.draft.options, options):
                 causes[file] = cause
     causes |= _copies([file for file in files if file not in causes], sure, options)
-    by_cause: dict[str, list[str]] = {}
-    for file, cause in causes.items():
-        by_cause.setdefault(cause, []).append(quoted(file.name, 200))
-    notes = (Caution(f"Left out {joined(x, 20)}: {cause}.") for cause, x in by_cause.items())
-    return [file for file in files if file not in causes], tuple(notes)
+    notes = left_out({file.name: cause for file, cause in causes.items()})
+    return [file for file in files if file not in causes], notes
 
 
 def _why_foreign(file: Part, columns: list[str], shared: ReadOptions, given: ReadOptions) -> str:
@@ -81,7 +86,7 @@ def _copies(files: list[Part], sure: set[Part], options: ReadOptions) -> dict[Pa
     stems: dict[Path, list[Part]] = {}
     for file in sorted(files, key=lambda file: (file not in sure, len(file.name))):
         path = Path(file.path)
-        stems.setdefault(path.parent / _ENDING.sub("", path.name, 1), []).append(file)
+        stems.setdefault(path.parent / COPY_ENDING.sub("", path.name, 1), []).append(file)
     causes = {}
     for twins in (twins for twins in stems.values() if len(twins) > 1):
         kept = list[tuple[Part, dict[str, Floats]]]()

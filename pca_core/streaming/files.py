@@ -10,9 +10,9 @@ from pca_core.base.notes import Notes, counted, named
 from pca_core.reading.column_types import has_region_codes
 from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.folder_contents import Paths
 from pca_core.reading.table import Table, read_table
-from pca_core.streaming.file_selection import screened
-from pca_core.streaming.folder_contents import Paths, list_files
+from pca_core.streaming.file_selection import list_files, screened
 from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import Head, head_of, text_start
 from pca_core.streaming.part_reader import Reading

@@ -25,6 +25,7 @@ from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.time_steps import DateRows
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.folder_contents import Paths
 from pca_core.streaming import score_files
 from pca_core.streaming.census import Census, looks_at_columns, with_columns_chosen
 from pca_core.streaming.cluster import Cluster, Report, Where, connected
@@ -32,7 +33,6 @@ from pca_core.streaming.dask_workers import ClusterError
 from pca_core.streaming.file_rows import FileRows, summed
 from pca_core.streaming.files import Files, open_files
 from pca_core.streaming.first_pass import Look, first_rows, look_through
-from pca_core.streaming.folder_contents import Paths
 from pca_core.streaming.late_text import with_late_text
 from pca_core.streaming.random_sample import with_sample
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
-from os.path import realpath
 from typing import Any
 
 from pca_core.base.columns import INPUT_FILES
@@ -18,7 +16,8 @@ from pca_core.preparing.suggested_recipe import suggest_recipe
 from pca_core.reading.feature_information import join_features
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.sample_information import join_samples
-from pca_core.reading.table import Table, file_bytes, read_table
+from pca_core.reading.several.bundle import FileSource, opened
+from pca_core.reading.table import Table, read_table
 from pca_core.suggesting.applied import Applied, changes_between
 from pca_core.suggesting.certainty import Given, named_in
 from pca_core.suggesting.rules import from_result, from_table, still_open
@@ -267,7 +266,7 @@ def input_files(analysis: Analysis) -> tuple[str, ...]:
 
 
 def analyse(
-    source: str | PathLike[str] | bytes,
+    source: FileSource,
     accept: bool = False,
     *,
     options: ReadOptions | None = None,
@@ -279,7 +278,7 @@ def analyse(
     """Read a file, apply the corrections that are certain, and fit it.
 
     Args:
-        source: Its path, or its bytes.
+        source: Its path or its bytes; or a folder, a pattern, a zip or a list of files.
         accept: True takes the other corrections too. Advice is never taken unasked.
         options: How to read it. What is not given is guessed, and what is given stands.
         recipe: None means the suggested one.
@@ -294,8 +293,8 @@ def analyse(
         DataError: There is no result, and no correction that might give one.
     """
     asked = (recipe or Recipe()).for_fit(**recipe_changes)
-    inputs = (realpath(source),) if isinstance(source, str | PathLike) else ()
-    review = Review(file_bytes(source), options or ReadOptions(), asked, samples, inputs=inputs)
+    data, inputs = opened(source)
+    review = Review(data, options or ReadOptions(), asked, samples, inputs=inputs)
     named = frozenset({*named_in(options), *named_in(recipe), *recipe_changes})
     review = replace(review, feature_information=feature_information, named=named).read_to_fit()
     review = review.accept_corrections() if accept else review.with_certain()

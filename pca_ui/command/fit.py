@@ -19,6 +19,8 @@ from pca_core.exporting.script.parts import CLEANED_FILE
 from pca_core.exporting.script.writer import build_script
 from pca_core.exporting.tables import result_sheets
 from pca_core.fitting.model import Model
+from pca_core.reading.several.bundle import is_one_file
+from pca_core.reading.several.folder_contents import find_files
 from pca_core.reading.table import file_bytes
 from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.suggesting.practice.practices import NO_STEPS, PRACTICES
@@ -40,7 +42,7 @@ _OF_A_ROTATION = ("variables", "rotated_components", "score_weights")
 
 def fit(given: argparse.Namespace) -> None:
     check_output(_inputs(given))
-    review, numbers = review_of(given, file_bytes(given.file))
+    review, numbers = review_of(given, file_bytes(data_paths(given)))
     try:
         analysis = review.analysis
     except pc.DataError as error:
@@ -89,8 +91,22 @@ def print_model(analysis: Model, kept: int, notes: Notes) -> None:
     print(listed(notes), end="")
 
 
+def data_paths(given: argparse.Namespace) -> list[Path]:
+    return [given.file, *given.more]
+
+
+def data_files(given: argparse.Namespace) -> list[Path]:
+    paths = data_paths(given)
+    return paths if is_one_file(paths) else find_files(paths).files
+
+
 def _inputs(given: argparse.Namespace) -> list[Path]:
-    paths = (given.file, given.samples, given.recipe, getattr(given, "feature_information", None))
+    paths = (
+        *data_files(given),
+        given.samples,
+        given.recipe,
+        getattr(given, "feature_information", None),
+    )
     return [path for path in paths if path]
 
 

@@ -1,4 +1,4 @@
-"""`fit` and `project` on a folder, a pattern, or a file too large to hold."""
+"""`fit` and `project` on files that are too large to hold."""
 
 import argparse
 import sys
@@ -20,13 +20,13 @@ from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.script.writer import build_script
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.new_rows import NothingToScoreError
+from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.formats.parquet import PARQUET_ERRORS
 from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_core.streaming import score_files
 from pca_core.streaming.cluster import Cluster, connected
 from pca_core.streaming.files import Files, files_of, survey
 from pca_core.streaming.fit_files import FilesModel, fit_opened, require_mergeable
-from pca_core.streaming.folder_contents import is_pattern
 from pca_core.streaming.parts import blamed_on
 from pca_core.suggesting.review import Review, marked
 from pca_ui.command import fit
@@ -37,25 +37,38 @@ from pca_ui.state import further
 from pca_ui.state.study import Study
 
 _SECONDS_BETWEEN_LINES = 10
+_COMPRESSION = 10
 
 
 def add_source(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(scheduler=None)
-    command.add_argument("file", type=Path, help="or a folder or a pattern, to be read in parts")
+    command.set_defaults(scheduler=None, in_parts=False)
+    command.add_argument("file", type=Path, help="or a folder or a pattern")
     command.add_argument("more", type=Path, nargs="*", default=[], help="more files like it")
+    command.add_argument("--in-parts", action="store_true", help="though they fit in memory")
     command.add_argument("--scheduler", metavar="ADDRESS", help="of Dask; threads without it")
 
 
 def is_in_parts(given: argparse.Namespace) -> bool:
-    path: Path = given.file
-    if given.more or given.scheduler or path.is_dir() or is_pattern(path):
+    if given.in_parts or given.scheduler:
         return True
-    with suppress(*PARQUET_ERRORS):
-        if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            return path.is_file()
-        about = pyarrow.parquet.read_metadata(path)
-        return bool(8 * about.num_rows * about.num_columns > MAX_BYTES)
-    return False
+    files = fit.data_files(given)
+    return sum(_size_in_memory(file, is_alone=len(files) == 1) for file in files) > MAX_BYTES
+
+
+def _size_in_memory(path: Path, *, is_alone: bool) -> int:
+    """Estimate it. A file that cannot be opened counts for nothing, and is named when read."""
+    size = 0
+    with suppress(OSError, *PARQUET_ERRORS):
+        if path.is_file():
+            size = path.stat().st_size
+            with path.open("rb") as stream:
+                start = stream.read(16)
+            if start.startswith(b"PAR1"):
+                about = pyarrow.parquet.read_metadata(path)
+                size = max(size, 8 * about.num_rows * about.num_columns)
+            elif is_packed(start) and not is_alone:
+                size *= _COMPRESSION
+    return size
 
 
 def fit_in_parts(given: argparse.Namespace) -> None:
@@ -65,10 +78,9 @@ def fit_in_parts(given: argparse.Namespace) -> None:
         raise pc.DataError("--scores needs --out, the folder to write them in.")
     require_mergeable(fit.asked_recipe(given))
     asked = reading_options(given)
-    found = survey(_paths(given), asked)
+    found = survey(fit.data_paths(given), asked)
     inputs = [*(Path(file.path) for file in found.files), *filter(None, [given.recipe])]
     check_output(inputs)
-    _require_outside(given)
     with blamed_on(found.head.name):
         review, numbers = fit.review_of(given, found.head.data, footer_rows=0, encoding=None)
     options = review.options.replace(footer_rows=asked.footer_rows, encoding=asked.encoding)
@@ -125,7 +137,7 @@ def _doubts(review: Review) -> tuple[str, ...]:
 def project_in_parts(given: argparse.Namespace) -> None:
     if not given.out:
         raise pc.DataError("Give --out, a folder for the scores of files that are read in parts.")
-    _require_outside(given)
+    require_outside(given)
     saved = pc.load_analysis(given.analysis)
     model = saved.model
     count = model.checked_count(saved.components if given.components is None else given.components)
@@ -155,19 +167,15 @@ def _new_files(given: argparse.Namespace, saved: Saved) -> Files:
     if not (options.encoding or (saved.options.encoding or "utf").startswith(("ascii", "utf"))):
         options = options.replace(encoding=saved.options.encoding)
     files = files_of(
-        survey(_paths(given), options),
+        survey(fit.data_paths(given), options),
         options,
         lambda data, options: read_new_rows(data, model, saved.options, options),
     )
     return files.with_texts(files.reading.untyped - set(model.measured_columns))
 
 
-def _paths(given: argparse.Namespace) -> list[Path]:
-    return [given.file, *given.more]
-
-
-def _require_outside(given: argparse.Namespace) -> None:
-    for path in _paths(given):
+def require_outside(given: argparse.Namespace) -> None:
+    for path in fit.data_paths(given):
         if given.out and path.is_dir() and given.out.resolve().is_relative_to(path.resolve()):
             raise pc.DataError(
                 f"{quoted(given.out, 200)} is in the folder that is read, where the results would "

@@ -14,7 +14,13 @@ from pca_core.suggesting.practice import PRACTICES
 from pca_ui.command.figure import describe_figure
 from pca_ui.command.fit import fit
 from pca_ui.command.flags import add_preparing_flags, add_reading_flags, further_result
-from pca_ui.command.in_parts import add_source, fit_in_parts, is_in_parts, project_in_parts
+from pca_ui.command.in_parts import (
+    add_source,
+    fit_in_parts,
+    is_in_parts,
+    project_in_parts,
+    require_outside,
+)
 from pca_ui.command.output import send_output
 from pca_ui.command.project import project
 
@@ -60,7 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(required=True)
 
-    _describe_fit(commands.add_parser("fit", help="analyse a file", **_ONLY_GIVEN_FLAGS))
+    _describe_fit(
+        commands.add_parser("fit", help="analyse one file or several", **_ONLY_GIVEN_FLAGS)
+    )
     scoring = "score new rows with a saved analysis"
     _describe_project(commands.add_parser("project", help=scoring, **_ONLY_GIVEN_FLAGS))
     drawing = "make a figure for print from a saved analysis"
@@ -72,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _fit(given: argparse.Namespace) -> None:
+    require_outside(given)
     (fit_in_parts if given.scores or is_in_parts(given) else fit)(given)
 
 

@@ -24,6 +24,7 @@ from pca_core.results.outliers.outlier_wording import (
 )
 from pca_core.results.row_ids import beside_ids
 from pca_core.results.sheet import to_csv
+from pca_ui.command.fit import data_files, data_paths
 from pca_ui.command.flags import reading_options
 from pca_ui.command.output import check_output, listed
 
@@ -31,10 +32,11 @@ _MOST_LISTED = 10
 
 
 def project(given: argparse.Namespace) -> None:
-    check_output([given.analysis, given.file])
+    check_output([given.analysis, *data_files(given)])
     saved = pc.load_analysis(given.analysis)
     model = saved.model
-    table = read_new_rows(file_bytes(given.file), model, saved.options, reading_options(given))
+    data = file_bytes(data_paths(given))
+    table = read_new_rows(data, model, saved.options, reading_options(given))
     rows = model.new_rows(table.frame, given.start_year)
     scores = model.scores_of(
         rows, saved.components if given.components is None else given.components

@@ -10,6 +10,7 @@ import streamlit as st
 from pca_core.base.errors import NotAvailableError
 from pca_core.base.notes import counted, joined, needs_checking
 from pca_core.exporting.script.parts import CLEANED_FILE
+from pca_core.reading.several.bundle import as_one_file
 from pca_core.results.resampling import Progress
 from pca_ui.charts import style
 from pca_ui.charts.figure import Figure
@@ -188,16 +189,19 @@ def download(label: str, file_name: str, build: Callable[[], bytes | str], **opt
 def uploader(
     label: str, key: str, take: Callable[[TabSession, str, bytes], object], **options: Any
 ) -> None:
-    """Hands the file over and empties itself."""
+    """Hand the file over, or the bundle of several, and empty the box."""
     turn = f"{key}_turn"
     widget_key = f"{key}_{st.session_state.setdefault(turn, 0)}"
 
     def uploaded() -> None:
         # A click while it is being read reports it again, as a file that was released.
-        if hasattr(file := st.session_state[widget_key], "name"):
-            name, data = file.name, file.getvalue()
-            session.act(lambda tab: take(tab, name, data))()
+        sent = st.session_state[widget_key]
+        files = sent if isinstance(sent, list) else [sent]
+        if files and all(hasattr(file, "name") for file in files):
+            contents = [(file.name, file.getvalue()) for file in files]
+            session.act(lambda tab: take(tab, *as_one_file(contents)))()
             st.session_state[turn] += 1
-            release_upload(file.file_id)
+            for file in files:
+                release_upload(file.file_id)
 
     st.file_uploader(label, key=widget_key, on_change=uploaded, **options)

@@ -5,7 +5,6 @@ from weakref import WeakSet
 
 import pca_core as pc
 from pca_core.base.limits import check_saved_bytes
-from pca_core.base.notes import quoted
 from pca_core.exporting.saved.reader import is_saved_analysis
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.table import file_bytes
@@ -18,11 +17,6 @@ _served: WeakSet[Workspace] = WeakSet()
 
 def start_on(path: Path) -> None:
     """Raises DataError for what the app would refuse outright."""
-    if path.is_dir():
-        raise pc.DataError(
-            f"{quoted(path, 200)} is a folder. Run pca-workbench fit on it with --out, and open "
-            "the analysis.pca that it writes."
-        )
     data = file_bytes(path, check_saved_bytes)
     if is_saved_analysis(data) or path.suffix.lower() == ".pca":
         pc.load_analysis(data)

@@ -16,7 +16,7 @@ from pca_core.fitting.model import Model
 from pca_core.fitting.needs import Need
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
-from pca_core.reading.formats.archives import unpack
+from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.results.outliers.distances import Limits, find_outliers
@@ -53,7 +53,7 @@ class Original:
             return None
         lines = self.data.count(b"\n", 0, len(self.data.rstrip())) + 1
         is_whole = lines == (options.header_rows or 0) + len(frame)
-        return self if is_whole and unpack(self.data)[0] is self.data else None
+        return self if is_whole and not is_packed(self.data) else None
 
 
 @dataclass(frozen=True, eq=False)

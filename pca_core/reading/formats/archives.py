@@ -15,13 +15,17 @@ import pyarrow as pa
 
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes
-from pca_core.base.notes import Notes, named, quoted
+from pca_core.base.notes import Notes, quoted
 from pca_core.reading.formats.refusals import BINARY, refuse_known
 
-Kind = Literal["text", "workbook", "parquet", "SPSS", "Stata"]
+Kind = Literal["text", "workbook", "parquet", "SPSS", "Stata", "several"]
 ARCHIVE_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(OSError, EOFError, RuntimeError, ValueError),
+)
+DAMAGED = (
+    "The archive is damaged, cut short or locked with a password. Unpack it yourself "
+    "and use the table inside."
 )
 
 # Where a signature could also be a column's name, as PAR1 and BM can, binary bytes must follow.
@@ -76,15 +80,16 @@ def unpack(data: bytes) -> tuple[bytes, Kind, Notes]:
                 return data, "workbook", notes
             if _DOCUMENT_PARTS & set(archive.namelist()):
                 raise not_a_table("a document")
-            name = _only_table(archive)
+            if not (names := table_names(archive)):
+                raise NotATableError("The zip holds no table. Unpack it and use one table.")
+            if len(names) > 1:
+                return data, "several", notes
+            name = names[0]
             data, notes = archive.read(name), (f"Read {quoted(name)} from the zip.",)
         except DataError:
             raise
         except ARCHIVE_ERRORS as error:
-            raise NotATableError(
-                "The archive is damaged, cut short or locked with a password. Unpack it yourself "
-                "and use the table inside."
-            ) from error
+            raise NotATableError(DAMAGED) from error
     raise NotATableError(
         "The file is an archive inside archives. Unpack it and use the table inside."
     )
@@ -138,7 +143,8 @@ def _decompress(data: bytes) -> bytes:
         return stream.read(size)
 
 
-def _only_table(archive: zipfile.ZipFile) -> str:
+def table_names(archive: zipfile.ZipFile) -> list[str]:
+    """List the members that may be tables."""
     files = [
         member.filename
         for member in archive.infolist()
@@ -147,13 +153,9 @@ def _only_table(archive: zipfile.ZipFile) -> str:
         and not PurePosixPath(member.filename).name.startswith(".")
     ]
     # A name such as "licences.txt" is paperwork only beside some other file.
-    names = [name for name in files if not _is_paperwork(PurePosixPath(name))] or [
+    return [name for name in files if not _is_paperwork(PurePosixPath(name))] or [
         name for name in files if not _PAPERWORK.fullmatch(PurePosixPath(name).stem)
     ]
-    if len(names) != 1:
-        found = f"{len(names)} files: {named(names)}" if names else "no table"
-        raise NotATableError(f"The zip holds {found}. Unpack it and use one table.")
-    return names[0]
 
 
 def _is_paperwork(path: PurePosixPath) -> bool:

@@ -30,6 +30,8 @@ def read_draft(data: bytes, options: ReadOptions) -> Draft:
             draft = read_parquet(data, options)
         case "SPSS" | "Stata":
             draft = read_labelled(data, kind, options)
+        case "several":
+            raise NotATableError("The zip holds several files. Unpack it and use those.")
         case "text":
             draft = _read_text(data, options)
     draft.notes = notes + draft.notes

@@ -23,6 +23,7 @@ _ENCODINGS = (
     *("shift_jis", "gb18030", "euc-kr"),
 )
 _DECIMALS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_SEVERAL = {"samples": "One sample", "rows": "More rows"}
 _HIDDEN = {"omit": "left out", "read": "read"}
 _LAYOUT = {
     "skip_lines": ("Lines to skip", "Titles and comments above the table."),
@@ -107,6 +108,8 @@ def _layout_controls(reading: Reading) -> None:
     table = reading.table
     kind = table.format if table else "text"
     with st.container(horizontal=True):
+        if reading.options.several_files == "samples" or reading.given.several_files:
+            reading.choice("Each file is", "several_files", _SEVERAL, format_func=_SEVERAL.get)
         if kind == "text":
             reading.choice("Separator", "separator", SEPARATORS, format_func=_separator_name)
         if kind == "text" or reading.options.encoding or is_labelled(reading.data):

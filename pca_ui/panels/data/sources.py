@@ -28,8 +28,9 @@ def sources(study: Study) -> None:
             "Upload a table, or a saved analysis",
             "upload",
             TabSession.upload,
+            accept_multiple_files=True,
             help="CSV or other text, Excel, ODS, Parquet, SPSS, Stata, ARFF or an HTML table, "
-            "or a zip or gzip of one.",
+            "or a zip of them. Several files become one table.",
         )
     with others, st.container(horizontal=True, vertical_alignment="bottom"):
         demo, real = study.dataset.demo, [name for name in DEMOS if name not in SIMULATIONS]
@@ -114,7 +115,12 @@ def model_without_data(study: Study, saved: Saved) -> None:
 
 def _restoring() -> None:
     if not isinstance(waiting := session.pending(), Restoring):
-        widgets.uploader("The table that it was fitted on", "original", TabSession.reunite)
+        widgets.uploader(
+            "The table that it was fitted on",
+            "original",
+            TabSession.reunite,
+            accept_multiple_files=True,
+        )
         return
     lacks = f"{quoted(waiting.dataset.name)} lacks {named(waiting.lacking)}"
     advice = "If sample information was joined to it, add that now."

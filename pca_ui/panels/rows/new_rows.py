@@ -80,7 +80,12 @@ def new_rows(study: Study) -> None:
         _keep(tab, file)
 
     model.require(Need.ROWS)
-    widgets.uploader("New rows, with the same column names. Nothing is refitted.", "new", take)
+    widgets.uploader(
+        "New rows, with the same column names. Nothing is refitted.",
+        "new",
+        take,
+        accept_multiple_files=True,
+    )
     if file is None:
         return
     table = _read(scorer, file)

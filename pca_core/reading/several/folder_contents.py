@@ -4,34 +4,40 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
 
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, named, quoted
-from pca_core.streaming.parts import Part, whole_file
-from pca_core.streaming.transaction_logs import current_files
+from pca_core.reading.several.file_names import RECORDS, natural_key
+from pca_core.reading.several.transaction_logs import current_files
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
-# What writers and file managers keep for themselves. It is never rows of the table.
-_RECORDS = re.compile(
-    r"_(SUCCESS|(common_|spark_)?metadata|delta_log|(started|committed)_\w+)|__MACOSX|.*\.crc"
-    r"|\._.*|\.(DS_Store|git\w*)|Thumbs\.db|desktop\.ini|.*_\$folder\$"
-)
+
+@dataclass(frozen=True)
+class Found:
+    """The files at some paths, and what was passed over for its name or by a table's log."""
+
+    files: list[Path]
+    by_name: set[Path]
+    folder: str
+    hidden: list[Path]
+    superseded: list[Path]
+    notes: Notes
+
+    def name_of(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.folder)).as_posix()
 
 
 def is_pattern(path: str | PathLike[str]) -> bool:
     return not Path(path).exists() and bool(re.search(r"[*?\[]", str(path)))
 
 
-def list_files(paths: Paths) -> tuple[list[Part], set[str], Notes]:
-    """List each file once. In a folder or a pattern, part-2 comes before part-10.
-
-    Returns:
-        The files, the paths of those that were given by name, and notes on what was passed over.
-    """
+def find_files(paths: Paths) -> Found:
+    """List each file once. In a folder or a pattern, part-2 comes before part-10."""
     given = [Path(x) for x in ([paths] if isinstance(paths, str | PathLike) else paths)]
     if not given:
         raise DataError("No file is given.")
@@ -51,8 +57,8 @@ def list_files(paths: Paths) -> tuple[list[Part], set[str], Notes]:
     if hidden:
         names = named(dict.fromkeys(os.path.relpath(path, shared) for path in hidden))
         notes += (Caution(f"Left out {names}: a name that starts with . or _ marks no data."),)
-    parts = [whole_file(file, file.relative_to(shared).as_posix()) for file in files]
-    return parts, set(map(str, by_name)), notes
+    superseded = sorted({*found.values()} - {*files, *hidden})
+    return Found(files, by_name, shared, hidden, superseded, notes)
 
 
 def _files_at(path: Path, hidden: list[Path]) -> list[Path]:
@@ -66,7 +72,7 @@ def _files_at(path: Path, hidden: list[Path]) -> list[Path]:
     seen = set[Path]()
     if not (files := [file for x in shown for file in _walk(x, hidden, seen)]):
         raise DataError(f"There is no Parquet or CSV file at {quoted(path, 200)}.")
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda x: x[0].zfill(20), str(file)))
+    return sorted(files, key=lambda file: natural_key(file.as_posix()))
 
 
 def _walk(path: Path, hidden: list[Path], seen: set[Path]) -> Iterator[Path]:
@@ -89,7 +95,7 @@ def _walk(path: Path, hidden: list[Path], seen: set[Path]) -> Iterator[Path]:
 def _is_hidden(path: Path, asked: list[str], hidden: list[Path]) -> bool:
     """Tell whether a name in `path` is a writer's own, unless a pattern `asked` for it."""
     for depth, name in enumerate(path.parts, start=1):
-        is_record = _RECORDS.fullmatch(name)
+        is_record = RECORDS.fullmatch(name)
         # A folder such as _year=2020 holds data.
         is_marked = name[0] in "._" and "=" not in name
         if (is_record or is_marked) and not any(x == name or fnmatchcase(name, x) for x in asked):

@@ -1,0 +1,1 @@
+"""Several files as one table. `bundle` packs them, and `combine.read_several` reads the pack."""

@@ -1,0 +1,148 @@
+"""Make one table of several files, and name each that does not belong."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+import numpy as np
+import pyarrow as pa
+
+from pca_core.base.arrays import Ints
+from pca_core.base.columns import unique_names
+from pca_core.base.errors import DataError, NotATableError
+from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
+from pca_core.reading.draft import Draft, Signs
+from pca_core.reading.formats.archives import unpack
+from pca_core.reading.formats.dispatch import read_draft
+from pca_core.reading.grid import is_numbers
+from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.bundle import unbundle
+from pca_core.reading.several.file_names import name_parts, partitions, sample_names, stem
+from pca_core.reading.several.members import Drafts, as_text, cells_in, read_members
+from pca_core.reading.several.profiles import profiles_in, side_by_side
+from pca_core.reading.several.stacking import alike, stacked
+
+# Guessed for each file, so no one value holds for all.
+OWN_LAYOUT = (
+    *("encoding", "separator", "decimal", "sheet", "table_number"),
+    *("skip_lines", "header_rows", "footer_rows", "hidden"),
+)
+
+
+def read_files(data: bytes, given: ReadOptions) -> Draft:
+    """Read one file, or a zip of several."""
+    inner, kind, notes = unpack(data)
+    if kind == "several":
+        return _combined(*unbundle(inner), given)
+    draft = read_draft(inner, given)
+    draft.notes = notes + draft.notes
+    # One new sample, for an analysis of several.
+    if given.several_files == "samples" and (one := profiles_in({"the file": draft})):
+        draft = side_by_side(one, given)
+        draft.is_combined = True
+    return draft
+
+
+def left_out(causes: Mapping[str, str]) -> Notes:
+    """Name the files that were left out, in one note for each cause."""
+    by_cause: dict[str, list[str]] = {}
+    for name, cause in causes.items():
+        by_cause.setdefault(cause, []).append(quoted(name, 200))
+    return tuple(Caution(f"Left out {joined(x, 20)}: {cause}.") for cause, x in by_cause.items())
+
+
+def _combined(files: dict[str, bytes], causes: dict[str, str], given: ReadOptions) -> Draft:
+    drafts, unread = read_members(files, given)
+    causes |= unread
+    if not drafts:
+        refusal = DataError if files else NotATableError
+        raise refusal(" ".join(["None of the files holds a table.", *left_out(causes)[:3]]))
+    kept = alike(drafts)
+    profiles = {} if given.several_files == "rows" else profiles_in(drafts)
+    if profiles and (given.several_files or len(profiles) > max(1, len(kept) / 2)):
+        kept, whole = {name: drafts[name] for name in profiles}, side_by_side(profiles, given)
+        file_of, labels = np.arange(len(kept)), {"sample": sample_names(list(kept))}
+        shape, misfit = "samples", "it does not have the others' axis or ids"
+    else:
+        whole, file_of = stacked(kept, guess_footer=given.footer_rows is None)
+        labels = {"file": list(kept)} if len(kept) > 1 else {}
+        shape, misfit = "rows", "it does not have the table's columns"
+    names = list(kept)
+    whole.format, whole.sheets = kept[names[0]].format, kept[names[0]].sheets
+    whole.signs, whole.is_combined = Signs(), True
+    whole.options = whole.options.replace(footer_rows=None, several_files=shape)
+    whole.notes += _notes_of(kept)
+    for name, cells in partitions(names).items():
+        if name not in whole.names:
+            whole.names.append(name)
+            whole.columns.append(_by_row(cells, file_of))
+    parts = name_parts(names)
+    added = _describe(whole, {x: _by_row(cells, file_of) for x, cells in (labels | parts).items()})
+    whole.declared_text |= set(added)
+    if shape == "samples":
+        # The first column names the rows.
+        place = whole.names.index(added[0])
+        whole.names.insert(0, whole.names.pop(place))
+        whole.columns.insert(0, whole.columns.pop(place))
+    if added:
+        whole.notes += (f"Made {named(added)} from the files' names.",)
+    for name in (name for name in drafts if name not in kept):
+        if not _join_sheet(whole, name, drafts[name], names, file_of):
+            causes[name] = misfit
+    whole.notes += left_out(causes)
+    return whole
+
+
+def _by_row(cells: list[str], file_of: Ints) -> pa.Array:
+    return pa.array(cells, pa.large_string()).take(file_of)
+
+
+def _describe(whole: Draft, columns: dict[str, pa.Array]) -> list[str]:
+    """Add `columns`, which are features only by choice, and give the names that they got."""
+    added = unique_names([*whole.names, *columns])[0][len(whole.names) :]
+    whole.names += added
+    whole.columns += columns.values()
+    whole.annotations += tuple(added)
+    return added
+
+
+def _notes_of(drafts: Drafts) -> Notes:
+    files: dict[str, list[str]] = {}
+    for name, draft in drafts.items():
+        for note in draft.notes:
+            files.setdefault(note, []).append(name)
+    return tuple(type(note)(f"In {named(names, 3)}: {note}") for note, names in files.items())
+
+
+def _join_sheet(whole: Draft, name: str, sheet: Draft, files: list[str], file_of: Ints) -> bool:
+    """Join `sheet`, if one of its columns names most of the files or of the table's ids."""
+    bare = [PurePosixPath(file).name for file in files]
+    spellings = (files, bare, list(map(stem, bare)), sample_names(files))
+    keys = [(cells, file_of) for cells in spellings]
+    for column in [x for x in whole.columns if not is_numbers(x)][:3]:
+        encoded = as_text(column, None, None).dictionary_encode()
+        keys.append((cells_in(encoded.dictionary), np.asarray(encoded.indices)))
+    best = None
+    for place, column in enumerate(sheet.columns[:12] if len(sheet.columns) > 1 else []):
+        rows = {cell: row for row, cell in enumerate(cells_in(column))}
+        for cells, codes in keys if len(rows) == len(column) else []:
+            found = np.array([rows.get(cell, -1) if cell else -1 for cell in cells])
+            share = (found >= 0).mean()
+            if len(set(found) - {-1}) > 1 and share > (best[0] if best else 0.5):
+                best = share, place, found[codes]
+    if not best:
+        return False
+    _, key, row_of = best
+    taken = pa.array(row_of, mask=row_of < 0)
+    marks = sheet.options.decimal, whole.options.decimal
+    columns = {
+        title: as_text(column, *marks).take(taken).fill_null("")
+        for place, (title, column) in enumerate(zip(sheet.names, sheet.columns, strict=True))
+        if place != key
+    }
+    added, matched = _describe(whole, columns), counted((row_of >= 0).sum(), "row")
+    by = f"from {quoted(name, 200)} to {matched}, by its {quoted(sheet.names[key])}"
+    whole.notes += (f"Joined {named(added)} {by}.", *_notes_of({name: sheet}))
+    if len(lacking := np.unique(file_of[row_of < 0])):
+        where = named(files[i] for i in lacking)
+        whole.notes += (Caution(f"{quoted(name, 200)} has nothing for rows from {where}."),)
+    return True

@@ -1,0 +1,61 @@
+"""What files' names say: their order, which are no data, and the groups that they spell."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from urllib.parse import unquote
+
+# What writers and file managers keep for themselves. It is never rows of the table.
+RECORDS = re.compile(
+    r"_(SUCCESS|(common_|spark_)?metadata|delta_log|(started|committed)_\w+)|__MACOSX|.*\.crc"
+    r"|\._.*|\.(DS_Store|git\w*)|Thumbs\.db|desktop\.ini|.*_\$folder\$"
+)
+# What a copy adds to its original's name, or changes in it.
+COPY_ENDING = re.compile(r"( \(\d+\)|( -)? copy)?(\.[a-z][^.]*)*(\.\d)?~?$", re.IGNORECASE)
+_EXTENSION = re.compile(r"(\.[a-z]\w{0,6})?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
+_BREAK = re.compile(r"([_\-/ ]+|(?<!\d)\.|\.(?!\d))")
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """Sort part-2 before part-10, whatever the machine's locale."""
+    return re.sub(r"\d+", lambda x: x[0].zfill(20), name), name
+
+
+def stem(name: str) -> str:
+    return _EXTENSION.sub("", name, 1)
+
+
+def shared_start(lists: Sequence[list[str]]) -> list[str]:
+    return [x[0] for x in takewhile(lambda x: len(set(x)) == 1, zip(*lists, strict=False))]
+
+
+def sample_names(names: Sequence[str]) -> list[str]:
+    """Drop the extension, and an ending that all share, as in a/quant.sf and b/quant.sf."""
+    pieces = [_BREAK.split(stem(name))[::-1] for name in names]
+    shared = min(len(shared_start(pieces)), min(map(len, pieces)) - 1)
+    start = shared - shared % 2 if len(names) > 1 else 0
+    short = ["".join(x[start:][::-1]) for x in pieces]
+    return short if len(set(short)) == len(names) else list(names)
+
+
+def name_parts(names: Sequence[str]) -> dict[str, list[str]]:
+    """Find the parts of the names that some files share and others do not."""
+    parts = [_BREAK.split(stem(re.sub(r"[^/]*=[^/]*/", "", name)))[::2] for name in names]
+    found: dict[str, list[str]] = {}
+    for number, cells in enumerate(zip(*parts, strict=False), 1):
+        # In ctrl1, ctrl2 and drug1, the letters are the group.
+        for labels in (list(cells), [cell.rstrip("0123456789") for cell in cells]):
+            if all(labels) and 1 < len(set(labels)) < len(names):
+                found.setdefault(f"name part {number}", labels)
+    return found
+
+
+def partitions(names: Sequence[str]) -> dict[str, list[str]]:
+    """Make the column site of folders such as site=north."""
+    pairs = [dict(re.findall(r"([^/=]+)=([^/]*)/", name)) for name in names]
+    return {
+        unquote(key): [
+            unquote(own.get(key, "")).replace("__HIVE_DEFAULT_PARTITION__", "") for own in pairs
+        ]
+        for key in dict.fromkeys(key for own in pairs for key in own)
+    }

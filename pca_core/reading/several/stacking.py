@@ -1,0 +1,78 @@
+"""Files with the same columns, as more rows."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from pca_core.base.arrays import Ints
+from pca_core.base.notes import Caution, counted, named
+from pca_core.reading.draft import Draft
+from pca_core.reading.grid import RawColumn, is_numbers
+from pca_core.reading.several.members import Drafts, as_text
+from pca_core.reading.summary_rows import ends_with_sums
+
+
+def alike(drafts: Drafts) -> Drafts:
+    """Keep the files that have most of the columns that most files have. Size settles a tie."""
+    headers = {name: frozenset(map(str.casefold, x.names)) for name, x in drafts.items()}
+    files = Counter(headers.values())
+
+    def merit(name: str) -> tuple[int, int]:
+        return files[headers[name]], len(headers[name]) * len(drafts[name].columns[0])
+
+    usual = headers[max(drafts, key=merit)]
+    # Columns with no names can only be matched by their number.
+    has_names = not all(re.fullmatch(r"column \d+", name) for name in usual)
+    return {
+        name: drafts[name]
+        for name, own in headers.items()
+        if own == usual or (has_names and 2 * len(own & usual) > max(len(own), len(usual)))
+    }
+
+
+def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
+    """Put the files under one another, matching columns by name. Also give each row's file."""
+    if guess_footer:
+        for draft in drafts.values():
+            _leave_out_total(draft)
+    first = next(iter(drafts.values()))
+    lengths = [len(draft.columns[0]) for draft in drafts.values()]
+    marks = [draft.options.decimal for draft in drafts.values()]
+    spelt: dict[str, str] = {}
+    tables = []
+    for draft in drafts.values():
+        is_distinct = len(set(map(str.casefold, draft.names))) == len(draft.names)
+        own = [spelt.setdefault(x.casefold(), x) if is_distinct else x for x in draft.names]
+        tables.append(dict(zip(own, draft.columns, strict=True)))
+    names = list(dict.fromkeys(name for table in tables for name in table))
+    columns: list[RawColumn] = []
+    for name in names:
+        pieces = [
+            table[name] if name in table else np.full(rows, np.nan)
+            for table, rows in zip(tables, lengths, strict=True)
+        ]
+        if all(map(is_numbers, pieces)):
+            columns.append(np.concatenate(pieces))
+        else:
+            texts = [as_text(x, own, marks[0]) for x, own in zip(pieces, marks, strict=True)]
+            columns.append(pa.concat_arrays(texts))
+    notes = [f"Read {counted(len(drafts), 'file')} as one table, each under the last."]
+    if partial := [name for name in names if any(name not in table for table in tables)]:
+        lacking = (file for file, x in zip(drafts, tables, strict=True) if len(x) < len(names))
+        notes.append(
+            Caution(f"Not every file has {named(partial)}. Cells are missing for {named(lacking)}.")
+        )
+    declared = {name for draft in drafts.values() for name in draft.declared_text}
+    whole = replace(first, names=names, columns=columns, notes=tuple(notes), other_headers=[])
+    whole.declared_text = declared
+    return whole, np.repeat(np.arange(len(drafts)), lengths)
+
+
+def _leave_out_total(draft: Draft) -> None:
+    numbers = [column for column in draft.columns if is_numbers(column)]
+    if numbers and draft.options.footer_rows is not None and ends_with_sums(np.array(numbers)):
+        draft.columns = [column[:-1] for column in draft.columns]
+        draft.notes += (Caution("Left out the last row: it is the total of the others."),)

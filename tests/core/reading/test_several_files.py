@@ -1,0 +1,102 @@
+import gzip
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pca_core as pc
+from pca_core.fitting.new_files import read_new_rows
+from pca_core.reading.several.bundle import bundle
+from pca_ui.command.parser import run
+
+AXIS = np.arange(400.0, 440)
+GENES = [f"gene{i}" for i in range(30)]
+COUNTS = np.random.default_rng(0).integers(5, 900, (4, 30))
+
+
+def packed(files):
+    return bundle((name, x if isinstance(x, bytes) else x.encode()) for name, x in files.items())
+
+
+def said(table):
+    return " ".join(table.notes)
+
+
+def line(slope, axis=AXIS):
+    return "nm,signal\n" + "".join(f"{x},{slope * x + slope**2}\n" for x in axis)
+
+
+def test_each_file_keeps_its_own_layout_and_a_stranger_is_named():
+    files = {
+        "m10.csv": "Title\n\nb;a;site\n2,5;<0,5;Köln\n4,5;3,5;Bonn\n".encode("utf-16"),
+        "m2.csv.gz": gzip.compress(b"a,b,site\n1.5,7,Ulm\n2.25,8,Ulm\n"),
+        "other.csv": "x,y,z\n1,2,3\n",
+        "plot.png": b"\x89PNG",
+        "Thumbs.db": b"\0",
+    }
+    table = pc.read_table(packed(files), below_limit="half")
+    assert table.frame["a"].tolist() == [1.5, 2.25, 0.25, 3.5]
+    assert table.frame["b"].tolist() == [7, 8, 2.5, 4.5]
+    assert table.frame["file"].tolist() == ["m2.csv.gz"] * 2 + ["m10.csv"] * 2
+    assert [name in said(table) for name in ("other", "plot", "Thumbs")] == [True, True, False]
+    assert packed(files) == packed(dict(reversed(files.items())))
+    pd.testing.assert_frame_equal(pc.read_table(packed(files), table.options).frame, table.frame)
+
+
+def test_spectra_come_to_one_axis_with_groups_a_sheet_and_new_rows():
+    files = {f"{'ab'[i % 2]}_{i}.csv": line(i) for i in range(1, 6)}
+    files["a_6.csv"] = line(6, AXIS[::-1] + 0.25)
+    files["sheet.csv"] = "id,dose\n" + "".join(f"{'ab'[i % 2]}_{i},{i}\n" for i in range(1, 7))
+    review = pc.analyse(packed(files))
+    frame = review.table.frame.set_index("sample")
+    assert frame.loc["a_6", "401"] == pytest.approx(6 * 401 + 36)
+    assert frame["dose"].tolist() == [2, 4, 6, 1, 3, 5]
+    assert frame["name part 1"].tolist() == list("aaabbb")
+    assert review.analysis.recipe.features == tuple(str(x) for x in range(401, 440))
+    assert "Interpolated" in said(review.table)
+    new = read_new_rows(line(9, AXIS + 0.5).encode(), review.analysis, review.table.options)
+    assert new.frame["420"].tolist() == pytest.approx([9 * 420 + 81])
+    assert len(pc.read_table(packed(files), several_files="rows").frame) == 240
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "foot"),
+    [
+        ("", "{0}\t{1}", "__no_feature\t9\n__ambiguous\t3\n"),
+        ("N_unmapped\t9\t9\t9\nN_noFeature\t5\t6\t7\n", "{0}\t999\t1\t{1}", ""),
+        ("Name\tLength\tEffectiveLength\tTPM\tNumReads\n", "{0}\t9\t8.5\t1.5\t{1}", ""),
+        ("target_id\tlength\teff_length\test_counts\ttpm\n", "{0}\t9\t8.5\t{1}\t1.5", ""),
+        (
+            "# Program\nGeneid\tChr\tStart\tEnd\tStrand\tLength\t{}.bam\n",
+            "{0}\tX\t1\t9\t+\t9\t{1}",
+            "",
+        ),
+    ],
+)
+def test_count_files_join_by_id(head, row, foot):
+    files = {}
+    for i, counts in enumerate(COUNTS):
+        rows = [row.format(*pair) + "\n" for pair in zip(GENES, counts, strict=True)]
+        files[f"s{i}/counts.txt"] = head.format(i) + "".join(rows[:: -1 if i else 1]) + foot
+    frame = pc.read_table(packed(files)).frame.set_index("sample")
+    assert (frame.index.tolist(), frame.columns.tolist()) == (["s0", "s1", "s2", "s3"], GENES)
+    np.testing.assert_array_equal(frame, COUNTS)
+
+
+def test_a_folder_goes_through_the_command_the_script_and_new_rows(tmp_path, capsys):
+    (folder := tmp_path / "months").mkdir()
+    numbers = np.random.default_rng(1).normal(size=(3, 20, 2)).round(3)
+    for i, part in enumerate(numbers):
+        pd.DataFrame(part, columns=["x", "y"]).to_csv(folder / f"{i}.csv", index=False)
+    table = pc.read_table(sorted(folder.iterdir(), reverse=True))
+    np.testing.assert_array_equal(table.frame[["x", "y"]], numbers.reshape(-1, 2))
+    assert pc.analyse(folder).analysis.recipe.features == ("x", "y")
+    assert run(["fit", str(folder), "--out", str(out := tmp_path / "out")]) == 0
+    assert len(pd.read_csv(out / "scores.csv")) == 60
+    script = [sys.executable, "reproduce.py", "cleaned.csv"]
+    assert subprocess.run(script, cwd=out, capture_output=True, check=False).returncode == 0
+    capsys.readouterr()
+    assert run(["project", str(out / "analysis.pca"), str(folder)]) == 0
+    assert len(capsys.readouterr().out.splitlines()) == 61
