@@ -58,7 +58,7 @@ def test_the_command_writes_the_exact_result(out, capsys, monkeypatch):
 
 def test_project_reads_in_parts_too(out, tmp_path, capsys):
     given = ["project", str(out / "analysis.pca"), str(out.parent / "runs" / "*.csv")]
-    assert main(given) == 1
+    assert main([*given, "--in-parts"]) == 1
     assert main([*given, "--out", str(tmp_path / "new"), "--limits"]) == 0
     scores = pd.read_parquet(tmp_path / "new")
     assert_allclose(scores[["PC1", "PC2"]], WHOLE.scores(2), atol=1e-9)

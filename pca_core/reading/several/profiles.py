@@ -97,7 +97,7 @@ def _shares_keys(one: Profile, usual: Profile) -> bool:
     if not one.is_axis:
         return 2 * int(one.keys.isin(usual.keys).sum()) > min(len(one.keys), len(usual.keys))
     lows, highs = zip(*map(_ends, (one, usual)), strict=True)
-    return min(highs) - max(lows) >= _LEAST_OVERLAP * (max(highs) - min(lows))
+    return bool(min(highs) - max(lows) >= _LEAST_OVERLAP * (max(highs) - min(lows)))
 
 
 def _ends(profile: Profile) -> tuple[float, float]:
