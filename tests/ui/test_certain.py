@@ -80,7 +80,7 @@ def test_files_in_parts_give_the_whole_tables_result_or_the_cause(tmp_path, caps
     for frame, status, words in ((WIDE, 0, "40 rows by 5"), (LONG, 1, "long table")):
         for number in (0, 1):
             frame[number::2].to_csv(tmp_path / f"{number}.csv", index=False)
-        assert main(["fit", str(tmp_path)]) == status
+        assert main(["fit", str(tmp_path), "--in-parts"]) == status
         assert words in "".join(capsys.readouterr())
 
 
