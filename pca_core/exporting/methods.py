@@ -23,6 +23,14 @@ from pca_core.suggesting.suggestion import MethodsNote
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
 
+_SEVERAL_FILES: dict[str | None, tuple[str, ...]] = {
+    "rows": ("The files' rows were combined into one table.",),
+    "samples": (
+        "Each file was one sample. Files were joined by their ids or their axis, with linear "
+        "interpolation wherever axes differed.",
+    ),
+}
+
 
 def methods_paragraph(
     analysis: Analysis,
@@ -74,6 +82,7 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
     return [
         f"Principal component analysis was run on {phrases.FITTED_ROWS(analysis)} of "
         f"{quoted(name)}, with {counted(analysis.n_features, 'feature')}.",
+        *_SEVERAL_FILES.get(options.several_files, ()),
         *reading_sentences(options),
         *(note for note in analysis.notes if isinstance(note, MethodsNote)),
         *(step.sentence(facts) for step in analysis.pipeline.steps),

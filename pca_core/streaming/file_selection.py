@@ -15,12 +15,13 @@ from pca_core.reading.column_types import ColumnTyper
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.combine import left_out
+from pca_core.reading.several.file_errors import blamed_on
 from pca_core.reading.several.file_names import COPY_ENDING
 from pca_core.reading.several.folder_contents import Paths, find_files
 from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import head_of, start_of, text_start
-from pca_core.streaming.parts import Part, blamed_on, whole_file
+from pca_core.streaming.parts import Part, whole_file
 
 _PACKED = r"\.(gz|gzip|bz2|xz|zst|zstd|zip|lz4|snappy|deflate|7z)"
 _TABLE = re.compile(rf".*\.(parquet|parq|pq|csv|tsv)({_PACKED})*", re.IGNORECASE)

@@ -10,13 +10,14 @@ from pca_core.base.notes import Notes, counted, named
 from pca_core.reading.column_types import has_region_codes
 from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.file_errors import blamed_on
 from pca_core.reading.several.folder_contents import Paths
 from pca_core.reading.table import Table, read_table
 from pca_core.streaming.file_selection import list_files, screened
 from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import Head, head_of, text_start
 from pca_core.streaming.part_reader import Reading
-from pca_core.streaming.parts import Part, blamed_on, is_long, parquet_parts, text_parts
+from pca_core.streaming.parts import Part, is_long, parquet_parts, text_parts
 
 # Each rearranges or looks through a whole table.
 _WHOLE_TABLE_OPTIONS = ("transpose", "pivot", "fill_down", "export", "table_number")

@@ -33,6 +33,7 @@ from pca_core.reading.grid import BodyPlan, RawColumn, is_numbers
 from pca_core.reading.layout import find_layout
 from pca_core.reading.missing_codes import blank_out_codes
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.file_errors import blamed_on
 from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import (
     decoded,
@@ -41,7 +42,7 @@ from pca_core.streaming.formats import (
     parquet_tables,
     whole_draft,
 )
-from pca_core.streaming.parts import PART_BYTES, Part, blamed_on
+from pca_core.streaming.parts import PART_BYTES, Part
 
 # Few enough that no pass over a piece starts threads of its own.
 _PIECE_CELLS = 2**21

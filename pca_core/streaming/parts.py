@@ -1,8 +1,6 @@
 """Files, and how they are cut into parts."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -11,11 +9,9 @@ from urllib.parse import unquote
 
 import pyarrow.parquet
 
-from pca_core.base.errors import DataError
-from pca_core.base.notes import quoted
-from pca_core.reading.formats.archives import ARCHIVE_ERRORS, is_packed
-from pca_core.reading.formats.parquet import PARQUET_ERRORS
+from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.file_errors import blamed_on
 
 PART_BYTES = 2**25
 # Row groups are gathered into parts of about so many cells.
@@ -47,18 +43,6 @@ class Part:
         """The columns that folders such as site=north stand for."""
         pairs = (folder.partition("=") for folder in Path(self.name).parts[:-1])
         return {key: unquote(value).replace(_NO_VALUE, "") for key, sign, value in pairs if sign}
-
-
-@contextmanager
-def blamed_on(name: str) -> Iterator[None]:
-    """Put the file's `name` before whatever goes wrong in reading it."""
-    try:
-        yield
-    except DataError as error:
-        raise DataError(f"{quoted(name, 200)}: {error}") from None
-    except (*PARQUET_ERRORS, *ARCHIVE_ERRORS) as error:
-        cause = getattr(error, "strerror", None) or "it is damaged or cut short"
-        raise DataError(f"{quoted(name, 200)} cannot be read: {cause}.") from None
 
 
 def whole_file(path: Path, name: str) -> Part:

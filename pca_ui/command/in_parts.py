@@ -22,12 +22,12 @@ from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.new_rows import NothingToScoreError
 from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.formats.parquet import PARQUET_ERRORS
+from pca_core.reading.several.file_errors import blamed_on
 from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_core.streaming import score_files
 from pca_core.streaming.cluster import Cluster, connected
 from pca_core.streaming.files import Files, files_of, survey
 from pca_core.streaming.fit_files import FilesModel, fit_opened, require_mergeable
-from pca_core.streaming.parts import blamed_on
 from pca_core.suggesting.review import Review, marked
 from pca_ui.command import fit
 from pca_ui.command.flags import presenting_changes, reading_options

@@ -136,5 +136,5 @@ def test_the_app_never_fits_the_sample_in_place_of_the_files(out):
     app.change(lambda study: study.with_features([]))
     app.change(lambda study: study.with_features(["x0", "x2"]))
     entry = app.tab.entry
-    for study in (app.study, Entry(entry.record).load(entry.files)):
+    for study in (app.study, Entry(entry.record).rebuilt(entry.files)):
         assert_allclose(study.analysis.eigenvalues, WHOLE.refit(features=["x0", "x2"]).eigenvalues)

@@ -10,7 +10,7 @@ import pyarrow.parquet
 
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted, quoted
-from pca_core.streaming.parts import blamed_on
+from pca_core.reading.several.file_errors import blamed_on
 
 _DIGITS = "[0-9]" * 20
 _OTHER_LOGS = {"an Iceberg": "metadata/*.metadata.json", "a Hudi": ".hoodie"}

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import pca_core as pc
+from pca_core.exporting.methods import methods_paragraph
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.reading.several.bundle import bundle
 from pca_ui.command.parser import run
@@ -56,6 +57,7 @@ def test_spectra_come_to_one_axis_with_groups_a_sheet_and_new_rows():
     assert frame["name part 1"].tolist() == list("aaabbb")
     assert review.analysis.recipe.features == tuple(str(x) for x in range(401, 440))
     assert "Interpolated" in said(review.table)
+    assert "one sample" in methods_paragraph(review.analysis, 1, "x", None, review.table.options)
     new = read_new_rows(line(9, AXIS + 0.5).encode(), review.analysis, review.table.options)
     assert new.frame["420"].tolist() == pytest.approx([9 * 420 + 81])
     assert len(pc.read_table(packed(files), several_files="rows").frame) == 240
