@@ -66,6 +66,8 @@ def _why_as_read(dataset: Dataset) -> str:
     if options.transpose or options.pivot:
         shape = "pivoted" if options.pivot else "transposed"
         return f"It is the {shape} table, with one row for each sample, and {as_read}"
+    if options.several_files:
+        return f"It is the table that was made of your files, and {as_read}"
     if dataset.saved_file:
         return f"A saved analysis does not hold the original file, so {as_read}"
     return "" if dataset.source else "It is the demo's table."

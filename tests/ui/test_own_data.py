@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -125,3 +126,12 @@ def test_a_matching_upload_waits_in_its_own_browser_tab_for_one_click(joins):
     assert tab.pending is None
     assert "x" in tab.study.dataset.frame
     assert tab.study.analysis.features == list("abc" if joins else "xyz")
+
+
+def test_several_files_say_that_they_are_as_read():
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        for name in ("jan.csv", "feb.csv"):
+            archive.writestr(name, measured("abc").to_csv(index=False))
+    study = study_of(out.getvalue())
+    assert "made of your files" in own_data.meaning(study)
+    assert own_data.with_results(study)["PC1"].count() == 24
