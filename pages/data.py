@@ -10,7 +10,9 @@ from pca_ui.panels.data import columns, feature_sheet, reading_options, sample_s
 from pca_ui.panels.data.sample_sheet import matching_file
 from pca_ui.panels.data.what_went_in import what_went_in
 from pca_ui.panels.rows import picture_reading
+from pca_ui.panels.steps.repairs import cell_popover
 from pca_ui.state.pending import Matching, Rejected
+from pca_ui.state.repairs import repaired
 
 study = session.study()
 dataset, frame = study.dataset, study.dataset.frame
@@ -36,9 +38,12 @@ with st.container():
 
 
 def preview() -> None:
-    shown = frame.head(widgets.PREVIEW_ROWS)
+    shown = repaired(study).head(widgets.PREVIEW_ROWS)
     shown = shown.set_axis(range(1, len(shown) + 1))
     widgets.table(shown, "The first rows of the table", len(frame))
+    if study.recipe.cell_edits or study.recipe.recodes:
+        st.caption("Shown with the corrections and recodes on Prepare. Your file is unchanged.")
+    cell_popover(study, "preview_cell")
     widgets.plain_notes(dataset.table.notes, "")
 
 

@@ -34,7 +34,7 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.step import Facts
-from pca_core.preparing.suggested_recipe import unused_column_notes, with_roles
+from pca_core.preparing.suggested_recipe import unaveraged, unused_column_notes, with_roles
 
 _REMEMBERED_SCORES = 12
 
@@ -292,8 +292,11 @@ def settled(source: pd.DataFrame, recipe: Recipe) -> tuple[Recipe, pd.DataFrame,
     """`recipe` with its open roles filled in; `source` after the table steps; and their notes."""
     derived, derived_notes = Pipeline.of(recipe).derive(source)
     if recipe.features is None or recipe.suggest:
-        asked, recipe = recipe, with_roles(derived, recipe)
-        if asked.features is None and Pipeline.of(recipe).differences:
+        asked, recipe = (
+            recipe,
+            with_roles(unaveraged(source, recipe) if recipe.average_by else derived, recipe),
+        )
+        if recipe.average_by or (asked.features is None and Pipeline.of(recipe).differences):
             derived, derived_notes = Pipeline.of(recipe).derive(source)
     if recipe.date_column is not None:
         # So that a few new rows are read as these were.

@@ -5,7 +5,6 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from pca_core.base.columns import as_categories
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.fitting.measured import Measured, supplementary_rows
 from pca_core.fitting.solver import Solution
@@ -23,11 +22,8 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
     """Every note of a fit, in the order of its steps. `left_out` is about constant features."""
     roles = (recipe.features, recipe.label, recipe.supplementary)
     if roles not in measured.column_notes:
-        measured.column_notes[roles] = (
-            unused_column_notes(measured.rows.frame, recipe),
-            _labels_differing_in_case(measured, recipe),
-        )
-    unused, spellings = measured.column_notes[roles]
+        measured.column_notes[roles] = unused_column_notes(measured.rows.frame, recipe)
+    unused = measured.column_notes[roles]
     counts = (measured.moments.n, measured.effective_rows, unweighted_steps(measured))
     remarks = (
         *(step.note(*counts) for step in measured.pipeline.row_steps),
@@ -40,7 +36,7 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
         _skewed_features(measured),
         _strangers_in_a_spectrum(measured),
     )
-    return (*unused, *measured.notes, *left_out, *filter(None, remarks), *spellings)
+    return (*unused, *measured.notes, *left_out, *filter(None, remarks))
 
 
 def unweighted_steps(measured: Measured) -> list[str]:
@@ -131,19 +127,3 @@ def _strangers_in_a_spectrum(measured: Measured) -> str | None:
         "by numbers, as in a spectrum. If it describes the samples, make it the label or leave "
         "it out."
     )
-
-
-def _labels_differing_in_case(measured: Measured, recipe: Recipe) -> Notes:
-    frame = measured.rows.frame
-    levels = {c.column: c.levels for c in measured.rows.encoder.encoding.categories}
-    if recipe.label is not None and frame[recipe.label].dtype.kind not in "iuf":
-        levels[recipe.label] = tuple(as_categories(frame[recipe.label])[1])
-    found = []
-    for column, labels in levels.items():
-        spellings: dict[str, list[str]] = {}
-        for label in labels:
-            spellings.setdefault(label.casefold(), []).append(label)
-        found += [f"{named(s)} in {quoted(column)}" for s in spellings.values() if len(s) > 1]
-    if not found:
-        return ()
-    return (Caution(f"Labels that differ only in case stay separate categories: {joined(found)}."),)

@@ -58,7 +58,7 @@ class Measured:
     lost_rows_to_gaps: bool
     notes: Notes
     # Notes that read whole columns, by the features and the label that they were written for.
-    column_notes: dict[object, tuple[Notes, Notes]] = field(default_factory=dict)
+    column_notes: dict[object, Notes] = field(default_factory=dict)
     # Where `rows` are only a sample. All else here is then of every fitted row in the files.
     whole: FullDataSummary | None = None
 

@@ -25,7 +25,6 @@ from pca_core.fitting.solver import solve
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.derived_columns import YEAR
-from pca_core.preparing.suggested_recipe import made_from_the_data
 
 _ROUNDING = 1e-9
 # An iterated estimate magnifies another machine's last bits.
@@ -95,7 +94,8 @@ def absent_columns(model: Model, table: pd.DataFrame) -> tuple[str, ...]:
 
 def _columns_of(model: Model, table: pd.DataFrame) -> set[str]:
     """Its own, and those that the steps add."""
-    return {*table.columns.tolist(), YEAR, *made_from_the_data(model.recipe)}
+    added = (name for step in model.pipeline.table_steps for name in step.adds)
+    return {*table.columns.tolist(), YEAR, *added}
 
 
 def _measure(

@@ -31,6 +31,16 @@ def prepare_new_rows(
     """The rows of `new` that can be scored. Row steps chose what to fit, and are skipped."""
     frame, notes = derived_like(pipeline, encoder, new, start_year)
     chosen = np.ones(len(frame), dtype=bool)
+    if averaging := pipeline.averaging:
+        if absent := [name for name in averaging.columns if name not in frame]:
+            said = f"The new rows have no {named(absent)}, so they were not averaged."
+            notes += (Caution(f"{said} Single rows vary more than the fitted means."),)
+        else:
+            recipe = averaging.recipe.replace(supplementary_filters=(), weights=None)
+            frame, done = replace(averaging, recipe=recipe, earlier=(), controls=None).averaged(
+                frame
+            )
+            chosen, notes = averaging.choose(frame, chosen)[0], notes + done
     if differences := pipeline.differences:
         notes += differences.apply(frame)
         chosen, first = differences.choose(frame, chosen)
@@ -51,7 +61,9 @@ def derived_like(
     needed = (*encoder.numeric, *encoder.categorical)
     for fitted in pipeline.table_steps:
         if step := fitted.for_new_rows(frame, set(needed), start_year):
-            step.apply(frame)
+            said = (*step.cautions(frame), *step.apply(frame))
+            is_repair = step.field in ("recodes", "derived")
+            notes += tuple(x for x in said if is_repair and isinstance(x, Caution))
     require_columns(frame, needed)
     return _with_numeric(frame, encoder.numeric), notes
 

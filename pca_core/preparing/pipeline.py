@@ -15,6 +15,7 @@ from pca_core.preparing.choices import MISSING
 from pca_core.preparing.conventions import CONVENTIONS, Convention
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.averaging import AverageReplicates
 from pca_core.preparing.steps.correlations import CORRELATIONS, Correlation
 from pca_core.preparing.steps.encoding import ENCODINGS, Encoding
 from pca_core.preparing.steps.feature_filters import ColumnStep
@@ -86,6 +87,15 @@ class Pipeline:
         return _first(Differences, self.row_steps)
 
     @property
+    def averaging(self) -> AverageReplicates | None:
+        return _first(AverageReplicates, self.row_steps)
+
+    @property
+    def _steps_after_deriving(self) -> tuple[RowStep, ...]:
+        """List the row steps, less those that have run on the replicates already."""
+        return self.row_steps[self.row_steps.index(self.averaging) if self.averaging else 0 :]
+
+    @property
     def correlation(self) -> Correlation:
         return CORRELATIONS[self.recipe.correlation]
 
@@ -104,6 +114,7 @@ class Pipeline:
         """Whether fewer features could change anything about the others, or what is said."""
         aside = _first(SetRowsAside, self.row_steps)
         choosing = self.column_steps or self.gap_limits.is_set or self.differences or aside
+        choosing = choosing or self.averaging
         return self.mixes_columns or bool(choosing)
 
     @property
@@ -124,14 +135,21 @@ class Pipeline:
     def derive(self, source: pd.DataFrame) -> tuple[pd.DataFrame, Notes]:
         """Every row of `source` after the table steps, and what they did."""
         frame = source.copy(deep=False)
-        notes = tuple(note for step in self.table_steps for note in step.apply(frame))
+        notes = tuple(
+            note
+            for step in self.table_steps
+            for note in (*step.cautions(frame), *step.apply(frame))
+        )
+        if self.averaging:
+            frame, said = self.averaging.averaged(frame)
+            notes += said
         return frame, notes + (self.differences.apply(frame) if self.differences else ())
 
     def choose_rows(self, frame: pd.DataFrame) -> tuple[Mask, Notes]:
         """The rows of the derived `frame` that the row steps let through, and what they did."""
         chosen = np.ones(len(frame), dtype=bool)
         notes: Notes = ()
-        for step in self.row_steps:
+        for step in self._steps_after_deriving:
             chosen, said = step.choose(frame, chosen)
             notes += said
         return chosen, notes
@@ -139,7 +157,7 @@ class Pipeline:
     def supplementary_in(self, frame: pd.DataFrame) -> Mask:
         """The rows of the derived `frame` that are set aside, to be scored."""
         chosen = np.ones(len(frame), dtype=bool)
-        for step in self.row_steps if _first(SetRowsAside, self.row_steps) else ():
+        for step in self._steps_after_deriving if _first(SetRowsAside, self.row_steps) else ():
             before, chosen = chosen, step.choose(frame, chosen)[0]
             if isinstance(step, SetRowsAside):
                 return before & ~chosen

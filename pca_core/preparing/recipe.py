@@ -27,6 +27,7 @@ from pca_core.preparing.recipe_parts import (
     Scale,
     Smoothing,
 )
+from pca_core.preparing.repairs import CellEdit
 
 __all__ = [
     "LONGEST_COMPONENT_NAME",
@@ -143,6 +144,11 @@ class Recipe(PresentationFields):
     @classmethod
     def _without_repeats(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
         return None if names is None else tuple(dict.fromkeys(names))
+
+    @field_validator("cell_edits")
+    @classmethod
+    def _last_for_a_cell(cls, edits: tuple[CellEdit, ...]) -> tuple[CellEdit, ...]:
+        return tuple({(edit.row, edit.column): edit for edit in edits}.values())
 
     @field_validator("column_transforms")
     @classmethod

@@ -23,6 +23,7 @@ from pca_core.preparing.recipe_parts import (
     Scale,
     Smoothing,
 )
+from pca_core.preparing.repairs import CellEdit, Derived, Recode
 
 Role = Literal["label", "id_column", "categorical", "weights"]
 
@@ -92,6 +93,22 @@ class TableFields(RoleFields):
         int | None, About("Sample size", "--matrix-rows N", "its sample size")
     ] = Field(default=None, ge=3)
 
+    cell_edits: Annotated[
+        tuple[CellEdit, ...],
+        About(
+            "Corrected cells",
+            "--correct ROW COLUMN VALUE",
+            "rows count from 1",
+            columns=True,
+            rows=True,
+        ),
+    ] = ()
+    recodes: Annotated[
+        tuple[Recode, ...],
+        About(
+            "Recoded values", "--recode COLUMNS OLD NEW", "an empty NEW is missing", columns=True
+        ),
+    ] = ()
     ordered: Annotated[
         tuple[Scale, ...],
         About(
@@ -105,6 +122,12 @@ class TableFields(RoleFields):
     tidy_labels: Annotated[bool, About("Tidy labels")] = False
     # Adds the column "year" from the order of the first month column.
     start_year: Annotated[int | None, About("Start year", follows=("month_columns",))] = None
+    derived: Annotated[
+        tuple[Derived, ...],
+        About(
+            "Derived columns", "--derive NAME OPERATION COLUMNS", "as in: r ratio a,b", columns=True
+        ),
+    ] = ()
 
     # Clusters and named selections.
     added_columns: Annotated[tuple[AddedColumn, ...], About("Added columns", rows=True)] = ()
@@ -122,6 +145,10 @@ class FilterFields(TableFields):
     ] = ()
     # Positions in the table, from 0.
     excluded_rows: Annotated[tuple[NonNegativeInt, ...], About("Excluded rows", rows=True)] = ()
+    # Only the rows that pass the filters and are not excluded are averaged.
+    average_by: Annotated[
+        tuple[str, ...], About("Averaged replicates", "--average-by COLUMN", columns=True)
+    ] = ()
 
     # Rows that are scored but not fitted: those that pass any of these, and by position.
     supplementary_filters: Annotated[

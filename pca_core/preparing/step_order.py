@@ -18,6 +18,7 @@ from pca_core.preparing.choices import (
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.added_columns import AddColumn
+from pca_core.preparing.steps.averaging import AverageReplicates
 from pca_core.preparing.steps.by_column import ReverseItems, TransformColumns
 from pca_core.preparing.steps.correlations import Spearman
 from pca_core.preparing.steps.derived_columns import DeriveYear, NumberMonths, TidyLabels
@@ -29,6 +30,7 @@ from pca_core.preparing.steps.feature_filters import (
     FilterFeatures,
 )
 from pca_core.preparing.steps.ordinal_scores import ScoreLevels
+from pca_core.preparing.steps.repair_steps import DeriveColumn, EditCells, RecodeValues
 from pca_core.preparing.steps.row_filters import ExcludeRows, FilterRows, SetRowsAside, WeighRows
 from pca_core.preparing.steps.smoothing import Smooth
 from pca_core.preparing.steps.step import Fill, NumberStep, RowStep, Step, TableStep
@@ -43,7 +45,15 @@ def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
             f"{named(circular)} was made from the scores, so it cannot be a feature. Colour or "
             "filter by it instead."
         )
-    steps: list[TableStep] = [AddColumn(column) for column in recipe.added_columns]
+    if recipe.matrix and (
+        recipe.cell_edits or recipe.recodes or recipe.derived or recipe.average_by
+    ):
+        raise DataError(
+            "A matrix cannot be corrected, recoded, derived from or averaged here. Change its file."
+        )
+    steps: list[TableStep] = [EditCells(recipe.cell_edits)] if recipe.cell_edits else []
+    steps += map(RecodeValues, recipe.recodes)
+    steps += [AddColumn(column) for column in recipe.added_columns]
     steps += [ScoreLevels(scale.columns, scale.levels, scale.unscored) for scale in recipe.ordered]
     if recipe.month_columns:
         steps.append(NumberMonths(recipe.month_columns))
@@ -54,6 +64,7 @@ def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
         dates = (recipe.date_column, *(rule.column for rule in filters if rule.is_range))
         added = (column.name for column in recipe.added_columns)
         steps.append(TidyLabels((recipe.id_column, *dates, *added)))
+    steps += map(DeriveColumn, recipe.derived)
     if recipe.date_column is not None:
         steps.append(DateRows(recipe.date_column, recipe.day_first))
     return tuple(steps)
@@ -63,13 +74,26 @@ def row_steps(recipe: Recipe, earlier: tuple[TableStep, ...]) -> Iterator[RowSte
     if isinstance(step := _chosen(DIFFERENCES, recipe), Differences) and recipe.features:
         taken = ("features", "date_column", "series_column", "day_first", "zero_is_missing")
         yield replace(step, **{field: getattr(recipe, field) for field in taken})
-    for rule in recipe.row_filters:
-        yield FilterRows(Condition(rule, earlier, recipe.day_first))
+    leaving: list[RowStep] = [
+        FilterRows(Condition(rule, earlier, recipe.day_first)) for rule in recipe.row_filters
+    ]
     if recipe.excluded_rows:
-        yield ExcludeRows(sorted(set(recipe.excluded_rows)))
+        leaving.append(ExcludeRows(sorted(set(recipe.excluded_rows))))
+    yield from leaving
+    if recipe.average_by:
+        if recipe.differences != "none":
+            raise DataError(
+                "Differences cannot be taken of averaged rows. Remove one of the two steps."
+            )
+        weighing = [] if recipe.weights is None else [WeighRows(recipe.weights)]
+        limit = recipe.relative_sd
+        controls = Condition(limit.rows, earlier, recipe.day_first) if limit else None
+        yield AverageReplicates(recipe, (*leaving, *weighing), controls)
     if recipe.supplementary_filters or recipe.supplementary_rows:
         conditions = (Condition(x, earlier, recipe.day_first) for x in recipe.supplementary_filters)
-        yield SetRowsAside(tuple(conditions), sorted(set(recipe.supplementary_rows)))
+        yield SetRowsAside(
+            tuple(conditions), sorted(set(recipe.supplementary_rows)), recipe.average_by
+        )
     if recipe.weights is not None:
         yield WeighRows(recipe.weights)
 

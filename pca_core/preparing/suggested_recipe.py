@@ -16,6 +16,7 @@ from pca_core.preparing.label_choice import likely_label
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.roles import CODES, GROUPING, SET_ASIDE, Kind, column_kinds, likely_id
+from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_core.reading.matrices import square_part
 from pca_core.reading.numbers import look_like_numbers
 
@@ -28,7 +29,12 @@ def suggest_recipe(frame: pd.DataFrame, **choices: Any) -> Recipe:
         **choices: Recipe fields, which stay as they are given.
     """
     recipe = Recipe().for_fit(**choices)
-    return with_roles(Pipeline.of(recipe).derive(with_text_names(frame)[0])[0], recipe)
+    return with_roles(unaveraged(with_text_names(frame)[0], recipe), recipe)
+
+
+def unaveraged(source: pd.DataFrame, recipe: Recipe) -> pd.DataFrame:
+    """Derive the table in which roles are recognised. Means would hide its codes and ids."""
+    return Pipeline.of(recipe.replace(average_by=())).derive(source)[0]
 
 
 def made_from_the_data(recipe: Recipe) -> set[str]:
@@ -45,6 +51,11 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
     for step in Pipeline.of(recipe).table_steps:
         kinds |= dict.fromkeys(step.makes_numbers, Kind.NUMBER)
     kinds |= {name: Kind.CODE for name in recipe.categorical if kinds.get(name) is Kind.NUMBER}
+    kinds |= {name: Kind.CODE for name in recipe.average_by if kinds.get(name) is Kind.NUMBER}
+    if len(recipe.average_by) == 1 and recipe.average_by[0] in kinds.keys() - {recipe.label}:
+        # It names the means, as the replicates' own ids no longer can.
+        kinds = {name: kind for name, kind in kinds.items() if kind is not Kind.ID}
+        kinds[recipe.average_by[0]] = Kind.ID
     chosen = set(recipe.features or ())
     for name in (recipe.weights, recipe.date_column, *made_from_the_data(recipe)):
         kinds.pop(name or "", None)
@@ -92,7 +103,7 @@ def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
     chosen is a rejected feature.
     """
     features = set(recipe.features or ())
-    taken = {*features, recipe.label}
+    taken = {*features, recipe.label, N_AVERAGED}
     if recipe.supplementary is not None:
         return [name for name in dict.fromkeys(recipe.supplementary) if name not in taken]
     numeric = set(numeric_names(frame)) - set(recipe.categorical)
@@ -111,7 +122,7 @@ def supplementary_columns(frame: pd.DataFrame, recipe: Recipe) -> list[str]:
 
 def reasons_set_aside(frame: pd.DataFrame, recipe: Recipe) -> dict[str, str]:
     """Say why each column is neither a feature nor the label, in a few words."""
-    used = {*(recipe.features or ()), recipe.label, *made_from_the_data(recipe)}
+    used = {*(recipe.features or ()), recipe.label, N_AVERAGED, *made_from_the_data(recipe)}
     kinds = column_kinds(frame, [name for name in frame.columns.tolist() if name not in used])
     reasons = {name: str(kind) for name, kind in kinds.items()}
     for name in (name for name, kind in kinds.items() if kind is Kind.NUMBER):
@@ -128,6 +139,8 @@ def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
         *(recipe.features or ()),
         *recipe.outside_columns,
         *outside,
+        *recipe.average_by,
+        N_AVERAGED,
         *made_from_the_data(recipe),
     }
     unused = frame[[name for name in frame.columns.tolist() if name not in used]]

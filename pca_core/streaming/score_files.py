@@ -66,6 +66,11 @@ def fitted_rows(
 
 def new_rows(model: Model, source: pd.DataFrame) -> tuple[Rows | None, dict[str, object]]:
     """A `Choose` for other files."""
+    if model.recipe.average_by:
+        raise DataError(
+            "This analysis averages replicates, so it cannot score files in parts. Score each "
+            "file whole."
+        )
     with suppress(NothingToScoreError):
         return model.new_rows(source), {}
     return None, {}

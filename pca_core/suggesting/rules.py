@@ -81,6 +81,9 @@ def _is_settled(suggestion: Suggestion, recipe: Recipe) -> bool:
         # An order that the user gave is as good as ours.
         ordered = {name for scale in recipe.ordered for name in scale.columns}
         return any(name in ordered for scale in scales for name in scale.columns)
+    if merges := suggestion.recipe.get("recodes"):
+        recoded = {(x, old) for rule in recipe.recodes for x in rule.columns for old in rule.values}
+        return all((rule.columns[0], old) in recoded for rule in merges for old in rule.values)
     if suggestion.former_features and suggestion.weight is Weight.CORRECTION:
         in_force = recipe.features or suggestion.former_features
         return not set(suggestion.former_features) & (set(in_force) - recipe.outside_columns)

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
@@ -14,6 +14,7 @@ from pca_core.base.settings import Settings
 from pca_core.base.stored_defaults import model_in
 from pca_core.fitting.presentation import METHODS
 from pca_core.preparing.recipe import Rotation
+from pca_core.preparing.repairs import typed_cell
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats
 from pca_core.results.catalogue import NAMES, Further
@@ -23,6 +24,27 @@ _RECIPE = fields_of(pc.Recipe)
 # The Recipe fields whose flags wait for the table's columns, and for the number that is kept.
 BY_PATTERN = [name for name, about in _RECIPE.items() if "PATTERN" in (about.flag or "")]
 _BY_KEPT = ("rotation", "reversed_components")
+
+
+def _cell_edit(row: str, column: str, value: str) -> dict[str, Any]:
+    if not row.isdecimal() or not int(row):
+        raise pc.DataError(f"--correct takes a row's number from 1, and not {quoted(row)}.")
+    return {"row": int(row) - 1, "column": column, "value": typed_cell(value)}
+
+
+# From the words after each flag to one item of its field.
+_REPAIRS: dict[str, Callable[[str, str, str], dict[str, Any]]] = {
+    "cell_edits": _cell_edit,
+    "recodes": lambda names, old, new: {
+        "columns": names.split(","),
+        "values": {old: typed_cell(new)},
+    },
+    "derived": lambda name, how, names: {
+        "name": name,
+        "operation": how,
+        "columns": names.split(","),
+    },
+}
 
 
 def add_preparing_flags(command: argparse.ArgumentParser) -> None:
@@ -75,6 +97,8 @@ def _by_name(kind: type[Settings], field: str, value: Any) -> Any:
     part = model_in(kind.model_fields[field].annotation)
     if not part or len(words) < 2:
         return value
+    if field in _REPAIRS:
+        return [_REPAIRS[field](*one) for one in value]
     values = (row_filter(x) if word == "RULE" else x for word, x in zip(words, value, strict=True))
     return dict(zip(part.model_fields, values, strict=False))
 

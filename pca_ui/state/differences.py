@@ -20,6 +20,7 @@ from pca_core.preparing.recipe_parts import (
     Scale,
     Smoothing,
 )
+from pca_core.preparing.repairs import CellEdit, Derived, Recode
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 from pca_core.reading.cell_options import MissingCodes
 from pca_core.reading.options import SEPARATORS, Pivot
@@ -187,6 +188,8 @@ def _text(value: object) -> str:
             return f"{quoted(name)} ({size} as {named(levels[1:], 3)})"
         case Rotation(method=method, components=count, kaiser=kaiser):
             return f"{method} of {count}{'' if kaiser else ', without Kaiser normalisation'}"
+        case CellEdit() | Recode() | Derived():
+            return value.describe()
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"
         case MissingCodes():

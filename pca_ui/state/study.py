@@ -12,6 +12,7 @@ from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
+from pca_core.preparing.steps.averaging import with_replicates
 from pca_core.results.comparison.component_names import remembered
 from pca_core.results.imputed_cells import filled_counts
 from pca_core.results.outliers.distances import Outliers
@@ -121,6 +122,8 @@ class Study:
         """Map each column of `frame` to its kind."""
         steps = Pipeline.of(self.recipe).table_steps
         key = ("kinds", *((step.field, getattr(self.recipe, step.field)) for step in steps))
+        if self.recipe.average_by:
+            return self.remember((key, self.recipe), lambda: column_kinds(self.frame))
         return self.dataset.memo.get(key, lambda: column_kinds(self.frame))
 
     @property
@@ -220,7 +223,7 @@ class Study:
         columns, seen = dataset.columns(choices.recipe), None if is_new else was
         # A step that comes or goes may take a column with it.
         while seen is None or columns.names != seen.names:
-            choices = steps_resting(choices, columns)
+            choices = steps_resting(choices, columns, rows_of=dataset.reading)
             choices = steps_waking(choices, columns, dataset.reading, is_new=is_new)
             columns, seen = dataset.columns(choices.recipe), columns
         return features_sorted(choices, self.recipe, was, columns, is_new=is_new)
@@ -324,7 +327,8 @@ class Study:
         return replace(self, recipe=analysis.recipe, results=results, view=view)
 
     def excluding(self, rows: Iterable[int]) -> "Study":
-        """Without more `rows`, given by their positions in the table."""
+        """Without more `rows`, given by their positions in the table. A mean goes whole."""
+        rows = with_replicates(self.frame, self.recipe.average_by, list(rows))
         return self.with_exclusions((*self.recipe.excluded_rows, *rows))
 
     def with_exclusions(self, rows: Iterable[int]) -> "Study":

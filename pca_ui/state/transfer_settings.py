@@ -12,6 +12,8 @@ from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_ids
 from pca_core.base.fields import fields_of
 from pca_core.base.notes import counted, named, quoted
+from pca_core.preparing.repairs import CellEdit
+from pca_core.preparing.steps.repair_steps import cell_at
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.dormant.by_column import steps_resting
 from pca_ui.state.dormant.by_row import ROW_FIELDS, Move, rows_moved
@@ -99,6 +101,9 @@ def _carried(
     picks = {field: getattr(asked, field) for field in ROW_FIELDS}
     picks[LABELLED_ROWS] = study.view.labelled_rows
     move = Move(positions, before.reading, dataset.reading, len(dataset.frame), own)
+    if before.reading != dataset.reading:
+        outdated = _outdated(asked.cell_edits, before.frame, dataset.frame, positions)
+        move = replace(move, outdated=frozenset(outdated))
     # Such an added column cannot come along, and one of its name is not the same column.
     staying = rows_moved(picks, study.dormant.replace(choices=()), move)[0]["added_columns"]
     gone = {x.name for x in asked.added_columns} - {x.name for x in staying}
@@ -111,6 +116,16 @@ def _carried(
     if results.analysis is None:
         choices, results = _with_what_works(choices, results, dataset)
     return replace(study, dataset=dataset, view=view).holding(choices, results, study)
+
+
+def _outdated(
+    edits: tuple[CellEdit, ...], old: pd.DataFrame, new: pd.DataFrame, positions: Ints
+) -> Iterator[CellEdit]:
+    """Find the corrections whose cell in the `new` table is not the one that was corrected."""
+    for edit in edits:
+        row, name = int(positions[edit.row]), edit.column
+        if row < 0 or name not in new or cell_at(new, row, name) != cell_at(old, edit.row, name):
+            yield edit
 
 
 def _with_what_works(

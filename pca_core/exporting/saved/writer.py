@@ -26,6 +26,8 @@ from pca_core.exporting.saved.manifest import (
 from pca_core.exporting.saved.rows import stored_rows
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.steps.repair_steps import CORRECTED, EditCells
 from pca_core.reading.options import ReadOptions
 from pca_core.suggesting.review import input_files, options_of
 
@@ -82,7 +84,7 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         written_by=VERSION,
         name=saved.name,
         read_options=saved.options,
-        recipe=model.recipe,
+        recipe=_with_needed_edits(model) if frame is None else model.recipe,
         components=saved.components,
         n_rows=model.n_rows,
         numeric=model.numeric_columns,
@@ -90,7 +92,9 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         steps=steps,
         has_data=frame is not None,
         view=saved.view,
-        notes=stored_notes(model.notes),
+        notes=stored_notes(
+            tuple(x for x in model.notes if frame is not None or not x.startswith(CORRECTED))
+        ),
         doubts=model.doubts,
         # They can quote cells, which must not leave in a file that holds no data.
         reading_notes=() if frame is None else stored_notes(saved.reading_notes),
@@ -118,6 +122,15 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
     # Never hand out a file that could not be opened again.
     check_saved_bytes(max(unpacked, 0 if frame is None else 8 * frame.size))
     return out.getvalue()
+
+
+def _with_needed_edits(model: Model) -> Recipe:
+    """Keep only the corrected cells without which the table would not give this model again."""
+    recipe = model.recipe
+    steps = (step for step in model.pipeline.steps if not isinstance(step, EditCells))
+    read = {*(recipe.features or ()), recipe.label, *(x for step in steps for x in step.columns)}
+    edits = tuple(edit for edit in recipe.cell_edits if edit.column in read)
+    return recipe if edits == recipe.cell_edits else recipe.replace(cell_edits=edits)
 
 
 def _steps(model: Model) -> tuple[tuple[StoredStep, ...], Arrays]:

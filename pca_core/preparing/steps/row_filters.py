@@ -12,6 +12,7 @@ from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted, rows_named
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.gaps import Gaps
+from pca_core.preparing.steps.averaging import with_replicates
 from pca_core.preparing.steps.step import Facts, RowStep, Step
 
 _FEW_EFFECTIVE = 0.2
@@ -81,6 +82,8 @@ class SetRowsAside(RowStep):
     conditions: tuple[Condition, ...]
     # Ascending and distinct.
     positions: list[int]
+    # Where rows are averaged, any replicate's position stands for their mean.
+    average_by: tuple[str, ...] = ()
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -89,7 +92,7 @@ class SetRowsAside(RowStep):
     def choose(self, frame: pd.DataFrame, chosen: Mask) -> tuple[Mask, Notes]:
         _require_rows(frame, self.positions, "supplementary", "Clear the supplementary rows")
         aside = np.zeros(len(frame), dtype=bool)
-        aside[self.positions] = True
+        aside[with_replicates(frame, self.average_by, self.positions)] = True
         for condition in self.conditions:
             aside |= condition.passes(frame)
         rows = np.flatnonzero(chosen & aside)

@@ -185,6 +185,10 @@ class TableStep(Step):
         """Assign the changed columns to `frame`, and say what was done."""
         raise NotImplementedError
 
+    def cautions(self, frame: pd.DataFrame) -> Notes:
+        """Say what it will not find in the fitted `frame`, before it is applied."""
+        return ()
+
     def relabel(self, label: str, column: pd.Series) -> str:
         """How a `label` of the original table is spelled in the derived `column`."""
         return label

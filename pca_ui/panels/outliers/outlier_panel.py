@@ -18,6 +18,7 @@ from pca_core.results.variables.loadings import feature_positions
 from pca_ui.charts.outliers.distance_chart import outlier_chart
 from pca_ui.charts.variables.feature_charts import curves, ranked_bars
 from pca_ui.panels import session, widgets
+from pca_ui.panels.steps.repairs import cell_popover
 from pca_ui.state.study import Study
 
 _LEVELS = (0.9, 0.95, 0.99, 0.999)
@@ -128,6 +129,12 @@ def examine(study: Study) -> None:
         + f". {causes_sentence(parts[columns[worse]], worse)}"
         + (f" It has {counted(filled, 'filled cell')}." if filled else "")
     )
+    if analysis.recipe.average_by:
+        widgets.caption(
+            "This is a mean. To correct or exclude one of its replicates, go to Prepare."
+        )
+    else:
+        cell_popover(study, "outlier_cell", row, str(parts[columns[worse]].idxmax()))
     positions = feature_positions(analysis)
     for name in sorted(ratios, key=lambda name: name != worse):
         values, title = parts[columns[name]], f"Part of {name}"

@@ -8,12 +8,13 @@ from pca_core.preparing.recipe import Scale
 from pca_core.preparing.roles import Kind
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.panels import session, widgets
+from pca_ui.state.repairs import repaired
 from pca_ui.state.study import Study
 
 
 def _categories(study: Study) -> list[str]:
     """List the file's own. An ordered column becomes a feature, which an added one never is."""
-    own = study.dataset.frame
+    own = repaired(study)
     return [name for name, kind in study.kinds.items() if kind is Kind.CATEGORY and name in own]
 
 
@@ -38,7 +39,7 @@ def order_controls(study: Study) -> None:
     )
     if not columns:
         return
-    frame = study.dataset.frame
+    frame = repaired(study)
     found = dict.fromkeys(level for name in columns for level in as_categories(frame[name])[1])
     levels = st.multiselect(
         "Their levels, from lowest to highest",

@@ -18,6 +18,7 @@ from pca_core.base.notes import quoted
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.steps.controls import OPTIONAL, descriptions_first
 from pca_ui.panels.steps.roles import day_first_control
+from pca_ui.state.repairs import repaired
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
@@ -112,7 +113,7 @@ def _column(study: Study, filters: Filters, name: str) -> pd.Series:
     if filters.table is not None:
         return filters.table[name]
     derived = study.frame[name]
-    return derived if derived.dtype.kind in "iuf" else study.dataset.frame.get(name, derived)
+    return derived if derived.dtype.kind in "iuf" else repaired(study).get(name, derived)
 
 
 def _start(filters: Filters, tab: TabSession, name: str | None) -> None:
@@ -190,7 +191,7 @@ def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.S
 
 
 def _values(study: Study, filters: Filters, form: Form, column: pd.Series, bound: Any) -> None:
-    source = study.dataset.frame
+    source = repaired(study)
     if filters.table is None and column.name in source:
         # A filter spells its values as the file does.
         levels = study.dataset.memo.get(

@@ -9,6 +9,7 @@ import pca_core as pc
 from pca_core.base.fields import fields_of
 from pca_core.base.notes import named
 from pca_core.preparing.recipe_parts import RelativeSd
+from pca_core.preparing.repairs import CellEdit, Derived
 from pca_ui.state.dormant.choices import DEFAULTS, Choice, Choices
 from pca_ui.state.roles import columns_with_roles
 
@@ -37,15 +38,21 @@ class Columns:
         return self.information if _FIELDS[field].in_information else self.names
 
 
-def steps_resting(choices: Choices, columns: Columns, reading: str = "") -> Choices:
-    """Make dormant what names an absent column, and the steps that follow it."""
+def steps_resting(
+    choices: Choices, columns: Columns, reading: str = "", *, rows_of: str = ""
+) -> Choices:
+    """Make dormant what names an absent column, and the steps that follow it.
+
+    All of it is tied to a `reading` that is given, and what goes by rows to that of `rows_of`.
+    """
     for field in _NAMING:
         absent: list[str] = []
         left, gone = _split(getattr(choices.recipe, field), columns.for_field(field), absent)
         if not absent:
             continue
         reason = f"The table has no {named(dict.fromkeys(absent), 3)}."
-        choices = choices.resting(Choice.of(field, gone, reason, reading=reading), left)
+        tied = reading or (rows_of if _FIELDS[field].rows else "")
+        choices = choices.resting(Choice.of(field, gone, reason, reading=tied), left)
         for follower in (name for name, about in _FIELDS.items() if field in about.follows):
             if (value := getattr(choices.recipe, follower)) != getattr(DEFAULTS, follower):
                 choices = choices.resting(Choice.of(follower, value, reason, reading=reading))
@@ -145,7 +152,15 @@ def _split(value: Any, columns: Collection[str], absent: list[str]) -> tuple[Any
             parts = [_split(one, columns, absent) for one in value]
             left, gone = (tuple(part[side] for part in parts if part[side]) for side in (0, 1))
             return left, gone
-        case str(name) | pc.RowFilter(column=name) | RelativeSd(rows=pc.RowFilter(column=name)):
+        case Derived(columns=inputs):
+            absent += (lacking := [name for name in inputs if name not in columns])
+            return (None, value) if lacking else (value, None)
+        case (
+            str(name)
+            | CellEdit(column=name)
+            | pc.RowFilter(column=name)
+            | RelativeSd(rows=pc.RowFilter(column=name))
+        ):
             absent += [] if name in columns else [name]
             return (value, None) if name in columns else (None, value)
     left, gone = (x and value.replace(columns=x) for x in _split(value.columns, columns, absent))
@@ -156,7 +171,7 @@ def _joined(now: tuple[Any, ...], back: tuple[Any, ...]) -> tuple[Any, ...]:
     """Add the rules that are `back`. One that `_split` cut in two is whole again."""
     rules = list(now)
     for rule in (rule for rule in back if rule not in now):
-        columns = getattr(rule, "columns", None)
+        columns = None if isinstance(rule, Derived) else getattr(rule, "columns", None)
         halves = (i for i, x in enumerate(now) if columns and x.replace(columns=columns) == rule)
         if columns and (place := next(halves, None)) is not None:
             whole = dict.fromkeys((*rules[place].columns, *columns))

@@ -9,6 +9,7 @@ import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.fields import fields_of
 from pca_core.preparing.added_column import AddedColumn
+from pca_core.preparing.repairs import CellEdit
 from pca_ui.state.dormant.choices import LABELLED_ROWS, Choice, Dormant
 
 ROW_FIELDS = [field for field, about in fields_of(pc.Recipe).items() if about.rows]
@@ -29,6 +30,8 @@ class Move:
     n_rows: int
     # The table's own, which no added column may be named as.
     columns: frozenset[str]
+    # Corrections whose cells now hold something else, which they must not overwrite.
+    outdated: frozenset[CellEdit] = frozenset()
 
 
 def rows_moved(picks: Picks, dormant: Dormant, move: Move) -> tuple[Picks, Dormant]:
@@ -37,7 +40,9 @@ def rows_moved(picks: Picks, dormant: Dormant, move: Move) -> tuple[Picks, Dorma
         x for x in dormant.in_fields([*ROW_FIELDS, LABELLED_ROWS]) if x.reading == move.reading
     ]
     dormant = dormant.without(*returning)
-    in_place = replace(move, positions=np.arange(move.n_rows), reading_before=move.reading)
+    in_place = replace(
+        move, positions=np.arange(move.n_rows), reading_before=move.reading, outdated=frozenset()
+    )
     parts = [(field, value, move) for field, value in picks.items()]
     parts += [(choice.field, choice.value, in_place) for choice in reversed(returning)]
     after: Picks = dict.fromkeys(picks, ())
@@ -54,11 +59,14 @@ def rows_moved(picks: Picks, dormant: Dormant, move: Move) -> tuple[Picks, Dorma
     return after, dormant
 
 
-def _moved(pick: int | AddedColumn, move: Move) -> tuple[Any, Any]:
+def _moved(pick: int | CellEdit | AddedColumn, move: Move) -> tuple[Any, Any]:
     """Give what of `pick` is in the new table, and what is not. Either may be None."""
     if isinstance(pick, int):
         found = pick < len(move.positions) and move.positions[pick] >= 0
         return (int(move.positions[pick]), None) if found else (None, pick)
+    if isinstance(pick, CellEdit):
+        row = None if pick in move.outdated else _moved(pick.row, move)[0]
+        return (None, pick) if row is None else (pick.replace(row=row), None)
     if pick.name in move.columns:
         return None, pick
     codes, positions = pick.codes(), np.full(pick.rows, -1)

@@ -83,7 +83,6 @@ def test_rows_are_filtered_by_category(keep, rows):
 def test_labels_merge_across_spaces_and_unicode_forms_but_not_case():
     a = pc.fit(B.assign(g=["é", "e\u0301 ", " é", "x", "X", "x"]), features=["a", "g"])
     assert a.features == ["a", "g_X", "g_x", "g_é"]
-    assert says(a, "only in case")
 
 
 def test_advice_names_a_dominant_column_and_heavy_skew():
