@@ -58,7 +58,7 @@ def _merging(
         reason,
         f"It has {joined(pairs)}.",
         "Merge them",
-        recipe={"recodes": (Recode(columns=(name,), values=values),)},
+        recipe={"recodes": (Recode(columns=(name,), values={**values}),)},
         certain=certain,
     )
 

@@ -26,7 +26,10 @@ def repaired(study: Study, *, recoded: bool = True) -> pd.DataFrame:
 
 def with_cell(row: int, column: str, study: Study, text: str) -> Study:
     """Put the typed `text` in a cell. The file's own value takes a correction back."""
-    value = typed_cell(text)
+    # A second click sends the emptied form, which must not blank the next cell.
+    if not text.strip():
+        return study
+    value = None if text.strip() == "NA" else typed_cell(text)
     if value is not None and study.kinds.get(column) is Kind.ID:
         # An id such as 007 is no number.
         value = value if study.dataset.frame[column].dtype.kind in "iuf" else clean_text(text)

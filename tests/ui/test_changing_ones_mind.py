@@ -14,6 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from pandas.testing import assert_frame_equal
 
 import pca_core as pc
+from pca_core.preparing.repairs import CellEdit
 from pca_ui.panels.steps.cell_steps import _set_months
 from pca_ui.state import added_columns, further, presentation
 from pca_ui.state.dormant.by_sheet import with_option
@@ -111,6 +112,10 @@ CONTROLS = [
     choice("row_filters", filters),
     choice("excluded_rows", [(), (0, 1, 2, 3, 4, 5), (23,), (29,)]),
     choice("added_columns", added),
+    choice(
+        "cell_edits",
+        lambda s: [(), (CellEdit(row=3, column="x1", value=0.5),)][: 1 + ("x1" in s.frame)],
+    ),
     choice("transform", ["none", "log"]),
     choice("scaling", ["standard", "none"]),
     choice(

@@ -23,6 +23,8 @@ def test_an_outliers_cause_is_corrected_where_it_is_found(app):
     page.button("outlier_cell_send").click().run()
     assert app.study.frame.a[7] == 2.5
     assert app.study.dataset.frame.a[7] == 98765.5
+    page.button("outlier_cell_send").click().run()
+    assert len(app.study.recipe.cell_edits) == 1
 
 
 def test_each_is_listed_and_a_mean_is_excluded_whole(app):

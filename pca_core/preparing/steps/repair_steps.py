@@ -1,6 +1,6 @@
 """Steps that correct cells, recode values and derive columns."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -101,7 +101,7 @@ class EditCells(TableStep):
             if texts := [cell for cell in new if isinstance(cell, str)]:
                 raise DataError(
                     f"{quoted(column.name)} holds numbers, and {quoted(texts[0])} is not one. "
-                    "Give a number such as 2.5, or nothing for a missing value."
+                    "Give a number such as 2.5, or make the cell missing."
                 )
             numbers = as_numbers(column).copy()
             numbers[rows] = np.array(new, dtype=float)
@@ -222,11 +222,3 @@ class DeriveColumn(TableStep):
         by_zero = rule.operation == "ratio" and (facts.frame[rule.columns[1]] == 0).any()
         but = ", and took a division by zero as missing" if by_zero else ""
         return f"We derived {rule.describe()}{but}."
-
-
-def with_inputs(names: Collection[str], derived: Iterable[Derived]) -> list[str]:
-    """Put the table's own columns in place of those `names` that are `derived` from them."""
-    found = list(names)
-    for rule in reversed(list(derived)):
-        found = [x for name in found for x in (rule.columns if name == rule.name else [name])]
-    return list(dict.fromkeys(found))

@@ -8,7 +8,15 @@ import streamlit as st
 
 from pca_core.base.columns import as_categories, label_of, numeric_names
 from pca_core.base.limits import MAX_LEVELS
-from pca_core.preparing.repairs import OF_TWO, Derived, Operation, Recode, cell_in_words, typed_cell
+from pca_core.preparing.repairs import (
+    OF_TWO,
+    Cell,
+    Derived,
+    Operation,
+    Recode,
+    cell_in_words,
+    typed_cell,
+)
 from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_core.preparing.steps.repair_steps import cell_at
@@ -55,7 +63,9 @@ def cell_editor(study: Study, key: str, row: int | None = None, column: str | No
     with st.form(f"{key}_form", clear_on_submit=True, border=False):
         now = cell_in_words(cell_at(frame, row, name))
         st.text_input(
-            markdown(f"New value, in place of {now}"), placeholder="Empty means missing", key=field
+            markdown(f"New value in row {row + 1}, in place of {now}"),
+            placeholder="NA means missing",
+            key=field,
         )
         _submit("Correct it", f"{key}_send", partial(repairs.with_cell, row, name), field)
 
@@ -84,8 +94,8 @@ def _recodes(study: Study) -> None:
         # A label such as 007 stays as it was typed.
         cell = typed_cell(new)
         is_label = name not in numeric and cell is not None and new.strip() in levels
-        values = dict.fromkeys(olds, label_of(new) if is_label else cell)
-        return repairs.adding(study, "recodes", Recode(columns=[name], values=values))
+        values: dict[str, Cell] = dict.fromkeys(olds, label_of(new) if is_label else cell)
+        return repairs.adding(study, "recodes", Recode(columns=(name,), values=values))
 
     with st.form("recodes_form", clear_on_submit=True, border=False):
         st.multiselect(
@@ -117,7 +127,7 @@ def _derived(study: Study) -> None:
 
     def derive(study: Study, columns: list[str], name: str) -> Study:
         name = label_of(name) or f"{operation} of {', '.join(columns[:3])}"
-        rule = Derived(name=name, operation=operation, columns=columns)
+        rule = Derived(name=name, operation=operation, columns=tuple(columns))
         return repairs.adding(study, "derived", rule)
 
     word = OF_TWO.get(operation)
