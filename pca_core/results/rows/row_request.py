@@ -10,6 +10,7 @@ from pydantic import Field, PositiveInt
 
 from pca_core.base.notes import Notes, counted
 from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_core.results import phrases
 from pca_core.results.clusters.cluster_request import Clusters
 from pca_core.results.clusters.clusters import MOST_CLUSTERS, Method
@@ -109,7 +110,9 @@ class RowsFinding(Finding):
     def with_data(self) -> pd.DataFrame:
         """Every row and column as it was read, then the results."""
         analysis = self.analysis
-        source = analysis.source.assign(**{name: analysis.frame[name] for name in self.added})
+        # A mean's results stand beside its first replicate, and this column says so.
+        added = [*self.added, *([N_AVERAGED] if analysis.recipe.average_by else [])]
+        source = analysis.source.assign(**{name: analysis.frame[name] for name in added})
         return after_the_data(source, as_table(self.columns), self.scored.positions)
 
     def lead(self) -> str:
