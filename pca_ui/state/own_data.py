@@ -22,6 +22,8 @@ _WHOLE_NUMBER = r"-?(0|[1-9][0-9]{0,14})"
 def meaning(study: Study) -> str:
     """Say what `with_results` holds."""
     cells = _why_as_read(study.dataset) or "Its cells are as you typed them."
+    if study.recipe.average_by:
+        cells += " Each mean's results are on the row of its first replicate."
     return f"Every row of your table, with its scores and other results appended. {cells}".strip()
 
 

@@ -135,3 +135,11 @@ def test_several_files_say_that_they_are_as_read():
     study = study_of(out.getvalue())
     assert "made of your files" in own_data.meaning(study)
     assert own_data.with_results(study)["PC1"].count() == 24
+
+
+def test_a_means_results_are_on_its_first_replicate_which_keeps_its_cells():
+    frame = measured("abc", list("ppqqrrssttuu"))
+    study = study_of(frame.to_csv(index=False).encode()).with_choices(average_by=["id"])
+    table = own_data.with_results(study)
+    assert list(table["PC1"].notna()) == [True, False] * 6
+    assert list(table["a"].astype(float)) == list(frame["a"])
