@@ -38,7 +38,8 @@ def test_a_refresh_loses_nothing_and_visitors_are_apart(visitor, browser, addres
     expect(stranger.study).to_have_value("Wine")
     stranger.context.close()
 
-    visitor.open("projection")
+    visitor.page.reload()
+    visitor.settle()
     expect(visitor.study).to_have_value("trial.csv")
     expect(visitor.chart("pairs")).to_contain_text("west end")
     visitor.sidebar.get_by_text("Clear my work").click()

@@ -8,18 +8,13 @@ from pca_ui.panels.steps.step_list import KINDS
 from tests.ui.driver import PAGES, App
 from tests.ui.test_changing_ones_mind import BOOK
 
-NUMBER = st.integers(0, 999)
 KINDS_OF_CONTROL = (
     *("button", "checkbox", "toggle", "selectbox", "radio", "multiselect", "button_group"),
     *("number_input", "text_input"),
 )
 
 
-def pick(options, number):
-    return options[number % len(options)]
-
-
-def use(widget, state, number):
+def use(widget, state, random):
     """Change the `state` that a browser would send for `widget`."""
     proto = widget.proto
     match widget.type:
@@ -28,14 +23,14 @@ def use(widget, state, number):
         case "checkbox" | "toggle":
             state.bool_value = not widget.value
         case "selectbox" | "radio":
-            state.string_value = pick(widget.options, number)
+            state.string_value = random.choice(widget.options)
         case "number_input":
-            value = max(pick([0, 1, 2, 3, 50], number), proto.min if proto.has_min else 0)
+            value = max(random.choice([0, 1, 2, 3, 50]), proto.min if proto.has_min else 0)
             state.double_value = min(value, proto.max) if proto.has_max else value
         case "text_input":
-            state.string_value = pick(["", "x", "x0", "1 <b>*"], number)
+            state.string_value = random.choice(["", "x", "x0", "1 <b>*"])
         case _:
-            option = pick(widget.options, number)
+            option = random.choice(widget.options)
             chosen = list(state.string_array_value.data)
             is_multiple = widget.type == "multiselect" or isinstance(widget.value, list)
             toggled = [x for x in [*chosen, option] if (x in chosen) != (x == option)]
@@ -49,49 +44,44 @@ def is_usable(widget):
 
 
 class AnyControls(RuleBasedStateMachine):
-    @initialize()
-    def start(self):
-        self.app = App()
+    # Hypothesis's own numbers would favour each page's first controls.
+    @initialize(random=st.randoms(use_true_random=True))
+    def start(self, random):
+        self.app, self.random = App(), random
         self.app.tab.upload("book.xlsx", BOOK)
         self.app.go("data")
 
-    @rule(
-        page=st.sampled_from(PAGES),
-        tab=NUMBER,
-        uses=st.lists(st.tuples(NUMBER, NUMBER), min_size=1, max_size=3),
-    )
-    def visit(self, page, tab, uses):
+    @rule()
+    def visit_a_page(self):
+        page = self.random.choice(PAGES)
         if tabs := self.app.go(page).tabs:
-            self.app.tab.tabs.update(
-                dict.fromkeys((page, "prepared", "opened"), pick(tabs, tab).label)
-            )
+            label = self.random.choice(list(tabs)).label
+            self.app.tab.tabs.update(dict.fromkeys((page, "prepared", "opened"), label))
             self.app.go(page)
-        for place, number in uses:
-            self.use_one(self.app.test.main, place, number)
+        for _ in range(3):
+            self.use_one(self.app.test.main)
 
-    @rule(
-        kind=st.sampled_from([kind.name for kind in KINDS if kind.controls]),
-        uses=st.lists(st.tuples(NUMBER, NUMBER), min_size=1, max_size=3),
-    )
-    def add_a_step(self, kind, uses):
-        (step,) = (one for one in KINDS if one.name == kind)
-        if step.can_be_added(self.app.study) or step.is_in_force(self.app.study):
-            self.app.step(kind)
-            for place, number in uses:
-                blocks = [x for x in self.app.test.main if getattr(x, "key", "") == f"step_{kind}"]
-                self.use_one(blocks[0] if blocks else self.app.test.main, place, number)
+    @rule()
+    def add_a_step(self):
+        study = self.app.study
+        kinds = [x for x in KINDS if x.controls and (x.can_be_added(study) or x.is_in_force(study))]
+        name = self.random.choice(kinds).name
+        self.app.step(name)
+        for _ in range(3):
+            blocks = [x for x in self.app.test.main if getattr(x, "key", "") == f"controls_{name}"]
+            self.use_one(blocks[0] if blocks else self.app.test.main)
 
-    @rule(place=NUMBER, number=NUMBER)
-    def use_the_sidebar(self, place, number):
-        self.use_one(self.app.test.sidebar, place, number)
+    @rule()
+    def use_the_sidebar(self):
+        self.use_one(self.app.test.sidebar)
 
-    def use_one(self, block, place, number):
+    def use_one(self, block):
         test = self.app.test
         offered = [x for x in block if x.type in KINDS_OF_CONTROL and is_usable(x)]
         if not offered:
             return
-        widget, states = pick(offered, place), test._tree.get_widget_states()
-        use(widget, next(state for state in states.widgets if state.id == widget.id), number)
+        widget, states = self.random.choice(offered), test._tree.get_widget_states()
+        use(widget, next(state for state in states.widgets if state.id == widget.id), self.random)
         note(f"{widget.type} {widget.label!r}")
         test._run(states)
         self.app.tab.study_id = test.session_state["study"]
@@ -104,7 +94,7 @@ class AnyControls(RuleBasedStateMachine):
 
 TestAnyControls = AnyControls.TestCase
 TestAnyControls.settings = settings(
-    max_examples=4,
+    max_examples=3,
     stateful_step_count=10,
     phases=[Phase.generate],
     derandomize=True,
