@@ -20,6 +20,7 @@ from pca_core.reading.several.bundle import FileSource, opened
 from pca_core.reading.table import Table, read_table
 from pca_core.suggesting.applied import Applied, changes_between
 from pca_core.suggesting.certainty import Given, named_in
+from pca_core.suggesting.recoded_words import as_stand_ins
 from pca_core.suggesting.rules import from_result, from_table, still_open
 from pca_core.suggesting.size import read_to_fit
 from pca_core.suggesting.suggestion import Suggestion, Weight, advice_in, corrections_in
@@ -140,7 +141,8 @@ class Review:
     def read_to_fit(self) -> "Review":
         """Once the recipe's size is final: a table that is too large for it is refused unread."""
         vars(self)["own_table"] = read_to_fit(self.data, self.options, self.recipe)
-        return self
+        options, recipe = as_stand_ins(self.own_table.frame, self.options, self.recipe)
+        return self if options == self.options else replace(self, options=options, recipe=recipe)
 
     @cached_property
     def own_table(self) -> Table:

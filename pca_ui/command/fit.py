@@ -186,7 +186,7 @@ def _with_practice(review: Review, given: argparse.Namespace) -> Review:
 
 
 def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace) -> pc.Recipe:
-    matching = partial(columns_matching, table.frame.columns.tolist())
+    matching = partial(columns_matching, [*table.frame.columns, *(x.name for x in recipe.derived)])
     if "ordered" in given:
         scales: list[Any] = [
             {"columns": matching(pattern), "levels": [x.strip() for x in levels.split(",")]}

@@ -1,16 +1,21 @@
 """Changes to a Study that repair its table."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import pandas as pd
 
+import pca_core as pc
 from pca_core.base.columns import clean_text
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.repairs import CellEdit, Derived, Recode, typed_cell
 from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.repair_steps import cell_at
+from pca_core.suggesting.recoded_words import as_stand_ins
+from pca_ui.state.dataset import Dataset
 from pca_ui.state.dormant.choices import DEFAULTS
 from pca_ui.state.study import Study
+from pca_ui.state.transfer_settings import reread
 
 
 def repaired(study: Study, *, recoded: bool = True) -> pd.DataFrame:
@@ -58,3 +63,15 @@ def without(study: Study, field: str, rules: Collection[CellEdit | Recode | Deri
 def averaging(study: Study, by: list[str]) -> Study:
     """Average by these columns. Roles that the user never touched are suggested again."""
     return study.with_recipe(study.asked.replace(average_by=by))
+
+
+def recoding(study: Study, recode: Recode) -> Study:
+    """Add `recode`. Where it gives a word among numbers a value, the file is read again."""
+    source, recipe = study.dataset.source, pc.Recipe(recodes=(recode,))
+    if source:
+        options, recipe = as_stand_ins(study.dataset.unjoined.frame, source.options, recipe)
+        if options != source.options:
+            study = reread(study, Dataset.read(replace(source, options=options)))
+    for rule in recipe.recodes:
+        study = adding(study, "recodes", rule)
+    return study

@@ -13,7 +13,6 @@ from pca_core.base.errors import RemediableError, Remedy
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.steps.averaging import with_replicates
-from pca_core.results.comparison.component_names import remembered
 from pca_core.results.imputed_cells import filled_counts
 from pca_core.results.outliers.distances import Outliers
 from pca_core.results.outliers.outlier_request import OutlierFinding, OutlierRequest
@@ -24,13 +23,8 @@ from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, advice_in, corrections_in
 from pca_ui.state.dataset import Dataset
-from pca_ui.state.dormant.by_column import (
-    features_noted,
-    features_sorted,
-    steps_resting,
-    steps_waking,
-)
 from pca_ui.state.dormant.choices import ROLES, Choices, Dormant
+from pca_ui.state.dormant.sorting import after_the_fit, before_the_fit
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
 from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in
 from pca_ui.state.setup import Setup, Suggested
@@ -209,40 +203,31 @@ class Study:
 
     def with_recipe(self, recipe: pc.Recipe) -> "Study":
         """A working analysis is never traded for an error, except to choose features afresh."""
-        choices = self.sorted_out(Choices(recipe, self.dormant), self.dataset)
+        choices = before_the_fit(
+            Choices(recipe, self.dormant), self.dataset, self.recipe, self.dataset
+        )
         results = self.results.under(choices.recipe, self.dataset.fit)
         if self.has_result and not results.analysis and choices.recipe.features != ():
             # One that only takes the change back is no way to make it.
             ways = [one for one in results.remedies if one.changes != dict(self.recipe)]
             raise RemediableError(results.problem, ways)
-        return self.holding(choices, results, self)
+        return self.holding(choices, results, self.dataset)
 
-    def sorted_out(self, choices: Choices, dataset: Dataset) -> Choices:
-        """Put in force those of the next `choices` that apply to `dataset`, and only those."""
-        is_new, was = dataset is not self.dataset, self.dataset.columns(self.recipe)
-        columns, seen = dataset.columns(choices.recipe), None if is_new else was
-        # A step that comes or goes may take a column with it.
-        while seen is None or columns.names != seen.names:
-            choices = steps_resting(choices, columns, rows_of=dataset.reading)
-            choices = steps_waking(choices, columns, dataset.reading, is_new=is_new)
-            columns, seen = dataset.columns(choices.recipe), columns
-        return features_sorted(choices, self.recipe, was, columns, is_new=is_new)
-
-    def holding(self, choices: Choices, results: Results, before: "Study") -> "Study":
-        """Take on `choices` and their `results`. Each name goes to the component that had it."""
-        known, asked, earlier = choices.dormant.components, choices.recipe, before.results.analysis
-        if earlier and results.analysis is not earlier:
-            known = remembered(known, earlier)
-        names = ("component_names", "reversed_components")
-        if results.analysis and any(getattr(asked, x) != getattr(before.recipe, x) for x in names):
-            known = remembered(known, results.analysis)
-        results = results.naming(known)
-        recipe = results.analysis.recipe if results.analysis else self.dataset.suggested(asked)
-        choices = Choices(recipe, choices.dormant.replace(components=known))
-        dormant = features_noted(choices, before.recipe, self.dataset.columns(recipe)).dormant
+    def holding(self, choices: Choices, results: Results, dataset: Dataset) -> "Study":
+        """Take on `choices`, and their `results` for `dataset`."""
+        asked, earlier = choices.recipe, self.results.analysis
+        choices, results = after_the_fit(choices, results, dataset, self.recipe, earlier)
+        recipe, dormant = choices.recipe, choices.dormant
         opened = [*asked.suggest, *(["features"] if asked.features is None else [])]
         suggested = {**self.suggested, **{x: getattr(recipe, x) for x in ROLES if x in opened}}
-        return replace(self, recipe=recipe, results=results, dormant=dormant, suggested=suggested)
+        return replace(
+            self,
+            dataset=dataset,
+            recipe=recipe,
+            results=results,
+            dormant=dormant,
+            suggested=suggested,
+        )
 
     def with_choices(self, **changes: Any) -> "Study":
         """`changes` are Recipe fields."""

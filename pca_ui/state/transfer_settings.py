@@ -18,6 +18,7 @@ from pca_ui.state.dataset import Dataset
 from pca_ui.state.dormant.by_column import steps_resting
 from pca_ui.state.dormant.by_row import ROW_FIELDS, Move, rows_moved
 from pca_ui.state.dormant.choices import DEFAULTS, LABELLED_ROWS, Choice, Choices
+from pca_ui.state.dormant.sorting import before_the_fit
 from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.feature_information import own_copy
 from pca_ui.state.results import Results
@@ -111,11 +112,12 @@ def _carried(
     choices = steps_resting(choices, before.columns(study.recipe).without(gone), before.reading)
     picks, dormant = rows_moved(picks, choices.dormant, move)
     view = study.view.replace(labelled_rows=picks.pop(LABELLED_ROWS))
-    choices = study.sorted_out(Choices(choices.recipe.replace(**picks), dormant), dataset)
+    choices = Choices(choices.recipe.replace(**picks), dormant)
+    choices = before_the_fit(choices, dataset, study.recipe, before)
     results = Results(None).under(choices.recipe, dataset.fit)
     if results.analysis is None:
         choices, results = _with_what_works(choices, results, dataset)
-    return replace(study, dataset=dataset, view=view).holding(choices, results, study)
+    return replace(study, view=view).holding(choices, results, dataset)
 
 
 def _outdated(

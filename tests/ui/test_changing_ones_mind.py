@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from pandas.testing import assert_frame_equal
 
 import pca_core as pc
-from pca_core.preparing.repairs import CellEdit
+from pca_core.preparing.repairs import CellEdit, Derived, Recode
 from pca_ui.panels.steps.cell_steps import _set_months
 from pca_ui.state import added_columns, further, presentation
 from pca_ui.state.dormant.by_sheet import with_option
@@ -98,6 +98,10 @@ def added(study):
     return [(), selected.recipe.added_columns]
 
 
+def having(column, rule):
+    return lambda study: [(), (rule,)][: 1 + (column in study.frame)]
+
+
 CONTROLS = [
     reading("sheet", "first", "second"),
     reading("footer_rows", 0, 2),
@@ -112,15 +116,13 @@ CONTROLS = [
     choice("row_filters", filters),
     choice("excluded_rows", [(), (0, 1, 2, 3, 4, 5), (23,), (29,)]),
     choice("added_columns", added),
-    choice(
-        "cell_edits",
-        lambda s: [(), (CellEdit(row=3, column="x1", value=0.5),)][: 1 + ("x1" in s.frame)],
-    ),
+    choice("cell_edits", having("x1", CellEdit(row=3, column="x1", value=0.5))),
+    choice("recodes", having("site", Recode(columns=["site"], values={"north.": "west end"}))),
+    choice("derived", having("y", Derived(name="r", operation="ratio", columns=["y", "x2"]))),
+    choice("average_by", having("month", "month")),
     choice("transform", ["none", "log"]),
     choice("scaling", ["standard", "none"]),
-    choice(
-        "month_columns", lambda s: [(), ("month",)][: 1 + ("month" in s.frame)], change=_set_months
-    ),
+    choice("month_columns", having("month", "month"), change=_set_months),
     choice("kept", [2, 3, 4], lambda s: s.kept, lambda s, count: s.keeping(count)),
     choice(
         "rotation",
@@ -184,7 +186,7 @@ class ChangingOnesMind(RuleBasedStateMachine):
     @rule()
     def restart(self):
         entry = self.tab.entry
-        again = Entry(Record.from_json(entry.record.model_dump_json())).load(entry.files)
+        again = Entry(Record.from_json(entry.record.model_dump_json())).rebuilt(entry.files)
         assert again.setup == entry.study.setup
         assert_frame_equal(result(again), result(entry.study), atol=1e-6)
 

@@ -1,5 +1,7 @@
 """One choice never destroys another."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +9,12 @@ from pandas.testing import assert_frame_equal
 
 import pca_core as pc
 from pca_core.exporting.saved.writer import to_bytes
+from pca_core.preparing.repairs import Recode
 from pca_core.reading.options import Pivot
 from pca_ui.panels.steps.cell_steps import MONTHS, _set_months
-from pca_ui.state import presentation
+from pca_ui.state import presentation, repairs
 from pca_ui.state.saved_analysis import to_saved
-from tests.helpers import correlated, mixed
+from tests.helpers import FIXTURES, correlated, mixed
 from tests.ui.driver import App
 from tests.ui.test_changing_ones_mind import BOOK, reading
 from tests.ui.test_tab_session import choose, dormant, file_of, loaded, reread
@@ -135,3 +138,12 @@ def test_only_the_user_removes_a_dormant_choice_and_undo_brings_it_back():
     assert (dormant(app.tab), app.tab.entry.undoing.what) == ({}, "Dormant choice")
     app.tab.step(back=True)
     assert dormant(app.tab) == {"Label": "“site”"}
+
+
+def test_a_recode_gives_a_word_among_numbers_its_value_in_the_library_and_the_app():
+    data = (FIXTURES / "tables/undetermined_cycles.csv").read_bytes()
+    expected = pd.read_csv(io.BytesIO(data))["GENC"].replace("Undetermined", "45").astype(float)
+    recode = Recode(columns=["GENC"], values={"Undetermined": 45})
+    library = pc.analyse(data, recodes=[recode]).analysis
+    for analysis in (library, repairs.recoding(loaded(data).study, recode).analysis):
+        assert analysis.frame["GENC"].tolist() == expected.tolist()

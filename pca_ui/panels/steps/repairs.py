@@ -95,7 +95,7 @@ def _recodes(study: Study) -> None:
         cell = typed_cell(new)
         is_label = name not in numeric and cell is not None and new.strip() in levels
         values: dict[str, Cell] = dict.fromkeys(olds, label_of(new) if is_label else cell)
-        return repairs.adding(study, "recodes", Recode(columns=(name,), values=values))
+        return repairs.recoding(study, Recode(columns=(name,), values=values))
 
     with st.form("recodes_form", clear_on_submit=True, border=False):
         st.multiselect(
@@ -116,7 +116,9 @@ def _recodes(study: Study) -> None:
             "recodes_new",
         )
     if name in numeric:
-        st.caption("Text among numbers, such as “Undetermined”, is set in Data's reading options.")
+        st.caption(
+            "Type any word among the numbers, as “Undetermined”. It joins Data's reading options."
+        )
 
 
 def _derived(study: Study) -> None:
