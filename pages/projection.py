@@ -5,9 +5,11 @@ from functools import partial
 import streamlit as st
 
 from pca_core.fitting.needs import Need
+from pca_core.results.overview.other_effects import other_effect
 from pca_core.results.overview.summary import label_sentence, picture_sentence
 from pca_ui.panels import session, widgets
 from pca_ui.panels.rows import other_views, plane
+from pca_ui.panels.steps import adjustment
 
 study = session.study_with_result(Need.ROWS)
 analysis = study.analysis
@@ -17,7 +19,13 @@ with st.container(gap=None):
         link = study.remember(
             ("link", axes, colour), lambda: label_sentence(analysis, axes, colour)
         )
-    widgets.lead(f"{picture_sentence(analysis, axes)} {link}")
+        other = study.remember(
+            ("other effect", axes, colour), lambda: other_effect(analysis, axes, colour)
+        )
+    said = (picture_sentence(analysis, axes), link, other.sentence if other else "")
+    widgets.lead(" ".join(filter(None, said)))
+    if other:
+        adjustment.offer(other)
 
 views = {"2D": plane.plane, "In words": other_views.in_words}
 if analysis.rank >= 3:

@@ -37,6 +37,8 @@ EXTRAS = [
     {"smoothing": {"window": 5, "order": 2}},
     {"log_offset": 0.5},
     {"most_variable": 5},
+    {"adjust": {"remove": ["w"]}},
+    {"adjust": {"remove": ["w"], "keep": ["site"]}},
     {"features": [*X, "site"]},
     {"series_column": "kind"},
     {"tidy_labels": True},

@@ -28,6 +28,7 @@ def notes_on(measured: Measured, recipe: Recipe, solution: Solution, left_out: N
     remarks = (
         *(step.note(*counts) for step in measured.pipeline.row_steps),
         *_supplementary_rows(measured),
+        *_removed_effects(measured),
         *_filled_cells(measured),
         *measured.covariance.notes(measured.moments, measured.rows.encoder, solution.repair),
         _missing_categories(measured),
@@ -51,6 +52,18 @@ def _supplementary_rows(measured: Measured) -> Notes:
     rows = None if measured.whole else supplementary_rows(measured.pipeline, measured.rows)
     notes = () if rows is None else rows.notes
     return tuple(f"Among the supplementary rows: {x}" for x in notes if x not in measured.notes)
+
+
+def _removed_effects(measured: Measured) -> Notes:
+    encoder = measured.rows.encoder
+    if (step := encoder.adjustment) is None:
+        return ()
+    said = f"Removed the effect of {step.asked.describe()}."
+    if step.asked.keep:
+        said += " What is kept can look stronger than it is. The test of groups allows for that."
+    if not encoder.categorical:
+        return (said,)
+    return said, Caution(f"The effect stays in the categories of {named(encoder.categorical)}.")
 
 
 def _filled_cells(measured: Measured) -> Notes:

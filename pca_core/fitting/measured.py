@@ -12,7 +12,7 @@ from pca_core.base.columns import require_columns
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_matrix
 from pca_core.base.notes import Caution, Notes, counted, named
-from pca_core.base.weights import weighted_quantiles, weights_at
+from pca_core.base.weights import weight_array, weighted_quantiles, weights_at
 from pca_core.fitting.column_statistics import (
     StatisticsOfRows,
     means_of,
@@ -32,10 +32,11 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.step_order import number_steps
+from pca_core.preparing.steps.adjustment import RemoveEffects
 from pca_core.preparing.steps.em_imputation import method_for
 from pca_core.preparing.steps.encoding import Category
 from pca_core.preparing.steps.feature_selection import MostVariable
-from pca_core.preparing.steps.step import Fill
+from pca_core.preparing.steps.step import Fill, NumberStep
 from pca_core.preparing.steps.transforms import BlockedError
 
 # The Recipe fields that act only after the rows have been measured.
@@ -75,7 +76,8 @@ class Measured:
     def expected_rank(self) -> int:
         """Count the components that there must be, unless some features are redundant."""
         encoder = self.rows.encoder
-        return min(self.moments.n - 1, len(encoder.sources) - encoder.idle_dimensions)
+        lost = encoder.adjustment.lost_freedom if encoder.adjustment else 0
+        return min(self.moments.n - 1 - lost, len(encoder.sources) - encoder.idle_dimensions)
 
     @property
     def covariance(self) -> Covariance:
@@ -258,7 +260,7 @@ def _fit_steps(
         for step in pipeline.number_steps:
             if step in late or (isinstance(step, MostVariable) and most == offered):
                 continue
-            step = step.fit(StatisticsOfRows(rows))
+            step = _fitted(step, rows)
             if isinstance(step, MostVariable):
                 notes += (step.note(offered),)
             elif not isinstance(step, Fill):
@@ -266,6 +268,8 @@ def _fit_steps(
             rows = rows.under(rows.encoder.then(step))
         moments = moments_of(rows)
         if aside:
+            if adjustment := rows.encoder.adjustment:
+                adjustment.require_known(aside.frame, aside.positions)
             # So that a row that the steps cannot take is refused now, and not by some later page.
             means_of(aside.under(rows.encoder))
     except BlockedError as error:
@@ -274,6 +278,16 @@ def _fit_steps(
     for step in late:
         rows = rows.under(rows.encoder.then(step.fit(StatisticsOfRows(rows, moments))))
     return rows, moments, notes
+
+
+def _fitted(step: NumberStep, rows: Rows) -> NumberStep:
+    if isinstance(step, RemoveEffects):
+        values, weights = StatisticsOfRows(rows).matrix(), weight_array(rows.weights, len(rows))
+        return step.fitted_to(values, rows.frame, rows.positions, weights)
+    if isinstance(step, MostVariable) and rows.encoder.adjustment:
+        # Or the features in which the kept groups differ by chance would be favoured.
+        rows = rows.under(rows.encoder.keeping_nothing())
+    return step.fit(StatisticsOfRows(rows))
 
 
 def supplementary_rows(pipeline: Pipeline, fitted: Rows) -> Rows | None:

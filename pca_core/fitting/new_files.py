@@ -35,7 +35,8 @@ def read_new_rows(
     file's is the second choice, for rows too few to guess from. What is `given` overrules both.
     """
     categories = model.categories
-    needed = {*model.numeric_columns, *(category.column for category in categories)} - {YEAR}
+    needed = {*model.numeric_columns, *(category.column for category in categories)}
+    needed = {*needed, *model.encoder.removed_columns} - {YEAR}
     levels = {level for category in categories for level in category.levels}
     meaning = ReadOptions(
         **fitted.cells_in_new_rows(),

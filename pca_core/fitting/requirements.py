@@ -23,6 +23,8 @@ def require_measurable(pipeline: Pipeline, rows: Rows) -> None:
     """Raise DataError for steps that cannot go together on these `rows`."""
     pipeline.correlation.check_categories(rows.encoder.categorical)
     recipe = pipeline.recipe
+    if recipe.adjust and not rows.encoder.numeric:
+        raise DataError("An effect can be removed only from numeric features, and there are none.")
     if recipe.smoothing and rows.has_gaps and pipeline.fill and pipeline.fill.estimator != "sample":
         raise RemediableError.listing(
             "Smoothing needs the gaps filled first, so the covariances cannot skip them.",

@@ -66,7 +66,8 @@ def refilled(
 def _ranked_afresh(
     model: Model, features: Floats, gaps: Mask | None, weights: Floats | None
 ) -> Floats:
-    if not isinstance(ranks := model.pipeline.correlation, Spearman):
+    # Adjusted ranks are ranks no longer.
+    if not isinstance(ranks := model.pipeline.correlation, Spearman) or model.recipe.adjust:
         return features
     numbers = np.s_[: model.n_numbers]
     known = features if gaps is None else np.where(gaps, np.nan, features)

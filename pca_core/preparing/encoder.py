@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import unique_names
+from pca_core.preparing.steps.adjustment import RemoveEffects
 from pca_core.preparing.steps.correlations import Correlation
 from pca_core.preparing.steps.encoding import Encoding
 from pca_core.preparing.steps.feature_selection import Selection
@@ -59,6 +60,29 @@ class Encoder:
     @property
     def fill(self) -> Fill | None:
         return next((step for step in self.steps if isinstance(step, Fill)), None)
+
+    @property
+    def adjustment(self) -> RemoveEffects | None:
+        return next((step for step in self.steps if isinstance(step, RemoveEffects)), None)
+
+    @property
+    def adjustment_of_features(self) -> RemoveEffects:
+        """Narrow the `adjustment`, which there must be, to the features that later steps keep."""
+        step = self.adjustment
+        assert step is not None
+        for later in self.steps[self.steps.index(step) :]:
+            step = step.take(later.positions) if isinstance(later, Selection) else step
+        return step
+
+    @property
+    def removed_columns(self) -> tuple[str, ...]:
+        """Name the columns whose effects are removed. New rows must have them."""
+        return self.adjustment.asked.remove if self.adjustment else ()
+
+    def keeping_nothing(self) -> "Encoder":
+        """Give it with any effects removed whole, as if no column were kept."""
+        steps = (x.keeping_nothing() if isinstance(x, RemoveEffects) else x for x in self.steps)
+        return replace(self, steps=tuple(steps)) if self.adjustment else self
 
     @property
     def is_latent(self) -> bool:

@@ -58,7 +58,7 @@ def derived_like(
 ) -> tuple[pd.DataFrame, Notes]:
     """`new` after the table steps. Raises DataError if it lacks what the `encoder` reads."""
     frame, notes = with_text_names(new)
-    needed = (*encoder.numeric, *encoder.categorical)
+    needed = (*encoder.numeric, *encoder.categorical, *encoder.removed_columns)
     for fitted in pipeline.table_steps:
         if step := fitted.for_new_rows(frame, set(needed), start_year):
             said = (*step.cautions(frame), *step.apply(frame))
@@ -77,6 +77,8 @@ def outside_rows(pipeline: Pipeline, encoder: Encoder, frame: pd.DataFrame, chos
     numeric = [name for name in numeric if name not in encoder.categorical]
     gaps = pipeline.gaps_in(frame, numeric, encoder.categorical)
     positions, lost = pipeline.gappy_rows.usable(gaps, chosen)
+    if encoder.adjustment:
+        encoder.adjustment.require_known(frame, positions)
     notes: Notes = tuple(map(Caution, lost))
     missing = gaps.counts(positions)
     if (fill := encoder.fill) and (filled := [n for n in encoder.numeric if n in missing]):

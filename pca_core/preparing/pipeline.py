@@ -114,7 +114,7 @@ class Pipeline:
         """Whether fewer features could change anything about the others, or what is said."""
         aside = _first(SetRowsAside, self.row_steps)
         choosing = self.column_steps or self.gap_limits.is_set or self.differences or aside
-        return self.mixes_columns or bool(choosing or self.averaging)
+        return self.mixes_columns or bool(choosing or self.averaging or self.recipe.adjust)
 
     @property
     def fill(self) -> Fill | None:

@@ -18,6 +18,7 @@ from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe_fields import PresentationFields, Role
 from pca_core.preparing.recipe_parts import (
     MOST_ROTATED,
+    Adjust,
     AxisRange,
     ColumnTransform,
     LowCounts,
@@ -33,6 +34,7 @@ __all__ = [
     "LONGEST_COMPONENT_NAME",
     "MOST_ROTATED",
     "OUTSIDE_ROLES",
+    "Adjust",
     "AxisRange",
     "ColumnTransform",
     "LowCounts",
@@ -160,5 +162,7 @@ class Recipe(PresentationFields):
 
 
 def _named_in(fields: dict[str, Any]) -> set[str]:
-    values = (fields.get(role) or () for role in OUTSIDE_ROLES)
+    values = [fields.get(role) or () for role in OUTSIDE_ROLES]
+    if isinstance(adjust := fields.get("adjust"), Adjust | dict):
+        values += [names or () for names in dict(adjust).values()]
     return {str(x) for value in values for x in (value if is_list_like(value) else [value])}

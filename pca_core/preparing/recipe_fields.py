@@ -14,6 +14,7 @@ from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe_parts import (
+    Adjust,
     AxisRange,
     ColumnTransform,
     LowCounts,
@@ -229,6 +230,15 @@ class NumberFields(FilterFields):
         FiniteFloat, About("Number added before the logarithm", "--log-offset N", tunes="transform")
     ] = Field(default=0, ge=0)
     correlation: Annotated[str, _choice("correlation")] = "pearson"
+    adjust: Annotated[
+        Adjust | None,
+        About(
+            "Removed effect",
+            "--remove-effect COLUMNS",
+            "such as a batch; see --keep-effect",
+            columns=True,
+        ),
+    ] = None
     missing: Annotated[str, _choice("missing", any_table=True)] = "auto"
     # The method that "auto" chose. While `missing` names it, another fit chooses again.
     chosen_missing: Annotated[

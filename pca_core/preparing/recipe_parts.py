@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from pca_core.base.errors import DataError
-from pca_core.base.notes import joined, quoted
+from pca_core.base.notes import joined, named, quoted
 from pca_core.base.settings import Settings
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 
@@ -144,6 +144,31 @@ class Smoothing(Settings):
             raise DataError(
                 "The polynomial's order must be below the window, and at least the derivative."
             )
+        return self
+
+
+class Adjust(Settings):
+    """Remove the effects of some columns from the features, and leave those of others in."""
+
+    remove: tuple[str, ...] = Field(min_length=1)
+    keep: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.remove, *self.keep)
+
+    def describe(self) -> str:
+        return named(self.remove) + (f" while keeping {named(self.keep)}" if self.keep else "")
+
+    @field_validator("remove", "keep", mode="before")
+    @classmethod
+    def _one_or_several(cls, names: object) -> object:
+        return [names] if isinstance(names, str) else names
+
+    @model_validator(mode="after")
+    def _names_each_once(self) -> Self:
+        if twice := sorted({name for name in self.columns if self.columns.count(name) > 1}):
+            raise DataError(f"{named(twice)} is named twice. Either remove its effect or keep it.")
         return self
 
 

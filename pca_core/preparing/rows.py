@@ -187,6 +187,7 @@ class Rows:
         return Batch(out, self.encoder.numeric, positions)
 
     def _through(self, steps: Sequence[NumberStep], batch: Batch) -> Batch:
+        batch = batch._replace(table=self.frame)
         for step in steps:
             if self.has_gaps or not step.only_fills:
                 batch = step.apply(batch)

@@ -18,6 +18,7 @@ from pca_core.preparing.choices import (
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.added_columns import AddColumn
+from pca_core.preparing.steps.adjustment import RemoveEffects
 from pca_core.preparing.steps.averaging import AverageReplicates
 from pca_core.preparing.steps.by_column import ReverseItems, TransformColumns
 from pca_core.preparing.steps.correlations import Spearman
@@ -51,6 +52,8 @@ def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
         raise DataError(
             "A matrix cannot be corrected, recoded, derived from or averaged here. Change its file."
         )
+    if recipe.adjust:
+        _require_adjustable(recipe, recipe.adjust.columns)
     steps: list[TableStep] = [EditCells(recipe.cell_edits)] if recipe.cell_edits else []
     steps += map(RecodeValues, recipe.recodes)
     steps += [AddColumn(column) for column in recipe.added_columns]
@@ -68,6 +71,21 @@ def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
     if recipe.date_column is not None:
         steps.append(DateRows(recipe.date_column, recipe.day_first))
     return tuple(steps)
+
+
+def _require_adjustable(recipe: Recipe, columns: tuple[str, ...]) -> None:
+    if recipe.matrix:
+        raise DataError("A matrix has no rows, so no effect can be removed from it.")
+    if recipe.correlation == "polychoric":
+        raise DataError(
+            "Polychoric correlations need the answers as they were given, so no effect can be "
+            "removed first. Use Pearson's or Spearman's."
+        )
+    if both := [name for name in columns if name in (recipe.features or ())]:
+        raise DataError(
+            f"{named(both)} is a feature, so its effect can be neither removed nor kept. Take it "
+            "out of the features."
+        )
 
 
 def row_steps(recipe: Recipe, earlier: tuple[TableStep, ...]) -> Iterator[RowStep]:
@@ -120,6 +138,8 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
     correlation = _chosen(CORRELATION, recipe)
     smoothing = [Smooth(recipe.smoothing)] if recipe.smoothing else []
     steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), correlation]
+    if recipe.adjust:
+        steps.append(RemoveEffects(recipe.adjust, recipe.categorical))
     if isinstance(fill := _chosen(MISSING, recipe), Fill):
         # Smoothing would spread a gap over its whole window.
         place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)

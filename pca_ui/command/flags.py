@@ -63,6 +63,7 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
             is_whole = "int" in str(pc.Recipe.model_fields[name].annotation)
             options["type"] = int if is_whole else float
         group.add_argument(flag, dest=name, **options)
+    group.add_argument("--keep-effect", metavar="COLUMNS", help="while another is removed")
     group.add_argument("--kaiser", action=argparse.BooleanOptionalAction, help="default: with")
 
 
@@ -122,7 +123,13 @@ def presenting_changes(given: argparse.Namespace, recipe: pc.Recipe, kept: int) 
 def recipe_changes(given: argparse.Namespace) -> dict[str, Any]:
     """The Recipe fields that the flags set, apart from those that name columns by a pattern."""
     at_once = _RECIPE.keys() - {*BY_PATTERN, *_BY_KEPT}
-    return {k: _by_name(pc.Recipe, k, v) for k, v in vars(given).items() if k in at_once}
+    changes = {k: _by_name(pc.Recipe, k, v) for k, v in vars(given).items() if k in at_once}
+    keep = getattr(given, "keep_effect", "")
+    if remove := changes.get("adjust"):
+        changes["adjust"] = {"remove": remove.split(","), "keep": keep.split(",") if keep else []}
+    elif keep:
+        raise pc.DataError("--keep-effect goes with --remove-effect. Name the effect to remove.")
+    return changes
 
 
 def row_filter(rule: str) -> pc.RowFilter:

@@ -12,6 +12,7 @@ from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe_parts import (
+    Adjust,
     AxisRange,
     ColumnTransform,
     LowCounts,
@@ -188,7 +189,7 @@ def _text(value: object) -> str:
             return f"{quoted(name)} ({size} as {named(levels[1:], 3)})"
         case Rotation(method=method, components=count, kaiser=kaiser):
             return f"{method} of {count}{'' if kaiser else ', without Kaiser normalisation'}"
-        case CellEdit() | Recode() | Derived():
+        case Adjust() | CellEdit() | Recode() | Derived():
             return value.describe()
         case Scale():
             return f"{named(value.columns, 2)} as {named(value.levels, 3)}"

@@ -26,4 +26,5 @@ def columns_in(value: str | tuple[str, ...] | list[str] | None) -> list[str]:
 def columns_with_roles(recipe: pc.Recipe, **changes: Any) -> set[str]:
     """Find the columns that have a role in `recipe`, once it has the `changes`."""
     fields = dict(recipe) | changes
-    return {name for role in ROLE_NAMES for name in columns_in(fields[role])}
+    adjusted = fields["adjust"].columns if fields["adjust"] else ()
+    return {*adjusted, *(name for role in ROLE_NAMES for name in columns_in(fields[role]))}

@@ -14,7 +14,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from pandas.testing import assert_frame_equal
 
 import pca_core as pc
+from pca_core.preparing.recipe import Adjust
 from pca_core.preparing.repairs import CellEdit, Derived, Recode
+from pca_ui.panels.steps.adjustment import adjusting
 from pca_ui.panels.steps.cell_steps import _set_months
 from pca_ui.state import added_columns, further, presentation
 from pca_ui.state.dormant.by_sheet import with_option
@@ -120,6 +122,11 @@ CONTROLS = [
     choice("recodes", having("site", Recode(columns=["site"], values={"north.": "west end"}))),
     choice("derived", having("y", Derived(name="r", operation="ratio", columns=["y", "x2"]))),
     choice("average_by", having("month", "month")),
+    choice(
+        "adjust",
+        lambda s: [None, *([Adjust(remove=["month"])] if "month" in s.frame else [])],
+        change=adjusting,
+    ),
     choice("transform", ["none", "log"]),
     choice("scaling", ["standard", "none"]),
     choice("month_columns", having("month", "month"), change=_set_months),

@@ -14,6 +14,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.full_data import FullDataSummary
 from pca_core.fitting.model import Model
 from pca_core.fitting.needs import Need
+from pca_core.preparing.linear_model import Term
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.encoding import Category
 from pca_core.reading.formats.archives import is_packed
@@ -142,6 +143,8 @@ class Manifest(_Part):
     numeric: tuple[str, ...]
     categories: tuple[Category, ...]
     # Those on the numeric features, in order, then the scaling.
+    # The columns whose effects are removed.
+    removed: tuple[Term, ...] = ()
     steps: tuple[StoredStep, ...]
     has_data: bool
     view: dict[str, Any] = {}

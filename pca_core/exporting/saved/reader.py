@@ -34,6 +34,7 @@ from pca_core.fitting.components import Components
 from pca_core.fitting.model import Model
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.pipeline import Pipeline
+from pca_core.preparing.steps.adjustment import RemoveEffects
 from pca_core.preparing.steps.feature_selection import Selection
 from pca_core.preparing.steps.step import NumberStep
 from pca_core.reading.formats.archives import ARCHIVE_ERRORS
@@ -82,7 +83,8 @@ def _read_model(archive: zipfile.ZipFile, manifest: Manifest, moved: Moved) -> M
     *number_steps, scaling_step = manifest.steps
     encoder = Encoder(manifest.numeric, (), pipeline.encoding.fitted_to(manifest.categories))
     for stored in number_steps:
-        encoder = encoder.then(_read_step(archive, stored, pipeline, len(encoder.numbers)))
+        step = _read_step(archive, stored, pipeline, len(encoder.numbers))
+        encoder = encoder.then(_with_terms(step, manifest))
     centre, scale = (_read_array(archive, scaling_step.arrays[n]) for n in ("centre", "scale"))
     values, vectors = (
         _read_array(archive, moved.get(name, name))
@@ -150,6 +152,19 @@ def _read_step(
     if any(array.shape[:1] != (width,) for array in learned.values()):
         raise ValueError("inconsistent arrays")
     return replace(step, learned=learned)
+
+
+def _with_terms(step: NumberStep, manifest: Manifest) -> NumberStep:
+    if not isinstance(step, RemoveEffects):
+        return step
+    step, terms = replace(step, terms=manifest.removed), manifest.removed
+    if not (
+        tuple(term.column for term in terms) == step.asked.remove
+        and all(len(x.centres) == max(len(x.levels) - 1, 1) and x.scale > 0 for x in terms)
+        and [x.shape[1:] for x in step.learned.values()] == [(step.lost_freedom,)] * 2 + [()] * 2
+    ):
+        raise ValueError("inconsistent arrays")
+    return step
 
 
 def _read_array(archive: zipfile.ZipFile, member: str) -> Any:

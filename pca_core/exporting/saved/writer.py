@@ -89,6 +89,7 @@ def to_bytes(saved: Saved, *, include_data: bool) -> bytes:
         n_rows=model.n_rows,
         numeric=model.numeric_columns,
         categories=model.categories,
+        removed=model.encoder.adjustment.terms if model.encoder.adjustment else (),
         steps=steps,
         has_data=frame is not None,
         view=saved.view,

@@ -22,6 +22,8 @@ class Batch(NamedTuple):
     columns: Sequence[str]
     positions: Ints
     weights: Floats | None = None
+    # For a step that reads other columns.
+    table: pd.DataFrame | None = None
 
 
 class ColumnStatistics(Protocol):

@@ -13,7 +13,7 @@ from pca_ui.charts.preparation.step_charts import curves_figure, totals_figure
 from pca_ui.charts.variables.feature_charts import spread_bars
 from pca_ui.panels import widgets
 from pca_ui.panels.data import columns
-from pca_ui.panels.preparation import missing_values
+from pca_ui.panels.preparation import missing_values, removed_effect
 from pca_ui.panels.rows.picture_reading import first_picture
 from pca_ui.state.study import Study
 
@@ -25,7 +25,10 @@ _PROJECTION_HEIGHT = 320
 def outcome(study: Study) -> None:
     """The projection, any cautions, and tabs of which only some tables have the first."""
     analysis = study.analysis
-    first_picture(study, "prepared_projection", _PROJECTION_HEIGHT)
+    if study.recipe.adjust:
+        removed_effect.before_and_after(study, _PROJECTION_HEIGHT)
+    else:
+        first_picture(study, "prepared_projection", _PROJECTION_HEIGHT)
     with st.container():
         widgets.cautions(analysis.notes)
     tabs: dict[str, Callable[[], object]] = {}

@@ -8,6 +8,7 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_ui.panels import session, suggestions
 from pca_ui.panels.steps import (
     added,
+    adjustment,
     cell_steps,
     features,
     method,
@@ -55,6 +56,7 @@ KINDS = (
     numbers.SMOOTHING,
     numbers.TRANSFORM,
     method.CORRELATION,
+    adjustment.ADJUST,
     method.MISSING,
     features.MOST_VARIABLE,
     method.ENCODING,

@@ -8,7 +8,7 @@ from typing import Any
 import pca_core as pc
 from pca_core.base.fields import fields_of
 from pca_core.base.notes import named
-from pca_core.preparing.recipe_parts import RelativeSd
+from pca_core.preparing.recipe_parts import Adjust, RelativeSd
 from pca_core.preparing.repairs import CellEdit, Derived
 from pca_ui.state.dormant.choices import DEFAULTS, Choice, Choices
 from pca_ui.state.roles import columns_with_roles
@@ -152,7 +152,7 @@ def _split(value: Any, columns: Collection[str], absent: list[str]) -> tuple[Any
             parts = [_split(one, columns, absent) for one in value]
             left, gone = (tuple(part[side] for part in parts if part[side]) for side in (0, 1))
             return left, gone
-        case Derived(columns=inputs):
+        case Derived(columns=inputs) | Adjust(columns=inputs):
             absent += (lacking := [name for name in inputs if name not in columns])
             return (None, value) if lacking else (value, None)
         case (
