@@ -18,6 +18,7 @@ from pca_core.reading.sample_information import join_samples
 from pca_core.reading.table import Table, read_table
 from pca_core.results.clusters.clusters import cluster
 from pca_core.results.clusters.heat_map_order import order_matrix
+from pca_core.results.features.feature_tests import compare_features
 from pca_core.results.groups.permanova import compare_groups
 from pca_core.results.outliers.distances import find_outliers
 from pca_core.results.outliers.new_outliers import check_new_rows
@@ -49,6 +50,7 @@ __all__ = [
     "analyse",
     "check_new_rows",
     "cluster",
+    "compare_features",
     "compare_groups",
     "cross_validate",
     "describe_components",

@@ -57,8 +57,8 @@ class Demo:
 def load_demo(name: str) -> Demo:
     """One of wine, bank, iris, breast_cancer and digits. Bank is downloaded on first use.
 
-    Or a simulated table, not yet prepared: questionnaire, spectra, counts, metabolites,
-    compositions or time_series.
+    Or a simulated table, not yet prepared: questionnaire, spectra, species, counts,
+    metabolites, compositions or time_series.
     """
     name = name.lower().replace(" ", "_").replace("-", "_")
     if name not in DEMOS:

@@ -132,6 +132,23 @@ def _compositions(rng: Generator) -> pd.DataFrame:
     )
 
 
+def _species(rng: Generator) -> pd.DataFrame:
+    n, width = 60, 30
+    habitat = np.repeat([0, 1, 2], n // 3)
+    wetness = habitat + rng.normal(0, 0.2, n)
+    # Each species has its best wetness. Some sites were searched far longer than others.
+    suited = np.exp(-(((wetness[:, np.newaxis] - np.linspace(-0.4, 2.4, width)) / 0.6) ** 2))
+    expected = suited * rng.lognormal(1, 1.4, width) * rng.lognormal(0, 0.9, (n, 1))
+    return _table(
+        rng.poisson(expected * rng.gamma(4, 1 / 4, (n, width))).astype(float),
+        _numbered("sp", width),
+        site=_numbered("S", n),
+        habitat=np.array(["heath", "meadow", "marsh"])[habitat],
+        moisture=np.round(25 + 20 * wetness + rng.normal(0, 4, n), 1),
+        pH=np.round(rng.normal(5 + (habitat == 1), 0.35), 1),
+    )
+
+
 def _time_series(rng: Generator) -> pd.DataFrame:
     n, years = 500, np.array([0.25, 0.5, 1, 2, 3, 5, 7, 10, 20, 30])
     # Nelson and Siegel's level, slope and curvature.
@@ -164,6 +181,12 @@ SIMULATIONS = {
         "Simulated near-infrared spectra of 60 flours. The scatter of light hides their grains.",
         "grain",
         _spectra,
+    ),
+    "species": Simulation(
+        "Simulated species by sites",
+        "Simulated counts of 30 species at 60 sites. Unequal effort blurs the three habitats.",
+        "habitat",
+        _species,
     ),
     "counts": Simulation(
         "Simulated gene counts",

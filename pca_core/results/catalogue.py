@@ -9,6 +9,7 @@ from pca_core.base.settings import Settings
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.clusters.cluster_request import Clusters
 from pca_core.results.clusters.heat_map_request import HeatMap
+from pca_core.results.features.feature_request import DifferingFeatures
 from pca_core.results.finding import Finding, Request
 from pca_core.results.groups.box_plot_request import ByGroup
 from pca_core.results.groups.permanova_request import Groups
@@ -32,6 +33,7 @@ class Further(Settings):
     other_columns: AssociationRequest = AssociationRequest()
     descriptions: Descriptions = Descriptions()
     groups: Groups = Groups()
+    features: DifferingFeatures = DifferingFeatures()
     by_group: ByGroup = ByGroup()
     clusters: Clusters = Clusters()
     heat_map: HeatMap = HeatMap()
@@ -43,6 +45,8 @@ class Further(Settings):
         """`beside` names the others that are asked for. The rows then have those very clusters."""
         if name == "rows" and "clusters" in beside:
             return self.rows.with_clusters(self.clusters)
+        if name == "features":
+            return self.features.following(self.groups)
         request: Request = getattr(self, name)
         return request
 

@@ -17,7 +17,7 @@ from pca_core.suggesting.redundancy import find_totals, sample_of
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _TOTAL = re.compile(r"(.* )?(total|totals|totale|sum|summe|gesamt|suma|mean|average|avg)( .*)?")
-_MOST_LOOKED_AT = 60
+_MOST_LOOKED_AT, _FEWEST_SPARSE = 60, 8
 
 
 def few_valued_numbers(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
@@ -29,7 +29,7 @@ def few_valued_numbers(table: Table, given: ReadOptions) -> Iterator[Suggestion]
         or not (frame[numbers].head(100).fillna(0) % 1 == 0).all().any()
     ):
         return
-    if not (codes := doubtful_codes(frame)):
+    if not (codes := _without_rare_species(frame[numbers], doubtful_codes(frame))):
         return
     is_one = len(codes) == 1
     ranges = (f"{quoted(x)} runs from {frame[x].min():g} to {frame[x].max():g}" for x in codes)
@@ -42,6 +42,17 @@ def few_valued_numbers(table: Table, given: ReadOptions) -> Iterator[Suggestion]
         recipe={"categorical": tuple(codes)},
         former_features=tuple(codes),
     )
+
+
+def _without_rare_species(numbers: pd.DataFrame, codes: list[str]) -> list[str]:
+    """Drop the mostly empty `codes` among sparse counts: a rare species runs from 0 to 2 too."""
+    if not codes:
+        return codes
+    is_sparse = (numbers == 0).mean() >= 0.5
+    counts = (is_sparse & (numbers.max() >= 5)).sum()
+    if counts < max(_FEWEST_SPARSE, len(is_sparse) / 3):
+        return codes
+    return [name for name in codes if not is_sparse[name]]
 
 
 def totals(table: Table, given: ReadOptions) -> Iterator[Suggestion]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pca_ui.charts.clusters import cluster_charts, heat_map_chart
+from pca_ui.charts.features import feature_boxes
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.groups import box_chart
 from pca_ui.charts.trends import trend_chart
@@ -14,6 +15,7 @@ from pca_ui.state.study import Study
 FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
     "by_group": box_chart.figures,
     "clusters": cluster_charts.figures,
+    "features": feature_boxes.figures,
     "heat_map": heat_map_chart.figures,
     "other_columns": lambda _, x: [association_map(x.found)] if x.found.measures else [],
     "time": trend_chart.figures,

@@ -124,3 +124,10 @@ def test_a_lasso_makes_rows_supplementary_and_they_can_be_fitted_again():
     assert page.multiselect(key="supplementary_rows").value == [4, 5]
     next(button for button in page.button if button.label == "Fit these rows again").click().run()
     assert (app.study.recipe.supplementary_rows, app.study.recipe.excluded_rows) == ((), (0,))
+
+
+def test_the_environment_is_drawn_over_sites_with_no_click():
+    a = pc.fit(pc.load_demo("species").frame, supplementary=["moisture", "pH"])
+    assert not marks(projection(study_of(a)), Arrow)
+    arrows = marks(projection(study_of(a.refit(transform="hellinger", scaling="none"))), Arrow)
+    assert [(x.label, x.dashed) for x in arrows] == [("moisture", True), ("pH", True)]

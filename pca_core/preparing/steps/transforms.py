@@ -1,4 +1,4 @@
-"""Transforms: one function, applied to every number. The centred log-ratio is one too."""
+"""Transforms: one function, applied to every number. Two also use the rest of the row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -97,6 +97,20 @@ class CentredLogRatio(Logarithm):
         return None
 
 
+class Hellinger(Transform):
+    mixes_columns = True
+    can_be_undone = False
+
+    def apply(self, batch: Batch) -> Batch:
+        roots = super().apply(batch).values
+        # A row with nothing in it stays at 0, as in vegan.
+        roots /= np.sqrt(np.nansum(roots**2, axis=0)).clip(np.finfo(float).tiny)
+        return batch
+
+    def script(self, facts: Facts) -> None:
+        return None
+
+
 # Functions with names, unlike lambdas, let a fitted model be pickled.
 def _log2p1(values: Floats) -> Floats:
     return np.asarray(np.log1p(values) / np.log(2))
@@ -182,5 +196,15 @@ TRANSFORMS: dict[str, Step] = {
         floor=0,
         formula="centred log-ratios, ln(x) less its mean in the row",
         code="np.log({x})",
+    ),
+    "hellinger": Hellinger(
+        title="Hellinger",
+        help="For species by sites: the square root of each value's share of its row.",
+        function=np.sqrt,
+        inverse=_square,
+        floor=0,
+        takes_floor=True,
+        formula="the square root of their share of the row's total (the Hellinger transform)",
+        code="np.sqrt({x})",
     ),
 }

@@ -188,6 +188,7 @@ def _uses_values(analysis: Analysis) -> bool:
 _SPECIAL: dict[str, Callable[[Analysis], bool]] = {
     # Nothing but the user's own choice says that the features are parts of a whole.
     "clr": lambda a: False,
+    "hellinger": lambda a: False,
     # It is one of the others.
     "auto": lambda a: False,
     "msc": lambda a: a.recipe.row_normalisation == "snv" or feature_positions(a) is not None,
@@ -201,7 +202,9 @@ _CONDITIONS: dict[str, Callable[[Analysis], bool]] = {
     NORMALISATION.field: lambda a: a.recipe.row_normalisation != "none",
     DIFFERENCES.field: lambda a: a.recipe.differences != "none",
     CORRELATION.field: lambda a: not _uses_values(a),
-    TRANSFORM.field: lambda a: a.n_numbers > 0 and (_uses_values(a) or a.recipe.transform == "clr"),
+    TRANSFORM.field: lambda a: (
+        a.n_numbers > 0 and (_uses_values(a) or a.recipe.transform in ("clr", "hellinger"))
+    ),
     MISSING.field: _has_gaps,
     ENCODING.field: lambda a: bool(a.categories),
     SCALING.field: lambda a: (

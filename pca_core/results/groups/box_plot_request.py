@@ -151,7 +151,7 @@ class ByGroup(Request):
         return (
             recipe.row_normalisation != "none"
             or recipe.smoothing is not None
-            or recipe.transform == "clr"
+            or recipe.transform in ("clr", "hellinger")
         )
 
 

@@ -1,10 +1,11 @@
 """Sequencing counts: reads of each gene or taxon in each sample."""
 
+import re
 from functools import partial
 
 import numpy as np
 
-from pca_core.base.arrays import Mask
+from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import counted
 from pca_core.preparing.recipe import LowCounts
 from pca_core.suggesting.practice.metabolites import pooled_controls
@@ -15,10 +16,14 @@ _FEWEST_FEATURES, _FEWEST_IF_SPARSE = 15, 50
 # Genotypes, ratings and small pictures are whole numbers too, but stay below these.
 _HIGH_COUNT, _HIGH_IF_SPARSE = 100, 20
 _SPARSE = 0.3
-# Peak areas may be whole as well, and 0 where nothing was found, but hardly any other is so small.
-_LOW_COUNT, _FEWEST_LOW = 100, 0.005
-# An estimated count is a fraction only where reads were shared between genes.
+# Intensities may be whole as well, and 0 where nothing was found, but hardly any other is small.
+_SMALL_COUNT, _FEWEST_SMALL = 10, 0.02
+# Where the rarest genes were filtered out.
+_LOW_COUNT, _FEWEST_LOW, _MOST_ABSENT = 100, 0.15, 0.01
+_GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d+|FBgn\d+|WBGene\d+|AT\dG\d+")
+# Past this share of fractions, only their noise can show that these are estimated counts.
 _MOST_FRACTIONS = 0.6
+_FEWEST_RARE = 10
 _MOST_VARIABLE = 500
 # Size factors are medians over the features that no sample lacks.
 _FEWEST_WITHOUT_ZEROS = 20
@@ -28,11 +33,11 @@ def _recognises(table: Numbers) -> bool:
     values, width = table.sample, len(table.names)
     if width < _FEWEST_FEATURES or not values.min() >= 0:
         return False
-    counts = values[values > 0]
-    low = counts[counts < _LOW_COUNT]
-    if len(low) <= _FEWEST_LOW * len(counts):
+    if not (counts := values[values > 0]).size or not _reach_down(table, counts):
         return False
-    if max(is_fraction(low).mean(), is_fraction(counts).mean()) > _MOST_FRACTIONS:
+    low = counts[counts < _LOW_COUNT]
+    fractions = max(is_fraction(x).mean() for x in (low, counts) if x.size)
+    if fractions > _MOST_FRACTIONS and not _have_counting_noise(values):
         return False
     high = highest(values)
     wide = width >= 2 * len(table.fitted) and high.max() >= _HIGH_COUNT
@@ -42,6 +47,30 @@ def _recognises(table: Numbers) -> bool:
     # Pixels and percentages share a ceiling. Some genes are read far more often than others.
     uneven = high.max() >= 2 * np.median(high)
     return bool(uneven and not pooled_controls(table))
+
+
+def _reach_down(table: Numbers, counts: Floats) -> bool:
+    """Say whether the values thin out towards 0. Intensities stop at a limit of detection."""
+    absent = 1 - counts.size / table.sample.size
+    if (counts <= _SMALL_COUNT).mean() >= max(_FEWEST_SMALL, absent / 5):
+        return True
+    if np.mean([bool(_GENE_ID.match(name)) for name in table.names[:100]]) > 0.5:
+        return True
+    return bool(absent <= _MOST_ABSENT and (counts < _LOW_COUNT).mean() >= _FEWEST_LOW)
+
+
+def _have_counting_noise(values: Floats) -> bool:
+    """Say whether rare features vary as Poisson counts do, and more than abundant ones."""
+    totals = values.sum(axis=0)
+    if not totals.all():
+        return False
+    values = values * (totals.mean() / totals)
+    means, variances = values.mean(axis=1), values.var(axis=1, ddof=1)
+    rare, abundant = (means > 0.2) & (means < 3), means > _LOW_COUNT
+    if min(rare.sum(), abundant.sum()) < _FEWEST_RARE or not (values[rare] == 0).any():
+        return False
+    noisy, steady = (np.median(variances[x] / means[x] ** 2) for x in (rare, abundant))
+    return bool(np.median(variances[rare] / means[rare]) >= 0.6 and noisy >= 1.3 * steady)
 
 
 def _plan(table: Numbers) -> Plan:

@@ -17,6 +17,7 @@ from pca_core.suggesting.practice.metabolites import METABOLITES
 from pca_core.suggesting.practice.numbers import Numbers
 from pca_core.suggesting.practice.plan import Plan, Practice
 from pca_core.suggesting.practice.questionnaire import QUESTIONNAIRE
+from pca_core.suggesting.practice.species import SPECIES
 from pca_core.suggesting.practice.spectra import SPECTRA
 from pca_core.suggesting.practice.time_series import TIME_SERIES
 from pca_core.suggesting.suggestion import Suggestion, Weight
@@ -26,6 +27,7 @@ from pca_core.suggesting.suggestion import Suggestion, Weight
 PRACTICES: dict[str, Practice] = {
     "questionnaire": QUESTIONNAIRE,
     "spectra": SPECTRA,
+    "species": SPECIES,
     "counts": COUNTS,
     "metabolites": METABOLITES,
     "compositions": COMPOSITIONS,
@@ -80,7 +82,7 @@ def usual_practice(analysis: Analysis, name: str) -> Suggestion:
 
     Args:
         analysis: The table under its present Recipe. The steps take the place of those in force.
-        name: questionnaire, spectra, counts, metabolites, compositions or time_series.
+        name: questionnaire, spectra, species, counts, metabolites, compositions or time_series.
 
     Returns:
         Advice that lists its `.steps`. Nothing changes until it is accepted.

@@ -25,6 +25,7 @@ from pca_ui.charts.variables.arrows import (
 from pca_ui.charts.variables.feature_colours import feature_colours, legend_for
 from pca_ui.charts.variables.supplementary_marks import (
     category_centres,
+    environment_arrows,
     shows_centres,
     supplementary_arrows,
 )
@@ -219,6 +220,8 @@ def _layers(study: Study, axes: tuple[int, ...], points: Floats) -> list[tuple[l
         widest = float(np.sqrt(analysis.variances.max()))
         layers.append(biplot_arrows(loadings, stretch, study.view, analysis.components))
         layers.append(supplementary_arrows(study, axes, stretch * widest))
+    else:
+        layers += environment_arrows(study, axes, points)
     return layers
 
 

@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 import pca_core as pc
+from pca_core.base.arrays import Floats
 from pca_core.base.notes import named
 from pca_core.results import phrases
 from pca_core.results.variables.loadings import leading
@@ -17,7 +19,7 @@ from pca_core.results.variables.supplementary import (
 )
 from pca_ui.charts import style
 from pca_ui.charts.figure import Mark, Points, Tag
-from pca_ui.charts.variables.arrows import arrows_to
+from pca_ui.charts.variables.arrows import arrows_to, biplot_stretch
 from pca_ui.state.study import Study
 
 _MOST_ARROWS = 10
@@ -64,6 +66,16 @@ def supplementary_arrows(
         lacking = named(every.index.difference(known.index))
         sentences.append(f"No correlation can be worked out for {lacking}.")
     return [replace(arrow, dashed=True) for arrow in arrows], " ".join(sentences)
+
+
+def environment_arrows(
+    study: Study, axes: tuple[int, ...], points: Floats
+) -> list[tuple[list[Mark], str]]:
+    """Draw the supplementary numbers over sites, since an ordination is read by them."""
+    if study.recipe.transform != "hellinger" or not supplementary_kinds(study)[0]:
+        return []
+    # A correlation of 1 reaches the edge of the points, so that a weak one looks weak.
+    return [supplementary_arrows(study, axes, biplot_stretch(pd.DataFrame([[1.0]]), points))]
 
 
 def category_centres(study: Study, axes: tuple[int, ...]) -> tuple[list[Mark], str]:

@@ -14,7 +14,7 @@ from pca_ui.state.study import Study
 _AUTOMATIC, _INDEPENDENT, _COLUMN = "Automatic", "None: rows are independent", "Same "
 
 
-def group_test_controls(study: Study) -> None:
+def group_test_controls(study: Study, *, spreads: bool = True) -> None:
     analysis, request = study.analysis, findings.request(study, "groups")
     column = column_in_force(analysis, request.column, to_test=True)
     if why_not(analysis, column, to_test=True):
@@ -24,9 +24,10 @@ def group_test_controls(study: Study) -> None:
         subject_control(study, request.unit, beside=column)
         with st.popover("What is tested", type="tertiary"):
             _ticks(rows)
-            meaning = "The classical F, as vegan gives it. A small, wide group misleads it."
-            state = findings.option(study, "groups", "equal_spreads")
-            st.checkbox("Assume equal spreads", help=meaning, **state)
+            if spreads:
+                meaning = "The classical F, as vegan gives it. A small, wide group misleads it."
+                state = findings.option(study, "groups", "equal_spreads")
+                st.checkbox("Assume equal spreads", help=meaning, **state)
             if analysis.is_weighted:
                 st.checkbox("Use the weights", **findings.option(study, "groups", "use_weights"))
 

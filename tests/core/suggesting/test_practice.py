@@ -102,6 +102,11 @@ OF_A_KIND = {
     "deep reads": ("counts", reads(4, 800, 4)),
     "sparse reads": ("counts", reads(150, 120, -2)),
     "a sample with no reads": ("counts", with_row(reads(10, 200, 3), 0)),
+    "estimates that are all fractions": (
+        "counts",
+        reads(6, 600, 3) * rng().uniform(0.8, 1.2, (6, 600)),
+    ),
+    "cover": ("species", SIMULATIONS["species"].frame().filter(like="sp") * 0.37),
     "named amounts": ("metabolites", gappy(amounts(30, 40), 0.3)),
     "zeros": ("metabolites", gappy(amounts(12, 40)).fillna(0)),
     "controls by name": ("metabolites", POOLED),
@@ -127,6 +132,12 @@ OF_NO_KIND = {
     "few genotypes": table(rng().binomial(2, 0.4, (200, 20))),
     "indicators": table(np.eye(6)[rng().integers(0, 6, 80)]),
     "small counts": table(rng().poisson(2, (200, 12))),
+    "whole intensities": table(rng().lognormal(rng().normal(7, 1.5, 500), 0.3, (8, 500)).round()),
+    "undetected proteins": gappy(table(rng().lognormal(6, 1.5, (8, 500)).round()), 0.2).fillna(0),
+    "small intensities": table(rng().lognormal(rng().normal(3, 2, 500), 0.3, (8, 500))),
+    "indicators and a wage": table(rng().random((300, 14)) < np.linspace(0.03, 0.7, 14), "is{}")
+    .set_axis([*"abcdefghijklmn"], axis=1)
+    .assign(wage=rng().poisson(20, 300)),
     "pictures": table(rng().integers(0, 256, (30, 400))),
     "skewed measurements": amounts(80, 40, "x{}"),
     "years as columns": curves(30, range(1960, 2020)),
@@ -181,7 +192,7 @@ def test_each_demo_is_offered_its_kind_and_gets_no_warning(kind):
 
 
 @pytest.mark.parametrize(
-    "kind", ["spectra", "counts", "metabolites", "compositions", "time_series"]
+    "kind", ["spectra", "species", "counts", "metabolites", "compositions", "time_series"]
 )
 def test_the_steps_bring_a_demos_groups_apart(kind):
     def apart(a):
@@ -210,6 +221,14 @@ def test_only_the_items_are_analysed():
     assert (after.n_features, after.recipe.supplementary) == (15, ("age", "tenure"))
     assert (after.recipe.correlation, after.recipe.missing) == ("polychoric", "em")
     assert taken(pc.fit(answers(30, 8)), "questionnaire").recipe.correlation == "spearman"
+
+
+def test_only_the_species_are_analysed_as_roots_of_their_shares():
+    after = taken(demo("species"), "species")
+    assert after.recipe.supplementary == ("moisture", "pH")
+    counts = after.frame[after.features].iloc[after.rows]
+    roots = np.sqrt(counts.div(counts.sum(axis=1), axis=0))
+    assert np.allclose(after.prepared(), roots - roots.mean())
 
 
 def test_the_steps_follow_the_table():

@@ -1,0 +1,72 @@
+"""The units of a test: the compared rows, or each subject's mean in each group."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from pca_core.base.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Each unit has one of the groups' `codes`, one of the `subjects` and a weight."""
+
+    codes: Ints
+    subjects: Ints
+    weights: Floats
+    # Whether the groups are compared within each subject.
+    paired: bool
+    # How many subjects there are, with those that are not used.
+    offered: int
+    # Units by rows: each row's weight in its unit. None where the units are the rows.
+    members: sparse.csr_array | None = None
+
+    @classmethod
+    def of(cls, codes: Ints, subjects: Ints | None, weights: Floats) -> Self:
+        """Use the more numerous kind where only some subjects cross the groups."""
+        if subjects is None:
+            return cls(codes, np.arange(len(codes)), weights, False, len(codes))
+        count, subjects = int(codes.max()) + 1, np.unique(subjects, return_inverse=True)[1]
+        keys, cells = np.unique(subjects * count + codes, return_inverse=True)
+        owners, groups = np.divmod(keys, count)
+        is_crossing = np.bincount(owners) > 1
+        crosses = is_crossing[owners]
+        paired = bool(is_crossing.mean() >= 0.5 or len(np.unique(groups[~crosses])) < count)
+        used = np.flatnonzero(crosses == paired)
+        # A subject counts by its rows' mean weight, however many rows it has.
+        own = (np.bincount(subjects, weights) / np.bincount(subjects))[owners[used]]
+        members = sparse.csr_array((weights, (cells, np.arange(len(codes)))))[used]
+        renumbered = np.unique(owners[used], return_inverse=True)[1]
+        return cls(groups[used], renumbered, own, paired, len(is_crossing), members)
+
+    @property
+    def n_subjects(self) -> int:
+        return int(self.subjects.max()) + 1
+
+    def means(self, values: Floats, known: Mask) -> Floats:
+        """Average each unit's `known` rows, or give 0. The last axis is of rows, then of units."""
+        values = np.where(known, values, 0)
+        if self.members is None:
+            return values
+        return np.asarray(_summed(values, self.members) / _summed(known, self.members).clip(1e-300))
+
+    def weights_where(self, known: Mask) -> Floats:
+        """Weigh the units, with 0 for one that has no `known` row or has lost its pair."""
+        present = known if self.members is None else _summed(known, self.members) > 0
+        if self.paired:
+            present = present & (sums_by(present, self.subjects) > 1)[..., self.subjects]
+        return np.asarray(present * self.weights)
+
+
+def sums_by(values: Floats | Mask, codes: Ints, count: int | None = None) -> Floats:
+    """Sum the last axis for each code."""
+    size = len(codes)
+    shape = count or int(codes.max()) + 1, size
+    return _summed(values, sparse.csr_array((np.ones(size), (codes, np.arange(size))), shape))
+
+
+def _summed(values: Floats | Mask, members: sparse.csr_array) -> Floats:
+    flat = values.reshape(-1, values.shape[-1])
+    return np.asarray((members @ flat.T).T).reshape(*values.shape[:-1], members.shape[0])

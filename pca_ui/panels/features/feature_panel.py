@@ -1,0 +1,71 @@
+"""Which features differ: a sortable table, whose rows open their box plot."""
+
+import streamlit as st
+
+from pca_core.base.notes import needs_checking
+from pca_core.results.features.feature_request import DifferingFeatures, FeaturesFinding
+from pca_ui.charts.features.feature_boxes import feature_boxes
+from pca_ui.panels import findings, session, widgets
+from pca_ui.panels.groups import design_controls, group_choice
+from pca_ui.state import further
+from pca_ui.state.study import Study
+
+_NAME = "features"
+_ADJUSTED = "Benjamini and Hochberg's adjustment allows for the number of features. Read this one."
+
+
+def panel(study: Study) -> None:
+    answer = st.container()
+    _controls(study)
+    with answer:
+        found: FeaturesFinding | None = findings.finding(study, _NAME)
+        if found is None:
+            return
+        first, *notes = found.reading()
+        findings.lead(study, _NAME, first)
+    widgets.cautions(notes)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        rank = _table(found)
+        st.caption("Click a row for its box plot, or a heading to sort.")
+        widgets.caption(" ".join(note for note in notes if not needs_checking(note)))
+        for name, sheet in found.sheets().items():
+            widgets.download("The whole table", f"{name}.csv", sheet.csv)
+    with right:
+        widgets.captioned_chart(lambda: feature_boxes(found, rank), "feature_boxes")
+
+
+def _controls(study: Study) -> None:
+    """Draw those of the test of groups, so that both rest on the same rows."""
+    if study.view.further.features != DifferingFeatures():
+        st.button(
+            "Use the groups of “Do they differ?”",
+            help="This result was saved with options of its own.",
+            on_click=session.change(
+                lambda now: further.asking(now, _NAME, **dict(DifferingFeatures()))
+            ),
+        )
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        group_choice.column_control(study, "groups", to_test=True)
+        design_controls.group_test_controls(study, spreads=False)
+
+
+def _table(found: FeaturesFinding) -> int:
+    """Draw it, and return the chosen row."""
+    table = found.headed()
+    formats = widgets.numbers("%.4g", table.select_dtypes("float"))
+    formats |= widgets.numbers("%.2f", ["Cohen's d", "Eta²"]) | widgets.numbers("%.1e", ["p"])
+    formats |= widgets.numbers("%.1e", ["Adjusted p"], _ADJUSTED)
+    chosen = st.dataframe(
+        table,
+        # A selection is a position, so it must not outlive the order of the rows.
+        key=f"feature_tests_{hash(tuple(found.ranked.index))}",
+        on_select="rerun",
+        selection_mode="single-cell",
+        column_config=formats,
+        hide_index=True,
+        placeholder="–",
+        alt="Each feature's means and test",
+    )
+    return next((row for row, _ in chosen["selection"]["cells"]), 0)
