@@ -30,6 +30,17 @@ def test_wine_needs_no_click_and_reaches_the_report(app):
     assert "The boxes in numbers" in report
 
 
+def test_the_features_follow_the_test_of_groups_into_the_report(app):
+    app.tab.tabs["groups"] = "Which features?"
+    app.go("groups").checkbox(key="report_features").check().run()
+    assert "13 of 13 features differ" in app.text()
+    app.test.multiselect(key="groups_compared").unselect("class_1").run()
+    assert "Mean: class_1" not in app.test.dataframe[0].value
+    report = build_report(app.study).decode()
+    assert "Features by group" in report
+    assert "Benjamini and Hochberg" in report
+
+
 def test_choices_that_are_gone_fall_back(app):
     app.change(lambda study: further.asking(study, "groups", column="gone"))
     app.change(lambda study: further.asking(study, "by_group", column="gone", feature="gone"))

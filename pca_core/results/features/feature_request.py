@@ -71,17 +71,16 @@ class FeaturesFinding(Finding):
 
     def headed(self) -> pd.DataFrame:
         """Give the ranked table under headings for a reader."""
-        levels = self.tests.compared.levels
-        headings = {"feature": "Feature"}
-        if len(levels) <= _MOST_MEANS_SHOWN:
-            headings |= {f"mean_{level}": f"Mean: {level}" for level in levels}
+        levels, headings = self.tests.compared.levels, {"feature": "Feature"}
+        if not self.tests.dependence.in_time:
+            headings |= {"p_adjusted": "Adjusted p", "p_value": "p"}
+        headings["effect_size"] = "Cohen's d" if len(levels) == 2 else "Eta²"
         if len(levels) == 2:
             headings["difference"] = "Difference"
-        headings["effect_size"] = "Cohen's d" if len(levels) == 2 else "Eta²"
+        if len(levels) <= _MOST_MEANS_SHOWN:
+            headings |= {f"mean_{level}": f"Mean: {level}" for level in levels}
         if self.tests.missing_cells:
             headings["n"] = "n"
-        if not self.tests.dependence.in_time:
-            headings |= {"p_value": "p", "p_adjusted": "Adjusted p"}
         return self.ranked.reset_index()[list(headings)].rename(columns=headings)
 
     def boxes(self, rank: int) -> BoxFinding:

@@ -51,7 +51,7 @@ def _recognises(table: Numbers) -> bool:
     # Most species are rare and a few are everywhere, and they differ in how abundant they get.
     # Indicators, answers and pixels share a ceiling.
     found, high = (values > 0).mean(axis=1), highest(values)
-    is_binary = high <= 1
+    is_binary = np.isin(values, (0, 1)).all(axis=1)
     # A species that is found often is sometimes found twice, unlike a yes or no.
     if is_binary.mean() > 0.5 or (is_binary & (found > 0.3)).mean() > 0.05:
         return False

@@ -24,7 +24,7 @@ def panel(study: Study) -> None:
         first, *notes = found.reading()
         findings.lead(study, _NAME, first)
     widgets.cautions(notes)
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = st.columns([2, 1], gap="medium")
     with left:
         rank = _table(found)
         st.caption("Click a row for its box plot, or a heading to sort.")

@@ -18,6 +18,7 @@ ROTATED = {
 
 def same_in_the_script(analysis, folder, groups, by_group):
     also = {"groups": {"permutations": 99, **groups}, "by_group": {**groups, **by_group}}
+    also["features"] = {}
     saved = reproduced(analysis, folder, 2, also)
     sheets = {k: v for found in findings_of(analysis, 2, also) for k, v in found.sheets().items()}
     assert saved.keys() == sheets.keys()

@@ -231,6 +231,11 @@ def test_only_the_species_are_analysed_as_roots_of_their_shares():
     assert np.allclose(after.prepared(), roots - roots.mean())
 
 
+def test_a_rare_species_is_no_code():
+    frame = SIMULATIONS["species"].frame().filter(like="sp").assign(MPRO=[0] * 54 + [1, 1, 2] * 2)
+    assert not pc.analyse(frame.to_csv(index=False).encode()).corrections
+
+
 def test_the_steps_follow_the_table():
     def recipe(name):
         kind, frame = OF_A_KIND[name]
