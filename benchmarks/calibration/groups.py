@@ -80,6 +80,65 @@ class Repeated:
         return pc.compare_groups(self.analysis(rng))
 
 
+@dataclass(frozen=True)
+class Batched:
+    """Two batches of `rows` each. A group has 80% of one and 20% of the other, and is kept."""
+
+    rows: int
+    columns: int
+    remark: str = ""
+    gaps: float = 0
+    stretch: float = 1
+    shift: float = 0
+    # Rows of one subject, with the subjects in place of the rows.
+    repeats: int = 1
+    remove: str = "batch"
+    choices: Mapping[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        shape = f"2 batches of {self.rows} by {self.columns}"
+        return f"{shape}, {self.remark}" if self.remark else shape
+
+    def analysis(self, rng: np.random.Generator) -> pc.Analysis:
+        units = np.repeat(np.arange(2 * self.rows), self.repeats)
+        late = units >= self.rows
+        first = units % self.rows < np.where(late, 0.2, 0.8) * self.rows - 0.5
+        table = simulated.planted(rng, len(units), self.columns)
+        features = tuple(table.columns)
+        if self.repeats > 1:
+            table += 2 * rng.normal(size=(2 * self.rows, self.columns))[units]
+        table = table * np.where(first, self.stretch, 1)[:, None] + self.shift * first[:, None]
+        order = late + rng.normal(size=len(units)) / 4
+        table += 2 * np.outer(
+            late if self.remove == "batch" else order, rng.normal(size=self.columns)
+        )
+        table = simulated.with_gaps(rng, table, self.gaps) if self.gaps else table
+        table = table.assign(
+            group=np.where(first, "a", "b"),
+            batch=np.where(late, "late", "early"),
+            order=order,
+            subject=[f"S{number}" for number in units],
+            weight=rng.lognormal(size=len(units)),
+        )
+        adjust = {"remove": [self.remove], "keep": ["group"]}
+        recipe = pc.Recipe(features=features, label="group")
+        return pc.fit(table, recipe, adjust=adjust, **self.choices)
+
+    def compared(self, rng: np.random.Generator) -> GroupComparison:
+        return pc.compare_groups(self.analysis(rng), permutations=199)
+
+
+BATCHED = (
+    Batched(15, 10),
+    Batched(10, 300),
+    Batched(5, 300),
+    Batched(15, 50, "a number removed", remove="order"),
+    Batched(15, 50, "10% gaps", gaps=0.1),
+    Batched(15, 10, "weighted", choices={"weights": "weight"}),
+    Batched(10, 300, "the 50 most variable", choices={"most_variable": 50}),
+    Batched(10, 10, "subjects of 3 rows", repeats=3),
+    Batched(10, 300, "one group twice as wide", stretch=2),
+)
 NOISE = (
     Design((20, 20, 20), 10),
     Design((5, 15, 60), 10),
@@ -92,7 +151,7 @@ NOISE = (
 )
 
 
-def _differ(design: Design | Repeated, rng: np.random.Generator) -> float:
+def _differ(design: Design | Repeated | Batched, rng: np.random.Generator) -> float:
     return float(design.compared(rng).p_value < 0.05)
 
 
@@ -110,6 +169,10 @@ def _follows_pc1(design: Repeated, rng: np.random.Generator) -> float:
     return float(found.p_values.to_numpy()[0, 0] < 0.05)
 
 
+def _has_a_component(design: Batched, rng: np.random.Generator) -> float:
+    return float(pc.parallel_analysis(design.analysis(rng)).components > 0)
+
+
 _REPEATED = (
     Repeated((6, 6)),
     Repeated((4, 12)),
@@ -121,6 +184,7 @@ _MOVED = (
     Design((10, 30), 10, "moved by 0.4, the classical F", shift=0.4, equal_spreads=True),
     Design((6, 20), 300, "moved by 0.2", shift=0.2),
     Design((6, 20), 300, "moved by 0.2, the classical F", shift=0.2, equal_spreads=True),
+    Batched(15, 10, "moved by 0.6", shift=0.6),
     Repeated((6, 6), shift=1),
     Repeated((6, 6), crossed=True, shift=0.3),
 )
@@ -144,6 +208,15 @@ _TRIALS: tuple[tuple[str, Callable[..., float], Sequence[object], float, float, 
     ("That spread is found", _spreads_differ, _STRETCHED, 0.9, 1, 100),
     ("Groups differ, where only subjects do", _differ, _REPEATED, 0, 0.1, 200),
     ("The groups follow PC1, where only subjects differ", _follows_pc1, _REPEATED, 0, 0.1, 200),
+    ("Kept groups differ after a removal, in noise", _differ, BATCHED, 0, _HIGH, 300),
+    (
+        "Parallel analysis finds a component after a removal",
+        _has_a_component,
+        BATCHED[:2],
+        0,
+        0.1,
+        100,
+    ),
     ("A true difference is found", _differ, _MOVED, 0, 1, 100),
 )
 CLAIMS = [

@@ -11,9 +11,11 @@ from scipy import special
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.errors import DataError
 from pca_core.base.weights import effective_count
+from pca_core.fitting.adjusted import kept_design, removed_design
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.resample_fit import solve_again
 from pca_core.fitting.solver import Solution
+from pca_core.preparing.linear_model import effects_on
 from pca_core.results.weighted_statistics import known_means
 
 SEED = 0
@@ -212,9 +214,12 @@ class _Shuffled:
         self._refills = self._gaps is not None and bool(analysis.encoder.slow_steps)
         self._spreads = None
         if sample.weights is not None and analysis.recipe.scaling != "standard":
-            self._spreads = self._weighted_spreads()
+            self._spreads = self._weighted_spreads(self._features)
         # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
-        self.observed = self._shares()
+        self.observed = self._shares(self._features)
+        self._designs = None
+        if analysis.recipe.adjust:
+            self._designs = [x(analysis)[sample.places] for x in (removed_design, kept_design)]
 
     def draw(self) -> Floats:
         numbers = self._features[: self._analysis.n_numbers]
@@ -229,16 +234,27 @@ class _Shuffled:
         for span in self._analysis.category_spans:
             order = self._rng.permutation(self.rows)
             self._features[span] = self._features[span].take(order, axis=1)
-        return self._shares()
+        return self._shares(self._adjusted(*self._designs) if self._designs else self._features)
 
-    def _shares(self) -> Floats:
-        analysis, features, weights = self._analysis, self._features, self._sample.weights
+    def _adjusted(self, removed: Floats, kept: Floats) -> Floats:
+        """Remove the effect from the shuffle too, so that chance loses the same freedom."""
+        features, count = self._features.copy(), self._analysis.n_numbers
+        numbers, known = features[:count], self._sample.known[:count]
+        spreads = numbers.std(axis=1, keepdims=True)
+        cells = np.where(known, numbers, np.nan)
+        numbers -= known * (effects_on(cells, removed, kept, self._sample.row_weights) @ removed.T)
+        now = numbers.std(axis=1, keepdims=True)
+        numbers *= spreads / np.where(now > 0, now, 1)
+        return features
+
+    def _shares(self, features: Floats) -> Floats:
+        analysis, weights = self._analysis, self._sample.weights
         if weights is None and not (self._refills or analysis.pipeline.correlation.is_latent):
             # Shuffling changes no feature's spread, so the fitted divisors hold.
             return solve_again(analysis, features, rescale=False, axes=False).components.shares
         # Under weights it does. Standard scaling undoes that; otherwise the spreads are put back.
         if self._spreads is not None:
-            now = self._weighted_spreads()
+            now = self._weighted_spreads(features)
             features = features * (self._spreads / np.where(now > 0, now, 1))[:, np.newaxis]
         return solve_again(
             analysis,
@@ -249,9 +265,9 @@ class _Shuffled:
             axes=False,
         ).components.shares
 
-    def _weighted_spreads(self) -> Floats:
+    def _weighted_spreads(self, features: Floats) -> Floats:
         known, weights = self._sample.known, self._sample.row_weights
-        centred = self._features - known_means(self._features, known, weights)[:, np.newaxis]
+        centred = features - known_means(features, known, weights)[:, np.newaxis]
         return np.sqrt(known_means(centred**2, known, weights))
 
 

@@ -21,6 +21,7 @@ from pca_core.results.groups.group_columns import (
 )
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
+from pca_core.results.variables.adjusted_tests import adjusted_column_sentence
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Shown:
 
     title: str
     mention: str
+    is_prepared: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,8 @@ class BoxFinding(Finding):
                     "themselves, so a gap between their boxes is no evidence of a difference."
                 )
             )
+        if self.shown.is_prepared and (said := adjusted_column_sentence(analysis, groups.column)):
+            notes.append(Caution(said))
         if gaps := len(analysis.fitted) - table["rows"].sum():
             notes.append(f"Left out {counted(gaps, 'row')} with no value.")
         if set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
@@ -158,8 +162,8 @@ class ByGroup(Request):
 def _as_in_table(analysis: Analysis, feature: int) -> Shown:
     name = analysis.features[feature]
     if analysis.pipeline.differences:
-        return Shown(f"Change in {name}", f"the change in {quoted(name)}")
-    return Shown(name, quoted(name))
+        return Shown(f"Change in {name}", f"the change in {quoted(name)}", is_prepared=False)
+    return Shown(name, quoted(name), is_prepared=False)
 
 
 def _told_apart(high: float, low: float) -> list[tuple[float, str]]:

@@ -6,8 +6,10 @@ import numpy as np
 
 from pca_core.base.columns import numeric_names
 from pca_core.base.limits import MAX_LEVELS
-from pca_core.base.notes import quoted
+from pca_core.base.notes import named, quoted
+from pca_core.fitting.adjusted import removed_design
 from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.linear_model import rank_of
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.suggested_recipe import made_from_the_data, supplementary_columns
 from pca_core.results.groups.group_codes import group_rows, is_discrete
@@ -67,7 +69,25 @@ def why_not(analysis: Analysis, name: str | None, *, to_test: bool) -> str:
             f"{quoted(name)} has {count:,} groups, and at most {MAX_LEVELS} can be compared. "
             "Merge its rarer values."
         )
+    if to_test and name in analysis.encoder.removed_columns:
+        return (
+            f"The effect of {quoted(name)} was removed, so its groups cannot differ. To test it, "
+            "take it out of that step on Prepare."
+        )
+    if to_test and analysis.encoder.adjustment:
+        labelled = groups.codes < groups.named
+        design, codes = removed_design(analysis)[labelled], groups.codes[labelled]
+        if rank_of(design, codes[:, np.newaxis] == np.unique(codes)) in (rank_of(design), rows - 1):
+            return confounded(analysis, name)
     return ""
+
+
+def confounded(analysis: Analysis, name: str) -> str:
+    return (
+        f"In these rows, the groups of {quoted(name)} cannot be told apart from "
+        f"{named(analysis.encoder.removed_columns)}, whose effect was removed. So they are not "
+        "tested."
+    )
 
 
 def why_circular(analysis: Analysis, name: str) -> str:

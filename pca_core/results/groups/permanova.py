@@ -18,8 +18,9 @@ from pca_core.fitting.needs import Need
 from pca_core.results.groups import permutation_test as shuffling
 from pca_core.results.groups.compared_rows import ComparedRows, compared_rows
 from pca_core.results.groups.dependence import AUTO, Dependence, dependence_of
-from pca_core.results.groups.group_columns import column_in_force, why_not
+from pca_core.results.groups.group_columns import column_in_force, confounded, why_not
 from pca_core.results.groups.group_sums import GroupSums, prepared_centres, prepared_distances
+from pca_core.results.groups.partial_test import PartialModel
 from pca_core.results.groups.permutation_test import WITHHELD, Permuted, permutation_test
 from pca_core.results.groups.subject_test import Shuffled, SubjectMeans
 from pca_core.results.resampling import SEED, Progress, on_random_sample
@@ -33,6 +34,7 @@ FEWEST_FOR_SPREAD = 3
 PAIR_COLUMNS = ("first", "second", "f", "r2", "p_value", "p_adjusted", "lowest_p_adjusted")
 # So that Holm's adjusted p can reach 0.02.
 _PERMUTATIONS_FOR_A_PAIR = 50
+_COST_OF_A_PARTIAL_TEST = 4
 # Of the compared rows' weights.
 Weighting = Literal["equal", "used", "ignored"]
 
@@ -54,11 +56,11 @@ class GroupComparison:
 
     Attributes:
         f: F2, or F under `equal_spreads`. With subjects, it is of their means.
-        r2: Always of the rows.
+        r2: Always of the rows. After `adjust`, of the variation that the removed columns leave.
         groups: Each `group`, its `rows`, and its `spread`: their mean distance to its centre.
         pairs: One row for each pair of the groups with two rows or more. Empty past 20 of those.
         spread: None unless two groups have three rows or more, and those vary.
-        tests_spread: Whether that test applies. It takes independent rows of equal weight.
+        tests_spread: Whether that applies. It takes unadjusted, independent rows of equal weight.
         shuffled: How the subjects were used, if there are any.
         permuted_rows: How many rows the p-values rest on. The rest is from every row in a group.
         most_of_a_group: No group gave more of those.
@@ -84,6 +86,9 @@ class GroupComparison:
     shuffled: Shuffled | None
     # The R² that chance alone gives to independent rows.
     chance: float
+    # The columns whose effects were removed, and the degrees of freedom with them in the model.
+    removed: tuple[str, ...] = ()
+    partial_freedom: tuple[int, int] | None = None
 
     @property
     def unit(self) -> str | None:
@@ -105,7 +110,7 @@ class GroupComparison:
         """Between the groups, and within them."""
         if self.shuffled:
             return self.shuffled.degrees_of_freedom
-        return len(self.groups) - 1, self.rows - len(self.groups)
+        return self.partial_freedom or (len(self.groups) - 1, self.rows - len(self.groups))
 
 
 @on_random_sample
@@ -124,7 +129,8 @@ def compare_groups(
 ) -> GroupComparison:
     """Test whether groups of the fitted rows differ, by Euclidean distance in the prepared space.
 
-    Rows with no group are left out. Rows in time order get no p-value.
+    Rows with no group are left out. Rows in time order get no p-value. After `adjust`, the test is
+    partial: it is of the unadjusted rows, with the removed columns in the model.
 
     Args:
         analysis: Neither its components nor their rotation matter.
@@ -172,6 +178,8 @@ def compare_groups(
 
     report = progress or (lambda done: None)
     report(0)
+    if (partial := PartialModel.of(analysis, places, codes, weights)) and not min(partial.freedom):
+        raise DataError(confounded(analysis, column))
     centres = prepared_centres(analysis, places, codes, weights)
     distances = prepared_distances(analysis, places, codes, centres)
     sums = GroupSums.of(centres, distances, codes, weights)
@@ -185,6 +193,7 @@ def compare_groups(
     pair_permutations = max(permutations, enough) if len(paired) > 2 else permutations
     # The sample is sized for the usual number, so that asking for more never costs rows.
     shuffles = len(sizes) * PERMUTATIONS + max(len(paired) - 2, 0) * max(PERMUTATIONS, enough)
+    shuffles *= _COST_OF_A_PARTIAL_TEST if partial else 1
     most, drawn, means = int(sizes.max()), np.arange(len(codes)), None
     if dependence.subjects is not None:
         means = SubjectMeans.of(analysis, places, codes, dependence.subjects, weights)
@@ -198,6 +207,8 @@ def compare_groups(
         groups: list[int], count: int, seed: int, progress: Progress | None = None
     ) -> tuple[float, float, Permuted, Shuffled | None]:
         f, r2 = sums.only(groups).ratios(equal_spreads)
+        if partial:
+            f, r2 = partial.only(np.isin(codes, groups)).ratios(equal_spreads)
         if dependence.in_time:
             return f, r2, WITHHELD, None
         if means:
@@ -205,6 +216,8 @@ def compare_groups(
             f, test, shuffled = own.test(equal_spreads, count, seed, shuffles)
             return f, r2, test, shuffled
         at = drawn[inside := np.isin(codes[drawn], groups)]
+        if partial:
+            return f, r2, partial.only(at).test(equal_spreads, count, seed, progress), None
         given = points[inside], codes[at], count, seed, progress
         test = permutation_test(*given, weights=weights[at], equal_spreads=equal_spreads)
         return f, r2, test, None
@@ -221,12 +234,13 @@ def compare_groups(
         tests.append(test)
         report(0.2 + share + (0.7 - share) * len(rows) / comb(len(paired), 2))
     spread = None
-    if tests_spread := not dependence.column and weighting != "used":
+    if tests_spread := not (dependence.column or partial) and weighting != "used":
         spread = _spread(distances, codes, sums.within, drawn, permutations, seed)
     report(1)
 
     f, r2, test, shuffled = overall
     common = sums.squared_mass.sum() / len(codes)
+    chance = float(((sums.squared_mass / sums.mass).sum() - common) / (len(codes) - common))
     return GroupComparison(
         column=column,
         f=f,
@@ -246,7 +260,9 @@ def compare_groups(
         compared=compared,
         dependence=dependence,
         shuffled=shuffled,
-        chance=float(((sums.squared_mass / sums.mass).sum() - common) / (len(codes) - common)),
+        chance=partial.chance if partial else chance,
+        removed=analysis.encoder.removed_columns,
+        partial_freedom=partial.freedom if partial else None,
     )
 
 

@@ -29,9 +29,10 @@ def answer(found: GroupComparison) -> str:
     """Whether the groups differ, and by how much, in one sentence."""
     groups, p = f"groups of {quoted(found.column)}", p_value_text(found.p_value, smallest=0)
     chance, few = found.chance, "subjects" if found.shuffled else "rows"
-    share = f"they account for {_percent(found.r2)} of the variation"
+    left = f" that is left after {named(found.removed)}" if found.removed else ""
+    share = f"they account for {_percent(found.r2)} of the variation{left}"
     if found.dependence.in_time:
-        return f"The {groups} account for {_percent(found.r2)} of the variation."
+        return f"The {groups} account for {_percent(found.r2)} of the variation{left}."
     against = f"{share}, where chance alone gives about {_percent(chance)}"
     if found.shuffled:
         # What chance gives then depends on how alike a subject's rows are.
@@ -118,7 +119,7 @@ def about_spread(found: GroupComparison) -> str:
 
 def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
     """What was left out, sampled or assumed."""
-    notes = [*_left_out(found), about_dependence(found)]
+    notes = [*_left_out(found), _about_removal(found), about_dependence(found)]
     if found.permuted_rows < found.rows:
         notes.append(
             f"F and R² are of all {found.rows:,} rows. The p-values are of a seeded sample of "
@@ -145,6 +146,16 @@ def about_dependence(found: GroupComparison) -> str:
     if shuffled.permuted < shuffled.used:
         said += f"; p is of a seeded sample of {shuffled.permuted:,}"
     return f"{said}."
+
+
+def _about_removal(found: GroupComparison) -> str:
+    if not found.removed:
+        return ""
+    return (
+        f"The comparison was partial: it used the unadjusted rows, with {named(found.removed)} in "
+        "the model, and R² is a share of the variation that was then left. The spreads were not "
+        "compared."
+    )
 
 
 def _left_out(found: GroupComparison) -> list[str]:
@@ -210,8 +221,8 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
 
 
 def _design(analysis: Analysis, found: GroupComparison) -> list[str]:
-    said = [*_left_out(found), about_dependence(found), _WEIGHTS[found.weighting]]
-    return list(filter(None, said))
+    said = [*_left_out(found), _about_removal(found), about_dependence(found)]
+    return list(filter(None, [*said, _WEIGHTS[found.weighting]]))
 
 
 def _differing(pairs: pd.DataFrame, differs: pd.Series) -> str:

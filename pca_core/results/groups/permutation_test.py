@@ -85,7 +85,7 @@ def permutation_test(
         return Permuted(float(np.mean(every >= observed)), lowest, len(every), is_exact=True)
 
     reached = done = 0
-    for labels in _shuffles(codes, blocks, permutations, seed):
+    for labels in shuffles_of(codes, blocks, permutations, seed):
         reached += int(np.count_nonzero(separation(labels) >= observed))
         done += len(labels)
         if progress:
@@ -160,7 +160,8 @@ def _separation(
     return score
 
 
-def _shuffles(codes: Ints, blocks: Ints | None, count: int, seed: int) -> Iterator[Ints]:
+def shuffles_of(codes: Ints, blocks: Ints | None, count: int, seed: int) -> Iterator[Ints]:
+    """Draw `count` shuffles in batches, within any ascending `blocks`."""
     rng, at_once = np.random.default_rng(seed), max(_LABELS_AT_ONCE // len(codes), 1)
     for start in range(0, count, at_once):
         checkpoint()

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.group_sums import GroupSums, means_by, prepared_centres
+from pca_core.results.groups.partial_test import PartialModel
 from pca_core.results.groups.permutation_test import (
     UNTESTABLE,
     Permuted,
@@ -38,6 +39,8 @@ class SubjectMeans:
     codes: Ints
     subjects: Ints
     weights: Floats
+    # The same means, where an effect was removed.
+    partial: PartialModel | None = None
 
     @classmethod
     def of(
@@ -49,11 +52,18 @@ class SubjectMeans:
         # A subject counts by its rows' mean weight, however many rows it has.
         own = np.bincount(owners[cells], weights) / np.bincount(owners[cells])
         points = compact(prepared_centres(analysis, places, cells, weights))
-        return cls(points, keys % count, owners, own[owners])
+        if rows := PartialModel.of(analysis, places, codes, weights):
+            means, design = (means_by(cells, x, weights) for x in (rows.points, rows.design))
+            strata = rows.strata[np.unique(cells, return_index=True)[1]]
+            # Batches that cut through a subject are still in the design.
+            strata = strata * (strata[cells] == rows.strata).all()
+            rows = PartialModel(means, keys % count, own[owners], design, strata)
+        return cls(points, keys % count, owners, own[owners], rows)
 
     def only(self, kept: Mask) -> Self:
         codes, subjects = _renumbered(self.codes[kept]), _renumbered(self.subjects[kept])
-        return type(self)(self.points[kept], codes, subjects, self.weights[kept])
+        partial = self.partial and self.partial.only(kept)
+        return type(self)(self.points[kept], codes, subjects, self.weights[kept], partial)
 
     def test(
         self, equal_spreads: bool, permutations: int, seed: int, shuffles: int
@@ -83,6 +93,12 @@ class SubjectMeans:
             # Whole subjects: those drawn for the first group in which they lie.
             firsts = np.unique(used.subjects, return_index=True)[1]
             drawn = np.flatnonzero(np.isin(firsts, drawn)[used.subjects])
+        permuted = len(np.unique(used.subjects[drawn]))
+        if model := used.partial:
+            model, equal = model.within(used.subjects) if within else model, equal_spreads or within
+            test = model.only(drawn).test(equal, permutations, seed, always_within=within)
+            shuffled = Shuffled(within, len(visits), count, permuted, model.freedom)
+            return model.ratios(equal)[0], test, shuffled
         test = permutation_test(
             points[drawn],
             used.codes[drawn],
@@ -92,7 +108,6 @@ class SubjectMeans:
             equal_spreads=equal_spreads or within,
             blocks=used.subjects[drawn] if within else None,
         )
-        permuted = len(np.unique(used.subjects[drawn]))
         return f, test, Shuffled(within, len(visits), count, permuted, freedom)
 
 

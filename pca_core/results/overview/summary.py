@@ -14,6 +14,7 @@ from pca_core.results.overview.component_ends import ends_sentence
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.evidence import Evidence
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
+from pca_core.results.variables.adjusted_tests import adjusted_column_sentence
 from pca_core.results.variables.associations import find_associations
 from pca_core.results.variables.rotation_wording import rotation_summary
 from pca_core.results.weighted_statistics import worth_sentence
@@ -107,6 +108,8 @@ def label_sentence(
         return ""
     if column in made_from_the_data(analysis.recipe):
         return f"{quoted(column)} was made from the scores, so it is not tested against them."
+    if said := adjusted_column_sentence(analysis, column):
+        return said
     links = find_associations(analysis, axes, [column], as_scale)
     if not links.measures:
         return ""

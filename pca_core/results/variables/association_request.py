@@ -11,6 +11,7 @@ from pca_core.preparing.suggested_recipe import made_from_the_data
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
+from pca_core.results.variables.adjusted_tests import adjusted_column_sentence, adjustment_note
 from pca_core.results.variables.associations import (
     MOST_COLUMNS,
     Associations,
@@ -51,9 +52,10 @@ class AssociationFinding(Finding):
         return (self.methods() if self.found.measures else NO_COLUMN, *self.untested())
 
     def untested(self) -> Notes:
+        said = [adjusted_column_sentence(self.analysis, name) for name in self.found.measures]
         if made := sorted(made_from_the_data(self.analysis.recipe)):
-            return (f"Made from the scores, and so not tested against them: {named(made)}.",)
-        return ()
+            said.append(f"Made from the scores, and so not tested against them: {named(made)}.")
+        return tuple(filter(None, said))
 
     def methods(self) -> str:
         more = self.n_offered > MOST_COLUMNS
@@ -68,6 +70,7 @@ class AssociationFinding(Finding):
             f"explains: eta² for categories, r² for numbers.{cut}",
             "" if dependence.in_time else stars,
             dependence.sentence(),
+            adjustment_note(self.analysis),
             weights_note(self.analysis),
         )
         return " ".join(filter(None, parts))

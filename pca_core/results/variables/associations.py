@@ -18,6 +18,7 @@ from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.groups.group_codes import is_discrete
 from pca_core.results.resampling import on_random_sample
 from pca_core.results.trends.timeline import column_times
+from pca_core.results.variables.adjusted_tests import allowing_for_adjustment
 from pca_core.results.variables.column_tests import Scores
 from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
 
@@ -81,7 +82,9 @@ def find_associations(
     names = [analysis.components.name(component) for component in components]
     tables = (np.reshape(table, (-1, len(names))) for table in (strength, holm(np.array(p_values))))
     first, second = (pd.DataFrame(table, list(measures), names) for table in tables)
-    shown = second * np.nan if dependence.in_time else second
+    shown = second * np.nan if dependence.in_time else second.copy()
+    if adjust := analysis.recipe.adjust:
+        shown.loc[shown.index.isin(adjust.columns)] = np.nan
     return Associations(first, shown, measures, dependence, second)
 
 
@@ -112,12 +115,12 @@ def _tested(
         if not (slopes := scores.against_number(values)) or len(slopes.scores) < 3:
             return None
         tests = number_p_values(scores, values, rows) if rows.column else slopes.p_values[0]
-        return "r²", slopes.shares, tests
+        return "r²", slopes.shares, allowing_for_adjustment(analysis, scores, name, values, tests)
     groups = scores.against_groups(codes := as_categories(analysis.frame[name])[0][analysis.rows])
     if not groups or not 1 < len(groups.codes) <= min(MAX_LEVELS, len(groups.scores) - 1):
         return None
     tests = group_p_values(scores, codes, rows) if rows.column else groups.p_values[0]
-    return "eta²", groups.shares, tests
+    return "eta²", groups.shares, allowing_for_adjustment(analysis, scores, name, codes, tests)
 
 
 def holm(p_values: Floats) -> Floats:

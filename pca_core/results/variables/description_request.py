@@ -11,6 +11,7 @@ from pca_core.results import phrases
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
+from pca_core.results.variables.adjusted_tests import adjustment_note
 from pca_core.results.variables.description_wording import (
     CAVEAT,
     descriptions_note,
@@ -71,6 +72,7 @@ class Described(Finding):
         if (rows := self.found.dependence).in_time:
             said = "Each component was described by its correlations, R² and category means."
             return f"{said} {rows.sentence()}"
+        weights += f" {adjustment_note(self.analysis)}".rstrip()
         if rows.column:
             weights += (
                 f" {rows.sentence()} A column that is constant within subjects was tested on their "

@@ -6,6 +6,7 @@ from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
+from pca_core.results.variables.adjusted_tests import adjustment_note
 from pca_core.results.variables.descriptions import SUPPLEMENTARY, ComponentDescriptions
 from pca_core.results.wording import p_value_text
 
@@ -31,14 +32,18 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
             f"{mention} (R² = {best['r2']:#.2g})."
         )
     if (outside := outside.dropna(subset="p_value")).empty:
+        if analysis.recipe.adjust:
+            return f"No other column can be tested against {mention}, beside those removed or kept."
         return f"The rows are too few to test any label or supplementary column against {mention}."
     best = outside.sort_values(["p_value", "r2"], ascending=[True, False]).iloc[0]
     if best["p_value"] >= LEVEL:
-        return f"No label or supplementary column goes with {mention} at p < {LEVEL}."
+        tested = "tested" if analysis.recipe.adjust else "label or supplementary"
+        return f"No {tested} column goes with {mention} at p < {LEVEL}."
     r, p = best["correlation"], best["p_value"]
+    which = "tested" if analysis.recipe.adjust else "not fitted"
     figure = f"R² = {best['r2']:#.2g}" if pd.isna(r) else f"r = {r:#.2g}".replace(" -", " −")
     return (
-        f"Of the columns that were not fitted, {quoted(best['column'])} goes most clearly with "
+        f"Of the columns that were {which}, {quoted(best['column'])} goes most clearly with "
         f"{mention} ({figure}, unadjusted {p_value_text(p)})."
     )
 
@@ -46,7 +51,8 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
 def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
     """What the figures rest on. Empty in a plain analysis."""
     notes = [phrases.DESCRIBED_FEATURES(analysis), found.dependence.sentence()]
-    if found.dependence.subjects is not None:
+    notes.append(adjustment_note(analysis))
+    if found.dependence.subjects is not None or analysis.recipe.adjust:
         notes.append("The features get none.")
     if analysis.filled_share:
         notes.append("A feature's filled cells count as values.")

@@ -16,6 +16,7 @@ from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.resampling import Progress, on_random_sample
+from pca_core.results.variables.adjusted_tests import allowing_for_adjustment
 from pca_core.results.variables.associations import outside_columns, scale_of
 from pca_core.results.variables.column_tests import Groups, Scores, Slopes
 from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
@@ -64,13 +65,15 @@ def describe_components(
     if p := analysis.n_numbers:
         batches = (analysis.standardise(batch.values)[:p] for batch in analysis.fitted.batches())
         numbers.append(_numbers(analysis.features[:p], FEATURE, scores.against_numbers(batches)))
-        if dependence.column:
+        if dependence.column or analysis.recipe.adjust:
             numbers[-1]["p_value"] = np.full((p, count), np.nan)
     for done, (name, column) in enumerate(values.items(), 1):
         if slopes := scores.against_number(column):
             numbers.append(_numbers([name], SUPPLEMENTARY, slopes))
             if (rows := dependence.against(name)).column:
                 numbers[-1]["p_value"] = number_p_values(scores, column, rows)[np.newaxis]
+            plain = np.asarray(numbers[-1]["p_value"])
+            numbers[-1]["p_value"] = allowing_for_adjustment(analysis, scores, name, column, plain)
         else:
             left_out.append(name)
         if progress:
@@ -80,8 +83,8 @@ def describe_components(
         if groups and 1 < len(groups.codes) <= MAX_LEVELS:
             columns.append(_column(name, role, groups))
             categories.append(_categories(name, role, groups, levels))
-            if (rows := dependence.against(name)).column:
-                tests = _dependent_tests(scores, codes[analysis.rows], groups, role, rows)
+            if (rows := dependence.against(name)).column or analysis.recipe.adjust:
+                tests = _careful_tests(analysis, scores, name, codes, groups, role, rows)
                 columns[-1]["p_value"], categories[-1]["p_value"] = tests[:1], tests[1:]
                 # The usual v-test takes the rows to be independent. This is the z of our p.
                 categories[-1]["v_test"] = np.sign(groups.sums) * -special.ndtri(tests[1:] / 2)
@@ -99,14 +102,22 @@ def describe_components(
     )
 
 
-def _dependent_tests(
-    scores: Scores, codes: Ints, groups: Groups, role: str, rows: Dependence
+def _careful_tests(
+    analysis: Analysis,
+    scores: Scores,
+    name: str,
+    codes: Ints,
+    groups: Groups,
+    role: str,
+    rows: Dependence,
 ) -> Floats:
     """Test the column, and then each category against the rest. A feature gets no p-value."""
     if role == FEATURE:
         return np.full((1 + len(groups.codes), len(scores.values)), np.nan)
+    codes = codes[analysis.rows]
     each = (np.where(codes < 0, -1, codes == code) for code in groups.codes)
-    return np.array([group_p_values(scores, x, rows) for x in chain([codes], each)])
+    tests = ((x, group_p_values(scores, x, rows)) for x in chain([codes], each))
+    return np.array([allowing_for_adjustment(analysis, scores, name, *test) for test in tests])
 
 
 def _categorical_columns(
