@@ -63,6 +63,12 @@ def test_keeping_does_not_sway_the_test():
     assert pc.compare_groups(kept, "arm").f == pytest.approx(pc.compare_groups(blind, "arm").f)
 
 
+def test_nor_does_it_sway_the_fills():
+    table = TABLE.assign(x1=TABLE.x1.mask(TABLE.index % 5 == 0))
+    kept, blind = (fitted(table, adjust=ADJUST | x, missing="pairwise") for x in ({}, {"keep": []}))
+    assert_allclose(*(unadjusted(a).prepared for a in (kept, blind)))
+
+
 def test_with_nothing_to_allow_for_the_partial_statistic_is_f2():
     plain, codes = fitted(adjust=None), pd.factorize(TABLE.arm)[0]
     model = PartialModel(

@@ -10,7 +10,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.resample_fit import solve_again
+from pca_core.fitting.resample_fit import refilled, solve_again
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +24,8 @@ class Unadjusted:
 def unadjusted(analysis: Analysis, places: Ints | None = None) -> Unadjusted:
     """Give the prepared rows with the removed effects still in them, and those effects' design.
 
-    The divisors are those of a fit that keeps nothing, so they favour no group. A filled cell has
-    its row's effect added. Without `adjust`, these are the prepared rows and an empty design.
+    The divisors and fills are those of a fit that keeps nothing, so they favour no group. A filled
+    cell has its row's effect added. Without `adjust`, the design has no column.
 
     Args:
         analysis: The result.
@@ -37,9 +37,13 @@ def unadjusted(analysis: Analysis, places: Ints | None = None) -> Unadjusted:
         numbers, step = np.s_[: analysis.n_numbers], encoder.adjustment_of_features
         features[numbers] += step.learned["effects"] @ design.T
         if step.asked.keep:
-            left = features.copy()
-            left[numbers] -= step.learned["whole_effects"] @ design.T
-            scaling = solve_again(analysis, left, weights=analysis.weights, axes=False).scaling
+            whole, weights = step.learned["whole_effects"] @ design.T, analysis.weights
+            features[numbers] -= whole
+            features = refilled(analysis, features, gaps := analysis.fitted.gaps(), weights=weights)
+            skipped = gaps if analysis.moments.skips_gaps else None
+            again = solve_again(analysis, features, gaps=skipped, weights=weights, axes=False)
+            scaling = again.scaling
+            features[numbers] += whole
     rows = slice(None) if places is None else places
     return Unadjusted(scaling.apply(features).T[rows], design[rows])
 

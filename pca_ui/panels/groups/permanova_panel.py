@@ -35,6 +35,7 @@ def panel(study: Study) -> None:
         widgets.caption(
             f"Only for box plots: {named(others)}. The groups of a feature, a cluster or a "
             "selection would differ even in noise, so those are never tested."
+            + (" Nor are those whose effect was removed." if study.recipe.adjust else "")
         )
 
 
