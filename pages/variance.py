@@ -2,6 +2,7 @@
 
 from pca_core.base.notes import counted
 from pca_ui.panels import session, widgets
+from pca_ui.panels.prediction import prediction_panel
 from pca_ui.panels.retention import component_count
 
 study = session.study_with_result()
@@ -25,5 +26,6 @@ widgets.tabs(
         "Cross-validation": lambda: component_count.error_curve(study),
         "Rules": lambda: component_count.rules(study, parallel),
         "Reconstruction": lambda: component_count.reconstruction(study),
+        "Prediction": lambda: prediction_panel.panel(study),
     },
 )

@@ -23,6 +23,7 @@ from pca_core.results.groups.permanova import compare_groups
 from pca_core.results.outliers.distances import find_outliers
 from pca_core.results.outliers.new_outliers import check_new_rows
 from pca_core.results.overview.summary import summarise
+from pca_core.results.prediction.prediction import predict_column, training_data
 from pca_core.results.questionnaire.adequacy import sampling_adequacy
 from pca_core.results.retention.cross_validation import cross_validate
 from pca_core.results.retention.parallel_analysis import parallel_analysis
@@ -67,6 +68,7 @@ __all__ = [
     "load_demo",
     "order_matrix",
     "parallel_analysis",
+    "predict_column",
     "read_cleaned",
     "read_table",
     "rotate",
@@ -74,6 +76,7 @@ __all__ = [
     "save_analysis",
     "suggest_recipe",
     "summarise",
+    "training_data",
     "usual_practice",
     "write_results",
     "write_script",

@@ -14,6 +14,7 @@ from pca_core.results.finding import Finding, Request
 from pca_core.results.groups.box_plot_request import ByGroup
 from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.outliers.outlier_request import OutlierRequest
+from pca_core.results.prediction.prediction_request import Predict
 from pca_core.results.questionnaire.item_request import Questionnaire
 from pca_core.results.retention.bootstrap_request import BootstrapRequest
 from pca_core.results.rows.row_request import RowTable
@@ -30,6 +31,7 @@ class Further(Settings):
 
     questionnaire: Questionnaire = Questionnaire()
     stability: BootstrapRequest = BootstrapRequest()
+    prediction: Predict = Predict()
     other_columns: AssociationRequest = AssociationRequest()
     descriptions: Descriptions = Descriptions()
     groups: Groups = Groups()

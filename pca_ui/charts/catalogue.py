@@ -97,6 +97,7 @@ CHARTS = {
     "pairs": Chart("Pairs of components", _pairs),
     "outliers": Chart("Outliers", outlier_chart),
     "cross_validation": Chart("Cross-validation", _cross_validation),
+    "prediction": Chart("Prediction", _first_of("prediction")),
     "box_plots": Chart("Box plots", _first_of("by_group")),
     "clusters": Chart("Clusters", _of_finding("clusters", cluster_charts.coloured_rows)),
     "dendrogram": Chart("Dendrogram", _of_finding("clusters", _dendrogram)),

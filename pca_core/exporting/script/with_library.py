@@ -9,6 +9,7 @@ from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.exporting.script.parts import Script, cleaned_columns, column_list, render
+from pca_core.exporting.script.prediction_pipeline import pipeline_code, pipeline_columns
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import whole_matrix
 from pca_core.preparing.recipe import Recipe
@@ -47,9 +48,10 @@ def library_script(
         recipe = recipe.replace(features=features, label=None, id_column=None, supplementary=None)
     else:
         grouping = [getattr(request, "column", None) for request in requests.values()]
-        if {"groups", "descriptions"} & requests.keys():
+        if {"groups", "descriptions", "prediction"} & requests.keys():
             recipe, deciding = _with_the_design(analysis, recipe, requests.get("groups"))
             grouping += deciding
+        grouping += pipeline_columns(analysis, further.get("prediction"))
         needed = {*analysis.facts().used, *recipe.outside_columns, recipe.id_column, *grouping}
         kind, cleaned = "table", cleaned_columns(analysis.source, set(filter(None, needed)))
         columns = cleaned.columns.tolist()
@@ -70,6 +72,7 @@ def library_script(
         choices=choices,
         recipe=recipe,
         has_others=recipe.supplementary_filters or recipe.supplementary_rows,
+        pipeline=pipeline_code(analysis, kept, requests.get("prediction")),
         also={name: x.model_dump(mode="json") for name, x in requests.items()},
     )
     return Script(text, cleaned, argument="FOLDER" if kind == "files" else "FILE")

@@ -1,0 +1,1 @@
+"""Do the components predict this column?"""
