@@ -174,7 +174,10 @@ class WorkbenchPCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise DataError(f"{named(refused)} cannot be among the steps of a transformer.")
         codes = [x if isinstance(x, str) else columns[x] for x in self.categorical or ()]
         own = {x: getattr(self, x) for x in ("scaling", "missing", "encoding", "convention")}
-        return Recipe().replace(**{"features": columns} | steps | own, categorical=codes)
+        recipe = Recipe().replace(**{"features": columns} | steps | own, categorical=codes)
+        if recipe.adjust and "features" not in steps:
+            return recipe.replace(features=[x for x in columns if x not in recipe.adjust.columns])
+        return recipe
 
     def _count(self, analysis: Analysis) -> int:
         if self.n_components is None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from benchmarks.calibration import clusters, counts, designs, gaps, groups, limits
+from benchmarks.calibration import clusters, counts, designs, gaps, groups, limits, prediction
 from benchmarks.calibration.claim import Claim
 from benchmarks.measuring import heading, row
 
@@ -15,6 +15,7 @@ def calibration(measure: Callable[[Claim], float] = Claim.measure) -> None:
     table(designs.CLAIMS, measure)
     table(clusters.CLAIMS, measure)
     table(groups.CLAIMS, measure)
+    table(prediction.CLAIMS, measure)
 
 
 def table(wanted: Iterable[Claim], measure: Callable[[Claim], float] = Claim.measure) -> None:

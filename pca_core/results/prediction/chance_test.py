@@ -40,7 +40,8 @@ def beats_chance(
 
 
 def _changes(values: Floats) -> Floats:
-    return np.diff(values, axis=0, prepend=values[:1])
+    changes = np.diff(values, axis=0)
+    return np.pad(changes - changes.mean(axis=0), [(1, 0), (0, 0)])
 
 
 def _p_value(

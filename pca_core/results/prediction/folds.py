@@ -19,6 +19,8 @@ _LEARNED = {
     *(NumberFields.model_fields.keys() - FilterFields.model_fields.keys()),
     *("low_counts", "most_missing_in_column", "weights"),
 }
+# A few held-out rows of a batch that was not seen are predicted as the average row.
+_MOST_UNADJUSTED = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +59,13 @@ def fold_recipe(analysis: Analysis, column: str, held_out: Ints | None = None) -
         for rule in recipe.column_transforms
         if (columns := [name for name in rule.columns if name in usable])
     )
+    # Keeping a column would let the batch, which may go with the answer, back into held-out rows.
+    adjust = recipe.adjust and recipe.adjust.replace(keep=())
+    read = usable | set(adjust.remove if adjust else ())
     return Recipe(**{name: getattr(recipe, name) for name in _LEARNED}).replace(
         features=features,
-        categorical=[name for name in recipe.categorical if name in usable],
+        categorical=[name for name in recipe.categorical if name in read],
+        adjust=adjust,
         supplementary=(),
         zero_is_missing=pipeline.zero_is_missing,
         reversed_items=[name for name in recipe.reversed_items if name in usable],
@@ -83,6 +89,14 @@ def fit_fold(
     rows = Rows(blind, every, model.encoder, has_gaps, (), recipe.zero_is_missing)
     # A gap that no step fills counts as the training mean.
     features = np.nan_to_num(model.standardise(rows.matrix()), copy=False).T
+    for term in model.encoder.adjustment.terms if model.encoder.adjustment else ():
+        unknown = term.unknown(blind[term.column])
+        if unknown.sum() > _MOST_UNADJUSTED * (len(table) - len(training)):
+            raise DataError(
+                f"Many held-out rows have a {quoted(term.column)} that no training row has, so its "
+                "effect cannot be removed from them. Predict without that step."
+            )
+        features[unknown] = 0
     return features @ model.components.weights[:, :most], features
 
 

@@ -54,7 +54,9 @@ def _logistic(
     present, codes = np.unique(y, return_inverse=True)
     # As class_weight="balanced", which would count the classes again for every fit.
     balanced = weights * weights.sum() / (len(present) * np.bincount(codes, weights))[codes]
-    model = LogisticRegression(max_iter=MOST_ITERATIONS, warm_start=True)
+    # In a small table, one row on the boundary shows in the score.
+    tolerance = min(1e-8 * len(y), 1e-4)
+    model = LogisticRegression(tol=tolerance, max_iter=MOST_ITERATIONS, warm_start=True)
     for k in counts:
         if len(present) == 1:
             yield np.full(len(new), present[0])

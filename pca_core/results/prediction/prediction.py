@@ -118,8 +118,9 @@ def training_data(
     target = target_of(analysis, column, classes, unit)
     table = analysis.frame.iloc[target.positions]
     y = np.array(target.classes)[target.codes] if target.classes else target.values
-    features = list(fold_recipe(analysis, column).features or ())
-    return table[features], pd.Series(y, table.index, name=column), target.weights
+    recipe = fold_recipe(analysis, column)
+    read = [*(recipe.features or ()), *(recipe.adjust.remove if recipe.adjust else ())]
+    return table[read], pd.Series(y, table.index, name=column), target.weights
 
 
 def _report(progress: Progress | None, done: float) -> None:

@@ -55,6 +55,8 @@ def remarks(analysis: Analysis, found: Prediction) -> Notes:
         f"Left out {counted(target.controls, 'pooled control')}.": target.controls,
         f"Left out the classes that lack {least}: {named(target.rare)}.": target.rare,
         _dependence(target): target.dependence.column,
+        "In the folds, the unwanted effect was removed with no column kept, since keeping one can "
+        "make even noise predict.": recipe.adjust and recipe.adjust.keep,
         "The regressions and their scores use the row weights.": analysis.is_weighted,
         "The components are counted before rotation.": recipe.rotation,
     }

@@ -1,6 +1,7 @@
 """The column to predict: the rows that have it, its classes, and the folds."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from pca_core.base.columns import as_categories, as_numbers, numeric_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.suggested_recipe import made_from_the_data, supplementary_columns
 from pca_core.results.groups.compared_rows import pooled_control_rows
 from pca_core.results.groups.dependence import Dependence, dependence_of
@@ -94,7 +96,7 @@ def sample_size(analysis: Analysis, target: Target) -> int:
 def offered_columns(analysis: Analysis) -> list[str]:
     """List the label, the other groups and the other numbers, and last the features."""
     recipe, frame = analysis.recipe, analysis.frame
-    never = {recipe.weights, recipe.id_column, recipe.date_column, *made_from_the_data(recipe)}
+    never = {recipe.weights, recipe.id_column, recipe.date_column, *_entangled(recipe)}
     groups = grouping_columns(analysis, to_test=False)
     names = dict.fromkeys([*filter(None, [recipe.label]), *groups, *numeric_names(frame)])
     return sorted((x for x in names if x not in never), key=set(recipe.features or ()).__contains__)
@@ -103,11 +105,17 @@ def offered_columns(analysis: Analysis) -> list[str]:
 def usual_column(analysis: Analysis) -> str | None:
     """Return the label, or else the first column that describes the rows. Never a feature."""
     recipe = analysis.recipe
-    if recipe.label not in (None, *made_from_the_data(recipe), *(recipe.features or ())):
+    never = {None, *_entangled(recipe), *(recipe.features or ())}
+    if recipe.label not in never:
         return recipe.label
     numbers = set(numeric_names(analysis.frame))
     others = (x for x in supplementary_columns(analysis.frame, recipe) if x in numbers)
-    return next(grouping_columns(analysis, to_test=True), None) or next(others, None)
+    names = chain(grouping_columns(analysis, to_test=True), others)
+    return next((name for name in names if name not in never), None)
+
+
+def _entangled(recipe: Recipe) -> set[str]:
+    return {*made_from_the_data(recipe), *(recipe.adjust.remove if recipe.adjust else ())}
 
 
 def holds_classes(analysis: Analysis, column: str) -> bool:
@@ -160,6 +168,11 @@ def _require_outside(analysis: Analysis, column: str) -> None:
             f"{name} was made from the scores, so they would predict it even in noise. "
             "Choose another column."
         )
+    if recipe.adjust and column in recipe.adjust.remove:
+        raise DataError(
+            f"The effect of {name} was removed, which takes each row's own value of it. So it "
+            "cannot be predicted. Choose another column."
+        )
     if column == recipe.weights:
         raise DataError(f"{name} weights the rows, so it cannot be predicted. Choose another.")
     if analysis.frame[column].dtype.kind in "Mm":
@@ -201,7 +214,7 @@ def _without_rare_classes(target: Target) -> Target:
     labels = np.array(target.classes, dtype=object)
     return replace(
         target,
-        values=(np.cumsum(common) - 1.0)[codes],
+        values=(np.cumsum(common) - 1)[codes].astype(float),
         classes=tuple(labels[common]),
         rare=tuple(labels[~common & (sizes > 0)]),
     ).at(np.flatnonzero(common[codes]))

@@ -55,7 +55,8 @@ def test_it_agrees_with_a_scikit_learn_pipeline(column, weighted):
     )
     assert found.components == 2
     assert found.curve.index.tolist() == [1, 2, 3, 4, 5, 6]
-    model = LinearRegression() if column == "y" else LogisticRegression(class_weight="balanced")
+    logistic = LogisticRegression(class_weight="balanced", tol=1e-8)
+    model = LinearRegression() if column == "y" else logistic
     measure = {
         "y": metrics.r2_score,
         "two": metrics.roc_auc_score,
@@ -84,12 +85,13 @@ def test_it_agrees_with_a_scikit_learn_pipeline(column, weighted):
         {"missing": "knn", "scaling": "robust"},
         {"missing": "em", "transform": "log"},
         {"correlation": "spearman"},
-        {"low_counts": {"count": 13, "rows": 1}, "features": [*X, "big"]},
+        {"low_counts": {"count": 15, "rows": 1}, "features": [*X, "a", "b", "c"]},
         {"features": [*X, "three"], "scaling": "minmax"},
     ],
 )
 def test_held_out_rows_do_not_reach_the_fit(choices):
-    frame, training = table(60).assign(big=lambda x: x["x0"] * 3), np.arange(45)
+    frame, training = table(60), np.arange(45)
+    frame[["a", "b", "c"]] = frame[["x0", "x2", "x4"]].to_numpy() * 3
     frame.loc[::7, "x1"] = np.nan
     other = frame.copy()
     other.loc[46:, X] *= [1, 50, 1, 9, 1, 1]
@@ -234,3 +236,41 @@ def test_the_script_gives_the_pipeline(tmp_path, monkeypatch, column, choices):
         assert metrics.r2_score(made["y"], held) == pytest.approx(found.curve[found.components])
     else:
         assert made["pipeline"].score(made["X"], made["y"]) > 0.75
+
+
+def batches(frame):
+    batch = np.where(frame["two"] == "yes", np.arange(120) % 4 > 0, np.arange(120) % 4 == 0)
+    frame[X] += 5 * batch[:, np.newaxis]
+    return frame.assign(batch=batch * 1)
+
+
+def test_a_batch_is_removed_in_each_fold_with_no_label(tmp_path, monkeypatch):
+    adjust = {"remove": ["batch"], "keep": ["two"]}
+    analysis = fitted(batches(table()), adjust=adjust, categorical=["batch"])
+    found, made = (
+        pc.predict_column(analysis, "two"),
+        in_the_script(analysis, "two", tmp_path, monkeypatch),
+    )
+    frame, ours, theirs = analysis.frame, np.zeros(120), np.zeros(120)
+    for training, held_out in PredefinedSplit(found.folds).split():
+        means = frame.iloc[training].groupby("batch")[X].mean()
+        values, y = frame[X].to_numpy() - means.loc[frame["batch"]].to_numpy(), frame["two"]
+        steps = StandardScaler(), PCA(found.components), StandardScaler()
+        model = make_pipeline(*steps, LogisticRegression(class_weight="balanced"))
+        theirs[held_out] = model.fit(values[training], y[training]).decision_function(
+            values[held_out]
+        )
+        scripted = made["pipeline"].fit(made["X"].iloc[training], y[training])
+        ours[held_out] = scripted.decision_function(made["X"].iloc[held_out])
+    np.testing.assert_allclose(ours, theirs, atol=1e-3)
+    assert found.curve[found.components] == pytest.approx(
+        metrics.roc_auc_score(y, theirs), abs=1e-3
+    )
+    with pytest.raises(pc.DataError, match="was removed"):
+        pc.predict_column(analysis, "batch")
+
+
+def test_the_effect_of_a_held_out_subject_cannot_be_removed():
+    frame = table().assign(s=[f"s{i // 4}" for i in range(120)])
+    with pytest.raises(pc.DataError, match="no training row has"):
+        pc.predict_column(fitted(frame, adjust={"remove": ["s"]}, subject_column="s"), "y")
