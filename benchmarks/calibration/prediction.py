@@ -49,7 +49,7 @@ def _uneven_batches(rng: np.random.Generator) -> pd.DataFrame:
 
 def _offers(draw: Draw, choices: dict[str, Any], rng: np.random.Generator) -> float:
     frame = draw(rng)
-    features = [name for name in frame.columns if name not in set("ywstb")]
+    features = tuple(name for name in frame.columns if name not in set("ywstb"))
     analysis = pc.fit(frame, pc.Recipe(features=features, **choices))
     return float(pc.predict_column(analysis, "y").components is not None)
 

@@ -36,7 +36,7 @@ def beats_chance(
         return True
     # Two series that drift agree by chance, but their changes do not.
     changes = [Fold(x.training, x.held_out, _changes(x.scores)) for x in folds]
-    return _p_value(_changes(y), target.weights, changes, groups, signs) <= _USUAL
+    return _p_value(_changes(y), target.weights, changes, groups, signs) <= level_for(target)
 
 
 def _changes(values: Floats) -> Floats:
