@@ -57,6 +57,11 @@ def test_the_test_of_groups_is_vegans_marginal_one():
     assert list(found.degrees_of_freedom) == R["freedom"]
 
 
+def test_a_true_difference_is_found_under_the_batches():
+    table = TABLE.assign(x1=TABLE.x1 + 9 * (TABLE.arm == "a"))
+    assert pc.compare_groups(fitted(table), "arm").p_value < 0.01
+
+
 def test_keeping_does_not_sway_the_test():
     kept, blind = (fitted(adjust=ADJUST | x, most_variable=3) for x in ({}, {"keep": []}))
     assert_allclose(unadjusted(kept).prepared, unadjusted(blind).prepared)
@@ -101,7 +106,7 @@ def test_nothing_vouches_for_a_kept_or_removed_column():
     assert "separates" not in " ".join(pc.summarise(a, 2))
     with pytest.raises(pc.DataError, match="was removed"):
         pc.compare_groups(a, "batch")
-    with pytest.raises(pc.DataError, match="cannot be told apart"):
+    with pytest.raises(pc.DataError, match="are confounded with"):
         pc.compare_groups(fitted(TABLE.assign(site=TABLE.batch == "b1")), "site")
 
 

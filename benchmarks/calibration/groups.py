@@ -89,7 +89,6 @@ class Batched:
     remark: str = ""
     gaps: float = 0
     stretch: float = 1
-    shift: float = 0
     # Rows of one subject, with the subjects in place of the rows.
     repeats: int = 1
     remove: str = "batch"
@@ -107,7 +106,7 @@ class Batched:
         features = tuple(table.columns)
         if self.repeats > 1:
             table += 2 * rng.normal(size=(2 * self.rows, self.columns))[units]
-        table = table * np.where(first, self.stretch, 1)[:, None] + self.shift * first[:, None]
+        table = table * np.where(first, self.stretch, 1)[:, None]
         order = late + rng.normal(size=len(units)) / 4
         table += 2 * np.outer(
             late if self.remove == "batch" else order, rng.normal(size=self.columns)
@@ -184,7 +183,6 @@ _MOVED = (
     Design((10, 30), 10, "moved by 0.4, the classical F", shift=0.4, equal_spreads=True),
     Design((6, 20), 300, "moved by 0.2", shift=0.2),
     Design((6, 20), 300, "moved by 0.2, the classical F", shift=0.2, equal_spreads=True),
-    Batched(15, 10, "moved by 0.6", shift=0.6),
     Repeated((6, 6), shift=1),
     Repeated((6, 6), crossed=True, shift=0.3),
 )

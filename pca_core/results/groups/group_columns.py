@@ -84,7 +84,7 @@ def why_not(analysis: Analysis, name: str | None, *, to_test: bool) -> str:
 
 def confounded(analysis: Analysis, name: str) -> str:
     return (
-        f"In these rows, the groups of {quoted(name)} cannot be told apart from "
+        f"In these rows, the groups of {quoted(name)} are confounded with "
         f"{named(analysis.encoder.removed_columns)}, whose effect was removed. So they are not "
         "tested."
     )
