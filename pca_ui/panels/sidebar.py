@@ -10,12 +10,13 @@ from pca_ui.state.study import Study
 
 
 def sidebar(study: Study) -> None:
-    with st.container():
-        studies.study_list()
-        dormant_choices(study)
-        _summary(study)
+    # First, so that they are in view on a small laptop.
     with st.container(gap=None):
+        studies.study_list()
         studies.undo_and_redo()
+        dormant_choices(study)
+    with st.container(gap="xsmall"):
+        _summary(study)
     with st.container(gap=None):
         studies.study_menu()
         studies.unreadable_studies()

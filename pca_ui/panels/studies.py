@@ -17,7 +17,9 @@ def study_list() -> None:
     # A selectbox keeps its old text when only an option's name changes.
     key = f"study_{hash(tuple(names.items()))}"
     state = session.bound_to_action(key, current, TabSession.switch)
-    st.selectbox("Study", names, format_func=names.__getitem__, **state)
+    st.selectbox(
+        "Study", names, format_func=names.__getitem__, label_visibility="collapsed", **state
+    )
 
 
 def undo_and_redo() -> None:

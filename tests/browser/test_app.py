@@ -47,6 +47,12 @@ def test_a_refresh_loses_nothing_and_visitors_are_apart(visitor, browser, addres
     visitor.settle().open("projection").sees("178 rows")
 
 
+def test_undo_is_in_view_on_a_small_laptop(visitor):
+    visitor.page.set_viewport_size({"width": 1366, "height": 650})
+    visitor.open().go("Prepare").click("Pareto")
+    expect(visitor.sidebar.get_by_text("Undo: scaling").first).to_be_in_viewport(ratio=1)
+
+
 def test_a_lasso_takes_rows_that_are_not_drawn(visitor):
     frame = correlated(70_000, 3).round(3)
     scores = pc.fit(frame).scores(2)
