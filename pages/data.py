@@ -8,7 +8,7 @@ import streamlit as st
 from pca_ui.panels import navigation, session, studies, suggestions, widgets
 from pca_ui.panels.data import columns, feature_sheet, reading_options, sample_sheet, sources
 from pca_ui.panels.data.sample_sheet import matching_file
-from pca_ui.panels.data.what_went_in import what_went_in
+from pca_ui.panels.data.what_went_in import row_noun_control, what_went_in
 from pca_ui.panels.rows import picture_reading
 from pca_ui.panels.steps.repairs import cell_popover
 from pca_ui.state.pending import Matching, Rejected
@@ -44,6 +44,8 @@ def preview() -> None:
     if study.recipe.cell_edits or study.recipe.recodes:
         st.caption("Shown with the corrections and recodes on Prepare. Your file is unchanged.")
     cell_popover(study, "preview_cell")
+    if not study.recipe.matrix:
+        row_noun_control(study)
     widgets.plain_notes(dataset.table.notes, "")
 
 

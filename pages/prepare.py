@@ -7,12 +7,13 @@ from pca_ui.panels.data import columns, sources
 from pca_ui.panels.preparation import outcome as preparing
 from pca_ui.panels.steps import step_list
 from pca_ui.panels.steps.kind import input_of
+from pca_ui.state.row_noun import row_noun
 
 study = session.study()
 with st.container():
     if analysis := study.results.analysis:
         widgets.lead(
-            f"{input_of(study).going_in(analysis)}, "
+            f"{input_of(study).going_in(analysis, row_noun(study))}, "
             f"{analysis.pipeline.scaling.meaning}. PC1 then holds "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )

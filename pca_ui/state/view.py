@@ -1,10 +1,12 @@
 """Choices about what is shown. None of them changes the fit."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
+from pca_core.base.errors import DataError
 from pca_core.base.settings import Settings
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
@@ -14,6 +16,8 @@ from pca_ui.state.figure_style import FigureStyle
 
 # No column has an empty name, so this can mean "none" where None means "the label".
 NO_COLUMN = ""
+LONGEST_ROW_NOUN = 40
+_WORDS = r"[^\W_](?:[^\W_]|[ '’-])*"
 
 
 class Hidden(Settings):
@@ -73,6 +77,15 @@ class View(Settings):
     further: Further = Further()
     # The names of the results that were added to the report.
     exported: tuple[str, ...] = ()
+    # What one row is, as the user typed it. Read it through row_noun.py.
+    row_noun: str = Field(default="", max_length=LONGEST_ROW_NOUN)
+
+    @field_validator("row_noun")
+    @classmethod
+    def _words_only(cls, text: str) -> str:
+        if (text := " ".join(text.split())) and not re.fullmatch(f"{_WORDS}(/ ?{_WORDS})?", text):
+            raise DataError("Name a row in plain words, such as patient or larva/larvae.")
+        return text
 
     def hidden_levels(self, column: str) -> tuple[str, ...]:
         return next((one.levels for one in self.hidden if one.column == column), ())

@@ -6,7 +6,9 @@ import streamlit as st
 
 from pca_ui.panels import session, text
 from pca_ui.state.column_places import Place, moved, on_offer, places, set_aside, summary
+from pca_ui.state.row_noun import row_noun
 from pca_ui.state.study import Study
+from pca_ui.state.view import LONGEST_ROW_NOUN
 
 _MOST_LISTED = 30
 
@@ -18,6 +20,17 @@ def what_went_in(study: Study) -> None:
     if menu.open:
         with menu, st.container(gap="xsmall", width=560, key="column_places"):
             _column_list(study)
+
+
+def row_noun_control(study: Study) -> None:
+    st.text_input(
+        "Each row is one",
+        placeholder="such as patient" if (noun := row_noun(study).one) == "row" else noun,
+        max_chars=LONGEST_ROW_NOUN,
+        width=220,
+        help="It changes only the wording. For an irregular plural, type both: larva/larvae.",
+        **session.view_field(study, "row_noun"),
+    )
 
 
 def _column_list(study: Study) -> None:

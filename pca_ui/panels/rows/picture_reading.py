@@ -15,16 +15,10 @@ from pca_ui.charts.rows.projection import circle, first_look
 from pca_ui.panels import widgets
 from pca_ui.panels.text import markdown, name
 from pca_ui.state import retention_tests
+from pca_ui.state.row_noun import row_noun
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
-_DEMO_ROWS = {
-    "wine": "wine",
-    "bank": "call",
-    "iris": "flower",
-    "breast_cancer": "biopsy",
-    "digits": "image",
-}
 # For each axis: its heading, and where its high and its low scores lie.
 _DIRECTIONS = (
     (":material/arrow_range: Left to right", "to the right", "to the left"),
@@ -48,9 +42,9 @@ def first_reading(study: Study) -> None:
         for axis in axes:
             widgets.lead(ends_sentence(analysis, axis))
         return
-    row = _DEMO_ROWS.get(study.dataset.demo or "", "row of the table")
+    row = row_noun(study).one
     _paragraph(
-        f":material/scatter_plot: Each dot is one {row}",
+        f":material/scatter_plot: Each dot is one {'row of the table' if row == 'row' else row}",
         f"PCA mixes the {counted(analysis.n_features, 'feature')} into new axes, called "
         f"components, which spread the dots as far as they can. {picture_sentence(analysis, axes)}"
         if not study.recipe.rotation

@@ -10,6 +10,7 @@ from pca_core.preparing.conventions import Convention
 from pca_core.preparing.roles import Kind
 from pca_core.suggesting.practice.practices import kind_of_table
 from pca_ui.state.differences import value_in_words
+from pca_ui.state.row_noun import Noun
 from pca_ui.state.study import Study
 
 _DEFAULTS = pc.Recipe()
@@ -33,18 +34,18 @@ class Input:
 
     has_rows: bool
     # What goes in, with its verb.
-    going_in: Callable[[pc.Analysis], str]
+    going_in: Callable[[pc.Analysis, Noun], str]
     convention: Callable[[Convention], str]
 
 
 _ROWS = Input(
     True,
-    lambda a: f"{counted(a.n_rows, 'row')} and {counted(a.n_features, 'feature')} go in",
+    lambda a, rows: f"{rows.counted(a.n_rows)} and {counted(a.n_features, 'feature')} go in",
     lambda convention: convention.describe(),
 )
 _MATRIX = Input(
     False,
-    lambda a: f"{counted(a.n_features, 'feature')} {'goes' if a.n_features == 1 else 'go'} in",
+    lambda a, _: f"{counted(a.n_features, 'feature')} {'goes' if a.n_features == 1 else 'go'} in",
     lambda convention: convention.sign_rule,
 )
 
