@@ -163,7 +163,7 @@ def test_the_command_its_script_and_its_methods(tmp_path):
     assert_allclose(run_script(tmp_path / "o", file).PC1, written.PC1)
     said = "The effect of “batch” (3 levels) and “size” (linear)"
     assert said in methods_paragraph(fitted(), 2, "t")
-    with pytest.raises(pc.DataError, match="Removing an effect holds every row"):
+    with pytest.raises(pc.DataError, match="Removing an effect needs every row"):
         pc.fit_files([file], adjust=ADJUST)
 
 

@@ -62,7 +62,8 @@ class Covariance:
             return Caution(f"{note} That weakens the correlations.")
         if are_many and fill.mixes_columns:
             note += (
-                " Predicted cells carry less noise than real ones, so leading shares can run high."
+                " Imputed values are less noisy than real ones, so the first components' shares "
+                "can be too high."
             )
         return note
 
@@ -103,8 +104,8 @@ class _OfObservedCells(Covariance):
             return
         if pairs := _pairs_among(shared < _FEWEST_SHARED_ROWS, encoder):
             yield Caution(
-                f"Fewer than {_FEWEST_SHARED_ROWS} rows have both features of {pairs}. So the "
-                "table says next to nothing of their relation."
+                f"Fewer than {_FEWEST_SHARED_ROWS} rows have both features of {pairs}. So their "
+                "correlation is very uncertain."
             )
         yield from self._own_notes(moments, encoder)
         if repair:
@@ -196,7 +197,7 @@ class Polychoric(_OfObservedCells):
         root = np.sqrt(np.diagonal(scatter := moments.scatter))
         if pairs := _pairs_among(np.abs(scatter) > _AT_THE_EDGE * np.outer(root, root), encoder):
             yield Caution(
-                f"The correlation is as good as 1 or −1 in {pairs}. An empty cell in a pair's "
+                f"The correlation is almost exactly 1 or −1 in {pairs}. An empty cell in a pair's "
                 "table of answers can do that, where an answer is rare. Spearman's correlations "
                 "are safer then."
             )

@@ -124,7 +124,7 @@ def _skewed_features(measured: Measured) -> str | None:
         return None
     return (
         f"Heavy skew in {counted(len(skewed), 'feature')}: "
-        f"{named(measured.rows.encoder.names[i] for i in skewed)}. A few rows may steer the "
+        f"{named(measured.rows.encoder.names[i] for i in skewed)}. A few rows may dominate the "
         "components. For amounts and counts, try a logarithm."
     )
 
@@ -136,7 +136,7 @@ def _strangers_in_a_spectrum(measured: Measured) -> str | None:
     if not 0 < len(strangers) <= most:
         return None
     return Caution(
-        f"{named(strangers)} went in with {len(names) - len(strangers):,} features that are named "
-        "by numbers, as in a spectrum. If it describes the samples, make it the label or leave "
-        "it out."
+        f"{named(strangers)} was analysed with {len(names) - len(strangers):,} features that are "
+        "named by numbers, as in a spectrum. If it describes the samples, make it the label or "
+        "leave it out."
     )

@@ -93,7 +93,7 @@ def _negative_part(covariance: Floats) -> Notes:
         return ()
     return (
         Caution(
-            f"No data could give this matrix: its correlations have an eigenvalue of "
-            f"{lowest:.2g}. Rounding, a misprint or gaps can cause that. It counts as 0."
+            "No data could give this matrix: its correlations have an eigenvalue of "
+            f"{lowest:.2g}. Rounding, a typo or missing values can cause that. It is treated as 0."
         ),
     )

@@ -15,7 +15,7 @@ from pca_core.preparing.recipe import Recipe, Rotation
 
 # The Recipe fields that change no principal axis, so that nothing need be solved again.
 PRESENTING = ("rotation", "component_names", "reversed_components", "standardised_scores")
-UNSETTLED = Caution("The rotation did not settle: no simple structure stands out.")
+UNSETTLED = Caution("The rotation did not converge: no simple structure stands out.")
 # Loadings this small beside their feature's spread are rounding, and have no direction.
 ROUNDING = 1e-8
 

@@ -40,7 +40,12 @@ class RoleFields(Settings):
     # None means that they are suggested from the table.
     features: Annotated[
         tuple[str, ...] | None,
-        About("Features", "--features PATTERN", "as in A1:O5,gene_*", columns=True),
+        About(
+            "Features",
+            "--features PATTERN",
+            "columns to analyse, such as A1:O5,gene_*",
+            columns=True,
+        ),
     ] = None
     label: Annotated[str | None, About("Label", "--label COLUMN", columns=True)] = None
     id_column: Annotated[str | None, About("Row names", "--id-column COLUMN", columns=True)] = None
@@ -57,7 +62,12 @@ class RoleFields(Settings):
     # What 03/04/2020 means, where no date settles it.
     day_first: Annotated[
         bool | None,
-        About("Order of day and month", "--day-first", "in 03/04/2020", tunes="date_column"),
+        About(
+            "Order of day and month",
+            "--day-first",
+            "read 03/04/2020 as 3 April",
+            tunes="date_column",
+        ),
     ] = None
     # It tells several series in one table apart.
     series_column: Annotated[
@@ -67,10 +77,17 @@ class RoleFields(Settings):
     # For the p-values. With neither, subjects and series in time are recognised.
     subject_column: Annotated[
         str | None,
-        About("Subjects", "--subject-column COLUMN", "each row's subject", columns=True),
+        About(
+            "Subjects", "--subject-column COLUMN", "subject id, for repeated measures", columns=True
+        ),
     ] = None
     independent_rows: Annotated[
-        bool, About("Independent rows", "--independent-rows", "look for no subjects or series")
+        bool,
+        About(
+            "Independent rows",
+            "--independent-rows",
+            "do not detect repeated measures or time series",
+        ),
     ] = False
     # The column of the feature information that has their display names.
     feature_names: Annotated[
@@ -78,7 +95,7 @@ class RoleFields(Settings):
         About(
             "Feature names",
             "--feature-names COLUMN",
-            "of the feature information",
+            "the column of the feature metadata that has the names to show",
             columns=True,
             in_information=True,
         ),
@@ -89,9 +106,11 @@ class TableFields(RoleFields):
     """What the table is, and the columns that are derived in it."""
 
     # Whether the table is a correlation or covariance matrix; and of how many rows, for the tests.
-    matrix: Annotated[bool, About("Matrix", "--matrix", "of correlations or covariances")] = False
+    matrix: Annotated[
+        bool, About("Matrix", "--matrix", "the table is a correlation or covariance matrix")
+    ] = False
     sample_size: Annotated[
-        int | None, About("Sample size", "--matrix-rows N", "its sample size")
+        int | None, About("Sample size", "--matrix-rows N", "the matrix's sample size")
     ] = Field(default=None, ge=3)
 
     cell_edits: Annotated[
@@ -99,7 +118,7 @@ class TableFields(RoleFields):
         About(
             "Corrected cells",
             "--correct ROW COLUMN VALUE",
-            "rows count from 1",
+            "change one cell; rows are numbered from 1",
             columns=True,
             rows=True,
         ),
@@ -107,7 +126,10 @@ class TableFields(RoleFields):
     recodes: Annotated[
         tuple[Recode, ...],
         About(
-            "Recoded values", "--recode COLUMNS OLD NEW", "an empty NEW is missing", columns=True
+            "Recoded values",
+            "--recode COLUMNS OLD NEW",
+            "replace a value; an empty NEW makes it missing",
+            columns=True,
         ),
     ] = ()
     ordered: Annotated[
@@ -115,7 +137,7 @@ class TableFields(RoleFields):
         About(
             "Ordered categories",
             "--order PATTERN LEVELS",
-            "score these columns 1, 2, 3... as in: Q* low,mid,high",
+            "score ordered categories 1, 2, 3..., such as: Q* low,mid,high",
             columns=True,
         ),
     ] = ()
@@ -126,7 +148,10 @@ class TableFields(RoleFields):
     derived: Annotated[
         tuple[Derived, ...],
         About(
-            "Derived columns", "--derive NAME OPERATION COLUMNS", "as in: r ratio a,b", columns=True
+            "Derived columns",
+            "--derive NAME OPERATION COLUMNS",
+            "add a computed column, such as: r ratio a,b",
+            columns=True,
         ),
     ] = ()
 
@@ -171,7 +196,7 @@ class FilterFields(TableFields):
         About(
             "Feature filter",
             "--filter-features RULE",
-            "by the feature information",
+            "keep only the features whose metadata matches",
             columns=True,
             in_information=True,
         ),
@@ -180,13 +205,19 @@ class FilterFields(TableFields):
         None
     )
     low_counts: Annotated[
-        LowCounts | None, About("Filter on low counts", "--low-counts COUNT ROWS")
+        LowCounts | None,
+        About(
+            "Filter on low counts",
+            "--low-counts COUNT ROWS",
+            "keep features that reach COUNT in at least ROWS rows",
+        ),
     ] = None
     relative_sd: Annotated[
         RelativeSd | None,
         About(
             "Filter on relative spread",
             "--relative-sd RULE PERCENT",
+            "keep features whose relative SD in the RULE's rows is at most PERCENT",
             columns=True,
         ),
     ] = None
@@ -235,7 +266,7 @@ class NumberFields(FilterFields):
         About(
             "Removed effect",
             "--remove-effect COLUMNS",
-            "such as a batch; see --keep-effect",
+            "remove a batch or other effect; see --keep-effect",
             columns=True,
         ),
     ] = None
@@ -245,11 +276,18 @@ class NumberFields(FilterFields):
         str | None, About(None, options=tuple(CHOICES["missing"].options), any_table=True)
     ] = None
     fill_components: Annotated[
-        int, About("Components that fill the gaps", "--fill-components N", tunes="missing")
+        int,
+        About(
+            "Components that fill the gaps",
+            "--fill-components N",
+            "number of components for --missing iterative",
+            tunes="missing",
+        ),
     ] = Field(default=2, ge=1)
-    most_variable: Annotated[int | None, About("Most variable features", "--most-variable N")] = (
-        Field(default=None, ge=1)
-    )
+    most_variable: Annotated[
+        int | None,
+        About("Most variable features", "--most-variable N", "keep the N most variable features"),
+    ] = Field(default=None, ge=1)
 
     encoding: Annotated[str, _choice("encoding", any_table=True)] = "famd"
     scaling: Annotated[str, _choice("scaling", any_table=True)] = "standard"
@@ -264,14 +302,19 @@ class PresentationFields(NumberFields):
     """How the components are presented. Names and reversals go by position, from 0."""
 
     rotation: Annotated[
-        Rotation | None, About("Rotation", "--rotation", "of the kept components")
+        Rotation | None, About("Rotation", "--rotation", "rotate the kept components")
     ] = None
     component_names: Annotated[
-        tuple[str, ...], About("Component names", "--component-names NAME...", "from the first")
+        tuple[str, ...],
+        About("Component names", "--component-names NAME...", "names for the components, in order"),
     ] = ()
     reversed_components: Annotated[
         tuple[NonNegativeInt, ...],
-        About("Reversed components", "--reverse-components N...", "from 1"),
+        About(
+            "Reversed components",
+            "--reverse-components N...",
+            "flip these components' signs; PC1 is 1",
+        ),
     ] = ()
     standardised_scores: Annotated[bool, About("Standardised scores", "--standardised-scores")] = (
         False

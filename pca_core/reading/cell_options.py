@@ -57,7 +57,7 @@ class CellOptions(Settings):
     # What a cell such as <0.8 or <LOD is: missing, or half of its limit.
     below_limit: Annotated[
         Literal["missing", "half"],
-        About("Cells below a limit", "--below-limit", "what a cell such as <0.8 is"),
+        About("Cells below a limit", "--below-limit", "how to read a cell such as <0.8"),
     ] = "half"
     # Found by the reader: whether any cell was halved, so that the methods say so only then.
     has_halved_cells: Annotated[bool, About("Has cells at half a limit")] = False
@@ -65,11 +65,15 @@ class CellOptions(Settings):
     detection_limits: Annotated[tuple[tuple[str, float], ...] | None, About(None)] = None
     above_limit: Annotated[
         Literal["missing", "limit"],
-        About("Cells above a limit", "--above-limit", "what a cell such as >2400 is"),
+        About("Cells above a limit", "--above-limit", "how to read a cell such as >2400"),
     ] = "missing"
     stand_ins: Annotated[
         tuple[StandIn, ...],
-        About("Stand-ins", "--stand-in CELL=VALUE", "as in Undetermined=40, or n.d.=low"),
+        About(
+            "Stand-ins",
+            "--stand-in CELL=VALUE",
+            "read a text as a value, such as Undetermined=40 or n.d.=low",
+        ),
     ] = ()
     scored_columns: Annotated[
         tuple[str, ...],
@@ -78,7 +82,7 @@ class CellOptions(Settings):
     # Cells such as NA that are labels, not missing, in text columns.
     literal_cells: Annotated[tuple[str, ...], About("Literal cells")] = ()
     text_columns: Annotated[
-        tuple[str, ...], About("Text columns", "--text-column COLUMN", "not as numbers")
+        tuple[str, ...], About("Text columns", "--text-column COLUMN", "read this column as text")
     ] = ()
     number_columns: Annotated[tuple[str, ...], About("Number columns")] = ()
 

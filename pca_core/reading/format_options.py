@@ -17,7 +17,7 @@ class FormatOptions(Settings):
     # Whether the suggested Recipe takes the weights that the file declares.
     file_weights: Annotated[
         Literal["use", "ignore"],
-        About("The file's weights", "--file-weights", "SPSS's WEIGHT BY"),
+        About("The file's weights", "--file-weights", "whether to use an SPSS file's WEIGHT BY"),
     ] = "use"
     # Whether each of several files is more rows, or one sample. None stays None for one file.
     several_files: Annotated[

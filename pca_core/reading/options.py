@@ -40,7 +40,8 @@ class ReadOptions(CellOptions, FormatOptions):
     encoding: Annotated[str | None, About("Text encoding", "--text-encoding NAME")] = None
     # One character. One space stands for any run of spaces; two, for runs of two or more.
     separator: Annotated[
-        str | None, About("Separator", "--separator MARK", "or tab, or spaces", moves_rows=True)
+        str | None,
+        About("Separator", "--separator MARK", "a character, tab or spaces", moves_rows=True),
     ] = Field(default=None, pattern=r"^([ -!#-~\t]|  )$")
     # The other mark, a space or an apostrophe may then group the thousands.
     decimal: Annotated[Literal[".", ","] | None, About("Decimal mark", "--decimal TEXT")] = None
@@ -68,7 +69,10 @@ class ReadOptions(CellOptions, FormatOptions):
 
     # Columns in which an empty cell repeats the one above, as merged cells are saved.
     fill_down: Annotated[
-        tuple[str, ...], About("Fill down", "--fill-down COLUMN", "for merged cells")
+        tuple[str, ...],
+        About(
+            "Fill down", "--fill-down COLUMN", "fill empty cells from above, as for merged cells"
+        ),
     ] = ()
 
     transpose: Annotated[bool, About("Transpose", "--transpose", moves_rows=True)] = False
@@ -82,20 +86,33 @@ class ReadOptions(CellOptions, FormatOptions):
         ),
     ] = None
     sample_columns: Annotated[
-        str | None, About("Sample columns", "--columns-as-samples PATTERN", "with --transpose")
+        str | None,
+        About(
+            "Sample columns",
+            "--columns-as-samples PATTERN",
+            "the columns that are samples, with --transpose",
+        ),
     ] = None
     pivot: Annotated[
         Pivot | None,
-        About("Pivot", "--pivot SAMPLES VARIABLE VALUE", "a long table's columns", moves_rows=True),
+        About(
+            "Pivot",
+            "--pivot SAMPLES VARIABLE VALUE",
+            "pivot a long table by these columns",
+            moves_rows=True,
+        ),
     ] = None
     # With `pivot`: the rows to use, as "Sex=Total". The others are subgroups.
     pivot_rows: Annotated[
         tuple[str, ...],
-        About("Rows to pivot", "--pivot-rows COLUMN=VALUE", "only these", moves_rows=True),
+        About(
+            "Rows to pivot", "--pivot-rows COLUMN=VALUE", "pivot only these rows", moves_rows=True
+        ),
     ] = ()
     # With `pivot`: the column of units, by which each variable is converted to one.
     unit_column: Annotated[
-        str | None, About("Unit column", "--unit-column COLUMN", "with --pivot")
+        str | None,
+        About("Unit column", "--unit-column COLUMN", "the column of units, with --pivot"),
     ] = None
     # With `unit_column`: each variable's unit. It is its commonest.
     variable_units: Annotated[tuple[tuple[str, str], ...] | None, About("Units")] = None

@@ -66,9 +66,8 @@ def _what_is_sampled(analysis: Analysis) -> str:
     extra = f", and the {counted(worst, 'worst outlier')}, which tests and outlines leave out"
     return (
         f"The components, their shares and their loadings are exact, from all {analysis.n_rows:,} "
-        f"fitted rows. Whatever draws, lists or tests rows uses a seeded sample of "
-        f"{analysis.n_held:,}, numbered from 1. It holds extra rows of rare groups"
-        f"{extra if worst else ''}."
+        f"fitted rows. Plots, lists and tests of rows use a random sample of {analysis.n_held:,}, "
+        f"numbered from 1. It holds extra rows of rare groups{extra if worst else ''}."
     )
 
 
@@ -89,9 +88,11 @@ OF_RANKS = Phrase(spearman=" of ranks")
 # Resampling.
 NO_CROSS_VALIDATION = Phrase(matrix="Cross-validation holds rows out, and a matrix has none.")
 GAPS_REDRAWN = Phrase(
-    polychoric="The rows were redrawn with their gaps, and only the answers given were used.",
-    em="The rows were redrawn with their gaps, and the likelihood was maximised again.",
-    pairwise="The rows were redrawn with their gaps, and the pairwise matrix was formed again.",
+    polychoric="The rows were resampled with their missing values. Only observed answers "
+    "were used.",
+    em="The rows were resampled with their missing values, and the likelihood was maximised again.",
+    pairwise="The rows were resampled with their missing values, and the pairwise matrix was "
+    "recomputed.",
 )
 
 # Outliers.
@@ -99,8 +100,8 @@ OUTLIERS_COUNTED = Phrase(weighted="Each row counts once here, whatever its weig
 _BOUNDED = "Ranks and answers are bounded, so fewer rows may reach the T² limit."
 LIMITS = (
     Phrase(
-        weighted="A heavy row draws the axes its way, so it is flagged less readily than a light "
-        "one. The Q limit counts each row once."
+        weighted="A row with a large weight pulls the components towards itself, so it is less "
+        "likely to be flagged. The Q limit counts each row once."
     ),
     Phrase(polychoric="The T² limit is scaled to the scores' own spread, not to the eigenvalues."),
     Phrase(polychoric=_BOUNDED, spearman=_BOUNDED),
@@ -108,8 +109,8 @@ LIMITS = (
 
 # The table of rows.
 _AS_SCORED = (
-    "cos² and contributions are of the rows as they were scored, with any gaps filled, and not of "
-    "the matrix that was decomposed."
+    "cos² and contributions come from the scored rows, with any missing values imputed, and not "
+    "from the matrix that was decomposed."
 )
 ROW_MEASURES = (
     Phrase(weighted="A row's weight counts in its contribution, but not in its cos², T² or Q."),
@@ -133,7 +134,7 @@ STEPS = Phrase(
 NO_SECOND_OPINION = Phrase(
     files="scikit-learn would need every row to repeat this, and only a sample is here.",
     polychoric="scikit-learn has no polychoric correlations, so it cannot repeat this analysis.",
-    pairwise="scikit-learn takes no gaps, so it cannot repeat this analysis.",
+    pairwise="scikit-learn's PCA does not accept missing values, so it cannot repeat this.",
 )
 CELLS = Phrase(spearman="Here $x_{ij}$ is the value's rank in its column, as a share of the rows.")
 COVARIANCES = Phrase(
@@ -149,15 +150,15 @@ SCORES = Phrase(
     "the scores' variances are not the eigenvalues, and the scores may correlate a little."
 )
 _AS_SCORED = (
-    "The features' correlations are of the rows as they were scored, so they differ from those "
-    "that the decomposed matrix gives."
+    "The features' correlations come from the scored rows, so they differ from those of the "
+    "decomposed matrix."
 )
 _SHARED = "the fewest rows that any two items share"
 _PAIRS = ", each pair from the rows that have both"
 HELD = Phrase(sampled="sampled", plain="fitted")
-UNDER_WEIGHTS = Phrase(weighted=", under their weights")
+UNDER_WEIGHTS = Phrase(weighted=", using the row weights")
 WEIGHTS_USED = Phrase(weighted="Rows count by their weights. {}")
-WEIGHTS_UNUSED = Phrase(weighted="{} take no notice of the rows' weights.")
+WEIGHTS_UNUSED = Phrase(weighted="{} ignore the row weights.")
 CHANCE = Phrase(matrix="random data", plain="shuffled data")
 MEAN = Phrase(weighted="weighted mean", plain="mean")
 CHECK_ROW = Phrase(weighted="Check that row and its weight.", plain="Check that row.")
@@ -178,8 +179,8 @@ DESCRIBED_FEATURES = Phrase(
     spearman="The features' correlations are those of their ranks.",
 )
 DESCRIBED_WEIGHTS = Phrase(
-    weighted="Every figure is weighted, and the p-values allow for the weights. A v-test "
-    "uses the effective rows: Kish's number, or fewer where the heavy rows carry a category."
+    weighted="Every statistic is weighted, and the p-values allow for the weights. A v-test uses "
+    "Kish's effective sample size, or a category's own where that is smaller."
 )
 DESCRIBED_METHODS = Phrase(
     weighted=" These were weighted, and the t and F tests had a Rao-Scott correction. A "

@@ -13,7 +13,9 @@ def worth_sentence(model: Model) -> str:
     size = model.effective_rows
     # Rounded down, so that it never seems to reach a bound that it misses.
     shown = f"{int(size):,}" if size >= 100 else f"{int(size * 10) / 10:g}"
-    return f"With their weights, the {model.n_rows:,} rows are worth {shown} in a test."
+    return (
+        f"With their weights, the {model.n_rows:,} rows have an effective sample size of {shown}."
+    )
 
 
 def mean_of(values: Floats, weights: Floats) -> float:

@@ -28,7 +28,7 @@ def sample_note(analysis: Analysis, rows: int) -> str:
     """That a resampling used only this many `rows`. Empty if it used all."""
     if rows == analysis.n_rows:
         return ""
-    return f"It used a seeded sample of {rows:,} of the {analysis.n_rows:,} rows."
+    return f"It used a random sample of {rows:,} of the {analysis.n_rows:,} rows."
 
 
 def weights_note(analysis: Analysis) -> str:
@@ -81,8 +81,8 @@ def recommend(
         counts = sorted(rule_counts(model).values())
         count = max(counts[len(counts) // 2], 1)
         return count, (
-            f"Keep about {counted(count, 'component')}: the middle answer of the quick rules, "
-            "which do not allow for chance."
+            f"Keep about {counted(count, 'component')}: the median of the quick rules, which do "
+            "not allow for chance."
         )
     if parallel.components == 0:
         return 0, f"Parallel analysis finds no component: PC1 is no larger than in {chance(model)}."
@@ -101,7 +101,10 @@ def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
     """`larger` is the count of parallel analysis."""
     useful = validation.components
     if larger == useful == 0:
-        return 0, "Neither parallel analysis nor cross-validation tells a component from noise."
+        return (
+            0,
+            "Neither parallel analysis nor cross-validation distinguishes a component from noise.",
+        )
     if larger == useful:
         return useful, f"{_keep(validation)}: parallel analysis and cross-validation agree."
     if useful > larger:
@@ -114,7 +117,7 @@ def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
     why = (
         f"tries no more than {useful}"
         if validation.cut_short
-        else f"finds {useful or 'none'}: a component that is weak, or rests on few features, can "
+        else f"finds {useful or 'none'}: a component that is weak, or involves few features, can "
         "be larger than chance and still not help to predict held-out cells"
     )
     return larger, (

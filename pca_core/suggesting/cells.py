@@ -26,7 +26,7 @@ def missing_codes(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             f"{named(suspect.columns)}.",
             f"That is far from the other values, and counts as a number in "
             f"{counted(suspect.cells, 'cell')}.",
-            f"Take {codes} as missing",
+            f"Treat {codes} as missing",
             {"column_codes": (MissingCodes(codes=suspect.codes, columns=suspect.columns),)},
             certain=suspect.certain,
         )

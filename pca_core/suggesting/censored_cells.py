@@ -29,7 +29,7 @@ def below_limit(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         yield Suggestion(
             Weight.CORRECTION,
             "Cells below a detection limit are the lowest values, but count as missing.",
-            f"They are {joined(cells, 3)}. The usual stand-in is half the limit, or half the "
+            f"They are {joined(cells, 3)}. The usual substitute is half the limit, or half the "
             "lowest value where no limit is stated.",
             "Use half the limit",
             {"below_limit": "half"},
@@ -42,7 +42,7 @@ def above_limit(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         yield Suggestion(
             Weight.CORRECTION,
             f"Cells above a limit in {named(columns)} are high, but are not read as numbers.",
-            f"{_written(cells)} The usual stand-in is the limit itself.",
+            f"{_written(cells)} The usual substitute is the limit itself.",
             "Use the limit",
             {"above_limit": "limit"},
         )
@@ -57,8 +57,8 @@ def undetermined_cycles(table: Table, given: ReadOptions) -> Iterator[Suggestion
             Weight.CORRECTION,
             f"The numbers in {named(columns)} seem to be qPCR cycles, and some wells never "
             "amplified. Those are the highest values, but are not read as numbers.",
-            f"{_written(cells)} The usual stand-in is the run's last cycle.",
-            f"Take them as {last}",
+            f"{_written(cells)} The usual substitute is the run's last cycle.",
+            f"Treat them as {last}",
             {"stand_ins": _stand_ins(table, columns, cells, last)},
         )
 
@@ -70,7 +70,7 @@ def not_detected(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             Weight.CORRECTION,
             f"Some cells in {named(columns)} may mean that there was too little to measure. Those "
             "would be the lowest values, but are not read as numbers.",
-            f"{_written(cells)} If that means “not determined”, they are rightly missing.",
+            f"{_written(cells)} If that means “not determined”, they should stay missing.",
             "Use half the lowest value",
             {"stand_ins": _stand_ins(table, columns, cells, None), "below_limit": "half"},
         )
@@ -103,7 +103,7 @@ def blank_counts(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         "These seem to be counts in which an empty cell means none, but it counts as missing.",
         f"{counted(len(columns), 'column')} of whole numbers have empty cells and not one zero: "
         f"{named(columns, 4)}.",
-        "Take empty cells as 0",
+        "Treat empty cells as 0",
         {} if fill_will_do else {"stand_ins": (StandIn(cell="", value=0, columns=own),)},
         {"missing": "zero"} if fill_will_do else {},
     )

@@ -39,7 +39,8 @@ _AMOUNT_NAME = re.compile(
 )
 _OVERALL = re.compile("all|all .+|both( sexes)?|overall|_t|tot|insgesamt|ensemble", re.IGNORECASE)
 _CONVERTING = (
-    "Each variable gets its commonest unit, and one that cannot be converted is kept apart."
+    "Each variable is converted to its most common unit. Values that cannot be converted are kept "
+    "separate."
 )
 _FREQUENCY_NAME = re.compile("freq|frequency|n", re.IGNORECASE)
 _VARIABLE_NAME = re.compile(

@@ -70,7 +70,7 @@ def dominant_rows(analysis: Analysis) -> Iterator[Suggestion]:
             Weight.WARNING,
             f"One {'block' if _is_a_run(block) else 'set'} of rows, {which}, makes nearly all of "
             "PC1. It may be another table, or in another unit.",
-            "PC1 does little but part those rows from the rest.",
+            "PC1 mainly separates those rows from the rest.",
             "Leave them out" if few else "",
             recipe={"excluded_rows": tuple(rows.tolist())} if few else {},
         )

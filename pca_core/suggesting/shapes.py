@@ -129,7 +129,7 @@ def annotation_rows(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
         yield Suggestion(
             Weight.CORRECTION,
             f"{named(rows)} seems to describe the samples, and is no measurement.",
-            "In the file it stands at the top, with the samples' names.",
+            "It is at the top of the file, with the sample names.",
             "Use it as a label",
             {"header_rows": headers + count},
         )

@@ -49,12 +49,18 @@ _REPAIRS: dict[str, Callable[[str, str, str], dict[str, Any]]] = {
 
 def add_preparing_flags(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group(
-        "preparing", "A RULE is as in: site=a,b  site!=a  'mpg<20'  day=2020-01-01..2020-06-30"
+        "preparing", "Examples of a RULE: site=a,b  site!=a  'mpg<20'  day=2020-01-01..2020-06-30"
     )
-    group.add_argument("--leave-out", metavar="PATTERN", help="of the features")
-    group.add_argument("--feature-information", type=Path, metavar="FILE")
     group.add_argument(
-        "--feature-sheet", metavar="NAME", help="of that file, or else of the data's"
+        "--leave-out", metavar="PATTERN", help="columns to leave out of the features"
+    )
+    group.add_argument(
+        "--feature-information", type=Path, metavar="FILE", help="metadata about the features"
+    )
+    group.add_argument(
+        "--feature-sheet",
+        metavar="NAME",
+        help="the sheet of feature metadata, in that file or else in the data file",
     )
     for name, flag, options in _flags_of(pc.Recipe):
         if name == "rotation":
@@ -63,8 +69,14 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
             is_whole = "int" in str(pc.Recipe.model_fields[name].annotation)
             options["type"] = int if is_whole else float
         group.add_argument(flag, dest=name, **options)
-    group.add_argument("--keep-effect", metavar="COLUMNS", help="while another is removed")
-    group.add_argument("--kaiser", action=argparse.BooleanOptionalAction, help="default: with")
+    group.add_argument(
+        "--keep-effect", metavar="COLUMNS", help="effects to keep when using --remove-effect"
+    )
+    group.add_argument(
+        "--kaiser",
+        action=argparse.BooleanOptionalAction,
+        help="Kaiser normalisation for the rotation (default: on)",
+    )
 
 
 def _flags_of(kind: type[Settings]) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -73,7 +85,7 @@ def _flags_of(kind: type[Settings]) -> Iterator[tuple[str, str, dict[str, Any]]]
         if about.flag:
             flag, *words = about.flag.split()
             shape = _shape(words, about, kind.model_fields[name].annotation)
-            yield name, flag, {"help": about.help or about.title, **shape}
+            yield name, flag, {"help": about.help or (about.title or "").lower(), **shape}
 
 
 def _shape(words: list[str], about: About, annotation: Any) -> dict[str, Any]:
@@ -172,7 +184,11 @@ def add_reading_flags(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("reading (guessed where not given)")
     for name, flag, options in _flags_of(pc.ReadOptions):
         group.add_argument(flag, dest=f"{_READ}{name}", **options)
-    group.add_argument("--pivot-repeats", choices=get_args(Repeats), help="default: mean")
+    group.add_argument(
+        "--pivot-repeats",
+        choices=get_args(Repeats),
+        help="how --pivot combines repeated values (default: mean)",
+    )
 
 
 def reading_options(given: argparse.Namespace) -> pc.ReadOptions:

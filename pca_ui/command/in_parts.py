@@ -42,10 +42,16 @@ _COMPRESSION = 10
 
 def add_source(command: argparse.ArgumentParser) -> None:
     command.set_defaults(scheduler=None, in_parts=False)
-    command.add_argument("file", type=Path, help="or a folder or a pattern")
+    command.add_argument("file", type=Path, help="a data file, a folder or a glob pattern")
     command.add_argument("more", type=Path, nargs="*", default=[], help="more files like it")
-    command.add_argument("--in-parts", action="store_true", help="though they fit in memory")
-    command.add_argument("--scheduler", metavar="ADDRESS", help="of Dask; threads without it")
+    command.add_argument(
+        "--in-parts",
+        action="store_true",
+        help="read the files in parts, even if they fit in memory",
+    )
+    command.add_argument(
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: local threads)"
+    )
 
 
 def is_in_parts(given: argparse.Namespace) -> bool:

@@ -92,33 +92,54 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
     absent = dict.fromkeys(("recipe", "out", "components", "variance", "practice", "samples"))
     command.set_defaults(run=_fit, no_data=False, scores=False, accept=False, **absent)
     add_source(command)
-    command.add_argument("--scores", action="store_true", help="in parts: write DIR/scores too")
-    command.add_argument("--accept", action="store_true", help="take the open corrections too")
+    command.add_argument(
+        "--scores", action="store_true", help="read in parts, and also write DIR/scores"
+    )
+    command.add_argument(
+        "--accept", action="store_true", help="also apply the suggested corrections"
+    )
     command.add_argument(
         "--dismiss",
         type=int,
         action="append",
         default=[],
         metavar="N",
-        help="take back or turn down the correction with that number",
+        help="undo or reject correction number N",
     )
     command.add_argument(
-        "--practice", choices=PRACTICES, help="take that field's usual steps; flags override them"
+        "--practice",
+        choices=PRACTICES,
+        help="apply the usual preprocessing for this kind of data; other flags override it",
     )
-    command.add_argument("--recipe", type=Path, metavar="R.json", help="flags override its choices")
-    command.add_argument("--samples", type=Path, metavar="FILE", help="sample information to join")
-    command.add_argument("--out", type=Path, metavar="DIR", help="write tables, report and script")
-    command.add_argument("--no-data", action="store_true", help="in analysis.pca")
+    command.add_argument(
+        "--recipe", type=Path, metavar="R.json", help="a saved recipe; other flags override it"
+    )
+    command.add_argument(
+        "--samples", type=Path, metavar="FILE", help="sample metadata to join to the rows"
+    )
+    command.add_argument(
+        "--out", type=Path, metavar="DIR", help="write the tables, report and script here"
+    )
+    command.add_argument(
+        "--no-data", action="store_true", help="leave the data out of analysis.pca"
+    )
     count = command.add_mutually_exclusive_group()
-    count.add_argument("--components", type=int, metavar="K", help="how many to keep (default 2)")
-    count.add_argument("--variance", type=float, metavar="SHARE", help="keep this much, as 0.95")
+    count.add_argument(
+        "--components", type=int, metavar="K", help="number of components to keep (default 2)"
+    )
+    count.add_argument(
+        "--variance",
+        type=float,
+        metavar="SHARE",
+        help="keep enough components for this share of the variance, such as 0.95",
+    )
     command.add_argument(
         "--also",
         type=further_result,
         action="append",
         default=[],
         metavar="NAME[:OPTION=VALUE,...]",
-        help=f"a further result: {', '.join(NAMES)}",
+        help=f"an extra result to compute: {', '.join(NAMES)}",
     )
     add_preparing_flags(command)
     add_reading_flags(command)
@@ -126,10 +147,23 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
 
 def _describe_project(command: argparse.ArgumentParser) -> None:
     command.set_defaults(run=_project, out=None, components=None, start_year=None, limits=False)
-    command.add_argument("analysis", type=Path)
+    command.add_argument("analysis", type=Path, help="a saved .pca file")
     add_source(command)
-    command.add_argument("--out", type=Path, metavar="DIR", help="write Parquet, reading in parts")
-    command.add_argument("--components", type=int, metavar="K", help="default: as saved")
-    command.add_argument("--limits", action="store_true", help="add t2, q, flagged and causes")
-    command.add_argument("--start-year", type=int, help="where the analysis derived a year")
+    command.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="read in parts, and write the scores here as Parquet",
+    )
+    command.add_argument(
+        "--components", type=int, metavar="K", help="number of components (default: as saved)"
+    )
+    command.add_argument(
+        "--limits", action="store_true", help="add the outlier columns t2, q, flagged and causes"
+    )
+    command.add_argument(
+        "--start-year",
+        type=int,
+        help="the new rows' first year, if the analysis derived years from months",
+    )
     add_reading_flags(command)

@@ -56,7 +56,7 @@ def test_smoothing_stops_at_a_hole_in_the_axis_and_passes_over_other_columns():
     a = pc.fit(table, features=list(table), smoothing={"derivative": 1})
     halves = [savgol_filter(half, 11, 2, 1) for half in np.hsplit(SPECTRA.to_numpy(), 2)]
     assert_allclose(a.fitted.matrix().T, np.column_stack([*halves, table.fat]), atol=1e-9)
-    assert says(a, "“fat” is on no axis")
+    assert says(a, "“fat” is not on the axis")
     old = pc.fit(SPECTRA, stored(smoothing={"derivative": 1}))
     assert_allclose(old.fitted.matrix().T, savgol_filter(SPECTRA, 11, 2, 1), atol=1e-9)
 

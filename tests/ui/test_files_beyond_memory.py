@@ -108,7 +108,7 @@ def test_a_new_scaling_is_exact_and_a_new_step_is_refused(sampled, tmp_path):
 def test_every_export_says_what_is_of_the_sample(sampled, tmp_path):
     paragraph = methods_paragraph(sampled, 2, "runs")
     assert "on all 9,000 rows" in paragraph
-    assert f"seeded sample of {sampled.n_held}" in paragraph
+    assert f"random sample of {sampled.n_held}" in paragraph
     also = [name for name in NAMES if name != "questionnaire"]
     pc.write_tables(sampled, tmp_path, 2, also=also)
     assert pd.read_csv(tmp_path / "scores.csv").origin.tolist() == sampled.source.index.tolist()

@@ -27,7 +27,7 @@ def test_wine_needs_no_click_and_reaches_the_report(app):
     app.test.checkbox(key="report_by_group").check().run()
     report = build_report(app.study).decode()
     assert "F₂(2, 175)" in report
-    assert "The boxes in numbers" in report
+    assert "Box plot statistics" in report
 
 
 def test_the_features_follow_the_test_of_groups_into_the_report(app):

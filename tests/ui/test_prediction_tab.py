@@ -14,5 +14,5 @@ def test_wine_is_predicted_kept_and_reported():
     app.test.checkbox(key="report_prediction").check().run()
     assert "fitted again in each fold" in build_report(app.study).decode()
     app.test.selectbox(key="prediction_column").select("proline").run()
-    assert r"giving the answer away\: `proline`" in app.text()
+    assert r"give the answer away\: `proline`" in app.text()
     assert "adopt_prediction" not in [button.key for button in app.test.button]

@@ -28,7 +28,7 @@ def test_the_pages_say_where_weights_count():
     assert "takes no weights" in check
     assert "X^top V X" in words(app, "method", method="2 · Covariance")
     assert "whatever its weight" in words(app, "outliers")
-    assert "take no notice of the rows' weights" in words(app, "projection")
+    assert "ignore the row weights" in words(app, "projection")
 
 
 @pytest.mark.parametrize(

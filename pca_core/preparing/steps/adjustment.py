@@ -23,7 +23,9 @@ class RemoveEffects(NumberStep):
     """It runs before any late fill, so that gaps take no part in the effects."""
 
     field = "adjust"
-    unmergeable = "Removing an effect holds every row. Remove it in the files, or fit a sample"
+    unmergeable = (
+        "Removing an effect needs every row in memory. Remove it in the files, or fit a sample"
+    )
     can_be_undone = False
     # Features by predictors, with the kept columns in the model and without. A feature that lies
     # within its `rounding` of its `level` was wholly explained, and must not be scaled up as noise.

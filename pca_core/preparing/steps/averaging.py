@@ -121,7 +121,7 @@ class AverageReplicates(RowStep):
             notes.append(Caution(said) if matters else said)
         lacking = np.any([as_categories(frame[x])[0][rows] < 0 for x in self.columns], axis=0)
         if len(alone := rows[lacking]):
-            said = f"Not averaged, for a missing value in {named(self.columns)}"
+            said = f"Not averaged, because of a missing value in {named(self.columns)}"
             notes.append(Caution(f"{said}: {rows_named(alone)}."))
         return tuple(notes)
 

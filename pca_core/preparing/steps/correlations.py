@@ -81,7 +81,7 @@ class Spearman(Correlation, NumberStep):
 class Polychoric(Correlation, NumberStep):
     """It leaves the rows as they are. The moments take their correlations from `polychoric`."""
 
-    unmergeable = "Polychoric correlations hold every answer. Use Pearson's"
+    unmergeable = "Polychoric correlations need every answer in memory. Use Pearson's"
     is_latent = True
 
     def check_categories(self, categorical: list[str]) -> None:
@@ -138,12 +138,14 @@ def _require_items(statistics: ColumnStatistics, values: Floats) -> None:
 
 
 CORRELATIONS: dict[str, Correlation] = {
-    "pearson": Correlation(title="Pearson", help="The usual correlation, of the values."),
+    "pearson": Correlation(title="Pearson", help="The usual linear correlation."),
     "spearman": Spearman(
-        title="Spearman", help="Of the ranks. For ordered answers, skew and extreme values."
+        title="Spearman",
+        help="The correlation of the ranks. For ordered answers, skew and extreme values.",
     ),
     "polychoric": Polychoric(
         title="Polychoric",
-        help="Of the normal variables that ordered answers are taken to be cut from.",
+        help="For ordered answers: the correlation of the normal variables assumed to underlie "
+        "them.",
     ),
 }

@@ -93,9 +93,7 @@ class TidyLabels(TableStep):
             for before, after in zip(levels, tidy, strict=True):
                 spellings.setdefault(after, []).append(before)
             if merged := joined(f"({named(same)})" for same in spellings.values() if len(same) > 1):
-                notes.append(
-                    Caution(f"Tidying made one label of several in {quoted(name)}: {merged}.")
-                )
+                notes.append(Caution(f"Tidying merged labels in {quoted(name)}: {merged}."))
         return tuple(notes)
 
     def relabel(self, label: str, column: pd.Series) -> str:

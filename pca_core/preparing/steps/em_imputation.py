@@ -67,7 +67,10 @@ class MaximumLikelihood(Fill):
         return replace(self, learned=learned, found=self.found if is_whole else None)
 
     def caveats(self, columns: list[str]) -> list[str]:
-        said = "The gaps leave some correlations so open that maximum likelihood had not settled."
+        said = (
+            "Maximum likelihood did not converge: with these missing values, some correlations "
+            "are poorly determined."
+        )
         return [said] if self.last_move > _UNSETTLED else []
 
     def estimation(self, facts: Facts) -> str:

@@ -149,7 +149,7 @@ class Encoding(Step):
 ENCODINGS = {
     "famd": Encoding(
         title="Balanced (FAMD)",
-        help="Keeps every level and weighs it by its share, as FactoMineR's FAMD does.",
+        help="Keeps every level and weights it by its share, as FactoMineR's FAMD does.",
         first_level=0,
         weighs_by_share=True,
         wording="as one centred indicator for each level, divided by the root of its share (FAMD)",

@@ -100,7 +100,8 @@ FILLS: dict[str, Step] = {
     ),
     "em": MaximumLikelihood(
         title="Maximum likelihood",
-        help="Uses every cell that is there. It is right even where gaps follow another column.",
+        help="Uses every observed value. Valid even when another column predicts which values are "
+        "missing.",
     ),
     "mean": FillWithMean(title="Fill with mean"),
     "median": FillWithMedian(title="Fill with median"),
@@ -108,11 +109,12 @@ FILLS: dict[str, Step] = {
     "drop": NoStep(title="Drop the row"),
     "pairwise": Pairwise(
         title="Pairwise",
-        help="Each correlation from the rows that have both. It keeps the shares true.",
+        help="Computes each correlation from the rows that have both features.",
     ),
     "iterative": Iterative(
         title="Iterative PCA",
-        help="Predicts each gap from a few components. For tables with more features than rows.",
+        help="Predicts each missing value from a few components. For tables with more features "
+        "than rows.",
     ),
     "knn": Neighbours(
         title="Nearest rows", help="The mean of the 5 most similar rows. For columns in one unit."
@@ -120,7 +122,7 @@ FILLS: dict[str, Step] = {
     "half_minimum": FillWithHalfMinimum(
         title="Half the minimum", help="For amounts that are missing because they are too low."
     ),
-    "zero": FillWithZero(title="Fill with zero", help="For counts, where an empty cell is none."),
+    "zero": FillWithZero(title="Fill with zero", help="For counts, where an empty cell means 0."),
 }
 # The others are offered only for a table that has gaps.
 EVERYDAY_FILLS = ("auto", "mean", "median", "drop")

@@ -85,7 +85,7 @@ class Neighbours(Fill):
         if (share := variances.max() / variances.sum()) < 0.8:
             return []
         return [
-            "Nearness is measured before scaling, where "
+            "Distance is measured before scaling, where "
             f"{named([columns[int(variances.argmax())]])} makes {share:.0%} of it. For columns in "
             "different units, pairwise covariances or iterative PCA suit better."
         ]

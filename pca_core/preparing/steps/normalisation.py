@@ -98,7 +98,10 @@ class ScatterCorrection(ToAReference):
             slope = (xy - x * y / count) / (xx - x * x / count)
             size = np.abs(y / count) / np.abs(shape).max()
         flat = ~(np.abs(slope) > 1e-12 * size) | ~np.isfinite(slope)
-        _refuse(batch.positions[flat], "cannot be corrected by MSC: nothing follows the mean row")
+        _refuse(
+            batch.positions[flat],
+            "cannot be corrected by MSC: the values do not follow the mean row",
+        )
         values -= (y - slope * x) / count
         values /= slope
         values += level
@@ -181,7 +184,7 @@ NORMALISATIONS: dict[str, Step] = {
         title="SNV", help="For spectra: each row gets mean 0 and standard deviation 1."
     ),
     "msc": ScatterCorrection(
-        title="MSC", help="For spectra: takes out each row's offset and slope against the mean."
+        title="MSC", help="For spectra: removes each row's offset and slope against the mean."
     ),
     "pqn": Quotient(
         title="PQN", help="For concentrations: divides by the row's typical ratio to the median."

@@ -82,7 +82,7 @@ class Iterative(FromComponents):
 
     parameters = (Parameter("fill_components", "Components that fill the gaps", int, 1),)
     unweighted = "the iterative fill"
-    unmergeable = "The iterative fill holds every row. Use pairwise covariances, or the mean"
+    unmergeable = "Iterative PCA needs every row in memory. Use pairwise covariances, or the mean"
     fill_components: int = 2
     # The largest move of a filled cell, in its column's standard deviations, that ends the rounds.
     tolerance: float = 1e-9
@@ -113,9 +113,11 @@ class Iterative(FromComponents):
         return replace(fitted, settled=False)
 
     def caveats(self, columns: list[str]) -> list[str]:
-        found = [] if self.settled else [f"The fill had not settled after {_MOST_ROUNDS:,} rounds."]
+        found = [] if self.settled else [f"Imputation did not converge in {_MOST_ROUNDS:,} rounds."]
         if (used := self.learned["weights"].shape[1]) < self.fill_components:
-            found.append(f"This table lets the fill use only {counted(used, 'component')}.")
+            found.append(
+                f"With this table, the imputation can use only {counted(used, 'component')}."
+            )
         return found
 
     def sentence(self, facts: Facts) -> str:

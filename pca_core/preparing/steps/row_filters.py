@@ -171,7 +171,7 @@ class WeighRows(RowStep):
             return f"The weights in {quoted(self.column)} are all equal, so they change nothing."
         said = self._on_weights(effective_rows, unweighted)
         if effective_rows < _FEW_EFFECTIVE * rows:
-            return Caution(f"{said} So a few of the {rows:,} rows steer the result.")
+            return Caution(f"{said} So a few of the {rows:,} rows dominate the result.")
         return said
 
     def _on_weights(self, effective_rows: float, unweighted: list[str]) -> str:

@@ -67,9 +67,12 @@ class Smooth(NumberStep):
 
     def caveats(self, columns: list[str]) -> list[str]:
         if not (stretches := self._stretches(columns)):
-            return ["Smoothing takes the features as even steps of an axis, in the table's order."]
+            return [
+                "Smoothing treats the features as evenly spaced points on an axis, in the table's "
+                "order."
+            ]
         if strangers := np.delete(np.array(columns), np.concatenate(stretches)).tolist():
-            return [f"{named(strangers)} is on no axis, so it goes in unsmoothed."]
+            return [f"{named(strangers)} is not on the axis, so it is not smoothed."]
         return []
 
     def sentence(self, facts: Facts) -> str:

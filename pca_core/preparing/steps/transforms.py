@@ -176,7 +176,7 @@ CELL_TRANSFORMS: dict[str, Transform] = {
     ),
     "sqrt": Transform(
         title="Square root",
-        help="Milder than a logarithm, and it takes zeros.",
+        help="Milder than a logarithm, and it allows zeros.",
         function=np.sqrt,
         inverse=_square,
         floor=0,
@@ -190,7 +190,7 @@ TRANSFORMS: dict[str, Step] = {
     **CELL_TRANSFORMS,
     "clr": CentredLogRatio(
         title="Centred log-ratio",
-        help="For parts of a whole: the logarithm, less the row's mean logarithm.",
+        help="For parts of a whole: the logarithm minus the row's mean logarithm.",
         function=np.log,
         inverse=np.exp,
         floor=0,

@@ -56,7 +56,7 @@ class FoundClusters(Finding):
             ),
             "cluster_features": Sheet(
                 "Clusters by feature",
-                "Each cluster's mean less the other rows', in standard deviations.",
+                "Each cluster's mean minus the mean of the other rows, in standard deviations.",
                 (analysis.n_features, 1 + found.count),
                 differences.reset_index,
             ),

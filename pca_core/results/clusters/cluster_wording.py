@@ -11,8 +11,8 @@ from pca_core.results.clusters.clusters import METHOD_NAMES, Clustering
 from pca_core.results.resampling import SEED
 
 NOT_TESTED = (
-    "The clusters are described and not tested: they were made to differ, so a test on the same "
-    "data would find a difference even in noise."
+    "The clusters are not tested: they were made to differ, so a test on the same data would find "
+    "a difference even in noise."
 )
 # In standard deviations.
 _NOTABLE_DIFFERENCE = 0.5
@@ -24,8 +24,8 @@ def verdict(found: Clustering) -> str:
     where = f"on {counted(found.components, 'principal component')}"
     chosen = f"the {found.count} that you chose"
     if found.suggested is None:
-        said = f"There are no clear clusters {where}: the rows do not clearly thin out anywhere"
-        return f"{said}, so {chosen} may only cut one cloud." if found.count > 1 else f"{said}."
+        said = f"There are no clear clusters {where}: no clear gap separates the rows"
+        return f"{said}, so {chosen} may be an arbitrary split." if found.count > 1 else f"{said}."
     said = f"The rows fall into {found.suggested} clusters {where}, with fewer rows between them."
     if found.count == found.suggested:
         return said
@@ -67,7 +67,7 @@ def overlap_sentence(analysis: Analysis, profiles: Profiles) -> str:
         f"{quoted(counts.idxmax())} in cluster {number} ({counts.max():,} of {counts.sum():,})"
         for number, counts in profiles.overlap.iterrows()
     )
-    return f"The commonest group of {quoted(analysis.recipe.label)} is {joined(parts, 8)}."
+    return f"The most common group of {quoted(analysis.recipe.label)} is {joined(parts, 8)}."
 
 
 def limits(analysis: Analysis, found: Clustering) -> Notes:
@@ -98,14 +98,14 @@ def methods_sentences(analysis: Analysis, found: Clustering) -> str:
         else f"the best of {clusters.STARTS} k-means++ starts, seed {SEED}"
     )
     sizes = joined((f"{size:,}" for size in found.sizes), clusters.MOST_CLUSTERS)
-    outcome = f"We took {found.count} clusters, of {sizes} rows, which were described, not tested."
+    outcome = f"We used {found.count} clusters, of {sizes} rows, which were described, not tested."
     sentences = (
         f"The rows were clustered by {METHOD_NAMES[found.method]} ({how}), on the Euclidean "
         f"distances between their scores on {counted(found.components, 'principal component')}.",
         *limits(analysis, found),
-        f"A search for valleys of low density between Ward's clusters, judged against "
-        f"{cluster_count.DRAWS} uniform tables (seed {SEED}), suggested "
+        "A search for valleys of low density between Ward's clusters, judged against "
+        f"{cluster_count.DRAWS} uniform random data sets (seed {SEED}), suggested "
         f"{found.suggested or 'no clear'} clusters.",
-        outcome if found.count > 1 else "The rows were left undivided.",
+        outcome if found.count > 1 else "The rows were not divided into clusters.",
     )
     return " ".join(sentences)

@@ -83,14 +83,14 @@ class HeatFinding(Finding):
         analysis, request = self.analysis, self.request
         notes = [f"These are the prepared values of {self._extent}, {self._orders}."]
         if "clustering" in (request.rows_by, request.features_by):
-            notes.append("Clustering puts like beside like, so even noise shows some blocks.")
+            notes.append(
+                "Clustering puts similar values side by side, so even noise shows some blocks."
+            )
         if self._is_cut:
             notes.append("The leading features show more structure than the others would.")
         if share := self.matrix.filled_share:
             part = "Under 0.1%" if share < 0.001 else f"{share:.1%}"
-            notes.append(
-                f"{part} of these cells were missing, and show the value that filled them."
-            )
+            notes.append(f"{part} of these cells were missing, and show imputed values.")
         notes += phrases.sentences(analysis, phrases.HEAT_MAP)
         if analysis.supplementary:
             notes.append("Supplementary rows are not shown.")
@@ -109,7 +109,7 @@ class HeatFinding(Finding):
     def sheets(self) -> dict[str, Sheet]:
         analysis, matrix = self.analysis, self.matrix
         rows, features = matrix.table.shape
-        sampled = " The rows are a seeded sample." if rows < analysis.n_rows else ""
+        sampled = " The rows are a random sample." if rows < analysis.n_rows else ""
         sheet = Sheet(
             "Heat map",
             f"The heat map's prepared values, with its rows and features in order.{sampled}",
@@ -127,7 +127,7 @@ class HeatFinding(Finding):
         (n, p), analysis = self.matrix.table.shape, self.analysis
         rows, features = counted(n, "row"), counted(p, "feature")
         if n < analysis.n_rows:
-            rows = f"a seeded sample of {n:,} of the {analysis.n_rows:,} rows"
+            rows = f"a random sample of {n:,} of the {analysis.n_rows:,} rows"
         if self._is_cut:
             features = (
                 f"the {features} of {analysis.n_features:,} with most weight in the "

@@ -22,8 +22,8 @@ from pca_core.results.comparison.row_pairs import Paired
 # Rules of thumb, in percent of agreement.
 SAME, SIMILAR = 90, 70
 AGREEMENT = (
-    "Agreement is how much of one picture the other reproduces, once it is turned, mirrored and "
-    f"resized to fit. As a rule of thumb, {SAME}% or more is much the same picture, and under "
+    "Agreement is how much of one picture the other reproduces, once it is rotated, reflected and "
+    f"scaled to fit. As a rule of thumb, {SAME}% or more is much the same picture, and under "
     f"{SIMILAR}% is a different one."
 )
 _CLOSE_MATCH = 0.7
@@ -95,8 +95,8 @@ def rows_sentence(found: Comparison, first: Analysis, second: Analysis) -> str:
         sentence = f"{sentence} {weights_sentence(first, second)}".strip()
     if found.paired is Paired.BY_COUNTER:
         return Caution(
-            f"{sentence} But these ids only count the rows, as they would in unrelated tables. "
-            "Check that the same number means the same row in both."
+            f"{sentence} But these ids are only row numbers, which unrelated tables would share "
+            "too. Check that the same number means the same row in both."
         )
     return sentence
 
@@ -163,8 +163,8 @@ def reading_the_matches(found: Comparison) -> list[str]:
         planes.append(f"{percent(found.feature_agreement)}% on the features")
     return [
         *sentences,
-        f"The pictures as a whole agree {joined(planes)}. That can be high while single components "
-        "differ, if one picture is the other turned.",
+        f"The pictures as a whole agree {joined(planes)}. That can be high while single "
+        "components differ, if one picture is a rotation of the other.",
     ]
 
 
@@ -173,7 +173,7 @@ def moves_sentence(moves: Moves) -> str:
     if not len(moves.places):
         return "No row moved visibly: the two pictures lie on top of each other."
     return (
-        f"With one picture laid on the other, the typical row moved {moves.median:.2f} and the "
+        f"With the two pictures aligned, the typical row moved {moves.median:.2f} and the "
         f"farthest {moves.distances[0]:.2f}. A move of 1 is about as far as a row lies from the "
         "centre."
     )

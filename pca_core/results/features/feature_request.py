@@ -58,8 +58,8 @@ class FeaturesFinding(Finding):
 
     def sheets(self) -> dict[str, Sheet]:
         meaning = (
-            "Each numeric feature's test between the groups, with Benjamini and Hochberg's "
-            f"adjusted p. The means are {sentences.scale(self.analysis)}."
+            "Each numeric feature's test between the groups, with its Benjamini-Hochberg adjusted "
+            f"p-value. The means are {sentences.scale(self.analysis)}."
         )
         return {"feature_tests": Sheet.of("Feature tests", meaning, self.ranked.reset_index())}
 

@@ -98,7 +98,8 @@ def why_incomparable(analysis: Analysis, column: str, compared: ComparedRows) ->
         return ""
     return (
         f"The groups of {quoted(column)} are confounded with {named(removed)}, whose effect is "
-        "removed, so their own effect cannot be told. Choose other groups, or leave the effect in."
+        "removed, so their own effect cannot be estimated. Choose other groups, or leave the "
+        "effect in."
     )
 
 

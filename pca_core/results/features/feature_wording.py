@@ -52,7 +52,7 @@ def remarks(analysis: Analysis, found: FeatureTests) -> Iterator[str]:
     if len(rows.levels) == 2:
         first, second = map(quoted, rows.levels)
         yield (
-            f"The difference is {second} less {first}. The effect size is Cohen's d: that "
+            f"The difference is {second} minus {first}. The effect size is Cohen's d: that "
             "difference in standard deviations within the groups."
         )
     else:
@@ -61,14 +61,14 @@ def remarks(analysis: Analysis, found: FeatureTests) -> Iterator[str]:
         yield found.dependence.sentence()
     elif found.dependence.column:
         yield (
-            f"Rows with the same {quoted(found.dependence.column)} are one subject. Every figure "
-            f"rests on the means of {counted(units.n_subjects, 'subject')} in their groups."
+            f"Rows with the same {quoted(found.dependence.column)} are one subject. All "
+            f"statistics use the means of {counted(units.n_subjects, 'subject')} in their groups."
         )
         if unused := units.offered - units.n_subjects:
             where = "in only one group" if units.paired else "in several groups"
             yield Caution(f"Left out {counted(unused, 'subject')} with rows {where}.")
     if removed := analysis.encoder.removed_columns:
-        yield f"Each feature's model has {named(removed)} beside the groups."
+        yield f"Each feature's model has {named(removed)} as well as the groups."
     if found.missing_cells:
         yield f"Left out {counted(found.missing_cells, 'missing cell')}. No imputed value is used."
     if not found.dependence.in_time and len(untested := table.index[table["p_value"].isna()]):
@@ -120,7 +120,7 @@ def _test_name(found: FeatureTests) -> str:
         return "Welch's t test" if is_pair else "Welch's ANOVA"
     if is_pair:
         return "a paired t test"
-    return "a repeated-measures ANOVA with Greenhouse and Geisser's correction"
+    return "a repeated-measures ANOVA with the Greenhouse-Geisser correction"
 
 
 def _left_out(found: FeatureTests) -> str:

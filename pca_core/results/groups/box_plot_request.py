@@ -55,7 +55,7 @@ class BoxFinding(Finding):
         if gaps := len(analysis.fitted) - table["rows"].sum():
             notes.append(f"Left out {counted(gaps, 'row')} with no value.")
         if set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
-            notes.append(f"Past {boxes.MOST_BOXES} groups, the smallest share one box.")
+            notes.append(f"With more than {boxes.MOST_BOXES} groups, the smallest share one box.")
         notes += phrases.sentences(analysis, phrases.BOXES)
         return tuple(notes)
 
@@ -75,7 +75,7 @@ class BoxFinding(Finding):
 
     def summaries(self) -> Mapping[str, pd.DataFrame]:
         table = self.boxes.table.rename(columns=lambda name: name.replace("_", " ").capitalize())
-        return {"The boxes in numbers": table}
+        return {"Box plot statistics": table}
 
     def _answer(self) -> str:
         groups, table = self.boxes.groups, self.boxes.table

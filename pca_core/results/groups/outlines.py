@@ -20,11 +20,12 @@ MEANINGS: dict[Outline, str] = {
         "Each ellipse is a 95% confidence region for its group's mean, not for its rows, if the "
         "group is normal."
     ),
-    "hull": "Each outline is the convex hull: the tightest band round all of the group's rows.",
+    "hull": "Each outline is the convex hull: the smallest convex shape around all of the group's "
+    "rows.",
 }
 _OVERFITTED = (
-    "The axes were chosen to spread these very rows, which are few for so many features, so new "
-    "rows would fall nearer the centre."
+    "With so few rows for so many features, the components overfit, so new rows would fall nearer "
+    "the centre."
 )
 # In place of the claims that do not hold then.
 DESCRIPTIONS: dict[Outline, str] = {
@@ -99,10 +100,10 @@ def outline_groups(
             holds &= shrunk is None or _holds(members, own, shrunk, of_mean=kind == "mean")
     caption = MEANINGS[kind] if holds else DESCRIPTIONS[kind]
     if hulls and kind != "hull":
-        few = "Three rows" if weights is None else "Rows that are worth under four by their weights"
+        few = "Three rows" if weights is None else "Rows with an effective sample size under four"
         caption += f" {few} are too few for an ellipse, so a hull is drawn for {named(hulls)}."
     if hulls and weights is not None:
-        caption += " A hull takes no notice of the weights."
+        caption += " A hull ignores the weights."
     if flat:
         caption += f" No outline for {named(flat)}: fewer than three rows, or all on one line."
     return Outlines(paths, caption)

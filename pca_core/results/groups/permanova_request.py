@@ -62,7 +62,7 @@ class GroupsFinding(Finding):
             ),
         }
         if (pairs := self._pairs()) is not None:
-            meaning = "PERMANOVA of each pair of groups. Any p-values are adjusted as by Holm."
+            meaning = "PERMANOVA of each pair of groups. Any p-values are Holm-adjusted."
             sheets["group_pairs"] = Sheet.of("Group pairs", meaning, pairs)
         return sheets
 

@@ -21,7 +21,7 @@ _FAR_BEYOND = 20
 _WEIGHTS = {
     "equal": "",
     "used": "The centres, F and R² use the rows' weights.",
-    "ignored": Caution("These tests take no notice of the rows' weights: each row counts once."),
+    "ignored": Caution("These tests ignore the row weights: each row counts once."),
 }
 
 
@@ -59,7 +59,7 @@ def about_pairs(found: GroupComparison) -> str:
     if (sizes > 1).sum() > MOST_PAIRED_GROUPS:
         return f"Pairs are not tested among more than {MOST_PAIRED_GROUPS} groups."
     alone = named(found.groups["group"][sizes == 1])
-    left_out = f"A group of one row is in no pair: {alone}." if alone else ""
+    left_out = f"Groups with only one row are not tested in pairs: {alone}." if alone else ""
     if pairs.empty:
         return left_out
     differs = pairs["p_adjusted"] < LEVEL
@@ -74,7 +74,7 @@ def about_pairs(found: GroupComparison) -> str:
         few = f"Too few {'subjects' if found.shuffled else 'rows'}"
         parts.append(f"{few} for an adjusted p below {LEVEL}: {_listed(pairs[too_small])}.")
     if differs.any() and found.p_value >= LEVEL:
-        parts.append("As the overall test found nothing clear, take that as a lead only.")
+        parts.append("As the overall test found nothing clear, treat that as exploratory.")
     return " ".join(filter(None, [*parts, left_out]))
 
 
@@ -122,12 +122,12 @@ def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
     notes = [*_left_out(found), _about_removal(found), about_dependence(found)]
     if found.permuted_rows < found.rows:
         notes.append(
-            f"F and R² are of all {found.rows:,} rows. The p-values are of a seeded sample of "
+            f"F and R² use all {found.rows:,} rows. The p-values use a random sample of "
             f"{found.permuted_rows:,}, with at most {found.most_of_a_group:,} from a group, so "
             "they can miss a slight difference."
         )
     if analysis.filled_share:
-        notes.append("Filled cells count as if they had been measured.")
+        notes.append("Imputed values are treated as if they had been measured.")
     return tuple(filter(None, [*notes, _WEIGHTS[found.weighting]]))
 
 
@@ -144,7 +144,7 @@ def about_dependence(found: GroupComparison) -> str:
     if unused := shuffled.subjects - shuffled.used:
         said += f", without the {unused:,} with rows {others}"
     if shuffled.permuted < shuffled.used:
-        said += f"; p is of a seeded sample of {shuffled.permuted:,}"
+        said += f"; the p-value uses a random sample of {shuffled.permuted:,}"
     return f"{said}."
 
 
@@ -153,8 +153,7 @@ def _about_removal(found: GroupComparison) -> str:
         return ""
     return (
         f"The comparison was partial: it used the unadjusted rows, with {named(found.removed)} in "
-        "the model, and R² is a share of the variation that was then left. The spreads were not "
-        "compared."
+        "the model, and R² is a share of the remaining variation. The spreads were not compared."
     )
 
 
@@ -177,7 +176,9 @@ def statistics(found: GroupComparison) -> str:
     is_classical = found.equal_spreads or (found.shuffled and found.shuffled.within)
     name = "PERMANOVA: F" if is_classical else "PERMANOVA for unequal spreads: F₂"
     tried = f"all {test.tried:,} arrangements" if test.is_exact else f"{test.tried:,} permutations"
-    least = ", the least that they can give" if test.p_value <= test.lowest_p + 1e-12 else ""
+    least = (
+        ", the smallest possible with that many" if test.p_value <= test.lowest_p + 1e-12 else ""
+    )
     return (
         f"{name}({between}, {within}) = {_number(found.f)}, R² = {found.r2:.3g}, "
         f"{p_value_text(found.p_value, smallest=0)} from {tried}{least}."
@@ -204,8 +205,8 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
         )
     if len(found.pairs) and len(found.groups) > 2:
         parts.append(
-            f"Pairs were tested likewise ({found.pair_permutations:,} permutations, or every "
-            "arrangement where there were few), with Holm's adjustment."
+            f"Pairs were tested in the same way ({found.pair_permutations:,} permutations, or "
+            "every arrangement where there were few), with Holm's adjustment."
         )
     if found.spread:
         parts.append(

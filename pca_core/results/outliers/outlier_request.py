@@ -45,16 +45,17 @@ class OutlierFinding(Finding):
         found = self.outliers
         q = "" if found.q_limit is None else " and the squared residual Q (Box's limit)"
         limits = (
-            f"Rows were judged by Hotelling's T² ({t2_distribution(self.analysis)} limit){q}, at "
-            f"the {found.level * 100:g}% level."
+            f"Rows were assessed with Hotelling's T² ({t2_distribution(self.analysis)} limit){q}, "
+            f"at the {found.level * 100:g}% level."
         )
         if found.check.obstacle:
             return limits
         return (
-            f"{limits} Outliers were sought by a robust check in the manner of ROBPCA (Hubert, "
-            "Rousseeuw and Vanden Branden, 2005): each row's held-out T² and Q under a fit of a "
-            "clean core were set against limits from the core's own tail, allowing for skew and "
-            f"for the number of rows. It found {counted(len(found.check.places), 'outlier')}."
+            f"{limits} Outliers were identified by a robust method similar to ROBPCA (Hubert, "
+            "Rousseeuw and Vanden Branden, 2005): each row's held-out T² and Q under a fit to a "
+            "clean subset of the rows were compared with limits estimated from that subset's "
+            "tail, allowing for skew and for the number of rows. It found "
+            f"{counted(len(found.check.places), 'outlier')}."
         )
 
     def summaries(self) -> dict[str, pd.DataFrame]:
@@ -73,7 +74,10 @@ class OutlierFinding(Finding):
         return {title: table}
 
     def sheets(self) -> dict[str, Sheet]:
-        meaning = "Each fitted row's T² and Q, whether it is beyond a limit, and if an outlier."
+        meaning = (
+            "Each fitted row's T² and Q, whether it is beyond a limit, and whether it is an "
+            "outlier."
+        )
         shape = (len(self.outliers.distances), self._table(slice(0)).shape[1])
         return {"outliers": Sheet("Outliers", meaning, shape, lambda: self._table(slice(None)))}
 

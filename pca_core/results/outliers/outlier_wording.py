@@ -16,8 +16,8 @@ from pca_core.results.weighted_statistics import worth_sentence
 _ENOUGH_ROWS = 20
 _MOST_NAMED = 6
 NO_LIMITS = (
-    "This file was saved without limits, so new rows are scored but not judged. Restore the "
-    "analysis from its original table, and save it again."
+    "This file was saved without limits, so new rows are scored but not checked for outliers. "
+    "Restore the analysis from its original table, and save it again."
 )
 
 
@@ -31,7 +31,7 @@ def verdict(analysis: Analysis, check: RobustCheck) -> str:
     """Say in one sentence which rows are outliers."""
     row, count = phrases.ROW(analysis), len(check.places)
     if check.obstacle:
-        return f"No row can be judged an outlier here: {check.obstacle}."
+        return f"Outliers cannot be identified here: {check.obstacle}."
     if not count:
         return f"No {row} stands apart from the others as an outlier."
     listed = np.sort(check.places) if count <= _MOST_NAMED else check.places[:3]
@@ -51,14 +51,14 @@ def limits_reading(analysis: Analysis, found: Outliers) -> str:
         f"With {counted(found.limits.components, 'component')}, {found.flag_count:,} of "
         f"{counted(len(beyond), phrases.ROW(analysis))} "
         f"{'lies' if found.flag_count == 1 else 'lie'} beyond a {found.level * 100:g}% limit.",
-        f"In one normal cloud, chance alone would put up to about {found.expected_by_chance:,.0f} "
-        "there, and skew, groups or categories can put more.",
+        "In normally distributed data, chance alone would put up to about "
+        f"{found.expected_by_chance:,.0f} there, and skew, groups or categories can put more.",
         *phrases.sentences(analysis, phrases.OUTLIERS_COUNTED),
     ]
     if hidden := np.count_nonzero(~beyond[outliers]):
         stay = "stays" if hidden == 1 else "stay"
         sentences.append(
-            f"{counted(hidden, 'outlier')} {stay} within the limits, because outliers draw the "
+            f"{counted(hidden, 'outlier')} {stay} within the limits, because outliers pull the "
             "fit towards themselves."
         )
     return " ".join(sentences)
@@ -88,7 +88,9 @@ def new_rows_count(table: pd.DataFrame, limits: Limits) -> str:
     """How many of the judged rows in `table` fail."""
     count = f"Beyond a {limits.level * 100:g}% limit: {table['flagged'].sum():,}."
     if excused := np.count_nonzero(limits.excess(table) > 1) - table["flagged"].sum():
-        return f"{count} Beyond one only through filled cells, and not flagged: {excused:,}."
+        return (
+            f"{count} Beyond a limit only because of imputed values, and not flagged: {excused:,}."
+        )
     return count
 
 
@@ -101,8 +103,8 @@ def new_limits_caption(limits: Limits) -> str:
     if limits.q is None:
         return t2
     return (
-        f"The Q limit for new rows is {limits.q:.4g}, matched to fitted rows that were held out in "
-        f"turn. It aims to flag {(1 - limits.level) * 100:g}% of clean new rows. {t2}"
+        f"The Q limit for new rows is {limits.q:.4g}, estimated by cross-validation of the fitted "
+        f"rows. It aims to flag {(1 - limits.level) * 100:g}% of clean new rows. {t2}"
     )
 
 
@@ -112,11 +114,11 @@ def limit_cautions(model: Model, limits: Limits, table: pd.DataFrame) -> Notes:
         if model.effective_rows >= FEWEST_ROWS or limits.components >= model.dimensions:
             return ()
         few = counted(model.n_rows, "fitted row")
-        note = f"{few} are too few to set a Q limit for new rows. Only T² is judged."
+        note = f"{few} are too few to set a Q limit for new rows. Only T² is checked."
         return (Caution(f"{note} {worth_sentence(model)}".strip()),)
     reasons = []
     if model.effective_rows < _ENOUGH_ROWS:
-        reasons.append(worth_sentence(model) or f"It rests on only {model.n_rows} fitted rows.")
+        reasons.append(worth_sentence(model) or f"It is based on only {model.n_rows} fitted rows.")
     if model.recipe.most_variable and model.n_numbers >= model.recipe.most_variable:
         reasons.append(
             "The features were chosen for varying most in the fitted rows, so it flags fewer."
@@ -126,8 +128,8 @@ def limit_cautions(model: Model, limits: Limits, table: pd.DataFrame) -> Notes:
     shift = abs(share - limits.filled_share) / (1 - limits.filled_share)
     if shift > abs(limits.q / limits.typical_q - 1) / 5:
         reasons.append(
-            f"Filling changes Q, and the new rows have {share:.1%} of their cells filled, against "
-            f"{limits.filled_share:.1%} in the fitted ones."
+            f"Imputation changes Q, and the new rows have {share:.1%} of their values imputed, "
+            f"against {limits.filled_share:.1%} in the fitted ones."
         )
-    doubt = f"The Q limit may not keep to {limits.level * 100:g}% here."
+    doubt = f"The {limits.level * 100:g}% Q limit may be inaccurate here."
     return (Caution(" ".join([doubt, *reasons])),) if reasons else ()

@@ -80,7 +80,9 @@ def robust_check(analysis: Analysis, components: int) -> RobustCheck:
     sample = _Cells.of(analysis, places, np.arange(analysis.n_numbers))
     features, least_sd = _measurements(sample)
     if not len(features):
-        return RobustCheck(obstacle="categories and features with few values have no far end")
+        return RobustCheck(
+            obstacle="categories and features with few distinct values have no extreme values"
+        )
     sample = sample.with_median_fill(features)
     power = analysis.pipeline.scaling.power_of_variance
     units = Units(0.5 if power is None else power, least_sd)

@@ -48,7 +48,7 @@ def _phrases(
             if name in wanted
         ]
     if measures[column := str(strength.idxmax())] == "r²":
-        phrases.append(f"goes with {quoted(column)} (r² {strength.max():.2f})")
+        phrases.append(f"correlates with {quoted(column)} (r² {strength.max():.2f})")
     return phrases
 
 

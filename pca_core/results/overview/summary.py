@@ -62,7 +62,7 @@ def _of_rows(
     for component in sorted({*range(rotated or min(real, _MOST_DESCRIBED)), *links}):
         sentences.append(_described(analysis, component, links.get(component, [])))
     if count > MOST_LINKED:
-        sentences.append(f"Components after PC{MOST_LINKED} are not read here.")
+        sentences.append(f"Components after PC{MOST_LINKED} are not described here.")
     if rotated:
         # The tests are of the principal axes.
         links = component_links(analysis.unrotated, count)
@@ -96,7 +96,7 @@ def picture_sentence(analysis: Analysis, axes: Sequence[int]) -> str:
     share, names = components.share_of(axes), joined(map(components.mention, axes))
     warning = " Rows that look close may differ in the rest." if share < 0.5 else ""
     more = abs(share - components.shares[list(axes)].sum()) > 0.001
-    why = ", with what they share with correlated components" if more else ""
+    why = ", including what they share with correlated components" if more else ""
     return f"The picture of {names} keeps {share:.1%} of the variance{why}.{warning}"
 
 

@@ -11,8 +11,8 @@ MEANINGS = {
     "R²": "R² is the share of the column's variance that is predicted. Guessing its mean gives 0.",
     "AUC": "AUC is how often two rows of different classes are put in the right order. Guessing "
     "gives 0.5.",
-    "balanced accuracy": "Balanced accuracy is the share of a class's rows that are recognised, "
-    "averaged over the classes.",
+    "balanced accuracy": "Balanced accuracy is the share of a class's rows that are predicted "
+    "correctly, averaged over the classes.",
 }
 
 
@@ -42,12 +42,12 @@ def remarks(analysis: Analysis, found: Prediction) -> Notes:
     """Say what was left out, sampled or kept together."""
     target, recipe = found.target, analysis.recipe
     name, revealing = quoted(target.column), revealing_features(recipe, target.column)
-    rows = f"a seeded sample of {len(target):,} of the {analysis.n_rows:,} rows"
+    rows = f"a random sample of {len(target):,} of the {analysis.n_rows:,} rows"
     least = class_minimum(target)
     notes = {
-        f"Left out of the features, for giving the answer away: {named(revealing)}. So these "
-        "components differ from those of the analysis.": revealing,
-        f"It is the changes in {name} that are predicted.": (
+        f"Left out of the features, because they would give the answer away: {named(revealing)}. "
+        "So these components differ from those of the analysis.": revealing,
+        f"The prediction is of the changes in {name}.": (
             recipe.differences != "none" and target.column in analysis.numeric_columns
         ),
         f"The prediction used {rows}.": found.is_sampled,
@@ -67,8 +67,8 @@ def _dependence(target: Target) -> str:
     column = quoted(target.dependence.column)
     if target.dependence.in_time:
         return (
-            f"The rows are a series by {column}, so unbroken blocks of time were held out. To beat "
-            "chance, the changes from row to row had to be predicted too."
+            f"The rows are a series by {column}, so contiguous blocks of time were held out. To "
+            "beat chance, the changes from row to row had to be predicted too."
         )
     return f"Rows with the same {column} stayed in one fold ({target.n_units:,} subjects)."
 

@@ -85,7 +85,7 @@ def row_curves(analysis: Analysis) -> Curves | None:
     drawn = order[_spread_over(len(order), _MOST_CURVE_POINTS)]
     changed = not np.array_equal(before, after, equal_nan=True)
     parts = [
-        "Above as read, and below after every step but centring and scaling."
+        "Top: the raw data. Bottom: after every step except centring and scaling."
         if changed
         else "No step changes these curves before they are centred and scaled.",
         _sampled(len(places), analysis.n_rows, "rows"),

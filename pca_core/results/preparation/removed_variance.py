@@ -35,7 +35,10 @@ def removal_sentence(analysis: Analysis) -> str:
         return ""
     share, removing = removed_share(analysis), f"Removing the effect of {named(step.asked.remove)}"
     if share < 0:
-        return f"{removing} added {-share:.1%} to the variance, as it ran against what is kept."
+        return (
+            f"{removing} added {-share:.1%} to the variance, because it was offsetting the effect "
+            "that is kept."
+        )
     said = f"{removing} took {share:.1%} of the variance."
     if step.asked.keep or analysis.is_weighted or analysis.encoder.categorical:
         return said

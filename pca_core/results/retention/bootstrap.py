@@ -116,11 +116,14 @@ def what_intervals_are_of(analysis: Analysis) -> str:
     if redrawn := phrases.GAPS_REDRAWN(analysis):
         return redrawn
     said = (
-        f"These intervals are of the table filled {fill.source}, and may well miss the figures "
+        f"These intervals are of the table filled {fill.source}, and may not cover the values "
         "that complete data would give."
     )
     if fill.weakens_correlations:
-        said += " That fill pulls leading shares down. The automatic method does not."
+        said += (
+            " That method underestimates the first components' shares. The automatic method does "
+            "not."
+        )
     return said
 
 

@@ -20,7 +20,10 @@ from pca_core.results.sheet import Sheet
 from pca_core.results.wording import sample_note, weights_note
 
 _ROWS_PER_FEATURE = 5
-_ROUGH = "With so few rows for each feature they are rough, and leading shares run high."
+_ROUGH = (
+    "With so few rows for each feature they are rough, and the first components' shares are "
+    "overestimated."
+)
 
 
 class BootstrapRequest(Request):
@@ -58,7 +61,7 @@ class BootstrapFinding(Finding):
         found, rotated = self.stability, " and rotated" if self.analysis.recipe.rotation else ""
         return (
             f"95% intervals from {found.draws} bootstrap replicates (seed {found.seed}), each "
-            f"scaled{rotated} afresh and matched to these components in order and sign. "
+            f"scaled{rotated} again and matched to these components in order and sign. "
             + sample_note(self.analysis, found.rows)
         ).strip()
 

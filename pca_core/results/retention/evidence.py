@@ -60,8 +60,8 @@ class Evidence:
         pair = related_pair(self.analysis)
         if not (pair or linked):
             return Caution(
-                f"The tests find no structure to read: {facts}.{self._sample} They can miss a "
-                "weak relation, or one among few features, so look at the plot too."
+                f"The tests find no clear structure: {facts}.{self._sample} They can miss a weak "
+                "relation, or one among few features, so look at the plot too."
             )
         verdict = f"No component stands out by its size: {facts}.{self._sample}"
         if pair:
@@ -83,9 +83,9 @@ class Evidence:
             )
         if doubtful := [f"PC{k + 1}" for k in later if k not in linked]:
             tests = (
-                "neither parallel analysis nor cross-validation tells"
+                "neither parallel analysis nor cross-validation distinguishes"
                 if self.validation
-                else "parallel analysis does not tell"
+                else "parallel analysis does not distinguish"
             )
             which = f"As for {joined(doubtful)}" if small else f"From {doubtful[0]} on"
             notes.append(
@@ -99,4 +99,4 @@ class Evidence:
     @property
     def _sample(self) -> str:
         rows = min(test.rows for test in (self.parallel, self.validation) if test)
-        return " That rests on a sample of the rows." if rows < self.analysis.n_rows else ""
+        return " That is based on a sample of the rows." if rows < self.analysis.n_rows else ""

@@ -32,7 +32,7 @@ class Rule:
 RULES = {
     "Kaiser": Rule(kaiser, "Eigenvalues above the mean eigenvalue."),
     "Broken stick": Rule(broken_stick, "Shares above those of a stick broken at random."),
-    "Elbow": Rule(elbow, "Those before the scree's sharpest bend."),
+    "Elbow": Rule(elbow, "Components before the sharpest bend in the scree plot."),
 }
 
 

@@ -22,10 +22,10 @@ def rows_sentence(analysis: Analysis, kept: int, cos2: pd.Series, first: pd.Seri
     showing = "kept component shows" if kept == 1 else f"{kept} kept components show"
     return (
         f"The {showing} {int((cos2 >= 0.5 - 1e-12).sum()):,} of the {len(cos2):,} "
-        f"{phrases.HELD(analysis)} rows well, with a cos² of 0.5 or more. "
-        f"No {phrases.ROW(analysis)} contributes more to "
-        f"{analysis.components.mention(0)} than {quoted(title)}, with "
-        f"{_percent(first.iloc[place])}; an equal part would be {_percent(100 / len(first))}."
+        f"{phrases.HELD(analysis)} rows well, with a cos² of 0.5 or more. No "
+        f"{phrases.ROW(analysis)} contributes more to {analysis.components.mention(0)} than "
+        f"{quoted(title)}, with {_percent(first.iloc[place])}; an equal share would be "
+        f"{_percent(100 / len(first))}."
     )
 
 
@@ -48,14 +48,14 @@ def index_sentences(analysis: Analysis, component: int, groups: int, ranking: Ra
     name, percents = analysis.components.mention(component), ranking.groups["percent"].to_numpy()
     cut = phrases.ROWS_OR_WEIGHT(analysis)
     sentences = [
-        f"The highest score on {name} has rank 1 and 100 on the scale. Group 1 has the lowest "
-        f"scores, of {groups} groups that are cut at equal shares of the "
-        f"{cut}. {ends_sentence(analysis, component)} A component's "
-        "sign is arbitrary: if the other end should be high, reverse the component."
+        f"The highest score on {name} has rank 1 and 100 on the scale. The {groups} groups are "
+        f"cut at equal shares of the {cut}, and group 1 has the lowest scores. "
+        f"{ends_sentence(analysis, component)} A component's sign is arbitrary: if the other end "
+        "should be high, reverse the component."
     ]
     if (empty := groups - len(percents)) or np.abs(percents * groups / 100 - 1).max() > _UNEVEN:
         sentences.append(
-            f"Neither a row nor a tie is split, so the groups hold from {_percent(percents.min())} "
+            f"Rows and ties are never split, so the groups hold from {_percent(percents.min())} "
             f"to {_percent(percents.max())}"
             + (f", apart from {counted(empty, 'empty group')}." if empty else ".")
         )

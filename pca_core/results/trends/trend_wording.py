@@ -20,7 +20,9 @@ def order_reading(found: InOrder) -> Notes:
     if lost:
         notes.append(f"Left out here, with no {found.timeline.mention}: {counted(lost, 'row')}.")
     if not found.timeline.column:
-        notes.append("A file's order need not be time: one that is sorted by group has trends too.")
+        notes.append(
+            "The file's order may not be time order: a file sorted by group shows trends too."
+        )
     notes += [unweighted_note(analysis, "The rank correlations and counts"), limits_note(analysis)]
     return tuple(filter(None, notes))
 
@@ -43,7 +45,7 @@ def _trend(found: InOrder) -> str:
     best = int(np.nanargmax(np.abs(trends)))
     strongest = f"The strongest rank correlation is {trends[best]:z.2f}, for {mention(best)}"
     if sizes[best] >= _STRONG:
-        return f"The rows are too few to tell a trend along {along} from chance. {strongest}."
+        return f"There are too few rows to tell a trend along {along} from chance. {strongest}."
     which = "No kept component"
     if found.kept > len(trends):
         which = f"None of the first {len(trends)} components"

@@ -50,8 +50,8 @@ def adjustment_note(analysis: Analysis) -> str:
     if not (adjust := analysis.recipe.adjust):
         return ""
     return (
-        f"There is no p-value for {named(adjust.columns)}, which took part in the removal of an "
-        "effect. Each other column's is the larger of its own and that of a partial F test."
+        f"There is no p-value for {named(adjust.columns)}, which the adjustment used. Every other "
+        "column's p-value is the larger of its own and that of a partial F test."
     )
 
 
@@ -59,7 +59,9 @@ def adjusted_column_sentence(analysis: Analysis, name: str) -> str:
     """Say why the adjusted rows are no evidence about the column `name`, if they are none."""
     adjust = analysis.recipe.adjust
     if adjust and name in adjust.remove:
-        return f"The effect of {quoted(name)} was removed, so what is left says nothing of it."
+        return (
+            f"The effect of {quoted(name)} was removed, so the adjusted data say nothing about it."
+        )
     if adjust and name in adjust.keep:
         return (
             f"{quoted(name)} was kept while another effect was removed, so it can look stronger "

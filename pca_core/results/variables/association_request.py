@@ -82,9 +82,7 @@ class AssociationFinding(Finding):
         if self.found.dependence.in_time:
             return sheets
         table = self.found.p_values.rename_axis("column").reset_index()
-        sheet = Sheet.of(
-            "Adjusted p-values", "The other columns' p-values, by Holm's adjustment.", table
-        )
+        sheet = Sheet.of("Adjusted p-values", "The other columns' Holm-adjusted p-values.", table)
         return sheets | {"association_p_values": sheet}
 
     def summaries(self) -> Mapping[str, pd.DataFrame]:

@@ -23,7 +23,11 @@ _MOST_REPORTED_COMPONENTS = 5
 _MOST_REPORTED_LINES = 5
 # For each table: its title, the figure by which its lines lead, and what it holds.
 TABLES = {
-    "correlations": ("Numbers", "correlation", "Each number's correlations, with p-values."),
+    "correlations": (
+        "Numbers",
+        "correlation",
+        "Each numeric column's correlations, with p-values.",
+    ),
     "columns": ("Categorical columns", "r2", "Each categorical column's R², with p-values."),
     "categories": ("Categories", "v_test", "Each category's estimates, v-tests and p-values."),
 }

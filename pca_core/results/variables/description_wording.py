@@ -33,18 +33,23 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
         )
     if (outside := outside.dropna(subset="p_value")).empty:
         if analysis.recipe.adjust:
-            return f"No other column can be tested against {mention}, beside those removed or kept."
-        return f"The rows are too few to test any label or supplementary column against {mention}."
+            return (
+                f"No other column can be tested against {mention}, apart from those removed or "
+                "kept."
+            )
+        return (
+            f"There are too few rows to test any label or supplementary column against {mention}."
+        )
     best = outside.sort_values(["p_value", "r2"], ascending=[True, False]).iloc[0]
     if best["p_value"] >= LEVEL:
         tested = "tested" if analysis.recipe.adjust else "label or supplementary"
-        return f"No {tested} column goes with {mention} at p < {LEVEL}."
+        return f"No {tested} column is associated with {mention} at p < {LEVEL}."
     r, p = best["correlation"], best["p_value"]
     which = "tested" if analysis.recipe.adjust else "not fitted"
     figure = f"R² = {best['r2']:#.2g}" if pd.isna(r) else f"r = {r:#.2g}".replace(" -", " −")
     return (
-        f"Of the columns that were {which}, {quoted(best['column'])} goes most clearly with "
-        f"{mention} ({figure}, unadjusted {p_value_text(p)})."
+        f"Of the columns that were {which}, {quoted(best['column'])} is most clearly associated "
+        f"with {mention} ({figure}, unadjusted {p_value_text(p)})."
     )
 
 
@@ -53,13 +58,13 @@ def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
     notes = [phrases.DESCRIBED_FEATURES(analysis), found.dependence.sentence()]
     notes.append(adjustment_note(analysis))
     if found.dependence.subjects is not None or analysis.recipe.adjust:
-        notes.append("The features get none.")
+        notes.append("The features have no p-values.")
     if analysis.filled_share:
-        notes.append("A feature's filled cells count as values.")
+        notes.append("A feature's imputed values are treated as measured.")
     notes.append(phrases.DESCRIBED_WEIGHTS(analysis))
     if found.left_out:
         notes.append(
-            f"Not described, for having one value or over {MAX_LEVELS} categories in the fitted "
-            f"rows: {named(found.left_out)}."
+            f"Not described, because they have one value or over {MAX_LEVELS} categories in the "
+            f"fitted rows: {named(found.left_out)}."
         )
     return " ".join(filter(None, notes))

@@ -43,7 +43,7 @@ def rotation_sheets(analysis: Analysis) -> dict[str, Sheet]:
         ),
         "score_weights": Sheet(
             "Score weights",
-            "What the prepared data is multiplied by to give the rotated scores.",
+            "The coefficients that turn the prepared data into the rotated scores.",
             (analysis.n_features, 1 + k),
             lambda: analysis.by_feature(weights).reset_index(),
         ),

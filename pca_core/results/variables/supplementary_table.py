@@ -24,7 +24,7 @@ def supplementary_sheet(analysis: Analysis, components: int) -> dict[str, Sheet]
     levels = sum(int((pd.unique(column) >= 0).sum()) for column in codes)
     sheet = Sheet(
         "Supplementary columns",
-        "Each supplementary number's correlations, and each category's mean scores.",
+        "Each numeric supplementary column's correlations, and each category's mean scores.",
         (len(numbers) + levels, len(_HEADINGS) + components),
         lambda: supplementary_table(analysis, components),
     )

@@ -58,10 +58,12 @@ def _plan(table: Numbers) -> Plan:
     plan.analyse_only(parts, counted(parts.sum(), "part"))
     plan.leave_out(table.rows_with_nothing(parts), "no part is above 0")
     if has_zeros := (table.low[parts] == 0).any():
-        plan.add("Take zero as missing: too small to measure.", zero_is_missing=True)
+        plan.add("Treat zero as missing: too small to measure.", zero_is_missing=True)
     if has_zeros or table.gaps[parts].any():
-        plan.add("Fill each gap with half its part's lowest value.", missing="half_minimum")
-    plan.add("Take centred log-ratios: each logarithm less the row's mean.", transform="clr")
+        plan.add(
+            "Fill each missing value with half its part's lowest value.", missing="half_minimum"
+        )
+    plan.add("Take centred log-ratios: each logarithm minus the row's mean.", transform="clr")
     plan.centre_only("since log-ratios share one scale")
     return plan
 

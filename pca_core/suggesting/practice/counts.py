@@ -124,7 +124,7 @@ COUNTS = Practice(
     help="Reads of each gene or taxon, with a sample in each row.",
     looks_like="counts, such as sequencing gives",
     prepared_as="counts",
-    why="Without their usual steps, PC1 often shows how deeply each sample was read.",
+    why="Without their usual steps, PC1 often shows each sample's sequencing depth.",
     recognises=_recognises,
     plan=_plan,
 )

@@ -77,7 +77,7 @@ def _plan(table: Numbers) -> Plan:
                 supplementary_filters=(*recipe.supplementary_filters, rule),
             )
     if (table.low == 0).any():
-        plan.add("Take zero as missing: too low to detect.", zero_is_missing=True)
+        plan.add("Treat zero as missing: too low to detect.", zero_is_missing=True)
     if controls and _enough(steady := _relative_sd(table.at(rows)) < _LARGEST_RELATIVE_SD):
         kept = steady
         plan.add(
@@ -92,10 +92,14 @@ def _plan(table: Numbers) -> Plan:
                 f"Leave out any feature with more than {limit:.0%} missing.",
                 most_missing_in_column=limit,
             )
-        plan.add("Fill each gap with half its feature's lowest value.", missing="half_minimum")
+        plan.add(
+            "Fill each missing value with half its feature's lowest value.", missing="half_minimum"
+        )
     plan.add("Divide each sample by its dilution (PQN).", row_normalisation="pqn")
     plan.add("Take log10(x).", transform="log10")
-    plan.add("Scale by Pareto: divide by the root of the standard deviation.", scaling="pareto")
+    plan.add(
+        "Use Pareto scaling: divide by the square root of the standard deviation.", scaling="pareto"
+    )
     return plan
 
 

@@ -40,7 +40,7 @@ _STEP_NAMES = {
     "zero_is_missing": "zero as missing",
     "low_counts": "the filter on low counts",
     "relative_sd": "the filter on relative SD",
-    "most_missing_in_column": "the limit on a column's gaps",
+    "most_missing_in_column": "the limit on a column's missing values",
     "column_transforms": "the transforms of single columns",
     "row_normalisation": "the normalisation",
     "row_total": "the normalisation",
@@ -48,8 +48,8 @@ _STEP_NAMES = {
     "transform": "the transform",
     "log_offset": "the transform",
     "correlation": "the kind of correlation",
-    "missing": "the treatment of gaps",
-    "most_variable": "the choice of the most variable",
+    "missing": "the handling of missing values",
+    "most_variable": "the choice of the most variable features",
     "scaling": "the scaling",
 }
 NO_STEPS = {name: getattr(Recipe(), name) for name in _STEP_NAMES}

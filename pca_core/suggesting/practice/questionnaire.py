@@ -87,12 +87,12 @@ def _plan(table: Numbers) -> Plan:
     enough = len(table.fitted) >= max(_ROWS_FOR_POLYCHORIC, _ROWS_FOR_EACH_ITEM * count)
     if enough and count <= MOST_ITEMS and _stay_on_the_scale(table, items):
         plan.add(
-            "Use polychoric correlations, which take the answers as steps on a continuous scale.",
+            "Use polychoric correlations, which treat the answers as steps on a continuous scale.",
             correlation="polychoric",
         )
     else:
-        plan.add("Use Spearman correlations, which take only the order.", correlation="spearman")
-    plan.add("Standardise, so that each item counts alike.", scaling="standard")
+        plan.add("Use Spearman correlations, which use only the order.", correlation="spearman")
+    plan.add("Standardise, so that each item counts equally.", scaling="standard")
     return plan
 
 
@@ -107,7 +107,8 @@ QUESTIONNAIRE = Practice(
     help="Items answered on an ordered scale, such as 1 to 5.",
     looks_like="answers to a questionnaire",
     prepared_as="a questionnaire",
-    why="Ordinary correlations take a scale's steps as equal, and understate how items agree.",
+    why="Ordinary correlations treat a scale's steps as equal, and understate how strongly items "
+    "are related.",
     recognises=_recognises,
     plan=_plan,
 )

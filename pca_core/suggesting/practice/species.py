@@ -70,9 +70,9 @@ def _plan(table: Numbers) -> Plan:
     plan.analyse_only(species, "species")
     plan.leave_out(empty, "no species was found")
     if table.gaps[species].any():
-        plan.add("Take an empty cell as 0: the species was not found.", missing="zero")
+        plan.add("Treat an empty cell as 0: the species was not found.", missing="zero")
     plan.add(
-        "Take the Hellinger transform: the root of each species' share of its site.",
+        "Take the Hellinger transform: the square root of each species' share of its site.",
         transform="hellinger",
     )
     plan.centre_only("so that rare species stay small")

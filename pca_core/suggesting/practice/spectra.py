@@ -71,7 +71,7 @@ SPECTRA = Practice(
     help="A curve in each row, as from NIR, infrared or Raman.",
     looks_like="spectra",
     prepared_as="spectra",
-    why="Without their usual steps, PC1 often shows the baseline and the scatter of light.",
+    why="Without their usual steps, PC1 often shows the baseline and light scattering.",
     recognises=_recognises,
     plan=_plan,
 )

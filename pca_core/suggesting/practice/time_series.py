@@ -136,11 +136,11 @@ def _plan(table: Numbers) -> Plan:
     if not are_rates and high and not table.count(lambda x: x <= 0, rows)[levels].any():
         plan.add("Take log returns, as for prices: ln(x / the x before).", differences="log_return")
     else:
-        plan.add("Take differences: each value less the one before.", differences="difference")
+        plan.add("Take differences: each value minus the one before.", differences="difference")
     if is_curve:
         plan.centre_only("since the rates of one curve share a unit")
     else:
-        plan.add("Standardise, so that each series counts alike.", scaling="standard")
+        plan.add("Standardise, so that each series counts equally.", scaling="standard")
     return plan
 
 
@@ -149,7 +149,8 @@ TIME_SERIES = Practice(
     help="Prices, rates or other levels, with a date in each row.",
     looks_like="time series, in which each value stays near the one before",
     prepared_as="time series",
-    why="Levels that drift seem related even where they are not. Their changes show what is.",
+    why="Series that drift can look correlated even when they are unrelated. Analysing their "
+    "changes avoids that.",
     recognises=_recognises,
     plan=_plan,
 )

@@ -77,7 +77,7 @@ def test_smoothing_says_where_it_stops():
     assert "2 unbroken stretches" in methods_paragraph(
         every(frame, smoothing={}, axis_range=cut), 2, "Spectra"
     )
-    assert says(every(frame.assign(TIC=range(8)), smoothing={}), "TIC", "unsmoothed")
+    assert says(every(frame.assign(TIC=range(8)), smoothing={}), "TIC", "not smoothed")
 
 
 def test_a_range_of_the_axis_takes_its_ends_and_no_stranger():
@@ -207,7 +207,7 @@ def test_polychoric_finds_the_truth_behind_items_with_different_scales():
 
 def test_a_correlation_that_an_empty_cell_drives_to_one_gets_a_caution():
     frame = pd.DataFrame({"a": [0, 0, 0, 1, 1] * 8, "b": [0, 0, 1, 1, 1] * 8, "c": [0, 1] * 20})
-    assert says(every(frame, correlation="polychoric"), "as good as 1", "“a” and “b”")
+    assert says(every(frame, correlation="polychoric"), "almost exactly 1", "“a” and “b”")
 
 
 @pytest.mark.parametrize(

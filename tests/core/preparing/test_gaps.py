@@ -59,7 +59,7 @@ def test_knn_fills_as_scikit_learn_also_for_new_rows():
 
 def test_knn_says_when_one_column_decides_who_is_near():
     table = gappy()
-    assert not said(pc.fit(table, missing="knn"), "Nearness")
+    assert not said(pc.fit(table, missing="knn"), "Distance is measured")
     assert said(pc.fit(table.assign(x3=table.x3 * 100), missing="knn"), "where “x3” makes")
 
 
@@ -197,7 +197,7 @@ def test_intervals_say_what_they_are_of():
     assert "table filled with the column's mean" in what_intervals_are_of(
         pc.fit(gappy(), missing="mean")
     )
-    assert "may well miss" not in what_intervals_are_of(pc.fit(gappy(), missing="pairwise"))
+    assert "may not cover" not in what_intervals_are_of(pc.fit(gappy(), missing="pairwise"))
 
 
 @pytest.mark.parametrize("missing", ["mean", "median", "pairwise", "iterative", "knn"])
@@ -231,7 +231,7 @@ def test_both_tests_find_the_structure_behind_the_gaps(missing):
 
 
 def test_scikit_learn_is_not_asked_about_pairwise_covariances():
-    with pytest.raises(pc.DataError, match="takes no gaps"):
+    with pytest.raises(pc.DataError, match="does not accept missing values"):
         compare_with_sklearn(pc.fit(gappy(), missing="pairwise"), 2)
 
 

@@ -72,8 +72,8 @@ def test_one_cloud_stays_whole_unless_a_number_is_chosen():
     a = pc.fit(blobs(80))
     whole, cut = Clusters().run(a, 2), Clusters(count=3).run(a, 2)
     assert (set(whole.clustering.labels), whole.sheets(), len(whole.reading())) == ({1}, {}, 1)
-    assert "may only cut one cloud" in cut.reading()[0]
-    assert "suggested no clear clusters. We took 3" in cut.methods()
+    assert "may be an arbitrary split" in cut.reading()[0]
+    assert "suggested no clear clusters. We used 3" in cut.methods()
 
 
 def test_what_sets_each_apart():

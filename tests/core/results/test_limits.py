@@ -112,7 +112,7 @@ def test_new_rows_with_other_gaps_are_warned_of():
     for new, warned in ((table[60:], False), (WIDE.draw(np.random.default_rng(0), 50)[60:], True)):
         with mock.patch("warnings.warn"):
             notes = pc.check_new_rows(a, new, limits_of(a, 2)).attrs["notes"]
-        assert any("may not keep to 95%" in note for note in notes) == warned
+        assert any("95% Q limit may be inaccurate" in note for note in notes) == warned
 
 
 @pytest.mark.parametrize("include_data", [True, False])

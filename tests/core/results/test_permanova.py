@@ -75,7 +75,7 @@ def test_a_sample_gives_only_the_p_values(monkeypatch):
     found = pc.compare_groups(analysis, progress=steps.append)
     assert (whole.permuted_rows, found.permuted_rows, found.most_of_a_group) == (2706, 1000, 497)
     assert (found.f, found.pairs["r2"].tolist()) == (whole.f, whole.pairs["r2"].tolist())
-    assert "a seeded sample of 1,000" in " ".join(reading(analysis))
+    assert "a random sample of 1,000" in " ".join(reading(analysis))
     assert steps == sorted(steps)
 
 
@@ -90,7 +90,7 @@ def test_a_sample_gives_only_the_p_values(monkeypatch):
         ([3, 3, 3], 9, "too small to test in pairs: no adjusted p can be below 0.3."),
         ([4, 4, 4], 9, "no adjusted p can be below 0.0857."),
         ([2, 2, 30], 9, "below 0.05: “g00” against “g01”."),
-        ([1, 9, 9], 9, "A group of one row is in no pair: “g00”."),
+        ([1, 9, 9], 9, "only one row are not tested in pairs: “g00”."),
         ([10] * 11, 9, "All 55 pairs differ"),
         ([3] * 21, 9, "Pairs are not tested among more than 20 groups."),
     ],
@@ -140,7 +140,7 @@ def test_weights_count_as_repeated_rows_in_r2_and_rank_the_shuffles():
     ]
     assert found.p_value == pytest.approx(np.mean(np.array(every) >= found.f - 1e-9))
     assert "use the rows' weights" in " ".join(reading(analysis))
-    assert "no notice" in warned(analysis, use_weights=False)
+    assert "ignore the row weights" in warned(analysis, use_weights=False)
 
 
 def test_equal_rows_have_no_spread_and_equal_groups_no_difference():

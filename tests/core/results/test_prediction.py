@@ -161,7 +161,7 @@ def test_a_feature_is_left_out_with_what_was_derived_from_it():
     analysis = fitted(table(), features=[*X, "y", "r"], derived=derived, column_transforms=logs)
     plain = fitted(table(), column_transforms=[{"columns": ["x1"], "transform": "log"}])
     np.testing.assert_allclose(*(pc.predict_column(x, "y").curve for x in (analysis, plain)))
-    assert "giving the answer away: “y” and “r”" in reading(analysis, "y")
+    assert "give the answer away: “y” and “r”" in reading(analysis, "y")
 
 
 @pytest.mark.parametrize(

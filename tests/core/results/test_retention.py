@@ -57,7 +57,7 @@ def test_a_large_table_is_sampled_and_still_answered(monkeypatch):
 
 def test_noise_is_said_to_have_no_structure():
     for frame in (noise(0), noise(1, 600, 100), noise(2, 20, 500)):
-        assert "no structure" in pc.summarise(pc.fit(frame), 2)[0]
+        assert "no clear structure" in pc.summarise(pc.fit(frame), 2)[0]
 
 
 def test_wine_in_words():

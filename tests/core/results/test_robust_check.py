@@ -78,9 +78,9 @@ def test_a_group_is_called_one_and_scattered_rows_are_not():
 
 
 def test_it_says_where_it_cannot_judge():
-    assert reading(B)[0] == "No row can be judged an outlier here: that takes at least 10 rows."
+    assert reading(B)[0] == "Outliers cannot be identified here: that takes at least 10 rows."
     answers = correlated(50, 5).rank().gt(25).astype(float)
-    assert "few values" in reading(answers, features=list(answers))[0]
+    assert "few distinct values" in reading(answers, features=list(answers))[0]
     assert outliers(B) == []
 
 
@@ -97,7 +97,7 @@ def test_new_rows_are_not_flagged_for_an_empty_column():
     assert checked["flagged"].mean() < 0.12
     assert checked["causes"][0] == "Q: x3"
     assert not checked["causes"].str.contains("x0").any()
-    assert "only through filled cells" in new_rows_count(checked, limits)
+    assert "only because of imputed values" in new_rows_count(checked, limits)
     assert "Filled 200 missing cells" in checked.attrs["notes"][0]
     assert "Dropped" not in " ".join(table.notes)
 

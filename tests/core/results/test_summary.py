@@ -28,10 +28,10 @@ def test_groups_are_named_on_a_late_component_and_beside_a_stronger_number():
     reading = pc.summarise(
         pc.fit(table, features=features, scaling="none", supplementary=["twin"]), 7
     )
-    assert "no structure" not in reading[0]
+    assert "no clear structure" not in reading[0]
     (sentence,) = (s for s in reading if s.startswith("PC7"))
     assert "separates the groups of “group”" in sentence
-    assert "goes with “twin”" in sentence
+    assert "correlates with “twin”" in sentence
 
 
 def test_the_labels_link_is_told_beside_a_stronger_grouping():
@@ -51,7 +51,7 @@ def test_features_that_correlate_are_not_said_to_have_no_structure():
     verdict = pc.summarise(pc.fit(table, scaling="none"), 2)[0]
     r = table["x7"].corr(table["x8"], method="spearman")
     assert f"“x7” and “x8” correlate (Spearman {r:.2f})" in verdict
-    assert "no structure" not in verdict
+    assert "no clear structure" not in verdict
 
 
 @pytest.mark.parametrize("encoding", ["dummy", "famd"])

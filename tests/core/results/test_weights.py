@@ -168,7 +168,7 @@ def test_one_row_with_all_the_weight_gets_reasons_and_no_nonsense():
     frame = correlated(40, 4).assign(group=list("ab") * 20)
     a = weighed(frame, [1e4] + [1] * 39, label="group")
     for test in (pc.cross_validate, lambda x: bootstrap(x, 1)):
-        with pytest.raises(pc.DataError, match="40 rows are worth 1 in a test"):
+        with pytest.raises(pc.DataError, match="40 rows have an effective sample size of 1\\."):
             test(a)
     found = pc.find_outliers(a, 2)
     assert np.isfinite([found.t2_limit, found.t2_limit_new]).all()

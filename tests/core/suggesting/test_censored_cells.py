@@ -68,7 +68,7 @@ def test_each_gets_its_question_and_then_its_value(cell, value, said, rows):
 
 def test_a_longer_run_has_a_later_last_cycle_and_nd_is_high_among_cycles():
     cycles = with_cells(AMOUNTS + 8, "ND").rename(columns={"x1": "Ct IL6"})
-    assert [s.action for s in offered(cycles)] == ["Take them as 45"]
+    assert [s.action for s in offered(cycles)] == ["Treat them as 45"]
 
 
 def test_words_that_cannot_be_a_limit_get_no_question():
