@@ -47,7 +47,7 @@ def test_it_changes_the_result_and_the_methods_paragraph(a, frame, field, name):
     usual = pc.fit(frame, features=FEATURES)
 
     def preparation(analysis):
-        return methods_paragraph(analysis, 2, "trial").partition("The components")[0]
+        return methods_paragraph(analysis, 2, "trial", detailed=True).partition("The components")[0]
 
     same = a.prepared().shape == usual.prepared().shape and np.allclose(
         a.prepared(), usual.prepared(), rtol=0, atol=1e-9

@@ -1,11 +1,13 @@
 """A methods paragraph: each step's own sentence, then the solver's and the result's."""
 
+import re
 from collections.abc import Iterable
 from importlib.metadata import version
 
 from pca_core.base.notes import counted, named, quoted
 from pca_core.base.version import VERSION
 from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.references import outside_quotes
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import supplementary_columns
@@ -22,6 +24,7 @@ from pca_core.suggesting.review import options_of
 from pca_core.suggesting.suggestion import MethodsNote
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
+_SEED = re.compile(r", seed \d+(?=[,)])| \(seed \d+\)")
 
 _SEVERAL_FILES: dict[str | None, tuple[str, ...]] = {
     "rows": ("The files' rows were combined into one table.",),
@@ -40,16 +43,24 @@ def methods_paragraph(
     options: ReadOptions | None = None,
     validation: CrossValidation | None = None,
     further: Iterable[Finding] = (),
+    *,
+    detailed: bool = False,
 ) -> str:
-    """For `components` kept, of the data set `name`, as `options` read it."""
+    """Describe the analysis of the data set `name`, as `options` read it, with `components` kept.
+
+    It is what a paper would print. The `detailed` version adds what an exact repeat needs: the
+    solver, the divisors and signs, the random seeds and the libraries' versions.
+    """
     sentences = [
         doubt_sentence(analysis),
         *(
             _on_rows(analysis, name, options or options_of(analysis))
             or _on_a_matrix(analysis, name)
         ),
-        f"We kept {counted(components, 'component')}, with "
-        f"{analysis.cumulative_ratio.iloc[components - 1]:.2%} of the total variance.",
+        *(_computation(analysis) if detailed else ()),
+        *phrases.sentences(analysis, phrases.SAMPLE_OF_FILES),
+        f"We kept {counted(components, 'component')}, explaining "
+        f"{analysis.cumulative_ratio.iloc[components - 1]:.1%} of the total variance.",
         *presenting_sentences(analysis, components),
     ]
     if parallel:
@@ -67,17 +78,31 @@ def methods_paragraph(
             sample_note(analysis, validation.rows),
         ]
     sentences += [finding.methods() for finding in further]
-    sentences.append(
-        f"Software: PCA Workbench {VERSION}, NumPy {version('numpy')}, pandas "
-        f"{version('pandas')}, SciPy {version('scipy')}."
-    )
-    return " ".join(filter(None, sentences))
+    software = f"The analysis used PCA Workbench {VERSION}"
+    if detailed:
+        numpy, pandas, scipy = map(version, ("numpy", "pandas", "scipy"))
+        software += f", with NumPy {numpy}, pandas {pandas} and SciPy {scipy}"
+    paragraph = " ".join(filter(None, [*sentences, f"{software}."]))
+    return paragraph if detailed else _without_seeds(paragraph)
+
+
+def _without_seeds(paragraph: str) -> str:
+    for seed in reversed(list(_SEED.finditer(outside_quotes(paragraph)))):
+        paragraph = paragraph[: seed.start()] + paragraph[seed.end() :]
+    return paragraph
+
+
+def _computation(analysis: Analysis) -> list[str]:
+    convention = analysis.convention
+    rules = f"Following {convention.title}, {convention.describe()}."
+    if analysis.lacks(Need.ROWS):
+        rules = f"Signs were chosen so that {convention.sign_rule}."
+    return [_SOLVER, rules, *phrases.sentences(analysis, phrases.IN_PARTS)]
 
 
 @only_with(Need.ROWS)
 def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
-    convention, facts = analysis.convention, analysis.facts()
-    recipe = analysis.recipe
+    recipe, facts = analysis.recipe, analysis.facts()
     outside = supplementary_columns(analysis.frame, recipe) if recipe.supplementary else []
     return [
         f"Principal component analysis was run on {phrases.FITTED_ROWS(analysis)} of "
@@ -86,11 +111,9 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
         *reading_sentences(options),
         *(note for note in analysis.notes if isinstance(note, MethodsNote)),
         *(step.sentence(facts) for step in analysis.pipeline.steps),
-        f"{named(outside, 20)} served as supplementary, with no part in the fit."
+        f"We treated {named(outside, 20)} as supplementary, with no influence on the components."
         if outside
         else "",
-        f"{_SOLVER} Following {convention.title}, {convention.describe()}.",
-        *phrases.sentences(analysis, phrases.IN_PARTS, phrases.SAMPLE_OF_FILES),
     ]
 
 
@@ -100,7 +123,6 @@ def _on_a_matrix(analysis: Analysis, name: str) -> list[str]:
         f"Principal component analysis was run on the correlation or covariance matrix in "
         f"{quoted(name)}, with {counted(analysis.n_features, 'variable')}{rows}.",
         f"Variables were {analysis.pipeline.scaling.meaning}.",
-        f"{_SOLVER} The signs are such that {analysis.convention.sign_rule}.",
     ]
 
 
@@ -108,7 +130,7 @@ def reading_sentences(options: ReadOptions) -> list[str]:
     """For the reading options that change numbers, as opposed to finding them."""
     sentences = options.cell_sentences()
     if options.transpose:
-        sentences.append("The table was transposed, since its samples stood in the columns.")
+        sentences.append("The table was transposed, because its samples were in columns.")
     if pivot := options.pivot:
         sentences.append(
             f"The long table was pivoted by {named(pivot.samples)} and {quoted(pivot.variable)}, "
@@ -121,5 +143,5 @@ def reading_sentences(options: ReadOptions) -> list[str]:
     if options.hidden == "omit":
         sentences.append("The sheet's hidden rows and columns were left out.")
     if options.export:
-        sentences.append(f"The bookkeeping of the {EXPORTS[options.export].title} was left out.")
+        sentences.append(f"Metadata in the {EXPORTS[options.export].title} was left out.")
     return sentences

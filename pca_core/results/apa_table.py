@@ -1,8 +1,6 @@
 """A table in APA style, as HTML, as plain text and as a Word document."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -11,20 +9,6 @@ from pca_core.results.sheet import inert
 
 # XML cannot hold these, and a tab or a line break would start another cell of the plain text.
 _CONTROLS = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_OFFICE = "http://schemas.openxmlformats.org"
-_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
-_PACKAGE = {
-    "[Content_Types].xml": f'<Types xmlns="{_OFFICE}/package/2006/content-types">'
-    '<Default Extension="rels" '
-    'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-    '<Override PartName="/word/document.xml" ContentType="application/'
-    'vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>',
-    "_rels/.rels": f'<Relationships xmlns="{_OFFICE}/package/2006/relationships">'
-    f'<Relationship Id="rId1" Type="{_OFFICE}/officeDocument/2006/relationships/officeDocument" '
-    'Target="word/document.xml"/></Relationships>',
-}
-# In twentieths of a point, between the margins of A4 or Letter.
-_TEXT_WIDTH = 9_000
 
 
 @dataclass(frozen=True)
@@ -61,27 +45,18 @@ class ApaTable:
 
     def text(self) -> str:
         """With tabs between the cells."""
-        *above, note = ("".join(_clean(cell) for cell in line) for line in self._lines())
-        rows = ("\t".join(inert(_clean(cell)) for cell in row) for row, _ in self._ruled())
+        *above, note = ("".join(printable(cell.text) for cell in line) for line in self._lines())
+        rows = ("\t".join(inert(printable(cell.text)) for cell in row) for row, _ in self._ruled())
         return "\n".join([*above, *rows, note])
 
     def docx(self) -> bytes:
         """A document that holds only the table."""
-        *above, note = (_word_paragraph(line) for line in self._lines())
-        width = _TEXT_WIDTH // (len(self.head) + 2)
-        grid = "".join(
-            f'<w:gridCol w:w="{w}"/>' for w in (3 * width, *[width] * len(self.head[1:]))
-        )
-        rows = "".join(_word_row(*ruled, is_head=not i) for i, ruled in enumerate(self._ruled()))
-        document = (
-            f'<w:document xmlns:w="{_OFFICE}/wordprocessingml/2006/main"><w:body>{"".join(above)}'
-            '<w:tbl><w:tblPr><w:tblW w:w="5000" w:type="pct"/></w:tblPr>'
-            f"<w:tblGrid>{grid}</w:tblGrid>{rows}</w:tbl>{note}</w:body></w:document>"
-        )
-        with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as package:
-            for name, part in {**_PACKAGE, "word/document.xml": document}.items():
-                package.writestr(name, _XML + part)
-        return out.getvalue()
+        # Loaded only here, as most runs write no Word file.
+        from pca_core.results.word_file import WordFile
+
+        file = WordFile(self.title)
+        file.table(self)
+        return file.to_bytes()
 
     def _lines(self) -> list[Row]:
         return [
@@ -98,13 +73,14 @@ class ApaTable:
                 yield row, ("bottom",) if place == len(part) else ()
 
 
-def _clean(cell: Cell) -> str:
-    return _CONTROLS.sub(" ", cell.text)
+def printable(text: str) -> str:
+    """Put a space for each control character."""
+    return _CONTROLS.sub(" ", text)
 
 
 def _html(cells: Iterable[Cell]) -> str:
     def marked(cell: Cell) -> str:
-        text = escape(_clean(cell))
+        text = escape(printable(cell.text))
         text = f"<i>{text}</i>" if cell.italic else text
         return f"<b>{text}</b>" if cell.bold else text
 
@@ -121,24 +97,3 @@ def _html_row(row: Row, rules: Sequence[str], *, is_head: bool) -> str:
         for cell, side in zip(row, sides, strict=True)
     )
     return f"<tr>{''.join(cells)}</tr>"
-
-
-def _word_paragraph(cells: Iterable[Cell], side: str = "left", space: int = 120) -> str:
-    runs = "".join(
-        '<w:r><w:rPr><w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman"/>'
-        f'{"<w:b/>" if cell.bold else ""}{"<w:i/>" if cell.italic else ""}<w:sz w:val="22"/>'
-        f'</w:rPr><w:t xml:space="preserve">{escape(_clean(cell))}</w:t></w:r>'
-        for cell in cells
-    )
-    spacing = f'<w:spacing w:before="{space}" w:after="{space}"/>'
-    return f'<w:p><w:pPr>{spacing}<w:jc w:val="{side}"/></w:pPr>{runs}</w:p>'
-
-
-def _word_row(row: Row, rules: Sequence[str], *, is_head: bool) -> str:
-    borders = "".join(f'<w:{side} w:val="single" w:sz="6" w:color="auto"/>' for side in rules)
-    cells = "".join(
-        f"<w:tc><w:tcPr><w:tcBorders>{borders}</w:tcBorders></w:tcPr>"
-        f"{_word_paragraph([cell], 'right' if place else 'left', 20)}</w:tc>"
-        for place, cell in enumerate(row)
-    )
-    return f"<w:tr>{'<w:trPr><w:tblHeader/></w:trPr>' if is_head else ''}{cells}</w:tr>"

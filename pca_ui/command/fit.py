@@ -28,7 +28,7 @@ from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
 from pca_ui.command.flags import BY_PATTERN, presenting_changes, reading_options, recipe_changes
 from pca_ui.command.output import check_output, listed
-from pca_ui.report import build_report
+from pca_ui.report import build_report, build_word_report
 from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -214,14 +214,14 @@ def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
     script = build_script(analysis, study.kept, review.data, table.options, further.requests(study))
     original = Original(name, review.data, review.options).if_only(table)
     saved = Saved(analysis, study.kept, table.options, name, table.notes, {}, original)
-    files = result_files(study, saved, include_data=not given.no_data)
+    files = result_files(study, saved, include_data=not given.no_data, word=given.word)
     write_files(given.out, {**files, **script.files()}, _inputs(given))
     if script.cleaned is None:
         return ()
     return (f"The script cannot start from this file, so it takes {CLEANED_FILE}.",)
 
 
-def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
+def result_files(study: Study, saved: Saved, *, include_data: bool, word: bool = False) -> Files:
     """The tables, the report, and `saved` with the study's further results as analysis.pca."""
     analysis, findings = study.analysis, further.exported(study).values()
     sheets = result_sheets(analysis, study.kept)
@@ -231,6 +231,8 @@ def result_files(study: Study, saved: Saved, *, include_data: bool) -> Files:
     files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}
     files |= {f"{name}.csv": x.csv for found in findings for name, x in found.sheets().items()}
     files["report.html"] = partial(build_report, study)
+    if word:
+        files["report.docx"] = partial(build_word_report, study)
     files["analysis.pca"] = partial(to_bytes, saved, include_data=include_data)
     return {**files, **doubt_file(analysis)}
 

@@ -122,7 +122,7 @@ def _go_on_with_rows(
     study = further.requiring(study, dict(given.also))
     if given.out:
         saved = Saved(analysis, kept, options, name)
-        results = fit.result_files(study, saved, include_data=not given.no_data)
+        results = fit.result_files(study, saved, include_data=not given.no_data, word=given.word)
         script = build_script(analysis, kept, None, options, {})
         with ExitStack() as stack:
             if given.scores:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import pca_core as pc
+from pca_core.base.errors import DataError
 from pca_core.base.version import VERSION
 from pca_core.results.catalogue import NAMES
 from pca_core.suggesting.practice import PRACTICES
@@ -81,6 +82,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _fit(given: argparse.Namespace) -> None:
     require_outside(given)
+    if given.word and not given.out:
+        raise DataError("--word needs --out DIR, the folder for report.docx.")
     (fit_in_parts if given.scores or is_in_parts(given) else fit)(given)
 
 
@@ -90,7 +93,7 @@ def _project(given: argparse.Namespace) -> None:
 
 def _describe_fit(command: argparse.ArgumentParser) -> None:
     absent = dict.fromkeys(("recipe", "out", "components", "variance", "practice", "samples"))
-    command.set_defaults(run=_fit, no_data=False, scores=False, accept=False, **absent)
+    command.set_defaults(run=_fit, no_data=False, word=False, scores=False, accept=False, **absent)
     add_source(command)
     command.add_argument(
         "--scores", action="store_true", help="read in parts, and also write DIR/scores"
@@ -123,6 +126,7 @@ def _describe_fit(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--no-data", action="store_true", help="leave the data out of analysis.pca"
     )
+    command.add_argument("--word", action="store_true", help="also write report.docx in --out")
     count = command.add_mutually_exclusive_group()
     count.add_argument(
         "--components", type=int, metavar="K", help="number of components to keep (default 2)"

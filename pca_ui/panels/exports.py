@@ -16,7 +16,7 @@ from pca_core.results.finding import Finding
 from pca_core.results.sheet import to_csv
 from pca_ui.panels import session, widgets
 from pca_ui.panels.questionnaire.item_panel import is_offered
-from pca_ui.report import build_report
+from pca_ui.report import build_report, build_word_report
 from pca_ui.report.sections import Subject
 from pca_ui.state import further, own_data
 from pca_ui.state.saved_analysis import to_saved
@@ -92,14 +92,23 @@ def _own_data(study: Study) -> None:
 
 def report(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.download("Report", "report.html", partial(build_report, study), type="primary")
-        st.markdown("One HTML file with the reading, charts, tables and notes. It opens offline.")
+        word = partial(build_word_report, study)
+        widgets.download("Word report", "report.docx", word, type="primary", width=190)
+        st.markdown("Results, numbered tables, print figures, methods and references, to edit.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download("HTML report", "report.html", partial(build_report, study), width=190)
+        st.markdown("The same report with interactive charts. It opens offline.")
     st.subheader("Methods paragraph", anchor=False)
     if widgets.waits_for_tests(study, "Run the tests and write the paragraph"):
         return
     with widgets.busy("Writing…"):
-        paragraph = Subject.of(study).methods()
+        subject = Subject.of(study)
+        paragraph = subject.methods()
     st.code(paragraph, language=None, wrap_lines=True)
+    with st.expander("References"):
+        st.code("\n\n".join(subject.references()), language=None, wrap_lines=True)
+    with st.expander("Longer version, with the solver, seeds and software versions"):
+        st.code(subject.methods(detailed=True), language=None, wrap_lines=True)
 
 
 def script(study: Study) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -11,17 +11,22 @@ import pandas as pd
 from pca_core.base.notes import Notes
 from pca_core.results.apa_table import ApaTable
 from pca_ui.charts.figure import Figure
+from pca_ui.state.figure_style import GroupStyle
 
 
 @dataclass(frozen=True)
 class Bullets:
+    """HTML always lists them. Word sets each `kind` as a paper would."""
+
     notes: Notes
+    kind: Literal["prose", "list", "references"] = "prose"
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
     figure: Figure
-    caption: str = ""
+    caption: str
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -32,16 +37,17 @@ class Table:
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
+    number: int = 0
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, caption: str = "") -> Self:
+    def of(cls, frame: pd.DataFrame, caption: str) -> Self:
         """Make it without the index, with four digits of each number."""
         rows = [list(map(_cell, row)) for row in frame.itertuples(index=False)]
         numeric = [dtype.kind in "iuf" for dtype in frame.dtypes]
-        return cls(caption, list(map(str, frame.columns)), rows, numeric)
+        return cls(caption, [str(name) for name in frame.columns], rows, numeric)
 
     @classmethod
-    def indexed(cls, frame: pd.DataFrame, formats: Sequence[str], caption: str = "") -> Self:
+    def indexed(cls, frame: pd.DataFrame, formats: Sequence[str], caption: str) -> Self:
         """Make it with the index first. The `formats` go to the columns in turn."""
         rows = [
             [str(name), *(_cell(x, form) for x, form in zip(values, cycle(formats), strict=False))]
@@ -68,9 +74,12 @@ class Document:
     # Why the result is in doubt. Every chart is then marked too.
     doubt: str
     sections: Sequence[Section]
+    # The colours, shapes and labels that were chosen for print.
+    groups: Sequence[GroupStyle] = ()
 
 
 def _cell(value: object, form: str = "") -> str:
     if isinstance(value, float | np.floating):
-        return "–" if np.isnan(value) else (form or "{:.4g}").format(value)
+        usual = "{:,.0f}" if 1e3 <= abs(float(value)) < 1e9 else "{:.4g}"
+        return "–" if np.isnan(value) else (form or usual).format(value).replace("-", "−")
     return (form or "{:,}").format(value) if isinstance(value, int | np.integer) else str(value)

@@ -1,5 +1,6 @@
 """A report as one HTML file that needs no network, with the app's own charts."""
 
+from dataclasses import replace
 from functools import partial
 
 import jinja2
@@ -9,7 +10,7 @@ from plotly.offline import get_plotlyjs
 from pca_core.base.notes import Caution
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.plotly_figure import draw
-from pca_ui.report.document import Document
+from pca_ui.report.document import Block, Chart, Document, Table
 from pca_ui.server.locations import STATIC, chart_extras
 
 _TEMPLATES = jinja2.Environment(
@@ -20,13 +21,21 @@ _TEMPLATES.tests["a"] = lambda block, kind: type(block).__name__ == kind
 
 
 def to_html(document: Document) -> bytes:
+    sections = [replace(x, blocks=[*map(_labelled, x.blocks)]) for x in document.sections]
     page = _TEMPLATES.get_template("report.html.jinja").render(
-        document=document,
+        document=replace(document, sections=sections),
         plotly=Markup(get_plotlyjs()),
         chart_extras=Markup(chart_extras()),
         embedded=partial(_embedded, in_doubt=bool(document.doubt)),
     )
     return page.encode()
+
+
+def _labelled(block: Block) -> Block:
+    if not isinstance(block, Chart | Table):
+        return block
+    kind = "Figure" if isinstance(block, Chart) else "Table"
+    return replace(block, caption=f"{kind} {block.number}. {block.caption}")
 
 
 def _embedded(figure: Figure, *, in_doubt: bool) -> Markup:

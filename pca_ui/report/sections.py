@@ -1,13 +1,15 @@
 """The report's sections, in order. To add one, write its function and list it in SECTIONS."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 import pandas as pd
 
 import pca_core as pc
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.methods import methods_paragraph
+from pca_core.exporting.references import with_citations
 from pca_core.fitting.needs import Need
 from pca_core.results import phrases
 from pca_core.results.finding import Finding
@@ -26,11 +28,16 @@ from pca_ui.charts.retention.scree import error_curve, scree
 from pca_ui.charts.rows.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.variables.supplementary_marks import supplementary_kinds
+from pca_ui.figures import caption_for, described, style_of, with_row_noun
 from pca_ui.report.document import Block, Bullets, Chart, Document, Section, Table
 from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study
 
 _MOST_TABLE_ROWS = 30
+_DISTANCES = (
+    " Hotelling's T² is the distance from the centre within the kept components, and Q is the "
+    "squared residual that they leave."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +57,15 @@ class Subject:
         findings = {name: x for name, x in further.exported(study).items() if name != "outliers"}
         return cls(study, study.exported, parallel, validation, findings)
 
-    def methods(self) -> str:
+    def methods(self, *, detailed: bool = False) -> str:
         """Write the methods paragraph, for the screen as for the report."""
+        return with_citations(self._uncited_methods(detailed))[0]
+
+    def references(self) -> list[str]:
+        """List the works that the methods paragraph cites."""
+        return with_citations(self._uncited_methods(False))[1]
+
+    def _uncited_methods(self, detailed: bool) -> str:
         dataset, findings = self.study.dataset, list(self.findings.values())
         if not self.analysis.lacks(*OutlierRequest.needs):
             findings.append(self.study.outlier_finding)
@@ -63,6 +77,7 @@ class Subject:
             dataset.table.options,
             self.validation,
             findings,
+            detailed=detailed,
         )
 
 
@@ -80,16 +95,28 @@ def document_of(study: Study) -> Document:
         Section(study.view.further.request(name).title, list(_further(study, name, finding)))
         for name, finding in subject.findings.items()
     ]
-    extent = f"{analysis.extent.capitalize()}. Components kept: {study.kept}."
+    extent = f"{with_row_noun(study, analysis.extent.capitalize())}. Components kept: {study.kept}."
     return Document(
         f"PCA of {study.dataset.name}",
         f"{extent} {SAMPLE_OF_FILES(analysis)}".strip(),
         doubt_sentence(analysis),
-        [*written(SECTIONS), *asked, *written(CLOSING_SECTIONS)],
+        _numbered([*written(SECTIONS), *asked, *written(CLOSING_SECTIONS)]),
+        style_of(study).groups,
     )
 
 
-def _in_words(subject: Subject) -> Iterator[Block]:
+def _numbered(sections: list[Section]) -> list[Section]:
+    figures, tables = count(1), count(1)
+
+    def numbered(block: Block) -> Block:
+        if isinstance(block, str | Bullets):
+            return block
+        return replace(block, number=next(figures if isinstance(block, Chart) else tables))
+
+    return [Section(x.title, [*map(numbered, x.blocks)]) for x in sections]
+
+
+def _summary(subject: Subject) -> Iterator[Block]:
     kept = subject.study.kept
     yield Bullets(tuple(pc.summarise(subject.analysis, kept, subject.parallel, subject.validation)))
 
@@ -97,34 +124,42 @@ def _in_words(subject: Subject) -> Iterator[Block]:
 def _projection(subject: Subject) -> Iterator[Block]:
     # Few enough points to be vectors, which print sharply.
     plane = projection(subject.study, MOST_VECTOR_POINTS, height=460)
-    yield Chart(plane, plane.caption)
+    yield Chart(plane, caption_for(subject.study, {"projection": plane}))
 
 
 def _variance(subject: Subject) -> Iterator[Block]:
     study, analysis = subject.study, subject.analysis
-    yield Chart(scree(study, subject.parallel))
-    table = analysis.variance_table().head(max(study.kept, 15))
-    yield Table.indexed(table, ["{:.7g}", "{:.2%}", "{:.2%}"])
     yield recommend(analysis, subject.parallel, subject.validation)[1]
+    yield _captioned(study, scree(study, subject.parallel))
+    table = analysis.variance_table().head(max(study.kept, 15))
+    # Three decimals line up, but suit only eigenvalues of about 1.
+    digits = "{:.3f}" if table.iloc[:, 0].between(0.01, 100).all() else ""
+    table = table.set_axis(["Eigenvalue", "Variance explained", "Cumulative"], axis=1)
+    caption = "Eigenvalues and variance explained"
+    caption += " before rotation" if analysis.components.rotated else ""
+    caption += _first(len(table), analysis.rank, "components")
+    yield Table.indexed(table.rename_axis("Component"), [digits, "{:.1%}", "{:.1%}"], caption)
     if subject.validation:
-        curve = error_curve(analysis, subject.validation)
-        yield Chart(curve, curve.caption)
+        yield _captioned(study, error_curve(analysis, subject.validation))
 
 
 def _variables(subject: Subject) -> Iterator[Block]:
     study, analysis = subject.study, subject.analysis
-    yield _captioned(loadings(study))
-    found = pc.describe_variables(analysis, min(study.kept, MOST_COMPONENTS))
+    shown = min(study.kept, MOST_COMPONENTS)
+    if shown < study.kept:
+        yield f"The loadings below are for the first {shown} of the {study.kept} kept components."
+    yield _captioned(study, loadings(study))
+    found = pc.describe_variables(analysis, shown)
     rotated = analysis.components.rotated
     table = (found.pattern if rotated else found.eigenvectors).loc[leading_features(study)]
     caption = "The rotated pattern" if rotated else "Eigenvectors"
     if len(table) < analysis.n_features:
-        caption += f", for the {len(table)} features that weigh most in these components"
-    yield Table.indexed(table, ["{:.4f}"], f"{caption}:")
+        caption += f", for the {len(table)} of {analysis.n_features:,} features that load most"
+    yield Table.indexed(table.rename_axis("Feature"), ["{:z.3f}"], caption)
     if rotated:
-        formats = ["{:.4g}", "{:.2%}", *["{:z.2f}"] * rotated]
-        caption = "The rotated components, and their correlations:"
-        yield Table.indexed(rotated_components(analysis), formats, caption)
+        formats = ["", "{:.1%}", *["{:z.2f}"] * rotated]
+        caption = "Variance and correlations of the rotated components"
+        yield Table.indexed(rotated_components(analysis).rename_axis("Component"), formats, caption)
 
 
 def _supplementary(subject: Subject) -> Iterator[Block]:
@@ -133,12 +168,12 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
         return
     weighted = phrases.UNDER_WEIGHTS(analysis)
     yield (
-        "These took no part in the fit. Each figure comes from the fitted rows that have a "
-        f"value{weighted}."
+        "These columns did not influence the components. Each statistic uses the fitted rows "
+        f"that have a value{weighted}."
     )
     if analysis.rank > 1 and supplementary_kinds(study)[0]:
         arrows = circle(study, 520)
-        yield Chart(arrows, f"Solid arrows are the leading features. {arrows.caption}")
+        yield Chart(arrows, f"{described(study, arrows)} Solid arrows are features.")
     found = pc.describe_supplementary(analysis, min(study.kept, MOST_COMPONENTS))
     names = pd.Index([f"{column}: {x}" for column, x in found.centres.index], name="category")
     formats = [*["{:.4g}"] * found.correlations.shape[1], "{:,}"]
@@ -146,53 +181,74 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
         ("Each number's correlation with each component", found.correlations.join(found.counts)),
         ("Each category's mean scores", found.centres.set_axis(names)),
     ):
-        cut = (
-            f" (the first {_MOST_TABLE_ROWS} of {len(table):,}; the exported tables have them all)"
-        )
         if len(table):
-            caption = f"{title}{cut if len(table) > _MOST_TABLE_ROWS else ''}:"
+            caption = title + _first(_MOST_TABLE_ROWS, len(table), "rows")
             yield Table.indexed(table.head(_MOST_TABLE_ROWS), formats, caption)
 
 
 def _outliers(subject: Subject) -> Iterator[Block]:
     study = subject.study
     finding = study.outlier_finding
+    found = finding.outliers
     yield from finding.reading()
     chart = outlier_chart(study, MOST_VECTOR_POINTS)
-    no_q = "Every component is kept, so there is no Q. " if finding.outliers.q_limit is None else ""
-    yield Chart(chart, no_q + chart.caption)
-    yield from (Table.of(table, caption) for caption, table in finding.summaries().items())
+    no_q = " Every component is kept, so there is no Q." if found.q_limit is None else ""
+    yield Chart(chart, described(study, chart) + (no_q or _DISTANCES))
+    total = len(found.check.places) or found.flag_count
+    for caption, table in finding.summaries().items():
+        yield Table.of(table, caption + _first(len(table), total, "rows"))
 
 
 def _further(study: Study, name: str, finding: Finding) -> Iterator[Block]:
     yield Bullets(finding.reading())
     yield from filter(None, [finding.apa_table()])
-    yield from map(_captioned, FIGURES[name](study, finding) if name in FIGURES else [])
+    figures = FIGURES[name](study, finding) if name in FIGURES else []
+    yield from (_captioned(study, figure) for figure in figures)
     yield from (Table.of(table, caption) for caption, table in finding.summaries().items())
 
 
 def _notes(subject: Subject) -> Iterator[Block]:
     analysis = subject.analysis
     notes = (*subject.study.dataset.table.notes, *analysis.notes, correlations_note(analysis))
-    yield Bullets(tuple(filter(None, notes)) or ("Nothing was left out, filled or renamed.",))
+    yield Bullets(
+        tuple(filter(None, notes)) or ("Nothing was left out, filled or renamed.",), "list"
+    )
 
 
 def _methods(subject: Subject) -> Iterator[Block]:
     yield subject.methods()
 
 
-def _captioned(figure: Figure) -> Chart:
-    return Chart(figure, figure.caption or figure.alt)
+def _references(subject: Subject) -> Iterator[Block]:
+    yield Bullets(tuple(subject.references()), "references")
+
+
+def _detailed_methods(subject: Subject) -> Iterator[Block]:
+    yield subject.methods(detailed=True)
+
+
+def _captioned(study: Study, figure: Figure) -> Chart:
+    return Chart(figure, described(study, figure))
+
+
+def _first(shown: int, total: int, things: str) -> str:
+    """Say in a caption that its table is cut short, if it is."""
+    return f" (the first {shown} of {total:,} {things})" if shown < total else ""
 
 
 # Each one's title, its writer, and what it needs of the fit. Further results come between the two.
 Entries = list[tuple[str, Callable[[Subject], Iterator[Block]], tuple[Need, ...]]]
 SECTIONS: Entries = [
-    ("In words", _in_words, ()),
+    ("Summary", _summary, ()),
     ("Projection", _projection, (Need.ROWS,)),
     ("Variance", _variance, ()),
     ("Variables", _variables, ()),
     ("Supplementary columns", _supplementary, (Need.ROWS,)),
     ("Outliers", _outliers, OutlierRequest.needs),
 ]
-CLOSING_SECTIONS: Entries = [("Notes", _notes, ()), ("Methods", _methods, ())]
+CLOSING_SECTIONS: Entries = [
+    ("Notes", _notes, ()),
+    ("Methods", _methods, ()),
+    ("References", _references, ()),
+    ("Appendix: detailed methods", _detailed_methods, ()),
+]

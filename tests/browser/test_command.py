@@ -47,7 +47,7 @@ def test_the_command_has_its_templates(tmp_path):
     mixed().to_csv(tmp_path / "data.csv", index=False)
     command = [*COMMAND, "fit", "data.csv", "--out", "."]
     subprocess.run(command, cwd=tmp_path, env=os.environ | ENV, check=True)
-    assert "In words" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<h2>Summary</h2>" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_open_starts_on_the_file(browser, tmp_path):

@@ -33,7 +33,7 @@ def as_svg(study):
 def test_every_chart_by_name(chart, tmp_path):
     saved = save_figure(wine(), tmp_path / "a.svg", chart, title="Wines & <more>")
     assert "Wines &amp; &lt;more&gt;" in (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert saved.caption.startswith("Principal component analysis (178 rows by 13 features).")
+    assert saved.caption.count("analysis used all 178 rows and 13 features.") == 1
     assert "hover" not in saved.caption
 
 
@@ -72,7 +72,9 @@ def test_the_command_and_the_library_make_the_apps_figure(app, tmp_path, capsys)
     assert expected.index(b"Grignolino") < expected.index(b"class_0")
     (file := tmp_path / "a.pca").write_bytes(to_bytes(to_saved(app.study), include_data=True))
     assert main(["figure", str(file), str(tmp_path / "a.svg"), "projection", "scree"]) == 0
-    assert "(a) The rows' scores, by “class”. Each ellipse" in capsys.readouterr().out
+    assert capsys.readouterr().out.startswith(
+        "(a) The rows' scores on PC1 (36.2%) and PC3 (11.1%). Colour shows “class”. Each ellipse"
+    )
     save_figure(pc.load_analysis(file), tmp_path / "b.svg", ["projection", "scree"])
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes() == expected
 

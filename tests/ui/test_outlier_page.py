@@ -25,5 +25,5 @@ def test_the_tables_and_the_report_have_them(tmp_path):
     assert pd.read_csv(tmp_path / "outliers.csv")["outlier"].tolist() == [1] * 14 + [0] * 61
     for also in ([], ["outliers"]):
         write_report(analysis, tmp_path / "report.html", 2, also=also)
-        report = (tmp_path / "report.html").read_text("utf-8")
+        report = (tmp_path / "report.html").read_text("utf-8").partition("<h2>Appendix")[0]
         assert report.count("The outliers, worst first") == report.count("It found 14 outl") == 1

@@ -28,6 +28,6 @@ def test_the_tab_leads_with_adequacy_and_has_every_table():
 def test_the_report_has_the_loading_table(tmp_path):
     write_report(pc.fit(hostile_table()), tmp_path / "report.html", also=["questionnaire"])
     section = (tmp_path / "report.html").read_text().split("<h2>Questionnaire</h2>")[1]
-    assert "<b>Table 1</b>" in section
+    assert "<b>Table 4</b>" in section
     assert section.count("PCA is not factor analysis") == 1
     assert HOSTILE[1] not in section

@@ -21,6 +21,7 @@ class FillByColumn(Fill):
     wording: ClassVar[str]
     # The `value`, as the script writes it.
     code: ClassVar[str]
+    follows_weights: ClassVar[bool] = False
 
     @property
     def source(self) -> str:
@@ -29,6 +30,15 @@ class FillByColumn(Fill):
     @property
     def source_for_others(self) -> str:
         return self.wording.format("the fitted")
+
+    def sentence(self, facts: Facts) -> str:
+        said = super().sentence(facts)
+        weighted = self.wording.format("the column's weighted")
+        return (
+            said.replace(self.source, weighted)
+            if facts.is_weighted and self.follows_weights
+            else said
+        )
 
     def value(self, statistics: ColumnStatistics) -> Floats:
         """One for each column."""
@@ -48,6 +58,7 @@ class FillByColumn(Fill):
 class FillWithMean(FillByColumn):
     wording = "with {} mean"
     code = "features.mean()"
+    follows_weights = True
     weakens_correlations = True
 
     def value(self, statistics: ColumnStatistics) -> Floats:
@@ -58,6 +69,7 @@ class FillWithMedian(FillByColumn):
     unmergeable = "A median needs a whole column at once. Fill with the mean"
     wording = "with {} median"
     code = "features.median()"
+    follows_weights = True
     weakens_correlations = True
 
     def value(self, statistics: ColumnStatistics) -> Floats:

@@ -84,9 +84,13 @@ class Scaling(Step):
         return values
 
     def sentence(self, facts: Facts) -> str:
+        how = self.meaning
+        if facts.is_weighted:
+            how = how.replace("centred", "centred on their weighted mean")
+            how = how.replace("their standard deviation", "their weighted standard deviation")
         if self.weighs_by_share and facts.levels:
-            return f"Numeric features were {self.meaning}." if facts.n_numbers else ""
-        return f"Features were {self.meaning}."
+            return f"Numeric features were {how}." if facts.n_numbers else ""
+        return f"Features were {how}."
 
     def script(self, facts: Facts) -> list[str]:
         lines = [

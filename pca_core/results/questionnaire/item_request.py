@@ -19,8 +19,6 @@ from pca_core.results.questionnaire.loading_table import loading_table
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
 
-_IN_THE_REPORT = ("component_correlations", "alpha")
-
 
 @dataclass(frozen=True, eq=False)
 class QuestionnaireFinding(Finding):
@@ -35,10 +33,7 @@ class QuestionnaireFinding(Finding):
     def methods(self) -> str:
         items, sentences = self.items, []
         if items.adequacy:
-            sentences += [
-                "Sampling adequacy was judged by the Kaiser-Meyer-Olkin measure (KMO).",
-                words.basis(items),
-            ]
+            sentences += [words.adequacy_methods(items.adequacy), words.basis(items)]
         if items.scales:
             sentences.append(words.on_alpha(items))
         return " ".join(sentences)
@@ -47,8 +42,8 @@ class QuestionnaireFinding(Finding):
         return item_sheets(self.items)
 
     def summaries(self) -> dict[str, pd.DataFrame]:
-        sheets = self.sheets()
-        return {sheets[x].title: sheets[x].build() for x in _IN_THE_REPORT if x in sheets}
+        alpha = self.sheets().get("alpha")
+        return {"Cronbach's alpha of each component's items": alpha.build()} if alpha else {}
 
     def apa_table(self) -> ApaTable:
         return loading_table(self.items, self.table_number)

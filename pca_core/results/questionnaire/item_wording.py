@@ -47,6 +47,17 @@ def verdict(items: Items) -> str:
     return f"{opening}; Bartlett's test finds {finds} correlated, {_bartlett(found)}."
 
 
+def adequacy_methods(found: Adequacy) -> str:
+    """Name the measures of adequacy with their values, for the methods paragraph."""
+    kmo = f"the Kaiser-Meyer-Olkin measure (KMO = {apa_number(found.kmo)})"
+    test = (
+        ""
+        if found.bartlett_p is None
+        else f" and Bartlett's test of sphericity, {_bartlett(found)}"
+    )
+    return f"Sampling adequacy was assessed with {kmo}{test}."
+
+
 def basis(items: Items) -> str:
     """Which correlations and which n the adequacy rests on, and how far to trust the test."""
     analysis, found = items.analysis, items.adequacy
@@ -59,7 +70,7 @@ def basis(items: Items) -> str:
             if found.n
             else "the matrix's sample size, which was not given"
         )
-        return f"KMO is of {source}. Bartlett's test needs {cause}."
+        return f"KMO is based on {source}. Bartlett's test needs {cause}."
     causes = {
         "the correlations are not Pearson's": analysis.recipe.correlation != "pearson",
         phrases.BARTLETT_WEIGHTS(analysis): True,
@@ -68,7 +79,7 @@ def basis(items: Items) -> str:
     }
     rough = joined(cause for cause, holds in causes.items() if cause and holds)
     text = (
-        f"KMO and Bartlett's test are of {source}, and the test takes n = {_size(found)}, "
+        f"KMO and Bartlett's test are based on {source}. The test uses n = {_size(found)}, "
         f"{phrases.BARTLETT_N(analysis)}."
     )
     if rough:

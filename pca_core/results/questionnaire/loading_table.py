@@ -22,6 +22,8 @@ def loading_table(items: Items, number: int) -> ApaTable:
     sizes, communalities = np.abs(items.pattern).round(TIE_DECIMALS), items.communalities
     largest = np.argsort(-sizes.max(axis=1), kind="stable")[:MOST_ROWS]
 
+    reversed_items = set(items.analysis.recipe.reversed_items)
+
     def item_row(item: int) -> Row:
         loadings = (
             Cell(apa_number(loading), bold=bool(position == items.home[item]))
@@ -29,7 +31,8 @@ def loading_table(items: Items, number: int) -> ApaTable:
             else Cell("")
             for position, loading in enumerate(items.pattern[item].tolist())
         )
-        return [Cell(features[item]), *loadings, Cell(apa_number(communalities[item]))]
+        name = features[item] + (" (R)" if features[item] in reversed_items else "")
+        return [Cell(name), *loadings, Cell(apa_number(communalities[item]))]
 
     def foot_row(name: str, texts: Iterable[str]) -> Row:
         return [Cell(name), *map(Cell, texts), Cell("")]
@@ -40,6 +43,13 @@ def loading_table(items: Items, number: int) -> ApaTable:
     ]
     if items.scales:
         foot.append(foot_row("Cronbach's α", (apa_number(scale.alpha) for scale in items.scales)))
+    if components.is_oblique:
+        foot += [
+            foot_row(f"Correlation with {name}", (_above_diagonal(row, place)))
+            for place, (name, row) in enumerate(
+                zip(items.names[:-1], components.correlations.tolist(), strict=False)
+            )
+        ]
     rotation = items.analysis.recipe.rotation if components.rotated else None
     return ApaTable(
         number,
@@ -50,6 +60,10 @@ def loading_table(items: Items, number: int) -> ApaTable:
         foot,
         _note(items),
     )
+
+
+def _above_diagonal(correlations: list[float], place: int) -> list[str]:
+    return [apa_number(r) if other > place else "" for other, r in enumerate(correlations)]
 
 
 def _variance(value: float) -> str:
@@ -68,6 +82,8 @@ def _note(items: Items) -> str:
     if items.cutoff:
         sentences.append(f"Loadings below {cutoff_text(items.cutoff)} in size are not shown.")
     sentences.append("Each item's largest loading is in bold. h² = communality.")
+    if not set(analysis.recipe.reversed_items).isdisjoint(analysis.features):
+        sentences.append("(R) = reverse-scored before the analysis.")
     if analysis.components.rotated:
         sentences.append("Eigenvalues and percentages are those after rotation.")
     if items.scales:

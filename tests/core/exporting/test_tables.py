@@ -64,7 +64,7 @@ def test_a_failure_leaves_the_folder_as_it_was(tmp_path):
 
 def test_the_methods_paragraph_follows_the_recipe():
     a = pc.fit(mixed(), transform="log", excluded_rows=[4], convention="prcomp", missing="median")
-    paragraph = methods_paragraph(a, 2, "trial.csv", pc.parallel_analysis(a))
+    paragraph = methods_paragraph(a, 2, "trial.csv", pc.parallel_analysis(a), detailed=True)
     for words in ("59 of the 60 rows", "“s4”", "ln(x)", "median", "prcomp", "seed 0", "NumPy"):
         assert words in paragraph
 
@@ -81,7 +81,9 @@ def test_the_methods_paragraph_follows_the_recipe():
 )
 def test_a_step_adds_its_own_sentence_and_no_other(choices, sentence):
     def sentences(**choices):
-        paragraph = methods_paragraph(pc.fit(correlated(20, 5), **choices), 2, "trial")
+        paragraph = methods_paragraph(
+            pc.fit(correlated(20, 5), **choices), 2, "trial", detailed=True
+        )
         return set(re.findall(r"[A-Z].*?\.(?= |$)", paragraph.partition("The components")[0])[1:])
 
     (added,) = sentences(**choices) - sentences()

@@ -42,7 +42,9 @@ def test_wine():
     assert (result.components, result.rows, done[-1]) == (3, 178, 1)
     assert result.errors[:4] == pytest.approx([1, 0.731, 0.621, 0.579], abs=1e-3)
     assert not np.array_equal(result.errors, pc.cross_validate(wine(), seed=1).errors)
-    assert "seed 0) suggested 3." in methods_paragraph(wine(), 3, "wine", validation=result)
+    assert "seed 0) suggested 3." in methods_paragraph(
+        wine(), 3, "wine", validation=result, detailed=True
+    )
 
 
 def test_the_error_of_one_factor_is_what_theory_gives():

@@ -46,7 +46,7 @@ def reading(analysis, kept=2):
 @pytest.mark.parametrize(
     ("case", "analysis", "words"),
     [
-        ("pearson", fit, "Pearson correlations, and the test takes n = 90, the fitted rows."),
+        ("pearson", fit, "Pearson correlations. The test uses n = 90, the fitted rows."),
         ("pearson", lambda: fit(scaling="none"), "Pearson"),
         ("pearson", lambda: of_matrix(ANSWERS.cov(), sample_size=90), "n = 90, the sample size"),
         ("spearman", lambda: fit(correlation="spearman"), "Spearman correlations"),
@@ -160,7 +160,10 @@ def test_the_loading_table_is_sorted_with_small_values_hidden():
         for value, cell in zip(pattern.loc[name], row[1:3], strict=True):
             assert cell.text == (apa_number(value) if abs(value) >= 0.105 else "")
             assert cell.bold == (abs(value) == pattern.loc[name].abs().max())
-    assert [row[0].text for row in table.foot] == ["Eigenvalue", "% of variance", "Cronbach's α"]
+    *foot, correlations = ([cell.text for cell in row] for row in table.foot)
+    assert [row[0] for row in foot] == ["Eigenvalue", "% of variance", "Cronbach's α"]
+    between = apa_number(analysis.scores(2).corr().iloc[0, 1])
+    assert correlations == ["Correlation with RC1", "", between, ""]
     assert "oblimin (oblique), without Kaiser" in table.note
     assert "below .105" in table.note
     assert table.text().startswith("Table 3\nPattern Loadings")

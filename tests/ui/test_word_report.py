@@ -1,0 +1,120 @@
+"""The report as a Word document, its methods and references, and the captions."""
+
+import io
+import re
+
+import docx
+import numpy as np
+import pytest
+
+import pca_core as pc
+from pca_core.exporting.methods import methods_paragraph
+from pca_core.exporting.references import with_citations
+from pca_core.results.apa_table import ApaTable, Cell
+from pca_core.results.questionnaire.item_request import Questionnaire
+from pca_ui.charts.catalogue import chart_named
+from pca_ui.cli import main
+from pca_ui.figures import caption_for, study_for
+from pca_ui.report.document import Table
+from pca_ui.report.sections import document_of
+from tests.helpers import correlated, mixed, wine
+
+ODD = "<w:b/> & a\x01b"
+
+
+def test_the_command_writes_the_report_for_word(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = correlated(40, 4).set_axis([ODD, "varimax", "c", "d"], axis=1)
+    frame.to_csv("data.csv", index=False)
+    assert main(["fit", "data.csv", "--word"]) != 0
+    assert main(["fit", "data.csv", "--out", "out", "--word"]) == 0
+    word, page = docx.Document("out/report.docx"), (tmp_path / "out/report.html").read_text("utf-8")
+
+    def styled(name):
+        found = (x._p.xpath(".//w:t/text()") for x in word.paragraphs if x.style.name == name)
+        return ["".join(texts) for texts in found]
+
+    assert styled("Heading 1") == re.findall("<h2>(.*?)</h2>", page.partition("<body>")[2])
+    labels = [caption.partition(".")[0] for caption in styled("Caption")]
+    assert labels == [f"Figure {n + 1}" for n in range(page.count("<figcaption>"))]
+    assert len(list(filter(None, word.element.xpath("//wp:docPr/@descr")))) == len(labels)
+    assert {table.style.name for table in word.tables} == {"APA Table"}
+    variance, vectors = word.tables[:2]
+    assert variance.cell(1, 1).text == f"{pc.fit(frame).variance_table().iloc[0, 0]:.3f}"
+    assert vectors.cell(1, 0).text == "<w:b/> & a b"
+    cited = [reference.partition(",")[0] for reference in styled("Bibliography")]
+    assert "Jolliffe" in cited
+    assert not {"Kaiser", "Ward", "Anderson"} & set(cited)
+
+
+def test_a_wide_table_continues_below_with_every_column():
+    row = [Cell(f"column_{n}") for n in range(20)]
+    parts = docx.Document(io.BytesIO(ApaTable(1, "Wide", row, [row], (), "").docx())).tables
+    assert len(parts) > 1
+    assert {part.cell(1, 0).text for part in parts} == {"column_0"}
+    assert [Cell(cell.text) for part in parts for cell in part.row_cells(1)[1:]] == row[1:]
+
+
+@pytest.mark.parametrize(
+    ("text", "cited", "count"),
+    [
+        ("By promax, then promax.", "By promax (Hendrickson and White, 1964), then promax.", 1),
+        ("Parallel analysis (9 draws).", "Parallel analysis (9 draws; Horn, 1965).", 1),
+        ("A size of 9 (Kish).", "A size of 9 (Kish, 1965).", 1),
+        ("F₂ (Anderson et al. 2017).", "F₂ (Anderson et al. 2017).", 1),
+        ("We left out “varimax”.", "We left out “varimax”.", 0),
+    ],
+)
+def test_a_method_is_cited_once_where_it_is_named(text, cited, count):
+    paragraph, references = with_citations(text)
+    assert (paragraph, len(references)) == (cited, count)
+
+
+def test_only_the_longer_methods_have_seeds_and_the_solver():
+    a = wine()
+    given = (a, 2, "yield (seed 1)", pc.parallel_analysis(a))
+    short, long = methods_paragraph(*given), methods_paragraph(*given, detailed=True)
+    assert "“yield (seed 1)”" in short
+    for words in ("seed 0", "double precision", "NumPy"):
+        assert words in long
+        assert words not in short
+
+
+def test_the_methods_say_where_a_mean_was_weighted():
+    frame = mixed().assign(w=np.linspace(1, 2, 60))
+    paragraph = methods_paragraph(pc.fit(frame, weights="w", missing="mean"), 2, "t")
+    assert "with the column's weighted mean" in paragraph
+    assert "centred on their weighted mean" in paragraph
+    assert "weighted" not in methods_paragraph(pc.fit(frame, missing="mean"), 2, "t")
+
+
+def test_a_questionnaire_gives_its_kmo_and_marks_reversed_items():
+    frame = correlated(60, 4)
+    a = pc.fit(frame, reversed_items=[frame.columns[1]])
+    found = Questionnaire().run(a, 2)
+    assert f"(KMO = {pc.sampling_adequacy(a).kmo:.2f})".replace("0.", ".") in found.methods()
+    marked = [row[0].text for row in found.apa_table().body if "(R)" in row[0].text]
+    assert marked == [f"{frame.columns[1]} (R)"]
+
+
+def test_a_caption_names_the_keys_and_what_is_left_out():
+    frame = correlated(60, 25)
+    a = pc.fit(
+        frame.assign(clicks=np.arange(60) / 7, site=["a", "b"] * 30),
+        features=list(frame),
+        excluded_rows=[4],
+    )
+    study = study_for(a, 2, None, {"colour": "clicks", "shape": "site"})
+    study = study.with_view(row_noun="patient")
+    caption = caption_for(study, {x: chart_named(study, x) for x in ("projection", "circle")})
+    assert caption.startswith("(a) ")
+    for words in ("Colour shows “clicks”", "Shape shows “site”", "59 of the 60 patients", "row 5"):
+        assert words in caption
+    assert "20 of 25 features" in caption
+
+
+def test_a_short_list_of_rows_says_how_many_there_are():
+    sections = {x.title: x.blocks for x in document_of(study_for(wine(), 3, None, {})).sections}
+    (table,) = (block for block in sections["Outliers"] if isinstance(block, Table))
+    flagged = pc.find_outliers(wine(), 3).flag_count
+    assert table.caption.endswith(f"(the first {len(table.rows)} of {flagged} rows)")
