@@ -21,7 +21,7 @@ PAGES = (
     "Prepare",
     "Variance",
     "Projection",
-    "Variables",
+    "Features",
     "Groups",
     "Rows",
     "Outliers",

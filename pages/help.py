@@ -8,14 +8,14 @@ from pca_ui.panels import glossary, navigation, widgets
 def start() -> None:
     steps = {
         "data": "Upload a table with one row for each thing that you measured, and one column for "
-        "each measurement. Every guess about the file is shown, and can be changed.",
-        "prepare": "Choose the columns that go in. If they have different units, keep Standardise.",
-        "projection": "Each dot is a row. Colour the dots by any column, or drag round some to see "
+        "each measurement. Check how the file was read, and correct any wrong guess.",
+        "prepare": "Choose the columns to analyse. If they have different units, keep Standardise.",
+        "projection": "Each dot is a row. Colour the dots by any column, or select some to see "
         "what sets them apart.",
-        "variance": "Two components make a picture, but more may matter. Take the number that is "
-        "recommended.",
-        "variables": "See which features make each component, and give it a name.",
-        "export": "Take the tables, a figure for print, and a paragraph for your methods.",
+        "variance": "Two components make a picture, but more may matter. Keep the recommended "
+        "number.",
+        "features": "See which features make each component, and give it a name.",
+        "export": "Download the tables, a figure for print, and a paragraph for your methods.",
     }
     for name, advice in steps.items():
         link, words = st.columns([1, 5], vertical_alignment="center")
@@ -41,9 +41,9 @@ def questions() -> None:
         "Prepare, add the step Convention.",
         "Why does one feature make up all of PC1?": "Its numbers are larger than the others'. On "
         "Prepare, choose Standardise.",
-        "The picture keeps little of the variance. Is that bad?": "It is common with many "
-        "features. Dots that lie apart do differ, but those that look close may not be alike.",
-        "What does “in doubt” mean?": "The file may not be what it was read as. On Data, accept or "
+        "The picture explains little of the variance. Is that bad?": "It is common with many "
+        "features. Dots that are far apart do differ, but those that look close may not be alike.",
+        "What does “in doubt” mean?": "The file may have been misread. On Data, accept or "
         "dismiss the correction.",
         "How do I go back, or try another way?": "The sidebar has Undo, and under This study you "
         "can make a copy. Compare puts two studies side by side.",

@@ -16,6 +16,7 @@ else:
     widgets.lead(
         f"Five steps lead from the prepared values to the scores{checked}. "
         f"As in {analysis.convention.title}, {analysis.convention.describe()}."
+        + computation_steps.reversal_note(analysis)
     )
     computation_steps.preparation(study)
 last = (

@@ -14,7 +14,7 @@ with st.container():
     if analysis := study.results.analysis:
         widgets.lead(
             f"{input_of(study).going_in(analysis, row_noun(study))}, "
-            f"{analysis.pipeline.scaling.meaning}. PC1 then holds "
+            f"{analysis.pipeline.scaling.meaning}. PC1 then explains "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )
     else:
@@ -39,5 +39,5 @@ with controls:
     with st.container():
         step_list.recognised_practice(study)
     st.subheader("What was done", anchor=False)
-    nothing = "Nothing was left out, filled or renamed."
+    nothing = "Nothing was left out, imputed or renamed."
     widgets.plain_notes(analysis.notes, "See the warning." if analysis.notes else nothing)

@@ -15,7 +15,7 @@ widgets.lead(
 )
 if study.recipe.rotation:
     widgets.caption(
-        "These are the principal components. The kept ones are then rotated, on Variables."
+        "These are the principal components. The kept ones are then rotated, on Features."
     )
 component_count.choice_controls(study)
 parallel = component_count.recommendation(study)

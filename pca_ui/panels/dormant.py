@@ -13,7 +13,7 @@ def dormant_choices(study: Study) -> None:
         return
     label = counted(len(listed), "dormant choice")
     with st.popover(label, icon=":material/bedtime:", type="tertiary", key="dormant"):
-        st.caption("These do not apply now. Each returns by itself when it does.")
+        st.caption("These do not apply now. Each comes back automatically when it does.")
         for one in listed:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 what, reason = text.markdown(one.what), text.markdown(one.reason)

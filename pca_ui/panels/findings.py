@@ -34,7 +34,7 @@ def lead(study: Study, name: str, sentence: str) -> None:
 def report_checkbox(study: Study, name: str) -> None:
     st.checkbox(
         "Add to report",
-        help="It then goes into the exports and the methods paragraph, and follows later changes.",
+        help="Includes it in the exports and the methods paragraph, and keeps it up to date.",
         **session.bound(
             f"report_{name}",
             name in study.view.exported,

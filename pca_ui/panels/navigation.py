@@ -24,8 +24,8 @@ PAGES = {
     "data": Place("Start", "table", "What does my table look like?", "projection"),
     "prepare": Place("Start", "tune", "What goes in, and how?", "projection"),
     "projection": Place("Read", "scatter_plot", "Which rows are alike?", "variance", (Need.ROWS,)),
-    "variance": Place("Read", "bar_chart", "How many components should I keep?", "variables"),
-    "variables": Place("Read", "stacked_bar_chart", "What do the components mean?", "groups"),
+    "variance": Place("Read", "bar_chart", "How many components should I keep?", "features"),
+    "features": Place("Read", "stacked_bar_chart", "What do the components mean?", "groups"),
     "groups": Place("Go further", "workspaces", "Do my groups differ?", "rows", (Need.ROWS,)),
     "rows": Place(
         "Go further", "table_rows", "Where does each row stand?", "outliers", (Need.ROWS,)
@@ -34,7 +34,7 @@ PAGES = {
         "Go further", "troubleshoot", "Which rows do not fit?", "compare", (Need.ROWS,)
     ),
     "compare": Place("Go further", "compare", "Does it depend on my choices?", "export"),
-    "export": Place("Finish", "download", "How do I take it with me?", "method"),
+    "export": Place("Finish", "download", "How do I save or publish it?", "method"),
     "method": Place("Finish", "function", "How was it computed?", "help"),
     "help": Place("Finish", "help", "What do the words mean?", "data"),
 }
@@ -45,13 +45,18 @@ _WELCOME = (
 
 
 def menu() -> StreamlitPage:
-    """Draws the menu, and gives the page that is open."""
+    """Draw the menu, and return the open page. Features was once at /variables."""
     groups: dict[str, list[StreamlitPage]] = {}
     for name, place in PAGES.items():
         icon = f":material/{place.icon}:"
         page = st.Page(page_script(name), title=name.title(), icon=icon, default=name == "data")
         groups.setdefault(place.group, []).append(page)
-    return st.navigation(groups, expanded=True)
+    former = st.Page(lambda: None, title="Variables", url_path="variables", visibility="hidden")
+    groups["Read"].append(former)
+    page = st.navigation(groups, expanded=True)
+    if page.url_path == former.url_path:
+        st.switch_page(page_script("features"), query_params=st.query_params.to_dict())
+    return page
 
 
 def heading(name: str) -> None:

@@ -22,7 +22,7 @@ def show(refusal: pc.DataError) -> None:
 @st.dialog(_TITLE, width="medium")
 def _ask(refusal: RemediableError) -> None:
     st.error(markdown(str(refusal)), icon=":material/error:")
-    st.caption("Choose a way round, or close this to leave things as they are.")
+    st.caption("Choose a fix, or close this to cancel.")
     if session.remedy_buttons(refusal.remedies, "remedy"):
         # A dialog would rerun only itself.
         st.rerun()

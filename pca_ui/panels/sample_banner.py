@@ -6,11 +6,11 @@ from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_ui.state.study import Study
 
 _FROM_THE_SAMPLE = {
-    "data": "The picture, the preview and the columns' figures are",
+    "data": "The picture, the preview and the column statistics are",
     "prepare": "The picture and the prepared table are",
-    "projection": "The points, and what is said of groups and other columns, are",
+    "projection": "The points, and the results for groups and other columns, are",
     "variance": "Eigenvalues and shares are exact. Parallel analysis and cross-validation are",
-    "variables": "Loadings are exact. Descriptions, supplementary columns and intervals are",
+    "features": "Loadings are exact. Descriptions, supplementary columns and intervals are",
     "groups": "Everything here is",
     "rows": "These rows, with their ranks and contributions, are",
     "outliers": "The rows, their counts and the limit of Q are",

@@ -39,7 +39,7 @@ def doubt_banner(study: Study) -> None:
             st.warning(
                 f"**This result is in doubt.** {markdown(reasons)}{more}", icon=":material/help:"
             )
-            st.page_link(page_script("data"), label="Settle it on Data", icon=":material/table:")
+            st.page_link(page_script("data"), label="Resolve it on Data", icon=":material/table:")
 
 
 def warnings(study: Study) -> None:

@@ -75,7 +75,7 @@ def test_users_text_is_literal_on_every_page_and_in_the_report(visitor, tmp_path
         "Prepare",
         "Variance",
         "Projection",
-        "Variables",
+        "Features",
         "Outliers",
         "Export",
         "Method",
@@ -83,7 +83,7 @@ def test_users_text_is_literal_on_every_page_and_in_the_report(visitor, tmp_path
         visitor.go(page)
         check()
     for name in HOSTILE[:4]:
-        expect(visitor.go("Variables").chart("variables")).to_contain_text(name)
+        expect(visitor.go("Features").chart("variables")).to_contain_text(name)
     visitor.go("Projection").click("Biplot arrows")
     for name in HOSTILE:
         expect(visitor.chart("projection").locator(".legend")).to_contain_text(name)

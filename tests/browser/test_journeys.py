@@ -46,7 +46,7 @@ def test_a_biologist_transposes_joins_normalises_and_ranks_genes(visitor):
     visitor.add_step("Transform").click("log(1+x)").add_step("Exclude rows")
     visitor.choose("Excluded rows", "SRR0 (row 1)").sees("5 rows and 60 features")
     visitor.go("Projection").tab("In words").sees("separates the groups of condition")
-    genes = pd.read_csv(visitor.go("Variables").tab("Table").download("variables.csv"))
+    genes = pd.read_csv(visitor.go("Features").tab("Table").download("variables.csv"))
     assert genes["feature"][0] == "g7"
 
 

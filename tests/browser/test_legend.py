@@ -76,7 +76,7 @@ def test_the_selection_stays_marked_and_the_zoom_stays(visitor):
     assert_allclose(ranges(visitor.click("Row labels")), zoomed, rtol=0.03)
 
     visitor.page.mouse.dblclick(*visitor.on_screen("projection", 0, 0), delay=30)
-    visitor.sees("Drag round some points")
+    visitor.sees("Drag around some rows")
 
 
 def test_shapes_have_a_legend_of_their_own(visitor):

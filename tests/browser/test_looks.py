@@ -48,7 +48,7 @@ def test_the_first_screen_explains_itself_and_leads_on(visitor):
 
 
 def test_labels_keep_apart(visitor):
-    visitor.open().click("Breast cancer").go("Variables").tab("Correlation circle")
+    visitor.open().click("Breast cancer").go("Features").tab("Correlation circle")
     assert labels_apart(visitor, "circle") == 20
     athletes = correlated(41, 5).assign(name=[f"Athlete {i}" for i in range(41)])
     visitor.go("Data").upload(("athletes.csv", athletes.to_csv(index=False)))
@@ -58,7 +58,7 @@ def test_labels_keep_apart(visitor):
 
 
 def test_the_heat_maps_numbers_follow_a_change_of_theme(visitor):
-    number = visitor.open("variables").chart("variables").locator(".heatmap-label text").first
+    number = visitor.open("features").chart("variables").locator(".heatmap-label text").first
     visitor.page.get_by_test_id("stMainMenu").click()
     visitor.page.get_by_role("menuitemradio", name="Dark").click()
     expect(number).to_have_css("fill", re.compile(r"rgb\(2\d\d, 2\d\d, 2\d\d\)"))
@@ -117,3 +117,8 @@ def test_the_paste_box_closes_once_it_is_read(visitor):
     visitor.page.get_by_role("button", name="Read these cells").click()
     visitor.sees("Pasted cells has 20 rows")
     expect(box).to_be_hidden()
+
+
+def test_the_former_address_of_features_leads_there(visitor):
+    visitor.open("variables")
+    expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Features")

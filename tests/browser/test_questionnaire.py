@@ -5,7 +5,7 @@ from tests.helpers import HOSTILE
 def test_the_loading_table_pastes_as_a_table(visitor):
     answers = ANSWERS.rename(columns={"a1": HOSTILE[1]})
     visitor.open().upload(("answers.csv", answers.to_csv(index=False)))
-    visitor.go("Variables").tab("Questionnaire").click("Copy").sees("Copied")
+    visitor.go("Features").tab("Questionnaire").click("Copy").sees("Copied")
     editor = visitor.context.new_page()
     editor.set_content("<div contenteditable>.</div><textarea></textarea>")
     for field in ("div", "textarea"):

@@ -8,7 +8,7 @@ from pca_ui.server.store import shared_store
 from pca_ui.state.tab_session import TabSession
 
 PAGES = (
-    *("data", "prepare", "variance", "projection", "variables", "groups"),
+    *("data", "prepare", "variance", "projection", "features", "groups"),
     *("rows", "outliers", "compare", "export", "method"),
 )
 

@@ -195,12 +195,12 @@ def test_features_are_coloured_by_their_own_group_or_number():
 
 def test_the_pages_offer_it_and_show_it_only_where_there_is_some():
     app = App()
-    app.tab.tabs.update(variables="Ranked")
-    assert "Colour features by" not in [box.label for box in app.go("variables").selectbox]
+    app.tab.tabs.update(features="Ranked")
+    assert "Colour features by" not in [box.label for box in app.go("features").selectbox]
     app.tab.upload("book", BOOK)
-    app.tab.tabs.update(variables="Ranked", data="More information")
+    app.tab.tabs.update(features="Ranked", data="More information")
     (offer,) = (b for b in app.go("data").button if b.label == "Join the feature information")
     assert offer.click().run().selectbox(key="feature_names").value == "Label"
-    assert not app.go("variables").selectbox(key="feature_colour").select("rsd").run().exception
-    app.tab.tabs.update(variables="Table")
-    assert app.go("variables").dataframe[0].value.loc["Serine", "rsd"] == 35.5
+    assert not app.go("features").selectbox(key="feature_colour").select("rsd").run().exception
+    app.tab.tabs.update(features="Table")
+    assert app.go("features").dataframe[0].value.loc["Serine", "rsd"] == 35.5

@@ -8,14 +8,14 @@ def test_wine_shows_nothing_about_gaps():
     page = App().go("prepare")
     assert not [button for button in page.button if "Missing" in button.label]
     assert not [box for box in page.number_input if "missing" in box.label]
-    assert "Gaps" not in [tab.label for tab in page.tabs]
+    assert "Missing values" not in [tab.label for tab in page.tabs]
 
 
 def test_a_gappy_table_gets_the_picture_and_the_limits():
     table, app = mixed(), App()
     table.loc[:17, "x2"] = np.nan
     app.tab.upload("data.csv", table.to_csv(index=False).encode())
-    app.tab.tabs["prepared"] = "Gaps"
+    app.tab.tabs["prepared"] = "Missing values"
     page = app.go("prepare")
     assert any("lacks 30" in caption.value for caption in page.caption)
     assert not any("Nothing was left out" in text.value for text in page.markdown)

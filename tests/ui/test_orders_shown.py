@@ -93,11 +93,11 @@ def test_the_panels_outlive_their_columns():
         lambda s: further.asking(s, "heat_map", strips=["gone"], component=9, rows_by="component")
     )
     app.change(lambda s: further.asking(s, "time", column="gone", drawn=[9]))
-    app.tab.tabs.update(groups="Heat map", rows="In order", variables="Ranked")
+    app.tab.tabs.update(groups="Heat map", rows="In order", features="Ranked")
     assert not app.go("groups").info
     assert "score on PC1" in app.text()
     assert not app.go("rows").info
     assert further.in_force(app.study, "time").column is None
     assert app.study.view.further.time.column == "gone"
-    page = app.go("variables").toggle(key="curves").set_value(True).run()
+    page = app.go("features").toggle(key="curves").set_value(True).run()
     assert page.tabs[0].label == "Curves"

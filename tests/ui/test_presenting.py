@@ -20,7 +20,7 @@ def app():
 
 
 def test_a_rotation_follows_the_number_kept_and_reaches_every_tab(app):
-    app.go("variables").segmented_control(key="rotation").set_value("oblimin").run()
+    app.go("features").segmented_control(key="rotation").set_value("oblimin").run()
     app.go("variance").number_input(key="kept").set_value(3).run()
     app.change(lambda study: presentation.naming(study, 0, HOSTILE[4]))
     app.change(lambda study: study.with_view(biplot=True, outline="mean", statistic="eigenvectors"))

@@ -15,8 +15,8 @@ def test_wine_has_the_tab_only_once_it_is_rotated():
 def test_the_tab_leads_with_adequacy_and_has_every_table():
     app = App()
     app.tab.upload("answers.csv", ANSWERS.to_csv(index=False).encode())
-    app.tab.tabs.update(variables="Questionnaire")
-    page = app.go("variables")
+    app.tab.tabs.update(features="Questionnaire")
+    page = app.go("features")
     assert "Sampling adequacy is" in app.text()
     assert any("choose a rotation" in caption.value for caption in page.caption)
     page.number_input(key="questionnaire_cutoff").set_value(0.5).run()

@@ -49,8 +49,8 @@ def test_the_table_follows_the_clusters_in_the_report(app):
 
 
 def test_a_description_follows_the_chosen_component(app):
-    app.tab.tabs["variables"] = "Described"
-    page = app.go("variables").selectbox(key="ranked_component").set_value(1).run()
+    app.tab.tabs["features"] = "Described"
+    page = app.go("features").selectbox(key="ranked_component").set_value(1).run()
     assert "most clearly associated with PC2" in app.text()
     assert [len(table.value) for table in page.dataframe] == [13, 1, 3]
     assert page.dataframe[0].value["column"].iloc[0] == "color_intensity"

@@ -37,6 +37,6 @@ def test_the_pages_say_where_weights_count():
 )
 def test_the_pages_say_what_is_correlated(correlation, whose, checked):
     app = app_with(correlation=correlation)
-    assert whose in words(app, "variables")
+    assert whose in words(app, "features")
     assert ("scikit-learn checks them" in words(app, "method")) == checked
     assert "Each entry of" in words(app, "method", method="2 · Covariance") or checked

@@ -45,8 +45,8 @@ def test_method_tells_of_the_logarithm_and_of_rescaling(app):
 )
 def test_the_sentence_above_variables_is_about_the_chart(app, tab, components):
     app.change(lambda study: study.with_view(ranked_component=4, x=2))
-    app.tab.tabs["variables"] = tab
-    assert re.findall(r"PC\d", app.go("variables").main.markdown[1].value) == components
+    app.tab.tabs["features"] = tab
+    assert re.findall(r"PC\d", app.go("features").main.markdown[1].value) == components
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,17 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
+from pca_core.base.columns import unique_names
 from pca_core.base.notes import quoted
 from pca_core.results.clusters import cluster_wording as sentences
 from pca_core.results.clusters.cluster_request import FoundClusters
 from pca_core.results.clusters.clusters import METHOD_NAMES, most_clusters
 from pca_ui.charts.clusters import cluster_charts as charts
 from pca_ui.panels import findings, session, widgets
+from pca_ui.panels.small_print import small_print
 from pca_ui.panels.text import markdown
 from pca_ui.state import added_columns, further
 from pca_ui.state.study import Study
@@ -49,8 +52,8 @@ def _controls(study: Study) -> None:
         sorted({_SUGGESTED, count, *range(2, most_clusters(study.analysis) + 1)}),
         format_func=lambda number: str(number or "As suggested"),
         width=180,
-        help="Clusters are suggested only where the rows thin out between them. They are found "
-        "on the kept components, whose number you set in the sidebar.",
+        help="Clusters are suggested only where few rows lie between them. They are based "
+        "on the kept components, which you set in the sidebar.",
         **session.bound(
             "clusters_count", count, lambda now, new: further.asking(now, _NAME, count=new or None)
         ),
@@ -60,8 +63,8 @@ def _controls(study: Study) -> None:
         list(METHOD_NAMES),
         format_func=METHOD_NAMES.__getitem__,
         required=True,
-        help="Ward's method joins the most alike rows step by step, which gives a tree. k-means "
-        "moves centres about until each row is with its nearest.",
+        help="Ward's method merges the most similar rows step by step, into a dendrogram. k-means "
+        "assigns each row to the nearest cluster centre.",
         **findings.option(study, _NAME, "method"),
     )
 
@@ -76,7 +79,7 @@ def _add_button(study: Study, finding: FoundClusters) -> None:
         key="add_clusters",
         icon=":material/add:",
         disabled=bool(kept),
-        help="To colour, filter and export by. It stays as it is now, whatever you fit later.",
+        help="Use it to colour, filter and export. Later fits do not change it.",
         on_click=session.change(partial(added_columns.with_column, column=column)),
     )
 
@@ -89,9 +92,18 @@ def _profiles(finding: FoundClusters) -> None:
         st.markdown(
             widgets.bullets(sentences.cluster_lines(analysis, finding.clustering, profiles))
         )
-        widgets.caption(f"A typical row is one near its cluster's centre. {sentences.NOT_TESTED}")
-        for caption, table in finding.summaries().items():
-            widgets.lead(f"{caption}:")
-            widgets.table(table, "The clusters against the label", hide_index=True)
+        small_print("A typical row is one near its cluster's centre.", sentences.NOT_TESTED)
     with picture:
         widgets.captioned_chart(partial(charts.differences, finding), "cluster_features")
+    for caption, table in finding.summaries().items():
+        widgets.lead(f"{caption}:")
+        widgets.table(
+            _with_totals(table), "The clusters against the label", hide_index=True, width="content"
+        )
+
+
+def _with_totals(counts: pd.DataFrame) -> pd.DataFrame:
+    """Put each cluster's size first, since the group that holds its rows may be out of sight."""
+    groups = counts.iloc[:, 1:]
+    table = pd.concat([counts.iloc[:, 0], groups.sum(axis=1), groups], axis=1)
+    return table.set_axis(unique_names([counts.columns[0], "All rows", *groups])[0], axis=1)

@@ -37,7 +37,7 @@ def _controls(study: Study) -> None:
                 _ORDERS,
                 format_func=_ORDERS.__getitem__,
                 width=170,
-                help="Clustering joins the most alike first, by Ward's method. The tree shows how.",
+                help="Clustering uses Ward's method, and draws its dendrogram.",
                 **findings.option(study, _NAME, field),
             )
         if "component" in (request.rows_by, request.features_by):
@@ -51,7 +51,7 @@ def _controls(study: Study) -> None:
         if analysis.n_features > min(_FEW_FEATURES, request.features):
             most = min(analysis.n_features, MOST_FEATURES)
             st.number_input(
-                "Leading features",
+                "Top features",
                 1,
                 most,
                 width=150,
@@ -59,16 +59,16 @@ def _controls(study: Study) -> None:
                 **findings.option(study, _NAME, "features", min(request.features, most)),
             )
         st.multiselect(
-            "Strips",
+            "Annotations",
             columns_to_colour_by(study),
             max_selections=MOST_STRIPS,
             width=300,
-            help="Columns to draw in colour above the rows. They take no part in the order.",
+            help="Columns to show as coloured annotation bars. They do not affect the order.",
             **findings.option(study, _NAME, "strips", request.strips_of(analysis)),
         )
         if (information := analysis.feature_information) is not None:
             st.selectbox(
-                "Strip for the features",
+                "Feature annotation",
                 ["", *information.columns],
                 format_func=lambda name: name or "None",
                 width=190,

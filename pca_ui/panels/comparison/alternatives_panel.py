@@ -17,6 +17,7 @@ from pca_core.results.outliers.distances import find_outliers
 from pca_ui.charts.comparison.comparison_charts import sketched
 from pca_ui.panels import text, widgets
 from pca_ui.panels.comparison.comparison_panel import open_beside
+from pca_ui.panels.small_print import small_print
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import LONGEST_NAME
 
@@ -68,9 +69,10 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
         if study.analysis.components.rotated
         else "shows its first two principal components"
     )
-    widgets.caption(
-        f"{points}The least alike come first. Each {shown}, flipped or swapped to line up with "
-        f"yours. {words.AGREEMENT}"
+    small_print(
+        f"{points}The least similar come first.",
+        f"Each picture {shown}, flipped or swapped to line up with yours.",
+        words.AGREEMENT,
     )
 
 

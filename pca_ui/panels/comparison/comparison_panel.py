@@ -41,7 +41,7 @@ def open_beside(start: session.Action) -> Callable[[], None]:
 def offer_duplicate(name: str) -> None:
     """For a visitor whose only study is called `name`."""
     widgets.lead(
-        f"{quoted(name)} is your only study. To set two side by side, duplicate it and change the "
+        f"{quoted(name)} is your only study. To compare two, duplicate it and change the "
         "copy in Prepare, or load another table."
     )
     st.button(
@@ -83,7 +83,7 @@ def side_by_side(study: Study, name: str, other_id: str, other_name: str) -> Non
             st.warning(
                 text.markdown(
                     f"{quoted(other_name)} is in doubt, and so is this comparison. "
-                    f"{other.corrections[0].reason} Switch to that study to settle it."
+                    f"{other.corrections[0].reason} Switch to that study to resolve it."
                 ),
                 icon=":material/warning:",
             )

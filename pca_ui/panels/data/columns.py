@@ -62,15 +62,14 @@ def role_controls(study: Study) -> None:
         )
         st.multiselect("Features", [name for name in names if name not in busy], wrap=True, **state)
     else:
-        verb = "is a feature" if len(features) == 1 else "are features"
-        st.markdown(f"**{len(features):,}** of {counted(len(names), 'column')} {verb}.")
+        st.markdown(_chosen_sentence(study))
     _pattern_controls(study)
     busy |= {recipe.label, *(recipe.supplementary or ())}
     groupings = [n for n, kind in study.kinds.items() if kind in GROUPING and n not in busy]
     if groupings:
         st.toggle(
             "Use categorical columns as features",
-            help="All that have no role, as the label has. Otherwise they only describe the rows.",
+            help="Except the label and others with a role. When off, they only describe the rows.",
             **session.bound(
                 "use_categories",
                 set(groupings) <= set(features),
@@ -95,6 +94,16 @@ def role_controls(study: Study) -> None:
                 "id_column", recipe.id_column, lambda s, n: s.with_role("id_column", n)
             ),
         )
+
+
+def _chosen_sentence(study: Study) -> str:
+    """Tell the chosen columns from the features, which filters and encoding make of them."""
+    count = len(study.recipe.features or ())
+    verb = "is" if count == 1 else "are"
+    said = f"**{count:,}** of {counted(len(study.kinds), 'column')} {verb} selected."
+    if study.has_result and (features := study.analysis.n_features) != count:
+        return f"{said} After the steps, that gives {counted(features, 'feature')}."
+    return said
 
 
 def _pattern_controls(study: Study) -> None:
@@ -125,6 +134,8 @@ def _pattern_controls(study: Study) -> None:
         if typed.strip():
             try:
                 matches = columns_matching(list(study.kinds), typed)
-                widgets.caption(f"That is {counted(len(matches), 'column')}: {named(matches, 4)}.")
+                widgets.caption(
+                    f"It matches {counted(len(matches), 'column')}: {named(matches, 4)}."
+                )
             except DataError as error:
                 widgets.caption(str(error))

@@ -53,7 +53,7 @@ def feature_information(study: Study) -> None:
         st.selectbox(
             "Display names",
             [NO_COLUMN, *(() if information is None else information.columns)],
-            format_func=lambda name: name or "The columns' own",
+            format_func=lambda name: name or "The column names",
             **session.bound(
                 "feature_names",
                 study.recipe.feature_names or NO_COLUMN,

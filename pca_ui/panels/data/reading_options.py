@@ -101,7 +101,7 @@ def reading_controls(reading: Reading, study: Study | None = None) -> None:
         cell_controls(reading, reading.table)
     if reading.given != pc.ReadOptions():
         afresh = session.act(lambda tab: reading.reread(tab, pc.ReadOptions()))
-        st.button("Guess everything again", key=f"{reading.key}_afresh", on_click=afresh)
+        st.button("Reset to automatic", key=f"{reading.key}_afresh", on_click=afresh)
 
 
 def _layout_controls(reading: Reading) -> None:
@@ -173,9 +173,9 @@ def _shape_controls(reading: Reading, table: pc.Table) -> None:
     columns = dict.fromkeys((*table.file_columns, *pivot.samples, pivot.variable, pivot.value))
     st.multiselect("Columns that name the sample", columns, select_all=False, **part("samples"))
     with st.container(horizontal=True):
-        st.selectbox("Variable", columns, **part("variable"))
+        st.selectbox("Feature", columns, **part("variable"))
         st.selectbox("Value", columns, **part("value"))
-        st.selectbox("Of repeats, take the", get_args(Repeats), **part("repeats"))
+        st.selectbox("Combine duplicates by", get_args(Repeats), **part("repeats"))
     with st.container(horizontal=True):
         reading.several(
             "Only the rows with",
@@ -185,7 +185,7 @@ def _shape_controls(reading: Reading, table: pc.Table) -> None:
             placeholder="All rows",
             help="Type a column and a value, such as Sex=Total, to leave subgroups out.",
         )
-        units = "Each variable is converted to its commonest unit."
+        units = "Each feature is converted to its most common unit."
         reading.choice("Units", "unit_column", columns, index=None, placeholder="None", help=units)
 
 

@@ -25,7 +25,7 @@ def sources(study: Study) -> None:
     upload, others = st.columns([2, 3], gap="medium")
     with upload:
         widgets.uploader(
-            "Upload a table, or a saved analysis",
+            "Upload one or more files, or a saved analysis",
             "upload",
             TabSession.upload,
             accept_multiple_files=True,
@@ -107,7 +107,11 @@ def model_without_data(study: Study, saved: Saved) -> None:
     panels: dict[str, Callable[[], object]] = {
         "Restore it": _restoring,
         "Score new rows": lambda: new_rows(study),
-        "Variance": lambda: widgets.table(model.variance_table(), "The eigenvalues"),
+        "Variance": lambda: widgets.table(
+            table := model.variance_table(),
+            "The eigenvalues",
+            column_config=widgets.numbers("%.4g", table),
+        ),
         "Eigenvectors": lambda: widgets.table(model.eigenvectors, "The eigenvectors"),
     }
     widgets.tabs("opened", panels)

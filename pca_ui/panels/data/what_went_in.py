@@ -58,7 +58,7 @@ def _column_list(study: Study) -> None:
                 **session.bound(key, now[name], partial(_moved, name)),
             )
     if (more := len(names) - _MOST_LISTED) > 0:
-        st.caption(f"And {more:,} more. Prepare moves many at once, by a range or a pattern.")
+        st.caption(f"And {more:,} more. To move many at once, use a range or pattern on Prepare.")
     elif not names:
         st.caption("No column has that in its name.")
 

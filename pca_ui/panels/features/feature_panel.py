@@ -11,7 +11,7 @@ from pca_ui.state import further
 from pca_ui.state.study import Study
 
 _NAME = "features"
-_ADJUSTED = "Benjamini and Hochberg's adjustment allows for the number of features. Read this one."
+_ADJUSTED = "Benjamini–Hochberg correction for the number of features. Report this one."
 
 
 def panel(study: Study) -> None:
@@ -40,7 +40,7 @@ def _controls(study: Study) -> None:
     if study.view.further.features != DifferingFeatures():
         st.button(
             "Use the groups of “Do they differ?”",
-            help="This result was saved with options of its own.",
+            help="This result was saved with different options.",
             on_click=session.change(
                 lambda now: further.asking(now, _NAME, **dict(DifferingFeatures()))
             ),

@@ -52,7 +52,7 @@ def _value_controls(study: Study) -> None:
     if feature is not None:
         st.toggle(
             "As prepared",
-            help="As the PCA saw it, after every step. Otherwise it is in the table's own units.",
+            help="The values after every step. When off, they are in the original units.",
             **findings.option(study, _NAME, "prepared", request.is_prepared(analysis)),
         )
 

@@ -25,7 +25,7 @@ def group_test_controls(study: Study, *, spreads: bool = True) -> None:
         with st.popover("What is tested", type="tertiary"):
             _ticks(rows)
             if spreads:
-                meaning = "The classical F, as vegan gives it. A small, wide group misleads it."
+                meaning = "The classical F, as in vegan. It misleads if spreads and sizes differ."
                 state = findings.option(study, "groups", "equal_spreads")
                 st.checkbox("Assume equal spreads", help=meaning, **state)
             if analysis.is_weighted:
@@ -81,6 +81,6 @@ def subject_choice(
         "Subjects",
         [automatic, _INDEPENDENT, *(_COLUMN + name for name in dict.fromkeys(columns))],
         width=280,
-        help="Rows of one subject are not independent. Every p-value of a column allows for that.",
+        help="Rows of one subject are not independent. Every test of a column accounts for that.",
         **session.bound(key, shown, chosen),
     )

@@ -6,6 +6,7 @@ from pca_core.base.notes import named, needs_checking
 from pca_core.results.groups.permanova_request import GroupsFinding, headed
 from pca_ui.panels import findings, widgets
 from pca_ui.panels.groups import design_controls, group_choice
+from pca_ui.panels.small_print import small_print
 from pca_ui.state.study import Study
 
 _TERMS = (
@@ -29,26 +30,27 @@ def panel(study: Study) -> None:
     st.markdown(widgets.bullets(note for note in notes if not needs_checking(note)))
     _tables(found)
     if not found.comparison.dependence.in_time:
-        widgets.caption(_TERMS)
+        small_print("How the test works", _TERMS)
     tested = group_choice.offered(study, to_test=True)
     if others := [x for x in group_choice.offered(study, to_test=False) if x not in tested]:
         widgets.caption(
-            f"Only for box plots: {named(others)}. The groups of a feature, a cluster or a "
-            "selection would differ even in noise, so those are never tested."
+            f"Only for box plots: {named(others)}. Groups made from a feature, clusters or a "
+            "selection differ even in random data, so they are not tested."
             + (" Nor are those whose effect was removed." if study.recipe.adjust else "")
         )
 
 
 def _tables(found: GroupsFinding) -> None:
     pairs, groups = found.pair_table(), headed(found.comparison.groups)
-    left, right = st.columns([3, 2])
     if pairs is not None:
-        adjusted = "Holm's adjustment allows for the number of pairs. Read this one."
+        adjusted = "Holm's correction for the number of pairs. Report this one."
         formats = widgets.numbers("%.2f", ["F"]) | widgets.numbers("%.3g", ["R²", "p"])
         formats |= widgets.numbers("%.3g", ["Adjusted p"], adjusted)
-        with left:
-            widgets.table(pairs, "Each pair of groups", hide_index=True, column_config=formats)
-    with left if pairs is None else right:
-        spread = "The mean distance of the group's rows to its centre, in prepared units."
-        formats = widgets.numbers("%.3g", ["Spread"], spread)
-        widgets.table(groups, "The groups", hide_index=True, column_config=formats)
+        # Long names of groups must not push the p-values out of sight.
+        formats |= {name: st.column_config.Column(width=180) for name in ("Group", "Against")}
+        widgets.table(
+            pairs, "Each pair of groups", hide_index=True, column_config=formats, width="content"
+        )
+    spread = "The mean distance of the group's rows to its centre, in prepared units."
+    formats = widgets.numbers("%.3g", ["Spread"], spread)
+    widgets.table(groups, "The groups", hide_index=True, column_config=formats, width="content")

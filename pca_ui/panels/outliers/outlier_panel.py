@@ -18,6 +18,7 @@ from pca_core.results.variables.loadings import feature_positions
 from pca_ui.charts.outliers.distance_chart import outlier_chart
 from pca_ui.charts.variables.feature_charts import curves, ranked_bars
 from pca_ui.panels import session, widgets
+from pca_ui.panels.small_print import small_print
 from pca_ui.panels.steps.repairs import cell_popover
 from pca_ui.state.study import Study
 
@@ -48,7 +49,7 @@ def verdict(study: Study) -> None:
     if not (rows := np.sort(analysis.rows[study.outliers.check.places]).tolist()):
         return
     if analysis.lacks(Need.EVERY_ROW):
-        widgets.caption("To fit without them, take them out of the files, or filter them out.")
+        widgets.caption("To fit without them, filter them out or delete them from the files.")
         return
 
     def set_aside(study: Study) -> Study:
@@ -76,13 +77,15 @@ def chart(study: Study) -> None:
 
     figure = outlier_chart(study, examined=_examined_row(study)[0])
     widgets.chart(figure, "outliers", on_select=pick, selection_mode="points")
-    q_limit = "Every component is kept, so nothing is left over and there is no Q."
+    q_limit = "Every component is kept, so there is no residual and no Q."
     if found.q_limit is not None:
         q_limit = f"The Q limit is {found.q_limit:.4g} (Box's scaled chi-square)."
-    widgets.caption(
-        f"{study.outlier_finding.reading()[1]} The T² limit is {found.t2_limit:.4g} "
-        f"({t2_distribution(analysis)}). {q_limit} New rows get their own. "
-        + f"{limits_note(analysis)} {figure.caption}".lstrip()
+    said = (study.outlier_finding.reading()[1], limits_note(analysis), figure.caption)
+    widgets.caption(" ".join(filter(None, said)))
+    small_print(
+        "About the limits",
+        f"The T² limit is {found.t2_limit:.4g} ({t2_distribution(analysis)}). {q_limit} "
+        "New rows have their own limits.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.segmented_control(
@@ -137,8 +140,8 @@ def examine(study: Study) -> None:
         cell_popover(study, "outlier_cell", row, str(parts[columns[worse]].idxmax()))
     positions = feature_positions(analysis)
     for name in sorted(ratios, key=lambda name: name != worse):
-        values, title = parts[columns[name]], f"Part of {name}"
-        alt = f"Each feature's part of the row's {name}"
+        values, title = parts[columns[name]], f"Contribution to {name}"
+        alt = f"Each feature's contribution to the row's {name}"
         if positions is None:
             figure = ranked_bars(values.nlargest(_MOST_CAUSES), title, alt, height=_CAUSES_HEIGHT)
         else:

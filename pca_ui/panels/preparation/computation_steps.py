@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.notes import counted
+from pca_core.base.notes import counted, joined
 from pca_core.exporting.methods import reading_sentences
 from pca_core.results import phrases
 from pca_core.results.preparation.computation import (
@@ -30,6 +30,15 @@ def preparation(study: Study) -> None:
         widgets.caption(f"Before step 1: {' '.join(steps)}")
 
 
+def reversal_note(analysis: pc.Analysis) -> str:
+    """Name the components whose signs are the user's, in a sentence that follows another."""
+    positions = sorted(x for x in analysis.recipe.reversed_components if x < analysis.rank)
+    if not positions:
+        return ""
+    names = joined(map(analysis.components.number, positions))
+    return f" You then reversed {names}, and the numbers here include that."
+
+
 def standardise(analysis: pc.Analysis) -> None:
     scaling = analysis.pipeline.scaling
     by_share = analysis.categories and scaling.weighs_by_share
@@ -42,7 +51,7 @@ def standardise(analysis: pc.Analysis) -> None:
         st.markdown("Each row counts by its weight $v_i$, in $s_j$ too. The weights sum to $n$.")
         st.latex(r"\bar x_j = \frac{1}{n} \sum_i v_i \, x_{ij}")
     if by_share:
-        st.markdown("For a category's 0/1 column, $s_j$ is the root of that level's share.")
+        st.markdown("For a category's 0/1 column, $s_j$ is the square root of its share.")
     widgets.table(spreads(analysis), "Each feature's mean and divisor")
 
 
@@ -86,7 +95,7 @@ def covariance(study: Study) -> None:
 def eigenpairs(analysis: pc.Analysis) -> None:
     st.markdown(
         "An eigenvector $w$ is a direction that $C$ only stretches. Its eigenvalue $\\lambda$ is "
-        f"the variance along it. Together they come to {analysis.components.total_variance:.7g}."
+        f"the variance along it. The eigenvalues sum to {analysis.components.total_variance:.7g}."
     )
     st.latex(r"C\,w_k = \lambda_k w_k, \qquad \lambda_1 \ge \lambda_2 \ge \dots \ge 0")
     vectors = analysis.eigenvectors.iloc[: widgets.PREVIEW_COLUMNS - 1].T
@@ -130,11 +139,12 @@ def presenting(study: Study) -> None:
         st.markdown(
             "The rotation finds the $T$ that makes the pattern $P$ simplest. $\\Lambda$ holds the "
             "kept eigenvalues, $\\Phi$ the components' correlations, and $F$ the scores."
+            + reversal_note(analysis)
         )
         st.latex(r"P = W \Lambda^{1/2}\, T, \qquad \Phi = (T^\top T)^{-1}")
         st.latex(r"F = X B, \qquad B = W \Lambda^{-1/2}\, (T^\top)^{-1}")
     else:
-        st.markdown("Each score is divided by the root of its eigenvalue, from $\\Lambda$.")
+        st.markdown("Each score is divided by the square root of its eigenvalue, from $\\Lambda$.")
         st.latex(r"F = X B, \qquad B = W \Lambda^{-1/2}")
     widgets.table(analysis.by_feature(analysis.components.weights[:, :kept]), "The weights B")
 
@@ -169,11 +179,11 @@ def sklearn_check(study: Study) -> None:
             + verdict
         )
     if check.agrees:
-        st.success(f"{verdict} That is rounding.", icon=":material/check:")
+        st.success(f"{verdict} That is rounding error.", icon=":material/check:")
     elif check.has_ties:
         st.info(f"{verdict} Some eigenvalues are equal, so any rotation of their axes is right.")
     else:
-        st.warning(f"{verdict} That is more than rounding.")
+        st.warning(f"{verdict} That is more than rounding error.")
     if analysis.rank > 1:
         results = {
             "PCA Workbench": analysis.score_columns((0, 1)),
@@ -189,10 +199,10 @@ def sklearn_check(study: Study) -> None:
     given = f"was given the same prepared matrix{ranks}."
     if analysis.is_weighted:
         given = (
-            f"takes no weights. It was given each prepared row{ranks} times the root of its "
+            f"takes no weights. It was given each prepared row{ranks} times the square root of its "
             "weight, and the negative of that too, which has the same axes."
         )
     st.caption(
         f"`sklearn.decomposition.PCA` {given} An axis's sign is arbitrary, so each of its axes was "
-        "turned to point the way ours does."
+        "flipped where needed to match ours."
     )

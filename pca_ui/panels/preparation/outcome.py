@@ -42,7 +42,7 @@ def outcome(study: Study) -> None:
         )
     tabs["Spread"] = partial(_spread_chart, analysis)
     if found := missing_values.found(study):
-        tabs["Gaps"] = partial(missing_values.picture, found)
+        tabs["Missing values"] = partial(missing_values.picture, found)
     tabs["Prepared table"] = partial(_prepared_table, analysis)
     tabs["Column roles"] = partial(columns.column_table, study)
     widgets.tabs("prepared", tabs)
@@ -55,11 +55,11 @@ def _spread_chart(analysis: pc.Analysis) -> None:
         shown = table.nlargest(_MOST_SPREAD_BARS, "SD before")
     widgets.chart(spread_bars(shown), "spread")
     if len(shown) < len(table):
-        st.caption(f"The {len(shown)} of {len(table):,} features that spread most before scaling.")
+        st.caption(f"The {len(shown)} of {len(table):,} features that vary most before scaling.")
 
 
 def _prepared_table(analysis: pc.Analysis) -> None:
     first = np.arange(min(widgets.PREVIEW_ROWS, len(analysis.fitted)))
     table = analysis.prepared(first).set_axis(analysis.row_names(analysis.rows[first]))
     widgets.table(table, "The prepared table", len(analysis.fitted))
-    st.caption("These are the numbers that are decomposed. Every scaling also centres them.")
+    st.caption("The PCA runs on these numbers. Every scaling also centres them.")

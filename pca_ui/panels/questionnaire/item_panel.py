@@ -11,6 +11,7 @@ from pca_core.results.questionnaire import item_wording as words
 from pca_core.results.questionnaire.item_request import QuestionnaireFinding
 from pca_core.suggesting.practice.questionnaire import has_items
 from pca_ui.panels import findings, session, widgets
+from pca_ui.panels.small_print import small_print
 from pca_ui.state.study import Study
 
 _NAME, _MORE = "questionnaire", "questionnaire_more"
@@ -46,7 +47,7 @@ def panel(study: Study) -> None:
             "These components are not rotated. A questionnaire's usually are, so that each item "
             "loads on one: choose a rotation above the tabs."
         )
-    widgets.caption(words.NOT_FACTOR_ANALYSIS)
+    small_print("PCA or factor analysis?", words.NOT_FACTOR_ANALYSIS)
     _more(found)
 
 
@@ -58,7 +59,7 @@ def _controls(study: Study, table: ApaTable) -> None:
             max_value=max(0.95, study.view.further.questionnaire.cutoff),
             step=0.05,
             width=170,
-            help="An item whose loadings are all smaller counts in no component's alpha.",
+            help="An item whose loadings are all smaller is left out of every alpha.",
             **findings.option(study, _NAME, "cutoff"),
         )
         number = findings.option(study, _NAME, "table_number")

@@ -37,7 +37,7 @@ def stability(study: Study) -> None:
         unasked=is_quick(analysis),
     )
     if result is None:
-        st.caption("Redraws the rows many times, to show how far the figures could move.")
+        st.caption("Resamples the rows many times, to give confidence intervals.")
         return
     picture, numbers = st.columns([3, 2], gap="medium")
     with numbers:

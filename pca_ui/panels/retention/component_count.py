@@ -3,7 +3,7 @@
 import streamlit as st
 
 import pca_core as pc
-from pca_core.base.notes import counted
+from pca_core.base.notes import counted, joined
 from pca_core.results.overview.column_links import component_links
 from pca_core.results.resampling import SEED, is_quick
 from pca_core.results.retention.cross_validation import CrossValidation, obstacle
@@ -41,7 +41,7 @@ def choice_controls(study: Study) -> None:
         step=5.0,
         format="%g",
         placeholder="such as 95",
-        help="The fewest components that keep this much. It follows later changes to the data.",
+        help="The fewest components that keep this much. It updates when the data change.",
         **session.bound("target", percent, _set_target),
     )
 
@@ -113,6 +113,9 @@ def _about_the_tests(study: Study, count: int, parallel: ParallelAnalysis) -> st
             ("links", count), lambda: component_links(analysis.unrotated, count + 1)
         )
         notes += [f"Yet PC{count + 1} {link}." for link in links.get(count, [])[:1]]
+    weak = [f"PC{x + 1}" for x in study.view.axes(analysis) if x >= count]
+    if count and weak and not study.recipe.rotation:
+        notes.insert(0, f"Read {joined(weak)} with care.")
     return " ".join(notes)
 
 
@@ -158,7 +161,7 @@ def error_curve(study: Study) -> None:
         widgets.chart(figure, "cross_validation")
         widgets.caption(figure.caption)
     else:
-        st.caption("This table is large, so cross-validation runs on request, by the button above.")
+        st.caption("This table is large, so cross-validation runs only when you click above.")
 
 
 def reconstruction(study: Study) -> None:
@@ -193,7 +196,7 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
         widgets.caption(figure.caption)
     table = analysis.variance_table() * [1, 100, 100]
     table.columns = ["eigenvalue", "share", "cumulative"]
-    formats = widgets.numbers("%.7g", ["eigenvalue"]) | widgets.numbers("%.2f%%", table.columns[1:])
+    formats = widgets.numbers("%.4g", ["eigenvalue"]) | widgets.numbers("%.2f%%", table.columns[1:])
     numbers.dataframe(
         table,
         column_config=formats,

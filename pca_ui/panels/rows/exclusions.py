@@ -9,13 +9,14 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_titles
-from pca_core.base.notes import counted, rows_named
+from pca_core.base.notes import rows_named
 from pca_core.results.rows.selection import differences_from_rest, rows_inside
 from pca_ui.charts.rows.projection import plane_points
 from pca_ui.charts.variables.feature_charts import ranked_bars
 from pca_ui.charts.visibility import Showing
 from pca_ui.panels import chart_events, session, widgets
 from pca_ui.state import added_columns
+from pca_ui.state.row_noun import row_noun
 from pca_ui.state.study import Study
 
 _MOST_OFFERED_ROWS = 3000
@@ -88,7 +89,7 @@ def selected_rows(study: Study, places: Ints) -> None:
     analysis = study.analysis
     rows = analysis.rows[places]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{counted(len(rows), 'row')} selected**", width="content")
+        st.markdown(f"**{row_noun(study).counted(len(rows))} selected**", width="content")
         st.button(
             "Exclude and refit",
             type="primary",
@@ -137,8 +138,8 @@ def _name_control(rows: Ints) -> None:
             key="selection_name",
             max_chars=_LONGEST_NAME,
             width=260,
-            help="The name goes into a column, to colour, filter and export by. An earlier name "
-            "adds these rows to it.",
+            help="Adds a column that you can use to colour, filter and export. Reuse a name to "
+            "add rows to that group.",
         )
         st.form_submit_button("Add to a column", on_click=add)
 

@@ -57,7 +57,7 @@ def _choice_controls(study: Study) -> None:
         **session.bound("labelled_rows", chosen, _labelling),
     )
     if (selection := study.results.selection) is None:
-        st.caption("Or drag round some points, and label them here.")
+        st.caption("Or drag around some points, and label them here.")
         return
     rows = [*chosen, *analysis.rows[selection[: MOST_LABELS + 1]].tolist()]
     too_many = len(set(rows)) > MOST_LABELS

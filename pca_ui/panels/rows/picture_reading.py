@@ -1,12 +1,11 @@
 """How to read the picture of the rows, for someone who has never seen one."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from pca_core.base.notes import counted, joined
+from pca_core.base.notes import counted
 from pca_core.results.overview.component_ends import ends_sentence, positive_end
 from pca_core.results.overview.summary import label_sentence, picture_sentence
 from pca_core.results.resampling import is_quick
@@ -31,7 +30,7 @@ def first_picture(study: Study, key: str, height: int, *, with_ends: bool = Fals
     if not study.recipe.matrix:
         widgets.captioned_chart(partial(first_look, study, height, with_ends=with_ends), key)
     elif study.analysis.rank > 1:
-        said = "A matrix has no scores. These are the variables' correlations with the components."
+        said = "A matrix has no scores. These are the features' correlations with the components."
         widgets.captioned_chart(lambda: replace(circle(study, height), caption=said), key)
 
 
@@ -45,8 +44,9 @@ def first_reading(study: Study) -> None:
     row = row_noun(study).one
     _paragraph(
         f":material/scatter_plot: Each dot is one {'row of the table' if row == 'row' else row}",
-        f"PCA mixes the {counted(analysis.n_features, 'feature')} into new axes, called "
-        f"components, which spread the dots as far as they can. {picture_sentence(analysis, axes)}"
+        f"PCA combines the {counted(analysis.n_features, 'feature')} into new axes, called "
+        f"components, that spread the dots out as much as possible. "
+        f"{picture_sentence(analysis, axes)}"
         if not study.recipe.rotation
         else f"The axes are rotated components. {picture_sentence(analysis, axes)}",
     )
@@ -58,7 +58,7 @@ def first_reading(study: Study) -> None:
             ("link", axes, column, scale), lambda: label_sentence(analysis, axes, column, scale)
         )
         _paragraph(f":material/palette: Coloured by {name(column)}", link)
-    widgets.caption(_chance(study, axes))
+    widgets.caption(_chance(study))
 
 
 def axis_reading(study: Study, component: int, place: int) -> None:
@@ -74,17 +74,12 @@ def _paragraph(heading: str, sentences: str) -> None:
     st.markdown(f"**{heading}**  \n{markdown(sentences)}")
 
 
-def _chance(study: Study, axes: Sequence[int]) -> str:
+def _chance(study: Study) -> str:
     """Noise has axes too, and they can be described as fluently."""
     analysis = study.analysis
     if analysis.n_features == 1 or study.recipe.rotation:
         return ""
     parallel = retention_tests.parallel_analysis(study) if is_quick(analysis) else study.parallel
-    if parallel is None:
-        return "The page Variance tests whether these axes are more than chance."
-    if weak := [f"PC{axis + 1}" for axis in axes if axis >= parallel.components]:
-        return (
-            f"Read {joined(weak)} with care: parallel analysis does not tell "
-            f"{'it' if len(weak) == 1 else 'them'} from chance. Variance has a second test."
-        )
-    return ""
+    if parallel is None or parallel.components:
+        return ""
+    return "This picture may be noise: parallel analysis finds no component. See Variance."

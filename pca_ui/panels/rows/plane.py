@@ -14,6 +14,7 @@ from pca_ui.panels import chart_events, session, widgets
 from pca_ui.panels.rows import exclusions, score_controls
 from pca_ui.panels.rows.label_controls import label_controls
 from pca_ui.panels.rows.picture_reading import axis_reading
+from pca_ui.state.row_noun import row_noun
 from pca_ui.state.study import Study
 
 _OUTLINES = {
@@ -27,7 +28,8 @@ _MOST_ARROWS = 40
 
 def plane(study: Study) -> None:
     analysis = study.analysis
-    kept = study.kept
+    # The download must hold the two that are drawn.
+    count = max(study.kept, max(study.view.axes(analysis)) + 1)
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
         score_controls.axis_controls(study)
@@ -35,9 +37,9 @@ def plane(study: Study) -> None:
         score_controls.colour_controls(study)
         _layer_controls(study)
         widgets.download(
-            f"Scores of {counted(kept, 'component')}",
+            f"Scores of {counted(count, 'component')}",
             "scores.csv",
-            lambda: to_csv(scores_table(analysis, kept)),
+            lambda: to_csv(scores_table(analysis, count)),
         )
     with picture:
         _picture(study)
@@ -66,8 +68,8 @@ def _picture(study: Study) -> None:
         )
         chart_events.watch("projection", showing)
     if selected is None:
-        rows = "points" if analysis.supplementary is None else "fitted rows"
-        widgets.caption(f"{figure.caption} Drag round some {rows} to see what sets them apart.")
+        rows = ("" if analysis.supplementary is None else "fitted ") + row_noun(study).many
+        widgets.caption(f"{figure.caption} Drag around some {rows} to see what sets them apart.")
     else:
         exclusions.selected_rows(study, selected)
         widgets.caption(figure.caption)

@@ -11,6 +11,7 @@ from pca_core.results.imputed_cells import FILLED
 from pca_core.results.rows.row_request import MOST_GROUPS, RowsFinding
 from pca_core.results.sheet import to_csv
 from pca_ui.panels import findings, session, widgets
+from pca_ui.panels.small_print import small_print
 from pca_ui.state import own_data
 from pca_ui.state.row_search import as_shown, matching
 from pca_ui.state.study import Study
@@ -25,10 +26,10 @@ _KINDS = {
     "group": ("%d", "The quantile group. 1 has the lowest scores."),
     "scale": ("%.1f", "The score, from the lowest fitted row (0) to the highest (100)."),
     "score": ("", "The row's score."),
-    "cos2": ("%.3f", "How well this component shows the row, from 0 to 1."),
-    "kept cos2": ("%.3f", "How well the kept components together show the row, from 0 to 1."),
-    "contribution": ("", "The row's part of the component, in percent."),
-    "t2": ("", "How far out the row lies within the kept components."),
+    "cos2": ("%.3f", "How well this component represents the row, from 0 to 1."),
+    "kept cos2": ("%.3f", "How well the kept components represent the row, from 0 to 1."),
+    "contribution": ("", "The row's share of the component, in percent."),
+    "t2": ("", "The row's distance from the centre, within the kept components."),
     "q": ("", "The row's squared distance from the kept components."),
     FILLED: ("%d", "How many of the row's numbers were missing."),
     "supplementary": ("%d", "1 for a row that was scored but not fitted."),
@@ -46,10 +47,13 @@ def panel(study: Study) -> None:
     if sentences := found.index_reading():
         widgets.lead(" ".join(sentences))
     _listing(found, wanted)
-    widgets.caption(
-        "cos² says how well a component shows a row, from 0 to 1. A contribution is the row's part "
-        "of a component, in percent. T² is how far out it lies within the kept components, and Q "
-        f"how far off them. {found.note()}"
+    widgets.caption(found.note())
+    small_print(
+        "What the columns mean",
+        "cos² is how well a component represents a row, from 0 to 1.",
+        "A contribution is the row's share of a component, in percent.",
+        "T² is its distance from the centre within the kept components, and Q its squared "
+        "distance from them.",
     )
     with st.container(horizontal=True):
         widgets.download("This table, every row", "rows.csv", lambda: to_csv(found.table()))

@@ -22,9 +22,8 @@ def _columns(study: Study) -> None:
                 remove = session.change(partial(without_columns, names=[column.name]))
                 st.button("Remove this", key=f"remove_added_{number}", on_click=remove)
     st.caption(
-        "Add them on Groups, under Clusters, or after a lasso on Projection. They stay as they "
-        "were made, whatever is fitted later. They follow the scores by design, so they are "
-        "never features and never tested."
+        "Add them on Groups, under Clusters, or after a lasso on Projection. Later fits do not "
+        "change them. They are made from the scores, so they are never features and never tested."
     )
 
 

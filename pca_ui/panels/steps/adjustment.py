@@ -46,8 +46,8 @@ def _controls(study: Study) -> None:
         select_all=False,
         placeholder="The groups that you study",
         disabled=not remove,
-        help="Where your groups are spread unevenly over the batches, a part of their difference "
-        "goes with the batch, unless you keep them.",
+        help="If your groups are unbalanced across batches, removing the batch also removes "
+        "part of their difference, unless you keep them here.",
         **session.bound("adjust_keep", keep, _keeping),
     )
 

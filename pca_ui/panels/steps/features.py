@@ -68,7 +68,7 @@ def _axis_range(study: Study) -> None:
     elif len(axis := _axis(study)) > 1:
         blank = AxisRange(low=axis[0], high=axis[-1])
     else:
-        st.caption("The features' names hold no numbers to choose by.")
+        st.caption("The features' names contain no numbers to filter by.")
         return
     part = part_of(study, "axis_range", blank)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
@@ -148,7 +148,7 @@ FILTER = StepKind(
 AXIS_RANGE = StepKind(
     title="Range of the axis",
     group=Group.FEATURES,
-    help="Keep or cut a stretch of the wavelengths.",
+    help="Keep or remove a range of wavelengths.",
     fields=("axis_range",),
     controls=_axis_range,
     is_offered=lambda study: len(_axis(study)) > len(study.recipe.features or ()) / 2,
@@ -157,7 +157,7 @@ AXIS_RANGE = StepKind(
 LOW_COUNTS = StepKind(
     title="Low counts",
     group=Group.FEATURES,
-    help="Leave out features that are seldom counted.",
+    help="Leave out features that are rarely detected.",
     fields=("low_counts",),
     controls=_low_counts,
     suits=for_tables_of("counts"),

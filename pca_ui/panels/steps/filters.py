@@ -185,7 +185,7 @@ def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.S
             **bound("keep", form["keep"]),
         )
     if form["is_range"]:
-        st.checkbox("Without the ends themselves", **bound("strict", form["strict"]))
+        st.checkbox("Exclude the endpoints", **bound("strict", form["strict"]))
         if holds_dates:
             _span_of_dates(study, column, key)
 

@@ -31,7 +31,7 @@ def _missing(study: Study) -> None:
     st.caption(
         "No missing value is left among the features."
         if complete == total and has_gaps
-        else "No feature has a missing value. This choice holds for new rows that do."
+        else "No feature has a missing value. This choice applies to new rows that do."
         if complete == total
         else f"Dropping incomplete rows {dropping} {complete:,} of {counted(total, 'row')}."
     )
@@ -54,9 +54,9 @@ def _convention(study: Study) -> None:
 
 
 GAP_LIMITS = StepKind(
-    title="Limit the gaps",
+    title="Limit missing values",
     group=Group.CLEANING,
-    help="Leave out columns or rows that are too empty.",
+    help="Leave out columns or rows with too many missing values.",
     fields=tuple(missing_values.LIMITS),
     controls=missing_values.limit_controls,
     is_offered=_has_gaps,

@@ -148,7 +148,7 @@ DIFFERENCES = StepKind(
 REVERSED = StepKind(
     title="Reverse items",
     group=Group.NUMBERS,
-    help="Turn round questions that are worded the other way.",
+    help="Reverse-score negatively worded questions.",
     fields=("reversed_items",),
     settings=("item_range",),
     controls=_reversed,
@@ -165,13 +165,13 @@ COLUMN_TRANSFORMS = StepKind(
 NORMALISATION = choice_kind(
     choices.NORMALISATION,
     Group.NUMBERS,
-    "Even out depth, dilution or scatter between samples.",
+    "Correct for depth, dilution or scatter between samples.",
     suits=for_tables_of("spectra", "counts", "metabolites", "compositions"),
 )
 SMOOTHING = StepKind(
     title="Smooth or differentiate",
     group=Group.NUMBERS,
-    help="Take noise or a baseline out of spectra.",
+    help="Remove noise or a baseline from spectra.",
     fields=("smoothing",),
     controls=_smoothing,
     suits=for_tables_of("spectra"),

@@ -117,7 +117,7 @@ def _recodes(study: Study) -> None:
         )
     if name in numeric:
         st.caption(
-            "Type any word among the numbers, as “Undetermined”. It joins Data's reading options."
+            "Type any word among the numbers, as “Undetermined”. It becomes a reading option."
         )
 
 
@@ -155,7 +155,7 @@ def _average(study: Study) -> None:
     )
     st.caption(
         "Filters and exclusions come first, so use them to leave out a bad replicate. Row numbers "
-        "stay those of your table: a mean has that of its first replicate."
+        "do not change: a mean takes the number of its first replicate."
     )
 
 

@@ -16,7 +16,7 @@ from pca_ui.state.study import Study
 
 
 def _weights(study: Study) -> None:
-    column_control(study, "Weigh each row by", "weights", numeric_names(study.dataset.frame))
+    column_control(study, "Weight each row by", "weights", numeric_names(study.dataset.frame))
     st.caption("Only the ratios matter. A row with a weight of 0, or with none, is left out.")
 
 
@@ -40,7 +40,7 @@ def _supplementary(study: Study) -> None:
     )
     st.caption(
         "They do not shape the components, but are drawn on them and tested against them, as the "
-        "label is. Until you choose, they are the categories and sample information that are not "
+        "label is. By default, they are the categories and sample information that are not "
         "features."
     )
 
@@ -84,7 +84,7 @@ WEIGHTS = StepKind(
 SUBJECTS = StepKind(
     title="Subjects",
     group=Group.ROLES,
-    help="The column that says which rows are of one subject, for the p-values.",
+    help="The subject ID for repeated measures, used in the p-values.",
     fields=("subject_column",),
     settings=("independent_rows",),
     controls=_subjects,

@@ -33,7 +33,7 @@ def step_menu(study: Study, kinds: list[StepKind], add: Add) -> None:
     elif suited != kinds and st.session_state.get("every_step"):
         shown = kinds
     if not shown:
-        st.caption("No step has those words.")
+        st.caption("No step matches your search.")
     with st.container(key="step_menu"):
         for group in Group:
             if members := [kind for kind in shown if kind.group is group]:

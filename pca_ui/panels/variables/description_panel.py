@@ -13,6 +13,7 @@ from pca_core.results.variables.description_wording import (
 from pca_core.results.wording import p_value_text
 from pca_ui.panels import findings, widgets
 from pca_ui.panels.groups.design_controls import subject_control
+from pca_ui.panels.small_print import small_print
 from pca_ui.panels.variables import variable_panels
 from pca_ui.state.study import Study
 
@@ -28,13 +29,13 @@ _FIGURES = {
     "effective_rows": ("Effective rows", "%.1f"),
 }
 _ESTIMATE = (
-    "The estimate is a category's mean score, less the plain mean of its column's categories."
+    "The estimate is a category's mean score, minus the unweighted mean of its column's categories."
 )
 _MEANINGS = {
-    "correlations": "A positive correlation rises with the component.",
+    "correlations": "A column with a positive correlation rises with the component.",
     "columns": "R² is the share of the component's variance that lies between the categories.",
-    "categories": f"{_ESTIMATE} The v-test is how many standard errors it lies from the mean of "
-    "all the rows. The p-value is that of a t test against the other rows.",
+    "categories": f"{_ESTIMATE} The v-test is how many standard errors that score lies from "
+    "the mean of all the rows. The p-value is that of a t test against the other rows.",
 }
 
 
@@ -53,7 +54,7 @@ def panel(study: Study) -> None:
     with controls:
         subject_control(study)
         if not described.found.dependence.in_time:
-            widgets.caption(CAVEAT)
+            small_print("About these p-values", CAVEAT)
         widgets.caption(descriptions_note(study.analysis, described.found))
         for kind, (name, sheet) in zip(described.tables, described.sheets().items(), strict=True):
             widgets.download(f"All {TABLES[kind][0].lower()}", f"{name}.csv", sheet.csv)

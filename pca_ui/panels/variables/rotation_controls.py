@@ -14,13 +14,13 @@ from pca_ui.state.study import Study
 _NONE = "none"
 _MOST_NAMED = 30
 _ROTATION_HELP = (
-    "Turns the kept components so that each goes with fewer features, and is easier to name. "
-    "Together they hold the same variance. Every page and export then uses them."
+    "Rotates the kept components so that each loads on fewer features, and is easier to name. "
+    "Together they explain the same variance. Every page and export then uses them."
 )
 
 
 def controls(study: Study) -> None:
-    """For above the tabs of Variables."""
+    """For above the tabs of Features."""
     rotation = study.recipe.rotation
     titles = {_NONE: "No rotation"} | {name: method.title for name, method in METHODS.items()}
     meanings = (f"**{method.title}**: {method.help}" for method in METHODS.values())
@@ -44,7 +44,7 @@ def controls(study: Study) -> None:
         if rotation:
             st.toggle(
                 "Kaiser normalisation",
-                help="Gives every feature the same say in the rotation, as SPSS does. Without it, "
+                help="Gives every feature equal weight in the rotation, as SPSS does. Without it, "
                 "promax and oblimin are as R gives them by default.",
                 **session.bound("kaiser", rotation.kaiser, presentation.normalising),
             )

@@ -6,6 +6,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.columns import unique_names
+from pca_core.base.notes import counted
 from pca_core.exporting.tables import variables_table
 from pca_core.results.overview.component_ends import ends_sentence
 from pca_core.results.retention.bootstrap import MOST_COMPONENTS
@@ -25,10 +26,10 @@ from pca_ui.state.view import NO_COLUMN
 STATISTICS = {
     "correlations": ("Correlation", "The feature's correlation with the component, −1 to 1."),
     "eigenvectors": ("Eigenvector", "The feature's weight in the component. Squares sum to 1."),
-    "cos2": ("cos²", "The share of the feature's variance that the component carries."),
+    "cos2": ("cos²", "The share of the feature's variance that the component explains."),
     "contributions": ("Contribution (%)", "The feature's share of the component. They sum to 100."),
 }
-_PATTERN = ("Pattern", "The component's weight in the feature, with the others held still.")
+_PATTERN = ("Pattern", "The component's weight in the feature, with the others held constant.")
 _MOST_COMPONENTS = 15
 _MOST_CURVES = 6
 _MOST_IN_BLOCKS = 50
@@ -71,7 +72,8 @@ def heat(study: Study) -> None:
             figure = feature_charts.heat_map(shown, title, alt, signed=signed, limit=limit)
             widgets.chart(figure, "variables")
             which = analysis.components.number(0) if count == 1 else f"the first {count} components"
-            _say_if_cut(len(shown), analysis, which)
+            _say_if_cut(study, len(shown), which)
+            _say_if_fewer_components(study, count)
 
 
 def ranked(study: Study) -> None:
@@ -93,13 +95,13 @@ def ranked(study: Study) -> None:
                 shown, f"{title}, {name}", alt, reference=even, by=feature_colours(study)
             )
             widgets.chart(figure, "ranked")
-            _say_if_cut(len(shown), analysis, analysis.components.number(component))
+            _say_if_cut(study, len(shown), analysis.components.number(component))
             if even:
                 st.caption("The dashed line is an equal share.")
 
 
 def circle(study: Study) -> None:
-    reach = "One that reaches the circle lies wholly in this plane."
+    reach = "One that reaches the circle is fully explained by them."
     if study.analysis.components.is_oblique:
         reach = "The components correlate, so an arrow can pass the circle, and angles mislead."
     picture, controls = st.columns([3, 1], gap="medium")
@@ -138,8 +140,9 @@ def curves(study: Study) -> None:
         with picture:
             alt = "Each component along the features' axis"
             widgets.chart(feature_charts.curves(order, table, title, alt), "curves")
+            _say_if_fewer_components(study, table.shape[1])
             if order.names:
-                st.caption("The features are spaced evenly, whatever lies between them.")
+                st.caption("The features are evenly spaced, not to scale.")
 
 
 def table(study: Study) -> None:
@@ -249,12 +252,20 @@ def _matching(study: Study) -> list[bool]:
 
 def _any(shown: pd.DataFrame | pd.Series) -> bool:
     if shown.empty:
-        st.info("No feature's name holds that text.")
+        st.info("No feature matches your search.")
     return not shown.empty
 
 
-def _say_if_cut(shown: int, analysis: pc.Analysis, components: str) -> None:
-    if shown < analysis.n_features:
-        st.caption(
-            f"Showing {shown} of {analysis.n_features:,} features: those that lead in {components}."
-        )
+def _say_if_cut(study: Study, shown: int, components: str) -> None:
+    total, matches = study.analysis.n_features, sum(_matching(study))
+    if shown < matches:
+        pool = counted(total, "feature") if matches == total else f"{matches:,} matching features"
+        st.caption(f"Showing {shown} of {pool}: the strongest in {components}.")
+    elif matches < total:
+        verb = "matches" if matches == 1 else "match"
+        st.caption(f"{matches:,} of {total:,} features {verb} your search.")
+
+
+def _say_if_fewer_components(study: Study, shown: int) -> None:
+    if shown < study.kept:
+        st.caption(f"Showing the first {shown} of {study.kept:,} kept components.")

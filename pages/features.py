@@ -22,8 +22,8 @@ views |= {
 }
 if item_panel.is_offered(study):
     views["Questionnaire"] = item_panel.panel
-tab = session.open_tab("variables")
+tab = session.open_tab("features")
 widgets.lead(variable_panels.lead(study, tab if tab in views else next(iter(views))))
 widgets.caption(correlations_note(analysis))
 rotation_controls.controls(study)
-widgets.tabs("variables", {name: partial(view, study) for name, view in views.items()})
+widgets.tabs("features", {name: partial(view, study) for name, view in views.items()})
