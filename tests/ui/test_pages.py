@@ -121,7 +121,7 @@ def test_a_keep_only_filter_stays_so_while_it_has_no_value(app):
 
 def test_enter_in_the_pattern_only_shows_what_matches(app):
     page = app.go("prepare").text_input[0].set_value("al*").run()
-    assert "That is 2 columns" in " ".join(caption.value for caption in page.caption)
+    assert "It matches 2 columns" in " ".join(caption.value for caption in page.caption)
     assert app.study.analysis.n_features == 13
 
 

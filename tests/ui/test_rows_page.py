@@ -54,6 +54,6 @@ def test_a_description_follows_the_chosen_component(app):
     assert "most clearly associated with PC2" in app.text()
     assert [len(table.value) for table in page.dataframe] == [13, 1, 3]
     assert page.dataframe[0].value["column"].iloc[0] == "color_intensity"
-    assert any("only descriptive" in caption.value for caption in page.caption)
+    assert any("only descriptive" in caption.help for caption in page.caption)
     page.checkbox(key="report_descriptions").check().run()
     assert "most clearly associated with PC2" in build_report(app.study).decode()

@@ -196,7 +196,9 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
         widgets.caption(figure.caption)
     table = analysis.variance_table() * [1, 100, 100]
     table.columns = ["eigenvalue", "share", "cumulative"]
-    formats = widgets.numbers("%.4g", ["eigenvalue"]) | widgets.numbers("%.2f%%", table.columns[1:])
+    # Decimals line up, but would show too little or too much of unscaled data's eigenvalues.
+    digits = "%.3f" if table["eigenvalue"].between(0.01, 1000).all() else "%.4g"
+    formats = widgets.numbers(digits, ["eigenvalue"]) | widgets.numbers("%.2f%%", table.columns[1:])
     numbers.dataframe(
         table,
         column_config=formats,
