@@ -47,12 +47,17 @@ def loadings(study: Study) -> Figure:
     """The features' correlations: as curves where they have an order, and otherwise as cells."""
     analysis, alt = study.analysis, "Each feature's correlation with each component."
     correlations = pc.describe_variables(analysis, min(study.kept, MOST_COMPONENTS)).correlations
+    cuts = []
+    if study.kept > MOST_COMPONENTS:
+        cuts.append(f"Showing the first {MOST_COMPONENTS} of {study.kept} kept components.")
     if order := feature_order(analysis, regardless=study.view.curves):
-        return feature_charts.curves(order, correlations, "Correlation", alt)
-    shown = correlations.loc[leading_features(study)]
-    figure = feature_charts.heat_map(shown, "Correlation", alt, signed=True, limit=1)
-    cut = f"These are the leading {len(shown)} of {analysis.n_features:,} features."
-    return replace(figure, caption=f"{alt} {cut}") if len(shown) < len(correlations) else figure
+        figure = feature_charts.curves(order, correlations, "Correlation", alt)
+    else:
+        shown = correlations.loc[leading_features(study)]
+        figure = feature_charts.heat_map(shown, "Correlation", alt, signed=True, limit=1)
+        if len(shown) < len(correlations):
+            cuts.append(f"These are the leading {len(shown)} of {analysis.n_features:,} features.")
+    return replace(figure, caption=" ".join([alt, *cuts])) if cuts else figure
 
 
 def _scree(study: Study) -> Figure:

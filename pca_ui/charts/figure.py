@@ -33,6 +33,8 @@ class Axis:
     of_dates: bool = False
     # What low values and high ones mean. It is for the screen, and is not printed.
     ends: tuple[str, str] | None = None
+    # For print: the ends that the user asked for, in place of any others.
+    chosen_limits: tuple[float | None, float | None] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """A Figure as Plotly draws it, on screen and in the report."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,9 +28,10 @@ _CROWD = 2_000
 # The shares of x and y that are added at either end.
 _LABEL_MARGINS = (0.18, 0.06)
 _LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+# As a title it gets a line of its own, and covers nothing.
 _DOUBT_STAMP = {
-    **{"text": "In doubt", "font": {"color": style.ALERT, "size": 13}, "showarrow": False},
-    **{"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom"},
+    **{"text": "In doubt", "font": {"color": style.ALERT, "size": 13}, "automargin": True},
+    **{"x": 0, "xanchor": "left", "y": 1, "yanchor": "top", "pad": {"t": 4, "l": 4, "b": 4}},
 }
 
 
@@ -76,7 +76,7 @@ def draw(
         # Plotly's own picture would lack the painted points.
         drawn.update_layout(modebar_remove=["toImage"])
     if in_doubt or figure.in_doubt:
-        drawn.add_annotation(_DOUBT_STAMP)
+        drawn.update_layout(title=_DOUBT_STAMP)
     return drawn
 
 
@@ -97,18 +97,23 @@ def _frame(panel: Panel) -> dict[str, Any]:
         camera = {"eye": {"x": 1.5, "y": -1.7, "z": 0.9}}
         return {"scene": titles | {"aspectmode": "data", "camera": camera}}
     equal = {"scaleanchor": "x"} if panel.equal_units else {}
-    x, y = _with_room_for_labels(panel)
-    return {"xaxis": _axis(x), "yaxis": _axis(y) | equal}
+    x, y = _room_for_labels(panel)
+    return {"xaxis": _axis(panel.x) | x, "yaxis": _axis(panel.y) | y | equal}
 
 
-def _with_room_for_labels(panel: Panel) -> tuple[Axis, Axis]:
-    """Left to make that room by itself, Plotly would shrink a narrow plot to nothing."""
+def _room_for_labels(panel: Panel) -> list[dict[str, Any]]:
+    """Set where the automatic ranges of x and y end.
+
+    Left to make that room by itself, Plotly would shrink a narrow plot to nothing. Fixed ranges
+    would grow at each change of the plot's shape, to keep the units equal.
+    """
     if not any(isinstance(mark, Arrow | Tag) for mark in panel.marks):
-        return panel.x, panel.y
+        return [{}, {}]
     drawn = np.vstack([np.zeros((1, 2)), *map(_places, panel.marks)])
     margin = np.ptp(drawn, axis=0) * _LABEL_MARGINS
     low, high = drawn.min(axis=0) - margin, drawn.max(axis=0) + margin
-    return replace(panel.x, limits=(low[0], high[0])), replace(panel.y, limits=(low[1], high[1]))
+    ends = zip(low, high, strict=True)
+    return [{"autorangeoptions": {"minallowed": a, "maxallowed": b}} for a, b in ends]
 
 
 def _places(mark: Mark) -> Floats:

@@ -32,6 +32,7 @@ _OPEN = 100
 _OPENING_3D = ("circle", "square", "diamond")
 _OWN_SYMBOLS = {"new": "star-open", "ring": "circle-open", "centre": "hexagram"}
 _FEWEST_PAINTED = 200
+_UNSEEN = {"opacity": 0, "hoverinfo": "skip", "showlegend": False}
 _ONLY_CUSTOM = "%{customdata}<extra></extra>"
 
 
@@ -205,10 +206,10 @@ def _line(mark: Line, surface: Surface) -> list[Any]:
     if mark.filled:
         tint = "rgba({}, {}, {}, 0.07)".format(*bytes.fromhex(mark.colour[1:]))
         trace.update(fill="toself", fillcolor=tint)
-    if surface.is_crowded and mark.group is not None and not mark.name:
+    if surface.is_crowded and mark.group is not None and not mark.hover_format:
         # An outline would be lost among points of its own colour.
         edge = {"color": surface.paper, "width": mark.width + 2.5}
-        return [_scatter(surface)(trace).update(line=edge), trace]
+        return [_scatter(surface)(trace).update(line=edge, showlegend=False), trace]
     return [trace]
 
 
@@ -288,7 +289,7 @@ def _density(mark: Density, surface: Surface) -> list[Any]:
             hovertemplate="%{customdata:,} rows<extra></extra>",
         ),
         # Plotly offers its lasso only where there are points.
-        go.Scatter(x=mark.x[:1], y=mark.y[:1], mode="markers", opacity=0, hoverinfo="skip"),
+        go.Scatter(x=mark.x[:1], y=mark.y[:1], mode="markers", **_UNSEEN),
     ]
 
 

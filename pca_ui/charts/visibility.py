@@ -57,7 +57,7 @@ class Showing:
         count = counted(int((~self.rows).sum()), "fitted row")
         return (
             f"Hidden: {'; '.join(dict.fromkeys(parts))} ({count}). "
-            "Hiding changes neither the fit nor any outline or centre."
+            "Hiding does not change the fit, the outlines or the centres."
         )
 
     def hidden_codes(self, legend: Legend) -> list[int]:

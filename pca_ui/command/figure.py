@@ -26,6 +26,8 @@ def describe_figure(command: argparse.ArgumentParser) -> None:
     command.add_argument("--axes", nargs=2, type=int, metavar="N", help="the components drawn")
     for flag in ("--width-mm", "--height-mm", "--font-size", "--point-size"):
         command.add_argument(flag, type=float, metavar="N")
+    for flag in ("--x-min", "--x-max", "--y-min", "--y-max"):
+        command.add_argument(flag, type=float, metavar="N")
     for flag in ("--dpi", "--columns"):
         command.add_argument(flag, type=int, metavar="N")
     for flag in ("--title", "--x-title", "--y-title", "--legend-title"):

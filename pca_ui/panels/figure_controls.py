@@ -12,24 +12,25 @@ from pca_ui.charts import style as looks
 from pca_ui.charts.catalogue import CHARTS
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.apply_style import legend_entries, own_texts, styles_for
-from pca_ui.panels import session
+from pca_ui.panels import figure_limits, session
 from pca_ui.state.figure_style import WIDTHS, FigureStyle, GroupStyle, LegendPlace
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
-_TEXTS = {"x_title": "X axis", "y_title": "Y axis", "legend_title": "Legend's title"}
+_TEXTS = {"x_title": "X axis", "y_title": "Y axis", "legend_title": "Legend title"}
 _PLACES = {"auto": "Automatic"}
 # Gives the first style, with one part as the second has it.
 Taking = Callable[[FigureStyle, FigureStyle], FigureStyle]
 
 
-def controls(study: Study, charts: figures.Charts) -> None:
+def controls(study: Study, charts: figures.Charts, zoom: figure_limits.Zoom) -> None:
     style, key = figures.style_of(study), next(iter(charts))
     _size_controls(study, several=len(charts) > 1)
     if len(charts) > 1:
         key = st.selectbox("Panel", charts, format_func=lambda name: CHARTS[name].title)
     figure = charts[key]
     st.text_input("Title", **_chart_field(study, key, "title"))
+    figure_limits.controls(study, key, figure, zoom)
     with st.expander("Axes, legend and points", key="printed_texts"):
         _text_controls(study, key, figure)
         _frame_controls(study, key, figure)
@@ -122,14 +123,12 @@ def _size_controls(study: Study, *, several: bool) -> None:
 
 def _text_controls(study: Study, key: str, figure: Figure) -> None:
     chart = figures.style_in_force(study.view.figure_style, key, figure)
-    for field, own in own_texts(figure).items():
+    for field, label in _TEXTS.items():
         if field == "legend_title" and figure.legend == "none":
             continue
-        given = getattr(chart, field)
+        own, given = own_texts(figure)[field], getattr(chart, field)
         typed = partial(_with_text, key, field, own)
-        st.text_input(
-            _TEXTS[field], **_bound(f"{field}_{key}", own if given is None else given, typed)
-        )
+        st.text_input(label, **_bound(f"{field}_{key}", own if given is None else given, typed))
 
 
 def _with_text(key: str, field: str, own: str, style: FigureStyle, typed: str) -> FigureStyle:

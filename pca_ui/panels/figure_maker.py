@@ -11,7 +11,7 @@ from pca_ui import figures
 from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.page import MM_PER_INCH, check_size
-from pca_ui.panels import figure_controls, jobs, session, text
+from pca_ui.panels import figure_controls, figure_limits, jobs, session, text
 from pca_ui.state.figure_style import BITMAPS, MOST_PANELS, FigureStyle, Format
 from pca_ui.state.study import Study
 
@@ -22,22 +22,23 @@ _PREVIEW_PIXELS = 1400
 def button(figure: Figure, key: str, of: Study | None) -> None:
     """For under a chart. `of` is the study that it shows, if that is not the tab's."""
     with st.container(horizontal=True, horizontal_alignment="right"):
+        zoom = figure_limits.watch_zoom(key)
         wanted = st.button(
             "Make a figure", key=f"make_{key}", type="tertiary", icon=":material/print:"
         )
     if wanted:
-        _dialog(figure, key, of)
+        _dialog(figure, key, of, zoom)
 
 
 @st.dialog("Make a figure", width="large")
-def _dialog(figure: Figure, key: str, of: Study | None) -> None:
+def _dialog(figure: Figure, key: str, of: Study | None, zoom: figure_limits.Zoom) -> None:
     # A dialog runs again by itself, without the shell.
     notices, refusal = jobs.carry_out_requests(st.empty())
     with st.container():
         for notice in (*notices, *([refusal] if refusal else [])):
             st.warning(text.markdown(str(notice)))
     study = session.study()
-    _editor(study, of or study, {key: figure}, key)
+    _editor(study, of or study, {key: figure}, key, zoom)
 
 
 def panels(study: Study) -> None:
@@ -60,16 +61,18 @@ def panels(study: Study) -> None:
             except pc.DataError as error:
                 st.info(text.markdown(f"{CHARTS[name].title} is left out. {error}"))
     if charts:
-        _editor(study, study, charts, "figure")
+        _editor(study, study, charts, "figure", {})
 
 
-def _editor(study: Study, shown: Study | None, charts: figures.Charts, name: str) -> None:
+def _editor(
+    study: Study, shown: Study | None, charts: figures.Charts, name: str, zoom: figure_limits.Zoom
+) -> None:
     """The style is that of `study`. The `charts` are of the one that is `shown`."""
-    style = figures.sized_for(figures.style_of(study), charts)
+    style = figures.sized_for(figure_limits.zoomed(figures.style_of(study), charts, zoom), charts)
     in_doubt = bool(shown and shown.corrections)
     preview, controls = st.columns([3, 2], gap="medium")
     with controls:
-        figure_controls.controls(study, charts)
+        figure_controls.controls(study, charts, zoom)
     with preview:
         dpi = min(max(round(_PREVIEW_PIXELS / style.width_mm * MM_PER_INCH), 72), 600)
         try:

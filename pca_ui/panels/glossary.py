@@ -83,7 +83,7 @@ _PREPARING = (
     Term(
         "Standard deviation",
         "standard deviations?",
-        "The usual distance of a column's values from their mean. It is the root of the variance.",
+        "The typical distance of a column's values from their mean: the variance's square root.",
     ),
     Term(
         "Covariance",
@@ -183,7 +183,7 @@ _TESTING = (
     Term(
         "Dendrogram",
         "dendrogram",
-        "A tree of the rows. Those that join low down are alike.",
+        "A tree of the rows. Those that join at a small distance are alike.",
     ),
     Term("T²", "T²", "How far a row lies from the centre, within the kept components."),
     Term("Q", "its Q|and Q|Q limit", "How much of a row the kept components fail to show."),

@@ -15,6 +15,7 @@ from pca_core.results.resampling import Progress
 from pca_ui.charts import style
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.plotly_figure import draw
+from pca_ui.charts.text_alternative import text_alternative
 from pca_ui.panels import figure_maker, session
 from pca_ui.panels.text import markdown
 from pca_ui.server.internals import release_upload
@@ -97,7 +98,7 @@ def chart(
     drawn = draw(figure, ink, in_doubt=in_doubt, **lassoing)
     config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 4}}
     with st.container(gap=None, key=f"figure_{key}"):
-        st.plotly_chart(drawn, key=key, config=config, alt=figure.alt, **selection)
+        st.plotly_chart(drawn, key=key, config=config, alt=text_alternative(figure), **selection)
         if figure.panels[0].z is None:
             figure_maker.button(figure, key, of)
         else:

@@ -15,6 +15,6 @@ def page_script(name: str) -> Path:
 
 def chart_extras() -> str:
     """The styles and scripts, as HTML, that a page with charts needs: the app's or the report's."""
-    names = ("charts.html", "labels.js", "painting.js")
+    names = ("charts.html", "labels.js", "painting.js", "narrow.js", "legend_keys.js")
     extras, *scripts = ((STATIC / name).read_text("utf-8") for name in names)
     return f"{extras}<script>{''.join(scripts)}</script>"

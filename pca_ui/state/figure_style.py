@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, FiniteFloat
 
 from pca_core.base.settings import Settings
 
@@ -12,6 +12,8 @@ LegendPlace = Literal["auto", "right", "above", "below", "inside", "none"]
 # In millimetres.
 WIDTHS = {"One column": 89.0, "Two columns": 183.0, "A slide": 254.0}
 MOST_PANELS = 9
+# The fields of a ChartStyle that limit each axis.
+LIMITS = {"x": ("x_min", "x_max"), "y": ("y_min", "y_max")}
 
 
 class GroupStyle(Settings):
@@ -42,7 +44,12 @@ class ChartStyle(Settings):
     point_size: float = Field(default=1, ge=0.1, le=5)
     frame: bool = False
     equal_axes: bool | None = None
-    # Each text's field, with what the chart itself said there when it was typed over.
+    # In the units that the ticks show. None fits the data.
+    x_min: FiniteFloat | None = None
+    x_max: FiniteFloat | None = None
+    y_min: FiniteFloat | None = None
+    y_max: FiniteFloat | None = None
+    # Each typed text or limit, with the chart's own title there at the time.
     own: tuple[tuple[str, str], ...] = ()
 
 

@@ -1,5 +1,5 @@
 // Tells Python what Streamlit's chart does not, and keeps the zoom when the chart is redrawn.
-const DOUBLE_CLICK_MS = 300, NARROW = 480;
+const DOUBLE_CLICK_MS = 300;
 // By chart. Streamlit builds a changed chart anew, so this must outlive it.
 const watches = (window.chartWatches ??= {});
 
@@ -53,12 +53,6 @@ function keepZoom(plot, watch) {
   });
 }
 
-// Beside a narrow plot, the legend would take a third of its width.
-function makeRoom(plot) {
-  if (plot.clientWidth < NARROW && plot._fullLayout.legend?.orientation === "v")
-    window.Plotly.relayout(plot, { "legend.orientation": "h", "legend.x": 0, "legend.y": 1, "legend.yanchor": "bottom" });
-}
-
 export default function ({ data, setStateValue, setTriggerValue }) {
   const watch = (watches[data.chart] ??= { seen: new WeakSet() });
   Object.assign(watch, { trigger: setTriggerValue, set: setStateValue, adding: data.adding });
@@ -68,7 +62,6 @@ export default function ({ data, setStateValue, setTriggerValue }) {
     if (!plot?.on || !plot._fullLayout || watch.seen.has(plot._ev)) return;
     watch.seen.add(plot._ev);
     watchLegend(plot, watch);
-    makeRoom(plot);
     if (!plot.layout.meta) return;
     watchSelection(plot, watch);
     keepZoom(plot, watch);

@@ -79,6 +79,42 @@ def test_the_selection_stays_marked_and_the_zoom_stays(visitor):
     visitor.sees("Drag around some rows")
 
 
+def test_the_legend_works_by_keyboard(visitor):
+    gentoo = on_birds(visitor).chart("projection").get_by_role("button", name="Gentoo")
+    gentoo.press("Enter")
+    expect(points(visitor)).to_have_count(50)
+    expect(gentoo).to_have_attribute("aria-pressed", "false")
+    expect(gentoo).to_be_focused()
+    visitor.settle().page.keyboard.press("Shift+Tab")
+    visitor.page.keyboard.press("Shift+Enter")
+    expect(points(visitor)).to_have_count(20)
+
+
+def test_a_figure_starts_from_the_zoom_and_keeps_only_typed_limits(visitor):
+    def limit(name):
+        return visitor.page.get_by_role("spinbutton", name=name)
+
+    def close():
+        visitor.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+
+    tool = visitor.open("projection").chart("projection").locator
+    tool("[data-title='Zoom in']").click()
+    zoomed = ranges(visitor)
+    visitor.make_figure("projection")
+    shown = [float(limit(x).input_value()) for x in ("X from", "X to", "Y from", "Y to")]
+    assert_allclose(shown, zoomed, atol=0.01)
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("The axis limits leave out")
+    close()
+    tool("[data-title='Reset axes']").click()
+    visitor.make_figure("projection")
+    expect(limit("X to")).to_have_value("")
+    close()
+    tool("[data-title='Zoom in']").click()
+    visitor.make_figure("projection").type("X to", 1).open("projection").make_figure("projection")
+    expect(limit("X to")).to_have_value("1")
+    assert_allclose(float(limit("X from").input_value()), zoomed[0], atol=0.01)
+
+
 def test_shapes_have_a_legend_of_their_own(visitor):
     on_birds(visitor).choose("Shape by", "sex")
     expect(entry(visitor, "Adelie").locator(".legendlines path")).to_have_count(1)

@@ -40,6 +40,10 @@ def test_the_first_screen_explains_itself_and_leads_on(visitor):
     )
     visitor.page.mouse.move(word["x"] + 5, word["y"] + 5)
     expect(visitor.page.locator(".term")).to_contain_text("A column that goes into the analysis")
+    visitor.page.keyboard.press("Escape")
+    expect(visitor.page.locator(".term")).to_be_hidden()
+    visitor.main.locator("[aria-describedby=term]").first.focus()
+    expect(visitor.page.locator(".term")).to_contain_text("PCA: A way to sum up")
     visitor.click("Explore this picture").click("Reverse PC1")
     expect(visitor.chart("projection")).to_contain_text("low flavanoids →")
     visitor.sees("Dots to the right have high nonflavanoid_phenols")
@@ -72,6 +76,9 @@ def test_on_a_phone_nothing_is_covered_and_a_swipe_scrolls(browser, address):
     )
     assert tools["y"] + tools["height"] <= legend["y"] + 1
     assert labels_apart(visitor.open("projection").click("Biplot arrows"), "projection") == 8
+    # The scores lie between -4 and 4.4.
+    left, right = visitor.chart("projection").evaluate("plot => plot._fullLayout.xaxis.range")
+    assert right - left < 14
     visitor.main.evaluate("main => main.scrollTo(0, 0)")
     x, y = visitor.on_screen("projection", 0, 0)
     touch = visitor.context.new_cdp_session(visitor.page)

@@ -18,7 +18,9 @@ from pca_ui.charts.variables.feature_charts import heat_map
 from pca_ui.state.study import Study
 
 _HEIGHT = 440
-_MOST_BRANCHES, _MOST_NAMED = 200, 40
+_MOST_BRANCHES = 200
+# How many names fit under the tree. More are listed beside it, at so many pixels each.
+_MOST_UNDER, _MOST_BESIDE, _LINE = 40, 120, 15
 _MOST_FEATURES = 15
 
 
@@ -58,7 +60,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
         )
     said = [f"Showing {len(drawn):,} of {len(points):,} rows."] if len(drawn) < len(points) else []
     if found.count > 1 and not set(range(found.components)) <= set(axes):
-        said.append("Clusters that overlap here may lie apart on the other components.")
+        said.append("Clusters that overlap here may be separate on other components.")
     panel = plane_of(study, marks)
     legend: Literal["right", "none"] = "right" if found.count > 1 else "none"
     title = name if name.capitalize() in analysis.frame else name.capitalize()
@@ -81,20 +83,30 @@ def dendrogram(finding: FoundClusters) -> Figure:
     # SciPy sets its leaves at 5, 15, 25... A gap after each link breaks the line.
     links = np.stack([(np.array(drawn["icoord"]) - 5) / 10, drawn["dcoord"]], axis=2)
     links = np.pad(links, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
+    is_named = count <= (_MOST_BESIDE if has_names else _MOST_UNDER) and not found.is_grouped
+    if is_sideways := is_named and count > _MOST_UNDER:
+        links = links[:, :, ::-1]
     marks: list[Mark] = [
         Line(links[np.array(drawn["color_list"]) == colour].reshape(-1, 2), colour, width=1.3)
         for colour in dict.fromkeys(drawn["color_list"])
     ]
-    caption = "Rows that join low down are alike. A long stem means a distinct cluster."
+    caption = "Rows that join at a small distance are alike. A long branch is a distinct cluster."
     if found.count > 1:
         heights = np.append(0, tree[:, 2])[-found.count :][:2]
-        marks.append(Guide("y", float(heights.mean()), counted(found.count, "cluster")))
+        cut = counted(found.count, "cluster")
+        marks.append(Guide("x" if is_sideways else "y", float(heights.mean()), cut))
     if count > _MOST_BRANCHES:
         caption += f" Only the top {_MOST_BRANCHES} branches are drawn."
-    is_named = count <= _MOST_NAMED and not found.is_grouped
+    elif has_names and count > _MOST_BESIDE:
+        caption += f" Names are shown for up to {_MOST_BESIDE} rows."
     names = analysis.row_names(analysis.rows[drawn["leaves"]]) if is_named else []
-    panel = Panel(marks, Axis(names=names, grid=False), Axis("Ward's distance", from_zero=True))
-    return Figure([panel], "The dendrogram", _HEIGHT, caption)
+    leaves, distance = Axis(names=names, grid=False), Axis("Ward's distance", from_zero=True)
+    if is_sideways:
+        distance = replace(distance, limits=(0, 1.04 * tree[-1, 2] or 1))
+        panel = Panel(marks, distance, replace(leaves, limits=(-1, count), reversed=True))
+        return Figure([panel], "The dendrogram", 100 + _LINE * count, caption)
+    return Figure([Panel(marks, leaves, distance)], "The dendrogram", _HEIGHT, caption)
 
 
 def differences(finding: FoundClusters) -> Figure:
@@ -104,5 +116,5 @@ def differences(finding: FoundClusters) -> Figure:
     figure = heat_map(shown, "SDs", "What sets each cluster apart", signed=True, digits=1)
     caption = "Each cluster's mean minus the other rows', in standard deviations (SDs)."
     if len(shown) < len(table):
-        caption += f" The leading {len(shown)} of {len(table):,} features."
+        caption += f" Showing the top {len(shown)} of {len(table):,} features."
     return replace(figure, caption=caption)

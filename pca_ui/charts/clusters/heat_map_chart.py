@@ -88,13 +88,13 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
 
 def _caption(sizes: Floats, limit: float, *, names_hidden: bool) -> str:
     text = (
-        "Each row of the table is an upright stripe. Orange lies above the feature's mean, and "
-        "blue below."
+        "Each row of the table is a vertical stripe. Orange is above the feature's mean, and "
+        "blue is below."
     )
     if beyond := int((sizes > limit).sum()):
         text += (
-            f" The colours end at ±{limit:.3g}; the cells beyond ({beyond:,} of {sizes.size:,}) "
-            "take the end's colour."
+            f" The colour scale is capped at ±{limit:.3g}, which affects {beyond:,} of "
+            f"{sizes.size:,} cells."
         )
     return f"{text} Names that do not fit are shown on hover." if names_hidden else text
 

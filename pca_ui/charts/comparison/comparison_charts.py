@@ -25,7 +25,7 @@ _MOST_NAMED_FEATURES = 15
 _LARGEST_SIZE_RATIO = 2
 _MARGIN = 1.08
 _ZOOMED = "The scores differ in size, so each picture is zoomed to fit: compare the shapes."
-_FEATURES = "A matrix has no rows, so each point is a feature, at its correlations."
+_FEATURES = "A matrix has no rows, so each point shows a feature's correlations."
 
 
 def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figure, Figure]:
@@ -184,5 +184,5 @@ def _scree(study: Study, count: int) -> Figure:
     title = "Component" if rank <= count else f"Component (first {count} of {rank:,})"
     x = Axis(title, limits=(0.4, count + 0.6), tick_prefix="PC")
     y = Axis("Share of the variance", limits=(0, 1.06), in_percent=True)
-    alt = "Each component's share of the variance, and the running sum"
+    alt = "Each component's share of the variance, and the cumulative share"
     return Figure([Panel(marks, x, y)], alt, 360, legend="above", hover_along_x=True)

@@ -17,7 +17,7 @@ from pca_ui.state.study import Study
 _BOX, _POINTS = (-0.32, -0.03), (0.05, 0.32)
 _MEANING = (
     "A box holds the middle half of its group, and its bold line is the median. Whiskers reach "
-    "the farthest value within 1.5 lengths of the box. A point is a row, jittered."
+    "the farthest value within 1.5 times the interquartile range. Points are rows, jittered."
 )
 
 
@@ -59,7 +59,7 @@ def box_plots(finding: BoxFinding) -> Figure:
     caption = _MEANING
     if len(drawn) < len(known):
         caption += (
-            f" Showing {len(drawn):,} of {len(known):,} rows: a seeded sample that keeps rare "
+            f" Showing {len(drawn):,} of {len(known):,} rows: a random sample that keeps rare "
             f"groups and extreme points. The boxes are of all {len(known):,}."
         )
     if analysis.supplementary:

@@ -36,9 +36,9 @@ def figure(found: Prediction) -> Figure:
     x = Axis("Number of components", limits=ends, tick_prefix=ticks)
     y = Axis(f"Held-out {measure}", limits=(low - room, high + room))
     sentences = (
-        f"Each of {found.folds.nunique()} parts of the rows is held out in turn, and "
-        f"{quoted(found.target.column)} is predicted by steps and components that were fitted "
-        f"without that part. {MEANINGS[measure]}",
+        f"{found.folds.nunique()}-fold cross-validation: {quoted(found.target.column)} is "
+        "predicted in each fold from steps and components fitted to the other folds. "
+        f"{MEANINGS[measure]}",
         f"The marked number is the fewest within one standard error ({found.margin:.3f}) of the "
         "best."
         if count

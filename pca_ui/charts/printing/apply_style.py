@@ -7,6 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from pca_ui.charts import style
+from pca_ui.charts.axis_limits import with_limits
 from pca_ui.charts.figure import (
     Arrow,
     Bars,
@@ -20,17 +21,21 @@ from pca_ui.charts.figure import (
     Points,
     ShapeKey,
 )
-from pca_ui.state.figure_style import ChartStyle, GroupStyle
+from pca_ui.state.figure_style import LIMITS, ChartStyle, GroupStyle
 
 
 def own_texts(figure: Figure) -> dict[str, str]:
-    """Return the texts of `figure` that a ChartStyle can replace, by its fields."""
+    """Return the texts of `figure` that a ChartStyle can replace, by its fields.
+
+    The text of a limit is the title of its axis.
+    """
     keys = (mark.title for mark in _marks(figure) if isinstance(mark, ColourKey))
-    return {
+    texts = {
         "x_title": figure.panels[_titled(figure, "x")].x.title,
         "y_title": figure.panels[_titled(figure, "y")].y.title,
         "legend_title": figure.legend_title or next(filter(None, keys), ""),
     }
+    return texts | {end: texts[f"{side}_title"] for side, ends in LIMITS.items() for end in ends}
 
 
 def legend_entries(figure: Figure) -> list[GroupStyle]:
@@ -71,7 +76,7 @@ def restyled(figure: Figure, chart: ChartStyle, groups: Sequence[GroupStyle]) ->
     if chart.y_title is not None:
         panel = panels[place := _titled(figure, "y")]
         panels[place] = replace(panel, y=replace(panel.y, title=chart.y_title))
-    figure = replace(figure, panels=panels)
+    figure = with_limits(replace(figure, panels=panels), chart)
     return figure if chart.legend_title is None else _with_legend_title(figure, chart.legend_title)
 
 

@@ -38,6 +38,12 @@ def write_labels(panel: Panel, axes: Axes, pen: Pen, taken: Floats) -> None:
         if isinstance(mark, Cells) and mark.printed is not None:
             _write_cells(mark, axes, pen)
     labels = sorted((x for mark in panel.marks for x in _labels(mark)), key=lambda x: x.is_row)
+    if has_chosen_limits(panel):
+        outside = {label for label in labels if not axes.viewLim.contains(*label.at)}
+        if cut := [x.text for x in labels if x in outside and not x.is_row]:
+            pen.lettering.note(f"The axis limits cut off the labels of {named(cut, 4)}.")
+        labels = [label for label in labels if label not in outside]
+        _note_points_outside(panel, axes, pen)
     if not labels:
         return
     lettering, usual = pen.lettering, 0.9 * pen.lettering.size
@@ -56,6 +62,17 @@ def write_labels(panel: Panel, axes: Axes, pen: Pen, taken: Floats) -> None:
         )
     if _share_covered(panel, axes, [spot for spot in spots if spot]) > _MOST_COVERED:
         lettering.note("The labels lie over many points. Make the figure larger, or label fewer.")
+
+
+def has_chosen_limits(panel: Panel) -> bool:
+    return bool(panel.x.chosen_limits or panel.y.chosen_limits)
+
+
+def _note_points_outside(panel: Panel, axes: Axes, pen: Pen) -> None:
+    rows = [x.at for x in panel.marks if isinstance(x, Points) and x.row_numbers is not None]
+    total = sum(map(len, rows))
+    if outside := total - sum(map(axes.viewLim.count_contains, rows)):
+        pen.lettering.note(f"The axis limits leave out {outside:,} of {counted(total, 'point')}.")
 
 
 def _share_covered(panel: Panel, axes: Axes, spots: list[Spot]) -> float:

@@ -8,9 +8,10 @@ from matplotlib.figure import Figure as Page
 from matplotlib.transforms import Bbox
 
 from pca_core.base.arrays import Floats
+from pca_core.base.errors import DataError
 from pca_ui.charts.figure import Arrow, Axis, Bars, Cells, Figure, Panel, Points, Tag
 from pca_ui.charts.printing.fonts import LINE
-from pca_ui.charts.printing.labels import ink_of, write_labels
+from pca_ui.charts.printing.labels import has_chosen_limits, ink_of, write_labels
 from pca_ui.charts.printing.marks import Pen, draw_mark
 from pca_ui.charts.printing.ticks import Room, dress
 
@@ -20,6 +21,8 @@ _MARGIN, _MARGIN_FOR_LABELS = 0.04, 0.06
 _USUAL, _FLATTEST, _TALLEST = 0.68, 0.5, 1.1
 # How much wider than its data such a plot may be.
 _WIDEST = 1.35
+# The flattest that it gets, to end at the limits that were asked for.
+_FLATTEST_CHOSEN = 0.15
 _MOST_LINES = 4
 # With more arrows on one side, their names no longer fit between them.
 _MOST_BETWEEN = 10
@@ -46,7 +49,8 @@ class Plots:
             lines = min(_MOST_LINES, 1 + max(name.count("\n") for name in names))
             return len(first.y.names) * lettering.size * (LINE * lines + 0.35)
         if first.equal_units:
-            return width * float(np.clip(self._aspect, _FLATTEST, _TALLEST))
+            flattest = _FLATTEST_CHOSEN if has_chosen_limits(first) else _FLATTEST
+            return width * float(np.clip(self._aspect, flattest, _TALLEST))
         if self._rows > 1 and self._columns > 1:
             return width
         return max(_USUAL * width, self._rows * 9 * lettering.size)
@@ -55,6 +59,8 @@ class Plots:
         """No more than `width`. Less where equal units would leave the frame half empty."""
         if not self._figure.panels[0].equal_units:
             return width
+        if has_chosen_limits(self._figure.panels[0]):
+            return min(width, height * max(1 / self._aspect, _FLATTEST))
         return min(width, height * max(_WIDEST / self._aspect, 1))
 
     def move(self, box: Bbox) -> None:
@@ -137,6 +143,13 @@ class Plots:
             low, high = low - (0 if is_grounded else margin), high + margin
             if side == 0 and (is_biplot(panel) or _is_a_fan(panel)):
                 low, high = self._with_room_for_names(panel, low, high)
+        if axis.chosen_limits:
+            start, end = axis.chosen_limits
+            low, high = low if start is None else start, high if end is None else end
+            if low >= high:
+                raise DataError(
+                    f"The {'xy'[side]} axis must start below its end. Change or clear its limits."
+                )
         if axis.zero_line and low < 0 < high:
             axes = next(axes for other, axes in self._drawn if other is panel)
             (axes.axvline, axes.axhline)[side](0, color="#cccccc", linewidth=0.4, zorder=0.5)

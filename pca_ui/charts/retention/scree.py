@@ -40,7 +40,7 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> Figure:
             Panel(running, replace(x, title=""), replace(share, title="Cumulative share")),
             Panel(bars, x, replace(share, limits=(0, top * _HEADROOM)), cell=(1, 0)),
         ]
-    alt = "Each component's share of the variance, and the running sum"
+    alt = "Each component's share of the variance, and the cumulative share"
     return Figure(panels, alt, 480, legend="above", hover_along_x=True)
 
 
@@ -58,7 +58,9 @@ def _eigenvalues(study: Study, parallel: ParallelAnalysis | None, count: int, x:
         mean = total / analysis.dimensions
         at = np.array([[0.4, mean], [count + 0.6, mean]])
         marks.append(Line(at, style.INK, f"Kaiser's line ({mean:.3g})", dash="dot", width=1.5))
-        caption = "Kaiser's line is the mean eigenvalue. His rule keeps the components above it."
+        caption = (
+            "Kaiser's line is the mean eigenvalue. Kaiser's rule keeps the components above it."
+        )
     panel = Panel(marks, x, Axis("Eigenvalue", limits=(0, top * _HEADROOM)))
     return Figure([panel], "Each component's eigenvalue", 480, caption, "above", hover_along_x=True)
 
@@ -110,7 +112,7 @@ def error_curve(analysis: Analysis, validation: CrossValidation) -> Figure:
     top = min(float(errors.max()), _HIGHEST_ERROR) * 1.06
     y = Axis("Error in held-out cells", limits=(0, top), in_percent=True)
     sentences = (
-        f"Each of {validation.folds} parts of the rows is held out in turn, and each of its cells "
+        f"{validation.folds}-fold cross-validation: each cell of a held-out row "
         "is predicted from the row's other cells. 100% is the squared error of guessing the "
         "column's mean. The suggestion is the fewest components within one standard error of the "
         "lowest point.",

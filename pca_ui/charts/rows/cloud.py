@@ -52,12 +52,12 @@ class Cloud:
         if len(self.places) < self.total:
             rows, every = ("fitted rows", "") if self.supplementary else ("rows", _ALL_FITTED)
             parts.append(
-                f"Showing {len(self.places):,} of {self.total:,} {rows}: a seeded sample that "
+                f"Showing {len(self.places):,} of {self.total:,} {rows}: a random sample that "
                 f"keeps rare groups and extreme points.{every}"
             )
         for groups, most in ((self.groups, style.MOST_GROUPS), (self.shapes, len(style.SHAPES))):
             if groups and set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
-                parts.append(f"Past {most} groups, the smallest are drawn together as other.")
+                parts.append(f"With more than {most} groups, the smallest are merged as “other”.")
         return " ".join(filter(None, (*parts, self.supplementary_caption)))
 
     @property
@@ -68,8 +68,8 @@ class Cloud:
         if len(extra.places) < extra.total:
             count = f"showing {len(extra.places):,} of {count}"
         return (
-            f"Open markers are supplementary rows ({count}). They are scored, but take no part in "
-            "the fit, nor in any outline or statistic."
+            f"Open markers are supplementary rows ({count}). They are left out of the fit, the "
+            "outlines and the statistics."
         )
 
     @property
@@ -124,7 +124,7 @@ class Cloud:
         ring = Points(np.vstack(ringed), style.INK, size, "Mostly filled", shape="ring")
         return [ring], (
             "A ring marks a row in which more than half of the numbers were missing "
-            f"({counted(total, 'row')}). Its place rests largely on the fill."
+            f"({counted(total, 'row')}). Its position depends mostly on imputed values."
         )
 
     @property

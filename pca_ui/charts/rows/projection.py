@@ -76,7 +76,9 @@ def projection(
         if selected is not None:
             picked = plane_points(analysis, axes)[selected]
             marks.append(Points(picked[thin(picked, None, _MOST_OVER_DENSITY)], style.ALERT, 3.5))
-        rows = ("fitted rows" if opened else "rows") + (" that show" if showing.hides_any else "")
+        rows = ("fitted rows" if opened else "rows") + (
+            " that are not hidden" if showing.hides_any else ""
+        )
         captions = [f"The density of all {len(shown):,} {rows}.", cloud.supplementary_caption]
         captions += [] if selected is None else ["The points are selected rows."]
     else:
@@ -93,8 +95,10 @@ def projection(
         scores = typical.score_columns(axes)
         outlines = outline_groups(scores, groups, view.outline, shrunk, typical.weights)
         away = showing.hidden_codes("colour") if cloud.groups else []
+        # A density has no coloured points to say which outline is whose.
+        names = dict(enumerate(groups.levels)) if as_density and groups else {}
         marks += [
-            Line(path, cloud.colour_of(code), group=code, hidden=code in away)
+            Line(path, cloud.colour_of(code), names.get(code, ""), code, hidden=code in away)
             for code, path in outlines.paths.items()
         ]
         captions.append(outlines.caption)
@@ -105,8 +109,11 @@ def projection(
     marks, captions = [*marks, *labels], [*captions, meaning]
     panel = _with_ends(_plane(analysis, axes, marks), analysis, axes)
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
-    legend = "none" if as_density else figure.legend
-    return replace(figure, caption=" ".join(filter(None, captions)), legend=legend)
+    if as_density:
+        # The colour bar has the right-hand side.
+        has_key = any(isinstance(mark, Line) and mark.name for mark in marks)
+        figure = replace(figure, legend="above" if has_key else "none")
+    return replace(figure, caption=" ".join(filter(None, captions)))
 
 
 def small_projection(study: Study, alt: str, scores: Floats | None = None) -> Figure:
@@ -149,7 +156,11 @@ def space(study: Study) -> Figure:
     panel = Panel(showing.with_hidden(showing.visible.marks((0, 1, 2)), (0, 1, 2)), x, y, z)
     share = study.analysis.components.share_of(axes)
     figure = _figure_of(cloud, [panel], "The scores in three dimensions", 600)
-    said = (f"These three keep {share:.1%}. Drag to turn.", showing.caption, cloud.caption)
+    said = (
+        f"These three explain {share:.1%} of the variance. Drag to rotate.",
+        showing.caption,
+        cloud.caption,
+    )
     return replace(figure, caption=" ".join(filter(None, said)))
 
 

@@ -63,7 +63,7 @@ def chosen_labels(
     names = analysis.row_names(rows[places])
     mark = Points(at, style.INK, 3, names=names, labels=names)
     kind = "fitted row" if analysis.supplementary else "row"
-    among = "" if len(fitted) == len(analysis.fitted) else ", of those that show"
+    among = "" if len(fitted) == len(analysis.fitted) else ", among those not hidden"
     caption = f"Labels mark the {counted(len(extreme), kind)} farthest from the origin{among}"
     caption += ", and those chosen by name." if len(asked) else "."
     return [mark], caption if len(extreme) else ""

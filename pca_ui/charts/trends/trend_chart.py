@@ -151,19 +151,19 @@ def _caption(found: InOrder, tracks: list[_Track]) -> str:
     ]
     if outliers.q_limit is not None:
         parts.append(f"Q is its distance from them; its limit is {outliers.q_limit:.4g}.")
-    parts.append("The limits take the rows as independent, which neighbours in time often are not.")
+    parts.append("The limits assume independent rows, which a time series often lacks.")
     if (series := found.analysis.recipe.series_column) is not None:
-        parts.append(f"Each {quoted(series)} is a series of its own.")
+        parts.append(f"Each {quoted(series)} is a separate series.")
     if any(len(track.rows) > track.most for track in tracks):
         total = sum(len(track.rows) for track in tracks)
         parts.append(
             f"Each panel shows only some of the {total:,} rows: the highest and lowest of each "
-            "stretch, the farthest beyond its limit, and a seeded sample. So extremes look "
-            "commoner than they are."
+            "stretch, the farthest beyond its limit, and a random sample. So extremes look "
+            "more common than they are."
         )
     if len(tracks) > 1:
         parts.append(
-            "Open markers are supplementary rows. They are in no count or correlation, and the "
-            "limits are those of fitted rows, which others pass more easily."
+            "Open markers are supplementary rows. They are left out of counts and correlations. "
+            "The limits are set for fitted rows, so other rows exceed them more often."
         )
     return " ".join(parts)

@@ -64,7 +64,7 @@ def supplementary_arrows(
         sentences.append(f"These are the longest {len(tips)} of {len(known):,}.")
     if len(known) < len(every):
         lacking = named(every.index.difference(known.index))
-        sentences.append(f"No correlation can be worked out for {lacking}.")
+        sentences.append(f"No correlation can be computed for {lacking}.")
     return [replace(arrow, dashed=True) for arrow in arrows], " ".join(sentences)
 
 
