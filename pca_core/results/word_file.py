@@ -158,10 +158,15 @@ def _add_runs(paragraph: Paragraph, cells: Row) -> None:
 
 
 def _add_field(paragraph: Paragraph, code: str, value: str, *, bold: bool = False) -> None:
-    run = paragraph.add_run(value)
-    run.bold = bold
-    paragraph._p.append(field := parse_xml(f'<w:fldSimple {_W} w:instr=" {code} "/>'))
-    field.append(run.element)
+    """Add it as runs, as Word does, so that a program that reads only runs still sees `value`."""
+    begin, separate, end = (
+        f'<w:fldChar {_W} w:fldCharType="{kind}"/>' for kind in ("begin", "separate", "end")
+    )
+    instruction = f'<w:instrText {_W} xml:space="preserve"> {code} </w:instrText>'
+    for part in (begin, instruction, separate, f"<w:t {_W}>{value}</w:t>", end):
+        run = paragraph.add_run()
+        run.bold = bold
+        run.element.append(parse_xml(part))
 
 
 def _widths(table: ApaTable) -> list[float]:

@@ -242,7 +242,7 @@ SECTIONS: Entries = [
     ("Summary", _summary, ()),
     ("Projection", _projection, (Need.ROWS,)),
     ("Variance", _variance, ()),
-    ("Variables", _variables, ()),
+    ("Features", _variables, ()),
     ("Supplementary columns", _supplementary, (Need.ROWS,)),
     ("Outliers", _outliers, OutlierRequest.needs),
 ]

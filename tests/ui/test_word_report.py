@@ -31,8 +31,7 @@ def test_the_command_writes_the_report_for_word(tmp_path, monkeypatch):
     word, page = docx.Document("out/report.docx"), (tmp_path / "out/report.html").read_text("utf-8")
 
     def styled(name):
-        found = (x._p.xpath(".//w:t/text()") for x in word.paragraphs if x.style.name == name)
-        return ["".join(texts) for texts in found]
+        return [x.text for x in word.paragraphs if x.style.name == name]
 
     assert styled("Heading 1") == re.findall("<h2>(.*?)</h2>", page.partition("<body>")[2])
     labels = [caption.partition(".")[0] for caption in styled("Caption")]
