@@ -122,7 +122,7 @@ def _on_a_matrix(analysis: Analysis, name: str) -> list[str]:
     return [
         f"Principal component analysis was run on the correlation or covariance matrix in "
         f"{quoted(name)}, with {counted(analysis.n_features, 'variable')}{rows}.",
-        f"Variables were {analysis.pipeline.scaling.meaning}.",
+        f"Features were {analysis.pipeline.scaling.meaning}.",
     ]
 
 
