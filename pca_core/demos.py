@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from pca_core.base.deferred import sklearn_datasets
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.preparing.recipe import Recipe
@@ -69,9 +70,7 @@ def load_demo(name: str) -> Demo:
     if name == "bank":
         return Demo(read_table(bank_bytes()).frame, BANK_RECIPE)
 
-    from sklearn import datasets  # Slow to import, and only the demos need it.
-
-    bunch = getattr(datasets, f"load_{name}")(as_frame=True)
+    bunch = getattr(sklearn_datasets, f"load_{name}")(as_frame=True)
     classes = pd.Categorical([str(bunch.target_names[code]) for code in bunch.target])
     recipe = Recipe(
         features=tuple(bunch.data.columns),

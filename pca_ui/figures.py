@@ -1,31 +1,24 @@
 """Figures for print, as the app, the library and the command all make them."""
 
-import re
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from string import ascii_lowercase
 from typing import Any, get_args
 
 import pca_core as pc
 from pca_core.base.columns import as_categories, require_columns
-from pca_core.base.errors import NotAvailableError
-from pca_core.base.notes import Notes, counted, named, quoted
-from pca_core.exporting.doubts import doubt_sentence
+from pca_core.base.notes import Notes, named, quoted
 from pca_core.exporting.files import Inputs, write_files
-from pca_core.exporting.references import outside_quotes
 from pca_core.exporting.saved.manifest import Saved
-from pca_core.results.phrases import FITTED_ROWS, SAMPLE_OF_FILES
 from pca_core.suggesting.review import input_files
+from pca_ui.charts.captions import caption_for
 from pca_ui.charts.catalogue import chart_named
-from pca_ui.charts.figure import Arrow, Cells, ColourKey, Figure, Gradient, Points, ShapeKey
+from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.apply_style import own_texts
-from pca_ui.charts.printing.page import Printed, print_figure
+from pca_ui.charts.printing.size import Printed
 from pca_ui.state.figure_style import MOST_PANELS, ChartStyle, FigureStyle, Format
-from pca_ui.state.row_noun import row_noun
 from pca_ui.state.saved_analysis import view_of
 from pca_ui.state.study import Study
 from pca_ui.state.upgrade import upgraded
@@ -36,27 +29,6 @@ Charts = Mapping[str, Figure]
 _PAGE_OPTIONS = ("width_mm", "height_mm", "font_size", "dpi", "groups", "columns")
 _CHART_OPTIONS = tuple(name for name in ChartStyle.model_fields if name not in ("chart", "own"))
 _VIEW_OPTIONS = ("colour", "shape", "outline", "biplot", "row_labels", "centres", "density")
-# The steps that change what a picture means. The methods paragraph has them all.
-_CAPTIONED = (
-    "row_filters",
-    "excluded_rows",
-    "feature_filters",
-    "axis_range",
-    "most_missing_in_column",
-    "low_counts",
-    "relative_sd",
-    "most_variable",
-    "weights",
-    "average_by",
-    "adjust",
-    "differences",
-    "row_normalisation",
-    "smoothing",
-    "transform",
-    "correlation",
-    "scaling",
-)
-_FOR_THE_SCREEN = re.compile(r"\b(hover|drag|click)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -146,6 +118,8 @@ def style_of(study: Study) -> FigureStyle:
 
 def printed(charts: Charts, style: FigureStyle, *, in_doubt: bool) -> Printed:
     """The `charts` on one page."""
+    from pca_ui.charts.printing.page import print_figure  # Matplotlib is slow to import.
+
     styled = [(figure, style_in_force(style, key, figure)) for key, figure in charts.items()]
     return print_figure(styled, sized_for(style, charts), in_doubt=in_doubt)
 
@@ -159,72 +133,6 @@ def style_in_force(style: FigureStyle, key: str, figure: Figure) -> ChartStyle:
     """A text that was typed over "PC1 (36.2%)" would be false of another axis, so it lapses."""
     chart, now = style.chart(key), own_texts(figure)
     return chart.replace(**{field: None for field, then in chart.own if now.get(field) != then})
-
-
-def caption_for(study: Study, charts: Charts) -> str:
-    """Say what each of the `charts` shows, and then what was analysed."""
-    shown = [described(study, figure) for figure in charts.values()]
-    if len(shown) > 1:
-        shown = [f"({letter}) {x}" for letter, x in zip(ascii_lowercase, shown, strict=False)]
-    return " ".join(filter(None, [*shown, *_analysed(study), doubt_sentence(study.exported)]))
-
-
-def described(study: Study, figure: Figure) -> str:
-    """Say what `figure` shows and how to read it, leaving out what holds only on a screen."""
-    alt = figure.alt.removesuffix(".")
-    opening = with_row_noun(study, alt)
-    first, *others = figure.panels
-    if first.equal_units and not others and first.x.title not in alt:
-        opening += f" on {first.x.title} and {first.y.title}"
-    rest = figure.caption.removeprefix(f"{alt}.").strip()
-    parts = re.finditer(r"\S.*?(?:\.(?= )|$)", outside_quotes(rest), re.DOTALL)
-    said = [rest[x.start() : x.end()] for x in parts if not _FOR_THE_SCREEN.search(x[0])]
-    arrows = sum(isinstance(mark, Arrow) and not mark.dashed for mark in first.marks)
-    if 0 < arrows < (features := study.analysis.n_features) and f"of {features:,}" not in rest:
-        said.append(f"Solid arrows are drawn for {arrows} of {features:,} features.")
-    return " ".join([f"{opening}.", *_keys(figure), *said])
-
-
-def with_row_noun(study: Study, text: str) -> str:
-    """Call the rows in `text` what they are, such as patients."""
-    many = row_noun(study).many
-    words = {"rows": many, "rows'": many + ("'" if many.endswith("s") else "'s")}
-    return re.sub(r"“[^”]*”|\brows\b'?", lambda found: words.get(found[0], found[0]), text)
-
-
-def _keys(figure: Figure) -> list[str]:
-    """Name the columns that the colours and the shapes stand for."""
-    marks = [mark for panel in figure.panels for mark in panel.marks]
-    colours, shapes = [figure.legend_title], []
-    for mark in marks:
-        if isinstance(mark, ShapeKey):
-            shapes.append(mark.title)
-        elif isinstance(mark, ColourKey):
-            colours.append(mark.title)
-        elif isinstance(mark, Points):
-            scale = mark.colour if isinstance(mark.colour, Gradient) else None
-            colours.append((scale.title or "") if scale else mark.column)
-    # A heat map's own colours are its values.
-    colour = "The side annotation" if any(isinstance(x, Cells) for x in marks) else "Colour"
-    return [
-        f"{look} shows {named(columns)}."
-        for look, titles in ((colour, colours), ("Shape", shapes))
-        if (columns := list(dict.fromkeys(filter(None, titles))))
-    ]
-
-
-def _analysed(study: Study) -> list[str]:
-    analysis = study.exported
-    extent = analysis.extent
-    if rows := FITTED_ROWS(analysis):
-        extent = f"{with_row_noun(study, rows)} and {counted(analysis.n_features, 'feature')}"
-    rotation = analysis.recipe.rotation
-    rotated = f", with {rotation.method} rotation" if rotation else ""
-    sentences = [f"The principal component analysis used {extent}{rotated}."]
-    with suppress(NotAvailableError):
-        facts = analysis.facts()
-        sentences += [x.sentence(facts) for x in analysis.pipeline.steps if x.field in _CAPTIONED]
-    return [*sentences, SAMPLE_OF_FILES(analysis)]
 
 
 def _styled(style: FigureStyle, names: Sequence[str], options: Mapping[str, Any]) -> FigureStyle:

@@ -5,9 +5,9 @@ correlation is then the one that makes its table of answers most likely.
 """
 
 import numpy as np
-from scipy import special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import special
 from pca_core.base.stopping import checkpoint
 from pca_core.base.weights import weight_array
 

@@ -1,9 +1,9 @@
 """Which component of one fit is which of another."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import optimize
 
 
 def cosines(first: Floats, second: Floats) -> Floats:
@@ -23,5 +23,5 @@ def match_components(similarity: Floats) -> tuple[Ints, Ints, Floats]:
         signs, 1 or -1, that make each match point the same way.
     """
     # Squared, so that one close match is not given up for two middling ones.
-    first, second = linear_sum_assignment(similarity**2, maximize=True)
+    first, second = optimize.linear_sum_assignment(similarity**2, maximize=True)
     return first, second, np.where(similarity[first, second] < 0, -1.0, 1.0)

@@ -6,9 +6,9 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from scipy import special
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
 from pca_core.base.weights import effective_count
 from pca_core.fitting.adjusted import kept_design, removed_design

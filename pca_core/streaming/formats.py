@@ -15,10 +15,9 @@ from pca_core.base.notes import Caution, Notes, quoted
 from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft
 from pca_core.reading.formats.arff import is_arff
-from pca_core.reading.formats.dispatch import read_draft
+from pca_core.reading.formats.dispatch import is_markup, read_draft
 from pca_core.reading.formats.parquet import range_index
 from pca_core.reading.formats.text_encoding import shows_unicode, to_utf8
-from pca_core.reading.formats.web_page import is_markup
 from pca_core.reading.layout import find_layout
 from pca_core.reading.numbers import guess_decimal
 from pca_core.reading.options import ReadOptions

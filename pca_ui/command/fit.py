@@ -5,22 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pca_core as pc
 from pca_core.base.columns import columns_matching
 from pca_core.base.notes import Notes, counted, joined
-from pca_core.exporting.doubts import doubt_file
-from pca_core.exporting.files import Files, write_files
-from pca_core.exporting.saved.manifest import Original, Saved
-from pca_core.exporting.saved.writer import to_bytes
-from pca_core.exporting.script.parts import CLEANED_FILE
-from pca_core.exporting.script.writer import build_script
-from pca_core.exporting.tables import result_sheets
 from pca_core.fitting.model import Model
-from pca_core.reading.several.bundle import is_one_file
-from pca_core.reading.several.folder_contents import find_files
 from pca_core.reading.table import file_bytes
 from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.suggesting.practice.practices import NO_STEPS, PRACTICES
@@ -28,7 +18,10 @@ from pca_core.suggesting.review import Review
 from pca_core.suggesting.suggestion import Weight
 from pca_ui.command.flags import BY_PATTERN, presenting_changes, reading_options, recipe_changes
 from pca_ui.command.output import check_output, listed
-from pca_ui.report import build_report, build_word_report
+from pca_ui.command.source import (
+    data_paths,
+    input_paths,
+)
 from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -36,12 +29,10 @@ from pca_ui.state.view import View
 # By the corrections' reasons.
 Numbers = dict[str, int]
 _MOST_PRINTED_COMPONENTS = 50
-_WRITTEN_TABLES = ("variance", "eigenvectors", "scores")
-_OF_A_ROTATION = ("variables", "rotated_components", "score_weights")
 
 
 def fit(given: argparse.Namespace) -> None:
-    check_output(_inputs(given))
+    check_output(input_paths(given))
     review, numbers = review_of(given, file_bytes(data_paths(given)))
     try:
         analysis = review.analysis
@@ -57,7 +48,9 @@ def fit(given: argparse.Namespace) -> None:
     study = Study.detached(given.file.name, review.table, analysis, view)
     study = further.requiring(study, dict(given.also))
     if given.out:
-        notes += _write(review, study, given)
+        from pca_ui.command.result_files import write_results  # The report is slow to import.
+
+        notes += write_results(review, study, given)
     print_result(study, notes)
     _print_suggestions(review, numbers)
 
@@ -89,25 +82,6 @@ def print_model(analysis: Model, kept: int, notes: Notes) -> None:
     if isinstance(analysis, pc.Analysis) and analysis.recipe.rotation:
         print(f"\n{rotated_components(analysis).to_string(float_format='{:z.4f}'.format)}\n")
     print(listed(notes), end="")
-
-
-def data_paths(given: argparse.Namespace) -> list[Path]:
-    return [given.file, *given.more]
-
-
-def data_files(given: argparse.Namespace) -> list[Path]:
-    paths = data_paths(given)
-    return paths if is_one_file(paths) else find_files(paths).files
-
-
-def _inputs(given: argparse.Namespace) -> list[Path]:
-    paths = (
-        *data_files(given),
-        given.samples,
-        given.recipe,
-        getattr(given, "feature_information", None),
-    )
-    return [path for path in paths if path]
 
 
 def _feature_information(given: argparse.Namespace) -> pc.Table | None:
@@ -207,34 +181,6 @@ def _with_patterns(recipe: pc.Recipe, table: pc.Table, given: argparse.Namespace
         unwanted = set(matching(given.leave_out))
         recipe = recipe.for_fit(features=[name for name in features or () if name not in unwanted])
     return recipe
-
-
-def _write(review: Review, study: Study, given: argparse.Namespace) -> Notes:
-    analysis, table, name = review.analysis, review.table, given.file.name
-    script = build_script(analysis, study.kept, review.data, table.options, further.requests(study))
-    original = Original(name, review.data, review.options).if_only(table)
-    saved = Saved(analysis, study.kept, table.options, name, table.notes, {}, original)
-    files = result_files(study, saved, include_data=not given.no_data, word=given.word)
-    write_files(given.out, {**files, **script.files()}, _inputs(given))
-    if script.cleaned is None:
-        return ()
-    return (f"The script cannot start from this file, so it takes {CLEANED_FILE}.",)
-
-
-def result_files(study: Study, saved: Saved, *, include_data: bool, word: bool = False) -> Files:
-    """The tables, the report, and `saved` with the study's further results as analysis.pca."""
-    analysis, findings = study.analysis, further.exported(study).values()
-    sheets = result_sheets(analysis, study.kept)
-    asked = {"further", "exported", "level", "applied", "dismissed"}
-    saved = replace(saved, view=study.view.model_dump(mode="json", include=asked))
-    written = (*_WRITTEN_TABLES, *(_OF_A_ROTATION if analysis.recipe.rotation else ()))
-    files = {f"{name}.csv": sheets[name].csv for name in written if name in sheets}
-    files |= {f"{name}.csv": x.csv for found in findings for name, x in found.sheets().items()}
-    files["report.html"] = partial(build_report, study)
-    if word:
-        files["report.docx"] = partial(build_word_report, study)
-    files["analysis.pca"] = partial(to_bytes, saved, include_data=include_data)
-    return {**files, **doubt_file(analysis)}
 
 
 def print_made(review: Review, numbers: Numbers, basis: str = "") -> None:

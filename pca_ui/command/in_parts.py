@@ -9,19 +9,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import pyarrow.parquet
-
 import pca_core as pc
-from pca_core.base.limits import MAX_BYTES
-from pca_core.base.notes import Caution, counted, quoted
+from pca_core.base.notes import Caution, counted
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.files import write_files
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.script.writer import build_script
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.new_rows import NothingToScoreError
-from pca_core.reading.formats.archives import is_packed
-from pca_core.reading.formats.parquet import PARQUET_ERRORS
 from pca_core.reading.several.file_errors import blamed_on
 from pca_core.results.phrases import SAMPLE_OF_FILES
 from pca_core.streaming import score_files
@@ -33,48 +28,15 @@ from pca_ui.command import fit
 from pca_ui.command.flags import presenting_changes, reading_options
 from pca_ui.command.output import check_output, listed
 from pca_ui.command.project import limits_in
+from pca_ui.command.result_files import result_files
+from pca_ui.command.source import (
+    data_paths,
+    require_outside,
+)
 from pca_ui.state import further
 from pca_ui.state.study import Study
 
 _SECONDS_BETWEEN_LINES = 10
-_COMPRESSION = 10
-
-
-def add_source(command: argparse.ArgumentParser) -> None:
-    command.set_defaults(scheduler=None, in_parts=False)
-    command.add_argument("file", type=Path, help="a data file, a folder or a glob pattern")
-    command.add_argument("more", type=Path, nargs="*", default=[], help="more files like it")
-    command.add_argument(
-        "--in-parts",
-        action="store_true",
-        help="read the files in parts, even if they fit in memory",
-    )
-    command.add_argument(
-        "--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: local threads)"
-    )
-
-
-def is_in_parts(given: argparse.Namespace) -> bool:
-    if given.in_parts or given.scheduler:
-        return True
-    files = fit.data_files(given)
-    return sum(_size_in_memory(file, is_alone=len(files) == 1) for file in files) > MAX_BYTES
-
-
-def _size_in_memory(path: Path, *, is_alone: bool) -> int:
-    """Estimate it. A file that cannot be opened counts for nothing, and is named when read."""
-    size = 0
-    with suppress(OSError, *PARQUET_ERRORS):
-        if path.is_file():
-            size = path.stat().st_size
-            with path.open("rb") as stream:
-                start = stream.read(16)
-            if start.startswith(b"PAR1"):
-                about = pyarrow.parquet.read_metadata(path)
-                size = max(size, 8 * about.num_rows * about.num_columns)
-            elif is_packed(start) and not is_alone:
-                size *= _COMPRESSION
-    return size
 
 
 def fit_in_parts(given: argparse.Namespace) -> None:
@@ -84,7 +46,7 @@ def fit_in_parts(given: argparse.Namespace) -> None:
         raise pc.DataError("--scores needs --out, the folder to write them in.")
     require_mergeable(fit.asked_recipe(given))
     asked = reading_options(given)
-    found = survey(fit.data_paths(given), asked)
+    found = survey(data_paths(given), asked)
     inputs = [*(Path(file.path) for file in found.files), *filter(None, [given.recipe])]
     check_output(inputs)
     with blamed_on(found.head.name):
@@ -122,7 +84,7 @@ def _go_on_with_rows(
     study = further.requiring(study, dict(given.also))
     if given.out:
         saved = Saved(analysis, kept, options, name)
-        results = fit.result_files(study, saved, include_data=not given.no_data, word=given.word)
+        results = result_files(study, saved, include_data=not given.no_data, word=given.word)
         script = build_script(analysis, kept, None, options, {})
         with ExitStack() as stack:
             if given.scores:
@@ -173,20 +135,11 @@ def _new_files(given: argparse.Namespace, saved: Saved) -> Files:
     if not (options.encoding or (saved.options.encoding or "utf").startswith(("ascii", "utf"))):
         options = options.replace(encoding=saved.options.encoding)
     files = files_of(
-        survey(fit.data_paths(given), options),
+        survey(data_paths(given), options),
         options,
         lambda data, options: read_new_rows(data, model, saved.options, options),
     )
     return files.with_texts(files.reading.untyped - set(model.measured_columns))
-
-
-def require_outside(given: argparse.Namespace) -> None:
-    for path in fit.data_paths(given):
-        if given.out and path.is_dir() and given.out.resolve().is_relative_to(path.resolve()):
-            raise pc.DataError(
-                f"{quoted(given.out, 200)} is in the folder that is read, where the results would "
-                "be taken for data. Write somewhere else."
-            )
 
 
 @contextmanager

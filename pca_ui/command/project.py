@@ -24,9 +24,9 @@ from pca_core.results.outliers.outlier_wording import (
 )
 from pca_core.results.row_ids import beside_ids
 from pca_core.results.sheet import to_csv
-from pca_ui.command.fit import data_files, data_paths
 from pca_ui.command.flags import reading_options
 from pca_ui.command.output import check_output, listed
+from pca_ui.command.source import data_files, data_paths
 
 _MOST_LISTED = 10
 

@@ -8,9 +8,10 @@ import streamlit as st
 
 import pca_core as pc
 from pca_ui import figures
+from pca_ui.charts.captions import caption_for
 from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.printing.page import MM_PER_INCH, check_size
+from pca_ui.charts.printing.size import MM_PER_INCH, check_size
 from pca_ui.panels import figure_controls, figure_limits, jobs, session, text
 from pca_ui.state.figure_style import BITMAPS, MOST_PANELS, FigureStyle, Format
 from pca_ui.state.study import Study
@@ -102,7 +103,7 @@ def _editor(
                 on_click="ignore",
             )
         if shown and shown.has_result:
-            st.code(figures.caption_for(shown, charts), language=None, wrap_lines=True)
+            st.code(caption_for(shown, charts), language=None, wrap_lines=True)
 
 
 def _format_controls(study: Study) -> None:

@@ -20,6 +20,7 @@ from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.results.variables.supplementary import has_supplementary
 from pca_core.results.wording import correlations_note, recommend
+from pca_ui.charts.captions import caption_for, described, with_row_noun
 from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.finding_figures import FIGURES
@@ -28,7 +29,7 @@ from pca_ui.charts.retention.scree import error_curve, scree
 from pca_ui.charts.rows.projection import circle, projection
 from pca_ui.charts.style import MOST_VECTOR_POINTS
 from pca_ui.charts.variables.supplementary_marks import supplementary_kinds
-from pca_ui.figures import caption_for, described, style_of, with_row_noun
+from pca_ui.figures import style_of
 from pca_ui.report.document import Block, Bullets, Chart, Document, Section, Table
 from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study

@@ -12,9 +12,10 @@ from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.references import with_citations
 from pca_core.results.apa_table import ApaTable, Cell
 from pca_core.results.questionnaire.item_request import Questionnaire
+from pca_ui.charts.captions import caption_for
 from pca_ui.charts.catalogue import chart_named
 from pca_ui.cli import main
-from pca_ui.figures import caption_for, study_for
+from pca_ui.figures import study_for
 from pca_ui.report.document import Table
 from pca_ui.report.sections import document_of
 from tests.helpers import correlated, mixed, wine

@@ -6,6 +6,7 @@ from typing import Literal, Self
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import sklearn_impute, sklearn_pairwise
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, rows_named
 from pca_core.base.stopping import checkpoint
@@ -93,14 +94,12 @@ class Neighbours(Fill):
 
 def _filled_sharing_ties(rows: Floats, donors: Floats) -> Floats:
     """Fill `rows`. A gap with no comparable donor gets 0, which is its column's mean."""
-    from sklearn.metrics.pairwise import nan_euclidean_distances  # Slow to import.
-
     found, known = np.zeros(rows.shape), ~np.isnan(donors.T)
     step = max(_DISTANCES_AT_ONCE // len(donors), 1)
     for start in range(0, len(rows), step):
         checkpoint()
         some = rows[start : start + step]
-        squares = nan_euclidean_distances(some, donors, squared=True)
+        squares = sklearn_pairwise.nan_euclidean_distances(some, donors, squared=True)
         np.copyto(squares, np.inf, where=np.isnan(squares))
         sizes, gaps = np.nansum(some**2, axis=1), np.isnan(some)
         for column in np.flatnonzero(gaps.any(axis=0) & known.any(axis=1)):
@@ -127,17 +126,13 @@ def _mean_of_nearest(squares: Floats, sizes: Floats, values: Floats) -> Floats:
 
 
 def _filled_by_sklearn(rows: Floats, donors: Floats) -> Floats:
-    from sklearn.impute import KNNImputer  # Slow to import.
-
-    imputer = KNNImputer(n_neighbors=NEIGHBOURS, keep_empty_features=True)
+    imputer = sklearn_impute.KNNImputer(n_neighbors=NEIGHBOURS, keep_empty_features=True)
     return np.asarray(imputer.fit(donors).transform(rows))
 
 
 def _filled_by_rank(rows: Floats, donors: Floats) -> Floats:
     """What `KNNImputer` gives, apart from ties, without its loop over the columns."""
-    from sklearn.metrics.pairwise import nan_euclidean_distances  # Slow to import.
-
-    distances = nan_euclidean_distances(rows, donors)
+    distances = sklearn_pairwise.nan_euclidean_distances(rows, donors)
     total, wanted = np.zeros(rows.shape), np.isnan(rows) * NEIGHBOURS
     for nearest in distances.argsort(axis=1).T:
         if not len(short := np.flatnonzero(wanted.any(axis=1))):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import axis_numbers
+from pca_core.base.deferred import signal
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.preparing.recipe import Smoothing
@@ -42,13 +43,11 @@ class Smooth(NumberStep):
         return replace(self, follows_the_axis=False)
 
     def apply(self, batch: Batch) -> Batch:
-        from scipy.signal import savgol_filter  # Slow to import.
-
         for stretch in self._stretches(batch.columns) or [np.arange(len(batch.values))]:
             window = min(self.filter.window, len(stretch))
             order, derivative = min(self.filter.order, window - 1), self.filter.derivative
             values = batch.values if len(stretch) == len(batch.values) else batch.values[stretch]
-            batch.values[stretch] = savgol_filter(values, window, order, derivative, axis=0)
+            batch.values[stretch] = signal.savgol_filter(values, window, order, derivative, axis=0)
         return batch
 
     def _stretches(self, columns: Sequence[str]) -> list[Ints]:

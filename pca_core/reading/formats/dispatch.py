@@ -1,5 +1,7 @@
 """Decide from the bytes what a file is, and read it as that."""
 
+import re
+
 from pca_core.base.errors import NotATableError
 from pca_core.reading.cells import draft_of
 from pca_core.reading.delimited import TextGrid
@@ -10,9 +12,20 @@ from pca_core.reading.formats.labelled import read_labelled
 from pca_core.reading.formats.parquet import read_parquet
 from pca_core.reading.formats.refusals import TEXT, refuse_known
 from pca_core.reading.formats.text_encoding import encoding_notes, to_utf8
-from pca_core.reading.formats.web_page import is_markup, read_web_page
 from pca_core.reading.formats.workbook import read_workbook
 from pca_core.reading.options import ReadOptions
+
+# Tags are listed, because a column may be called <DATE>.
+_MARKUP = re.compile(
+    rb"\s*<(!doctype|!--|\?xml|(html|head|body|meta|title|link|style|script|table|div|span|center"
+    rb"|form|font|section|h\d|p|b|br)(\s|/?>(?![,;\t|])))",
+    re.IGNORECASE,
+)
+
+
+def is_markup(text: bytes) -> bool:
+    """Whether the text starts as HTML or XML does."""
+    return bool(_MARKUP.match(text))
 
 
 def read_draft(data: bytes, options: ReadOptions) -> Draft:
@@ -48,6 +61,8 @@ def _read_text(data: bytes, given: ReadOptions) -> Draft:
     if is_arff(text):
         draft = read_arff(text, options)
     elif is_markup(text):
+        from pca_core.reading.formats.web_page import read_web_page  # lxml is slow to import.
+
         draft = read_web_page(text, options)
     else:
         grid = TextGrid(text, options)

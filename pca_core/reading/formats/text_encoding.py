@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import rs_chardet
-from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.notes import Notes, quoted
@@ -42,6 +41,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         return _decode_as(data, encoding), encoding
     text, encoding = data, "utf-8"
     if json.detect_encoding(data) != encoding or not _is_utf8(data):
+        from bs4.dammit import UnicodeDammit  # Slow to import.
+
         decoded = UnicodeDammit(data, user_encodings=_guesses(data))
         text = (decoded.unicode_markup or "").encode()
         encoding = decoded.original_encoding or encoding
@@ -75,6 +76,8 @@ def _accented_cells(data: bytes) -> Iterator[bytes]:
 
 def _guesses(data: bytes) -> Iterator[str]:
     """Yield the encodings to try. Lazily, so that a Unicode file never waits for the detector."""
+    from bs4.dammit import EncodingDetector
+
     # JSON's rule for telling UTF-8, UTF-16 and UTF-32 apart needs no byte-order mark.
     yield json.detect_encoding(data)
     if declared := EncodingDetector.find_declared_encoding(data[:4096], is_html=True):

@@ -15,23 +15,12 @@ from pca_core.reading.formats.sheet_choice import choice_notes, likely_sheet, re
 from pca_core.reading.grid import Row, RowsGrid
 from pca_core.reading.options import ReadOptions
 
-# Tags are listed, because a column may be called <DATE>.
-_START = re.compile(
-    rb"\s*<(!doctype|!--|\?xml|(html|head|body|meta|title|link|style|script|table|div|span|center"
-    rb"|form|font|section|h\d|p|b|br)(\s|/?>(?![,;\t|])))",
-    re.IGNORECASE,
-)
 _ROWS = "./tr | ./*[not(self::table or self::tr)]/tr"
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r"\^\s*\[[^\]]*\]")
 _BYTES_PER_TAG = 150
 _BYTES_PER_CELL = 8
 _WIDEST_SPAN = 1000  # As in browsers.
-
-
-def is_markup(text: bytes) -> bool:
-    """Whether the text starts as HTML or XML does."""
-    return bool(_START.match(text))
 
 
 def read_web_page(text: bytes, options: ReadOptions) -> Draft:

@@ -9,11 +9,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist, pdist
-from scipy.special import rel_entr
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import distance, hierarchy, special
 from pca_core.base.stopping import checkpoint
 from pca_core.results.clusters.partitions import centres_of, cut, nearest
 
@@ -86,7 +84,7 @@ class _Split:
         large = np.flatnonzero(np.bincount(codes) >= max(FEWEST_ROWS, len(points) / 100))
         pairs = list(combinations(large, 2))
         faintest = np.inf if pairs else 0.0
-        for pair in np.argsort(pdist(centres[large])):
+        for pair in np.argsort(distance.pdist(centres[large])):
             a, b = pairs[pair]
             between = _clearness(points[(codes == a) | (codes == b)], centres[a], centres[b])
             if (faintest := min(faintest, between)) <= floor:
@@ -100,7 +98,7 @@ class _Split:
 
     def silhouette(self, points: Floats) -> float:
         """The simplified one: how much nearer a row is to its centre than to the next."""
-        own, other = np.sort(cdist(points, self.centres), axis=1)[:, :2].T
+        own, other = np.sort(distance.cdist(points, self.centres), axis=1)[:, :2].T
         return float(np.mean(1 - own / other))
 
 
@@ -127,5 +125,5 @@ def _clearness(points: Floats, first: Floats, second: Floats) -> float:
     peak = np.minimum(rows(-_REACH, _REACH), rows(_STEPS - _REACH, _STEPS + _REACH))
     valley, width = rows(_START, _END), (_END - _START) / (2 * _REACH)
     level = (peak + valley) / (1 + width)
-    ratio = 2 * (rel_entr(peak, level) + rel_entr(valley, level * width))
+    ratio = 2 * (special.rel_entr(peak, level) + special.rel_entr(valley, level * width))
     return float(np.sqrt(ratio[valley <= _DEPTH * width * peak].max(initial=0)))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
-from scipy.cluster import hierarchy
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import unique_names
+from pca_core.base.deferred import hierarchy
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis

@@ -5,10 +5,9 @@ from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import pdist
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import distance, hierarchy
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
@@ -104,7 +103,7 @@ def _order(items: Floats, way: Order, keys: Floats | None) -> tuple[Ints, Floats
     if way == "file" or len(items) < 2:
         return np.arange(len(items)), None
     # From distances, or SciPy would warn where the cells happen to look like a matrix of them.
-    tree = hierarchy.ward(pdist(items))
+    tree = hierarchy.ward(distance.pdist(items))
     return hierarchy.leaves_list(tree), tree
 
 

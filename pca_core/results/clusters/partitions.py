@@ -1,10 +1,10 @@
 """Ward's method and k-means on points, which are rows by axes."""
 
 import numpy as np
-from scipy.cluster import hierarchy
 from threadpoolctl import threadpool_limits
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import hierarchy, sklearn_cluster
 
 
 def rounded(points: Floats) -> Floats:
@@ -45,8 +45,6 @@ def k_means(points: Floats, count: int, starts: int, rounds: int, most: int, see
 
     There are fewer than `count` where there are fewer distinct points.
     """
-    from sklearn.cluster import KMeans  # Slow to import.
-
     rng = np.random.default_rng(seed)
     if len(points) > most:
         points = points[np.sort(rng.choice(len(points), most, replace=False))]
@@ -61,10 +59,10 @@ def k_means(points: Floats, count: int, starts: int, rounds: int, most: int, see
             chosen.append(int(rng.choice(len(points), p=squares / squares.sum())))
         return centred[chosen]
 
+    k_means = sklearn_cluster.KMeans(count, init=start, n_init=starts, max_iter=rounds, tol=0)
     # Threads would add up the centres in an order that differs from run to run.
     with threadpool_limits(1, "openmp"):
-        found = KMeans(count, init=start, n_init=starts, max_iter=rounds, tol=0).fit(points)
-    return np.asarray(found.cluster_centers_)
+        return np.asarray(k_means.fit(points).cluster_centers_)
 
 
 def ward_of_groups(points: Floats, groups: Ints) -> Floats:

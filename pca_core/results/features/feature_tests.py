@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import label_of
+from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named, quoted
 from pca_core.base.stopping import checkpoint

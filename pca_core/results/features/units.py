@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.deferred import Sparse, sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Units:
     # How many subjects there are, with those that are not used.
     offered: int
     # Units by rows: each row's weight in its unit. None where the units are the rows.
-    members: sparse.csr_array | None = None
+    members: Sparse | None = None
 
     @classmethod
     def of(cls, codes: Ints, subjects: Ints | None, weights: Floats) -> Self:
@@ -67,6 +67,6 @@ def sums_by(values: Floats | Mask, codes: Ints, count: int | None = None) -> Flo
     return _summed(values, sparse.csr_array((np.ones(size), (codes, np.arange(size))), shape))
 
 
-def _summed(values: Floats | Mask, members: sparse.csr_array) -> Floats:
+def _summed(values: Floats | Mask, members: Sparse) -> Floats:
     flat = values.reshape(-1, values.shape[-1])
     return np.asarray((members @ flat.T).T).reshape(*values.shape[:-1], members.shape[0])

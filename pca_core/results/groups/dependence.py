@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.dates import looks_like_dates
+from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis

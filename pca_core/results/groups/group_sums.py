@@ -6,9 +6,9 @@ from functools import reduce
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import sparse
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.step import Batch
 

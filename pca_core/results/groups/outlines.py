@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import spatial, special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import spatial, special
 from pca_core.base.notes import named
 from pca_core.base.weights import effective_count
 from pca_core.fitting.model import Model

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import sparse, special
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.deferred import Sparse, sparse, special
 from pca_core.fitting.adjusted import unadjusted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.linear_model import basis_of
@@ -147,7 +147,7 @@ class PartialModel:
         return columns
 
     @cached_property
-    def _bases(self) -> tuple[sparse.csr_array, Floats]:
+    def _bases(self) -> tuple[Sparse, Floats]:
         blocks, weights = self._blocks, self.weights
         lengths = np.sqrt(weights / np.bincount(blocks, weights)[blocks])
         strata = sparse.csr_array((lengths, (np.arange(len(blocks)), blocks)))

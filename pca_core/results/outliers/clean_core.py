@@ -6,9 +6,9 @@ After Hubert, Rousseeuw and Vanden Branden (2005). Matrices here are rows by fea
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.base.deferred import special
 from pca_core.base.stopping import checkpoint
 from pca_core.results.outliers.measured_cells import without_gaps
 from pca_core.results.resampling import SEED

@@ -1,9 +1,9 @@
 """The limits of Hotelling's T² and of Q, also for weights, files and polychoric scores."""
 
 import numpy as np
-from scipy import optimize, special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import optimize, special
 from pca_core.fitting.analysis import Analysis
 
 # So many rows, evenly spaced by weight, stand for all.

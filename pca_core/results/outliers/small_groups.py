@@ -1,9 +1,9 @@
 """Whether rows that lie far from the clean core are a group. Matrices are rows by features."""
 
 import numpy as np
-from scipy.cluster import hierarchy
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.base.deferred import hierarchy
 
 _FEWEST_IN_A_GROUP = 4
 _MOST_CLUSTERED = 400

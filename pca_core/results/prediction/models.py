@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import sklearn_exceptions, sklearn_linear_model
 from pca_core.results.prediction.folds import Fold
 from pca_core.results.prediction.target import Target
 
@@ -36,10 +37,8 @@ def from_all_features(target: Target, fold: Fold) -> Floats:
     """Predict from every column. Least squares would fail where there are about as many as rows."""
     if target.classes:
         return next(predictions(target, fold, [fold.scores.shape[1]]))
-    from sklearn.linear_model import RidgeCV  # Slow to import.
-
     weights = target.weights[fold.training]
-    ridge = RidgeCV(np.logspace(-3, 6, 19))
+    ridge = sklearn_linear_model.RidgeCV(np.logspace(-3, 6, 19))
     ridge.fit(fold.scores[fold.training], target.values[fold.training], weights / weights.mean())
     return np.asarray(ridge.predict(fold.scores[fold.held_out]))
 
@@ -48,15 +47,14 @@ def _logistic(
     known: Floats, y: Floats, weights: Floats, new: Floats, counts: Sequence[int], classes: int
 ) -> Iterator[Floats]:
     """Give the log odds for two classes, and the likeliest class for more."""
-    from sklearn.exceptions import ConvergenceWarning  # Slow to import.
-    from sklearn.linear_model import LogisticRegression
-
     present, codes = np.unique(y, return_inverse=True)
     # As class_weight="balanced", which would count the classes again for every fit.
     balanced = weights * weights.sum() / (len(present) * np.bincount(codes, weights))[codes]
     # In a small table, one row on the boundary shows in the score.
     tolerance = min(1e-8 * len(y), 1e-4)
-    model = LogisticRegression(tol=tolerance, max_iter=MOST_ITERATIONS, warm_start=True)
+    model = sklearn_linear_model.LogisticRegression(
+        tol=tolerance, max_iter=MOST_ITERATIONS, warm_start=True
+    )
     for k in counts:
         if len(present) == 1:
             yield np.full(len(new), present[0])
@@ -65,7 +63,9 @@ def _logistic(
             model.coef_ = np.pad(
                 model.coef_, [(0, 0), (0, known[:, :k].shape[1] - model.n_features_in_)]
             )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with warnings.catch_warnings(
+            action="ignore", category=sklearn_exceptions.ConvergenceWarning
+        ):
             model.fit(known[:, :k], codes, balanced)
         part = new[:, :k]
         yield model.decision_function(part) if classes == 2 else present[model.predict(part)]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import sklearn_decomposition
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.eigen import covariance_of
@@ -70,8 +71,6 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     It takes no weights. So it gets each row times the root of its weight, and the negative of that
     too: those rows have a mean of 0 and, but for a factor, the weighted covariance.
     """
-    from sklearn.decomposition import PCA  # Slow to import.
-
     if reason := no_second_opinion(analysis):
         raise DataError(reason)
     prepared = analysis.prepared().to_numpy()
@@ -80,7 +79,7 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     given = _weighed(analysis, prepared)
     if analysis.is_weighted:
         given = np.vstack([given, -given])
-    theirs = PCA(svd_solver=solver).fit(given)
+    theirs = sklearn_decomposition.PCA(svd_solver=solver).fit(given)
     scores = prepared @ theirs.components_[:components].T
     ours = analysis.unrotated.score_columns(range(components))
     scores *= np.where(np.einsum("ij,ij->j", scores, ours) < 0, -1, 1)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
 from pca_core.fitting import presentation
 from pca_core.fitting.analysis import Analysis

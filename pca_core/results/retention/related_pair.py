@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import special
 from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.resampling import SEED, sample_rows

@@ -1,8 +1,8 @@
 """What the rows' order shows, in words. It describes, and tests nothing."""
 
 import numpy as np
-from scipy import special
 
+from pca_core.base.deferred import special
 from pca_core.base.notes import Notes, counted, joined, quoted
 from pca_core.results.outliers.outlier_wording import limits_note
 from pca_core.results.trends.trends import InOrder

@@ -5,9 +5,9 @@ gets a p-value. Any other must also pass an F test with both in the model.
 """
 
 import numpy as np
-from scipy import special
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import special
 from pca_core.base.notes import named, quoted
 from pca_core.fitting.adjusted import kept_design, removed_design
 from pca_core.fitting.analysis import Analysis

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import special
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.deferred import special
 from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 

@@ -1,9 +1,9 @@
 """The p-values of a column against the components, where the rows may not be independent."""
 
 import numpy as np
-from scipy import sparse, special
 
 from pca_core.base.arrays import Floats, Ints
+from pca_core.base.deferred import sparse, special
 from pca_core.results.groups.dependence import Dependence, is_constant_within
 from pca_core.results.groups.group_sums import means_by
 from pca_core.results.variables.column_tests import Scores

@@ -7,10 +7,10 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import special
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, as_numbers
+from pca_core.base.deferred import special
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis

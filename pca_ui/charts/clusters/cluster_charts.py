@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from scipy.cluster import hierarchy
 
 from pca_core.base.columns import has_row_names
+from pca_core.base.deferred import hierarchy
 from pca_core.base.notes import counted
 from pca_core.results.clusters.cluster_request import FoundClusters
 from pca_core.results.groups.group_codes import thin

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_numbers
 from pca_core.base.dates import date_texts
+from pca_core.base.deferred import hierarchy
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results.clusters.heat_map_request import HeatFinding
 from pca_core.results.groups.group_codes import group_column, has_few_whole_numbers

@@ -4,7 +4,6 @@ import io
 import threading
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
@@ -14,17 +13,14 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Page
 from PIL import Image
 
-from pca_core.base.errors import DataError
-from pca_core.base.notes import Notes
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.apply_style import restyled
 from pca_ui.charts.printing.block import Block
 from pca_ui.charts.printing.fonts import LINE, Lettering
+from pca_ui.charts.printing.size import MM_PER_INCH, Printed, check_size, highest_dpi
 from pca_ui.charts.style import ALERT
 from pca_ui.state.figure_style import BITMAPS, WIDTHS, ChartStyle, FigureStyle
 
-MM_PER_INCH = 25.4
-MOST_PIXELS = 100_000_000
 # The page is laid out at this resolution, so that a pixel is a point.
 _POINTS = 72
 _POINTS_A_MM = _POINTS / MM_PER_INCH
@@ -49,15 +45,6 @@ _NO_STAMPS: dict[str, dict[str, None]] = {
 _PRINTING = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Printed:
-    """`data` is the file. `notes` say what could not be printed as it was asked for."""
-
-    data: bytes
-    height_mm: float
-    notes: Notes
-
-
 def print_figure(
     charts: Sequence[tuple[Figure, ChartStyle]], style: FigureStyle, *, in_doubt: bool = False
 ) -> Printed:
@@ -76,15 +63,6 @@ def print_figure(
         page = lay_out(charts, style, lettering, in_doubt or any(x.in_doubt for x, _ in charts))
         height_mm = round(page.get_figheight() * MM_PER_INCH, 6)
         return Printed(_file(page, style, height_mm), height_mm, lettering.notes)
-
-
-def check_size(style: FigureStyle, height_mm: float) -> None:
-    """Raises DataError for a bitmap that is too large to make."""
-    if style.format in BITMAPS and style.dpi > (most := _highest_dpi(style, height_mm)):
-        raise DataError(
-            f"That is more than {MOST_PIXELS // 10**6} million pixels. At this size, use at most "
-            f"{most} dpi, or PDF or SVG."
-        )
 
 
 def lay_out(
@@ -148,16 +126,12 @@ def _lines(size: float) -> dict[str, Any]:
     return dict.fromkeys(weights, size / 14) | dict.fromkeys(pads, 0.35 * size)
 
 
-def _highest_dpi(style: FigureStyle, height_mm: float) -> int:
-    return int(MM_PER_INCH * (MOST_PIXELS / (style.width_mm * height_mm)) ** 0.5)
-
-
 def _file(page: Page, style: FigureStyle, height_mm: float) -> bytes:
     check_size(style, height_mm)
     file = io.BytesIO()
     if style.format not in BITMAPS:
         # A cloud of points is a bitmap even here.
-        dpi = min(style.dpi, _highest_dpi(style, height_mm))
+        dpi = min(style.dpi, highest_dpi(style, height_mm))
         page.savefig(file, format=style.format, dpi=dpi, metadata=_NO_STAMPS[style.format])
         return file.getvalue()
     # Matplotlib would cut off a part of a pixel, where this rounds it.
