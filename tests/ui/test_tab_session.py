@@ -231,7 +231,7 @@ def texts_in(data):
 @pytest.mark.parametrize("where", ["hidden sheet", "archive", "sample information"])
 def test_a_saved_analysis_holds_only_what_was_analysed_or_joined(where):
     secret = pd.DataFrame({"id": ["nobody"], "batch": ["confidential"]})
-    with pd.ExcelWriter(book := io.BytesIO(), "xlsxwriter") as writer:
+    with pd.ExcelWriter(book := io.BytesIO(), "openpyxl") as writer:
         mixed().to_excel(writer, sheet_name="data", index=False)
         secret.to_excel(writer, sheet_name="names", index=False)
         writer.sheets["names"].hide()

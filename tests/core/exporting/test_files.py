@@ -1,10 +1,8 @@
 """No export replaces an input, and none leaves unfinished files behind."""
 
-import gc
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -12,8 +10,6 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.exporting.files import replacing, write_durably, write_files
-from pca_core.exporting.workbook import to_workbook
-from pca_core.results.sheet import Sheet
 from pca_ui.report import write_report
 from tests.helpers import FIXTURES, B, mixed, run_script
 
@@ -122,26 +118,23 @@ def test_a_write_spares_the_drafts_of_another_in_the_same_process(tmp_path):
     assert contents(tmp_path) == {tmp_path / "a": b"1", tmp_path / "b": b"2"}
 
 
-def test_a_later_run_clears_a_killed_runs_folders_but_not_a_live_ones(tmp_path, monkeypatch):
+def test_a_later_run_clears_a_killed_runs_folders_but_not_a_live_ones(tmp_path):
     def later_run():
         pc.write_tables(pc.fit(B), tmp_path)
-        return [len(list(tmp_path.glob(start))) for start in (".writing-*", "pca-workbench-*")]
+        return len(list(tmp_path.glob(".writing-*")))
 
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     code = (
-        "from pca_core.exporting import files, workbook as s\n"
-        "sheet = s.Sheet('t', '', (1, 1), lambda: input('waiting\\n'))\n"
-        "files.write_files('.', {'x': lambda: s.to_workbook({'t': sheet})})"
+        "from pca_core.exporting import files\n"
+        "files.write_files('.', {'x': lambda: input('waiting\\n')})"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    env = ENV | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, env=env, **pipes) as run:
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, env=ENV, **pipes) as run:
         assert run.stdout.readline() == b"waiting\n"
         for folder in tmp_path.iterdir():
             os.utime(folder, (0, 0))
-        assert later_run() == [1, 1]
+        assert later_run() == 1
         run.kill()
-    assert later_run() == [0, 0]
+    assert later_run() == 0
 
 
 def test_a_folder_with_no_lock_goes_only_if_it_is_old_and_holds_nothing_else(tmp_path):
@@ -153,24 +146,6 @@ def test_a_folder_with_no_lock_goes_only_if_it_is_old_and_holds_nothing_else(tmp
     write_files(tmp_path, {"a": bytes})
     left = {path.name for path in tmp_path.iterdir()}
     assert left == {"a", ".writing-chapter1", ".writing-starting"}
-
-
-# With few rows, nothing large is written until XlsxWriter packs the file.
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
-@pytest.mark.parametrize("copies", [1, 500], ids=["packing", "rows"])
-def test_a_workbook_that_fills_the_disk_says_so_and_leaves_nothing(copies, tmp_path, monkeypatch):
-    resource = pytest.importorskip("resource")
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    sheet = Sheet("t", "", (6 * copies, 3), lambda: B.loc[B.index.repeat(copies)])
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (4000, limits[1]))
-    try:
-        with pytest.raises(pc.DataError, match="temporary files: File too large"):
-            to_workbook({"t": sheet})
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    gc.collect()  # What XlsxWriter left must not complain later.
-    assert contents(tmp_path) == {}
 
 
 def test_the_report_and_the_script_know_how_analyse_read_the_file(tmp_path):
