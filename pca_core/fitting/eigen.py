@@ -5,18 +5,23 @@ covariance matrix is C = ZᵀZ / d. Its eigenvectors W are the axes, its eigenva
 along each, and Y = ZW the scores.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.fitting import lanczos
 from pca_core.fitting.moments import Moments
 from pca_core.preparing.conventions import Convention
 
 
 @dataclass(frozen=True, eq=False)
 class Eigenpairs:
-    """min(n - 1, p) descending `values`, and a unit column of `vectors` for each above zero."""
+    """min(n - 1, p) descending `values`, and a unit column of `vectors` for each above zero.
+
+    Where only some `leading` ones were asked for, it has no more than those.
+    """
 
     values: Floats
     vectors: Floats
@@ -28,10 +33,15 @@ def covariance_of(moments: Moments, scale: Floats, convention: Convention) -> Fl
 
 
 def decompose_covariance(
-    covariance: Floats, n: int, convention: Convention, *, axes: bool = True
+    covariance: Floats,
+    n: int,
+    convention: Convention,
+    *,
+    axes: bool = True,
+    leading: int | None = None,
 ) -> Eigenpairs:
     """For tall data: solve C w = λ w."""
-    values, vectors = _descending(covariance, min(n - 1, len(covariance)), axes=axes)
+    values, vectors = _descending(covariance, min(n - 1, len(covariance)), leading, axes=axes)
     return Eigenpairs(values, vectors * convention.signs(vectors))
 
 
@@ -49,11 +59,13 @@ def repaired(pairs: Eigenpairs, trace: float) -> tuple[Eigenpairs, float]:
     return Eigenpairs(values, pairs.vectors[:, : np.count_nonzero(values)].copy()), excess
 
 
-def decompose_rows(centred: Floats, convention: Convention, *, axes: bool = True) -> Eigenpairs:
+def decompose_rows(
+    centred: Floats, convention: Convention, *, axes: bool = True, leading: int | None = None
+) -> Eigenpairs:
     """For wide data, never forming C: ZZᵀ / d has the same eigenvalues, and w ∝ Zᵀu."""
     n, p = centred.shape
     gram = centred @ centred.T / (n - convention.covariance_ddof)
-    values, row_vectors = _descending(gram, min(n - 1, p), axes=axes)
+    values, row_vectors = _descending(gram, min(n - 1, p), leading, axes=axes)
     vectors = (row_vectors.T @ centred).T
     vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
     vectors *= convention.signs(vectors)
@@ -66,14 +78,20 @@ def decompose_gappy_rows(
     """As `decompose_rows`, where gaps in `centred` count as 0 and `products` estimates ZZᵀ."""
     n, p = centred.shape
     gram = products / (n - convention.covariance_ddof)
-    values, row_vectors = _descending(gram, min(n - 1, p), axes=axes)
+    values, row_vectors = _descending(gram, min(n - 1, p), None, axes=axes)
     # The gaps leave the axes a little oblique. The leading ones keep their directions.
     vectors = np.asarray(np.linalg.qr(centred.T @ row_vectors)[0], float)
     return Eigenpairs(values, vectors * convention.signs(vectors))
 
 
-def _descending(symmetric: Floats, count: int, *, axes: bool) -> tuple[Floats, Floats]:
+def _descending(
+    symmetric: Floats, count: int, leading: int | None, *, axes: bool
+) -> tuple[Floats, Floats]:
     """Without `axes` there are no vectors, which takes less than half the time."""
+    count = min(count, leading or count)
+    if leading and lanczos.is_faster(len(symmetric), count):
+        with suppress(lanczos.TiedError):
+            return lanczos.leading_pairs(symmetric.dot, len(symmetric), count)
     values: Floats
     if axes:
         values, vectors = np.linalg.eigh(symmetric)

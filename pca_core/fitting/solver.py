@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats
 from pca_core.base.weights import indicator_quantile, weight_array, weighted_quantiles
+from pca_core.fitting import lanczos
 from pca_core.fitting.components import Components
 from pca_core.fitting.eigen import (
     Eigenpairs,
@@ -17,6 +18,7 @@ from pca_core.fitting.eigen import (
     repaired,
 )
 from pca_core.fitting.moments import Moments
+from pca_core.fitting.sparse_sample import SparseSample
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.steps.scaling import Scaling, Spread
 from pca_core.preparing.wide_gaps import row_products
@@ -68,7 +70,12 @@ class Solution:
 
 
 def solve(
-    sample: Sample, scaling: Scaling, convention: Convention, *, axes: bool = True
+    sample: Sample,
+    scaling: Scaling,
+    convention: Convention,
+    *,
+    axes: bool = True,
+    leading: int | None = None,
 ) -> Solution:
     """The principal components of a sample.
 
@@ -77,35 +84,46 @@ def solve(
         scaling: It is fitted to the sample. One that is fitted already keeps its divisors.
         convention: The divisors of variances, and the rule for signs.
         axes: False gives only the variances, and sooner.
+        leading: How many components are needed. The others may be left out.
     """
     moments = sample.moments
     divisors = scaling.scale if scaling.learned else scaling.divisors(_spread(sample, convention))
     scaling = scaling.fitted_to(moments.mean, divisors)
     variances, repair = moments.variance(convention.covariance_ddof) / scaling.scale**2, 0.0
+    if moments.skips_gaps:
+        # The repair needs every eigenvalue.
+        leading = None
     if moments.has_cross_products:
         covariance = covariance_of(moments, scaling.scale, convention)
-        pairs = decompose_covariance(covariance, moments.n, convention, axes=axes)
+        pairs = decompose_covariance(covariance, moments.n, convention, axes=axes, leading=leading)
+    elif leading and isinstance(sample, SparseSample):
+        times = sample.covariance_times(scaling.scale, convention.covariance_ddof)
+        values, vectors = lanczos.leading_pairs(times, len(variances), leading)
+        pairs = Eigenpairs(values, vectors * convention.signs(vectors))
     else:
-        pairs = _by_rows(scaling.apply(sample.matrix()), sample, convention, variances, axes=axes)
+        prepared = scaling.apply(sample.matrix())
+        pairs = _by_rows(prepared, sample, convention, variances, axes=axes, leading=leading)
     if moments.skips_gaps:
         pairs, excess = repaired(pairs, trace := float(variances.sum()))
         repair = excess / trace
-    return Solution(
-        scaling,
-        Components(pairs.vectors, pairs.values, float(pairs.values.sum())),
-        variances,
-        repair,
-    )
+    total = float((variances if leading else pairs.values).sum())
+    return Solution(scaling, Components(pairs.vectors, pairs.values, total), variances, repair)
 
 
 def _by_rows(
-    prepared: Floats, sample: Sample, convention: Convention, variances: Floats, *, axes: bool
+    prepared: Floats,
+    sample: Sample,
+    convention: Convention,
+    variances: Floats,
+    *,
+    axes: bool,
+    leading: int | None,
 ) -> Eigenpairs:
     weights = weight_array(sample.weights, prepared.shape[1])
     roots = np.sqrt(weights / weights.mean())
     if not sample.moments.skips_gaps:
         prepared *= roots
-        return decompose_rows(prepared.T, convention, axes=axes)
+        return decompose_rows(prepared.T, convention, axes=axes, leading=leading)
     seen = np.isfinite(prepared)
     prepared[~seen] = 0
     products = row_products(prepared, seen, sample.weights) * roots * roots[:, np.newaxis]

@@ -159,15 +159,23 @@ def sample_rows(analysis: Analysis, rng: np.random.Generator, most: int | None =
 
 
 def solve_fold(
-    analysis: Analysis, filled: Floats, gaps: Mask | None, weights: Floats | None, *, pairwise: bool
+    analysis: Analysis,
+    filled: Floats,
+    gaps: Mask | None,
+    weights: Floats | None,
+    leading: int,
+    *,
+    pairwise: bool,
 ) -> Solution:
-    """Solve a fold's training rows with the fills that they have, where those can be used.
+    """Find the `leading` components of a fold's training rows, with their fills if possible.
 
     A fill is no answer to an item, and must not get a rank of its own, so such `gaps` are treated
     afresh. With `pairwise`, so are those of a pairwise fit.
     """
     afresh = analysis.recipe.correlation != "pearson" or (pairwise and analysis.moments.skips_gaps)
-    return solve_again(analysis, filled, gaps=gaps if afresh else None, weights=weights)
+    return solve_again(
+        analysis, filled, gaps=gaps if afresh else None, weights=weights, leading=leading
+    )
 
 
 def relative_precision(analysis: Analysis) -> float:

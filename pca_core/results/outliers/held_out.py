@@ -81,7 +81,7 @@ def _refitted_q(
     others[idle] = 0
     unfilled = None if gaps is None else np.delete(gaps, fold, axis=1)
     solution = solve_fold(
-        analysis, others, unfilled, weights_at(sample.weights, kept), pairwise=True
+        analysis, others, unfilled, weights_at(sample.weights, kept), components, pairwise=True
     )
     prepared = solution.scaling.apply(features[:, fold])
     prepared[idle] = 0

@@ -11,7 +11,7 @@ from pca_core.base.errors import DataError
 from pca_core.fitting import presentation
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.components import Components
-from pca_core.fitting.resample_fit import solve_again
+from pca_core.fitting.resample_fit import solve_again, split
 from pca_core.fitting.solver import Solution
 from pca_core.results import phrases
 from pca_core.results.component_matching import match_components
@@ -65,7 +65,7 @@ def bootstrap(
     shown = np.sort(leading(correlations.to_numpy(), MOST_FEATURES))
     rng = np.random.default_rng(seed)
     sample = sample_rows(analysis, rng)
-    features, gaps = sample.features, sample.gaps
+    features, indicators, gaps = split(analysis, sample.features, sample.gaps)
     rows, axes = len(sample), analysis.components.directions(range(count))
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
     candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
@@ -74,8 +74,10 @@ def bootstrap(
         replicate = solve_again(
             analysis,
             features[:, drawn],
+            indicators=None if indicators is None else indicators[:, drawn],
             gaps=None if gaps is None else gaps[:, drawn],
             weights=weights_at(sample.weights, drawn),
+            leading=candidates,
         )
         found = _as_ours(replicate, analysis)
         cosines = axes.T @ found.directions(range(min(candidates, len(found))))

@@ -115,11 +115,11 @@ def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> 
         training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
     gaps = None if seen.all() else ~seen
     solution = solve_fold(
-        analysis, training, gaps, weights_at(sample.weights, ~held), pairwise=False
+        analysis, training, gaps, weights_at(sample.weights, ~held), most, pairwise=False
     )
     weights, variances = solution.components.weights[:, :most], solution.components.variances
     found = weights.shape[1]
-    left = np.maximum(variances.sum() - np.cumsum(variances[:found]), 0)
+    left = np.maximum(solution.components.total_variance - np.cumsum(variances[:found]), 0)
     noise = left / (analysis.dimensions - np.arange(1, found + 1)) / variances[:found]
 
     # A feature that is constant in the other rows has no axis, and no unit to be measured in.
