@@ -6,20 +6,23 @@ import sys
 import warnings
 from importlib.metadata import version
 
-from benchmarks import app, files, fitting, further, reading, server, steps
+from benchmarks import app, features, files, fitting, reading, server, steps, waits
 from benchmarks.calibration.running import calibration
 
 PARTS = {
     "fit": fitting.fit_speed,
-    "gaps": fitting.with_gaps,
+    "gaps": fitting.gaps_speed,
     "csv": reading.csv_speed,
     "awkward": reading.awkward_files,
     "files": files.beyond_memory,
     "growth": fitting.growth,
     "steps": steps.step_costs,
-    "further": further.result_times,
+    "library": features.in_the_library,
+    "command": features.in_the_command,
+    "pages": features.in_the_app,
+    "start": waits.starting,
+    "waits": waits.beside_the_release,
     "app": app.responsiveness,
-    "pages": app.every_page,
     "server": server.endurance,
     "calibration": calibration,
 }

@@ -13,23 +13,10 @@ import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measuring import at_most, heading, row, seconds
-from benchmarks.tables import WORKS, bank
+from benchmarks.tables import bank
 from pca_core.results.sheet import to_csv
 from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, Visitor, running_server
 
-PAGES = (
-    "Prepare",
-    "Variance",
-    "Projection",
-    "Features",
-    "Groups",
-    "Rows",
-    "Outliers",
-    "Compare",
-    "Export",
-    "Method",
-    "Data",
-)
 _COLOURS = ("marital", "education", "housing", "contact", "poutcome")
 _LIMITS = {
     "Move the slider": 2,
@@ -117,15 +104,3 @@ def responsiveness() -> None:
     heading("In Chromium", "Bank", "Bank × 25", "Times as long")
     for (name, limit), small, large in zip(_LIMITS.items(), *results, strict=True):
         row(name, f"{small:.2f} s", f"{large:.2f} s", at_most(large / small, limit))
-
-
-def every_page() -> None:
-    """A first visit, including the half second that the driver waits to be sure of the end."""
-    heading("First visit, seconds", "Upload", *PAGES)
-    with running_server() as (address, _), chromium() as browser:
-        for work in WORKS:
-            visitor = Visitor(browser, address).open()
-            times = [upload(visitor, work.build())]
-            times += [seconds(partial(visitor.go, title)) for title in PAGES]
-            row(work.name, *(f"{taken:.1f}" for taken in times))
-            visitor.context.close()

@@ -11,7 +11,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import pca_core as pc
 from benchmarks.measuring import at_least, at_most, heading, peak_megabytes, row, side_by_side
-from benchmarks.tables import WORKS, numbers, recipe_for
+from benchmarks.tables import WORKS, recipe_for, with_gaps
 from pca_core.base.arrays import Floats
 
 
@@ -67,11 +67,10 @@ def fit_speed() -> None:
         )
 
 
-def with_gaps() -> None:
+def gaps_speed() -> None:
     heading("With 5% gaps", "Ours", "scikit-learn's mean fill", "Times as long")
-    frame = numbers(500_000, 40)
-    recipe, features = recipe_for(frame), frame.columns.drop("y")
-    frame[features] = frame[features].mask(np.random.default_rng(0).random((len(frame), 40)) < 0.05)
+    frame = with_gaps(500_000, 40, 0.05)
+    recipe = recipe_for(frame)
 
     def theirs() -> None:
         matrix = StandardScaler().fit_transform(SimpleImputer().fit_transform(encoded(frame)))

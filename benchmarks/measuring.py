@@ -1,15 +1,22 @@
 """Timing, and printing what was measured."""
 
 import multiprocessing
+import os
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import psutil
+
+ROOT = Path(__file__).parents[1]
+COMMAND = "import sys; from pca_ui.cli import main; sys.exit(main())"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -78,3 +85,19 @@ def at_least(value: float, target: float) -> str:
 
 def at_most(value: float, target: float, decimals: int = 2) -> str:
     return f"{value:,.{decimals}f} (limit {target:,g}{'' if value <= target else ', missed'})"
+
+
+def run_python(root: Path, code: str, *arguments: object) -> str:
+    """Run `code` in a new Python that takes PCA Workbench from `root`, and give what it prints."""
+    command = [sys.executable, "-P", "-c", code, *map(str, arguments)]
+    places = os.pathsep.join(map(str, (root, ROOT)))
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONPATH": places}, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return done.stdout
+
+
+def run_command(*arguments: object) -> None:
+    run_python(ROOT, COMMAND, *arguments)

@@ -19,6 +19,9 @@ SHAPES = ((1_000_000, 50), (200, 20_000))
 _CONTROLS = pc.RowFilter("y", ["low"])
 _FIRST_TEN = [f"x{i}" for i in range(10)]
 STEPS: dict[str, dict[str, Any]] = {
+    "A cell corrected": {"cell_edits": [{"row": 0, "column": "x0", "value": 2}]},
+    "A value recoded": {"recodes": [{"columns": _FIRST_TEN, "values": {"7": 6}}]},
+    "An effect removed": {"adjust": {"remove": ["y"]}},
     "Weights": {"weights": "w"},
     "A range of rows": {"row_filters": [pc.RowFilter("w", high=3)]},
     "Supplementary rows": {"supplementary_filters": [_CONTROLS]},

@@ -1,7 +1,8 @@
-"""The four data sets."""
+"""The tables that are timed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -42,3 +43,39 @@ WORKS = (
     Work("200 × 20,000", lambda: numbers(200, 20_000), 3, csv_target=3),
     Work("10,000 × 2,000", lambda: numbers(10_000, 2_000), 3),
 )
+
+
+def with_categories(rows: int, columns: int, texts: int, levels: int) -> pd.DataFrame:
+    """The first `texts` columns are cut into `levels` of equal size."""
+    frame = numbers(rows, columns)
+    names = [f"level {level}" for level in range(levels)]
+    cut = {x: pd.qcut(frame[x].rank(method="first"), levels, names) for x in frame.columns[:texts]}
+    return frame.assign(**{str(name): column.astype(str) for name, column in cut.items()})
+
+
+def with_gaps(rows: int, columns: int, share: float) -> pd.DataFrame:
+    frame = numbers(rows, columns)
+    gaps = np.random.default_rng(0).random((rows, columns)) < share
+    return frame.drop(columns="y").mask(gaps).assign(y=frame["y"])
+
+
+def genotypes(rows: int, columns: int, *, as_text: bool) -> pd.DataFrame:
+    """Three populations, as 0, 1 and 2 or as AA, AG and GG."""
+    rng = np.random.default_rng(0)
+    populations = rng.integers(3, size=rows)
+    counts = rng.binomial(2, rng.uniform(0.2, 0.8, (3, columns))[populations])
+    frame = pd.DataFrame(np.array(["AA", "AG", "GG"])[counts] if as_text else counts)
+    return frame.add_prefix("rs").assign(y=np.array(["north", "east", "south"])[populations])
+
+
+# Each kind of table at a usual size, and at ten times that.
+KINDS: dict[str, Callable[[], pd.DataFrame]] = {
+    "Numbers": partial(numbers, 2_000, 20),
+    "Numbers × 10": partial(numbers, 20_000, 20),
+    "Categories": partial(with_categories, 2_000, 20, 10, 6),
+    "Categories × 10": partial(with_categories, 20_000, 20, 10, 6),
+    "Gaps": partial(with_gaps, 2_000, 20, 0.1),
+    "Gaps × 10": partial(with_gaps, 20_000, 20, 0.1),
+    "Wide": partial(numbers, 100, 2_000),
+    "Wide × 10": partial(numbers, 100, 20_000),
+}

@@ -18,6 +18,8 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# How long the app must stay idle to count as finished.
+SETTLING_SECONDS = 0.45
 expect.set_options(timeout=30_000)
 
 
@@ -54,7 +56,7 @@ def running_server(command=None, cwd=ROOT, env=None, port=None, **process_option
                 with socket.socket() as probe:
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
-                time.sleep(0.1)
+                time.sleep(0.02)
             yield f"http://127.0.0.1:{port}", process
         finally:
             process.terminate()
@@ -96,17 +98,18 @@ class Visitor:
     def settle(self):
         """Wait until the script has stayed idle for a moment."""
         self.page.evaluate(
-            """() => new Promise((done, fail) => {
+            """quiet => new Promise((done, fail) => {
                 const start = Date.now();
                 let busy = start;
                 const timer = setInterval(() => {
                     const app = document.querySelector('[data-testid=stApp]');
                     if (app?.dataset.testScriptState !== 'notRunning'
                         || document.querySelector('[data-testid=stSkeleton]')) busy = Date.now();
-                    if (Date.now() - busy > 450) { clearInterval(timer); done(); }
+                    if (Date.now() - busy > quiet) { clearInterval(timer); done(); }
                     if (Date.now() - start > 240000) { clearInterval(timer); fail('still busy'); }
                 }, 25);
-            })"""
+            })""",
+            SETTLING_SECONDS * 1000,
         )
         assert self.page.get_by_test_id("stException").count() == 0
         return self
