@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+# As pip does for what it copies, so that the first start is as quick as the next.
+COMPILE := $(BIN)/python -m compileall -q pca_core pca_ui
 # One BLAS thread for each of the two processes, or they get in each other's way.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
@@ -34,8 +36,10 @@ $(BIN)/python:
 
 .venv/app: pyproject.toml requirements.txt | $(BIN)/python
 	$(INSTALL) .
+	$(COMPILE)
 	touch $@
 
 .venv/dev .venv/bench: pyproject.toml requirements.txt | $(BIN)/python
 	$(INSTALL) ".[$(@F)]"
+	$(COMPILE)
 	touch $@

@@ -1,17 +1,17 @@
-"""Example data: four sets that come with scikit-learn, UCI's Bank Marketing, and simulations."""
+"""Example data: four classic tables, UCI's Bank Marketing, and simulations."""
 
 import hashlib
 import io
 import os
 import time
 import zipfile
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from pca_core.base.deferred import sklearn_datasets
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.preparing.recipe import Recipe
@@ -45,6 +45,9 @@ DEMOS = {
     "digits": ("Digits", "1,797 images of 8 by 8 pixels (Alpaydin and Kaynak, UCI)."),
     **{name: (demo.title, demo.description) for name, demo in SIMULATIONS.items()},
 }
+# UCI's tables (CC BY 4.0), with the values and names that scikit-learn gives them. Importing it
+# would take longer than the rest of the app's start.
+_TABLES = Path(__file__).with_name("demo_tables")
 _LONGEST_SILENCE_SECONDS = 15
 _PAUSES_BEFORE_TRYING: tuple[float, ...] = (0, 0.5, 2)
 
@@ -70,15 +73,15 @@ def load_demo(name: str) -> Demo:
     if name == "bank":
         return Demo(read_table(bank_bytes()).frame, BANK_RECIPE)
 
-    bunch = getattr(sklearn_datasets, f"load_{name}")(as_frame=True)
-    classes = pd.Categorical([str(bunch.target_names[code]) for code in bunch.target])
+    types = defaultdict(lambda: "float64", {"class": "str"})
+    frame = pd.read_csv(_TABLES / f"{name}.csv", dtype=types).astype({"class": "category"})
     recipe = Recipe(
-        features=tuple(bunch.data.columns),
+        features=tuple(frame.columns.drop("class")),
         label="class",
         # Pixels share a unit, and standardising would blow up the nearly blank corners.
         scaling="none" if name == "digits" else "standard",
     )
-    return Demo(bunch.data.assign(**{"class": classes}), recipe)
+    return Demo(frame, recipe)
 
 
 def fits_bank_recipe(frame: pd.DataFrame) -> bool:

@@ -35,7 +35,6 @@ spatial = _Deferred("scipy.spatial")
 special = _Deferred("scipy.special")
 
 sklearn_cluster = _Deferred("sklearn.cluster")
-sklearn_datasets = _Deferred("sklearn.datasets")
 sklearn_decomposition = _Deferred("sklearn.decomposition")
 sklearn_exceptions = _Deferred("sklearn.exceptions")
 sklearn_impute = _Deferred("sklearn.impute")

@@ -14,8 +14,7 @@ from platformdirs import user_data_path
 
 import pca_core as pc
 from pca_core.exporting.files import write_durably
-from pca_ui.state.entry import new_id
-from pca_ui.state.storage import MARK, StudyStorage
+from pca_ui.state.storage import MARK, StudyStorage, new_id
 
 _VISITOR = re.compile("[0-9a-f]{32}")
 _SECRET = re.compile("[0-9a-f]{64}")

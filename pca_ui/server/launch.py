@@ -4,8 +4,6 @@ import secrets
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import click
@@ -37,9 +35,8 @@ def launch(streamlit_flags: list[str], file: str | None = None) -> int:
     return 0
 
 
-@asynccontextmanager
-async def announce(_app: object) -> AsyncIterator[None]:
-    """Print the address and open it. This runs once the port is bound, before any request."""
+def announce() -> None:
+    """Print the address and open it."""
     address, headless = _address(), server_option("headless")
     # A machine with no screen is headless unasked, which is no reason to give a file to everyone.
     if not headless or (has_starting_file() and not is_set_by_the_user("headless")):
@@ -48,7 +45,6 @@ async def announce(_app: object) -> AsyncIterator[None]:
     print(f"\n  PCA Workbench is at {address}\n  Press Ctrl+C to stop it.\n", flush=True)
     if not headless:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    yield
 
 
 def _owner() -> Owner:

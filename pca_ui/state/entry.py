@@ -1,6 +1,5 @@
 """One study in a visitor's list: its name, its history and, while it is in memory, the Study."""
 
-import secrets
 from dataclasses import dataclass, field
 
 from pca_core.base.version import VERSION
@@ -11,15 +10,11 @@ from pca_ui.state.pending import Pending
 from pca_ui.state.record import NewFileRef, Record
 from pca_ui.state.setup import Setup
 from pca_ui.state.sources import NewFile
-from pca_ui.state.storage import Stamp
+from pca_ui.state.storage import Stamp, new_id
 from pca_ui.state.study import Study
 
 _MOST_UNDOS = 50
 _MOST_REMEMBERED_COLUMNS = 200
-
-
-def new_id() -> str:
-    return secrets.token_hex(6)
 
 
 @dataclass(eq=False)

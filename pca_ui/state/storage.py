@@ -6,18 +6,23 @@ cannot be read is ever renamed or deleted, and nothing is written without the lo
 
 import hashlib
 import os
+import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 import pca_core as pc
 from pca_core.exporting.files import write_durably
-from pca_ui.state.record import Record
-from pca_ui.state.sources import Files
+
+# The server needs its folder before it opens the browser, and pandas only afterwards.
+if TYPE_CHECKING:
+    from pca_ui.state.record import Record
+    from pca_ui.state.sources import Files
 
 _RECORD, _FILE = ".json", ".data"
 # The first release gave this suffix to any record that it once failed to read.
@@ -27,6 +32,10 @@ MARK, _MARKED = "pca-workbench", b"2\n"
 _LOCK_SECONDS = 60
 # A record's inode, size and time of change, which differ after any save.
 Stamp = tuple[int, int, int]
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,9 @@ class StudyStorage:
             return found.st_ino, found.st_size, found.st_mtime_ns
         return None
 
-    def record(self, study_id: str) -> Record:
+    def record(self, study_id: str) -> "Record":
+        from pca_ui.state.record import Record
+
         with _explained("Its saved settings cannot be read: "):
             text = self._record_path(study_id).read_bytes()
         try:
@@ -80,7 +91,7 @@ class StudyStorage:
             with FileLock(self.folder / "lock", _LOCK_SECONDS, mode=0o600):
                 yield
 
-    def save(self, study_id: str, record: Record, files: Files, trusted: set[str]) -> None:
+    def save(self, study_id: str, record: "Record", files: "Files", trusted: set[str]) -> None:
         """Write the files first, so that a record never names one that is not there.
 
         Files on the disk are compared with the new ones, unless their digests are `trusted`.

@@ -11,9 +11,9 @@ from pca_core.base.columns import clean_text, unique_names
 from pca_core.base.notes import quoted
 from pca_core.base.stopping import checkpoint
 from pca_ui.state.dormant.choices import ROLES
-from pca_ui.state.entry import Entry, new_id
+from pca_ui.state.entry import Entry
 from pca_ui.state.record import Record
-from pca_ui.state.storage import Stamp, StudyStorage
+from pca_ui.state.storage import Stamp, StudyStorage, new_id
 from pca_ui.state.study import Study
 
 if TYPE_CHECKING:

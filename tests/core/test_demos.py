@@ -5,9 +5,11 @@ import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pandas as pd
 import pooch
 import pytest
 from numpy.testing import assert_allclose
+from sklearn import datasets
 
 import pca_core as pc
 from pca_core import demos
@@ -23,6 +25,14 @@ TABLE = b"a;b\n1;2\n3;5\n"
 def test_bundled_demos(name, rows, features):
     demo = pc.load_demo(name)
     assert pc.fit(demo.frame, demo.recipe).prepared().shape == (rows, features)
+
+
+@pytest.mark.parametrize("name", ["wine", "iris", "breast_cancer", "digits"])
+def test_a_bundled_table_is_scikit_learns_to_the_last_bit(name):
+    bunch = getattr(datasets, f"load_{name}")(as_frame=True)
+    classes = pd.Categorical([str(bunch.target_names[code]) for code in bunch.target])
+    expected = bunch.data.assign(**{"class": classes})
+    pd.testing.assert_frame_equal(pc.load_demo(name).frame, expected, check_exact=True)
 
 
 def test_bank_gives_the_published_eigenvalues(bank_file):

@@ -41,3 +41,13 @@ parts = d.special, d.optimize, d.distance, d.hierarchy, d.sparse
 names = "fdtrc", "brentq", "pdist", "linkage", "csr_array"
 assert all(map(callable, ThreadPoolExecutor(5).map(getattr, parts, names)))"""
     assert "scipy.optimize" in loaded_by(code)
+
+
+def test_the_server_starts_before_pandas_is_loaded():
+    assert not loaded_by("import app") & {"pandas", "scipy"}
+
+
+def test_the_first_page_needs_neither_matplotlib_nor_scikit_learn():
+    loaded = loaded_by("from pca_ui import warm_up; warm_up.start(); warm_up.wait()")
+    assert "pca_ui.panels.page_frame" in loaded
+    assert not loaded & {"matplotlib", "sklearn"}
