@@ -29,9 +29,9 @@ from pca_core.preparing.repairs import CellEdit, Derived, Recode
 Role = Literal["label", "id_column", "categorical", "weights"]
 
 
-def _choice(field: str, **more: Any) -> About:
+def _choice(field: str, flag_help: str, **more: Any) -> About:
     choice, flag = CHOICES[field], f"--{field.replace('_', '-')}"
-    return About(choice.label, flag, options=tuple(choice.options), **more)
+    return About(choice.label, flag, flag_help, options=tuple(choice.options), **more)
 
 
 class RoleFields(Settings):
@@ -47,18 +47,55 @@ class RoleFields(Settings):
             columns=True,
         ),
     ] = None
-    label: Annotated[str | None, About("Label", "--label COLUMN", columns=True)] = None
-    id_column: Annotated[str | None, About("Row names", "--id-column COLUMN", columns=True)] = None
+    label: Annotated[
+        str | None,
+        About(
+            "Label",
+            "--label COLUMN",
+            "the column of groups, which colours the points and is not analysed",
+            columns=True,
+        ),
+    ] = None
+    id_column: Annotated[
+        str | None,
+        About(
+            "Row names",
+            "--id-column COLUMN",
+            "the column that names each row, such as a sample id",
+            columns=True,
+        ),
+    ] = None
     categorical: Annotated[tuple[str, ...], About("Numbers as categories", columns=True)] = ()
     # The roles still to be suggested. Unless given: those not named, where `features` is None.
     suggest: Annotated[tuple[Role, ...], About(None)] = ()
-    weights: Annotated[str | None, About("Row weights", "--weights COLUMN", columns=True)] = None
+    weights: Annotated[
+        str | None,
+        About(
+            "Row weights",
+            "--weights COLUMN",
+            "the column of row weights, such as survey weights",
+            columns=True,
+        ),
+    ] = None
     # They are set against the components. None means those that describe the rows.
     supplementary: Annotated[
         tuple[str, ...] | None,
-        About("Supplementary columns", "--supplementary PATTERN", columns=True),
+        About(
+            "Supplementary columns",
+            "--supplementary PATTERN",
+            "columns to compare with the components, without analysing them",
+            columns=True,
+        ),
     ] = None
-    date_column: Annotated[str | None, About("Date", "--date-column COLUMN", columns=True)] = None
+    date_column: Annotated[
+        str | None,
+        About(
+            "Date",
+            "--date-column COLUMN",
+            "the column of dates or years that puts the rows in order",
+            columns=True,
+        ),
+    ] = None
     # What 03/04/2020 means, where no date settles it.
     day_first: Annotated[
         bool | None,
@@ -72,7 +109,13 @@ class RoleFields(Settings):
     # It tells several series in one table apart.
     series_column: Annotated[
         str | None,
-        About("Series column", "--series-column COLUMN", columns=True, tunes="differences"),
+        About(
+            "Series column",
+            "--series-column COLUMN",
+            "the column that tells several time series apart",
+            columns=True,
+            tunes="differences",
+        ),
     ] = None
     # For the p-values. With neither, subjects and series in time are recognised.
     subject_column: Annotated[
@@ -158,7 +201,12 @@ class TableFields(RoleFields):
     # Clusters and named selections.
     added_columns: Annotated[tuple[AddedColumn, ...], About("Added columns", rows=True)] = ()
     differences: Annotated[
-        str, _choice("differences", follows=("date_column", "series_column"))
+        str,
+        _choice(
+            "differences",
+            "analyse each row's change from the one before",
+            follows=("date_column", "series_column"),
+        ),
     ] = "none"
 
 
@@ -173,7 +221,13 @@ class FilterFields(TableFields):
     excluded_rows: Annotated[tuple[NonNegativeInt, ...], About("Excluded rows", rows=True)] = ()
     # Only the rows that pass the filters and are not excluded are averaged.
     average_by: Annotated[
-        tuple[str, ...], About("Averaged replicates", "--average-by COLUMN", columns=True)
+        tuple[str, ...],
+        About(
+            "Averaged replicates",
+            "--average-by COLUMN",
+            "average the rows that share this column's value; can be repeated",
+            columns=True,
+        ),
     ] = ()
 
     # Rows that are scored but not fitted: those that pass any of these, and by position.
@@ -189,7 +243,14 @@ class FilterFields(TableFields):
     supplementary_rows: Annotated[
         tuple[NonNegativeInt, ...], About("Supplementary rows", rows=True)
     ] = ()
-    zero_is_missing: Annotated[bool, About("Zero means missing", "--zero-is-missing")] = False
+    zero_is_missing: Annotated[
+        bool,
+        About(
+            "Zero means missing",
+            "--zero-is-missing",
+            "treat a 0 in a numeric feature as a missing value",
+        ),
+    ] = False
     # On the rows of the feature information.
     feature_filters: Annotated[
         tuple[RowFilter, ...],
@@ -201,9 +262,14 @@ class FilterFields(TableFields):
             in_information=True,
         ),
     ] = ()
-    axis_range: Annotated[AxisRange | None, About("Range of the axis", "--axis-range LOW HIGH")] = (
-        None
-    )
+    axis_range: Annotated[
+        AxisRange | None,
+        About(
+            "Range of the axis",
+            "--axis-range LOW HIGH",
+            "keep the features named by numbers in this range, such as wavelengths",
+        ),
+    ] = None
     low_counts: Annotated[
         LowCounts | None,
         About(
@@ -223,10 +289,20 @@ class FilterFields(TableFields):
     ] = None
     # Shares from 0 to 1. None is no limit.
     most_missing_in_column: Annotated[
-        float | None, About("Largest missing share of a column", "--most-missing-in-column N")
+        float | None,
+        About(
+            "Largest missing share of a column",
+            "--most-missing-in-column N",
+            "leave out columns with more than this share missing, from 0 to 1",
+        ),
     ] = Field(default=None, ge=0, le=1)
     most_missing_in_row: Annotated[
-        float | None, About("Largest missing share of a row", "--most-missing-in-row N")
+        float | None,
+        About(
+            "Largest missing share of a row",
+            "--most-missing-in-row N",
+            "leave out rows with more than this share missing, from 0 to 1",
+        ),
     ] = Field(default=None, ge=0, le=1)
 
 
@@ -234,33 +310,68 @@ class NumberFields(FilterFields):
     """What is done to the numbers before they are decomposed."""
 
     reversed_items: Annotated[
-        tuple[str, ...], About("Reversed items", "--reverse PATTERN", columns=True)
+        tuple[str, ...],
+        About(
+            "Reversed items",
+            "--reverse PATTERN",
+            "reverse-score these questionnaire items",
+            columns=True,
+        ),
     ] = ()
     # Their scale's ends. None means the lowest and the highest answer among them.
     item_range: Annotated[
         tuple[FiniteFloat, FiniteFloat] | None,
-        About("Scale of the reversed items", "--item-range LOW HIGH", tunes="reversed_items"),
+        About(
+            "Scale of the reversed items",
+            "--item-range LOW HIGH",
+            "the ends of the answer scale for --reverse (default: as observed)",
+            tunes="reversed_items",
+        ),
     ] = None
     column_transforms: Annotated[
         tuple[ColumnTransform, ...],
         About(
             "Transform of some columns",
             "--transform-columns PATTERN TRANSFORM",
+            "transform only these columns, such as: income log",
             columns=True,
         ),
     ] = ()
-    row_normalisation: Annotated[str, _choice("row_normalisation")] = "none"
+    row_normalisation: Annotated[
+        str, _choice("row_normalisation", "make rows comparable, such as in depth or dilution")
+    ] = "none"
     row_total: Annotated[
-        float, About("Total of each row", "--row-total N", tunes="row_normalisation")
+        float,
+        About(
+            "Total of each row",
+            "--row-total N",
+            "each row's sum under --row-normalisation total (default: a million)",
+            tunes="row_normalisation",
+        ),
     ] = Field(default=1_000_000, gt=0, allow_inf_nan=False)
     smoothing: Annotated[
-        Smoothing | None, About("Smoothing", "--smoothing WINDOW ORDER DERIVATIVE")
+        Smoothing | None,
+        About(
+            "Smoothing",
+            "--smoothing WINDOW ORDER DERIVATIVE",
+            "a Savitzky-Golay filter along each row, such as: 11 2 0",
+        ),
     ] = None
-    transform: Annotated[str, _choice("transform")] = "none"
+    transform: Annotated[
+        str, _choice("transform", "transform every numeric feature before scaling")
+    ] = "none"
     log_offset: Annotated[
-        FiniteFloat, About("Number added before the logarithm", "--log-offset N", tunes="transform")
+        FiniteFloat,
+        About(
+            "Number added before the logarithm",
+            "--log-offset N",
+            "a number to add before taking logarithms, to allow for zeros",
+            tunes="transform",
+        ),
     ] = Field(default=0, ge=0)
-    correlation: Annotated[str, _choice("correlation")] = "pearson"
+    correlation: Annotated[
+        str, _choice("correlation", "spearman uses ranks; polychoric suits rating scales")
+    ] = "pearson"
     adjust: Annotated[
         Adjust | None,
         About(
@@ -270,7 +381,9 @@ class NumberFields(FilterFields):
             columns=True,
         ),
     ] = None
-    missing: Annotated[str, _choice("missing", any_table=True)] = "auto"
+    missing: Annotated[
+        str, _choice("missing", "how to handle missing values (default: auto)", any_table=True)
+    ] = "auto"
     # The method that "auto" chose. While `missing` names it, another fit chooses again.
     chosen_missing: Annotated[
         str | None, About(None, options=tuple(CHOICES["missing"].options), any_table=True)
@@ -289,10 +402,21 @@ class NumberFields(FilterFields):
         About("Most variable features", "--most-variable N", "keep the N most variable features"),
     ] = Field(default=None, ge=1)
 
-    encoding: Annotated[str, _choice("encoding", any_table=True)] = "famd"
-    scaling: Annotated[str, _choice("scaling", any_table=True)] = "standard"
+    encoding: Annotated[
+        str, _choice("encoding", "how categories become numbers (default: famd)", any_table=True)
+    ] = "famd"
+    scaling: Annotated[
+        str, _choice("scaling", "how features are scaled (default: standard)", any_table=True)
+    ] = "standard"
     convention: Annotated[
-        str, About("Convention", "--convention", options=tuple(CONVENTIONS), any_table=True)
+        str,
+        About(
+            "Convention",
+            "--convention",
+            "whose divisors and signs to match (default: sklearn)",
+            options=tuple(CONVENTIONS),
+            any_table=True,
+        ),
     ] = "sklearn"
     # Stored work keeps its own, and so its numbers. docs/saved-format.md says what differs.
     step_version: Annotated[Literal[1, 2], About("Version of the steps")] = 2
@@ -316,6 +440,11 @@ class PresentationFields(NumberFields):
             "flip these components' signs; PC1 is 1",
         ),
     ] = ()
-    standardised_scores: Annotated[bool, About("Standardised scores", "--standardised-scores")] = (
-        False
-    )
+    standardised_scores: Annotated[
+        bool,
+        About(
+            "Standardised scores",
+            "--standardised-scores",
+            "scale each component's scores to a variance of 1",
+        ),
+    ] = False

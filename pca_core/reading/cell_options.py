@@ -49,7 +49,14 @@ def _stand_in(text: str) -> dict[str, str | None]:
 class CellOptions(Settings):
     """The part of the ReadOptions that holds whatever the table's shape."""
 
-    missing_codes: Annotated[tuple[str, ...], About("Missing codes", "--missing-code CODE")] = ()
+    missing_codes: Annotated[
+        tuple[str, ...],
+        About(
+            "Missing codes",
+            "--missing-code CODE",
+            "a value that means missing, such as -999; can be repeated",
+        ),
+    ] = ()
     # The columns in which those codes apply. None given means all.
     missing_code_columns: Annotated[tuple[str, ...], About("Missing code columns")] = ()
     # More codes, each set with its own columns.

@@ -12,7 +12,13 @@ class FormatOptions(Settings):
     # A sheet's hidden rows and columns. None leaves them out, and stays None where there are none.
     hidden: Annotated[
         Literal["omit", "read"] | None,
-        About("Hidden rows and columns", "--hidden", options=("omit", "read"), moves_rows=True),
+        About(
+            "Hidden rows and columns",
+            "--hidden",
+            "whether to read a sheet's hidden rows and columns (default: omit)",
+            options=("omit", "read"),
+            moves_rows=True,
+        ),
     ] = None
     # Whether the suggested Recipe takes the weights that the file declares.
     file_weights: Annotated[
@@ -22,7 +28,13 @@ class FormatOptions(Settings):
     # Whether each of several files is more rows, or one sample. None stays None for one file.
     several_files: Annotated[
         Literal["rows", "samples"] | None,
-        About("Several files", "--several-files", options=("rows", "samples"), moves_rows=True),
+        About(
+            "Several files",
+            "--several-files",
+            "whether each file holds more rows, or is one sample",
+            options=("rows", "samples"),
+            moves_rows=True,
+        ),
     ] = None
     # Of the rules for labelled data, exports, stacked and transposed tables. A study keeps its own.
     format_version: Annotated[Literal[1, 2], About("Version of the format rules")] = 2

@@ -37,34 +37,78 @@ class Pivot(Settings):
 class ReadOptions(CellOptions, FormatOptions):
     """None means guess. A Table's options have every guess filled in."""
 
-    encoding: Annotated[str | None, About("Text encoding", "--text-encoding NAME")] = None
+    encoding: Annotated[
+        str | None,
+        About(
+            "Text encoding",
+            "--text-encoding NAME",
+            "the file's character encoding, such as utf-8 or cp1252",
+        ),
+    ] = None
     # One character. One space stands for any run of spaces; two, for runs of two or more.
     separator: Annotated[
         str | None,
         About("Separator", "--separator MARK", "a character, tab or spaces", moves_rows=True),
     ] = Field(default=None, pattern=r"^([ -!#-~\t]|  )$")
     # The other mark, a space or an apostrophe may then group the thousands.
-    decimal: Annotated[Literal[".", ","] | None, About("Decimal mark", "--decimal TEXT")] = None
-    sheet: Annotated[str | None, About("Sheet", "--sheet TEXT", moves_rows=True)] = None
+    decimal: Annotated[
+        Literal[".", ","] | None,
+        About("Decimal mark", "--decimal TEXT", "the decimal mark: a point or a comma"),
+    ] = None
+    sheet: Annotated[
+        str | None,
+        About("Sheet", "--sheet TEXT", "the name of the workbook's sheet to read", moves_rows=True),
+    ] = None
     # Of several tables in one file or sheet, from 1. The next three then count within it.
     table_number: Annotated[
         PositiveInt | None,
-        About("Table number", "--table-number N", moves_rows=True, follows=("sheet",)),
+        About(
+            "Table number",
+            "--table-number N",
+            "which of several tables in the file or sheet to read, from 1",
+            moves_rows=True,
+            follows=("sheet",),
+        ),
     ] = None
     skip_lines: Annotated[
         NonNegativeInt | None,
-        About("Lines to skip", "--skip-lines N", follows=_TABLE, moves_rows=True),
+        About(
+            "Lines to skip",
+            "--skip-lines N",
+            "how many lines to skip above the table",
+            follows=_TABLE,
+            moves_rows=True,
+        ),
     ] = None
     header_rows: Annotated[
         NonNegativeInt | None,
-        About("Header rows", "--header-rows N", follows=_TABLE, moves_rows=True),
+        About(
+            "Header rows",
+            "--header-rows N",
+            "how many rows hold the column names; 0 for none",
+            follows=_TABLE,
+            moves_rows=True,
+        ),
     ] = None
     footer_rows: Annotated[
-        NonNegativeInt | None, About("Footer rows", "--footer-rows N", follows=_TABLE)
+        NonNegativeInt | None,
+        About(
+            "Footer rows",
+            "--footer-rows N",
+            "how many rows to drop from the end, such as totals",
+            follows=_TABLE,
+        ),
     ] = None
     # The program that wrote the file, whose bookkeeping is then left out. Never guessed.
     export: Annotated[
-        str | None, About("Known export", "--known-export", options=tuple(EXPORTS), moves_rows=True)
+        str | None,
+        About(
+            "Known export",
+            "--known-export",
+            "the program that wrote the file, so as to read its layout",
+            options=tuple(EXPORTS),
+            moves_rows=True,
+        ),
     ] = None
 
     # Columns in which an empty cell repeats the one above, as merged cells are saved.
@@ -75,7 +119,15 @@ class ReadOptions(CellOptions, FormatOptions):
         ),
     ] = ()
 
-    transpose: Annotated[bool, About("Transpose", "--transpose", moves_rows=True)] = False
+    transpose: Annotated[
+        bool,
+        About(
+            "Transpose",
+            "--transpose",
+            "swap rows and columns, for a file with one sample in each column",
+            moves_rows=True,
+        ),
+    ] = False
     # With `transpose`: the file's columns that are not samples, or a pattern for those that are.
     annotation_columns: Annotated[
         tuple[str, ...] | None,

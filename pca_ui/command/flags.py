@@ -85,7 +85,7 @@ def _flags_of(kind: type[Settings]) -> Iterator[tuple[str, str, dict[str, Any]]]
         if about.flag:
             flag, *words = about.flag.split()
             shape = _shape(words, about, kind.model_fields[name].annotation)
-            yield name, flag, {"help": about.help or (about.title or "").lower(), **shape}
+            yield name, flag, {"help": about.help, **shape}
 
 
 def _shape(words: list[str], about: About, annotation: Any) -> dict[str, Any]:

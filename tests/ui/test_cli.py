@@ -1,3 +1,4 @@
+import argparse
 import io
 import shlex
 
@@ -7,6 +8,8 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_ui.cli import main
+from pca_ui.command.arguments import describe_fit, describe_project
+from pca_ui.command.figure import describe_figure
 from tests.helpers import FIXTURES, HOSTILE, hostile_table, mixed
 
 
@@ -113,3 +116,11 @@ def test_each_shape_has_its_flag(name, flags, share, capsys):
     printed = capsys.readouterr().out
     assert share in printed
     assert "in doubt" not in printed
+
+
+@pytest.mark.parametrize("describe", [describe_fit, describe_project, describe_figure])
+def test_every_flag_has_help_that_says_more_than_its_name(describe):
+    describe(command := argparse.ArgumentParser())
+    for action in command._actions:
+        assert len((action.help or "").split()) >= 3, action.dest
+    assert command.format_help()
