@@ -30,6 +30,7 @@ from pca_core.preparing.steps.feature_filters import (
     DropLowCounts,
     FilterFeatures,
 )
+from pca_core.preparing.steps.imputation import FillByColumn
 from pca_core.preparing.steps.ordinal_scores import ScoreLevels
 from pca_core.preparing.steps.repair_steps import DeriveColumn, EditCells, RecodeValues
 from pca_core.preparing.steps.row_filters import ExcludeRows, FilterRows, SetRowsAside, WeighRows
@@ -143,6 +144,8 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
     if isinstance(fill := _chosen(MISSING, recipe), Fill):
         # Smoothing would spread a gap over its whole window.
         place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)
+        if isinstance(fill, FillByColumn):
+            fill = replace(fill, is_weighted=recipe.weights is not None)
         steps.insert(place, fill.under(recipe.scaling))
     # Ranks all vary alike, so features are chosen by their variance before they are ranked.
     place = steps.index(correlation) if isinstance(correlation, Spearman) else len(steps)

@@ -1,6 +1,6 @@
 """What becomes of a missing number."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from pca_core.preparing.steps.pca_imputation import Iterative, Pairwise
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, Fill, NoStep, Step
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class FillByColumn(Fill):
     """Gives each gap one value for its column."""
 
@@ -22,23 +23,20 @@ class FillByColumn(Fill):
     # The `value`, as the script writes it.
     code: ClassVar[str]
     follows_weights: ClassVar[bool] = False
+    # Whether the rows have weights. Only the wording asks.
+    is_weighted: bool = False
 
     @property
     def source(self) -> str:
-        return self.wording.format("the column's")
+        return self._worded("the column's")
 
     @property
     def source_for_others(self) -> str:
-        return self.wording.format("the fitted")
+        return self._worded("the fitted rows'" if self.is_weighted else "the fitted")
 
-    def sentence(self, facts: Facts) -> str:
-        said = super().sentence(facts)
-        weighted = self.wording.format("the column's weighted")
-        return (
-            said.replace(self.source, weighted)
-            if facts.is_weighted and self.follows_weights
-            else said
-        )
+    def _worded(self, whose: str) -> str:
+        weighted = self.is_weighted and self.follows_weights
+        return self.wording.format(f"{whose} weighted" if weighted else whose)
 
     def value(self, statistics: ColumnStatistics) -> Floats:
         """One for each column."""

@@ -12,6 +12,7 @@ from pca_core.base.deferred import hierarchy
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results.clusters.heat_map_request import HeatFinding
 from pca_core.results.groups.group_codes import group_column, has_few_whole_numbers
+from pca_core.results.phrases import MEAN
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Cells, ColourKey, Figure, Gradient, Line, Panel
 from pca_ui.charts.rows.cloud import group_colour
@@ -79,17 +80,17 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
         panels,
         "A heat map of the prepared data",
         sum(heights) + margins,
-        _caption(sizes, limit, names_hidden=across.hides_names or down.hides_names),
+        _caption(study, sizes, limit, names_hidden=across.hides_names or down.hides_names),
         "above" if keys else "none",
         sizes=(heights, widths),
     )
     return [figure]
 
 
-def _caption(sizes: Floats, limit: float, *, names_hidden: bool) -> str:
+def _caption(study: Study, sizes: Floats, limit: float, *, names_hidden: bool) -> str:
     text = (
-        "Each row of the table is a vertical stripe. Orange is above the feature's mean, and "
-        "blue is below."
+        "Each row of the table is a vertical stripe. Orange is above the feature's "
+        f"{MEAN(study.analysis)}, and blue is below."
     )
     if beyond := int((sizes > limit).sum()):
         text += (

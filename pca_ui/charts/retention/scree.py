@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.fitting.analysis import Analysis
+from pca_core.results.phrases import MEAN
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.wording import chance, sample_note
@@ -114,8 +115,8 @@ def error_curve(analysis: Analysis, validation: CrossValidation) -> Figure:
     sentences = (
         f"{validation.folds}-fold cross-validation: each cell of a held-out row "
         "is predicted from the row's other cells. 100% is the squared error of guessing the "
-        "column's mean. The suggestion is the fewest components within one standard error of the "
-        "lowest point.",
+        f"column's {MEAN(analysis)}. The suggestion is the fewest components within one standard "
+        "error of the lowest point.",
         "The curve runs off the top of the chart." if errors.max() > top else "",
         sample_note(analysis, validation.rows),
     )
