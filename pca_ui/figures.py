@@ -101,7 +101,7 @@ def write_figure(
     page = printed(charts, style, in_doubt=bool(study.corrections))
     inputs = [*inputs, *input_files(study.analysis)]
     write_files(path.parent, {path.name: lambda: page.data}, inputs)
-    return SavedFigure(caption_for(study, charts), page.notes)
+    return SavedFigure(caption_for(study, charts, page.cut_off), page.notes)
 
 
 def style_of(study: Study) -> FigureStyle:

@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
-from pca_ui.charts.figure import Axis, Figure, Guide, Mark
+from pca_ui.charts.figure import Axis, Density, Figure, Guide, Line, Mark, Panel, Points
 from pca_ui.state.figure_style import LIMITS, ChartStyle
 
 # By the fields of a ChartStyle, in the units that the ticks show.
@@ -49,6 +52,17 @@ def with_limits(figure: Figure, chart: ChartStyle) -> Figure:
         x, y = (axis, panel.y) if side == "x" else (panel.x, axis)
         figure = replace(figure, panels=[replace(panel, marks=marks, x=x, y=y)])
     return figure
+
+
+def data_points(panel: Panel) -> Floats:
+    """Return the places of the rows that are drawn or, with none, of the features or a curve."""
+    points = [mark for mark in panel.marks if isinstance(mark, Points)]
+    rows = [mark.at for mark in points if mark.row_numbers is not None]
+    rows += [mark.at for mark in panel.marks if isinstance(mark, Density)]
+    others = [x.at for x in points if x.names is not None and not isinstance(x.shape, str)]
+    others += [x.at for x in panel.marks if isinstance(x, Line) and x.dotted_with_points]
+    places = np.vstack(rows or others or [np.empty((0, 2))])
+    return places[np.isfinite(places).all(axis=1)]
 
 
 def _is_guide_outside(mark: Mark, side: str, low: float | None, high: float | None) -> bool:

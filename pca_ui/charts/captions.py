@@ -1,8 +1,9 @@
 """A figure's caption, as a paper would print it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from string import ascii_lowercase
 
 from pca_core.base.errors import NotAvailableError
@@ -37,9 +38,10 @@ _CAPTIONED = (
 _FOR_THE_SCREEN = re.compile(r"\b(hover|drag|click)", re.IGNORECASE)
 
 
-def caption_for(study: Study, charts: Mapping[str, Figure]) -> str:
-    """Say what each of the `charts` shows, and then what was analysed."""
-    shown = [described(study, figure) for figure in charts.values()]
+def caption_for(study: Study, charts: Mapping[str, Figure], cut_off: Sequence[str] = ()) -> str:
+    """Say what each of the `charts` shows and has `cut_off` in print, and what was analysed."""
+    pairs = zip_longest(charts.values(), cut_off)
+    shown = [f"{described(study, figure)} {outside or ''}".strip() for figure, outside in pairs]
     if len(shown) > 1:
         shown = [f"({letter}) {x}" for letter, x in zip(ascii_lowercase, shown, strict=False)]
     return " ".join(filter(None, [*shown, *_analysed(study), doubt_sentence(study.exported)]))

@@ -157,11 +157,12 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Density:
-    """`counts` is y by x, for cells with these centres."""
+    """`counts` is y by x, for cells with these centres. `at` is the points that it counts."""
 
     counts: Floats
     x: Floats
     y: Floats
+    at: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -103,7 +103,7 @@ def _editor(
                 on_click="ignore",
             )
         if shown and shown.has_result:
-            st.code(caption_for(shown, charts), language=None, wrap_lines=True)
+            st.code(caption_for(shown, charts, page.cut_off), language=None, wrap_lines=True)
 
 
 def _format_controls(study: Study) -> None:

@@ -40,6 +40,24 @@ def test_the_printed_axes_end_at_the_limits_and_the_points_outside_are_counted(t
     assert list(notes) == [f"The axis limits leave out {(~inside).sum()} of 178 points."]
 
 
+def test_the_caption_counts_the_points_outside_each_panel(tmp_path):
+    limits = {"x_min": [None, 0], "equal_axes": False}
+    with pytest.warns(UserWarning, match="axis limits"):
+        saved = figures.save_figure(ANALYSIS, tmp_path / "a.svg", ["scree", "projection"], **limits)
+    first, second = saved.caption.split("(b)")
+    assert "limits" not in first
+    assert f"leave out {(ANALYSIS.scores(1).PC1 < 0).sum()} of 178 points." in second
+    assert "limits" not in figures.save_figure(ANALYSIS, tmp_path / "a.svg", x_min=-9).caption
+
+
+def test_the_points_of_a_density_and_of_a_curve_are_counted_too():
+    analysis = pc.fit(correlated(5_100, 3))
+    notes = laid_out(chart("projection", analysis, density=True), x_min=0, equal_axes=False)[1]
+    assert f"leave out {(analysis.scores(1).PC1 < 0).sum():,} of 5,100 points." in notes[0]
+    above = (ANALYSIS.variance_table().iloc[:, 2] > 0.6).sum()
+    assert f"leave out {above} of 13 points." in laid_out(chart("scree"), y_max=60)[1][0]
+
+
 def test_a_limit_is_in_the_units_of_the_ticks():
     scree = chart("scree")
     assert laid_out(scree, y_max=50)[0].get_ylim() == (0, 0.5)

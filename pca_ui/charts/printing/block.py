@@ -100,6 +100,9 @@ class Block:
             raise DataError("The legend does not fit beside the plot. Move it, or add height.")
         taken = [self._put_legend_inside()] if self._place == "inside" else []
         self._plots.write_labels(np.array(taken).reshape(-1, 4))
+        self._lettering.cut_off.append(outside := self._plots.points_outside())
+        if outside:
+            self._lettering.note(outside)
 
     @property
     def _free_width(self) -> float:

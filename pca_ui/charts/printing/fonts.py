@@ -54,6 +54,8 @@ class Lettering:
 
     size: float
     families: list[str] = field(default_factory=lambda: list(_usual_families()))
+    # For each chart: the sentence on any points outside its limits.
+    cut_off: list[str] = field(default_factory=list)
     _unprintable: dict[str, None] = field(default_factory=dict)
     _notes: dict[str, None] = field(default_factory=dict)
 

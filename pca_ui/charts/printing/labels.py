@@ -43,7 +43,6 @@ def write_labels(panel: Panel, axes: Axes, pen: Pen, taken: Floats) -> None:
         if cut := [x.text for x in labels if x in outside and not x.is_row]:
             pen.lettering.note(f"The axis limits cut off the labels of {named(cut, 4)}.")
         labels = [label for label in labels if label not in outside]
-        _note_points_outside(panel, axes, pen)
     if not labels:
         return
     lettering, usual = pen.lettering, 0.9 * pen.lettering.size
@@ -66,13 +65,6 @@ def write_labels(panel: Panel, axes: Axes, pen: Pen, taken: Floats) -> None:
 
 def has_chosen_limits(panel: Panel) -> bool:
     return bool(panel.x.chosen_limits or panel.y.chosen_limits)
-
-
-def _note_points_outside(panel: Panel, axes: Axes, pen: Pen) -> None:
-    rows = [x.at for x in panel.marks if isinstance(x, Points) and x.row_numbers is not None]
-    total = sum(map(len, rows))
-    if outside := total - sum(map(axes.viewLim.count_contains, rows)):
-        pen.lettering.note(f"The axis limits leave out {outside:,} of {counted(total, 'point')}.")
 
 
 def _share_covered(panel: Panel, axes: Axes, spots: list[Spot]) -> float:

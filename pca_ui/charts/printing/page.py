@@ -62,7 +62,8 @@ def print_figure(
         warnings.filterwarnings("ignore", "Glyph .* missing")
         page = lay_out(charts, style, lettering, in_doubt or any(x.in_doubt for x, _ in charts))
         height_mm = round(page.get_figheight() * MM_PER_INCH, 6)
-        return Printed(_file(page, style, height_mm), height_mm, lettering.notes)
+        data = _file(page, style, height_mm)
+        return Printed(data, height_mm, lettering.notes, tuple(lettering.cut_off))
 
 
 def lay_out(

@@ -9,6 +9,8 @@ from matplotlib.transforms import Bbox
 
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
+from pca_core.base.notes import counted
+from pca_ui.charts.axis_limits import data_points
 from pca_ui.charts.figure import Arrow, Axis, Bars, Cells, Figure, Panel, Points, Tag
 from pca_ui.charts.printing.fonts import LINE
 from pca_ui.charts.printing.labels import has_chosen_limits, ink_of, write_labels
@@ -101,6 +103,17 @@ class Plots:
     def write_labels(self, taken: Floats) -> None:
         for panel, axes in self._drawn:
             write_labels(panel, axes, self._pen, taken)
+
+    def points_outside(self) -> str:
+        """Say how many points the chosen limits cut off, once the plots are in place."""
+        panel, axes = self._drawn[0]
+        if not has_chosen_limits(panel):
+            return ""
+        places = data_points(panel)
+        low, high = np.sort(axes.viewLim.get_points(), axis=0)
+        outside = ((places < low) | (places > high)).any(axis=1).sum()
+        said = f"The axis limits leave out {outside:,} of {counted(len(places), 'point')}."
+        return said if outside else ""
 
     @property
     def _aspect(self) -> float:

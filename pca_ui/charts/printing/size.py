@@ -17,6 +17,8 @@ class Printed:
     data: bytes
     height_mm: float
     notes: Notes
+    # For each chart's caption: how many points lie outside its limits, or nothing.
+    cut_off: tuple[str, ...]
 
 
 def check_size(style: FigureStyle, height_mm: float) -> None:

@@ -72,7 +72,7 @@ def projection(
     if as_density := view.density and len(analysis.fitted) > style.MOST_VECTOR_POINTS:
         opened = [mark for mark in marks if isinstance(mark, Points) and mark.is_open]
         shown = plane_points(analysis, axes)[showing.rows]
-        marks = [*([Density(*density(shown))] if len(shown) else []), *opened]
+        marks = [*([Density(*density(shown), shown)] if len(shown) else []), *opened]
         if selected is not None:
             picked = plane_points(analysis, axes)[selected]
             marks.append(Points(picked[thin(picked, None, _MOST_OVER_DENSITY)], style.ALERT, 3.5))
