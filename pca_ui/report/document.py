@@ -11,6 +11,7 @@ import pandas as pd
 from pca_core.base.notes import Notes
 from pca_core.results.apa_table import ApaTable
 from pca_ui.charts.figure import Figure
+from pca_ui.charts.text_alternative import text_alternative
 from pca_ui.state.figure_style import GroupStyle
 
 
@@ -27,6 +28,10 @@ class Chart:
     figure: Figure
     caption: str
     number: int = 0
+
+    @property
+    def alt(self) -> str:
+        return text_alternative(self.figure)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The report's sections, in order. To add one, write its function and list it in SECTIONS."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, groupby
 
 import pandas as pd
 
@@ -12,9 +13,11 @@ from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.references import with_citations
 from pca_core.fitting.needs import Need
 from pca_core.results import phrases
+from pca_core.results.apa_table import ApaTable
 from pca_core.results.finding import Finding
 from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.phrases import SAMPLE_OF_FILES
+from pca_core.results.questionnaire.items import is_of_correlations
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
 from pca_core.results.variables.rotation_tables import rotated_components
@@ -35,6 +38,7 @@ from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study
 
 _MOST_TABLE_ROWS = 30
+_CUT_SHORT = re.compile(r"( \(|: )the first \d.*")
 _DISTANCES = (
     " Hotelling's T² is the distance from the centre within the kept components, and Q is the "
     "squared residual that they leave."
@@ -101,20 +105,44 @@ def document_of(study: Study) -> Document:
         f"PCA of {study.dataset.name}",
         f"{extent} {SAMPLE_OF_FILES(analysis)}".strip(),
         doubt_sentence(analysis),
-        _numbered([*written(SECTIONS), *asked, *written(CLOSING_SECTIONS)]),
+        _numbered(study, [*written(SECTIONS), *asked, *written(CLOSING_SECTIONS)]),
         style_of(study).groups,
     )
 
 
-def _numbered(sections: list[Section]) -> list[Section]:
+def _numbered(study: Study, sections: list[Section]) -> list[Section]:
+    """Number the figures and tables, and refer to them in a paragraph before each run of them."""
     figures, tables = count(1), count(1)
 
-    def numbered(block: Block) -> Block:
-        if isinstance(block, str | Bullets):
-            return block
-        return replace(block, number=next(figures if isinstance(block, Chart) else tables))
+    def numbered(blocks: Sequence[Block]) -> Iterator[Block]:
+        for is_prose, run in groupby(blocks, lambda block: isinstance(block, str | Bullets)):
+            if is_prose:
+                yield from run
+                continue
+            shown = [
+                replace(block, number=next(figures if isinstance(block, Chart) else tables))
+                for block in run
+                if not isinstance(block, str | Bullets)
+            ]
+            yield " ".join(_mention(study, block) for block in shown)
+            yield from shown
 
-    return [Section(x.title, [*map(numbered, x.blocks)]) for x in sections]
+    return [Section(x.title, [*numbered(x.blocks)]) for x in sections]
+
+
+def _mention(study: Study, block: Chart | Table | ApaTable) -> str:
+    match block:
+        case Chart():
+            what = with_row_noun(study, block.figure.alt.removesuffix("."))
+        case Table():
+            what = _CUT_SHORT.sub("", block.caption)
+        case ApaTable():
+            what = f"the {block.title.lower()}"
+    # A symbol or a person's name keeps its capital: T², Cronbach's.
+    what = re.sub(r"^[A-Z](?=[a-z]+\b(?!'s))", lambda capital: capital[0].lower(), what)
+    if isinstance(block, Chart):
+        return f"Figure {block.number} shows {what}."
+    return f"Table {block.number} gives {what}."
 
 
 def _summary(subject: Subject) -> Iterator[Block]:
@@ -131,8 +159,14 @@ def _projection(subject: Subject) -> Iterator[Block]:
 def _variance(subject: Subject) -> Iterator[Block]:
     study, analysis = subject.study, subject.analysis
     yield recommend(analysis, subject.parallel, subject.validation)[1]
-    yield _captioned(study, scree(study, subject.parallel))
     table = analysis.variance_table().head(max(study.kept, 15))
+    has_items = "questionnaire" in subject.findings and is_of_correlations(analysis)
+    if has_items and (ratio := round(analysis.variances.mean(), 4)) != 1:
+        yield (
+            f"The eigenvalues here are {ratio:.4f} times those of the correlation matrix, which "
+            "the Questionnaire section uses. The shares are the same."
+        )
+    yield _captioned(study, scree(study, subject.parallel))
     # Three decimals line up, but suit only eigenvalues of about 1.
     digits = "{:.3f}" if table.iloc[:, 0].between(0.01, 100).all() else ""
     table = table.set_axis(["Eigenvalue", "Variance explained", "Cumulative"], axis=1)
@@ -177,13 +211,15 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
         yield Chart(arrows, f"{described(study, arrows)} Solid arrows are features.")
     found = pc.describe_supplementary(analysis, min(study.kept, MOST_COMPONENTS))
     names = pd.Index([f"{column}: {x}" for column, x in found.centres.index], name="category")
-    formats = [*["{:.4g}"] * found.correlations.shape[1], "{:,}"]
-    for title, table in (
-        ("Each number's correlation with each component", found.correlations.join(found.counts)),
-        ("Each category's mean scores", found.centres.set_axis(names)),
+    # Scores are in the features' units, which may be tiny.
+    score = "{:z.3f}" if analysis.recipe.scaling == "standard" else "{:.4g}"
+    for title, table, form in (
+        ("Each numeric column's correlations", found.correlations.join(found.counts), "{:z.3f}"),
+        ("Each category's mean scores", found.centres.set_axis(names), score),
     ):
         if len(table):
             caption = title + _first(_MOST_TABLE_ROWS, len(table), "rows")
+            formats = [*[form] * found.correlations.shape[1], "{:,}"]
             yield Table.indexed(table.head(_MOST_TABLE_ROWS), formats, caption)
 
 

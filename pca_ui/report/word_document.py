@@ -51,6 +51,6 @@ def _add_chart(file: WordFile, chart: Chart, document: Document) -> None:
         # One crowded chart must not cost the whole report.
         file.caption("Figure", chart.number, Cell(f"This figure could not be drawn. {error}"))
         return
-    file.figure(page.data, page.height_mm, chart.number, chart.caption, chart.figure.alt)
+    file.figure(page.data, page.height_mm, chart.number, chart.caption, chart.alt)
     for note in page.notes:
         file.paragraph(note, "Note")

@@ -1,5 +1,6 @@
 """The report as a Word document, its methods and references, and the captions."""
 
+import html
 import io
 import re
 
@@ -14,10 +15,13 @@ from pca_core.results.apa_table import ApaTable, Cell
 from pca_core.results.questionnaire.item_request import Questionnaire
 from pca_ui.charts.captions import caption_for
 from pca_ui.charts.catalogue import chart_named
+from pca_ui.charts.text_alternative import text_alternative
 from pca_ui.cli import main
 from pca_ui.figures import study_for
+from pca_ui.report import build_report, build_word_report
 from pca_ui.report.document import Table
 from pca_ui.report.sections import document_of
+from pca_ui.state import further
 from tests.helpers import correlated, mixed, wine
 
 ODD = "<w:b/> & a\x01b"
@@ -45,6 +49,23 @@ def test_the_command_writes_the_report_for_word(tmp_path, monkeypatch):
     cited = [reference.partition(",")[0] for reference in styled("Bibliography")]
     assert "Jolliffe" in cited
     assert not {"Kaiser", "Ward", "Anderson"} & set(cited)
+
+
+def test_both_reports_refer_to_every_figure_and_table_and_describe_each_figure():
+    study = further.requiring(study_for(wine(), 3, None, {}), ["questionnaire", "clusters"])
+    word = docx.Document(io.BytesIO(build_word_report(study)))
+    page = build_report(study).decode().partition("<body>")[2]
+    labels = [x.text.partition(".")[0] for x in word.paragraphs if "Caption" in x.style.name]
+    prose = " ".join(x.text for x in word.paragraphs if x.style.name == "Normal")
+    for text in (prose, html.unescape(page)):
+        assert re.findall(r"((?:Figure|Table) \d+) (?:shows|gives) ", text) == labels
+        assert "Table 1 gives eigenvalues and variance explained." in text
+        assert "shows T² against Q." in text
+        assert f"are {178 / 177:.4f} times those of the correlation matrix" in text
+        assert "gives Cronbach's alpha" in text
+    alts = word.element.xpath("//wp:docPr/@descr")
+    assert alts[0] == text_alternative(chart_named(study, "projection"))
+    assert alts == [html.unescape(x) for x in re.findall('<figure><div [^>]*label="(.*?)"', page)]
 
 
 def test_a_wide_table_continues_below_with_every_column():
@@ -86,6 +107,22 @@ def test_the_methods_say_where_a_mean_was_weighted():
     assert "with the column's weighted mean" in paragraph
     assert "centred on their weighted mean" in paragraph
     assert "weighted" not in methods_paragraph(pc.fit(frame, missing="mean"), 2, "t")
+
+
+@pytest.mark.parametrize("fill", ["mean", "median"])
+def test_the_notes_say_where_a_fill_was_weighted(fill, tmp_path):
+    frame = correlated(40, 3).assign(w=np.linspace(1, 9, 40))
+    frame.iloc[[0, 1], 0] = np.nan
+    plain = pc.fit(frame, features=list(frame)[:3], missing=fill, supplementary_rows=[1])
+    weighted = plain.refit(weights="w")
+    pc.save_analysis(weighted, tmp_path / "a.pca")
+    for analysis in (weighted, pc.load_analysis(tmp_path / "a.pca").model):
+        notes = " ".join(analysis.notes)
+        assert f"with the column's weighted {fill}" in notes
+        assert f"with the fitted rows' weighted {fill}" in notes
+    for analysis in (plain, weighted.refit(weights=None), weighted.refit(missing="half_minimum")):
+        (note, *_) = (x for x in analysis.notes if x.startswith("Filled"))
+        assert "weighted" not in note
 
 
 def test_a_questionnaire_gives_its_kmo_and_marks_reversed_items():
