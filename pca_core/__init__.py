@@ -1,4 +1,4 @@
-"""Exact principal component analysis of tables as people have them. See docs/library.md."""
+"""Exact principal component analysis of untidy tables. See docs/reference/library.md."""
 
 import lazy_loader
 

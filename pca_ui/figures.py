@@ -55,7 +55,7 @@ def save_figure(
         chart: A name such as "projection", "scree" or "circle", or a list of them.
         components: How many are kept. None means as saved or rotated, or else 2.
         axes: The two components that are drawn, numbered from 1.
-        **options: Such as `width_mm`, `height_mm`, `dpi` and `title`. docs/figures.md has them all.
+        **options: Such as `width_mm`, `dpi` and `title`. docs/reference/figures.md has them all.
 
     Returns:
         A `.caption` for it, and the `.notes`, which are also warnings.

@@ -32,7 +32,7 @@ _FAR_OFF = 10
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """docs/library.md lists what is public.
+    """docs/reference/library.md lists what is public.
 
     `encoder` and `scaling` are the fitted steps. Only fitting/ and the saved file touch them.
     """

@@ -63,7 +63,7 @@ class Recipe(PresentationFields):
     """A frozen value. `replace` gives a changed copy; `to_json` and `from_json` store it.
 
     Equal Recipes fit a table alike. After the roles, the fields stand in the order in which their
-    steps run; docs/preparing.md describes each.
+    steps run; docs/reference/preparing.md describes each.
 
     >>> Recipe(scaling="none", transform="log", label="class").suggest
     ('id_column', 'categorical', 'weights')

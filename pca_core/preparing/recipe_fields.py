@@ -418,7 +418,7 @@ class NumberFields(FilterFields):
             any_table=True,
         ),
     ] = "sklearn"
-    # Stored work keeps its own, and so its numbers. docs/saved-format.md says what differs.
+    # Stored work keeps its own, and so its numbers. docs/reference/saved-format.md has more.
     step_version: Annotated[Literal[1, 2], About("Version of the steps")] = 2
 
 

@@ -1,4 +1,4 @@
-"""The app behind nginx, configured as docs/hosting.md says."""
+"""The app behind nginx, configured as docs/reference/hosting.md says."""
 
 import os
 import re
@@ -29,7 +29,7 @@ _UNUSED_FOLDERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 @contextmanager
 def running_nginx(folder, app_address, path):
     """Yields the proxy's origin."""
-    page, port = (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), free_port()
+    page, port = (ROOT / "docs/reference/hosting.md").read_text(encoding="utf-8"), free_port()
     (server,) = re.findall(r"```nginx\n(.*?)```", page, re.DOTALL)
     for documented, ours in {
         "listen 443": f"listen 127.0.0.1:{port}",

@@ -84,7 +84,7 @@ def test_flags_of_several_values_reach_their_fields():
 def test_every_flag_in_the_manual_of_the_command_exists():
     (commands,) = (x for x in _parser()._actions if isinstance(x, argparse._SubParsersAction))
     known = {flag for x in commands.choices.values() for flag in x._option_string_actions}
-    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    pages = (Path(__file__).parents[2] / "docs").rglob("*.md")
     lines = (x for page in pages for x in page.read_text(encoding="utf-8").splitlines())
     shown = {f for x in lines if "pca-workbench fit" in x for f in re.findall(r"--[a-z-]+", x)}
     assert shown

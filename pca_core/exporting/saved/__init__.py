@@ -1,1 +1,1 @@
-"""The .pca file: a zip of JSON, plain arrays and, optionally, Parquet. See docs/saved-format.md."""
+"""The .pca file: a zip of JSON, arrays and Parquet. See docs/reference/saved-format.md."""
