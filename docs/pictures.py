@@ -17,8 +17,8 @@ def take(visitor: Visitor, name: str) -> None:
     visitor.page.mouse.move(0, 0)
     visitor.page.evaluate("document.activeElement.blur()")
     screen = Image.open(BytesIO(visitor.settle().page.screenshot())).convert("RGB")
-    # A palette makes the file about a third of the size.
-    small = screen.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    # A palette keeps the file small, and k-means keeps its colours true.
+    small = screen.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
     small.save(IMAGES / f"{name}.png", optimize=True)
 
 
