@@ -75,14 +75,14 @@ def test_absent_columns_leave_every_kind_of_field_and_return():
 
 def test_flags_of_several_values_reach_their_fields():
     line = "fit a.csv --smoothing 5 2 1 --relative-sd kind=QC 20 --pivot a,b c d --item-range 1 5"
-    given = _parser().parse_args(line.split())
+    given = _parser("fit").parse_args(line.split())
     recipe = pc.Recipe(**flags.recipe_changes(given))
     assert (recipe.smoothing.derivative, recipe.relative_sd.rows.values) == (1, ("QC",))
     assert (recipe.item_range, flags.reading_options(given).pivot.samples) == ((1, 5), ("a", "b"))
 
 
 def test_every_flag_in_the_manual_of_the_command_exists():
-    (commands,) = (x for x in _parser()._actions if isinstance(x, argparse._SubParsersAction))
+    (commands,) = (x for x in _parser("fit")._actions if isinstance(x, argparse._SubParsersAction))
     known = {flag for x in commands.choices.values() for flag in x._option_string_actions}
     pages = (Path(__file__).parents[2] / "docs").rglob("*.md")
     lines = (x for page in pages for x in page.read_text(encoding="utf-8").splitlines())
