@@ -151,7 +151,7 @@ def in_the_command() -> None:
 
 def _app_times(visitor: Visitor, file: Path) -> dict[str, float | None]:
     def until_idle(action: Callable[[], object]) -> float:
-        return seconds(action) - SETTLING_SECONDS
+        return seconds(action) - float(SETTLING_SECONDS)
 
     times: dict[str, float | None] = {"Upload": until_idle(partial(visitor.upload, file))}
     for page in map(str.title, PAGES):

@@ -186,7 +186,7 @@ _TESTING = (
         "A tree of the rows. Those that join at a small distance are alike.",
     ),
     Term("T²", "T²", "How far a row lies from the centre, within the kept components."),
-    Term("Q", "its Q|and Q|Q limit", "How much of a row the kept components fail to show."),
+    Term("Q", "Q limit|(?<=its |and )Q", "How much of a row the kept components fail to show."),
 )
 SECTIONS = {
     "The picture": _BASICS,

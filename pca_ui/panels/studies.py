@@ -98,8 +98,8 @@ def how_long_work_is_kept() -> None:
         st.caption(f"Your work is kept for {store.home.most_days:g} days after your last visit.")
     else:
         st.caption(
-            f"Your work is kept until it has lain idle for {store.most_seconds / 3600:g} hours, "
-            "or the server restarts."
+            f"Your work is kept for {store.most_seconds / 3600:g} hours after you last use it, "
+            "unless the server restarts."
         )
 
 

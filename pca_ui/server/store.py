@@ -55,7 +55,7 @@ class Store:
             idle = [w for w in self._workspaces.values() if self._is_idle(w)]
             for work in idle:
                 for entry in list(work.entries.values()):
-                    _release(work, entry, f"it lay idle for {self.most_seconds / 3600:g} hours")
+                    _release(work, entry, f"it was not used for {self.most_seconds / 3600:g} hours")
             self._free_memory()
             self._forget_visitors()
 

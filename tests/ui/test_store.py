@@ -69,7 +69,7 @@ def test_idle_work_is_dropped_and_said_to_be_however_late_its_owner_returns(cloc
         store.sweep()
     assert (names(store, ANN), names(store, BOB)) == ([], ["Wine", "table 0"])
     (notice,) = store.workspace(ANN).notices
-    assert "“table 0”, because it lay idle" in notice
+    assert "“table 0”, because it was not used" in notice
 
 
 def test_the_longest_unused_goes_when_memory_is_short_and_its_owner_is_told(clock):

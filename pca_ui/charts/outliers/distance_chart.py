@@ -3,7 +3,6 @@
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.results.outliers.outlier_wording import t2_distribution
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel, Points
 from pca_ui.charts.rows.cloud import NewPoints, cloud_of
@@ -24,11 +23,10 @@ def outlier_chart(
     limits = found.limits_new if new else found.limits
     has_q = limits.q is not None
     cloud = cloud_of(study, ("t2", study.kept, has_q), lambda: _points(study, has_q), most)
-    marks, level = cloud.marks(), f"{found.level * 100:g}%"
-    t2_name, q_name = ("F", "held out") if new else (t2_distribution(analysis), "Box")
-    marks.append(Guide("x", limits.t2, f"{level} ({t2_name})", style.ALERT))
+    marks, label = cloud.marks(), f"{found.level * 100:g}% limit"
+    marks.append(Guide("x", limits.t2, label, style.ALERT))
     if limits.q:
-        marks.append(Guide("y", limits.q, f"{level} ({q_name})", style.ALERT))
+        marks.append(Guide("y", limits.q, label, style.ALERT))
     caption = cloud.caption
     if not new and len(outliers := found.check.places[:_MOST_RINGS]):
         marks.append(

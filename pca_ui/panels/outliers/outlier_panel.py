@@ -127,8 +127,8 @@ def examine(study: Study) -> None:
     columns = {"T²": "t2", "Q": "q"}
     filled = 0 if study.filled is None else study.filled[place]
     widgets.lead(
-        f"{quoted(names[place])} has "
-        + " and ".join(f"{name} at {ratio:.2f} times its limit" for name, ratio in ratios.items())
+        f"In {quoted(names[place])}, "
+        + " and ".join(f"{name} is {ratio:.2f} times its limit" for name, ratio in ratios.items())
         + f". {causes_sentence(parts[columns[worse]], worse)}"
         + (f" It has {counted(filled, 'filled cell')}." if filled else "")
     )
