@@ -155,10 +155,8 @@ def axis_numbers(names: Iterable[str]) -> Floats:
 
 
 def numeric_names(frame: pd.DataFrame) -> list[str]:
-    dtypes = frame.dtypes.tolist()
-    is_numeric = {dtype: dtype.kind in "iuf" for dtype in set(dtypes)}
-    names = frame.columns.tolist()
-    return [name for name, dtype in zip(names, dtypes, strict=True) if is_numeric[dtype]]
+    names, dtypes = frame.columns.tolist(), frame.dtypes.tolist()
+    return [name for name, dtype in zip(names, dtypes, strict=True) if dtype.kind in "iuf"]
 
 
 def number_strips(frame: pd.DataFrame, names: Sequence[str]) -> list[Floats]:
@@ -185,8 +183,8 @@ def as_numbers(column: pd.Series) -> Floats:
 
 def as_categories(column: pd.Series) -> tuple[Ints, list[str]]:
     """Each row's code (-1 if missing) and the cleaned levels, sorted. Some may be unused."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, values = np.asarray(column.array.codes), column.cat.categories
+    if isinstance(cells := column.array, pd.Categorical):
+        codes, values = np.asarray(cells.codes), cells.categories
     else:
         codes, values = pd.factorize(column, sort=column.dtype.kind in "iuf")
     return recode(codes, [label_of(value) for value in values.tolist()])

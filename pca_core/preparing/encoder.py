@@ -51,7 +51,7 @@ class Encoder:
         """The columns that the indicators come from."""
         return [category.column for category in self.encoding.categories]
 
-    @property
+    @cached_property
     def category_spans(self) -> list[slice]:
         """Where each category's indicators lie among the features."""
         ends = accumulate(self.encoding.widths, initial=len(self.numbers))

@@ -25,8 +25,9 @@ def likely_label(frame: pd.DataFrame, kinds: dict[str, Kind], numbers: list[str]
         numbers: The numeric features.
     """
     groupings = [name for name, kind in kinds.items() if kind in GROUPING]
+    words = {name: words_of(name).split() for name in groupings}
     for word in CLASS_WORDS:
-        if called := [name for name in groupings if word in words_of(name).split()]:
+        if called := [name for name in groupings if word in words[name]]:
             return _separated_best(frame, called, numbers)
     levels = {name: tuple(as_categories(frame[name])[1]) for name in groupings}
     # Several columns with the same answers are a questionnaire's items.
@@ -34,9 +35,9 @@ def likely_label(frame: pd.DataFrame, kinds: dict[str, Kind], numbers: list[str]
     fitting = [name for name in groupings if len(levels[name]) <= MOST_CLASSES]
     outcomes = [x for x in fitting if kinds[x] is Kind.CODE or x.lower() == "y"]
     fitting = [name for name in fitting if sharing[levels[name]] < _FEWEST_ITEMS]
-    design = [x for x in fitting if kinds[x] is Kind.DESIGN or ID.fullmatch(words_of(x))]
+    design = {x for x in fitting if kinds[x] is Kind.DESIGN or ID.fullmatch(words_of(x))}
     others = [name for name in fitting if name not in design]
-    few = [name for name in design if len(levels[name]) <= _MOST_DESIGN_LEVELS]
+    few = [name for name in fitting if name in design and len(levels[name]) <= _MOST_DESIGN_LEVELS]
     return _separated_best(frame, outcomes or others or few, numbers)
 
 

@@ -300,6 +300,8 @@ def _text_kind(column: pd.Series) -> Kind:
     sample = levels[:: 1 + len(levels) // 200]
     if sum(map(is_date, sample)) >= 0.9 * len(sample):
         return Kind.DATE
+    if distinct <= min(present / 2, MAX_LEVELS):
+        return Kind.CATEGORY
     many = distinct > MAX_LEVELS or (distinct > present / 2 and present >= _ROWS_FOR_A_PATTERN)
     words = words_of(str(column.name))
     named_id = named.ID.fullmatch(words) or words in ("name", "sample")

@@ -15,6 +15,7 @@ from pca_core.reading.grid import as_floats
 from pca_core.reading.options import ReadOptions
 
 _CELLS_TO_RULE_OUT_NUMBERS = 2000
+_FEW = 16
 
 
 @dataclass
@@ -38,6 +39,9 @@ class Cells:
         self.codes: Ints = np.asarray(encoded.indices)
         self.distinct: pa.Array = encoded.dictionary
         self.counts: Ints = np.bincount(self.codes, minlength=len(self.distinct))
+        # The distinct cells, where they are few and all in use. Else it is empty.
+        is_few = len(self.distinct) <= _FEW and self.counts.all()
+        self.few: tuple[str, ...] = tuple(self.distinct.to_pylist()) if is_few else ()
 
     @cached_property
     def sample(self) -> list[str]:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_core.base.arrays import Floats, Mask
+from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import categorical, clean_text, label_of, recode
 from pca_core.base.notes import Caution, Hint, Notes, joined, named, quoted, rows_named
 from pca_core.reading import numbers as spelling
@@ -59,6 +60,15 @@ Found = tuple[Finding | None, str] | None
 _SILENTLY = (None, "")
 
 
+class _Levels(NamedTuple):
+    """The code of each distinct cell in a column of text, and the `tokens` that are missing."""
+
+    codes: Ints
+    dtype: pd.CategoricalDtype
+    tokens: list[str]
+    has_literal_na: bool
+
+
 @dataclass
 class ColumnTyper:
     options: ReadOptions
@@ -66,6 +76,9 @@ class ColumnTyper:
     # For each column that has any, the rows below a limit that they do not state.
     undetected: dict[str, Mask] = field(default_factory=dict)
     signs: CellSigns = field(default_factory=CellSigns)
+    # Thousands of columns may have the same few words, as genotypes do. These are judged once.
+    _only_words: set[tuple[str, ...]] = field(default_factory=set)
+    _levels: dict[tuple[tuple[str, ...], ...], _Levels] = field(default_factory=dict)
 
     def notes(self) -> Notes:
         found = ((finding.value, items) for finding, items in self.findings.items())
@@ -87,12 +100,16 @@ class ColumnTyper:
             return self._as_text(cells)
         is_scored = name in self.options.scored_columns
         rules = () if is_scored or name in self.options.number_columns else _TEXT_RULES
+        if rules and cells.few in self._only_words:
+            return self._as_text(cells)
         found = next(filter(None, (rule(cells) for rule in rules)), None)
         self.signs.note_censored(cells, is_text=bool(found))
         if not is_scored:
             self.signs.note_answers(cells)
         if found:
             self.record(*found)
+            if _are_only_words(cells):
+                self._only_words.add(cells.few)
             return self._as_text(cells)
         for remark in filter(None, (rule(cells) for rule in _NUMBER_REMARKS)):
             self.record(*remark)
@@ -119,6 +136,18 @@ class ColumnTyper:
         return values[cells.codes]
 
     def _as_text(self, cells: Cells) -> pd.Categorical:
+        key = cells.few, tuple(self.options.codes_in(cells.name))
+        levels = self._levels.get(key) or self._levels_of(cells)
+        if cells.few:
+            self._levels[key] = levels
+        if levels.has_literal_na:
+            self.record(Finding.LITERAL_NA, quoted(cells.name))
+        if levels.tokens:
+            self.record(Finding.TOKEN, f"{named(levels.tokens)} in {quoted(cells.name)}")
+        codes = levels.codes.take(cells.codes)
+        return pd.Categorical.from_codes(codes, dtype=levels.dtype, validate=False)
+
+    def _levels_of(self, cells: Cells) -> _Levels:
         labels = [
             clean_text(cell) if count else ""
             for cell, count in zip(cells.distinct.to_pylist(), cells.counts.tolist(), strict=True)
@@ -126,13 +155,12 @@ class ColumnTyper:
         own_codes = self.options.codes_in(cells.name)
         tokens = {label for label in labels if label.lower() in spelling.MISSING_AMONG_TEXT}
         tokens -= {"", "Na", "Nan", *self.options.literal_cells}
-        if "NA" in tokens - set(own_codes) and has_region_codes(labels):
+        if has_literal_na := "NA" in tokens - set(own_codes) and has_region_codes(labels):
             tokens.remove("NA")
-            self.record(Finding.LITERAL_NA, quoted(cells.name))
         tokens |= set(own_codes).intersection(labels)
-        if tokens:
-            self.record(Finding.TOKEN, f"{named(sorted(tokens))} in {quoted(cells.name)}")
-        return categorical(*recode(cells.codes, ["" if x in tokens else x for x in labels]))
+        labels = ["" if x in tokens else x for x in labels]
+        each = categorical(*recode(np.arange(len(labels)), labels))
+        return _Levels(each.codes, each.dtype, sorted(tokens), has_literal_na)
 
 
 def has_region_codes(labels: list[str]) -> bool:
@@ -159,6 +187,15 @@ def _has_no_number(cells: Cells) -> Found:
     all_failed = all(map(spelling.is_failed_measurement, cells.sample))
     disguised = not all_failed and spelling.look_like_numbers(cells.sample)
     return _such_as(cells, cells.sample[0]) if disguised else _SILENTLY
+
+
+def _are_only_words(cells: Cells) -> bool:
+    """Tell whether a few cells are text and no more, whatever their column's name and counts."""
+    return (
+        bool(cells.few)
+        and _has_no_number(cells) is _SILENTLY
+        and not any(map(spelling.stated_score, cells.sample))
+    )
 
 
 def _holds_codes(cells: Cells) -> Found:

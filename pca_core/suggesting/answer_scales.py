@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -46,11 +47,13 @@ def _columns_of(found: list[Suggestion]) -> set[str]:
 
 def _sharing_answers(levels: dict[str, list[str]]) -> Iterator[list[str]]:
     """Yield the sets of columns that draw on the same few words."""
-    answers = {x: {y.casefold() for y in own if not is_no_answer(y)} for x, own in levels.items()}
+    labels = {label for own in levels.values() for label in own}
+    given, worded = set(filterfalse(is_no_answer, labels)), set(filter(_WORD.search, labels))
+    answers = {x: {y.casefold() for y in own if y in given} for x, own in levels.items()}
     groups: list[tuple[set[str], set[str]]] = []
     for name in sorted(answers, key=lambda name: -len(answers[name])):
         own = answers[name]
-        if len(own) < 2 or sum(bool(_WORD.search(x)) for x in levels[name]) <= len(own) / 2:
+        if len(own) < 2 or len(worded.intersection(levels[name])) <= len(own) / 2:
             continue
         home = next((group for group in groups if len(own & group[0]) >= 0.7 * len(own)), None)
         if home is None:

@@ -91,5 +91,5 @@ def _among_measurements(frame: pd.DataFrame, values: pd.DataFrame) -> dict[str, 
     is_cheap = len(frame) * len(names) < 10**6
     if not (is_cheap or find_totals(values)):
         return {}
-    kinds = column_kinds(frame)
+    kinds = column_kinds(frame) if names else {}
     return find_totals(values[[name for name in names if kinds[name] is Kind.NUMBER]])

@@ -28,11 +28,13 @@ _TIMES_AS_COMMON = 5
 
 def label_spellings(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
     """Merge labels that differ only in case or spaces, and ask about rare near-misses."""
-    numeric = set(numeric_names(table.frame))
+    numeric, most = set(numeric_names(table.frame)), min(MAX_LEVELS, len(table.frame) / 2)
     for name in (name for name in table.frame.columns.tolist() if name not in numeric):
-        if table.frame[name].nunique() > min(MAX_LEVELS, len(table.frame) / 2):
+        column = table.frame[name]
+        # Cleaning a long column of ids is slow, so they are counted first.
+        if len(getattr(column.dtype, "categories", column)) > most and column.nunique() > most:
             continue
-        codes, levels = as_categories(table.frame[name])
+        codes, levels = as_categories(column)
         sizes = np.bincount(codes[codes >= 0], minlength=len(levels)).tolist()
         counts = {level: size for level, size in zip(levels, sizes, strict=True) if size}
         same, unsure = _by_case(counts)

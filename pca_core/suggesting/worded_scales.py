@@ -1,7 +1,7 @@
 """Scales whose English words are known, such as Disagree, Neutral, Agree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pca_core.base.notes import counted, named, quoted
@@ -104,7 +104,8 @@ def is_no_answer(label: str) -> bool:
 def known_scales(levels: dict[str, list[str]], numbers: int) -> Iterator[Suggestion]:
     """Yield one for each family among the columns' `levels`, in a table with so many `numbers`."""
     for family in FAMILIES:
-        answers = {name: found for name in levels if (found := _steps(family, levels[name]))}
+        steps = {own: _steps(family, own) for own in set(map(tuple, levels.values()))}
+        answers = {name: found for name, own in levels.items() if (found := steps[tuple(own)])}
         used = {step for found in answers.values() for step in found.values()}
         if len(used) < 3:
             continue
@@ -132,7 +133,7 @@ def _states_other_scores(scale: Scale) -> bool:
     return any(own and own[0] != score for score, own in stated)
 
 
-def _steps(family: Family, levels: list[str]) -> dict[str, int]:
+def _steps(family: Family, levels: Sequence[str]) -> dict[str, int]:
     """Each answer's step. Empty unless every one is on the scale."""
     answers = [level for level in levels if not is_no_answer(level)]
     steps = {
