@@ -11,6 +11,8 @@ from pca_core.reading.options import ReadOptions
 
 # "typed" is any format whose columns come with their names and types, so that it has no layout.
 Format = Literal["text", "workbook", "web page", "typed"]
+# Of a file that may be too large to fit, so many rows show which columns are features.
+ROWS_AT_EACH_END = 30
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Draft:
     signs: Signs = field(default_factory=Signs)
     # Made of files that each have their own layout.
     is_combined: bool = False
+    # Where only a large file's first and last rows were read: at least so many lie between.
+    unread_rows: int | None = None
 
     def drop_columns(self, names: list[str]) -> None:
         staying = [i for i, name in enumerate(self.names) if name not in names]

@@ -82,7 +82,15 @@ def _row(columns: list[RawColumn], row: int) -> Row:
     return ["" if pd.isna(cell) else label_of(cell) for cell in cells]
 
 
+def may_be_footer(cells: Row) -> bool:
+    """Tell whether a last row that has all its fields needs a closer look."""
+    filled = list(filter(None, cells))
+    return len(filled) < 2 or any(x.fullmatch(filled[0]) for x in (SUMMARY, _WEAK_SUMMARY))
+
+
 def _count_footer(body: Body, rows: Ints) -> int:
+    if not len(rows) or not (body.short_rows or may_be_footer(_row(body.columns, rows[-1]))):
+        return 0
     first = [_row(body.columns, row) for row in rows[: min(5, len(rows) // 2 + 1)]]
     usual = max((len(row) - row.count("") for row in first), default=0)
     # A sheet's table need not start in its first column.

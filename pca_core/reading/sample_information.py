@@ -17,6 +17,7 @@ from pca_core.base.columns import (
 )
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Unmatched, counted, named, quoted
+from pca_core.reading.several.bundle import InputFiles
 from pca_core.reading.table import Table
 
 _MOST_CANDIDATES = 12
@@ -75,7 +76,7 @@ def one_row_for_each(frame: pd.DataFrame, ids: pd.Index, what: str) -> pd.DataFr
 
 
 def input_files_of(*tables: Table) -> tuple[str, ...]:
-    return tuple(path for table in tables for path in table.frame.attrs.get(INPUT_FILES, ()))
+    return InputFiles(path for table in tables for path in table.frame.attrs.get(INPUT_FILES, ()))
 
 
 def id_columns(

@@ -16,7 +16,7 @@ from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.orientation import why_transposed
 from pca_core.reading.pivot import pivot_draft
-from pca_core.reading.several.bundle import FileSource, opened
+from pca_core.reading.several.bundle import FileSource, InputFiles, opened
 from pca_core.reading.several.bundle import file_bytes as file_bytes
 from pca_core.reading.several.combine import OWN_LAYOUT, read_files
 from pca_core.reading.transpose import put_names_first, transpose
@@ -52,7 +52,14 @@ def read_table(source: FileSource, options: ReadOptions | None = None, **changes
     """
     given = (options or ReadOptions()).replace(**changes)
     data, inputs = opened(source)
-    draft = read_files(data, given)
+    table = table_of(read_files(data, given), given)
+    if inputs:
+        table.frame.attrs[INPUT_FILES] = InputFiles(inputs)
+    return table
+
+
+def table_of(draft: Draft, given: ReadOptions) -> Table:
+    """Shape and type the `draft`, which was read with the `given` options."""
     _require_rows(draft)
     draft.names, renamed = unique_names(draft.names)
     draft.notes += renamed
@@ -82,8 +89,6 @@ def read_table(source: FileSource, options: ReadOptions | None = None, **changes
         if draft.signs.samples_in_columns:
             draft.notes += (Hint("The samples seem to be in the columns. If so, transpose."),)
     frame.attrs.update(draft.attrs.items())
-    if inputs:
-        frame.attrs[INPUT_FILES] = inputs
     if draft.is_combined:
         draft.options = draft.options.replace(**{x: getattr(given, x) for x in OWN_LAYOUT})
     about = (draft.format, draft.sheets, file_columns, draft.decimal_in_doubt, draft.signs)

@@ -16,8 +16,10 @@ from pca_core.base.errors import DataError
 from pca_core.base.partitions import usable_cores
 from pca_core.streaming.dask_workers import DaskWorkers, dask_client
 from pca_core.streaming.parts import Part
+from pca_core.streaming.small_files import Task
 
 T = TypeVar("T")
+P = TypeVar("P", Part, Task)
 # A `distributed.Client`, a scheduler's address, or None for threads in this process.
 Where = Any
 # Called with what a pass is doing, and the share of it that is done.
@@ -47,7 +49,7 @@ class Cluster:
     client: Any
     progress: Report | None = None
 
-    def each(self, doing: str, work: Callable[[Part], T], parts: Sequence[Part]) -> Iterator[T]:
+    def each(self, doing: str, work: Callable[[P], T], parts: Sequence[P]) -> Iterator[T]:
         """Yield the `work` on each of the `parts`, once, however often Dask has to run it."""
         workers = _Threads() if self.client is None else DaskWorkers(self.client)
         # Closing waits, so that nothing is still being written while the caller clears up.
@@ -65,7 +67,7 @@ class Cluster:
             self.progress(doing, 1)
 
 
-def _attempt(work: Callable[[Part], T], part: Part) -> T | DataError:
+def _attempt(work: Callable[[P], T], part: P) -> T | DataError:
     """Return the refusal of bad input, which is no failure for Dask to log."""
     try:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial, reduce
 from typing import TypeVar
@@ -21,6 +22,7 @@ from pca_core.streaming.cluster import Cluster
 from pca_core.streaming.files import Files
 from pca_core.streaming.part_reader import Piece, Reading
 from pca_core.streaming.parts import Part
+from pca_core.streaming.small_files import Task
 
 T = TypeVar("T")
 
@@ -68,6 +70,14 @@ def over_pieces(reading: Reading, work: Callable[[Piece], T], part: Part) -> Ite
             raise DataError(f"{reading.place(part, piece.first)} {error}") from None
 
 
+def over_task(reading: Reading, work: Callable[[Piece], T], task: Task) -> Iterator[T]:
+    """As `over_pieces`. Small files that are refused together are tried alone, to name the one."""
+    if piece := task.as_one_piece(reading):
+        with suppress(DataError):
+            return iter([work(piece)])
+    return (result for part in task.parts for result in over_pieces(reading, work, part))
+
+
 def summed(
     cluster: Cluster,
     files: Files,
@@ -81,10 +91,10 @@ def summed(
     def merged(first: T | None, second: T | None) -> T | None:
         return second if first is None else first if second is None else merge(first, second)
 
-    def of_part(part: Part) -> T | None:
-        return reduce(merged, over_pieces(reading, summary, part), None)
+    def of_task(task: Task) -> T | None:
+        return reduce(merged, over_task(reading, summary, task), None)
 
-    return reduce(merged, cluster.each(doing, of_part, files.parts), None)
+    return reduce(merged, cluster.each(doing, of_task, files.tasks), None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from pca_core.base.columns import ANNOTATIONS, BOOLEAN_SPELLINGS, numeric_names
@@ -18,6 +19,7 @@ from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import Head, head_of, text_start
 from pca_core.streaming.part_reader import Reading
 from pca_core.streaming.parts import Part, is_long, parquet_parts, text_parts
+from pca_core.streaming.small_files import Task, tasks_of
 
 # Each rearranges or looks through a whole table.
 _WHOLE_TABLE_OPTIONS = ("transpose", "pivot", "fill_down", "export", "table_number")
@@ -50,6 +52,11 @@ class Files:
         # A column that is empty so far may have values later.
         said = (x for x in self.head.notes if not x.startswith("Dropped"))
         return (*self.left_out, *(type(note)(start + note) for note in said))
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        """The parts, with small files taken together."""
+        return tasks_of(self.parts)
 
     @property
     def needs_counting(self) -> bool:

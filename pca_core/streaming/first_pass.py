@@ -1,6 +1,7 @@
 """The first pass: rows from all over the files to guess the roles from, and a census on trust."""
 
-from contextlib import suppress
+from collections import Counter
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial, reduce
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_core.base.arrays import Ints
+from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, as_numbers, categorical
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, quoted
@@ -16,8 +17,9 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.streaming.census import Census
 from pca_core.streaming.cluster import Cluster
 from pca_core.streaming.files import Files
-from pca_core.streaming.part_reader import LATE_HALVING, Reading
+from pca_core.streaming.part_reader import LATE_HALVING, Piece, Reading
 from pca_core.streaming.parts import Part
+from pca_core.streaming.small_files import Task
 
 SEED = 0
 SAMPLE_ROWS = 20_000
@@ -48,9 +50,25 @@ def sample_size(files: Files) -> int:
     return min(SAMPLE_ROWS, max(_SAMPLE_CELLS // len(files.reading.columns), _FEWEST_SAMPLE_ROWS))
 
 
-def taken(frame: pd.DataFrame, positions: Ints, part: Part, first: int) -> pd.DataFrame:
+class Lots:
+    """A number from 0 to 1 for each row. It depends on the row's part, and not on its task."""
+
+    def __init__(self, task: Task):
+        self._draws = {part: np.random.default_rng([SEED, part.number]) for part in task.parts}
+
+    def of(self, piece: Piece, positions: Ints) -> Floats:
+        """Draw them for the rows at the ascending `positions` of the task's next `piece`."""
+        counts = np.diff(np.searchsorted(positions, np.cumsum([0, *piece.rows.values()])))
+        pairs = zip(piece.rows, counts.tolist(), strict=True)
+        return np.concatenate([self._draws[part].random(count) for part, count in pairs])
+
+
+def taken(piece: Piece, positions: Ints) -> pd.DataFrame:
     """Some rows of a piece, under keys that sort as the files do, and with only their own texts."""
-    rows = frame.take(positions).set_axis(part.number * _PART + first + positions)
+    starts = np.cumsum([0, *piece.rows.values()])
+    offsets = np.array([part.number for part in piece.rows]) * _PART + piece.first - starts[:-1]
+    keys = offsets[np.searchsorted(starts, positions, "right") - 1] + positions
+    rows = piece.frame.take(positions).set_axis(keys)
     for name in rows.select_dtypes("category"):
         rows[name] = rows[name].astype(object)
     # A copy has its numbers in one block, which is quicker to send and to stack.
@@ -75,9 +93,9 @@ def origins(frame: pd.DataFrame, files: Files) -> list[str]:
 def first_rows(files: Files) -> pd.DataFrame:
     """Read here, and not on the cluster."""
     frames, lacking = [], _FIRST_ROWS
-    for part in files.parts:
-        if piece := next(files.reading.pieces(part), None):
-            frames.append(taken(piece.frame, np.arange(min(lacking, len(piece.frame))), part, 0))
+    with closing(x for task in files.tasks for x in task.pieces(files.reading)) as pieces:
+        for piece in pieces:
+            frames.append(taken(piece, np.arange(min(lacking, len(piece.frame)))))
             if not (lacking := lacking - len(frames[-1])):
                 break
     # Or the buffers of that reading would stay with this thread, which reads nothing more.
@@ -97,15 +115,15 @@ def look_through(
     work = partial(_look_at, files.reading, share, doubtful, likely)
     frames, ends, rows, notes = [first], list[pd.DataFrame](), [], Notes()
     census, trusted, halved = None, likely is not None, False
-    for drawn, own_ends, count, said, own in cluster.each("Reading", work, files.parts):
+    for drawn, own_ends, counts, said, own in cluster.each("Reading", work, files.tasks):
         frames += drawn
         ends += own_ends
         if len(ends) > 100:
             ends = [(some := stacked(ends)).iloc[_ends_of(some, doubtful)]]
-        rows.append(count)
+        rows += counts
         halved |= any(note.endswith(LATE_HALVING) for note in said)
         notes = tuple(sorted(dict.fromkeys(notes + said), key=_is_plain))[:_MOST_NOTES]
-        trusted &= own is not None or not count
+        trusted &= own is not None or not any(counts)
         if own:
             census = census.merge(own) if census else own
     return Look(stacked(frames + ends), rows, notes, census if trusted else None, halved)
@@ -116,24 +134,27 @@ def _is_plain(note: str) -> bool:
 
 
 def _look_at(
-    reading: Reading, share: float, doubtful: list[str], likely: Pipeline | None, part: Part
-) -> tuple[list[pd.DataFrame], list[pd.DataFrame], int, Notes, Census | None]:
-    rng = np.random.default_rng([SEED, part.number])
-    drawn, ends, rows, notes, censuses = [], [], 0, Notes(), list[Census]()
-    for frame, first, said in reading.pieces(part):
-        lot, extremes = np.flatnonzero(rng.random(len(frame)) < share), _ends_of(frame, doubtful)
-        both = taken(frame, np.r_[lot, extremes], part, first)
+    reading: Reading, share: float, doubtful: list[str], likely: Pipeline | None, task: Task
+) -> tuple[list[pd.DataFrame], list[pd.DataFrame], list[int], Notes, Census | None]:
+    lots, rows = Lots(task), Counter[Part]()
+    drawn, ends, notes, censuses = [], [], Notes(), list[Census]()
+    for piece in task.pieces(reading):
+        frame, where = piece.frame, quoted(piece.part.name, 200)
+        lot = np.flatnonzero(lots.of(piece, np.arange(len(frame))) < share)
+        extremes = _ends_of(frame, doubtful)
+        both = taken(piece, np.r_[lot, extremes])
         drawn += [both[: len(lot)]] if len(lot) else []
         ends += [both[len(lot) :]] if len(extremes) else []
-        rows += len(frame)
-        notes += tuple(type(note)(f"In {quoted(part.name, 200)}: {note}") for note in said)
+        rows.update(piece.rows)
+        notes += tuple(type(note)(f"In {where}: {note}") for note in piece.notes)
         trying, likely = likely, None
         # If the roles stand, a pass of its own will meet the same refusal, and say where.
         with suppress(DataError):
             if trying:
                 censuses = [reduce(Census.merge, [*censuses, Census.of(trying, frame)])]
                 likely = trying
-    return drawn, ends, rows, notes, censuses[0] if likely and censuses else None
+    counts = [rows[part] for part in task.parts]
+    return drawn, ends, counts, notes, censuses[0] if likely and censuses else None
 
 
 def _ends_of(frame: pd.DataFrame, columns: list[str]) -> Ints:

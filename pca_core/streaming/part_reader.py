@@ -50,11 +50,17 @@ LATE_HALVING = "Cells below a stated detection limit count as half of it."
 
 
 class Piece(NamedTuple):
-    """As much of a part as is held at once. `first` counts the part's rows before it."""
+    """As much as is held at once: some of a part, or several small files."""
 
     frame: pd.DataFrame
+    # How many it has of each part, in order; and how many of its first part lie before it.
+    rows: Mapping[Part, int]
     first: int
     notes: Notes = ()
+
+    @property
+    def part(self) -> Part:
+        return next(iter(self.rows))
 
 
 class _OddCellError(DataError):
@@ -84,7 +90,13 @@ class Reading:
     def pieces(self, part: Part) -> Iterator[Piece]:
         """Its rows in order, typed. Raises DataError, with the file's name and the line."""
         with blamed_on(part.name):
-            yield from self._parquet_pieces(part) if part.is_parquet else self._text_pieces(part)
+            if not part.is_parquet:
+                yield from self.text_pieces(_bytes_of(part), part)
+                return
+            first = 0
+            for table in parquet_tables(part, max(_PIECE_CELLS // len(self.columns), 1000)):
+                yield from self.table_pieces(table, part, first)
+                first += table.num_rows
 
     def place(self, part: Part, first: int) -> str:
         """What to say before a message whose row numbers count within a piece."""
@@ -116,10 +128,11 @@ class Reading:
             )
         return Draft(names, columns, options, notes if footer_rows else ())
 
-    def _text_pieces(self, part: Part) -> Iterator[Piece]:
-        data, kind, _ = unpack(_bytes_of(part))
+    def text_pieces(self, data: bytes, part: Part) -> Iterator[Piece]:
+        """Type the `data` of a `part` that is no Parquet. It gives one piece, or none if empty."""
+        data, kind, _ = unpack(data)
         options, notes = part.options or self.options, Notes()
-        header_lines = _header_lines(options)
+        above = header_lines(options)
         try:
             text, encoding = decoded(data, options) if kind == "text" else (b"", "")
             if not is_delimited(text):
@@ -127,32 +140,30 @@ class Reading:
                 return
             if not part.options:
                 options, notes = own_layout(text, self.columns, options)
-                header_lines = _header_lines(options)
+                above = header_lines(options)
             draft = self._text_draft(text, options, options.footer_rows if part.stop is None else 0)
             try:
                 frame = self._frame(draft, part)
             except _OddCellError as error:
                 place = draft.names.index(error.column)
-                rows = islice(TextGrid(text, options).records(), header_lines, None)
+                rows = islice(TextGrid(text, options).records(), above, None)
                 line = next(n for n, row in rows if row[place : place + 1] == [error.cell])
                 raise DataError(f"Line {line}: {error}") from None
         except DataError as error:
-            shift = _lines_before(part) - header_lines if part.start else 0
+            shift = _lines_before(part) - above if part.start else 0
             shifted = re.sub(r"(?<=^Line )\d+", lambda x: f"{int(x[0]) + shift:,}", str(error))
             raise DataError(shifted) from None
         if not self.options.encoding and not data.isascii():
             draft.notes += encoding_notes(text, encoding)
         if len(frame):
-            yield Piece(frame, 0, notes + draft.notes)
+            yield Piece(frame, {part: len(frame)}, 0, notes + draft.notes)
 
-    def _parquet_pieces(self, part: Part) -> Iterator[Piece]:
-        first = 0
-        for table in parquet_tables(part, max(_PIECE_CELLS // len(self.columns), 1000)):
-            draft = parquet_draft(table.replace_schema_metadata(), set(), self.options)
-            # They are about its columns, and the head's notes have said them.
-            draft.notes = ()
-            yield from self._typed_piece(draft, part, first)
-            first += table.num_rows
+    def table_pieces(self, table: pa.Table, part: Part, first: int) -> Iterator[Piece]:
+        """Type a `table` of Parquet's rows, in the same way."""
+        draft = parquet_draft(table.replace_schema_metadata(), set(), self.options)
+        # They are about its columns, and the head's notes have said them.
+        draft.notes = ()
+        return self._typed_piece(draft, part, first)
 
     def _typed_piece(self, draft: Draft, part: Part, first: int) -> Iterator[Piece]:
         draft.names = unique_names(draft.names)[0]
@@ -162,7 +173,7 @@ class Reading:
         except _OddCellError as error:
             raise DataError(f"Row {part.rows_before + first + error.row + 1:,}: {error}") from None
         if len(frame):
-            yield Piece(frame, first, draft.notes)
+            yield Piece(frame, {part: len(frame)}, first, draft.notes)
 
     def _require_columns(self, names: list[str], subject: str) -> None:
         own, wanted = set(names), set(self.columns)
@@ -202,7 +213,7 @@ class Reading:
             levels = pa.array(values.astype(np.int64)).cast(pa.string()).to_pandas()
             return pd.Categorical.from_codes(codes, pd.Index(levels))
         labels = pd.Categorical(typer.typed(name, column))
-        if name in self.booleans and _is_in_one_case(found := labels.categories.tolist()):
+        if name in self.booleans and is_in_one_case(found := labels.categories.tolist()):
             labels = categorical(
                 *recode(labels.codes, with_booleans_as(self.booleans[name], found))
             )
@@ -245,7 +256,7 @@ class Reading:
             raise _OddCellError(cells, next(iter(cells.parsed.units)), problem)
 
 
-def _is_in_one_case(labels: list[str]) -> bool:
+def is_in_one_case(labels: list[str]) -> bool:
     """Tell whether `labels` are false and true as one program writes them."""
     return any(set(labels) <= set(spelling) for spelling in BOOLEAN_SPELLINGS)
 
@@ -254,7 +265,7 @@ def _are_small_integers(column: Floats) -> bool:
     return bool(np.all((column == np.round(column)) & (np.abs(column) < 1e15)))
 
 
-def _header_lines(options: ReadOptions) -> int:
+def header_lines(options: ReadOptions) -> int:
     return (options.skip_lines or 0) + (options.header_rows or 0)
 
 
@@ -263,7 +274,7 @@ def _bytes_of(part: Part) -> bytes:
     if not part.options:
         return file_bytes(part.path)
     with Path(part.path).open("rb") as stream:
-        header = b"".join(islice(stream, _header_lines(part.options) if part.start else 0))
+        header = b"".join(islice(stream, header_lines(part.options) if part.start else 0))
         stream.seek(part.start)
         return header + stream.read(-1 if part.stop is None else part.stop - part.start)
 

@@ -15,19 +15,18 @@ from pca_core.fitting.model import Model
 from pca_core.fitting.restore import on_sample
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import GROUPING, column_kinds
+from pca_core.reading.several.bundle import InputFiles
 from pca_core.results.outliers.distances import distances
 from pca_core.streaming.cluster import Cluster
-from pca_core.streaming.file_rows import Chosen, over_pieces
+from pca_core.streaming.file_rows import Chosen, over_task
 from pca_core.streaming.files import Files
-from pca_core.streaming.first_pass import SEED, origins, sample_size, stacked, taken
+from pca_core.streaming.first_pass import Lots, origins, sample_size, stacked, taken
 from pca_core.streaming.part_reader import Piece, Reading
-from pca_core.streaming.parts import Part
+from pca_core.streaming.small_files import Task
 
 ROWS_OF_A_GROUP = 20
 # By T², and as many by Q.
 WORST_ROWS = 25
-# Paths travel with every copy of a DataFrame, so only the first few are guarded against exports.
-_GUARDED_FILES = 20
 # Some rows, and under the same keys each one's lot from 0 to 1, its T² and its Q.
 _Candidates = tuple[pd.DataFrame, pd.DataFrame]
 
@@ -46,7 +45,7 @@ def with_sample(
     share = sample_size(files) / fit.n_rows
     draw = partial(_draw, files.reading, work, fit.bare(), components, share, groups)
     by_lot, special = [], list[_Candidates]()
-    for drawn in cluster.each("Sampling", draw, files.parts):
+    for drawn in cluster.each("Sampling", draw, files.tasks):
         for rows, about in drawn:
             by_lot.append(rows[about["lot"] < share])
             special.append((rows, about))
@@ -57,7 +56,7 @@ def with_sample(
     only_worst = about.index[(about["lot"] >= share) & ~_first_of_groups(rows, about, groups)]
     outliers = tuple(np.flatnonzero(frame.index.isin(only_worst)).tolist())
     frame.index = pd.Index(origins(frame, files), name=ORIGIN)
-    frame.attrs[INPUT_FILES] = files.paths[:_GUARDED_FILES]
+    frame.attrs[INPUT_FILES] = InputFiles(files.paths)
     if annotations := files.head.frame.attrs.get(ANNOTATIONS):
         frame.attrs[ANNOTATIONS] = annotations
     summary = fit.summary_of_files()
@@ -71,20 +70,20 @@ def _draw(
     components: int,
     share: float,
     groups: list[str],
-    part: Part,
+    task: Task,
 ) -> list[_Candidates]:
-    rng = np.random.default_rng([SEED, part.number])
+    lots = Lots(task)
 
     def of_piece(piece: Piece) -> _Candidates | None:
         if not len(rows := Chosen.of(work, piece.frame).under(model.encoder)):
             return None
-        about = distances(model, rows, components).assign(lot=rng.random(len(rows)))
+        about = distances(model, rows, components).assign(lot=lots.of(piece, rows.positions))
         labels = piece.frame[groups].iloc[rows.positions]
         wanted = (about["lot"] < share) | _first_of_groups(labels, about, groups) | _worst(about)
-        found = taken(piece.frame, rows.positions[wanted], part, piece.first)
+        found = taken(piece, rows.positions[wanted])
         return found, about[wanted].set_axis(found.index)
 
-    return list(filter(None, over_pieces(reading, of_piece, part)))
+    return list(filter(None, over_task(reading, of_piece, task)))
 
 
 def _narrowed(candidates: list[_Candidates], groups: list[str]) -> _Candidates:

@@ -16,7 +16,7 @@ from pca_core.preparing.suggested_recipe import suggest_recipe
 from pca_core.reading.feature_information import join_features
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.sample_information import join_samples
-from pca_core.reading.several.bundle import FileSource, opened
+from pca_core.reading.several.bundle import FileSource, InputFiles, opened
 from pca_core.reading.table import Table, read_table
 from pca_core.suggesting.applied import Applied, changes_between
 from pca_core.suggesting.certainty import Given, named_in
@@ -61,7 +61,7 @@ class Review:
                 table = join_features(table, self.feature_information)
         if self.inputs:
             known = table.frame.attrs.get(INPUT_FILES, ())
-            table.frame.attrs[INPUT_FILES] = (*self.inputs, *known)
+            table.frame.attrs[INPUT_FILES] = InputFiles((*self.inputs, *known))
         table.frame.attrs[_READ_OPTIONS] = table.options.model_dump_json()
         return table
 

@@ -28,8 +28,10 @@ def is_markup(text: bytes) -> bool:
     return bool(_MARKUP.match(text))
 
 
-def read_draft(data: bytes, options: ReadOptions) -> Draft:
+def read_draft(data: bytes, options: ReadOptions, most_side: int | None = None) -> Draft:
     """The table in the file `data`, with its columns not yet typed.
+
+    Of a file that states more rows and more columns than `most_side`, only the ends are read.
 
     Raises:
         NotATableError: No reading option can help.
@@ -40,9 +42,9 @@ def read_draft(data: bytes, options: ReadOptions) -> Draft:
         case "workbook":
             draft = read_workbook(data, options)
         case "parquet":
-            draft = read_parquet(data, options)
+            draft = read_parquet(data, options, most_side)
         case "SPSS" | "Stata":
-            draft = read_labelled(data, kind, options)
+            draft = read_labelled(data, kind, options, most_side)
         case "several":
             raise NotATableError("The zip holds several files. Unpack it and use those.")
         case "text":

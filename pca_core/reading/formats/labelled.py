@@ -17,7 +17,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.columns import DECLARED_WEIGHTS, column_names, label_of
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
-from pca_core.reading.draft import Draft
+from pca_core.reading.draft import ROWS_AT_EACH_END, Draft
 from pca_core.reading.formats.declared_times import as_dates, duration_unit, is_calendar_part
 from pca_core.reading.formats.spss_weight import weight_position
 from pca_core.reading.formats.typed import as_text
@@ -68,9 +68,11 @@ class _Findings:
     calendar_parts: list[str] = field(default_factory=list)
 
 
-def read_labelled(data: bytes, program: Program, options: ReadOptions) -> Draft:
+def read_labelled(
+    data: bytes, program: Program, options: ReadOptions, most_side: int | None = None
+) -> Draft:
     """Columns keep their short names. Labelled codes become categories, unless they are ratings."""
-    frame, about = _load(data, program, options)
+    frame, about, unread = _load(data, program, options, most_side)
     variables = [
         _variable(name, frame[stored], about)
         for name, stored in zip(column_names(frame.columns), frame.columns, strict=True)
@@ -87,7 +89,7 @@ def read_labelled(data: bytes, program: Program, options: ReadOptions) -> Draft:
     notes = _notes(variables, found)
     names = [variable.name for variable in variables]
     draft = Draft(names, columns, options, notes, declared_text=set(found.categories))
-    draft.annotations = (*found.durations, *found.calendar_parts)
+    draft.annotations, draft.unread_rows = (*found.durations, *found.calendar_parts), unread
     if weight:
         _declare_weights(draft, weight)
     return draft
@@ -135,9 +137,12 @@ def _iconv_name(encoding: str) -> str:
     return _ICONV_NAMES.get(name, name.replace("_", "-").replace("iso8859", "iso-8859"))
 
 
-def _load(data: bytes, program: Program, options: ReadOptions) -> tuple[pd.DataFrame, Any]:
+def _load(
+    data: bytes, program: Program, options: ReadOptions, most_side: int | None
+) -> tuple[pd.DataFrame, Any, int | None]:
     most_cells = limits.MAX_BYTES // _BYTES_PER_NUMBER
     request: dict[str, object] = {"program": program, "most_cells": most_cells}
+    request |= {"most_side": most_side, "end_rows": ROWS_AT_EACH_END}
     if options.format_version > 1:
         encoding = options.encoding and _iconv_name(options.encoding)
         request |= {"encoding": encoding, "disable_datetime_conversion": True}
@@ -154,11 +159,11 @@ def _load(data: bytes, program: Program, options: ReadOptions) -> tuple[pd.DataF
         raise NotATableError(
             f"The {program} file is damaged or cut short. Save it again, or export it as CSV."
         ) from error
-    columns, about = pickle.loads(output)
+    columns, about, unread = pickle.loads(output)
     limits.check_columns(about.number_columns, NotATableError)
     cells = (about.number_rows or 0) * about.number_columns
     limits.check_bytes(cells * _BYTES_PER_NUMBER, "Unpacked, the file")
-    return pd.DataFrame(columns), about
+    return pd.DataFrame(columns), about, unread
 
 
 def _variable(name: str, values: pd.Series, about: Any) -> _Variable:

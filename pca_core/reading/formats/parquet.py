@@ -3,6 +3,7 @@
 import base64
 import json
 import uuid
+from collections import Counter, deque
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +17,7 @@ from pca_core.base.columns import BOOLEAN_SPELLINGS, column_names
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import Caution, named
-from pca_core.reading.draft import Draft
+from pca_core.reading.draft import ROWS_AT_EACH_END, Draft
 from pca_core.reading.formats.typed import as_text
 from pca_core.reading.grid import RawColumn, as_floats
 from pca_core.reading.numbers import LARGEST_EXACT
@@ -24,13 +25,14 @@ from pca_core.reading.options import ReadOptions
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _UUID_BYTES = 16
+_ROWS_AT_ONCE = 1_024
 PARQUET_ERRORS = (pa.ArrowException, OSError, ValueError, KeyError, TypeError)
 
 
-def read_parquet(data: bytes, options: ReadOptions) -> Draft:
+def read_parquet(data: bytes, options: ReadOptions, most_side: int | None = None) -> Draft:
     """Every column that can be numbers or text. A note names the others."""
     try:
-        return parquet_draft(*_load(data), options)
+        return _load(data, options, most_side)
     except DataError:
         raise
     except PARQUET_ERRORS as error:
@@ -39,19 +41,59 @@ def read_parquet(data: bytes, options: ReadOptions) -> Draft:
         ) from error
 
 
-def _load(data: bytes) -> tuple[pa.Table, set[str]]:
-    """The table, and the names of the columns that were written as categories."""
+def unpacked_size(about: pyarrow.parquet.FileMetaData) -> int:
+    """Estimate the bytes of the whole table in memory, from what the file states."""
+    groups = [about.row_group(i) for i in range(about.num_row_groups)]
+    values = 8 * about.num_rows * about.num_columns
+    for place, column in enumerate(about.schema):
+        # A row may hold a list of any length, and a fixed width is spelled out in every row.
+        if column.max_repetition_level or column.length > 8:
+            count = sum(group.column(place).num_values for group in groups)
+            values += max(column.length, 8) * count - 8 * about.num_rows
+    return int(max(values, sum(group.total_byte_size for group in groups)))
+
+
+def stated_size(data: bytes) -> int:
+    """Give the `unpacked_size` of the file `data`. A damaged one is refused when it is read."""
+    with suppress(*PARQUET_ERRORS):
+        return unpacked_size(pyarrow.parquet.read_metadata(pa.BufferReader(data)))
+    return len(data)
+
+
+def _load(data: bytes, options: ReadOptions, most_side: int | None) -> Draft:
     about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
     check_columns(about.num_columns, NotATableError)
-    stored = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-    check_bytes(max(stored, 8 * about.num_rows * about.num_columns), "Unpacked, the file")
+    check_bytes(unpacked_size(about), "Unpacked, the file")
     # As dictionaries, so that one long text repeated in every row is held once.
     texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
-    table = pyarrow.parquet.ParquetFile(
-        pa.BufferReader(data), read_dictionary=texts, page_checksum_verification=True
-    ).read()
+    file = pyarrow.parquet.ParquetFile(
+        pa.BufferReader(data),
+        metadata=about,
+        read_dictionary=texts,
+        page_checksum_verification=True,
+    )
+    is_large = most_side is not None and min(about.num_rows, about.num_columns) > most_side
+    table, unread = _ends(file) if is_large else (file.read(), None)
     table.validate(full=True)
-    return table, written_categories(about)
+    draft = parquet_draft(table, written_categories(about), options)
+    draft.unread_rows = unread
+    return draft
+
+
+def _ends(file: pyarrow.parquet.ParquetFile) -> tuple[pa.Table, int]:
+    """Take them without the columns that are mostly empty, and count the filled rows between."""
+    about, gaps = file.metadata, Counter[str]()
+    for group in map(about.row_group, range(about.num_row_groups)):
+        for chunk in map(group.column, range(about.num_columns)):
+            gaps[chunk.path_in_schema] += getattr(chunk.statistics, "null_count", 0) or 0
+    first = next(file.iter_batches(ROWS_AT_EACH_END, use_threads=False))
+    # A row group can only be gone through from its start.
+    closing = file.iter_batches(_ROWS_AT_ONCE, [about.num_row_groups - 1], use_threads=False)
+    last = [batch[-ROWS_AT_EACH_END:] for batch in deque(closing, maxlen=1)]
+    ends = pa.Table.from_batches([first, *last])
+    filled = [i for i, name in enumerate(ends.column_names) if gaps[name] <= about.num_rows / 2]
+    fewest_gaps = min(gaps[name] for name in ends.column_names)
+    return ends.select(filled or [0]), about.num_rows - ends.num_rows - fewest_gaps
 
 
 def written_categories(about: pyarrow.parquet.FileMetaData) -> set[str]:

@@ -24,6 +24,15 @@ _PASSED_OVER = {
 TOGETHER = "Taken together, the data"
 
 
+class InputFiles(tuple[str, ...]):
+    """Paths for a frame's `attrs`, which pandas copies deeply whenever a column is taken."""
+
+    __slots__ = ()
+
+    def __deepcopy__(self, memo: object) -> "InputFiles":
+        return self
+
+
 def bundle(
     files: Iterable[tuple[str, bytes]], passed_over: Mapping[str, bytes] | None = None
 ) -> bytes:
@@ -70,18 +79,23 @@ def unbundle(data: bytes) -> tuple[dict[str, bytes], dict[str, str]]:
 
 def file_bytes(source: FileSource, check: Callable[[int], None] = check_bytes) -> bytes:
     """Give the bytes of a file, or the bundle of several. `check` is given a file's size first."""
+    return _read(source, check)[0]
+
+
+def _read(source: FileSource, check: Callable[[int], None]) -> tuple[bytes, list[Path]]:
     if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
+        return bytes(source), []
     paths = paths_in(source)
     try:
         if is_one_file(paths):
             check(paths[0].stat().st_size)
-            return paths[0].read_bytes()
+            return paths[0].read_bytes(), paths
         found = find_files(paths)
         check_bytes(sum(file.stat().st_size for file in found.files), TOGETHER)
         passed_over = {found.name_of(path): b"hidden" for path in found.hidden}
         passed_over |= {found.name_of(path): b"superseded" for path in found.superseded}
-        return bundle(((found.name_of(x), x.read_bytes()) for x in found.files), passed_over)
+        files = ((found.name_of(x), x.read_bytes()) for x in found.files)
+        return bundle(files, passed_over), found.files
     except OSError as error:
         path = quoted(error.filename or paths[0], 200)
         raise DataError(f"{path} cannot be opened: {error.strerror}.") from error
@@ -99,10 +113,7 @@ def is_one_file(paths: list[Path]) -> bool:
 
 def opened(source: FileSource) -> tuple[bytes, tuple[str, ...]]:
     """Give the bytes of `source`, and the real path of each file in it."""
-    if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source), ()
-    data = file_bytes(paths := paths_in(source))
-    files = paths if is_one_file(paths) else find_files(paths).files
+    data, files = _read(source, check_bytes)
     return data, tuple(map(os.path.realpath, files))
 
 

@@ -49,7 +49,8 @@ def find_files(paths: Paths) -> Found:
     files, notes = list(found.values()), Notes()
     if len(files) > 1 or not by_name:
         # The shell may have expanded the pattern.
-        unfinished = {file for file in files if "_temporary" in file.relative_to(shared).parts}
+        depth = len(Path(shared).parts)
+        unfinished = {file for file in files if "_temporary" in file.parts[depth:]}
         hidden += sorted(unfinished)
         files, notes = current_files([file for file in files if file not in unfinished])
     if not files:
@@ -87,8 +88,9 @@ def _walk(path: Path, hidden: list[Path], seen: set[Path]) -> Iterator[Path]:
             inside = sorted(path.iterdir())
         except OSError as error:
             raise DataError(f"{quoted(path, 200)} cannot be read: {error.strerror}.") from None
+        asked = list(map(glob.escape, path.parts))
         for entry in inside:
-            if not _is_hidden(entry, list(map(glob.escape, path.parts)), hidden):
+            if not _is_hidden(entry, asked, hidden):
                 yield from _walk(entry, hidden, seen)
 
 

@@ -15,8 +15,9 @@ from pca_core.base.stopping import checkpoint
 from pca_core.reading.column_types import ColumnTyper
 from pca_core.reading.draft import Draft
 from pca_core.reading.footer_rows import trim
-from pca_core.reading.formats.archives import unpack
+from pca_core.reading.formats.archives import is_labelled, unpack
 from pca_core.reading.formats.dispatch import read_draft
+from pca_core.reading.formats.parquet import stated_size
 from pca_core.reading.grid import Body, BodyPlan, RawColumn, columns_of, is_numbers
 from pca_core.reading.numbers import LARGEST_EXACT, parse_number
 from pca_core.reading.options import ReadOptions
@@ -35,11 +36,12 @@ def read_members(files: dict[str, bytes], given: ReadOptions) -> tuple[Drafts, d
     unpacked, causes, size = {}, {}, 0
     for name, data in files.items():
         try:
-            unpacked[name] = unpack(data)[0]
+            unpacked[name], kind, _ = unpack(data)
         except DataError as error:
             causes[name] = _unreadable(error) if data else "it is empty"
         else:
-            check_bytes(size := size + len(unpacked[name]), TOGETHER)
+            size += stated_size(unpacked[name]) if kind == "parquet" else len(unpacked[name])
+            check_bytes(size, TOGETHER)
     drafts: Drafts = {}
     last = None
     for name, data in unpacked.items():
@@ -53,6 +55,10 @@ def read_members(files: dict[str, bytes], given: ReadOptions) -> tuple[Drafts, d
         except DataError as error:
             causes[name] = _unreadable(error)
             continue
+        if is_labelled(data) and draft.columns:
+            # Their rows may be compressed, and not all of them state how many there are.
+            size += 8 * len(draft.columns) * len(draft.columns[0]) - len(data)
+            check_bytes(size, TOGETHER)
         if draft.columns and len(draft.columns[0]):
             drafts[name] = draft
         else:

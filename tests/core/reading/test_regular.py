@@ -1,9 +1,11 @@
 """The quick ways through a large or wide file give what the plain way does."""
 
 import gzip
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 import pca_core as pc
@@ -109,3 +111,59 @@ def test_columns_that_are_looked_at_side_by_side_keep_their_own_ends(monkeypatch
     assert [(x.codes, x.columns) for x in table.signs.suspects] == [(("-9999",), ("x7",))]
     monkeypatch.setattr("pca_core.base.columns._CELLS_IN_ONE_CALL", 1)
     assert set(frame) - set(pc.suggest_recipe(table.frame).features) == {"x4", "x9"}
+
+
+def stated(frame, ending, folder):
+    path = folder / f"table.{ending}"
+    writers = {"sav": pyreadstat.write_sav, "dta": pyreadstat.write_dta}
+    writers.get(ending, pd.DataFrame.to_parquet)(frame, path)
+    return path
+
+
+@pytest.mark.parametrize("ending", ["parquet", "sav", "dta"])
+def test_a_file_that_states_its_shape_is_refused_unread(
+    limit_of_100, tmp_path, monkeypatch, ending
+):
+    path = stated(correlated(102, 101), ending, tmp_path)
+    monkeypatch.setattr(size, "read_table", None)
+    with pytest.raises(TooLargeError, match="102 rows and 101 features"):
+        pc.analyse(path)
+
+
+def test_what_is_empty_between_a_parquet_files_ends_does_not_count(limit_of_100, tmp_path):
+    frame = correlated(200, 101)
+    frame.iloc[40:160, 0] = np.nan
+    analysis = pc.analyse(stated(frame, "parquet", tmp_path)).analysis
+    assert (analysis.n_rows, len(analysis.features)) == (200, 100)
+    frame = correlated(102, 101)
+    frame.iloc[50:52] = np.nan
+    assert pc.analyse(stated(frame, "parquet", tmp_path)).analysis.n_rows == 100
+
+
+@pytest.mark.parametrize("ending", ["parquet", "sav"])
+def test_files_count_together_by_what_they_unpack_to(tmp_path, monkeypatch, ending):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
+    frame = pd.DataFrame({"a": [1.0, 2] * 2000, "b": [3.0, 5] * 2000})
+    write = (
+        partial(pyreadstat.write_sav, compress=True) if ending == "sav" else pd.DataFrame.to_parquet
+    )
+    write(frame, tmp_path / f"a.{ending}")
+    assert len(pc.read_table(tmp_path).frame) == 4000
+    write(frame, tmp_path / f"b.{ending}")
+    with pytest.raises(pc.DataError, match="Taken together"):
+        pc.read_table(tmp_path)
+
+
+def test_the_values_in_a_parquet_list_count_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
+    frame = pd.DataFrame({"a": [1.0, 2], "b": [[0.0] * 10_000] * 2})
+    with pytest.raises(pc.DataError, match="Unpacked, the file"):
+        pc.read_table(stated(frame, "parquet", tmp_path))
+
+
+def test_columns_with_the_same_words_keep_their_own_cells_and_codes():
+    text = b"a,b,c,d\nAA,AA,AG,AA\nAG,AG,AA,AG\nAA,AG,AA,AG\nnull,null,null,null\n"
+    table = pc.read_table(text, header_rows=1, column_codes=[{"codes": ["AG"], "columns": ["d"]}])
+    cells = ["".join(table.frame[name].astype(object).fillna("-")) for name in "abcd"]
+    assert cells == ["AAAGAA-", "AAAGAG-", "AGAAAA-", "AA---"]
+    assert any("“null” in “b”" in note for note in table.notes)
