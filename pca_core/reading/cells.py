@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Hint, counted, quoted
+from pca_core.base.partitions import for_strips
 from pca_core.reading.bookkeeping import find_preamble, sample_lines
 from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft, Format
@@ -20,8 +21,8 @@ from pca_core.reading.numbers import (
     MISSING_AMONG_NUMBERS,
     DecimalGuess,
     are_codes,
+    are_plain,
     guess_decimal,
-    is_plain,
 )
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.stacked_tables import Part, find_tables, main_table, share_a_header
@@ -120,7 +121,7 @@ def _read(grid: Grid, options: ReadOptions, guess: DecimalGuess | None) -> tuple
     numeric = [False] * len(layout.names)
     for i, sampled in enumerate(zip(*sample, strict=True)):
         cells = [cell for cell in sampled if cell.lower() not in MISSING_AMONG_NUMBERS]
-        plain = bool(cells) and all(is_plain(cell, decimal) for cell in cells)
+        plain = bool(cells) and are_plain(cells, decimal)
         numeric[i] = plain and not are_codes(cells) and layout.names[i] not in options.text_columns
     plan = BodyPlan(layout.skip_lines + layout.header_rows, layout.usual_width, numeric, decimal)
     body = _with_long_numbers_as_text(grid, plan)
@@ -146,8 +147,14 @@ def _sampled_data(grid: Grid, layout: Layout) -> list[Row]:
 def _with_long_numbers_as_text(grid: Grid, plan: BodyPlan) -> Body:
     """A float rounds a long id. Such columns are taken again as text, to be typed cell by cell."""
     body = grid.body(plan)
+    numbers = [x for x in body.columns if is_numbers(x)]
+    # A call for each of many short columns would cost more than their copy.
+    is_wide = len(numbers) > len(body.columns[0])
+    strips = [np.array(numbers)] if is_wide else [x[np.newaxis] for x in numbers]
+    highest = for_strips(lambda strip: np.fmax.reduce(strip, axis=1, initial=0).tolist(), strips)
+    are_long = (LARGEST_EXACT <= high < np.inf for some in highest for high in some)
     exact = [
-        numeric and not (is_numbers(x) and LARGEST_EXACT <= np.fmax.reduce(x, initial=0) < np.inf)
+        not (is_numbers(x) and next(are_long)) and numeric
         for numeric, x in zip(plan.numeric, body.columns, strict=True)
     ]
     return body if exact == plan.numeric else grid.body(replace(plan, numeric=exact))

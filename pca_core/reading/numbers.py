@@ -106,6 +106,10 @@ def is_plain(cell: str, decimal: str) -> bool:
     return bool(_PLAIN[decimal].fullmatch(cell))
 
 
+def are_plain(cells: list[str], decimal: str) -> bool:
+    return all(map(_PLAIN[decimal].fullmatch, cells))
+
+
 def is_failed_measurement(cell: str) -> bool:
     """<LOD, BDL, >100 or #DIV/0!: no number, but at home among numbers."""
     return cell.startswith(("<", ">", "≤", "≥")) or bool(_FAILURE.fullmatch(cell))
@@ -151,10 +155,10 @@ def look_like_numbers(cells: Sequence[str]) -> bool:
 
 def are_codes(cells: Sequence[str]) -> bool:
     """Digits of one width that a number would spoil: 00123, or more than a float can hold."""
-    widths = {len(cell) for cell in cells}
-    if len(widths) != 1 or not all(cell.isascii() and cell.isdigit() for cell in cells):
+    are_digits = all(map(str.isdigit, cells)) and all(map(str.isascii, cells))
+    if not are_digits or len(set(map(len, cells))) != 1:
         return False
-    width = widths.pop()
+    width = len(cells[0])
     return width > 15 or (width > 2 and any(cell.startswith("0") for cell in cells))
 
 

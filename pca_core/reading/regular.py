@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import compress, pairwise
+from math import ceil
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pca_core.base.partitions import in_threads
+from pca_core.base.partitions import in_threads, usable_cores
 from pca_core.reading.grid import (
     BATCH_CELLS,
     BodyPlan,
@@ -73,8 +74,8 @@ def _cells_of(lines: list[bytes], separator: str) -> pa.Array:
 
 
 def _by_columns(text: bytes, offset: int, separator: str, plan: BodyPlan) -> list[RawColumn] | None:
-    cuts = [offset]
-    while 0 < (cut := text.find(b"\n", cuts[-1] + _PIECE_BYTES) + 1) < len(text):
+    cuts, size = [offset], _piece_size(len(text) - offset)
+    while 0 < (cut := text.find(b"\n", cuts[-1] + size) + 1) < len(text):
         cuts.append(cut)
     parser = _Parser(separator, plan, b"\r" in text, b'"' in text)
     # A cut may fall inside a quoted cell, and only the text in one piece then parses.
@@ -83,6 +84,14 @@ def _by_columns(text: bytes, offset: int, separator: str, plan: BodyPlan) -> lis
         with suppress(pa.ArrowInvalid, _OpenQuoteError):
             return parser.columns(pieces)
     return None
+
+
+def _piece_size(total: int) -> int:
+    """Give each core as many pieces, so that none waits for another at the end."""
+    if total <= _PIECE_BYTES:
+        return _PIECE_BYTES
+    cores = usable_cores()
+    return ceil(total / (cores * ceil(total / (cores * _PIECE_BYTES))))
 
 
 class _OpenQuoteError(Exception):
@@ -117,11 +126,16 @@ class _Parser:
                 table = self._read(pieces[number], texts)
             rows = slice(starts[number], starts[number] + table.num_rows)
             plain = {name for name in numbers if table[name].type in _NUMBER_TYPES}
-            for name, values in zip(numbers, matrix, strict=True):
-                if name in plain and table.num_rows:
-                    np.concatenate(list(map(as_floats, table[name].chunks)), out=values[rows])
-                else:
-                    values[rows] = np.nan
+            if table.num_rows and numbers and all(table[x].type == pa.float64() for x in numbers):
+                # One call for each block, in which Arrow frees the GIL.
+                blocks = (
+                    x.to_tensor(null_to_nan=True, row_major=False)
+                    for x in table.select(numbers).to_batches()
+                )
+                np.concatenate([x.to_numpy().T for x in blocks], axis=1, out=matrix[:, rows])
+            else:
+                for name, values in zip(numbers, matrix, strict=True):
+                    values[rows] = as_floats(table[name]) if name in plain else np.nan
             is_row[rows] = True
             return table.drop_columns(list(plain))
 
@@ -160,7 +174,12 @@ class _Parser:
                 block_size=block or (_PIECE_BYTES if is_long else len(piece) + 1),
                 use_threads=is_long,
             ),
-            pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.has_quotes),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.separator,
+                # Not looking for quotes saves a sixth of the time.
+                quote_char='"' if self.has_quotes else False,
+                newlines_in_values=self.has_quotes,
+            ),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False,
                 column_types=types,

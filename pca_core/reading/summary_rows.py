@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import Caution, Notes, quoted, rows_named
 
 SUMMARY = re.compile(
@@ -70,32 +70,42 @@ def count_closing_summaries(numbers: Floats, labels: pd.Categorical | None) -> i
 
 def _sum_up(numbers: Floats, count: int) -> bool:
     """Whether one of the last `count` rows is the mean, and each is some statistic, of the rest."""
-    rows = numbers[:, -count:].T
-    return any(_states(row, np.mean, numbers[:, :-count]) for row in rows) and all(
-        any(_states(row, statistic, numbers[:, :-count]) for statistic in _STATISTICS)
-        for row in rows
+    rows, above = numbers[:, -count:].T, numbers[:, :-count]
+    pairs = list(zip(rows, _far_from_the_mean(rows, above), strict=True))
+    return any(_states(row, np.mean, above, far) for row, far in pairs) and all(
+        any(
+            _states(row, statistic, above, far & (statistic is np.mean))
+            for statistic in _STATISTICS
+        )
+        for row, far in pairs
     )
 
 
-def _states(row: Floats, statistic: Callable[[Floats], float], above: Floats) -> bool:
-    """An id or a code may not be summed up, so most columns are enough."""
-    stated = np.flatnonzero(np.isfinite(row)).tolist()
-    # A rough look at long columns spares reading them, as nearly every row is no summary.
-    rough = [(above[:, :: 1 + above.shape[1] // _ROWS_FOR_A_ROUGH_MEAN], 0.2)]
-    misses: set[int] = set()
-    for values, slack in [*(rough if statistic is np.mean else ()), (above, 0.01)]:
-        for column in stated:
-            if column not in misses and not _is_near(row[column], statistic, values[column], slack):
-                misses.add(column)
-            if len(misses) > len(stated) // 5:
-                return False
-    return len(stated) >= 2
+def _far_from_the_mean(rows: Floats, above: Floats) -> Mask:
+    """A rough look at long columns spares reading them, as nearly every row is no summary."""
+    rough = np.array(above[:, :: 1 + above.shape[1] // _ROWS_FOR_A_ROUGH_MEAN])
+    known = np.isfinite(rough)
+    count = known.sum(axis=1)
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = rough.sum(axis=1, where=known) / count
+        sd = np.sqrt(np.square(rough - mean[:, np.newaxis]).sum(axis=1, where=known) / count)
+        is_near = np.abs(rows - mean) <= 0.2 * sd
+    return np.asarray(~(is_near & (count >= _FEWEST_ROWS) & (sd > 0) & (sd < np.inf)))
 
 
-def _is_near(
-    stated: float, statistic: Callable[[Floats], float], values: Floats, slack: float
-) -> bool:
-    """Within `slack` standard deviations, or within the rounding of the `stated` number."""
+def _states(row: Floats, statistic: Callable[[Floats], float], above: Floats, far: Mask) -> bool:
+    """An id or a code may not be summed up, so most columns are enough. Those `far` are not."""
+    stated = np.isfinite(row)
+    spare = stated.sum() // 5 - (stated & far).sum()
+    for column in np.flatnonzero(stated & ~far).tolist():
+        if spare < 0:
+            break
+        spare -= not _is_near(row[column], statistic, above[column])
+    return bool(spare >= 0 and stated.sum() >= 2)
+
+
+def _is_near(stated: float, statistic: Callable[[Floats], float], values: Floats) -> bool:
+    """Within a hundredth of a standard deviation, or the rounding of the `stated` number."""
     values = values[np.isfinite(values)]
     if len(values) < _FEWEST_ROWS:
         return False
@@ -103,7 +113,7 @@ def _is_near(
         sd, gap = values.std(), abs(statistic(values) - stated)
     decimals = len(repr(float(stated)).removesuffix(".0").partition(".")[2])
     rounding = 0.5 * 10.0**-decimals
-    return bool(0 < sd < np.inf and gap <= max(slack * sd, rounding if rounding < 0.1 * sd else 0))
+    return bool(0 < sd < np.inf and gap <= max(0.01 * sd, rounding if rounding < 0.1 * sd else 0))
 
 
 def summary_row_notes(texts: dict[str, pd.Categorical]) -> Notes:

@@ -10,7 +10,7 @@ import pca_core as pc
 from pca_core.base.limits import MAX_BYTES
 from pca_core.base.notes import quoted
 from pca_core.reading.formats.archives import is_packed
-from pca_core.reading.formats.parquet import PARQUET_ERRORS
+from pca_core.reading.formats.parquet import PARQUET_ERRORS, unpacked_size
 from pca_core.reading.several.bundle import is_one_file
 from pca_core.reading.several.folder_contents import find_files
 
@@ -66,8 +66,7 @@ def _size_in_memory(path: Path, *, is_alone: bool) -> int:
             with path.open("rb") as stream:
                 start = stream.read(16)
             if start.startswith(b"PAR1"):
-                about = pyarrow.parquet.read_metadata(path)
-                size = max(size, 8 * about.num_rows * about.num_columns)
+                size = max(size, unpacked_size(pyarrow.parquet.read_metadata(path)))
             elif is_packed(start) and not is_alone:
                 size *= _COMPRESSION
     return size

@@ -35,6 +35,7 @@ def load(
     if (about.number_rows or 0) > most_rows:
         return {}, about, None
     rows, unread = about.number_rows or 0, None
+    columns: dict[str, Any]
     if most_side is not None and min(rows, about.number_columns) > max(most_side, 2 * end_rows):
         first, about = read(io.BytesIO(data), row_limit=end_rows)
         last, _ = read(io.BytesIO(data), row_offset=rows - end_rows)
