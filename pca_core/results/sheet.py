@@ -1,6 +1,7 @@
 """A table of results and its CSV, in which users' text stays text and numbers stay numbers."""
 
 import codecs
+import csv
 import io
 import re
 from collections.abc import Callable
@@ -63,8 +64,8 @@ def to_csv(table: pd.DataFrame) -> bytes:
     """
     columns = [_csv_column(column) for _, column in table.items()]
     names = [inert(str(name)) for name in table.columns]
-    out = io.BytesIO()
-    out.write(pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n").encode())
+    csv.writer(headings := io.StringIO(), lineterminator="\n").writerow(names)
+    (out := io.BytesIO()).write(headings.getvalue().encode())
     options = pyarrow.csv.WriteOptions(include_header=False)
     pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), out, options)
     text = out.getvalue()

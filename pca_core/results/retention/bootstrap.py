@@ -73,9 +73,9 @@ def bootstrap(
         drawn = rng.integers(0, rows, rows)
         replicate = solve_again(
             analysis,
-            features[:, drawn],
+            features.take(drawn, axis=1),
             indicators=None if indicators is None else indicators[:, drawn],
-            gaps=None if gaps is None else gaps[:, drawn],
+            gaps=None if gaps is None else gaps.take(drawn, axis=1),
             weights=weights_at(sample.weights, drawn),
             leading=candidates,
         )
