@@ -98,7 +98,10 @@ def looks_like_dates(column: pd.Series) -> bool:
     """By its type or its first cells, which is quick. `as_dates` may still refuse it."""
     if column.dtype.kind != "O":
         return bool(column.dtype.kind == "M")
-    cells = [str(cell).strip() for cell in column.dropna().head(20).tolist()]
+    first = column.array[:20].tolist()
+    # Dropping gaps copies the column, which costs more than all the rest.
+    first = first if all(isinstance(x, str) for x in first) else column.dropna().head(20).tolist()
+    cells = [str(cell).strip() for cell in first]
     return bool(cells) and all(is_date(text) or QUARTER.fullmatch(text) for text in cells)
 
 

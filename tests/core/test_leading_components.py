@@ -83,6 +83,6 @@ def test_lanczos_is_exact_in_any_unit(unit):
 
 
 def test_lanczos_never_passes_over_a_repeated_eigenvalue():
-    values = np.r_[9, 8.9, 8.9, 8.8, np.linspace(1, 0, 396)]
+    values = np.r_[9, 8.99, 8.99, 8.98, np.linspace(8, 0, 396)]
     with pytest.raises(lanczos.TiedError):
         lanczos.leading_pairs(lambda x: values * x, 400, 3)

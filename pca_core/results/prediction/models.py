@@ -38,7 +38,11 @@ def from_all_features(target: Target, fold: Fold) -> Floats:
     if target.classes:
         return next(predictions(target, fold, [fold.scores.shape[1]]))
     weights = target.weights[fold.training]
-    ridge = sklearn_linear_model.RidgeCV(np.logspace(-3, 6, 19))
+    # For tall tables, the default multiplies large matrices again for each penalty.
+    is_tall = len(weights) > fold.scores.shape[1]
+    ridge = sklearn_linear_model.RidgeCV(
+        np.logspace(-3, 6, 19), gcv_mode="svd" if is_tall else None
+    )
     ridge.fit(fold.scores[fold.training], target.values[fold.training], weights / weights.mean())
     return np.asarray(ridge.predict(fold.scores[fold.held_out]))
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_categories, as_numbers
+from pca_core.base.columns import as_categories, as_numbers, numeric_names
 from pca_core.base.deferred import special
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.weights import effective_count
@@ -57,7 +57,8 @@ def describe_components(
         [name for name in names if name in outside] for names in numbers_and_categories(analysis)
     )
     values = {name: as_numbers(analysis.frame[name])[analysis.rows] for name in numeric}
-    texts = (name for name in categorical if analysis.frame[name].dtype.kind not in "iuf")
+    coded = set(numeric_names(analysis.frame))
+    texts = (name for name in categorical if name not in coded)
     values |= {name: times for name in texts if (times := scale_of(analysis, name)) is not None}
     categorical = [name for name in categorical if name not in values]
     dependence = dependence_of(analysis)
@@ -169,13 +170,12 @@ def _categories(name: str, role: str, groups: Groups, levels: Sequence[str]) -> 
 def _table(parts: list[_Lines], components: list[str], figures: dict[str, type]) -> pd.DataFrame:
     """Lay out the `parts` for each component in turn, sorted by the last of the `figures`."""
     types = {"column": str, "role": str} | figures | _TEST
+    ends = [0, *accumulate(np.shape(part["p_value"])[0] for part in parts)]
     cells = {}
     for heading, kind in types.items():
-        blocks: list[ArrayLike] = [np.empty((len(components), 0), object if kind is str else kind)]
-        for part in parts:
-            shape = np.shape(part["p_value"])[::-1]
-            blocks.append(np.broadcast_to(np.transpose(part[heading]), shape))
-        cells[heading] = np.hstack(blocks)
+        cells[heading] = np.empty((len(components), ends[-1]), object if kind is str else kind)
+        for part, (start, end) in zip(parts, pairwise(ends), strict=True):
+            cells[heading][:, start:end] = np.asarray(part[heading]).T
     order = np.argsort(-cells[list(figures)[-1]], axis=1, kind="stable")
     table = {"component": np.repeat(np.array(components, dtype=object), order.shape[1])}
     table |= {name: np.take_along_axis(x, order, axis=1).ravel() for name, x in cells.items()}
