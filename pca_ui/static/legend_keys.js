@@ -3,7 +3,7 @@
 window.legendKeys ??= (() => {
   // Streamlit builds a changed chart anew, and the focus must find its entry again.
   let pressed = null;
-  const idOf = (toggle) => `${toggle.closest("[class*=st-key-figure_]")?.className} ${toggle.ariaLabel}`;
+  const idOf = (toggle) => `${toggle.closest("[class*=st-key-figure_]")?.className.match(/st-key-figure_\S+/)} ${toggle.ariaLabel}`;
 
   function label(plot) {
     for (const toggle of plot.querySelectorAll(".legend .traces .legendtoggle")) {
@@ -13,9 +13,17 @@ window.legendKeys ??= (() => {
       const name = toggle.parentNode.querySelector(".legendtext").textContent;
       const looks = { tabindex: 0, role: "button", "aria-label": name, "aria-pressed": trace.visible === true };
       for (const [attribute, value] of Object.entries(looks)) toggle.setAttribute(attribute, value);
-      if (pressed === idOf(toggle) && document.activeElement === document.body) toggle.focus({ preventScroll: true });
     }
+    refocus();
   }
+
+  function refocus() {
+    if (!pressed || document.activeElement !== document.body) return;
+    const toggles = [...document.querySelectorAll(".legendtoggle")];
+    toggles.find((toggle) => idOf(toggle) === pressed)?.focus({ preventScroll: true });
+  }
+  // The old chart may go, or the new one show, only after the new one has been drawn.
+  setInterval(refocus, 150);
 
   document.addEventListener("keydown", (event) => {
     const toggle = event.target.closest?.(".legendtoggle");
