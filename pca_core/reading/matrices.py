@@ -19,6 +19,7 @@ _MOST_OTHER_COLUMNS = 500
 _NUMBERED = re.compile(r"\(?(\d+)[.)]?\s+(.+)")
 # Two halves that were rounded apart to two decimals.
 _ROUNDING = 0.011
+_CORNER = 20
 
 
 def as_plain_matrix(head: list[Row]) -> list[Row] | None:
@@ -104,6 +105,10 @@ def covariance_matrix(frame: pd.DataFrame) -> pd.DataFrame | None:
     """The whole, symmetric matrix that `frame` holds, under its names; or None if it is no such."""
     if (square := square_part(frame)) is None:
         return None
+    # A corner rules out an ordinary table, which the full test would copy several times.
+    corner = square.iloc[:_CORNER, :_CORNER].to_numpy(dtype=float, na_value=np.nan)
+    if np.isfinite(corner).all() and _covariances(corner) is None:
+        return None
     values = _covariances(square.to_numpy(dtype=float, na_value=np.nan))
     return None if values is None else pd.DataFrame(values, square.columns, square.columns)
 
@@ -112,10 +117,10 @@ def is_distance_matrix(frame: pd.DataFrame) -> bool:
     """Whether `frame` is square and symmetric, with a diagonal of zeros."""
     if (square := square_part(frame)) is None:
         return False
-    values = _mirrored(square.to_numpy(dtype=float, na_value=np.nan))
-    return not np.nan_to_num(np.diagonal(values)).any() and np.allclose(
-        values, values.T, equal_nan=True
-    )
+    if np.nan_to_num(np.diagonal(values := square.to_numpy(dtype=float, na_value=np.nan))).any():
+        return False
+    values = _mirrored(values)
+    return np.allclose(values, values.T, equal_nan=True)
 
 
 def _mirrored(values: Floats) -> Floats:

@@ -78,7 +78,8 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     frame = pd.DataFrame(matrix.T, columns=names, copy=False)
     frame = pd.concat([frame, pd.DataFrame(texts, index=frame.index)], axis=1)
     present = {*names, *texts}
-    frame = frame[[name for name in draft.names if name in present]]
+    if (order := [name for name in draft.names if name in present]) != [*names, *texts]:
+        frame = frame[order]
     if draft.annotations:
         frame.attrs[ANNOTATIONS] = draft.annotations
     return frame, {name: rows[: len(frame)] for name, rows in typer.undetected.items()}

@@ -28,6 +28,8 @@ ON_LOOPBACK = {
 def folder(tmp_path, monkeypatch):
     # A new process runs `__main__` again, and Streamlit's tests leave a page there.
     monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+    # A task for each file, so that there is a middle in which to fail.
+    monkeypatch.setattr("pca_core.streaming.small_files._MOST_FILES", 1)
     return write_parts(FRAME, tmp_path / "in", range(100, 6000, 100))
 
 

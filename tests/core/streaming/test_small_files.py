@@ -2,11 +2,13 @@
 
 import pandas as pd
 import pytest
+from distributed import Client
 from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.streaming import first_pass, small_files
 from pca_core.streaming.files import open_files
+from tests.core.streaming.test_cluster import ON_LOOPBACK
 from tests.helpers import correlated
 
 FRAME = correlated(60, 3).round(4).assign(kind=["a", "b", "c"] * 20, ok=[True, False] * 30)
@@ -57,3 +59,11 @@ def test_one_odd_file_among_them_is_read_as_it_is_alone(tmp_path, edit):
     )
     assert model.n_rows == 60
     assert_allclose(model.eigenvalues, whole.eigenvalues)
+
+
+def test_a_cluster_reads_them_together_too(tmp_path):
+    write(tmp_path)
+    with Client(n_workers=1, processes=False, protocol="tcp://", **ON_LOOPBACK) as client:
+        analysis = pc.fit_files(tmp_path, client=client).sampled()
+    assert analysis.source.index[[0, 10, 59]].tolist() == ["0.csv:1", "1.csv:1", "2.csv:25"]
+    assert_allclose(analysis.eigenvalues, pc.fit(FRAME).eigenvalues)
