@@ -72,7 +72,9 @@ def find_turn(
             ],
         )
     loadings = axes.loadings(range(rotation.components))
-    loadings[np.linalg.norm(loadings, axis=1) < ROUNDING * np.sqrt(variances)] = 0
+    # Kaiser normalisation would blow rounding up. A level that a resample lacks has no variance.
+    is_noise = np.linalg.norm(loadings, axis=1) < ROUNDING * np.sqrt(variances)
+    loadings[is_noise | (variances == 0)] = 0
     turn, ended = METHODS[rotation.method].find(loadings, rotation.kaiser)
     turn = turn[:, np.argsort(-_accounted(axes, turn), kind="stable")]
     pattern = loadings @ turn

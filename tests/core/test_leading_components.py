@@ -86,3 +86,12 @@ def test_lanczos_never_passes_over_a_repeated_eigenvalue():
     values = np.r_[9, 8.99, 8.99, 8.98, np.linspace(8, 0, 396)]
     with pytest.raises(lanczos.TiedError):
         lanczos.leading_pairs(lambda x: values * x, 400, 3)
+
+
+def test_a_level_that_a_resample_lacks_has_no_say_in_its_rotation(monkeypatch):
+    monkeypatch.setattr("pca_core.results.retention.bootstrap.DRAWS", 5)
+    rotation = {"method": "varimax", "components": 3}
+    a = pc.fit(frame := many_levels(500), features=list(frame), rotation=rotation)
+    found = bootstrap(a, 3)
+    whole(monkeypatch)
+    assert_allclose(found.correlations.low, bootstrap(a, 3).correlations.low, atol=1e-8)
