@@ -31,6 +31,7 @@ hierarchy = _Deferred("scipy.cluster.hierarchy")
 optimize = _Deferred("scipy.optimize")
 signal = _Deferred("scipy.signal")
 sparse = _Deferred("scipy.sparse")
+sparse_linalg = _Deferred("scipy.sparse.linalg")
 spatial = _Deferred("scipy.spatial")
 special = _Deferred("scipy.special")
 

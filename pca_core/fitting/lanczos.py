@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import sparse_linalg
 
 _SMALLEST_MATRIX = 300
 _SIZE_FOR_EACH_PAIR = 20
@@ -25,17 +26,16 @@ def leading_pairs(
     times: Callable[[Floats], Floats], size: int, count: int
 ) -> tuple[Floats, Floats]:
     """Find the descending eigenvalues and their vectors. `times` multiplies by the matrix."""
-    from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
-
     rng = np.random.default_rng(0)
 
     def largest(product: Callable[[Floats], Floats], k: int, tol: float) -> tuple[Floats, Floats]:
-        matrix, start = LinearOperator((size, size), product, dtype=float), rng.normal(size=size)
+        matrix = sparse_linalg.LinearOperator((size, size), product, dtype=float)
+        start = rng.normal(size=size)
         try:
-            values, vectors = eigsh(
+            values, vectors = sparse_linalg.eigsh(
                 matrix, k, which="LA", v0=start, ncv=2 * k + 20, maxiter=100, tol=tol
             )
-        except ArpackError as error:
+        except sparse_linalg.ArpackError as error:
             raise TiedError from error
         return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
 

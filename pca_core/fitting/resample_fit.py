@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.deferred import Sparse
 from pca_core.base.weights import weights_at
 from pca_core.fitting import lanczos
 from pca_core.fitting.column_statistics import StatisticsOfMatrix
@@ -17,9 +17,6 @@ from pca_core.fitting.sparse_sample import SparseSample, sparse_of
 from pca_core.preparing.steps.correlations import Spearman
 from pca_core.preparing.steps.step import Batch
 
-if TYPE_CHECKING:
-    from scipy.sparse import csc_array
-
 _FEWEST_SPARSE_FEATURES = 300
 _MOST_DENSE_SHARE = 0.15
 
@@ -28,7 +25,7 @@ def solve_again(
     model: Model,
     features: Floats,
     *,
-    indicators: "csc_array | None" = None,
+    indicators: Sparse | None = None,
     gaps: Mask | None = None,
     weights: Floats | None = None,
     rescale: bool = True,
@@ -71,7 +68,7 @@ def solve_again(
 
 def split(
     model: Model, features: Floats, gaps: Mask | None
-) -> tuple[Floats, "csc_array | None", Mask | None]:
+) -> tuple[Floats, Sparse | None, Mask | None]:
     """Give the numbers, the indicators as a sparse matrix, and the numbers' gaps.
 
     Where that would not be faster, the `features` stay whole, and the indicators are None.

@@ -1,32 +1,25 @@
 """A Sample whose features are mostly indicators, so that its work is only on the cells with a 1."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pca_core.base.arrays import Floats
+from pca_core.base.deferred import Sparse, sparse
 from pca_core.base.weights import weight_array, weighted_quantiles
 from pca_core.fitting.moments import Moments
 
-if TYPE_CHECKING:
-    from scipy.sparse import csc_array
 
-
-def sparse_of(values: Floats) -> "csc_array":
+def sparse_of(values: Floats) -> Sparse:
     """Convert `values`, several times as fast as SciPy does."""
-    from scipy.sparse import csc_array
-
     cells = np.divmod(np.flatnonzero(values != 0), values.shape[1])
-    return csc_array((values[cells], cells), values.shape)
+    return sparse.csc_array((values[cells], cells), values.shape)
 
 
 class SparseSample:
     """`numbers` and `indicators`, each features by rows. Its moments have products if `cross`."""
 
-    def __init__(
-        self, numbers: Floats, indicators: "csc_array", weights: Floats | None, cross: bool
-    ):
+    def __init__(self, numbers: Floats, indicators: Sparse, weights: Floats | None, cross: bool):
         self._numbers, self._indicators = numbers, indicators.tocsr()
         self.n_numbers, self.weights = len(numbers), weights
         mass = weight_array(weights, numbers.shape[1])

@@ -234,7 +234,7 @@ def test_a_saved_analysis_holds_only_what_was_analysed_or_joined(where):
     with pd.ExcelWriter(book := io.BytesIO(), "openpyxl") as writer:
         mixed().to_excel(writer, sheet_name="data", index=False)
         secret.to_excel(writer, sheet_name="names", index=False)
-        writer.sheets["names"].hide()
+        writer.sheets["names"].sheet_state = "hidden"
     archive = zipped(**{"data.csv": file_of(mixed()), "README": file_of(secret)})
     tab = loaded({"hidden sheet": book.getvalue(), "archive": archive}.get(where, mixed()))
     if where == "sample information":

@@ -190,10 +190,10 @@ def test_scikit_learn_agrees_under_weights(shape, correlation):
 def test_resampling_gives_polychoric_fits_their_gaps():
     design = designs.Design("five-level items", 100, 4, "polychoric", gaps=0.1)
     a = design.analysis(np.random.default_rng(0), (0.7,))
-    with mock.patch.object(resample_fit, "_sample", wraps=resample_fit._sample) as sample:
+    with mock.patch.object(resample_fit, "split", wraps=resample_fit.split) as split:
         pc.cross_validate(a), pc.parallel_analysis(a), pc.find_outliers(a, 1).q_limit_new
-    assert sample.called
-    assert all(gaps.any() for (_, _, gaps, _), _ in sample.call_args_list)
+    assert split.called
+    assert all(gaps.any() for (_, _, gaps), _ in split.call_args_list)
     assert "polychoric" in computation.no_second_opinion(a)
 
 
