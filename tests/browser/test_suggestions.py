@@ -15,6 +15,9 @@ def test_every_invented_table_comes_right_by_its_buttons(visitor):
     )
     for name, expected in json.loads((FOLDER / "expected.json").read_text()).items():
         visitor.upload(FOLDER / name)
+        # Some have the sample names of the one before.
+        if visitor.main.get_by_text("Open it as its own study").count():
+            visitor.click("Open it as its own study")
         assert not (expected["certain"] and buttons.count()), name
         while buttons.count():
             buttons.first.click()
