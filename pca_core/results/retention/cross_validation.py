@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
+from pca_core.base.limits import MAX_LEVELS
 from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
 from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows, solve_fold, weights_at
@@ -18,6 +20,8 @@ FEWEST_COLUMNS = 3
 MOST_TRIED = 40
 _MOST_ROWS = 5_000
 _BLOCK_CELLS = 2**20
+# Up to so many, updating a category's inverse is quicker than factorising for it.
+_FEW_LEVELS = 8
 # As shares of the noise. A little keeps a component that is nearly one feature from blowing the
 # error up; much more would make noise components free, and they would all be kept.
 _RIDGE = 0.05
@@ -129,7 +133,10 @@ def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> 
     units = (solution.scaling.scale / analysis.divisors) ** 2
     errors = np.empty((len(prepared), most + 1))
     errors[:, :] = (prepared**2 @ units)[:, np.newaxis]
-    step = max(_BLOCK_CELLS // max(weights.size, 1), 1)
+    # Where rows share their regression, a category costs them no cell for each component.
+    is_shared = (usable == usable[:, :1]).all()
+    widest = min(analysis.n_numbers + MAX_LEVELS, len(weights)) if is_shared else len(weights)
+    step = max(_BLOCK_CELLS // max(widest * found, len(weights)), 1)
     for start in range(0, len(prepared) if found else 0, step):
         part = slice(start, start + step)
         errors[part, 1 : found + 1] = prediction_errors(
@@ -164,8 +171,8 @@ def prediction_errors(
     Returns:
         n by k: with the first 1, 2... k components.
     """
-    # Complete rows all share one regression.
-    mask = (known[:1] if known.all() else known).astype(float)
+    # Rows with the same known cells share one regression.
+    mask = (known[:1] if (known == known[:1]).all() else known).astype(float)
     masked = mask[:, :, np.newaxis] * weights
     ridge = (_RIDGE + _RIDGE_FOR_GAPS * (1 - mask.mean(axis=1, keepdims=True))) * noise + 1e-9
     gram = masked.mT @ masked + ridge[:, np.newaxis] * np.eye(len(noise))
@@ -178,10 +185,40 @@ def prediction_errors(
     # Leaving one cell out of a regression divides its residual by one less its leverage.
     residuals /= 1 - np.cumsum(basis**2, axis=2)
     errors: Floats = units[numbers] @ residuals**2
-    for span in spans:
+    starts, widths = np.array([(x.start, x.stop - x.start) for x in spans], int).reshape(-1, 2).T
+    for width in np.unique(widths[widths <= _FEW_LEVELS]).tolist():
+        places = starts[widths == width] + np.arange(width)[:, np.newaxis]
+        basis = np.moveaxis(root.mT @ masked[:, places.ravel()].mT, 1, 0)
+        basis = basis.reshape(len(noise), -1, *places.shape)
+        errors += _errors_in_categories(rows[:, places], basis, products @ root, units[places])
+    for span in compress(spans, widths > _FEW_LEVELS):
         own, cells = masked[:, span], rows[:, span]
         root = np.linalg.inv(np.linalg.cholesky(gram - own.mT @ own)).mT
         scores = (products - (cells @ weights[span])[:, np.newaxis]) @ root
         residuals = cells[:, :, np.newaxis] - np.cumsum(own @ root * scores, axis=2)
         errors += units[span] @ residuals**2
+    return errors
+
+
+def _errors_in_categories(cells: Floats, basis: Floats, scores: Floats, units: Floats) -> Floats:
+    """Hold out each of many categories of one size, with no factorisation for each.
+
+    That multiplies a category's residuals by the inverse of one less its block of the hat matrix.
+    Each component adds rank one to the block, so Sherman and Morrison's formula updates both.
+
+    Args:
+        cells: n by levels by categories.
+        basis: W L⁻ᵀ, as k by n (or 1) by levels by categories.
+        scores: In that basis, n by 1 by k.
+        units: Levels by categories.
+    """
+    residuals, errors = np.ascontiguousarray(cells), np.empty((len(cells), len(basis)))
+    inverse = np.eye(len(units))[np.newaxis, :, :, np.newaxis]
+    for k, own in enumerate(basis):
+        direction = np.einsum("nijc,njc->nic", inverse, own)
+        gain = direction / (1 - np.einsum("nic,nic->nc", own, direction))[:, np.newaxis]
+        change = np.einsum("nic,nic->nc", own, residuals) - scores[:, :, k]
+        residuals += gain * change[:, np.newaxis]
+        inverse = inverse + gain[:, :, np.newaxis] * direction[:, np.newaxis]
+        errors[:, k] = np.square(residuals).reshape(len(cells), -1) @ units.ravel()
     return errors

@@ -17,7 +17,9 @@ def factors(rows=300, columns=20, seed=0):
 
 
 @pytest.mark.parametrize("missing", [0, 0.4])
-def test_the_shortcut_equals_one_regression_for_each_cell(missing):
+@pytest.mark.parametrize("few_levels", [0, 2, 8])
+def test_the_shortcut_equals_one_regression_for_each_cell(missing, few_levels, monkeypatch):
+    monkeypatch.setattr("pca_core.results.retention.cross_validation._FEW_LEVELS", few_levels)
     rng = np.random.default_rng(0)
     weights = np.linalg.qr(rng.normal(size=(11, 4)))[0]
     known = rng.random((9, 11)) >= missing
