@@ -1,6 +1,6 @@
 """Run a pipeline up to the scaling: choose the rows, fit each step, and sum the moments."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -151,8 +151,8 @@ class Measured:
 
     def _would_choose_again(self, wanted: set[str]) -> bool:
         """Say whether a fresh fit of only the `wanted` columns would treat gaps as we did."""
-        own, numeric = self.pipeline.recipe, wanted & set(self.rows.encoder.numeric)
-        method = _method(own, self.moments.n, numeric, self.missing_cells)
+        own = self.pipeline.recipe
+        method = _method(own, self.moments.n, self.rows.encoder, wanted, self.missing_cells)
         return not own.is_automatic or method == own.missing
 
 
@@ -197,9 +197,14 @@ def measure_table(frame: pd.DataFrame, pipeline: Pipeline, notes: Notes) -> Meas
     return replace(measured, skews=skews_of(measured.rows, measured.moments))
 
 
-def _method(recipe: Recipe, n_rows: int, numeric: Collection[str], gaps: dict[str, int]) -> str:
+def _method(
+    recipe: Recipe, n_rows: int, encoder: Encoder, columns: Container[str], gaps: dict[str, int]
+) -> str:
+    """Choose how to treat the gaps in those of the `encoder`'s columns that are in `columns`."""
+    numeric = [name for name in encoder.numeric if name in columns]
+    indicators = sum(name in columns for name in encoder.encoding.sources)
     n_gaps = sum(gaps.get(name, 0) for name in numeric)
-    return method_for(n_rows, len(numeric), n_gaps, is_smoothed=bool(recipe.smoothing))
+    return method_for(n_rows, len(numeric), indicators, n_gaps, is_smoothed=bool(recipe.smoothing))
 
 
 def measure(pipeline: Pipeline, counts: Counts, moments_of: Callable[[Rows], Moments]) -> Measured:
@@ -208,7 +213,7 @@ def measure(pipeline: Pipeline, counts: Counts, moments_of: Callable[[Rows], Mom
     encoder, missing_cells, left_out = _first_encoder(pipeline, counts)
     if (recipe := pipeline.recipe).is_automatic:
         recipe = recipe.having_chosen(
-            _method(recipe, counts.n_rows, encoder.numeric, missing_cells)
+            _method(recipe, counts.n_rows, encoder, set(encoder.sources), missing_cells)
         )
         pipeline = replace(pipeline, recipe=recipe, number_steps=number_steps(recipe))
     rows = counts.rows(encoder, bool(missing_cells))

@@ -83,14 +83,18 @@ class MaximumLikelihood(Fill):
         return None if facts.filled_cells else []
 
 
-def method_for(n_rows: int, n_numbers: int, n_gaps: int, *, is_smoothed: bool) -> str:
+def method_for(
+    n_rows: int, n_numbers: int, n_indicators: int, n_gaps: int, *, is_smoothed: bool
+) -> str:
     """Choose the treatment of gaps that leaves the shares true, and that the rows allow."""
     if is_smoothed:
         # Smoothing needs the gaps filled first.
         return "iterative" if n_gaps else "mean"
     rows_of_a_pair = n_rows * (1 - n_gaps / max(n_rows * n_numbers, 1)) ** 2
-    is_tall = rows_of_a_pair >= _ROWS_FOR_A_FEATURE * n_numbers
-    if is_tall and n_numbers <= MOST_FEATURES and n_gaps <= _MOST_GAPS_IN_A_ROW * n_rows:
+    # With no gap, only the fill for new rows is fitted, and the indicators take no part in that.
+    width = n_numbers + (n_indicators if n_gaps else 0)
+    is_tall = rows_of_a_pair >= _ROWS_FOR_A_FEATURE * width
+    if is_tall and width <= MOST_FEATURES and n_gaps <= _MOST_GAPS_IN_A_ROW * n_rows:
         return "em"
     # With no gap, the fill serves only new rows, and must cost the fit nothing.
     return "pairwise" if n_gaps else "mean"

@@ -115,3 +115,15 @@ def test_the_cells_are_counted_once(summary):
     seen = TABLE.notna().to_numpy(int)
     assert_allclose(a.moments.shared_rows, seen.T @ seen)
     assert passes.call_count == 1
+
+
+@pytest.mark.parametrize(("levels", "method"), [(4, "em"), (100, "pairwise")])
+def test_the_choice_counts_the_levels_of_categories(levels, method):
+    """With nearly as many indicators as rows, EM would explain the numbers away by chance."""
+    rng = np.random.default_rng(0)
+    numbers = pd.DataFrame(rng.normal(size=(200, 4)), columns=list("abcd"))
+    table = numbers.mask(rng.random(numbers.shape) < 0.1)
+    table["site"] = [f"site {i % levels}" for i in range(200)]
+    analysis = pc.fit(table, features=list(table))
+    assert analysis.recipe.missing == method
+    assert analysis.refit(features=list("abcd")).recipe.missing == "em"
