@@ -103,7 +103,7 @@ def test_prepare_has_a_control_for_it(a, frame, field, name):
     app = App()
     app.tab.upload("data.csv", frame.to_csv(index=False).encode())
     app.change(lambda study: study.with_choices(features=FEATURES, categorical=()))
-    control = app.step(field).segmented_control(key=field)
+    control = app.step(field).pills(key=field)
     assert CHOICES[field].options[name].title in control.options
     assert not control.set_value(name).run().error
     assert_allclose(app.study.analysis.scores(2), a.scores(2), atol=1e-9)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -25,6 +26,8 @@ from pca_ui.state.tab_session import TabSession
 
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
+# In pixels.
+_WIDEST_NAMES = 240
 T = TypeVar("T")
 # static/app.html makes it work.
 _SAVE_PICTURE = '<div class="save-figure"><button>Save as PNG</button></div>'
@@ -175,6 +178,12 @@ def _format(column: pd.Series) -> str | None:
 
 def numbers(format: str, names: Iterable[object], help: str | None = None) -> dict[str, Any]:
     return {str(name): st.column_config.NumberColumn(format=format, help=help) for name in names}
+
+
+def names_column(names: pd.Series, *, pinned: bool = False) -> Any:
+    """Fit the longest name. The grid would go by the first rows, and cut off the others."""
+    longest = np.nanmax([len(str(names.name)), names.astype("str").str.len().max()])
+    return st.column_config.Column(width=int(min(24 + 8 * longest, _WIDEST_NAMES)), pinned=pinned)
 
 
 def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:

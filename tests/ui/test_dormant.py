@@ -86,6 +86,23 @@ def test_another_summary_of_repeats_keeps_the_steps():
     assert tab.study.recipe == recipe
 
 
+def test_a_pivot_that_is_turned_off_and_on_again_is_as_it_was():
+    wide = correlated(12, 4).assign(sample=[f"s{i}" for i in range(12)]).melt("sample")
+    long = pd.concat([wide.assign(value=wide["value"] + shift) for shift in (0, 1, 5)])
+    app = App()
+    app.tab.upload(
+        "long.csv", long.assign(run=np.arange(len(long)) % 7).to_csv(index=False).encode()
+    )
+    pivot = Pivot(samples=["sample"], variable="variable", value="value", repeats="median")
+    reread(app.tab, pivot=pivot)
+    before = app.study.analysis.scores()
+    app.tab.tabs["data"] = "Reading options"
+    for is_long in (False, True):
+        assert not app.go("data").toggle(key="read_long").set_value(is_long).run().exception
+        assert app.study.dataset.table.options.pivot == (pivot if is_long else None)
+    assert_frame_equal(app.study.analysis.scores(), before)
+
+
 def test_a_zero_under_a_taken_logarithm_is_a_question_and_a_new_column_is_named():
     tab = loaded(frame := mixed())
     choose(tab, transform="log", label="site", features=["x0", "x2", "x3"])

@@ -37,7 +37,7 @@ def test_wine_is_there_at_the_start(app):
 
 def test_a_choice_reaches_every_page(app):
     app.go("variance").number_input(key="target").set_value(95).run()
-    app.go("prepare").segmented_control(key="scaling").set_value("minmax").run()
+    app.go("prepare").pills(key="scaling").set_value("minmax").run()
     expected = pc.fit(pc.load_demo("wine").frame, scaling="minmax").components_for(0.95)
     for page in PAGES:
         assert app.go(page).number_input(key="kept").value == expected
@@ -45,9 +45,9 @@ def test_a_choice_reaches_every_page(app):
 
 def test_a_refused_change_springs_back(app):
     app.tab.load_demo("digits")
-    page = app.step("transform").segmented_control(key="transform").set_value("log").run()
+    page = app.step("transform").pills(key="transform").set_value("log").run()
     assert "log(1+x)" in page.error[0].value
-    assert page.segmented_control(key="transform").value == "none"
+    assert page.pills(key="transform").value == "none"
 
 
 def test_a_bad_file_leaves_the_data_loaded(app):

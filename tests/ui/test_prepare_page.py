@@ -144,7 +144,7 @@ def test_a_scale_needs_both_ends(app):
 
 def test_a_remedy_makes_the_refused_change_too(app):
     app.tab.load_demo("digits")
-    page = app.step("transform").segmented_control(key="transform").set_value("log").run()
+    page = app.step("transform").pills(key="transform").set_value("log").run()
     next(button for button in page.button if button.label == "Zero means missing").click().run()
     assert (app.study.recipe.transform, app.study.recipe.zero_is_missing) == ("log", True)
     assert len(app.tab.entry.record.past) == 1
@@ -152,7 +152,7 @@ def test_a_remedy_makes_the_refused_change_too(app):
 
 def test_spearman_under_another_scaling_ends_well(app):
     app.change(lambda study: study.with_choices(scaling="pareto"))
-    page = app.step("correlation").segmented_control(key="correlation").set_value("spearman").run()
+    page = app.step("correlation").pills(key="correlation").set_value("spearman").run()
     assert [b.label for b in page.button if (b.key or "").startswith("remedy")] == ["Standardise"]
     page.button(key="remedy_0").click().run()
     assert (app.study.recipe.correlation, app.study.recipe.scaling) == ("spearman", "standard")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, get_args
 
 import streamlit as st
@@ -89,10 +88,7 @@ def reading_controls(reading: Reading, study: Study | None = None) -> None:
     with st.container(horizontal=True):
         st.toggle("Samples are in columns (transpose)", **reading.field("transpose"))
         if reading.table:
-            state = reading.bound(
-                "long", bool(reading.options.pivot), partial(_long, reading.table)
-            )
-            st.toggle("A long table (pivot)", **state)
+            _pivot_toggle(reading, reading.table)
         if study:
             state = session.bound("matrix", study.recipe.matrix, _as_matrix)
             st.toggle("A correlation or covariance matrix", **state)
@@ -137,8 +133,24 @@ def _separator_name(separator: str) -> str:
     return SEPARATORS.get(separator, separator)
 
 
-def _long(table: pc.Table, is_long: bool) -> dict[str, Any]:
-    return {"pivot": first_pivot(table.frame) if is_long else None}
+def _pivot_toggle(reading: Reading, table: pc.Table) -> None:
+    """While it is off, the pivot waits as a draft, and returns if the table has its columns."""
+    key, pivot = f"{reading.key}_long", reading.options.pivot
+
+    def switch(tab: TabSession, is_long: bool) -> None:
+        if pivot:
+            session.set_draft(tab, key, pivot.to_json())
+        wanted = _last_pivot(session.read_draft(tab, key), table) if is_long else None
+        reading.reread(tab, reading.given.replace(pivot=wanted))
+
+    st.toggle("A long table (pivot)", **session.bound_to_action(key, bool(pivot), switch))
+
+
+def _last_pivot(draft: str, table: pc.Table) -> Pivot:
+    last = Pivot.from_json(draft) if draft else None
+    if last and {*last.samples, last.variable, last.value} <= set(table.file_columns):
+        return last
+    return first_pivot(table.frame)
 
 
 def _as_matrix(study: Study, is_matrix: bool) -> Study:

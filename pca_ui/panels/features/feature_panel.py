@@ -57,6 +57,7 @@ def _table(found: FeaturesFinding) -> int:
     formats = widgets.numbers("%.4g", table.select_dtypes("float"))
     formats |= widgets.numbers("%.2f", ["Cohen's d", "Eta²"]) | widgets.numbers("%.1e", ["p"])
     formats |= widgets.numbers("%.1e", ["Adjusted p"], _ADJUSTED)
+    formats["Feature"] = widgets.names_column(table["Feature"], pinned=True)
     chosen = st.dataframe(
         table,
         # A selection is a position, so it must not outlive the order of the rows.

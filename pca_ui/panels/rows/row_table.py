@@ -18,7 +18,6 @@ from pca_ui.state.study import Study
 
 _SEARCH = "rows_search"
 _MOST_UNSCROLLED = 14
-_WIDEST = 240
 # Each kind of number's format, unless that follows from its size, and its meaning.
 _KINDS = {
     "cluster": ("%d", "As on the Groups page. 1 is the largest."),
@@ -122,11 +121,7 @@ def _listing(found: RowsFinding, wanted: str) -> None:
         )
         for name, kind in kinds.items()
     }
-    # The grid would size these by the first rows alone, and cut off longer ones after a sort.
-    for name in (number, *texts):
-        longest = np.nanmax([len(str(name)), table[name].astype("str").str.len().max()])
-        width = int(min(24 + 8 * longest, _WIDEST))
-        formats[name] = st.column_config.Column(width=width, pinned=name == number)
+    formats |= {x: widgets.names_column(table[x], pinned=x == number) for x in (number, *texts)}
     # Lazy, so that the server sorts every row and sends only those that are scrolled to.
     st.dataframe(
         shown,

@@ -33,8 +33,8 @@ def choice_kind(choice: Choice, group: Group, help: str, **more: Any) -> StepKin
 
 
 def option_control(study: Study, label: str, field: str, titles: dict[str, str]) -> None:
-    """The step's line stands for the `label`."""
-    st.segmented_control(
+    """The step's line stands for the `label`. Pills wrap neatly, as joined segments do not."""
+    st.pills(
         label,
         list(titles),
         format_func=titles.__getitem__,
