@@ -8,14 +8,12 @@ study = session.study_with_result()
 kept = counted(study.kept, "kept component")
 widgets.lead(f"Everything here covers the fit of {study.analysis.extent}, and your {kept}.")
 exports.further_results(study)
-widgets.tabs(
-    "export",
-    {
-        "Tables": lambda: exports.tables(study),
-        "Figure": lambda: figure_maker.panels(study),
-        "Report and methods": lambda: exports.report(study),
-        "Script": lambda: exports.script(study),
-        "Save the analysis": lambda: exports.saved_analysis(study),
-        "New rows": lambda: new_rows(study),
-    },
-)
+views = {
+    "Tables": exports.tables,
+    "Figure": figure_maker.panels,
+    "Report and methods": exports.report,
+    "Script": exports.script,
+    "Save the analysis": exports.saved_analysis,
+    "New rows": new_rows,
+}
+widgets.tabs("export", views, study)

@@ -1,7 +1,5 @@
 """What do the components mean?"""
 
-from functools import partial
-
 from pca_core.results.wording import correlations_note
 from pca_ui.panels import session, widgets
 from pca_ui.panels.questionnaire import item_panel
@@ -26,4 +24,4 @@ tab = session.open_tab("features")
 widgets.lead(variable_panels.lead(study, tab if tab in views else next(iter(views))))
 widgets.caption(correlations_note(analysis))
 rotation_controls.controls(study)
-widgets.tabs("features", {name: partial(view, study) for name, view in views.items()})
+widgets.tabs("features", views, study)

@@ -1,7 +1,5 @@
 """Do my groups differ, and are there others?"""
 
-from functools import partial
-
 from pca_core.fitting.needs import Need
 from pca_ui.panels import session, widgets
 from pca_ui.panels.clusters import cluster_panel, heat_map_panel
@@ -16,4 +14,4 @@ views = {
     "Clusters": cluster_panel.panel,
     "Heat map": heat_map_panel.panel,
 }
-widgets.tabs("groups", {name: partial(view, study) for name, view in views.items()})
+widgets.tabs("groups", views, study)

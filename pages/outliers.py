@@ -12,7 +12,6 @@ outlier_panel.verdict(study)
 picture, row = st.columns([3, 2], gap="medium")
 with picture:
     outlier_panel.chart(study)
-    exclusions.exclusion_controls(study)
-    exclusions.supplementary_row_controls(study)
+    exclusions.picked_rows(study)
 with row:
     outlier_panel.examine(study)

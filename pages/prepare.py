@@ -2,18 +2,20 @@
 
 import streamlit as st
 
+from pca_core.base.notes import counted
 from pca_ui.panels import session, widgets
 from pca_ui.panels.data import columns, sources
 from pca_ui.panels.preparation import outcome as preparing
 from pca_ui.panels.steps import step_list
-from pca_ui.panels.steps.kind import input_of
 from pca_ui.state.row_noun import row_noun
 
 study = session.study()
 with st.container():
     if analysis := study.results.analysis:
+        rows = "" if study.recipe.matrix else f"{row_noun(study).counted(analysis.n_rows)} and "
+        verb = "go" if rows or analysis.n_features > 1 else "goes"
         widgets.lead(
-            f"{input_of(study).going_in(analysis, row_noun(study))}, "
+            f"{rows}{counted(analysis.n_features, 'feature')} {verb} in, "
             f"{analysis.pipeline.scaling.meaning}. PC1 then explains "
             f"{analysis.explained_ratio.iloc[0]:.1%} of the variance."
         )

@@ -1,7 +1,5 @@
 """What structure is there?"""
 
-from functools import partial
-
 import streamlit as st
 
 from pca_core.fitting.needs import Need
@@ -31,4 +29,4 @@ views = {"2D": plane.plane, "In words": other_views.in_words}
 if analysis.rank >= 3:
     views |= {"3D": other_views.space, "Pairs": other_views.pairs}
 views["Other columns"] = other_views.other_columns
-widgets.tabs("projection", {name: partial(view, study) for name, view in views.items()})
+widgets.tabs("projection", views, study)

@@ -1,12 +1,9 @@
 """Where does each row stand?"""
 
-from functools import partial
-
 from pca_core.fitting.needs import Need
 from pca_ui.panels import session, widgets
 from pca_ui.panels.rows import row_table
 from pca_ui.panels.trends import trend_panel
 
 study = session.study_with_result(Need.ROWS)
-views = {"Table": row_table.panel, "In order": trend_panel.panel}
-widgets.tabs("rows", {name: partial(view, study) for name, view in views.items()})
+widgets.tabs("rows", {"Table": row_table.panel, "In order": trend_panel.panel}, study)

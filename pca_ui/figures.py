@@ -1,7 +1,7 @@
 """Figures for print, as the app, the library and the command all make them."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -114,6 +114,11 @@ def style_of(study: Study) -> FigureStyle:
         owners |= dict.fromkeys(as_categories(frame[column])[1], column)
     groups = [group.replace(column=owners.get(group.name)) for group in style.groups]
     return style.replace(groups=groups, former_columns=())
+
+
+def restyling(change: Callable[[FigureStyle], FigureStyle]) -> Callable[[Study], Study]:
+    """Make a `change` of the style into one of the Study."""
+    return lambda study: study.with_view(figure_style=change(style_of(study)))
 
 
 def printed(charts: Charts, style: FigureStyle, *, in_doubt: bool) -> Printed:

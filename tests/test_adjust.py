@@ -174,7 +174,7 @@ def test_projection_names_a_batch_and_removes_it():
     assert effect.sentence.startswith("“batch” accounts for 9")
     app = App()
     app.tab.upload("t.csv", table.to_csv(index=False).encode())
-    app.change(lambda study: study.with_role("label", "arm"))
+    app.change(lambda study: study.with_roles(label="arm"))
     app.go("projection").button(key="remove_effect").click().run()
     assert app.study.recipe.adjust.describe() == "“batch” while keeping “arm”"
     page = app.go("prepare")

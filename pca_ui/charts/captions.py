@@ -72,9 +72,8 @@ def with_row_noun(study: Study, text: str) -> str:
 
 def _keys(figure: Figure) -> list[str]:
     """Name the columns that the colours and the shapes stand for."""
-    marks = [mark for panel in figure.panels for mark in panel.marks]
     colours, shapes = [figure.legend_title], []
-    for mark in marks:
+    for mark in figure.marks:
         if isinstance(mark, ShapeKey):
             shapes.append(mark.title)
         elif isinstance(mark, ColourKey):
@@ -83,7 +82,7 @@ def _keys(figure: Figure) -> list[str]:
             scale = mark.colour if isinstance(mark.colour, Gradient) else None
             colours.append((scale.title or "") if scale else mark.column)
     # A heat map's own colours are its values.
-    colour = "The side annotation" if any(isinstance(x, Cells) for x in marks) else "Colour"
+    colour = "The side annotation" if any(isinstance(x, Cells) for x in figure.marks) else "Colour"
     return [
         f"{look} shows {named(columns)}."
         for look, titles in ((colour, colours), ("Shape", shapes))

@@ -12,18 +12,30 @@ from pca_core.results.clusters.cluster_request import FoundClusters
 from pca_core.results.variables.feature_order import feature_order
 from pca_core.results.variables.loadings import leading_by_turns
 from pca_core.results.variables.rotation import in_blocks
-from pca_ui.charts.clusters import cluster_charts
+from pca_ui.charts.clusters import cluster_charts, heat_map_chart
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.finding_figures import FIGURES
+from pca_ui.charts.groups import box_chart
 from pca_ui.charts.outliers.distance_chart import outlier_chart
+from pca_ui.charts.prediction import score_curve
 from pca_ui.charts.retention import scree
 from pca_ui.charts.rows import projection
-from pca_ui.charts.variables import feature_charts
+from pca_ui.charts.trends import trend_chart
+from pca_ui.charts.variables.feature_charts import association_map, curves, heat_map
 from pca_ui.state import further, retention_tests
 from pca_ui.state.study import Study
 
 MOST_FEATURES = 30
 MOST_COMPONENTS = 8
+# What the report draws for each further result, from the Finding of its own kind.
+FIGURES: dict[str, Callable[[Study, Any], list[Figure]]] = {
+    "by_group": lambda _, x: [box_chart.box_plots(x)],
+    "clusters": cluster_charts.figures,
+    "features": lambda _, x: [box_chart.feature_boxes(x, 0)],
+    "heat_map": lambda study, x: [heat_map_chart.figure(study, x)],
+    "other_columns": lambda _, x: [association_map(x.found)] if x.found.measures else [],
+    "prediction": lambda _, x: [score_curve.figure(x.prediction)],
+    "time": lambda study, x: [trend_chart.figure(study, x)],
+}
 
 
 @dataclass(frozen=True)
@@ -51,10 +63,10 @@ def loadings(study: Study) -> Figure:
     if study.kept > MOST_COMPONENTS:
         cuts.append(f"Showing the first {MOST_COMPONENTS} of {study.kept} kept components.")
     if order := feature_order(analysis, regardless=study.view.curves):
-        figure = feature_charts.curves(order, correlations, "Correlation", alt)
+        figure = curves(order, correlations, "Correlation", alt)
     else:
         shown = correlations.loc[leading_features(study)]
-        figure = feature_charts.heat_map(shown, "Correlation", alt, signed=True, limit=1)
+        figure = heat_map(shown, "Correlation", alt, signed=True, limit=1)
         if len(shown) < len(correlations):
             cuts.append(f"These are the leading {len(shown)} of {analysis.n_features:,} features.")
     return replace(figure, caption=" ".join([alt, *cuts])) if cuts else figure

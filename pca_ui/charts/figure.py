@@ -236,3 +236,7 @@ class Figure:
     in_doubt: bool = False
     # The relative heights of the panels' rows, and widths of their columns. These lie close.
     sizes: tuple[Sequence[float], Sequence[float]] | None = None
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [mark for panel in self.panels for mark in panel.marks]

@@ -43,7 +43,6 @@ def draw(
     A figure that is `in_doubt` says so, also once it is saved. With no template in the layout,
     that page decides the fonts and the background.
     """
-    marks = [mark for panel in figure.panels for mark in panel.marks]
     drawn = go.Figure(layout={"template": {}})
     if len(figure.panels) == 1:
         drawn.add_traces(_traces(figure.panels[0], ink))
@@ -52,12 +51,12 @@ def draw(
         drawn = _grid(figure, ink)
     legend = {"itemsizing": "constant", "tracegroupgap": 0, "title": plain(figure.legend_title, 28)}
     legend |= _LEGEND_ABOVE if figure.legend == "above" else {}
-    keys = sum(isinstance(mark, ColourKey) and bool(mark.title) for mark in marks)
+    keys = sum(isinstance(mark, ColourKey) and bool(mark.title) for mark in figure.marks)
     if keys and figure.legend == "above" and len(figure.panels) > 1:
         # One runs along a line. Several need a column each, to keep their titles.
         legend["traceorder"] = "normal" if keys == 1 else "grouped"
         legend |= {"itemclick": False, "itemdoubleclick": False}
-    label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in marks)
+    label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in figure.marks)
     drawn.update_layout(
         height=figure.height,
         margin={"l": 10, "r": 24 if label_in_margin else 10, "t": 34, "b": 10},
@@ -65,7 +64,7 @@ def draw(
         showlegend=figure.legend != "none",
         hoverlabel={"namelength": -1},
         hovermode="x unified" if figure.hover_along_x else "closest",
-        annotations=annotations_of(marks),
+        annotations=annotations_of(figure.marks),
         **layout,
     )
     for panel in figure.panels:

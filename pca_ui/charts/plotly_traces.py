@@ -304,7 +304,7 @@ def _scatter(surface: Surface) -> Any:
 
 def _without_points(surface: Surface, **look: Any) -> Any:
     nowhere = {axis: [None] for axis in ("xyz" if surface.in_3d else "xy")}
-    return (go.Scatter3d if surface.in_3d else go.Scatter)(**nowhere, mode="markers", **look)
+    return _scatter(surface)(**nowhere, mode="markers", **look)
 
 
 def _symbol(shape: Any, surface: Surface, *, is_open: bool = False) -> Any:

@@ -10,19 +10,18 @@ _MOST_NAMED = 8
 
 def text_alternative(figure: Figure) -> str:
     """Say what `figure` shows, and name its axes, groups, arrows and largest values."""
-    marks = [mark for panel in figure.panels for mark in panel.marks]
-    shown = [x for x in marks if isinstance(x, Points | Line) and not x.hidden]
+    shown = [x for x in figure.marks if isinstance(x, Points | Line) and not x.hidden]
     lists = {
         "Horizontal axis": [panel.x.title for panel in figure.panels],
         "Vertical axis": [panel.y.title for panel in figure.panels],
-        "Legend": [x.name for x in (*(x for x in marks if isinstance(x, Bars)), *shown)],
-        "Arrows": [mark.label for mark in marks if isinstance(mark, Arrow)],
+        "Legend": [x.name for x in (*(x for x in figure.marks if isinstance(x, Bars)), *shown)],
+        "Arrows": [mark.label for mark in figure.marks if isinstance(mark, Arrow)],
     }
     sentences = [figure.alt.removesuffix(".")]
     for what, every in lists.items():
         if names := list(dict.fromkeys(filter(None, every))):
             sentences.append(f"{what}: {named(names, _MOST_NAMED)}")
-    sentences += filter(None, map(_largest, marks))
+    sentences += filter(None, map(_largest, figure.marks))
     return f"{'. '.join(sentences)}."
 
 

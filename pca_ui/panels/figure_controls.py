@@ -1,7 +1,6 @@
 """The choices about a printed figure. They are kept in the study's View."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
@@ -18,7 +17,6 @@ from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
 _TEXTS = {"x_title": "X axis", "y_title": "Y axis", "legend_title": "Legend title"}
-_PLACES = {"auto": "Automatic"}
 # Gives the first style, with one part as the second has it.
 Taking = Callable[[FigureStyle, FigureStyle], FigureStyle]
 
@@ -60,13 +58,13 @@ def _reset_button(study: Study, what: str, key: str, taking: Taking, meaning: st
 
     def reset(tab: TabSession) -> None:
         session.set_draft(tab, draft, figures.style_of(tab.study).to_json())
-        tab.apply(_change(lambda style: taking(style, plain)))
+        tab.apply(figures.restyling(lambda style: taking(style, plain)))
 
     with st.container():
         if taking(plain, figures.style_of(study)) != taking(plain, plain):
             st.button(f"Reset {what}", type="tertiary", help=meaning, on_click=session.act(reset))
         elif before := session.draft(draft):
-            back = _change(lambda style: taking(style, FigureStyle.from_json(before)))
+            back = figures.restyling(lambda style: taking(style, FigureStyle.from_json(before)))
             st.button(f"Bring back {what}", type="tertiary", on_click=session.change(back))
 
 
@@ -85,14 +83,9 @@ def _bound(
     key: str, value: object, restyled: Callable[[FigureStyle, Any], FigureStyle]
 ) -> dict[str, Any]:
     return session.bound(
-        f"printed_{key}", value, lambda study, new: _change(lambda old: restyled(old, new))(study)
-    )
-
-
-def _change(restyled: Callable[[FigureStyle], FigureStyle]) -> Callable[[Study], Study]:
-    """No chart on the screen changes, so any selection of points stays."""
-    return lambda study: replace(
-        study, view=study.view.replace(figure_style=restyled(figures.style_of(study)))
+        f"printed_{key}",
+        value,
+        lambda study, new: figures.restyling(lambda old: restyled(old, new))(study),
     )
 
 
@@ -141,7 +134,7 @@ def _frame_controls(study: Study, key: str, figure: Figure) -> None:
         st.selectbox(
             "Legend",
             get_args(LegendPlace),
-            format_func=lambda place: _PLACES.get(place, place.capitalize()),
+            format_func=lambda place: "Automatic" if place == "auto" else place.capitalize(),
             **_chart_field(study, key, "legend"),
         )
     st.slider(
@@ -192,19 +185,15 @@ def _group_controls(groups: list[GroupStyle], place: int) -> None:
                 **hidden,
                 **field("shape", group.shape % len(looks.SHAPES)),
             )
-        moved = [
-            *groups[: max(place - 1, 0)],
-            group,
-            *groups[place - 1 : place],
-            *groups[place + 1 :],
-        ]
+        moved = groups.copy()
+        moved.insert(max(place - 1, 0), moved.pop(place))
         st.button(
             ":material/arrow_upward:",
             key=f"printed_up_{place}",
             help="Earlier in the legend",
             type="tertiary",
             disabled=not place,
-            on_click=session.change(_change(lambda style: _with_groups(style, moved))),
+            on_click=session.change(figures.restyling(lambda style: _with_groups(style, moved))),
         )
 
 

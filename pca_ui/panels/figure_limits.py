@@ -1,7 +1,6 @@
 """The axis limits of a printed figure. A zoom stays in the browser tab until a limit is typed."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -47,8 +46,7 @@ def controls(study: Study, key: str, figure: Figure, zoom: Zoom) -> None:
 
     def save(new: Limits, tab: TabSession) -> None:
         zoom.clear()
-        style = _limited(figures.style_of(tab.study), key, figure, new)
-        tab.apply(lambda study: replace(study, view=study.view.replace(figure_style=style)))
+        tab.apply(figures.restyling(lambda style: _limited(style, key, figure, new)))
 
     def typed(field: str, tab: TabSession, value: float | None) -> None:
         save(limits | {field: value}, tab)

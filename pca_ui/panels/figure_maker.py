@@ -1,7 +1,6 @@
 """Making a figure: a true preview, beside the choices that a journal asks for."""
 
 import base64
-from functools import partial
 from typing import get_args
 
 import streamlit as st
@@ -13,7 +12,7 @@ from pca_ui.charts.catalogue import CHARTS, chart_named
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.printing.size import MM_PER_INCH, check_size
 from pca_ui.panels import figure_controls, figure_limits, jobs, session, text
-from pca_ui.state.figure_style import BITMAPS, MOST_PANELS, FigureStyle, Format
+from pca_ui.state.figure_style import BITMAPS, MOST_PANELS, Format
 from pca_ui.state.study import Study
 
 _PREVIEW_PIXELS = 1400
@@ -66,11 +65,11 @@ def panels(study: Study) -> None:
 
 
 def _editor(
-    study: Study, shown: Study | None, charts: figures.Charts, name: str, zoom: figure_limits.Zoom
+    study: Study, shown: Study, charts: figures.Charts, name: str, zoom: figure_limits.Zoom
 ) -> None:
     """The style is that of `study`. The `charts` are of the one that is `shown`."""
     style = figures.sized_for(figure_limits.zoomed(figures.style_of(study), charts, zoom), charts)
-    in_doubt = bool(shown and shown.corrections)
+    in_doubt = bool(shown.corrections)
     preview, controls = st.columns([3, 2], gap="medium")
     with controls:
         figure_controls.controls(study, charts, zoom)
@@ -95,14 +94,14 @@ def _editor(
             _format_controls(study)
             st.download_button(
                 f"Save {style.width_mm:g} × {page.height_mm:.0f} mm",
-                partial(_file, charts, style, in_doubt),
+                lambda: figures.printed(charts, style, in_doubt=in_doubt).data,
                 f"{name}.{style.format}",
                 key="download_figure",
                 type="primary",
                 icon=":material/download:",
                 on_click="ignore",
             )
-        if shown and shown.has_result:
+        if shown.has_result:
             st.code(caption_for(shown, charts, page.cut_off), language=None, wrap_lines=True)
 
 
@@ -118,7 +117,3 @@ def _format_controls(study: Study) -> None:
         st.number_input(
             "dpi", 72, 1200, step=50, width=130, **figure_controls.page_field(study, "dpi")
         )
-
-
-def _file(charts: figures.Charts, style: FigureStyle, in_doubt: bool) -> bytes:
-    return figures.printed(charts, style, in_doubt=in_doubt).data

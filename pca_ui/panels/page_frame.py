@@ -5,7 +5,16 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.errors import NotAvailableError
 from pca_core.base.stopping import stoppable
-from pca_ui.panels import glossary, jobs, navigation, refusals, sample_banner, session, studies
+from pca_ui.panels import (
+    glossary,
+    jobs,
+    navigation,
+    refusals,
+    sample_banner,
+    session,
+    studies,
+    widgets,
+)
 from pca_ui.panels.sidebar import sidebar
 from pca_ui.panels.suggestions import doubt_banner
 from pca_ui.panels.text import markdown
@@ -40,7 +49,7 @@ def show_page() -> None:
         with stoppable(run_check()):
             page.run()
     except NotAvailableError as error:
-        st.info(markdown(str(error)), icon=":material/info:")
+        widgets.info(error)
     except pc.DataError as error:
         st.error(markdown(str(error)), icon=":material/error:")
     except MemoryError:

@@ -17,12 +17,10 @@ from pca_ui.server.locations import page_script
 from pca_ui.server.owner import owner
 from pca_ui.server.store import OWNER, shared_store
 from pca_ui.server.visitor import new_token, token_in
-from pca_ui.state.differences import Difference
 from pca_ui.state.job import Action as Action
 from pca_ui.state.pending import Pending
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import Change, TabSession
-from pca_ui.state.workspace import Unreadable
 
 _TOKEN, _LOOKS, REQUESTS, STUDY, SEEN = "token", "looks", "requests", "study", "seen"
 # Starts the name of an open tab in the address.
@@ -66,21 +64,6 @@ def studies() -> dict[str, str]:
     work = current_tab().work
     with work.lock:
         return work.names()
-
-
-def unreadable_studies() -> dict[str, Unreadable]:
-    return dict(current_tab().work.unreadable)
-
-
-def other_study(study_id: str) -> Study:
-    """Raises DataError if it cannot be opened."""
-    return current_tab().other_study(study_id)
-
-
-def next_steps() -> tuple[Difference | None, Difference | None]:
-    """What undo would take back, and what redo would do."""
-    entry = current_tab().entry
-    return entry.undoing, entry.redoing
 
 
 def forerunner() -> str | None:
@@ -140,6 +123,16 @@ def open_tab(key: str) -> str:
     elif st.query_params.get(name) != label:
         st.query_params[name] = label
     return label
+
+
+def look(name: str, key: str, shown: object) -> dict[str, Any]:
+    """Widget arguments for a choice that is the browser tab's, and that `open_tab(name)` gives."""
+    return bound_to_action(key, shown, lambda tab, new: tab.tabs.update({name: new or ""}))
+
+
+def draft_field(key: str, shown: object) -> dict[str, Any]:
+    """Widget arguments for the draft `key`."""
+    return look(_draft_key(key), key, shown)
 
 
 def draft(key: str) -> str:

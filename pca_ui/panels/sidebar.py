@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from pca_core.base.notes import needs_checking
-from pca_ui.panels import session, studies
-from pca_ui.panels.dormant import dormant_choices
+from pca_core.base.notes import counted, needs_checking
+from pca_ui.panels import session, studies, widgets
+from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
+from pca_ui.state.dormant_list import dormant_list
 from pca_ui.state.study import Study
 
 
@@ -14,7 +15,7 @@ def sidebar(study: Study) -> None:
     with st.container(gap=None):
         studies.study_list()
         studies.undo_and_redo()
-        dormant_choices(study)
+        _dormant_choices(study)
     with st.container(gap="xsmall"):
         _summary(study)
     with st.container(gap=None):
@@ -30,6 +31,18 @@ def _catch_up_button() -> None:
     """It is hidden. static/app.html presses it when the tab comes to the front."""
     if st.button("Catch up", key="catch_up") and session.is_behind():
         st.rerun()
+
+
+def _dormant_choices(study: Study) -> None:
+    if not (listed := dormant_list(study)):
+        return
+    label = counted(len(listed), "dormant choice")
+    with st.popover(label, icon=":material/bedtime:", type="tertiary", key="dormant"):
+        st.caption("These do not apply now. Each comes back automatically when it does.")
+        for number, one in enumerate(listed):
+            line = f"**{one.title}:** {markdown(one.what)}  \n:gray[{markdown(one.reason)}]"
+            # By its text, so that a late second click cannot remove the next one.
+            widgets.removable(line, f"forget_{number}_{abs(hash(one[:3]))}", one.remove, "Remove")
 
 
 def _summary(study: Study) -> None:

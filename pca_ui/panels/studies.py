@@ -23,7 +23,8 @@ def study_list() -> None:
 
 
 def undo_and_redo() -> None:
-    for verb, change in zip(("Undo", "Redo"), session.next_steps(), strict=True):
+    entry = session.current_tab().entry
+    for verb, change in (("Undo", entry.undoing), ("Redo", entry.redoing)):
         if change:
             st.button(
                 f"{verb}: {change.what.lower()}",
@@ -78,7 +79,7 @@ def earlier_choices_offer() -> None:
 
 
 def unreadable_studies() -> None:
-    if not (found := session.unreadable_studies()):
+    if not (found := dict(session.current_tab().work.unreadable)):
         return
     label = f"{len(found):,} cannot be opened"
     with st.popover(label, icon=":material/warning:", type="tertiary", key=f"lost_{len(found)}"):

@@ -22,7 +22,7 @@ from pca_ui.panels.text import markdown
 from pca_ui.server.internals import release_upload
 from pca_ui.state import retention_tests
 from pca_ui.state.study import Study
-from pca_ui.state.tab_session import TabSession
+from pca_ui.state.tab_session import Change, TabSession
 
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
@@ -43,6 +43,16 @@ def caption(sentence: str) -> None:
         st.caption(markdown(sentence))
 
 
+def small_print(label: str, *paragraphs: str) -> None:
+    """Put what holds for every result of a kind behind a help mark."""
+    st.caption(markdown(label), help="\n\n".join(map(markdown, paragraphs)), width="content")
+
+
+def info(reason: object) -> None:
+    """Say why something cannot be shown."""
+    st.info(markdown(str(reason)), icon=":material/info:")
+
+
 def bullets(sentences: Iterable[str]) -> str:
     return "\n".join(f"- {markdown(sentence)}" for sentence in sentences)
 
@@ -60,21 +70,33 @@ def plain_notes(notes: Sequence[str], otherwise: str) -> None:
     st.markdown(bullets(found) if found else otherwise)
 
 
-def tabs(key: str, panels: Mapping[str, Callable[[], object]]) -> None:
-    """Only the open tab runs. The browser tab remembers which that is."""
+def tabs(key: str, panels: Mapping[str, Callable[..., object]], *given: object) -> None:
+    """Only the open tab's panel runs, with what is `given`. The browser tab remembers which."""
     labels, current = list(panels), session.open_tab(key)
-    state = session.bound_to_action(
-        f"{key}_tab",
-        current if current in labels else labels[0],
-        lambda tab, label: tab.tabs.update({key: label}),
-    )
+    state = session.look(key, f"{key}_tab", current if current in labels else labels[0])
     for tab, panel in zip(st.tabs(labels, **state), panels.values(), strict=True):
         if tab.open:
             with tab:
                 try:
-                    panel()
+                    panel(*given)
                 except NotAvailableError as error:
-                    st.info(markdown(str(error)), icon=":material/info:")
+                    info(error)
+
+
+def popover(label: str, key: str, draw: Callable[[], None], **options: Any) -> None:
+    """`draw` only while it is open, or its widgets would hand back the values of another study."""
+    menu = st.popover(label, key=key, on_change="rerun", **options)
+    if menu.open:
+        with menu:
+            draw()
+
+
+def removable(line: str, key: str, remove: Change | None, label: str = "Remove this") -> None:
+    """One `line` of a list, in Markdown, beside the button for any way to `remove` it."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(line, width="stretch")
+        if remove:
+            st.button(label, key=key, type="tertiary", on_click=session.change(remove))
 
 
 @contextmanager
@@ -89,11 +111,13 @@ def chart(
     key: str,
     lasso: Mapping[str, object] | None = None,
     of: Study | None = None,
+    said: str | None = None,
     **selection: Any,
 ) -> None:
-    """Draw `figure` without its caption. With `lasso`, a new value clears the browser's own.
+    """Draw `figure` over its caption, or over what is `said` in place of that.
 
-    `of` is the study that it shows, if that is not the tab's.
+    With `lasso`, a new value clears the browser's own. `of` is the study that it shows, if that
+    is not the tab's.
     """
     in_doubt = session.in_doubt() if of is None else bool(of.corrections)
     ink = style.LIGHT_TEXT if st.context.theme.type == "dark" else style.DARK_TEXT
@@ -106,14 +130,14 @@ def chart(
             figure_maker.button(figure, key, of)
         else:
             st.html(_SAVE_PICTURE)
+    caption(figure.caption if said is None else said)
 
 
-def captioned_chart(build: Callable[[], Figure], key: str) -> None:
-    """Build a figure under a spinner, and draw it with its caption."""
+def slow_chart(build: Callable[[], Figure], key: str) -> None:
+    """Build a figure under a spinner, and draw it."""
     with busy("Drawing…"):
         figure = build()
     chart(figure, key)
-    caption(figure.caption)
 
 
 def slow_result(

@@ -24,9 +24,8 @@ from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.results.variables.supplementary import has_supplementary
 from pca_core.results.wording import correlations_note, recommend
 from pca_ui.charts.captions import caption_for, described, with_row_noun
-from pca_ui.charts.catalogue import MOST_COMPONENTS, leading_features, loadings
+from pca_ui.charts.catalogue import FIGURES, MOST_COMPONENTS, leading_features, loadings
 from pca_ui.charts.figure import Figure
-from pca_ui.charts.finding_figures import FIGURES
 from pca_ui.charts.outliers.distance_chart import outlier_chart
 from pca_ui.charts.retention.scree import error_curve, scree
 from pca_ui.charts.rows.projection import circle, projection

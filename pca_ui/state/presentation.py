@@ -23,10 +23,6 @@ def naming(study: Study, position: int, name: str) -> Study:
     return study.with_choices(component_names=[names.get(i, "") for i in range(max(names) + 1)])
 
 
-def is_reversed(study: Study, position: int) -> bool:
-    return position in study.recipe.reversed_components
-
-
 def reversing(study: Study, position: int, wanted: bool) -> Study:
     others = [x for x in study.recipe.reversed_components if x != position]
     return study.with_choices(reversed_components=[*others, position] if wanted else others)

@@ -23,7 +23,7 @@ from pca_core.suggesting.review import marked
 from pca_core.suggesting.rules import from_result, still_open
 from pca_core.suggesting.suggestion import Suggestion, advice_in, corrections_in
 from pca_ui.state.dataset import Dataset
-from pca_ui.state.dormant.choices import ROLES, Choices, Dormant
+from pca_ui.state.dormant.choices import DEFAULTS, ROLES, Choices, Dormant
 from pca_ui.state.dormant.sorting import after_the_fit, before_the_fit
 from pca_ui.state.results import PARALLEL, VALIDATION, Results
 from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in
@@ -153,7 +153,7 @@ class Study:
             untouched := [r for r, x in self.suggested.items() if getattr(self.recipe, r) == x]
         ):
             return self.recipe
-        blank = {role: getattr(pc.Recipe(), role) for role in untouched}
+        blank = {role: getattr(DEFAULTS, role) for role in untouched}
         return self.recipe.replace(**blank, suggest=[r for r in ROLES[1:] if r in untouched])
 
     @property
@@ -235,8 +235,7 @@ class Study:
 
     def accepting(self, suggestion: Suggestion) -> "Study":
         """With the change that `suggestion` makes to the Recipe."""
-        recipe = suggestion.accepted_in(self.asked, lambda: self.recipe)
-        return self.with_recipe(recipe)
+        return self.with_recipe(suggestion.accepted_in(self.asked, lambda: self.recipe))
 
     def remedied(self, remedy: Remedy) -> "Study":
         """With the change that was refused, and one of the remedies that came with the refusal."""
@@ -244,10 +243,6 @@ class Study:
 
     def dismissing(self, suggestion: Suggestion) -> "Study":
         return self.with_view(dismissed=(*self.view.dismissed, suggestion.reason))
-
-    def with_role(self, role: str, name: str | None) -> "Study":
-        """`name` in the Recipe field `role`, such as "label"."""
-        return self.with_roles(**{role: name})
 
     def with_roles(self, **changes: Any) -> "Study":
         """`changes` are Recipe fields. A feature waits while they give it a role."""
@@ -314,10 +309,15 @@ class Study:
     def excluding(self, rows: Iterable[int]) -> "Study":
         """Without more `rows`, given by their positions in the table. A mean goes whole."""
         rows = with_replicates(self.frame, self.recipe.average_by, list(rows))
-        return self.with_exclusions((*self.recipe.excluded_rows, *rows))
+        return self.picking("excluded_rows", (*self.recipe.excluded_rows, *rows))
 
-    def with_exclusions(self, rows: Iterable[int]) -> "Study":
-        return self.with_choices(excluded_rows=tuple(dict.fromkeys(rows)))
+    def setting_aside(self, rows: Iterable[int]) -> "Study":
+        """With more supplementary `rows`."""
+        return self.picking("supplementary_rows", (*self.recipe.supplementary_rows, *rows))
+
+    def picking(self, field: str, rows: Iterable[int]) -> "Study":
+        """With just these `rows` in a Recipe `field` that lists them."""
+        return self.with_choices(**{field: tuple(dict.fromkeys(rows))})
 
     def selecting(self, shown: pc.Analysis, places: Ints | None) -> "Study":
         """`places` are among the fitted rows of the analysis that was `shown`."""

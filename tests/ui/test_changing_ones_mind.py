@@ -80,7 +80,9 @@ def choice(name, values, get=None, change=None):
 
 
 def role(name):
-    return choice(name, lambda s: [None, *s.kinds][:12], change=lambda s, x: s.with_role(name, x))
+    return choice(
+        name, lambda s: [None, *s.kinds][:12], change=lambda s, x: s.with_roles(**{name: x})
+    )
 
 
 def filters(study):
@@ -146,7 +148,7 @@ CONTROLS = [
     choice(
         "reversal",
         [False, True],
-        lambda s: presentation.is_reversed(s, 1),
+        lambda s: 1 in s.recipe.reversed_components,
         lambda s, wanted: presentation.reversing(s, 1, wanted),
     ),
 ]

@@ -32,7 +32,7 @@ def five_factors():
     [
         (lambda s: s.keeping(2), lambda s: s.keeping(5)),
         (lambda s: presentation.rotating(s, None), lambda s: presentation.rotating(s, "oblimin")),
-        (lambda s: s.excluding(range(388)), lambda s: s.with_exclusions(())),
+        (lambda s: s.excluding(range(388)), lambda s: s.with_choices(excluded_rows=())),
     ],
 )
 def test_a_name_and_a_reversal_wait_for_their_component(away, back):
@@ -147,7 +147,7 @@ def test_clearing_the_target_keeps_its_number_of_components():
 def test_only_the_user_removes_a_dormant_choice_and_undo_brings_it_back():
     app = App()
     app.tab.upload("book.xlsx", BOOK)
-    app.change(lambda study: study.with_role("label", "site"))
+    app.change(lambda study: study.with_roles(label="site"))
     reading("sheet").set(app.tab, "second")
     for page in ("data", "variance"):
         assert any("The table has no" in x.value for x in app.go(page).sidebar.markdown)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pca_core as pc
-from pca_ui.charts.finding_figures import FIGURES
+from pca_ui.charts.catalogue import FIGURES
 from pca_ui.charts.plotly_figure import draw
 from pca_ui.charts.rows.cloud import uses_gradient
 from pca_ui.charts.rows.column_scales import why_no_scale

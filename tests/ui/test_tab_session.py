@@ -80,7 +80,7 @@ def test_undo_and_redo_cover_reading_recipe_and_rows_and_name_the_change():
         "Excluded rows: from none to row 5": lambda: tab.apply(lambda s: s.excluding([4])),
         "Footer rows: from 0 to 3": lambda: reread(tab, footer_rows=3),
         "Sample information: from none to “sheet.csv” by “id”": lambda: join(tab),
-        "Label: from “group” to “x0”": lambda: tab.apply(lambda s: s.with_role("label", "x0")),
+        "Label: from “group” to “x0”": lambda: tab.apply(lambda s: s.with_roles(label="x0")),
     }
     states = [(tab.study.setup, tab.study.analysis.scores())]
     for name, change in changes.items():
@@ -173,7 +173,7 @@ def test_a_feature_comes_back_from_being_the_label_or_text():
     tab, chosen = loaded(mixed()), ("x0", "x1", "x3")
     choose(tab, features=chosen)
     for label, features in (("x1", ("x0", "x3")), ("x4", chosen), ("group", chosen)):
-        tab.apply(lambda study, label=label: study.with_role("label", label))
+        tab.apply(lambda study, label=label: study.with_roles(label=label))
         assert tab.study.recipe.features == features
     reread(tab, text_columns=["x0"])
     choose(tab, scaling="none")

@@ -9,10 +9,11 @@ from pca_core.base.columns import has_row_names
 from pca_core.base.deferred import hierarchy
 from pca_core.base.notes import counted
 from pca_core.results.clusters.cluster_request import FoundClusters
-from pca_core.results.groups.group_codes import thin
+from pca_core.results.groups.group_codes import Grouping, thin
 from pca_core.results.variables.loadings import leading_by_turns
 from pca_ui.charts import style
-from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel, Points
+from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel
+from pca_ui.charts.rows.cloud import Cloud, hover_names
 from pca_ui.charts.rows.projection import plane_of, plane_points
 from pca_ui.charts.variables.feature_charts import heat_map
 from pca_ui.state.study import Study
@@ -39,29 +40,14 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
     axes = study.view.axes(analysis)
     points = plane_points(analysis, axes)
     drawn = thin(points, found.labels, style.MOST_VECTOR_POINTS)
-    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
-    marks, name = [], found.name_in(analysis)
-    for code in range(found.count):
-        places = drawn[found.labels[drawn] == code + 1]
-        rows = analysis.rows[places]
-        marks.append(
-            Points(
-                points[places],
-                style.COLOURS[code],
-                8 if len(drawn) <= 300 else 5,
-                f"{code + 1}",
-                group=code,
-                column=name,
-                shape=code,
-                names=analysis.row_names(rows) if has_names else None,
-                row_numbers=rows + 1,
-                detail=f"Cluster {code + 1}",
-            )
-        )
+    name, rows = found.name_in(analysis), analysis.rows[drawn]
+    groups = Grouping(name, [str(x + 1) for x in range(found.count)], found.labels - 1, found.count)
+    names = hover_names(analysis, rows)
+    cloud = Cloud(points[drawn], drawn, len(points), rows + 1, names, name, groups, None, None)
     said = [f"Showing {len(drawn):,} of {len(points):,} rows."] if len(drawn) < len(points) else []
     if found.count > 1 and not set(range(found.components)) <= set(axes):
         said.append("Clusters that overlap here may be separate on other components.")
-    panel = plane_of(study, marks)
+    panel = plane_of(study, cloud.marks())
     legend: Literal["right", "none"] = "right" if found.count > 1 else "none"
     title = name if name.capitalize() in analysis.frame else name.capitalize()
     return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, title)

@@ -42,8 +42,7 @@ class _Strip:
         return [Cells(fill, meanings=meanings), self.key]
 
 
-def figures(study: Study, finding: HeatFinding) -> list[Figure]:
-    """The one figure, for the page and the report."""
+def figure(study: Study, finding: HeatFinding) -> Figure:
     matrix = finding.matrix
     values = matrix.table.to_numpy().T
     across = _named(study.analysis.row_names(matrix.rows), _MOST_NAMED_ROWS)
@@ -76,7 +75,7 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
     keys = [1 + len(strip.key.levels) for strip in (*strips, beside) if strip]
     key_lines = max(keys) if len(keys) > 1 else -(-sum(keys) // _KEYS_IN_A_LINE)
     margins = 50 + _KEY_LINE * key_lines + (0 if across.hides_names else _NAMES)
-    figure = Figure(
+    return Figure(
         panels,
         "A heat map of the prepared data",
         sum(heights) + margins,
@@ -84,7 +83,6 @@ def figures(study: Study, finding: HeatFinding) -> list[Figure]:
         "above" if keys else "none",
         sizes=(heights, widths),
     )
-    return [figure]
 
 
 def _caption(study: Study, sizes: Floats, limit: float, *, names_hidden: bool) -> str:

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import row_ids
 from pca_core.results import phrases
 from pca_core.results.comparison.agreement import Moves, Plane, unit_free_loadings
 from pca_core.results.comparison.alternatives import Sketch
 from pca_core.results.variables.loadings import leading
 from pca_ui.charts import style
-from pca_ui.charts.figure import Axis, Bars, Callout, Figure, Line, Mark, Panel, Points
-from pca_ui.charts.rows.cloud import Cloud, cloud_of
-from pca_ui.charts.rows.projection import plane_points
+from pca_ui.charts.figure import Axis, Callout, Figure, Line, Mark, Panel, Points
+from pca_ui.charts.retention import scree
+from pca_ui.charts.rows.cloud import Cloud, cloud_of, hover_names
+from pca_ui.charts.rows.projection import UNIT_CIRCLE, plane_points
 from pca_ui.state.study import Study
 
 MOST_POINTS = 3_000
@@ -104,7 +104,7 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
             points=at if at.shape[1] > 1 else np.column_stack([at, rows + 1]),
             places=sketch.places,
             row_numbers=rows + 1,
-            names=cloud.names and row_ids(analysis.frame, analysis.recipe.id_column, rows),
+            names=hover_names(analysis, rows),
         )
         marks = cloud.marks(in_legend=False, size=5 if len(at) <= 300 else 3)
     cut = f"Showing {len(at):,} of {sketch.total:,}." if len(at) < sketch.total else ""
@@ -163,26 +163,12 @@ def _features(study: Study, plane: Plane, caption: str) -> Figure:
 
 def _feature_marks(at: Floats, names: list[str], *, named: bool) -> list[Mark]:
     at = at if at.shape[1] > 1 else np.column_stack([at, np.zeros(len(at))])
-    angles = np.linspace(0, 2 * np.pi, 91)
     labels = names if named and len(at) <= _MOST_NAMED_FEATURES else None
-    return [
-        Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1),
-        Points(at, style.ACCENT, 7, names=names, labels=labels),
-    ]
+    return [UNIT_CIRCLE, Points(at, style.ACCENT, 7, names=names, labels=labels)]
 
 
 def _scree(study: Study, count: int) -> Figure:
-    components, rank = study.analysis.solved, study.analysis.rank
-    shares = components.shares[: min(count, rank)]
-    numbers = np.arange(1, len(shares) + 1)
-    colours = [style.ACCENT if number <= study.kept else style.FAINT for number in numbers]
-    running = np.column_stack([numbers, shares.cumsum()])
-    marks: list[Mark] = [
-        Bars(numbers, shares, colours, [f"{x:.2%}" for x in shares], False, "Each component"),
-        Line(running, style.SECOND, "Cumulative", dotted_with_points=True, hover_format=".2%"),
-    ]
-    title = "Component" if rank <= count else f"Component (first {count} of {rank:,})"
-    x = Axis(title, limits=(0.4, count + 0.6), tick_prefix="PC")
-    y = Axis("Share of the variance", limits=(0, 1.06), in_percent=True)
-    alt = "Each component's share of the variance, and the cumulative share"
-    return Figure([Panel(marks, x, y)], alt, 360, legend="above", hover_along_x=True)
+    shown = min(count, study.analysis.rank)
+    marks = [*scree.bars(study, None, shown, 1, ".2%")[0], scree.cumulative(study, shown)]
+    panel = Panel(marks, scree.component_axis(study, count), scree.SHARE)
+    return Figure([panel], scree.SHARES, 360, legend="above", hover_along_x=True)

@@ -1,17 +1,19 @@
 """Box plots by group, with the points beside them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import has_row_names, row_ids
+from pca_core.results.features.feature_request import FeaturesFinding
+from pca_core.results.features.feature_wording import scale
 from pca_core.results.groups.box_plot_request import BoxFinding
 from pca_core.results.groups.group_codes import thin
 from pca_core.results.resampling import SEED
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Figure, Line, Mark, Panel, Points
-from pca_ui.charts.rows.cloud import group_colour
-from pca_ui.state.study import Study
+from pca_ui.charts.rows.cloud import group_colour, hover_names
 
 # Across a group's place: its box lies to the left and its points to the right, so neither hides.
 _BOX, _POINTS = (-0.32, -0.03), (0.05, 0.32)
@@ -21,9 +23,10 @@ _MEANING = (
 )
 
 
-def figures(study: Study, finding: BoxFinding) -> list[Figure]:
-    """For the report."""
-    return [box_plots(finding)]
+def feature_boxes(finding: FeaturesFinding, rank: int) -> Figure:
+    """Draw the tested feature in this row of the ranked table."""
+    figure = box_plots(finding.boxes(rank))
+    return replace(figure, caption=f"The boxes are {scale(finding.analysis)}. {figure.caption}")
 
 
 def box_plots(finding: BoxFinding) -> Figure:
@@ -33,7 +36,6 @@ def box_plots(finding: BoxFinding) -> Figure:
     known = np.flatnonzero(np.isfinite(values))
     drawn = known[thin(values[known, np.newaxis], groups.codes[known], style.MOST_VECTOR_POINTS)]
     sideways = np.random.default_rng(SEED).uniform(*_POINTS, len(drawn))
-    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
     few = len(drawn) <= 300
 
     marks: list[Mark] = []
@@ -41,7 +43,6 @@ def box_plots(finding: BoxFinding) -> Figure:
         colour, inside = group_colour(groups, code), groups.codes[drawn] == code
         marks += _box(table.iloc[place], place, colour)
         if len(rows := analysis.rows[drawn[inside]]):
-            names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
             points = Points(
                 np.column_stack([place + sideways[inside], values[drawn[inside]]]),
                 colour,
@@ -50,7 +51,7 @@ def box_plots(finding: BoxFinding) -> Figure:
                 group=code,
                 column=groups.column,
                 opacity=0.8 if few else 0.5,
-                names=names,
+                names=hover_names(analysis, rows),
                 row_numbers=rows + 1,
                 detail=f"{groups.column}: {groups.levels[code]}",
             )

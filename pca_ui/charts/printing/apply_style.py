@@ -176,7 +176,7 @@ class _Looks:
 
 
 def _marks(figure: Figure) -> list[Mark]:
-    return [mark for panel in figure.panels for mark in panel.marks if not _is_hidden(mark)]
+    return [mark for mark in figure.marks if not _is_hidden(mark)]
 
 
 def _is_hidden(mark: Mark) -> bool:

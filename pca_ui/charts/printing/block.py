@@ -35,8 +35,7 @@ class Block:
     ) -> None:
         self._page, self._lettering, self._width = page, lettering, width
         self._gap = 0.7 * lettering.size
-        marks = [mark for panel in figure.panels for mark in panel.marks]
-        count = sum(len(mark.at) for mark in marks if isinstance(mark, Points))
+        count = sum(len(mark.at) for mark in figure.marks if isinstance(mark, Points))
         narrowing = min(1, (width / lettering.size / _USUAL_LETTERS) ** 0.6)
         pen = Pen(lettering, chart.point_size * narrowing, count > style.MOST_VECTOR_POINTS)
         self._plots = Plots(page, figure, pen, _NAMES * width, frame=chart.frame)

@@ -128,7 +128,7 @@ class ColourBar:
 
     @classmethod
     def of(cls, page: Page, figure: Figure, lettering: Lettering) -> "ColourBar | None":
-        scales = (_scale(mark) for panel in figure.panels for mark in panel.marks)
+        scales = (_scale(mark) for mark in figure.marks)
         return next((cls(page, scale, lettering) for scale in scales if scale), None)
 
     def dress(self, length: float) -> None:
@@ -156,15 +156,14 @@ def _scale(mark: Mark) -> Gradient | Density | None:
 
 
 def _sections(figure: Figure, lettering: Lettering) -> list[_Section]:
-    every = [mark for panel in figure.panels for mark in panel.marks]
     size = 0.62 * lettering.size
-    named = [x for x in every if isinstance(x, Points | Line | Bars) and x.name]
+    named = [x for x in figure.marks if isinstance(x, Points | Line | Bars) and x.name]
     named.sort(key=legend_rank)
     main = _Section(figure.legend_title, [(_handle(mark, size), mark.name) for mark in named])
     # A short swatch could be taken for the square of another legend.
-    is_long = any(isinstance(x, ShapeKey) or (isinstance(x, Line) and x.name) for x in every)
+    is_long = any(isinstance(x, ShapeKey) or (isinstance(x, Line) and x.name) for x in figure.marks)
     sections = [replace(main, handle=_LONG_HANDLE) if is_long else main]
-    for key in every:
+    for key in figure.marks:
         if isinstance(key, ColourKey):
             entries = [
                 (_marker(0, colour, size, hollow=True) if key.is_open else _swatch(colour), name)

@@ -19,36 +19,41 @@ _MOST_NAMED_TICKS = 20
 _LOWEST_SHARED_BAR = 0.3
 _HEADROOM = 1.06
 _HIGHEST_ERROR = 1.5
+SHARE = Axis("Share of the variance", limits=(0, _HEADROOM), in_percent=True)
+SHARES = "Each component's share of the variance, and the cumulative share"
 
 
 def scree(study: Study, parallel: ParallelAnalysis | None) -> Figure:
     """The shares or the eigenvalues, as the View asks, with any `parallel` analysis's threshold."""
     total, kept = study.analysis.rank, study.kept
     count = min(total, max(_FEWEST_BARS, kept + kept // 4))
-    x = Axis(
-        "Component" if count == total else f"Component (first {count} of {total:,})",
+    x = component_axis(study, count)
+    if study.view.scree == "eigenvalues":
+        return _eigenvalues(study, parallel, count, x)
+    shares, top = bars(study, parallel, count, 1, ".2%")
+    running = _running_sum(study, count)
+    panels = [Panel([*shares, *running], x, SHARE)]
+    if top < _LOWEST_SHARED_BAR:
+        panels = [
+            Panel(running, replace(x, title=""), replace(SHARE, title="Cumulative share")),
+            Panel(shares, x, replace(SHARE, limits=(0, top * _HEADROOM)), cell=(1, 0)),
+        ]
+    return Figure(panels, SHARES, 480, legend="above", hover_along_x=True)
+
+
+def component_axis(study: Study, count: int) -> Axis:
+    total = study.analysis.rank
+    return Axis(
+        "Component" if total <= count else f"Component (first {count} of {total:,})",
         limits=(0.4, count + 0.6),
         tick_prefix="PC" if count <= _MOST_NAMED_TICKS else None,
     )
-    if study.view.scree == "eigenvalues":
-        return _eigenvalues(study, parallel, count, x)
-    bars, top = _bars(study, parallel, count, 1, ".2%")
-    running = _running_sum(study, count)
-    share = Axis("Share of the variance", limits=(0, _HEADROOM), in_percent=True)
-    panels = [Panel([*bars, *running], x, share)]
-    if top < _LOWEST_SHARED_BAR:
-        panels = [
-            Panel(running, replace(x, title=""), replace(share, title="Cumulative share")),
-            Panel(bars, x, replace(share, limits=(0, top * _HEADROOM)), cell=(1, 0)),
-        ]
-    alt = "Each component's share of the variance, and the cumulative share"
-    return Figure(panels, alt, 480, legend="above", hover_along_x=True)
 
 
 def _eigenvalues(study: Study, parallel: ParallelAnalysis | None, count: int, x: Axis) -> Figure:
     analysis = study.analysis
     total = float(analysis.solved.variances[0] / analysis.solved.shares[0])
-    marks, top = _bars(study, parallel, count, total, ".4~g")
+    marks, top = bars(study, parallel, count, total, ".4~g")
     if not np.allclose(analysis.variances / analysis.variances[0], 1):
         caption = "There is no Kaiser's line, since the features differ in variance."
     elif 0 < analysis.n_rows <= analysis.dimensions:
@@ -66,7 +71,7 @@ def _eigenvalues(study: Study, parallel: ParallelAnalysis | None, count: int, x:
     return Figure([panel], "Each component's eigenvalue", 480, caption, "above", hover_along_x=True)
 
 
-def _bars(
+def bars(
     study: Study, parallel: ParallelAnalysis | None, count: int, whole: float, hover_format: str
 ) -> tuple[list[Mark], float]:
     """The first `count` shares of `whole`, and those of chance. Also the highest of them."""
@@ -85,12 +90,17 @@ def _bars(
     return marks, float(max(shares[0], noise.max()) * whole)
 
 
-def _running_sum(study: Study, count: int) -> list[Mark]:
-    kept, cumulative = study.kept, study.analysis.cumulative_ratio.to_numpy()[:count]
-    at, reached = np.column_stack([np.arange(1, count + 1), cumulative]), cumulative[kept - 1]
+def cumulative(study: Study, count: int) -> Line:
+    at = np.column_stack([np.arange(1, count + 1), study.analysis.cumulative_ratio.iloc[:count]])
     dotted = count <= _FEWEST_BARS
+    return Line(at, style.SECOND, "Cumulative", dotted_with_points=dotted, hover_format=".2%")
+
+
+def _running_sum(study: Study, count: int) -> list[Mark]:
+    kept, line = study.kept, cumulative(study, count)
+    reached = line.at[kept - 1, 1]
     return [
-        Line(at, style.SECOND, "Cumulative", dotted_with_points=dotted, hover_format=".2%"),
+        line,
         *([] if study.view.target is None else [Guide("y", study.view.target, dash="dot")]),
         Line(np.array([[kept, 0], [kept, reached]]), style.INK, dash="dot", width=1),
         Callout((kept, reached), f"{kept} kept: {reached:.2%}", bold=True),

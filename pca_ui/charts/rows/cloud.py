@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import has_row_names, row_ids, row_names
 from pca_core.base.notes import counted
+from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results.groups.group_codes import Grouping, group_column, thin
@@ -228,6 +229,12 @@ def group_colour(groups: Grouping, code: int) -> str:
     return style.INK if groups.levels[code] == MISSING_LEVEL else "#aab0b8"
 
 
+def hover_names(analysis: Analysis, positions: Ints) -> list[str] | None:
+    """Give the rows' ids, if they have any. Their numbers are shown on hover anyway."""
+    frame, id_column = analysis.frame, analysis.recipe.id_column
+    return row_ids(frame, id_column, positions) if has_row_names(frame, id_column) else None
+
+
 def uses_gradient(study: Study) -> bool:
     """Whether the colouring column is drawn as a scale, not as groups."""
     column = study.view.colour_column(study.analysis)
@@ -288,9 +295,8 @@ def _build(study: Study, positions: Ints, points: Floats, filled: Ints | None, m
         shapes = grouped(str(view.shape), len(style.SHAPES))
     places = thin(points, every_group, most)
     rows = positions[places]
-    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
-    names = row_ids(analysis.frame, analysis.recipe.id_column, rows) if has_names else None
-    labels = analysis.row_names(rows) if has_names and len(rows) <= style.MOST_LABELS else None
+    names = hover_names(analysis, rows)
+    labels = analysis.row_names(rows) if names and len(rows) <= style.MOST_LABELS else None
     looks = (column, groups, gradient, shapes, filled, labels)
     return Cloud(points[places], places, len(points), rows + 1, names, *looks, of_dates=of_dates)
 

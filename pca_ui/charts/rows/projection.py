@@ -17,11 +17,7 @@ from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
 from pca_ui.charts.rows.cloud import Cloud, NewPoints, cloud_of, with_supplementary
 from pca_ui.charts.rows.row_labels import chosen_labels, labels_all
-from pca_ui.charts.variables.arrows import (
-    arrows_to,
-    biplot_arrows,
-    biplot_stretch,
-)
+from pca_ui.charts.variables.arrows import arrows_to, biplot_arrows, biplot_stretch
 from pca_ui.charts.variables.feature_colours import feature_colours, legend_for
 from pca_ui.charts.variables.supplementary_marks import (
     category_centres,
@@ -40,6 +36,8 @@ _MOST_OVER_DENSITY = 2_000
 MOST_PAIRED = 5
 _MOST_CIRCLE_ARROWS = 20
 _MOST_CIRCLE_DOTS = 3000
+_ANGLES = np.linspace(0, 2 * np.pi, 181)
+UNIT_CIRCLE = Line(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), style.INK, width=1)
 
 
 def plane_points(analysis: pc.Analysis, axes: tuple[int, ...]) -> Floats:
@@ -200,13 +198,10 @@ def circle(study: Study, height: int = 600) -> Figure:
     if len(axes) == 1:
         raise pc.DataError("There is only one component, so there is no plane to draw.")
     ranked = correlations.iloc[leading(correlations.to_numpy(), _MOST_CIRCLE_DOTS)]
-    angles = np.linspace(0, 2 * np.pi, 181)
     crowded = len(ranked) > 2 * _MOST_CIRCLE_ARROWS
     tips, names = ranked.head(10 if crowded else _MOST_CIRCLE_ARROWS), list(ranked.index)
     dots = Points(ranked.to_numpy(), style.ACCENT, 5, opacity=0.5, names=names)
-    marks: list[Mark] = [
-        Line(np.column_stack([np.cos(angles), np.sin(angles)]), style.INK, width=1)
-    ]
+    marks: list[Mark] = [UNIT_CIRCLE]
     if colours := feature_colours(study):
         dots = replace(dots, colour=colours.of(names), size=7, opacity=0.9)
         marks.append(colours.key(names))

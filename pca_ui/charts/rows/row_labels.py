@@ -38,21 +38,19 @@ def extreme_count(study: Study) -> int:
     return study.view.extreme_labels or 0
 
 
-def chosen_labels(
-    study: Study, axes: tuple[int, ...], shown: Mask | None = None
-) -> tuple[list[Mark], str]:
+def chosen_labels(study: Study, axes: tuple[int, ...], shown: Mask) -> tuple[list[Mark], str]:
     """A labelled dot on each chosen row, which a thinned cloud may lack. With a caption.
 
     Args:
         study: Its View names rows, or asks for those farthest from the origin.
         axes: The components of the plane. With one, the second axis is the row's number.
-        shown: For each fitted row, whether it shows. None means all.
+        shown: For each fitted row, whether it shows.
     """
     analysis, count, named = study.analysis, extreme_count(study), named_rows(study)
     if not study.view.row_labels or not (count or len(named)):
         return [], ""
     rows, scores = plotted_rows(study), _scores(study, axes)
-    fitted = np.arange(len(analysis.fitted)) if shown is None else np.flatnonzero(shown)
+    fitted = np.flatnonzero(shown)
     extreme = fitted[leading(scores[fitted], count)]
     visible = np.concatenate([fitted, np.arange(len(analysis.fitted), len(rows))])
     asked = visible[np.isin(rows[visible], named)]

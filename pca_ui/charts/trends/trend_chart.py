@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import has_row_names
 from pca_core.base.notes import quoted
 from pca_core.results.groups.group_codes import Grouping, group_column
 from pca_core.results.outliers.distances import distances
@@ -14,7 +13,7 @@ from pca_core.results.trends.trend_request import TimeFinding
 from pca_core.results.trends.trends import InOrder, series_codes, thin_in_order
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, ColourKey, Figure, Guide, Line, Mark, Panel, Points
-from pca_ui.charts.rows.cloud import group_colour
+from pca_ui.charts.rows.cloud import group_colour, hover_names
 from pca_ui.charts.rows.column_scales import is_a_scale
 from pca_ui.state.study import Study
 
@@ -32,8 +31,7 @@ class _Track:
     is_open: bool = False
 
 
-def figures(study: Study, finding: TimeFinding) -> list[Figure]:
-    """The one figure, for the page and the report."""
+def figure(study: Study, finding: TimeFinding) -> Figure:
     found, analysis = finding.found, study.analysis
     timeline, outliers = found.timeline, found.outliers
     drawn = [number - 1 for number in finding.request.drawn_of(found.kept)]
@@ -58,7 +56,7 @@ def figures(study: Study, finding: TimeFinding) -> list[Figure]:
     height = 130 + _PANEL_HEIGHT * len(panels)
     alt, caption = "The scores, T² and Q in order", _caption(found, tracks)
     legend: Literal["above", "none"] = "above" if groups or len(tracks) > 1 else "none"
-    return [Figure(panels, alt, height, caption, legend, groups.column if groups else "")]
+    return Figure(panels, alt, height, caption, legend, groups.column if groups else "")
 
 
 def _tracks(found: InOrder, drawn: list[int]) -> list[_Track]:
@@ -94,8 +92,6 @@ def _marks(
     rows = track.rows[places]
     at = np.column_stack([found.timeline.times[rows], values[places]])
     codes = np.zeros(len(rows), dtype=int) if groups is None else groups.codes[rows]
-    has_names = has_row_names(analysis.frame, analysis.recipe.id_column)
-    names = np.array(analysis.row_names(rows), object) if has_names else None
     size = (6 if len(rows) <= 300 else 3) + 2 * track.is_open
     series, has_series = series_codes(analysis, rows), analysis.recipe.series_column is not None
     lines: list[Mark] = [] if has_series or track.is_open else _line(at, series, style.FAINT, None)
@@ -111,7 +107,7 @@ def _marks(
             size,
             group=code,
             shape=code,
-            names=None if names is None else names[own].tolist(),
+            names=hover_names(analysis, rows[own]),
             row_numbers=rows[own] + 1,
             detail=f"{groups.column}: {groups.levels[code]}" if groups else "",
             is_open=track.is_open,

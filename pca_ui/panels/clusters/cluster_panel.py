@@ -12,7 +12,6 @@ from pca_core.results.clusters.cluster_request import FoundClusters
 from pca_core.results.clusters.clusters import METHOD_NAMES, most_clusters
 from pca_ui.charts.clusters import cluster_charts as charts
 from pca_ui.panels import findings, session, widgets
-from pca_ui.panels.small_print import small_print
 from pca_ui.panels.text import markdown
 from pca_ui.state import added_columns, further
 from pca_ui.state.study import Study
@@ -39,7 +38,7 @@ def panel(study: Study) -> None:
         pictures["dendrogram"] = partial(charts.dendrogram, finding)
     for place, (key, build) in zip(st.columns(len(pictures)), pictures.items(), strict=True):
         with place:
-            widgets.captioned_chart(build, key)
+            widgets.slow_chart(build, key)
     widgets.caption(" ".join(sentences.limits(study.analysis, found)))
     if found.count > 1:
         _profiles(finding)
@@ -92,9 +91,9 @@ def _profiles(finding: FoundClusters) -> None:
         st.markdown(
             widgets.bullets(sentences.cluster_lines(analysis, finding.clustering, profiles))
         )
-        small_print("A typical row is one near its cluster's centre.", sentences.NOT_TESTED)
+        widgets.small_print("A typical row is one near its cluster's centre.", sentences.NOT_TESTED)
     with picture:
-        widgets.captioned_chart(partial(charts.differences, finding), "cluster_features")
+        widgets.slow_chart(partial(charts.differences, finding), "cluster_features")
     for caption, table in finding.summaries().items():
         widgets.lead(f"{caption}:")
         widgets.table(

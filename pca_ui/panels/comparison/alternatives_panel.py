@@ -6,18 +6,12 @@ from pca_core.base.notes import counted, quoted
 from pca_core.fitting.needs import Need
 from pca_core.results import phrases
 from pca_core.results.comparison import comparison_wording as words
-from pca_core.results.comparison.alternatives import (
-    Sensitivity,
-    Sketch,
-    Trial,
-    try_alternatives,
-)
+from pca_core.results.comparison.alternatives import Sensitivity, Trial, try_alternatives
 from pca_core.results.optional import only_with
 from pca_core.results.outliers.distances import find_outliers
 from pca_ui.charts.comparison.comparison_charts import sketched
 from pca_ui.panels import text, widgets
 from pca_ui.panels.comparison.comparison_panel import open_beside
-from pca_ui.panels.small_print import small_print
 from pca_ui.state.study import Study
 from pca_ui.state.workspace import LONGEST_NAME
 
@@ -59,7 +53,7 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
         with st.container(border=True, width=_CARD_WIDTH, height="stretch", gap="xsmall"):
             st.markdown("**Your picture**")
             st.badge("As it is now", color="gray")
-            _picture(study, found.own, "Your picture", "own_picture")
+            widgets.chart(sketched(study, found.own, "Your picture"), "own_picture")
         for number, trial in enumerate(sorted(found.trials, key=lambda one: one.agreement)):
             with st.container(border=True, width=_CARD_WIDTH, height="stretch", gap="xsmall"):
                 _card(study, name, trial, number)
@@ -69,7 +63,7 @@ def _cards(study: Study, name: str, found: Sensitivity) -> None:
         if study.analysis.components.rotated
         else "shows its first two principal components"
     )
-    small_print(
+    widgets.small_print(
         f"{points}The least similar come first.",
         f"Each picture {shown}, flipped or swapped to line up with yours.",
         words.AGREEMENT,
@@ -83,7 +77,7 @@ def _card(study: Study, name: str, trial: Trial, number: int) -> None:
         f"{percent}% · {words.likeness(trial.agreement)}",
         color="blue" if percent >= words.SAME else "orange",
     )
-    _picture(study, trial.sketch, alternative.title, f"alternative_{number}")
+    widgets.chart(sketched(study, trial.sketch, alternative.title), f"alternative_{number}")
     ending = f" · {alternative.title}"
     title = name[: LONGEST_NAME - len(ending)] + ending
     st.button(
@@ -93,12 +87,6 @@ def _card(study: Study, name: str, trial: Trial, number: int) -> None:
         icon=":material/add:",
         on_click=open_beside(lambda tab: tab.add(study.with_choices(**alternative.changes), title)),
     )
-
-
-def _picture(study: Study, sketch: Sketch, alt: str, key: str) -> None:
-    figure = sketched(study, sketch, alt)
-    widgets.chart(figure, key)
-    widgets.caption(figure.caption)
 
 
 _outliers = only_with(Need.ROWS)(find_outliers)

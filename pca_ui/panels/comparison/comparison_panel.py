@@ -63,7 +63,7 @@ def choose_other(name: str, others: Mapping[str, str]) -> str:
         list(others),
         format_func=others.__getitem__,
         width=420,
-        **session.bound_to_action(key, chosen, lambda tab, new: tab.tabs.update({_COMPARED: new})),
+        **session.look(_COMPARED, key, chosen),
     )
     return chosen
 
@@ -72,7 +72,7 @@ def side_by_side(study: Study, name: str, other_id: str, other_name: str) -> Non
     """`study`, called `name`, beside the visitor's study `other_id`, as far as both allow."""
     try:
         with widgets.busy("Opening…"):
-            other = session.other_study(other_id)
+            other = session.current_tab().other_study(other_id)
     except pc.DataError as error:
         st.error(text.markdown(str(error)), icon=":material/error:")
         return
@@ -119,7 +119,7 @@ def _without_result(first: Side, second: Side) -> None:
         with column:
             if not side.study.has_result:
                 problem = f"{quoted(side.name)} has no result yet. {side.study.results.problem}"
-                st.info(text.markdown(problem), icon=":material/info:")
+                widgets.info(problem)
             else:
                 _figure(side, charts.alone(side.study), f"alone_{key}")
 
@@ -146,7 +146,6 @@ def _pair(first: Side, second: Side, figures: tuple[Figure, Figure], key: str) -
 def _figure(side: Side, figure: Figure, key: str) -> None:
     st.markdown(f"{text.name(side.name)} :gray[· {side.study.analysis.extent}]")
     widgets.chart(figure, key, of=side.study)
-    widgets.caption(figure.caption)
 
 
 def _projections(first: Side, second: Side, found: Comparison, rows: str) -> None:
@@ -195,9 +194,10 @@ def _moves(first: Side, second: Side, found: Comparison, rows: str) -> None:
     analysis = first.study.analysis
     picture, listing = st.columns([3, 2], gap="medium")
     with picture:
-        figure = charts.moved_rows(first.study, second.study, moves, (first.name, second.name))
-        widgets.chart(figure, "moved_rows")
-        widgets.caption(figure.caption)
+        widgets.chart(
+            charts.moved_rows(first.study, second.study, moves, (first.name, second.name)),
+            "moved_rows",
+        )
     with listing:
         names = row_titles(analysis.frame, analysis.recipe.id_column, analysis.rows[moves.places])
         table = pd.DataFrame({"Row": names, "Moved": moves.distances})

@@ -1,7 +1,5 @@
 """Which columns go in, and as what."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -11,6 +9,7 @@ from pca_core.base.notes import counted, named
 from pca_core.preparing.roles import GROUPING
 from pca_core.preparing.suggested_recipe import made_from_the_data, supplementary_columns
 from pca_ui.panels import session, widgets
+from pca_ui.panels.steps.controls import column_control
 from pca_ui.state.roles import EXCLUSIVE_ROLES, ROLE_NAMES, columns_in
 from pca_ui.state.study import Study
 
@@ -77,23 +76,10 @@ def role_controls(study: Study) -> None:
             ),
         )
     with st.container(horizontal=True):
-        optional: dict[str, Any] = {"index": None, "placeholder": "None"}
-        st.selectbox(
-            "Label",
-            names,
-            help="The class that colours the plots. It is not analysed.",
-            **optional,
-            **session.bound("label", recipe.label, lambda s, name: s.with_role("label", name)),
-        )
-        st.selectbox(
-            "Row names",
-            names,
-            help="Shown on hover, and beside the scores.",
-            **optional,
-            **session.bound(
-                "id_column", recipe.id_column, lambda s, n: s.with_role("id_column", n)
-            ),
-        )
+        meaning = "The class that colours the plots. It is not analysed."
+        column_control(study, "Label", "label", names, help=meaning)
+        meaning = "Shown on hover, and beside the scores."
+        column_control(study, "Row names", "id_column", names, help=meaning)
 
 
 def _chosen_sentence(study: Study) -> str:

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from pca_core.base.notes import needs_checking
 from pca_core.results.features.feature_request import DifferingFeatures, FeaturesFinding
-from pca_ui.charts.features.feature_boxes import feature_boxes
+from pca_ui.charts.groups.box_chart import feature_boxes
 from pca_ui.panels import findings, session, widgets
-from pca_ui.panels.groups import design_controls, group_choice
+from pca_ui.panels.groups import design_controls
 from pca_ui.state import further
 from pca_ui.state.study import Study
 
@@ -15,24 +14,18 @@ _ADJUSTED = "Benjamini–Hochberg correction for the number of features. Report 
 
 
 def panel(study: Study) -> None:
-    answer = st.container()
-    _controls(study)
-    with answer:
-        found: FeaturesFinding | None = findings.finding(study, _NAME)
-        if found is None:
-            return
-        first, *notes = found.reading()
-        findings.lead(study, _NAME, first)
-    widgets.cautions(notes)
+    found, notes = findings.answer(study, _NAME, _controls)
+    if found is None:
+        return
     left, right = st.columns([2, 1], gap="medium")
     with left:
         rank = _table(found)
         st.caption("Click a row for its box plot, or a heading to sort.")
-        widgets.caption(" ".join(note for note in notes if not needs_checking(note)))
+        widgets.caption(" ".join(notes))
         for name, sheet in found.sheets().items():
             widgets.download("The whole table", f"{name}.csv", sheet.csv)
     with right:
-        widgets.captioned_chart(lambda: feature_boxes(found, rank), "feature_boxes")
+        widgets.slow_chart(lambda: feature_boxes(found, rank), "feature_boxes")
 
 
 def _controls(study: Study) -> None:
@@ -46,9 +39,7 @@ def _controls(study: Study) -> None:
             ),
         )
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        group_choice.column_control(study, "groups", to_test=True)
-        design_controls.group_test_controls(study, spreads=False)
+    design_controls.group_test_controls(study, spreads=False)
 
 
 def _table(found: FeaturesFinding) -> int:

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from pca_core.base.notes import needs_checking
-from pca_core.results.groups.box_plot_request import BoxFinding
 from pca_ui.charts.groups.box_chart import box_plots
 from pca_ui.panels import findings, session, widgets
-from pca_ui.panels.groups import group_choice
+from pca_ui.panels.groups import design_controls
 from pca_ui.state import further
 from pca_ui.state.study import Study
 
@@ -14,25 +12,17 @@ _NAME = "by_group"
 
 
 def panel(study: Study) -> None:
-    answer = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if group_choice.column_control(study, _NAME, to_test=False):
-            _value_controls(study)
-    with answer:
-        found: BoxFinding | None = findings.finding(study, _NAME)
-        if found is None:
-            return
-        first, *notes = found.reading()
-        findings.lead(study, _NAME, first)
-    widgets.cautions(notes)
-    widgets.captioned_chart(lambda: box_plots(found), "box_plots")
-    widgets.caption(" ".join(note for note in notes if not needs_checking(note)))
-    for title, table in found.summaries().items():
-        with st.expander(title):
-            widgets.table(table, title, hide_index=True)
+    found, notes = findings.answer(study, _NAME, _controls)
+    if found is None:
+        return
+    widgets.slow_chart(lambda: box_plots(found), "box_plots")
+    widgets.caption(" ".join(notes))
+    findings.summaries(found)
 
 
-def _value_controls(study: Study) -> None:
+def _controls(study: Study) -> None:
+    if not design_controls.column_control(study, _NAME, to_test=False):
+        return
     analysis, request = study.analysis, findings.request(study, _NAME)
     feature = request.feature_position(analysis)
     # A component by its number, and a feature by its column.

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pca_core.results.groups.compared_rows import ComparedRows
 from pca_core.results.groups.dependence import AUTO, possible_units, recognised
-from pca_core.results.groups.group_columns import column_in_force, why_not
+from pca_core.results.groups.group_columns import column_in_force, grouping_columns, why_not
 from pca_core.results.groups.permanova_request import Groups
 from pca_ui.panels import findings, session
 from pca_ui.state import further
@@ -14,22 +14,41 @@ from pca_ui.state.study import Study
 _AUTOMATIC, _INDEPENDENT, _COLUMN = "Automatic", "None: rows are independent", "Same "
 
 
+def offered(study: Study, *, to_test: bool) -> list[str]:
+    """The columns to choose from, the default first."""
+    return study.remember(
+        ("grouping columns", to_test),
+        lambda: list(grouping_columns(study.analysis, to_test=to_test)),
+    )
+
+
+def column_control(study: Study, name: str, *, to_test: bool) -> bool:
+    """Draw it if there is a column, and tell whether there is."""
+    columns, chosen = offered(study, to_test=to_test), findings.request(study, name).column
+    if chosen is not None and chosen not in columns:
+        columns = [*columns, chosen]
+    if columns:
+        state = findings.option(study, name, "column", chosen or columns[0])
+        st.selectbox("Groups", columns, width=280, **state)
+    return bool(columns)
+
+
 def group_test_controls(study: Study, *, spreads: bool = True) -> None:
+    column_control(study, "groups", to_test=True)
     analysis, request = study.analysis, findings.request(study, "groups")
     column = column_in_force(analysis, request.column, to_test=True)
     if why_not(analysis, column, to_test=True):
         return
     rows = study.remember(("compared rows", request), lambda: request.compared(analysis))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        subject_control(study, request.unit, beside=column)
-        with st.popover("What is tested", type="tertiary"):
-            _ticks(rows)
-            if spreads:
-                meaning = "The classical F, as in vegan. It misleads if spreads and sizes differ."
-                state = findings.option(study, "groups", "equal_spreads")
-                st.checkbox("Assume equal spreads", help=meaning, **state)
-            if analysis.is_weighted:
-                st.checkbox("Use the weights", **findings.option(study, "groups", "use_weights"))
+    subject_control(study, request.unit, beside=column)
+    with st.popover("What is tested", type="tertiary"):
+        _ticks(rows)
+        if spreads:
+            meaning = "The classical F, as in vegan. It misleads if spreads and sizes differ."
+            state = findings.option(study, "groups", "equal_spreads")
+            st.checkbox("Assume equal spreads", help=meaning, **state)
+        if analysis.is_weighted:
+            st.checkbox("Use the weights", **findings.option(study, "groups", "use_weights"))
 
 
 def _ticks(rows: ComparedRows) -> None:

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from pca_core.base.notes import named, needs_checking
+from pca_core.base.notes import named
 from pca_core.results.groups.permanova_request import GroupsFinding, headed
 from pca_ui.panels import findings, widgets
-from pca_ui.panels.groups import design_controls, group_choice
-from pca_ui.panels.small_print import small_print
+from pca_ui.panels.groups import design_controls
 from pca_ui.state.study import Study
 
 _TERMS = (
@@ -17,22 +16,15 @@ _TERMS = (
 
 
 def panel(study: Study) -> None:
-    answer = st.container()
-    group_choice.column_control(study, "groups", to_test=True)
-    design_controls.group_test_controls(study)
-    with answer:
-        found: GroupsFinding | None = findings.finding(study, "groups")
-        if found is None:
-            return
-        first, *notes = found.reading()
-        findings.lead(study, "groups", first)
-    widgets.cautions(notes)
-    st.markdown(widgets.bullets(note for note in notes if not needs_checking(note)))
+    found, notes = findings.answer(study, "groups", design_controls.group_test_controls)
+    if found is None:
+        return
+    st.markdown(widgets.bullets(notes))
     _tables(found)
     if not found.comparison.dependence.in_time:
-        small_print("How the test works", _TERMS)
-    tested = group_choice.offered(study, to_test=True)
-    if others := [x for x in group_choice.offered(study, to_test=False) if x not in tested]:
+        widgets.small_print("How the test works", _TERMS)
+    tested = design_controls.offered(study, to_test=True)
+    if others := [x for x in design_controls.offered(study, to_test=False) if x not in tested]:
         widgets.caption(
             f"Only for box plots: {named(others)}. Groups made from a feature, clusters or a "
             "selection differ even in random data, so they are not tested."

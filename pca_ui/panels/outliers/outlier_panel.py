@@ -18,7 +18,6 @@ from pca_core.results.variables.loadings import feature_positions
 from pca_ui.charts.outliers.distance_chart import outlier_chart
 from pca_ui.charts.variables.feature_charts import curves, ranked_bars
 from pca_ui.panels import session, widgets
-from pca_ui.panels.small_print import small_print
 from pca_ui.panels.steps.repairs import cell_popover
 from pca_ui.state.study import Study
 
@@ -52,17 +51,13 @@ def verdict(study: Study) -> None:
         widgets.caption("To fit without them, filter them out or delete them from the files.")
         return
 
-    def set_aside(study: Study) -> Study:
-        aside = dict.fromkeys((*study.recipe.supplementary_rows, *rows))
-        return study.with_choices(supplementary_rows=tuple(aside))
-
     st.button(
         "Fit without it" if len(rows) == 1 else f"Fit without these {len(rows):,} rows",
         type="primary",
         # A late second click then finds no button, rather than one for the next fit's rows.
         key=f"set_aside_{rows[0]}",
         help="Outliers become supplementary rows: still scored and drawn, but not fitted.",
-        on_click=session.change(set_aside),
+        on_click=session.change(lambda study: study.setting_aside(rows)),
     )
 
 
@@ -76,13 +71,13 @@ def chart(study: Study) -> None:
             session.change(lambda study: study.examining(analysis, place))()
 
     figure = outlier_chart(study, examined=_examined_row(study)[0])
-    widgets.chart(figure, "outliers", on_select=pick, selection_mode="points")
+    notes = (study.outlier_finding.reading()[1], limits_note(analysis), figure.caption)
+    said = " ".join(filter(None, notes))
+    widgets.chart(figure, "outliers", said=said, on_select=pick, selection_mode="points")
     q_limit = "Every component is kept, so there is no residual and no Q."
     if found.q_limit is not None:
         q_limit = f"The Q limit is {found.q_limit:.4g} (Box's scaled chi-square)."
-    said = (study.outlier_finding.reading()[1], limits_note(analysis), figure.caption)
-    widgets.caption(" ".join(filter(None, said)))
-    small_print(
+    widgets.small_print(
         "About the limits",
         f"The T² limit is {found.t2_limit:.4g} ({t2_distribution(analysis)}). {q_limit} "
         "New rows have their own limits.",

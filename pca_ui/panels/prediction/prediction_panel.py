@@ -9,7 +9,8 @@ from pca_core.results.prediction.prediction_request import Predict, PredictionFi
 from pca_core.results.prediction.target import holds_classes, offered_columns
 from pca_core.results.resampling import is_quick
 from pca_ui.charts.prediction import score_curve
-from pca_ui.panels import findings, session, text, widgets
+from pca_ui.panels import findings, session, widgets
+from pca_ui.panels.retention.component_count import adopt_button
 from pca_ui.state import further
 from pca_ui.state.study import Study
 
@@ -25,7 +26,7 @@ def panel(study: Study) -> None:
     request: Predict = findings.request(study, _NAME)
     _controls(study, request)
     if reason := request.obstacle(analysis, study.kept):
-        st.info(text.markdown(reason), icon=":material/info:")
+        widgets.info(reason)
         return
     is_small = analysis.n_held * analysis.n_features <= _MOST_CELLS_UNASKED and is_quick(analysis)
     try:
@@ -37,7 +38,7 @@ def panel(study: Study) -> None:
             unasked=is_small or _NAME in study.view.exported,
         )
     except DataError as error:
-        st.info(text.markdown(str(error)), icon=":material/info:")
+        widgets.info(error)
         return
     if found:
         _show(study, found)
@@ -74,8 +75,7 @@ def _show(study: Study, found: PredictionFinding) -> None:
     # Otherwise the number is of other components than the study's.
     is_ours = not revealing_features(study.recipe, found.prediction.target.column)
     if count and is_ours and count != study.kept and count <= study.analysis.rank:
-        keep = session.change(lambda now: now.keeping(count))
-        st.button(f"Keep {count:,}", key="adopt_prediction", on_click=keep)
-    widgets.captioned_chart(lambda: score_curve.figure(found.prediction), _NAME)
+        adopt_button(count, "prediction")
+    widgets.slow_chart(lambda: score_curve.figure(found.prediction), _NAME)
     if notes:
         st.markdown(widgets.bullets(notes))

@@ -1,5 +1,8 @@
 """Putting categories in order by hand, for many columns at once."""
 
+from collections.abc import Collection
+from functools import partial
+
 import streamlit as st
 
 from pca_core.base.columns import as_categories
@@ -8,6 +11,7 @@ from pca_core.preparing.recipe import Scale
 from pca_core.preparing.roles import Kind
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.panels import session, widgets
+from pca_ui.panels.text import markdown
 from pca_ui.state.repairs import repaired
 from pca_ui.state.study import Study
 
@@ -24,10 +28,9 @@ def has_something_to_order(study: Study) -> bool:
 
 def order_controls(study: Study) -> None:
     for number, scale in enumerate(study.recipe.ordered):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            widgets.lead(f"{named(scale.columns, 3)}: scored from 1, as {named(scale.levels, 10)}.")
-            remove = session.change(lambda study, gone=scale: without(study, gone))  # type: ignore[misc]
-            st.button("Delete", key=f"unorder_{number}", on_click=remove)
+        line = f"{named(scale.columns, 3)}: scored from 1, as {named(scale.levels, 10)}."
+        remove = partial(without, gone=[scale])
+        widgets.removable(markdown(line), f"unorder_{number}", remove, "Delete")
     if not has_something_to_order(study):
         return
     key = f"order_{session.study_id()}_{study.dataset.serial}_{len(study.recipe.ordered)}"
@@ -61,6 +64,6 @@ def order_controls(study: Study) -> None:
     st.button("Score them in this order", disabled=len(levels) < 2, on_click=session.change(score))
 
 
-def without(study: Study, *gone: Scale) -> Study:
+def without(study: Study, gone: Collection[Scale]) -> Study:
     recipe = study.asked.for_fit(ordered=[one for one in study.recipe.ordered if one not in gone])
     return study.with_recipe(recipe)

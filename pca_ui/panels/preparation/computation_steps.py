@@ -152,7 +152,7 @@ def presenting(study: Study) -> None:
 def sklearn_check(study: Study) -> None:
     analysis = study.analysis
     if reason := no_second_opinion(analysis):
-        st.info(reason)
+        widgets.info(reason)
         return
     count = min(max(study.kept, 2), analysis.rank)
     key = ("sklearn", count)
@@ -193,8 +193,7 @@ def sklearn_check(study: Study) -> None:
             with side:
                 st.markdown(f"**{title}**")
                 figure = small_projection(study, f"Scores by {title}", points)
-                widgets.chart(figure, title.replace(" ", "_"))
-        widgets.caption(figure.caption)
+                widgets.chart(figure, title.replace(" ", "_"), said="")
     ranks = phrases.OF_RANKS(analysis)
     given = f"was given the same prepared matrix{ranks}."
     if analysis.is_weighted:

@@ -9,8 +9,7 @@ from pca_core.fitting.needs import Need
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.results.optional import only_with
 from pca_core.results.preparation.missing_value_map import GapMap, gap_map
-from pca_ui.charts.variables.feature_charts import gap_picture
-from pca_ui.panels import session, widgets
+from pca_ui.panels import session
 from pca_ui.state.study import Study
 
 LIMITS = {"most_missing_in_column": "columns", "most_missing_in_row": "rows"}
@@ -45,8 +44,3 @@ def limit_controls(study: Study) -> None:
 
 def _limit(field: str, study: Study, percent: float | None) -> Study:
     return study.with_choices(**{field: None if percent is None else round(percent / 100, 10)})
-
-
-def picture(gaps: GapMap) -> None:
-    widgets.chart(gap_picture(gaps.shares), "gaps")
-    widgets.caption(gaps.sentence)

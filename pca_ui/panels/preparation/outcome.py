@@ -10,7 +10,7 @@ import pca_core as pc
 from pca_core.results.preparation.before_and_after import row_curves, row_totals
 from pca_core.results.preparation.computation import spreads
 from pca_ui.charts.preparation.step_charts import curves_figure, totals_figure
-from pca_ui.charts.variables.feature_charts import spread_bars
+from pca_ui.charts.variables.feature_charts import gap_picture, spread_bars
 from pca_ui.panels import widgets
 from pca_ui.panels.data import columns
 from pca_ui.panels.preparation import missing_values, removed_effect
@@ -33,16 +33,14 @@ def outcome(study: Study) -> None:
         widgets.cautions(analysis.notes)
     tabs: dict[str, Callable[[], object]] = {}
     if curves := study.remember("curves", lambda: row_curves(analysis)):
-        tabs["Curves"] = lambda: widgets.captioned_chart(
-            partial(curves_figure, study, curves), "curves"
-        )
+        tabs["Curves"] = lambda: widgets.slow_chart(partial(curves_figure, study, curves), "curves")
     if totals := study.remember("totals", lambda: row_totals(analysis)):
-        tabs["Totals"] = lambda: widgets.captioned_chart(
-            partial(totals_figure, study, totals), "totals"
-        )
+        tabs["Totals"] = lambda: widgets.slow_chart(partial(totals_figure, study, totals), "totals")
     tabs["Spread"] = partial(_spread_chart, analysis)
     if found := missing_values.found(study):
-        tabs["Missing values"] = partial(missing_values.picture, found)
+        tabs["Missing values"] = lambda: widgets.chart(
+            gap_picture(found.shares), "gaps", said=found.sentence
+        )
     tabs["Prepared table"] = partial(_prepared_table, analysis)
     tabs["Column roles"] = partial(columns.column_table, study)
     widgets.tabs("prepared", tabs)

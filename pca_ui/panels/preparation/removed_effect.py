@@ -23,7 +23,7 @@ def before_and_after(study: Study, height: int) -> None:
     for side, (title, shown) in zip(st.columns(2), pictures.items(), strict=True):
         with side:
             st.markdown(f"**{title}**")
-            widgets.captioned_chart(partial(first_look, shown, height), f"adjusted_{title.lower()}")
+            widgets.slow_chart(partial(first_look, shown, height), f"adjusted_{title.lower()}")
 
 
 def _unadjusted(study: Study) -> Study:

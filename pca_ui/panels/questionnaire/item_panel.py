@@ -11,7 +11,6 @@ from pca_core.results.questionnaire import item_wording as words
 from pca_core.results.questionnaire.item_request import QuestionnaireFinding
 from pca_core.suggesting.practice.questionnaire import has_items
 from pca_ui.panels import findings, session, widgets
-from pca_ui.panels.small_print import small_print
 from pca_ui.state.study import Study
 
 _NAME, _MORE = "questionnaire", "questionnaire_more"
@@ -47,7 +46,7 @@ def panel(study: Study) -> None:
             "These components are not rotated. A questionnaire's usually are, so that each item "
             "loads on one: choose a rotation above the tabs."
         )
-    small_print("PCA or factor analysis?", words.NOT_FACTOR_ANALYSIS)
+    widgets.small_print("PCA or factor analysis?", words.NOT_FACTOR_ANALYSIS)
     _more(found)
 
 
@@ -78,11 +77,7 @@ def _more(found: QuestionnaireFinding) -> None:
         format_func=lambda name: sheets[name].title,
         placeholder="Choose a table",
         width=280,
-        **session.bound_to_action(
-            _MORE,
-            current if current in sheets else None,
-            lambda tab, chosen: tab.tabs.update({_MORE: chosen or ""}),
-        ),
+        **session.look(_MORE, _MORE, current if current in sheets else None),
     )
     if name in sheets:
         sheet, frame = sheets[name], sheets[name].build()

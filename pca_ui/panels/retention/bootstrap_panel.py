@@ -5,14 +5,9 @@ from typing import cast
 import streamlit as st
 
 from pca_core.results.resampling import is_quick
-from pca_core.results.retention.bootstrap import (
-    MOST_COMPONENTS,
-    Intervals,
-)
+from pca_core.results.retention.bootstrap import MOST_COMPONENTS, Intervals
 from pca_core.results.retention.bootstrap_request import BootstrapFinding
-from pca_core.results.wording import (
-    close_components,
-)
+from pca_core.results.wording import close_components
 from pca_ui.charts.catalogue import MOST_FEATURES
 from pca_ui.charts.variables.feature_charts import interval_chart
 from pca_ui.panels import findings, widgets
@@ -27,7 +22,7 @@ def stability(study: Study) -> None:
     with st.container():
         widgets.cautions(close_components(analysis, count))
     if reason := request.obstacle(analysis, count):
-        st.info(reason)
+        widgets.info(reason)
         return
     result = widgets.slow_result(
         study,

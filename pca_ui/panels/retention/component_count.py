@@ -96,7 +96,7 @@ def recommendation(study: Study) -> ParallelAnalysis | None:
         note = _about_the_tests(study, count, parallel) if parallel else ""
         sentence.markdown(f":material/lightbulb: {text.markdown(f'{reason} {note}')}")
         if count and count != study.kept:
-            _adopt_button(count, "recommended")
+            adopt_button(count, "recommended")
         # A quick one is in every report.
         if not is_quick(analysis) and (parallel or PARALLEL in study.view.exported):
             findings.report_checkbox(study, PARALLEL)
@@ -119,7 +119,7 @@ def _about_the_tests(study: Study, count: int, parallel: ParallelAnalysis) -> st
     return " ".join(notes)
 
 
-def _adopt_button(count: int, key: str) -> None:
+def adopt_button(count: int, key: str) -> None:
     adopt = session.change(lambda study: study.keeping(count))
     st.button(f"Keep {count:,}", key=f"adopt_{key}", on_click=adopt, disabled=not count)
 
@@ -148,18 +148,16 @@ def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
         with card:
             st.metric(name, "not run" if count is None else f"{count:,}")
             if count is not None:
-                _adopt_button(count, name)
+                adopt_button(count, name)
             st.caption(meaning)
     widgets.caption(weights_note(analysis))
 
 
 def error_curve(study: Study) -> None:
     if reason := obstacle(study.analysis):
-        st.info(reason, icon=":material/info:")
+        widgets.info(reason)
     elif validation := study.validation:
-        figure = variance.error_curve(study.analysis, validation)
-        widgets.chart(figure, "cross_validation")
-        widgets.caption(figure.caption)
+        widgets.chart(variance.error_curve(study.analysis, validation), "cross_validation")
     else:
         st.caption("This table is large, so cross-validation runs only when you click above.")
 
@@ -191,9 +189,7 @@ def scree(study: Study, parallel: ParallelAnalysis | None) -> None:
             label_visibility="collapsed",
             **session.bound("scree_of", study.view.scree, lambda s, new: s.with_view(scree=new)),
         )
-        figure = variance.scree(study, parallel)
-        widgets.chart(figure, "scree")
-        widgets.caption(figure.caption)
+        widgets.chart(variance.scree(study, parallel), "scree")
     table = analysis.variance_table() * [1, 100, 100]
     table.columns = ["eigenvalue", "share", "cumulative"]
     # Decimals line up, but would show too little or too much of unscaled data's eigenvalues.

@@ -1,8 +1,5 @@
 """Picking rows out of a plot, and leaving rows out of the fit."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-
 import numpy as np
 import streamlit as st
 
@@ -25,35 +22,11 @@ _MOST_DIFFERENCES = 10
 _LONGEST_NAME = 60
 
 
-@dataclass(frozen=True)
-class _Picked:
-    """Rows that are picked by hand and kept in the Recipe's `field`, with their controls' texts."""
-
-    field: str
-    adjective: str
-    placeholder: str
-    restore: str
-
-    def of(self, study: Study) -> tuple[int, ...]:
-        rows: tuple[int, ...] = getattr(study.recipe, self.field)
-        return rows
-
-    def set_to(self, study: Study, rows: Iterable[int]) -> Study:
-        return study.with_choices(**{self.field: tuple(dict.fromkeys(rows))})
-
-
-_EXCLUDED = _Picked(
-    "excluded_rows",
-    "excluded",
-    "Choose here, lasso on Projection, or pick on Outliers",
-    "Restore all rows",
-)
-_SUPPLEMENTARY = _Picked(
-    "supplementary_rows",
-    "supplementary",
-    "Choose here, or lasso on Projection",
-    "Fit these rows again",
-)
+# The Recipe's fields of rows that are picked by hand: where to pick them, and the way back.
+_PICKED = {
+    "excluded_rows": ("Choose here, lasso on Projection, or pick on Outliers", "Restore all rows"),
+    "supplementary_rows": ("Choose here, or lasso on Projection", "Fit these rows again"),
+}
 
 
 def take_lasso(key: str, analysis: pc.Analysis, showing: Showing) -> None:
@@ -100,9 +73,7 @@ def selected_rows(study: Study, places: Ints) -> None:
             "Make supplementary",
             key="supplementary_selection",
             help="Refit without these rows, but still score and draw them.",
-            on_click=session.change(
-                lambda s: _SUPPLEMENTARY.set_to(s, (*_SUPPLEMENTARY.of(s), *rows.tolist()))
-            ),
+            on_click=session.change(lambda study: study.setting_aside(rows.tolist())),
         )
         st.button("Clear the selection", on_click=session.change(Study.without_selection))
     _name_control(rows)
@@ -144,34 +115,31 @@ def _name_control(rows: Ints) -> None:
         st.form_submit_button("Add to a column", on_click=add)
 
 
-def exclusion_controls(study: Study, *, always: bool = False) -> None:
-    """List, add and restore excluded rows. Unless `always`, only where there are some."""
-    _picked_controls(study, _EXCLUDED, always)
+def picked_rows(study: Study) -> None:
+    """Show any rows that were excluded, or made supplementary, by hand."""
+    for field in _PICKED:
+        if getattr(study.recipe, field):
+            picked_controls(study, field)
 
 
-def supplementary_row_controls(study: Study, *, always: bool = False) -> None:
-    """The same for the rows that were made supplementary by hand."""
-    _picked_controls(study, _SUPPLEMENTARY, always)
-
-
-def _picked_controls(study: Study, kind: _Picked, always: bool) -> None:
-    picked, frame = kind.of(study), study.frame
-    if not (picked or always):
-        return
+def picked_controls(study: Study, field: str) -> None:
+    """List, add and restore the rows in this `field` of the Recipe."""
+    picked, frame = getattr(study.recipe, field), study.frame
+    adjective, (placeholder, restore) = field.removesuffix("_rows"), _PICKED[field]
     if len(picked) > _MOST_LISTED_EXCLUSIONS:
-        st.markdown(f"**{len(picked):,} {kind.adjective}:** {rows_named(sorted(picked), 20)}.")
+        st.markdown(f"**{len(picked):,} {adjective}:** {rows_named(sorted(picked), 20)}.")
     else:
         offered = list(range(len(frame)) if len(frame) <= _MOST_OFFERED_ROWS else picked)
         titles = row_titles(frame, study.recipe.id_column, np.array(offered, dtype=int))
         labels = dict(zip(offered, titles, strict=True))
         st.multiselect(
-            f"{kind.adjective.capitalize()} rows",
+            f"{adjective.capitalize()} rows",
             labels,
             format_func=labels.__getitem__,
             select_all=False,
             wrap=True,
-            placeholder=kind.placeholder,
-            **session.bound(kind.field, list(picked), kind.set_to),
+            placeholder=placeholder,
+            **session.bound(field, list(picked), lambda s, rows: s.picking(field, rows)),
         )
     if picked:
-        st.button(kind.restore, on_click=session.change(lambda s: kind.set_to(s, ())))
+        st.button(restore, on_click=session.change(lambda s: s.picking(field, ())))

@@ -11,7 +11,7 @@ from pca_core.base.columns import row_ids
 from pca_core.base.notes import counted
 from pca_ui.charts.rows.row_labels import extreme_count, labels_all, named_rows, plotted_rows
 from pca_ui.charts.style import MOST_LABELS
-from pca_ui.panels import session
+from pca_ui.panels import session, widgets
 from pca_ui.state.row_search import matching
 from pca_ui.state.study import Study
 
@@ -23,11 +23,9 @@ def label_controls(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Row labels", **session.view_field(study, "row_labels"))
         if study.view.row_labels:
-            # Widgets in a closed popover would hand back the values of another study.
-            which = st.popover("Which rows", size="small", key="which_rows", on_change="rerun")
-            if which.open:
-                with which, st.container(width=320):
-                    _choice_controls(study)
+            widgets.popover(
+                "Which rows", "which_rows", lambda: _choice_controls(study), size="small"
+            )
 
 
 def _choice_controls(study: Study) -> None:
@@ -40,11 +38,7 @@ def _choice_controls(study: Study) -> None:
         value=None,
         placeholder="All rows are labelled" if is_all else "How many",
         help="The rows farthest from the origin in this picture.",
-        **session.bound(
-            "extreme_labels",
-            extreme_count(study) or study.view.extreme_labels,
-            lambda study, count: study.with_view(extreme_labels=count),
-        ),
+        **session.view_field(study, "extreme_labels", extreme_count(study) or None),
     )
     offered = np.array(list(dict.fromkeys([*chosen, *_found(study).tolist()])), dtype=int)
     names = dict(zip(offered.tolist(), analysis.row_names(offered), strict=True))
@@ -53,6 +47,7 @@ def _choice_controls(study: Study) -> None:
         list(names),
         format_func=names.__getitem__,
         select_all=False,
+        width=320,
         placeholder="Choose by name",
         **session.bound("labelled_rows", chosen, _labelling),
     )

@@ -179,13 +179,15 @@ def _show(scorer: _Scorer, file: NewFile, scored: _Scored) -> None:
     left, right = st.columns(2, gap="medium")
     points = NewPoints(rows, model.recipe.id_column, scored.scores.to_numpy()[:, scorer.axes])
     with left:
-        widgets.captioned_chart(lambda: new_rows_projection(model, study, points), "new_projection")
+        widgets.slow_chart(lambda: new_rows_projection(model, study, points), "new_projection")
     if limits is None:
         return
     if study:
         far = scored.distances[["t2", "q"] if limits.q else ["t2"]].to_numpy()
         with right:
-            widgets.chart(outlier_chart(study, new=replace(points, at=far)), "new_outliers")
+            widgets.chart(
+                outlier_chart(study, new=replace(points, at=far)), "new_outliers", said=""
+            )
     with st.container() if study else right:
         _failing_rows(model, scored, limits)
         widgets.caption(new_limits_caption(limits))

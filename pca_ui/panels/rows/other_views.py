@@ -39,7 +39,7 @@ def pairs(study: Study) -> None:
 
 def _with_legend(study: Study, build: Callable[[Study], Figure], key: str) -> None:
     """Its legend hides the same groups as that of the plane."""
-    widgets.captioned_chart(partial(build, study), key)
+    widgets.slow_chart(partial(build, study), key)
     showing = projection.showing_in_plane(study, MOST_VECTOR_POINTS)
     chart_events.watch(key, showing)
     chart_events.show_all_button(showing)

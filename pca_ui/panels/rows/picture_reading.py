@@ -28,10 +28,10 @@ _DIRECTIONS = (
 def first_picture(study: Study, key: str, height: int, *, with_ends: bool = False) -> None:
     """Show the rows. A matrix has none, so it shows the features."""
     if not study.recipe.matrix:
-        widgets.captioned_chart(partial(first_look, study, height, with_ends=with_ends), key)
+        widgets.slow_chart(partial(first_look, study, height, with_ends=with_ends), key)
     elif study.analysis.rank > 1:
         said = "A matrix has no scores. These are the features' correlations with the components."
-        widgets.captioned_chart(lambda: replace(circle(study, height), caption=said), key)
+        widgets.slow_chart(lambda: replace(circle(study, height), caption=said), key)
 
 
 def first_reading(study: Study) -> None:

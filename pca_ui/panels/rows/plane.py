@@ -44,8 +44,7 @@ def plane(study: Study) -> None:
     with picture:
         _picture(study)
         _axis_readings(study)
-        exclusions.exclusion_controls(study)
-        exclusions.supplementary_row_controls(study)
+        exclusions.picked_rows(study)
 
 
 def _picture(study: Study) -> None:
@@ -62,6 +61,7 @@ def _picture(study: Study) -> None:
         widgets.chart(
             figure,
             "projection",
+            said="",
             lasso={"turn": study.cleared_lassos, "frame": frame, "selects": selected is not None},
             on_select=partial(exclusions.take_lasso, "projection", analysis, showing),
             selection_mode=("lasso", "box"),
@@ -91,10 +91,7 @@ def _layer_controls(study: Study) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.toggle("Biplot arrows", **session.view_field(study, "biplot"))
             if study.view.biplot:
-                # Widgets in a closed popover would hand back the values of another study.
-                with (which := st.popover("Which", size="small", key="which", on_change="rerun")):
-                    if which.open:
-                        _arrow_controls(study)
+                widgets.popover("Which", "which", partial(_arrow_controls, study), size="small")
         if supplementary_kinds(study)[1]:
             state = session.view_field(study, "centres", shows_centres(study))
             meaning = "The mean scores of each category of the supplementary columns and the label."

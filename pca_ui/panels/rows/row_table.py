@@ -11,7 +11,6 @@ from pca_core.results.imputed_cells import FILLED
 from pca_core.results.rows.row_request import MOST_GROUPS, RowsFinding
 from pca_core.results.sheet import to_csv
 from pca_ui.panels import findings, session, widgets
-from pca_ui.panels.small_print import small_print
 from pca_ui.state import own_data
 from pca_ui.state.row_search import as_shown, matching
 from pca_ui.state.study import Study
@@ -47,7 +46,7 @@ def panel(study: Study) -> None:
         widgets.lead(" ".join(sentences))
     _listing(found, wanted)
     widgets.caption(found.note())
-    small_print(
+    widgets.small_print(
         "What the columns mean",
         "cos² is how well a component represents a row, from 0 to 1.",
         "A contribution is the row's share of a component, in percent.",
@@ -62,22 +61,18 @@ def panel(study: Study) -> None:
             lambda: to_csv(own_data.with_results(study)),
             help=own_data.meaning(study),
         )
-    for title, summary in found.summaries().items():
-        with st.expander(title):
-            widgets.table(summary, title, hide_index=True, width="content")
+    findings.summaries(found)
 
 
 def _controls(study: Study) -> str:
     """Gives the text to search for."""
-    wanted, components = session.draft(_SEARCH), study.analysis.components
+    wanted = session.draft(_SEARCH)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(
             "Search rows",
             placeholder="An id, a label or a row number",
             width=260,
-            **session.bound_to_action(
-                _SEARCH, wanted, lambda tab, new: session.set_draft(tab, _SEARCH, new)
-            ),
+            **session.draft_field(_SEARCH, wanted),
         )
         st.toggle(
             "Use a component as an index",
@@ -85,13 +80,7 @@ def _controls(study: Study) -> str:
             **findings.option(study, "rows", "index"),
         )
         if study.view.further.rows.index:
-            st.selectbox(
-                "Component",
-                range(1, study.kept + 1),
-                format_func=lambda number: components.name(number - 1),
-                width=160,
-                **findings.option(study, "rows", "component"),
-            )
+            findings.component_control(study, "rows")
             st.number_input(
                 "Quantile groups",
                 2,

@@ -8,6 +8,7 @@ from pca_core.preparing.recipe import Adjust
 from pca_core.preparing.roles import Kind
 from pca_core.results.overview.other_effects import OtherEffect
 from pca_ui.panels import session
+from pca_ui.panels.steps.controls import descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind, with_column_of
 from pca_ui.panels.text import name
 from pca_ui.state.study import Study
@@ -30,9 +31,8 @@ def _keeping(study: Study, keep: Sequence[str]) -> Study:
 
 
 def _controls(study: Study) -> None:
-    adjust, features = study.recipe.adjust, set(study.recipe.features or ())
+    adjust, names = study.recipe.adjust, descriptions_first(study)
     remove, keep = (adjust.remove, adjust.keep) if adjust else ((), ())
-    names = sorted(study.frame.columns, key=features.__contains__)
     st.multiselect(
         "Remove the effect of",
         [x for x in names if x not in keep],

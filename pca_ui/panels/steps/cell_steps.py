@@ -9,6 +9,7 @@ from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.derived_columns import YEAR, holds_month_names
 from pca_ui.panels import session
 from pca_ui.panels.preparation import category_order
+from pca_ui.panels.steps.controls import columns_control
 from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of, with_column_of
 from pca_ui.state.study import Study
 
@@ -16,13 +17,8 @@ _DEFAULT_START_YEAR = 2008
 
 
 def _categorical(study: Study) -> None:
-    st.multiselect(
-        "Numbers that are really categories",
-        dict.fromkeys((*numeric_names(study.frame), *study.recipe.categorical)),
-        select_all=False,
-        wrap=True,
-        **session.recipe_field(study, "categorical"),
-    )
+    names, now = numeric_names(study.frame), study.recipe.categorical
+    columns_control("Numbers that are really categories", "categorical", names, now)
 
 
 def _has_categories(study: Study) -> bool:
@@ -41,13 +37,8 @@ def _month_columns(study: Study) -> list[str]:
 
 def _months(study: Study) -> None:
     recipe = study.recipe
-    st.multiselect(
-        "Month names to numbers",
-        dict.fromkeys((*_month_columns(study), *recipe.month_columns)),
-        placeholder="Choose a column",
-        select_all=False,
-        **session.bound("month_columns", list(recipe.month_columns), _set_months),
-    )
+    label, names = "Month names to numbers", _month_columns(study)
+    columns_control(label, "month_columns", names, recipe.month_columns, _set_months)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.toggle(
             "Derive a year from the month order",
@@ -97,7 +88,7 @@ ORDERED = StepKind(
     fields=("ordered",),
     controls=category_order.order_controls,
     is_offered=category_order.has_something_to_order,
-    without=lambda study: category_order.without(study, *study.recipe.ordered),
+    without=lambda study: category_order.without(study, study.recipe.ordered),
     suits=with_column_of(Kind.CATEGORY),
 )
 MONTHS = StepKind(

@@ -1,6 +1,6 @@
 """Controls that several kinds of step share."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,9 @@ from pca_ui.state.tab_session import TabSession
 
 # For a number that may be left empty.
 OPTIONAL: dict[str, Any] = {"value": None, "format": "%.10g", "step": 1.0}
+KEPT_OR_NOT = ("the only ones kept", "left out")
+# In pixels, so that "These are" is never cut short.
+_FATE_WIDTH = 180
 
 
 def choice_kind(choice: Choice, group: Group, help: str, **more: Any) -> StepKind:
@@ -81,6 +84,28 @@ def column_control(study: Study, label: str, role: str, names: Iterable[str], **
         placeholder="None",
         **more,
         **session.bound(role, now, lambda study, name: study.with_roles(**{role: name})),
+    )
+
+
+def columns_control(
+    label: str,
+    key: str,
+    names: Iterable[str],
+    now: Sequence[str],
+    next_study: Callable[[Study, list[str]], Study] | None = None,
+    **more: Any,
+) -> None:
+    """Several columns. With no `next_study`, they go in the Recipe field `key`."""
+    state = session.bound(key, now, next_study or (lambda s, new: s.with_choices(**{key: new})))
+    more.setdefault("placeholder", "Choose columns")
+    offered = dict.fromkeys((*names, *now))
+    st.multiselect(label, offered, select_all=False, wrap=True, **more, **state)
+
+
+def fate_control(fates: tuple[str, str], state: dict[str, Any]) -> None:
+    """Ask what becomes of a filter's matches: `fates` with its `keep` on, and with it off."""
+    st.selectbox(
+        "These are", (True, False), format_func=lambda x: fates[not x], width=_FATE_WIDTH, **state
     )
 
 

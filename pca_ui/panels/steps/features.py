@@ -13,13 +13,18 @@ from pca_core.preparing.recipe import AxisRange, LowCounts, RelativeSd
 from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session
-from pca_ui.panels.steps.controls import apply_button, parameter_controls, part_of
-from pca_ui.panels.steps.filters import FATE_WIDTH, Filters, filter_controls
+from pca_ui.panels.steps.controls import (
+    KEPT_OR_NOT,
+    apply_button,
+    fate_control,
+    parameter_controls,
+    part_of,
+)
+from pca_ui.panels.steps.filters import Filters, filter_controls
 from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of
 from pca_ui.state.study import Study
 from pca_ui.state.tab_session import TabSession
 
-_KEPT_OR_NOT = ("the only ones kept", "left out")
 _PERCENT = "relative_sd percent"
 
 _MANY_FEATURES = 500
@@ -46,14 +51,10 @@ def _names(study: Study) -> None:
 
 
 def _filter(study: Study) -> None:
-    filters = Filters.in_field(
-        "feature_filters",
-        label="Filter features by",
-        fates=_KEPT_OR_NOT,
-        keeps_values=False,
-        table=_information(study),
+    table = _information(study)
+    filter_controls(
+        study, Filters.in_field("feature_filters", label="Filter features by", table=table)
     )
-    filter_controls(study, filters)
 
 
 def _axis(study: Study) -> Floats:
@@ -74,13 +75,7 @@ def _axis_range(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.number_input("From", format="%.10g", step=1.0, **part("low"))
         st.number_input("To", format="%.10g", step=1.0, **part("high"))
-        st.selectbox(
-            "These are",
-            (True, False),
-            format_func=lambda x: _KEPT_OR_NOT[not x],
-            width=FATE_WIDTH,
-            **part("keep"),
-        )
+        fate_control(KEPT_OR_NOT, part("keep"))
     apply_button(study, "axis_range", blank)
 
 

@@ -16,7 +16,7 @@ from pca_core.base.columns import as_categories, as_numbers
 from pca_core.base.dates import as_dates
 from pca_core.base.notes import quoted
 from pca_ui.panels import session, text, widgets
-from pca_ui.panels.steps.controls import OPTIONAL, descriptions_first
+from pca_ui.panels.steps.controls import KEPT_OR_NOT, OPTIONAL, descriptions_first, fate_control
 from pca_ui.panels.steps.roles import day_first_control
 from pca_ui.state.repairs import repaired
 from pca_ui.state.study import Study
@@ -28,8 +28,8 @@ _FEW_VALUES = 12
 _NO_CONDITION: dict[str, Any] = {"values": (), "low": None, "high": None, "strict": False}
 _DAYS: dict[str, Any] = {"min_value": dt.date(1678, 1, 1), "max_value": dt.date(2261, 12, 31)}
 
-# In pixels, so that "These are" and a date are never cut short.
-FATE_WIDTH, _DATE_WIDTH = 180, 170
+# In pixels, so that a date is never cut short.
+_DATE_WIDTH = 170
 
 # A RowFilter's fields, and "is_range". Unlike a RowFilter, it may be unfinished.
 Form = dict[str, Any]
@@ -44,9 +44,7 @@ class Filters:
     put: Callable[[Study, list[pc.RowFilter]], Study]
     label: str
     # What becomes of those that match, with `keep` on and with it off.
-    fates: tuple[str, str]
-    # How a list of values starts. Keeping only the first one picked would often be refused.
-    keeps_values: bool = True
+    fates: tuple[str, str] = KEPT_OR_NOT
     only_one: bool = False
     # The table whose rows are filtered, if that is not the study's own.
     table: pd.DataFrame | None = None
@@ -122,7 +120,8 @@ def _start(filters: Filters, tab: TabSession, name: str | None) -> None:
     column = _column(tab.study, filters, name)
     measured = column.dtype.kind in "iuf" and column.head(10_000).nunique() > _FEW_VALUES
     is_range = measured or _holds_dates(column)
-    form = {"column": name, "keep": is_range or filters.keeps_values, "is_range": is_range}
+    # Keeping only the first value that is picked would often be refused.
+    form = {"column": name, "keep": is_range or filters.fates != KEPT_OR_NOT, "is_range": is_range}
     session.set_draft(tab, filters.field, json.dumps(form | _NO_CONDITION))
 
 
@@ -177,13 +176,7 @@ def _editor(study: Study, filters: Filters, place: int, form: Form, column: pd.S
             _dates(form, bound)
         else:
             _numbers(form, column, bound)
-        st.selectbox(
-            "These are",
-            (True, False),
-            format_func=lambda keep: filters.fates[not keep],
-            width=FATE_WIDTH,
-            **bound("keep", form["keep"]),
-        )
+        fate_control(filters.fates, bound("keep", form["keep"]))
     if form["is_range"]:
         st.checkbox("Exclude the endpoints", **bound("strict", form["strict"]))
         if holds_dates:

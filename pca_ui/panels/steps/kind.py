@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import pca_core as pc
-from pca_core.base.notes import counted
-from pca_core.preparing.conventions import Convention
 from pca_core.preparing.roles import Kind
 from pca_core.suggesting.practice.practices import kind_of_table
 from pca_ui.state.differences import value_in_words
-from pca_ui.state.row_noun import Noun
+from pca_ui.state.dormant.choices import DEFAULTS
 from pca_ui.state.study import Study
-
-_DEFAULTS = pc.Recipe()
 
 
 class Group(StrEnum):
@@ -28,32 +24,6 @@ class Group(StrEnum):
     METHOD = "Method"
 
 
-@dataclass(frozen=True)
-class Input:
-    """What Prepare says and offers for a table of rows, or for a matrix."""
-
-    has_rows: bool
-    # What goes in, with its verb.
-    going_in: Callable[[pc.Analysis, Noun], str]
-    convention: Callable[[Convention], str]
-
-
-_ROWS = Input(
-    True,
-    lambda a, rows: f"{rows.counted(a.n_rows)} and {counted(a.n_features, 'feature')} go in",
-    lambda convention: convention.describe(),
-)
-_MATRIX = Input(
-    False,
-    lambda a, _: f"{counted(a.n_features, 'feature')} {'goes' if a.n_features == 1 else 'go'} in",
-    lambda convention: convention.sign_rule,
-)
-
-
-def input_of(study: Study) -> Input:
-    return _MATRIX if study.recipe.matrix else _ROWS
-
-
 def always(study: Study) -> bool:
     return True
 
@@ -62,7 +32,7 @@ def for_tables_of(*practices: str) -> Callable[[Study], bool]:
     """Make a `suits` for the tables that one of these `practices` recognises."""
 
     def suits(study: Study) -> bool:
-        if not (study.has_result and input_of(study).has_rows):
+        if not study.has_result or study.recipe.matrix:
             return False
         return study.remember("kind of table", lambda: kind_of_table(study.analysis)) in practices
 
@@ -135,10 +105,10 @@ class StepKind:
         if self.without:
             return self.without(study)
         names = (*self.fields, *self.settings)
-        return study.with_roles(**{name: getattr(_DEFAULTS, name) for name in names})
+        return study.with_roles(**{name: getattr(DEFAULTS, name) for name in names})
 
     def _applies(self, study: Study) -> bool:
-        return input_of(study).has_rows or not self.needs_rows
+        return not (self.needs_rows and study.recipe.matrix)
 
     def _set_fields(self, recipe: pc.Recipe) -> tuple[str, ...]:
-        return tuple(x for x in self.fields if getattr(recipe, x) != getattr(_DEFAULTS, x))
+        return tuple(x for x in self.fields if getattr(recipe, x) != getattr(DEFAULTS, x))

@@ -9,7 +9,7 @@ from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.imputation import EVERYDAY_FILLS
 from pca_ui.panels.preparation import missing_values
 from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
-from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of, input_of
+from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.study import Study
 
@@ -50,7 +50,7 @@ def _convention(study: Study) -> None:
     titles = {name: convention.title for name, convention in CONVENTIONS.items()}
     option_control(study, "Match the numbers of", "convention", titles)
     convention = CONVENTIONS[study.recipe.convention]
-    st.caption(f"Here {input_of(study).convention(convention)}.")
+    st.caption(f"Here {convention.sign_rule if study.recipe.matrix else convention.describe()}.")
 
 
 GAP_LIMITS = StepKind(
@@ -88,7 +88,7 @@ SCALING = choice_kind(
     Group.METHOD,
     "How much each feature counts.",
     needs_rows=False,
-    bears=lambda study: True,
+    bears=always,
     is_pinned=True,
 )
 CONVENTION = StepKind(

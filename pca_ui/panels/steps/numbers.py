@@ -1,6 +1,7 @@
 """Steps that change the numbers."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -17,6 +18,7 @@ from pca_ui.panels.steps.controls import (
     choice_controls,
     choice_kind,
     column_control,
+    columns_control,
     descriptions_first,
     part_of,
 )
@@ -50,13 +52,8 @@ def _differences_in_words(recipe: pc.Recipe) -> str:
 
 def _reversed(study: Study) -> None:
     recipe = study.recipe
-    st.multiselect(
-        "Items to reverse",
-        dict.fromkeys((*_numeric_features(study), *recipe.reversed_items)),
-        select_all=False,
-        wrap=True,
-        placeholder="Choose items",
-        **session.recipe_field(study, "reversed_items"),
+    columns_control(
+        "Items to reverse", "reversed_items", _numeric_features(study), recipe.reversed_items
     )
     ends = recipe.item_range or [float(x) if (x := session.draft(k)) else None for k in _ENDS]
     with st.container(horizontal=True, gap="xsmall"):
@@ -92,24 +89,18 @@ def _column_transforms(study: Study) -> None:
     lines.append((session.draft(_NEW_TRANSFORM) or next(iter(CELL_TRANSFORMS)), ()))
     for place, (transform, columns) in enumerate(lines):
         key = f"column_transforms_{place}"
+        looks: dict[str, Any] = {"label_visibility": "collapsed" if place else "visible"}
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             st.selectbox(
                 "Take",
                 CELL_TRANSFORMS,
                 format_func=lambda name: CELL_TRANSFORMS[name].title,
                 width=150,
-                label_visibility="collapsed" if place else "visible",
+                **looks,
                 **session.bound_to_action(f"{key}_name", transform, partial(_set_transform, place)),
             )
-            st.multiselect(
-                "Of these columns",
-                dict.fromkeys((*numeric, *columns)),
-                select_all=False,
-                wrap=True,
-                placeholder="Choose columns",
-                label_visibility="collapsed" if place else "visible",
-                **session.bound(f"{key}_columns", columns, partial(_set_columns, place, transform)),
-            )
+            change = partial(_set_columns, place, transform)
+            columns_control("Of these columns", f"{key}_columns", numeric, columns, change, **looks)
 
 
 def _set_transform(place: int, tab: TabSession, name: str) -> None:

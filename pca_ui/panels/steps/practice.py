@@ -4,7 +4,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.suggesting.practice import PRACTICES, usual_practice
-from pca_ui.panels import session, suggestions, text, widgets
+from pca_ui.panels import session, suggestions, widgets
 from pca_ui.panels.steps.kind import Group, StepKind
 from pca_ui.state.study import Study
 
@@ -18,7 +18,7 @@ def _practice(study: Study) -> None:
         PRACTICES,
         format_func=lambda name: PRACTICES[name].title,
         wrap=True,
-        **session.bound_to_action(_KEY, name, lambda tab, x: session.set_draft(tab, _KEY, x or "")),
+        **session.draft_field(_KEY, name),
     )
     if name is None:
         st.caption("You see the steps before they are applied.")
@@ -28,7 +28,7 @@ def _practice(study: Study) -> None:
         with widgets.busy():
             usual = study.remember((_KEY, name), lambda: usual_practice(study.analysis, name))
     except pc.DataError as error:
-        st.info(text.markdown(str(error)), icon=":material/info:")
+        widgets.info(error)
     else:
         suggestions.offer(usual, _KEY, refusal=None)
 

@@ -20,7 +20,8 @@ from pca_core.preparing.repairs import (
 from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_core.preparing.steps.repair_steps import cell_at
-from pca_ui.panels import session
+from pca_ui.panels import session, widgets
+from pca_ui.panels.steps.controls import columns_control, descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind, with_column_of
 from pca_ui.panels.text import markdown
 from pca_ui.state import repairs
@@ -44,10 +45,8 @@ def _submit(label: str, key: str, change: Callable[..., Study], *fields: str, **
 def _listed(study: Study, field: str) -> None:
     rules = getattr(study.recipe, field)
     for number, rule in enumerate(rules if len(rules) > 1 else ()):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(markdown(rule.describe()), width="stretch")
-            remove = session.change(partial(repairs.without, field=field, rules=[rule]))
-            st.button("Remove this", key=f"remove_{field}_{number}", on_click=remove)
+        remove = partial(repairs.without, field=field, rules=[rule])
+        widgets.removable(markdown(rule.describe()), f"remove_{field}_{number}", remove)
 
 
 def cell_editor(study: Study, key: str, row: int | None = None, column: str | None = None) -> None:
@@ -144,15 +143,9 @@ def _derived(study: Study) -> None:
 
 
 def _average(study: Study) -> None:
-    frame = study.dataset.frame
-    features = set(study.recipe.features or ())
-    names = sorted(frame.columns, key=features.__contains__)
-    st.multiselect(
-        "Replicates are the rows that share",
-        dict.fromkeys((*names, *study.recipe.average_by)),
-        select_all=False,
-        **session.bound("average_by", list(study.recipe.average_by), repairs.averaging),
-    )
+    names = [name for name in descriptions_first(study) if name in study.dataset.frame]
+    label, now = "Replicates are the rows that share", study.recipe.average_by
+    columns_control(label, "average_by", names, now, repairs.averaging)
     st.caption(
         "Filters and exclusions come first, so use them to leave out a bad replicate. Row numbers "
         "do not change: a mean takes the number of its first replicate."

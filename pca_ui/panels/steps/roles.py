@@ -10,7 +10,7 @@ from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.results.groups.dependence import AUTO
 from pca_ui.panels import session
 from pca_ui.panels.groups.design_controls import subject_choice
-from pca_ui.panels.steps.controls import column_control, descriptions_first
+from pca_ui.panels.steps.controls import column_control, columns_control, descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind, always, with_column_of
 from pca_ui.state.study import Study
 
@@ -29,14 +29,13 @@ def _supplementary(study: Study) -> None:
     recipe = study.recipe
     now = supplementary_columns(study.frame, recipe)
     taken = {recipe.label, recipe.weights}
-    st.multiselect(
+    columns_control(
         "Supplementary columns",
-        dict.fromkeys((*(name for name in descriptions_first(study) if name not in taken), *now)),
-        select_all=False,
-        wrap=True,
+        "supplementary",
+        (name for name in descriptions_first(study) if name not in taken),
+        now,
+        lambda study, names: study.with_roles(supplementary=names),
         label_visibility="collapsed",
-        placeholder="Choose columns",
-        **session.bound("supplementary", now, lambda s, names: s.with_roles(supplementary=names)),
     )
     st.caption(
         "They do not shape the components, but are drawn on them and tested against them, as the "

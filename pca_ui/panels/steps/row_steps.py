@@ -9,12 +9,7 @@ from pca_ui.panels.steps.filters import Filters, filter_controls
 from pca_ui.panels.steps.kind import Group, StepKind, always
 from pca_ui.state.study import Study
 
-_FITTED = Filters.in_field(
-    "row_filters",
-    label="Filter rows by",
-    fates=("the only ones kept", "left out"),
-    keeps_values=False,
-)
+_FITTED = Filters.in_field("row_filters", label="Filter rows by")
 _SUPPLEMENTARY = Filters.in_field(
     "supplementary_filters", label="Choose them by", fates=("supplementary", "the only ones fitted")
 )
@@ -22,7 +17,7 @@ _SUPPLEMENTARY = Filters.in_field(
 
 def _supplementary(study: Study) -> None:
     filter_controls(study, _SUPPLEMENTARY)
-    exclusions.supplementary_row_controls(study, always=True)
+    exclusions.picked_controls(study, "supplementary_rows")
     st.caption("They do not shape the components, but are scored and drawn with the other rows.")
 
 
@@ -39,7 +34,7 @@ EXCLUDED = StepKind(
     group=Group.ROWS,
     help="Leave out rows that you pick one by one.",
     fields=("excluded_rows",),
-    controls=partial(exclusions.exclusion_controls, always=True),
+    controls=partial(exclusions.picked_controls, field="excluded_rows"),
     suits=always,
 )
 SUPPLEMENTARY = StepKind(

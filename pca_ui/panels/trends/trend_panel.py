@@ -3,12 +3,8 @@
 import streamlit as st
 
 from pca_core.base.notes import needs_checking
-from pca_core.results.trends.timeline import (
-    FILE_ORDER,
-    ordering_columns,
-    usual_order,
-)
-from pca_ui.charts.trends.trend_chart import figures
+from pca_core.results.trends.timeline import FILE_ORDER, ordering_columns, usual_order
+from pca_ui.charts.trends import trend_chart
 from pca_ui.panels import findings, widgets
 from pca_ui.state.study import Study
 
@@ -34,9 +30,9 @@ def panel(study: Study) -> None:
         widgets.cautions(notes)
     with widgets.busy("Drawing…"):
         key = (_NAME, finding, study.view.colour, study.view.gradient)
-        figure = study.remember(key, lambda: figures(study, finding)[0])
-    widgets.chart(figure, "in_order")
-    widgets.caption(" ".join([figure.caption, *(x for x in notes if not needs_checking(x))]))
+        figure = study.remember(key, lambda: trend_chart.figure(study, finding))
+    others = (note for note in notes if not needs_checking(note))
+    widgets.chart(figure, "in_order", said=" ".join([figure.caption, *others]))
 
 
 def _controls(study: Study) -> None:

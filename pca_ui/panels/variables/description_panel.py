@@ -13,7 +13,6 @@ from pca_core.results.variables.description_wording import (
 from pca_core.results.wording import p_value_text
 from pca_ui.panels import findings, widgets
 from pca_ui.panels.groups.design_controls import subject_control
-from pca_ui.panels.small_print import small_print
 from pca_ui.panels.variables import variable_panels
 from pca_ui.state.study import Study
 
@@ -54,7 +53,7 @@ def panel(study: Study) -> None:
     with controls:
         subject_control(study)
         if not described.found.dependence.in_time:
-            small_print("About these p-values", CAVEAT)
+            widgets.small_print("About these p-values", CAVEAT)
         widgets.caption(descriptions_note(study.analysis, described.found))
         for kind, (name, sheet) in zip(described.tables, described.sheets().items(), strict=True):
             widgets.download(f"All {TABLES[kind][0].lower()}", f"{name}.csv", sheet.csv)

@@ -48,13 +48,7 @@ def controls(study: Study) -> None:
                 "promax and oblimin are as R gives them by default.",
                 **session.bound("kaiser", rotation.kaiser, presentation.normalising),
             )
-        # Widgets in a closed popover would hand back the values of another study.
-        menu = st.popover(
-            "Name and reverse", icon=":material/edit:", key="names", on_change="rerun"
-        )
-        if menu.open:
-            with menu:
-                _names(study)
+        widgets.popover("Name and reverse", "names", partial(_names, study), icon=":material/edit:")
     with st.container():
         widgets.caption(" ".join(rotation_summary(study.analysis)))
 
@@ -64,7 +58,7 @@ def reverse_control(
 ) -> None:
     state = session.bound(
         f"{key}_{position}",
-        presentation.is_reversed(study, position),
+        position in study.recipe.reversed_components,
         lambda now, wanted: presentation.reversing(now, position, wanted),
     )
     st.checkbox(label, help=help, **state)

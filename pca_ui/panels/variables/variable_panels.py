@@ -114,7 +114,7 @@ def circle(study: Study) -> None:
             "features, only the longest are arrows."
         )
     with picture:
-        widgets.captioned_chart(lambda: projection.circle(study), "circle")
+        widgets.slow_chart(lambda: projection.circle(study), "circle")
 
 
 def curve_order(study: Study) -> FeatureOrder | None:

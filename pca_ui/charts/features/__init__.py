@@ -1,1 +1,0 @@
-"""Which features differ between the groups?"""
