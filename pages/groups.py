@@ -1,12 +1,11 @@
 """Do my groups differ, and are there others?"""
 
-from pca_core.fitting.needs import Need
 from pca_ui.panels import session, widgets
 from pca_ui.panels.clusters import cluster_panel, heat_map_panel
 from pca_ui.panels.features import feature_panel
 from pca_ui.panels.groups import box_panel, permanova_panel
 
-study = session.study_with_result(Need.ROWS)
+study = session.study_with_result()
 views = {
     "Do they differ?": permanova_panel.panel,
     "Which features?": feature_panel.panel,

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_ui.panels import session
 from pca_ui.panels.outliers import outlier_panel
 from pca_ui.panels.rows import exclusions
 
-study = session.study_with_result(*OutlierRequest.needs)
+study = session.study_with_result()
 outlier_panel.verdict(study)
 picture, row = st.columns([3, 2], gap="medium")
 with picture:

@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from pca_core.fitting.needs import Need
 from pca_core.results.overview.other_effects import other_effect
 from pca_core.results.overview.summary import label_sentence, picture_sentence
 from pca_ui.panels import session, widgets
 from pca_ui.panels.rows import other_views, plane
 from pca_ui.panels.steps import adjustment
 
-study = session.study_with_result(Need.ROWS)
+study = session.study_with_result()
 analysis = study.analysis
 axes, colour = study.view.axes(analysis), study.view.colour_column(analysis)
 with st.container(gap=None):

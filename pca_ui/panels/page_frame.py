@@ -40,11 +40,14 @@ def show_page() -> None:
         sidebar(session.study())
         st.html(STATIC / "app.html", unsafe_allow_javascript=True)
         st.html(chart_extras() + glossary.terms_script(), unsafe_allow_javascript=True)
-    if session.study().dataset.without_data and name not in ("data", "help"):
-        st.info(session.study().results.problem, icon=":material/info:")
+    study = session.study()
+    if study.dataset.without_data and name not in ("data", "help"):
+        widgets.info(study.results.problem)
         navigation.link("data", "Go to Data")
         st.stop()
     try:
+        if study.has_result:
+            study.analysis.require(*navigation.PAGES[name].needs)
         # What a page computes ends with it, when the user clicks or leaves.
         with stoppable(run_check()):
             page.run()

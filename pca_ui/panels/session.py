@@ -11,7 +11,6 @@ from typing import Any
 import streamlit as st
 
 from pca_core.base.errors import Remedy
-from pca_core.fitting.needs import Need
 from pca_ui.panels.text import markdown
 from pca_ui.server.locations import page_script
 from pca_ui.server.owner import owner
@@ -73,13 +72,12 @@ def forerunner() -> str | None:
         return tab.work.forerunner(tab.entry)
 
 
-def study_with_result(*needs: Need) -> Study:
-    """Where it has no result, or lacks one of the `needs`, the page ends here."""
+def study_with_result() -> Study:
+    """Where it has no result, the page ends here."""
     if not (shown := study()).has_result:
         no_result(shown)
         st.page_link(page_script("prepare"), label="Go to Prepare", icon=":material/tune:")
         st.stop()
-    shown.analysis.require(*needs)
     return shown
 
 

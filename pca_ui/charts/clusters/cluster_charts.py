@@ -13,8 +13,8 @@ from pca_core.results.groups.group_codes import Grouping, thin
 from pca_core.results.variables.loadings import leading_by_turns
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Figure, Guide, Line, Mark, Panel
-from pca_ui.charts.rows.cloud import Cloud, hover_names
-from pca_ui.charts.rows.projection import plane_of, plane_points
+from pca_ui.charts.rows.cloud import Cloud, hover_names, plane_points
+from pca_ui.charts.rows.projection import plane
 from pca_ui.charts.variables.feature_charts import heat_map
 from pca_ui.state.study import Study
 
@@ -47,7 +47,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
     said = [f"Showing {len(drawn):,} of {len(points):,} rows."] if len(drawn) < len(points) else []
     if found.count > 1 and not set(range(found.components)) <= set(axes):
         said.append("Clusters that overlap here may be separate on other components.")
-    panel = plane_of(study, cloud.marks())
+    panel = plane(analysis, axes, cloud.marks())
     legend: Literal["right", "none"] = "right" if found.count > 1 else "none"
     title = name if name.capitalize() in analysis.frame else name.capitalize()
     return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, title)

@@ -13,8 +13,13 @@ from pca_core.results.variables.loadings import leading
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Callout, Figure, Line, Mark, Panel, Points
 from pca_ui.charts.retention import scree
-from pca_ui.charts.rows.cloud import Cloud, cloud_of, hover_names
-from pca_ui.charts.rows.projection import UNIT_CIRCLE, plane_points
+from pca_ui.charts.rows.cloud import (
+    fitted_cloud,
+    hover_names,
+    in_plane,
+    plane_points,
+)
+from pca_ui.charts.rows.projection import UNIT_CIRCLE
 from pca_ui.state.study import Study
 
 MOST_POINTS = 3_000
@@ -34,7 +39,7 @@ def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figu
     if first.recipe.matrix or second.recipe.matrix:
         return _features(first, own, _FEATURES), _of(second, _features(second, plane, ""))
     sides = ((first, own), (second, plane))
-    clouds = [_cloud(study, one) for study, one in sides]
+    clouds = [fitted_cloud(study, one.axes, MOST_POINTS) for study, one in sides]
     sizes = [np.sqrt(study.analysis.components.score_variances[:2].sum()) for study, _ in sides]
     zoomed = max(sizes) > _LARGEST_SIZE_RATIO * min(sizes)
     units = sizes if zoomed else [1, 1]
@@ -73,7 +78,7 @@ def aligned_screes(first: Study, second: Study) -> tuple[Figure, Figure]:
 def moved_rows(study: Study, other: Study, moves: Moves, titles: tuple[str, str]) -> Figure:
     """`study`'s picture, with a line for each move to where `other` has it. `titles` name both."""
     analysis, plane = study.analysis, Plane.of(study.analysis)
-    cloud = _cloud(study, plane)
+    cloud = fitted_cloud(study, plane.axes, MOST_POINTS)
     starts, ends = plane_points(analysis, plane.axes)[moves.places], moves.ends
     if len(plane.axes) == 1:
         ends = np.column_stack([ends[:, 0], starts[:, 1]])
@@ -98,10 +103,10 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
     if sketch.of_features:
         marks = _feature_marks(at, [analysis.features[i] for i in sketch.places], named=False)
     else:
-        cloud, rows = _cloud(study, Plane.of(analysis)), analysis.rows[sketch.places]
+        rows = analysis.rows[sketch.places]
         cloud = replace(
-            cloud,
-            points=at if at.shape[1] > 1 else np.column_stack([at, rows + 1]),
+            fitted_cloud(study, Plane.of(analysis).axes, MOST_POINTS),
+            points=in_plane(at, rows),
             places=sketch.places,
             row_numbers=rows + 1,
             names=hover_names(analysis, rows),
@@ -115,11 +120,6 @@ def sketched(study: Study, sketch: Sketch, alt: str) -> Figure:
 
 def _of(other: Study, figure: Figure) -> Figure:
     return replace(figure, in_doubt=bool(other.corrections))
-
-
-def _cloud(study: Study, plane: Plane) -> Cloud:
-    axes = plane.axes
-    return cloud_of(study, axes, lambda: plane_points(study.analysis, axes), MOST_POINTS)
 
 
 def _shares(study: Study, plane: Plane) -> Floats:

@@ -1,11 +1,8 @@
 """T² against Q."""
 
-import numpy as np
-
-from pca_core.base.arrays import Floats
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Callout, Figure, Guide, Panel, Points
-from pca_ui.charts.rows.cloud import NewPoints, cloud_of
+from pca_ui.charts.rows.cloud import NewPoints, cloud_of, in_plane
 from pca_ui.state.study import Study
 
 _MOST_RINGS = 500
@@ -22,20 +19,19 @@ def outlier_chart(
     found, analysis = study.outliers, study.analysis
     limits = found.limits_new if new else found.limits
     has_q = limits.q is not None
-    cloud = cloud_of(study, ("t2", study.kept, has_q), lambda: _points(study, has_q), most)
+    points = in_plane(found.distances.to_numpy()[:, : 1 + has_q], analysis.rows)
+    cloud = cloud_of(study, ("t2", study.kept, has_q), points.view, most)
     marks, label = cloud.marks(), f"{found.level * 100:g}% limit"
     marks.append(Guide("x", limits.t2, label, style.ALERT))
     if limits.q:
         marks.append(Guide("y", limits.q, label, style.ALERT))
     caption = cloud.caption
     if not new and len(outliers := found.check.places[:_MOST_RINGS]):
-        marks.append(
-            Points(_points(study, has_q)[outliers], style.INK, 15, "Outlier", shape="ring")
-        )
+        marks.append(Points(points[outliers], style.INK, 15, "Outlier", shape="ring"))
         which = "the worst outliers" if len(outliers) < len(found.check.places) else "the outliers"
         caption = f"Rings mark {which}. {caption}".strip()
     if examined is not None:
-        x, y = _points(study, has_q)[examined]
+        x, y = points[examined]
         marks.append(Callout((x, y), analysis.row_names(analysis.rows[[examined]])[0]))
     if new:
         marks.append(new.mark()[0])
@@ -44,11 +40,3 @@ def outlier_chart(
     x, y = (Axis(title, from_zero=True, grid=False) for title in (across, upright))
     alt = "The new rows' T² and Q" if new else "T² against Q"
     return Figure([Panel(marks, x, y)], alt, 440 if new else 480, caption, "above")
-
-
-def _points(study: Study, has_q: bool) -> Floats:
-    """Where there is no Q, the row's number takes its place."""
-    points = study.outliers.distances.to_numpy()
-    if has_q:
-        return points
-    return np.column_stack([points[:, 0], study.analysis.rows + 1])

@@ -6,8 +6,7 @@ from pca_core.base.arrays import Ints
 from pca_core.results.preparation.before_and_after import Curves, Totals
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Bars, Figure, Line, Panel
-from pca_ui.charts.rows.cloud import cloud_of
-from pca_ui.charts.rows.projection import plane_points
+from pca_ui.charts.rows.cloud import fitted_cloud
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
 
@@ -71,10 +70,7 @@ def totals_figure(study: Study, totals: Totals) -> Figure:
 
 def _colours(study: Study, places: Ints) -> list[str]:
     """Colour the rows as their groups are coloured in the projection."""
-    axes = View().axes(study.analysis)
-    cloud = cloud_of(
-        study, axes, lambda: plane_points(study.analysis, axes), style.MOST_VECTOR_POINTS
-    )
+    cloud = fitted_cloud(study, View().axes(study.analysis), style.MOST_VECTOR_POINTS)
     if cloud.groups is None or cloud.gradient is not None:
         return [style.ACCENT] * len(places)
     return [cloud.colour_of(code) for code in cloud.groups.codes[places].tolist()]

@@ -210,9 +210,9 @@ class NewPoints:
     at: Floats
 
     def mark(self) -> tuple[Points, str]:
-        """With a caption. With only one axis, the second is the row's number."""
+        """With a caption."""
         positions = self.rows.positions
-        at = self.at if self.at.shape[1] > 1 else np.column_stack([self.at, positions + 1])
+        at = in_plane(self.at, positions)
         places = thin(at, None, style.MOST_VECTOR_POINTS)
         names = row_names(self.rows.frame, self.id_column, positions[places])
         size = 11 if len(places) <= 300 else 6
@@ -241,6 +241,15 @@ def uses_gradient(study: Study) -> bool:
     return column is not None and is_a_scale(study, column, study.view.gradient)
 
 
+def in_plane(at: Floats, positions: Ints) -> Floats:
+    """Give points with only one axis their row's number as the second."""
+    return at if at.shape[1] > 1 else np.column_stack([at, positions + 1])
+
+
+def plane_points(analysis: Analysis, axes: tuple[int, ...]) -> Floats:
+    return in_plane(analysis.score_columns(axes), analysis.rows)
+
+
 def cloud_of(study: Study, key: Hashable, points: Callable[[], Floats], most: int) -> Cloud:
     """At most `most` of `points`, which has a row for each fitted row and is known by `key`."""
     return study.remember(
@@ -249,22 +258,24 @@ def cloud_of(study: Study, key: Hashable, points: Callable[[], Floats], most: in
     )
 
 
-def with_supplementary(
-    study: Study, axes: tuple[int, ...], points: Callable[[], Floats], most: int
-) -> Cloud:
-    """The fitted `points` on `axes`, and any supplementary rows: at most `most` of both."""
+def fitted_cloud(study: Study, axes: tuple[int, ...], most: int) -> Cloud:
+    """At most `most` of the fitted rows' scores on `axes`."""
+    return cloud_of(study, axes, lambda: plane_points(study.analysis, axes), most)
+
+
+def with_supplementary(study: Study, axes: tuple[int, ...], most: int) -> Cloud:
+    """The fitted rows on `axes`, and any supplementary ones: at most `most` of both."""
     analysis = study.analysis
     if (rows := analysis.supplementary) is None or not len(rows):
-        return cloud_of(study, axes, points, most)
+        return fitted_cloud(study, axes, most)
     share = min(len(rows), max(most // 2, most - len(analysis.fitted)))
 
     def build() -> Cloud:
-        at = analysis.project(rows, axes)
-        at = at if len(axes) > 1 else np.column_stack([at, rows.positions + 1])
+        at = in_plane(analysis.project(rows, axes), rows.positions)
         return _build(study, rows.positions, at, filled_counts(rows), share)
 
     extra = study.remember(_memo_key(study, ("supplementary", axes), share), build)
-    return replace(cloud_of(study, axes, points, most - share), supplementary=extra)
+    return replace(fitted_cloud(study, axes, most - share), supplementary=extra)
 
 
 def _memo_key(study: Study, key: Hashable, most: int) -> Hashable:

@@ -15,7 +15,13 @@ from pca_core.results.variables.loadings import leading
 from pca_core.results.wording import unweighted_note
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Density, Figure, Line, Mark, Panel, Points
-from pca_ui.charts.rows.cloud import Cloud, NewPoints, cloud_of, with_supplementary
+from pca_ui.charts.rows.cloud import (
+    Cloud,
+    NewPoints,
+    cloud_of,
+    plane_points,
+    with_supplementary,
+)
 from pca_ui.charts.rows.row_labels import chosen_labels, labels_all
 from pca_ui.charts.variables.arrows import arrows_to, biplot_arrows, biplot_stretch
 from pca_ui.charts.variables.feature_colours import feature_colours, legend_for
@@ -40,15 +46,9 @@ _ANGLES = np.linspace(0, 2 * np.pi, 181)
 UNIT_CIRCLE = Line(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), style.INK, width=1)
 
 
-def plane_points(analysis: pc.Analysis, axes: tuple[int, ...]) -> Floats:
-    """The scores on `axes`. With only one component, the second axis is the row's number."""
-    scores = analysis.score_columns(axes)
-    return scores if len(axes) > 1 else np.column_stack([scores, analysis.rows + 1])
-
-
 def showing_in_plane(study: Study, most: int = style.MOST_POINTS) -> Showing:
     """The rows of the projection with `most` points, and which of them the View hides."""
-    return Showing(_cloud(study, study.view.axes(study.analysis), most), study.view)
+    return Showing(with_supplementary(study, study.view.axes(study.analysis), most), study.view)
 
 
 def projection(
@@ -63,7 +63,7 @@ def projection(
     """
     analysis, view = study.analysis, study.view
     axes = view.axes(analysis)
-    cloud = _cloud(study, axes, most)
+    cloud = with_supplementary(study, axes, most)
     showing = Showing(cloud, view)
     visible = showing.visible
     marks = visible.marks(labelled=labels_all(study))
@@ -105,7 +105,7 @@ def projection(
             marks, captions = [*marks, *layer], [*captions, caption]
     labels, meaning = chosen_labels(study, axes, showing.rows)
     marks, captions = [*marks, *labels], [*captions, meaning]
-    panel = _with_ends(_plane(analysis, axes, marks), analysis, axes)
+    panel = _with_ends(plane(analysis, axes, marks), analysis, axes)
     figure = _figure_of(cloud, [panel], "The rows' scores", height)
     if as_density:
         # The colour bar has the right-hand side.
@@ -117,14 +117,13 @@ def projection(
 def small_projection(study: Study, alt: str, scores: Floats | None = None) -> Figure:
     """The first two components and nothing else. `scores` are another program's, if not ours."""
     axes, most = View().axes(study.analysis), style.MOST_VECTOR_POINTS
-    cloud = _cloud(study, axes, most) if scores is None else cloud_of(study, alt, scores.view, most)
-    panel = _plane(study.analysis, axes, cloud.marks())
+    cloud = (
+        with_supplementary(study, axes, most)
+        if scores is None
+        else cloud_of(study, alt, scores.view, most)
+    )
+    panel = plane(study.analysis, axes, cloud.marks())
     return Figure([panel], alt, _SMALL, cloud.caption, "above")
-
-
-def plane_of(study: Study, marks: Sequence[Mark]) -> Panel:
-    """Other `marks` on the View's two axes."""
-    return _plane(study.analysis, study.view.axes(study.analysis), marks)
 
 
 def first_look(study: Study, height: int = _SMALL, *, with_ends: bool = False) -> Figure:
@@ -139,16 +138,18 @@ def new_rows_projection(model: Model, study: Study | None, new: NewPoints) -> Fi
     """`new` rows on the View's axes, over the fitted ones if the `model` has its `study`."""
     view = study.view if study else View()
     axes, (mark, caption) = view.axes(model), new.mark()
-    cloud = study and replace(_cloud(study, axes, style.MOST_POINTS), supplementary=None)
+    cloud = study and replace(
+        with_supplementary(study, axes, style.MOST_POINTS), supplementary=None
+    )
     fitted = cloud.marks() if cloud else []
-    panel = _plane(model, axes, [*fitted, mark])
+    panel = plane(model, axes, [*fitted, mark])
     return Figure([panel], "The new rows over the fitted projection", _SMALL, caption, "above")
 
 
 def space(study: Study) -> Figure:
     """The scores on the View's three axes."""
     axes = study.view.axes(study.analysis, 3)
-    cloud = _cloud(study, axes, _MOST_POINTS_IN_SPACE)
+    cloud = with_supplementary(study, axes, _MOST_POINTS_IN_SPACE)
     x, y, z = (_axis(study.analysis, axis) for axis in axes)
     showing = Showing(cloud, study.view)
     panel = Panel(showing.with_hidden(showing.visible.marks((0, 1, 2)), (0, 1, 2)), x, y, z)
@@ -165,7 +166,7 @@ def space(study: Study) -> Figure:
 def pairs(study: Study) -> Figure:
     """Every pair of the kept components, below the diagonal."""
     count = min(max(study.kept, 3), MOST_PAIRED)
-    cloud = _cloud(study, tuple(range(count)), _MOST_POINTS_IN_PAIRS)
+    cloud = with_supplementary(study, tuple(range(count)), _MOST_POINTS_IN_PAIRS)
     showing = Showing(cloud, study.view)
 
     def marks(x: int, y: int) -> list[Mark]:
@@ -207,12 +208,8 @@ def circle(study: Study, height: int = 600) -> Figure:
         marks.append(colours.key(names))
     dashed, caption = supplementary_arrows(study, axes)
     marks = [dots, *marks, *arrows_to(tips, colours.of(tips.index) if colours else None), *dashed]
-    panel = _plane(analysis, axes, marks)
+    panel = plane(analysis, axes, marks)
     return Figure([panel], "The correlation circle", height, caption, legend_for(colours))
-
-
-def _cloud(study: Study, axes: tuple[int, ...], most: int) -> Cloud:
-    return with_supplementary(study, axes, lambda: plane_points(study.analysis, axes), most)
 
 
 def _layers(study: Study, axes: tuple[int, ...], points: Floats) -> list[tuple[list[Mark], str]]:
@@ -236,7 +233,8 @@ def _axis(model: Model, component: int) -> Axis:
     return Axis(title, zero_line=True, grid=False)
 
 
-def _plane(model: Model, axes: tuple[int, ...], marks: Sequence[Mark]) -> Panel:
+def plane(model: Model, axes: tuple[int, ...], marks: Sequence[Mark]) -> Panel:
+    """Set `marks` on these components."""
     x = _axis(model, axes[0])
     if len(axes) == 1:
         return Panel(marks, x, replace(x, title="Row"))

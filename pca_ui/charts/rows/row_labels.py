@@ -7,6 +7,7 @@ from pca_core.base.notes import counted
 from pca_core.results.variables.loadings import leading
 from pca_ui.charts import style
 from pca_ui.charts.figure import Mark, Points
+from pca_ui.charts.rows.cloud import in_plane
 from pca_ui.state.study import Study
 
 # Where the rows are too many to label all, and none is chosen.
@@ -57,7 +58,7 @@ def chosen_labels(study: Study, axes: tuple[int, ...], shown: Mask) -> tuple[lis
     places = np.concatenate([asked, extreme[~np.isin(extreme, asked)]])
     if not len(places):
         return [], ""
-    at = scores[places] if len(axes) > 1 else np.column_stack([scores[places], rows[places] + 1])
+    at = in_plane(scores[places], rows[places])
     names = analysis.row_names(rows[places])
     mark = Points(at, style.INK, 3, names=names, labels=names)
     kind = "fitted row" if analysis.supplementary else "row"

@@ -42,12 +42,8 @@ def choice_controls(study: Study) -> None:
         format="%g",
         placeholder="such as 95",
         help="The fewest components that keep this much. It updates when the data change.",
-        **session.bound("target", percent, _set_target),
+        **session.bound("target", percent, lambda s, new: s.aiming_at(new and new / 100)),
     )
-
-
-def _set_target(study: Study, percent: float | None) -> Study:
-    return study.aiming_at(percent and percent / 100)
 
 
 def shuffled(study: Study) -> ParallelAnalysis | None:

@@ -8,7 +8,7 @@ from pca_core.base.arrays import Ints
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import rows_named
 from pca_core.results.rows.selection import differences_from_rest, rows_inside
-from pca_ui.charts.rows.projection import plane_points
+from pca_ui.charts.rows.cloud import plane_points
 from pca_ui.charts.variables.feature_charts import ranked_bars
 from pca_ui.charts.visibility import Showing
 from pca_ui.panels import chart_events, session, widgets

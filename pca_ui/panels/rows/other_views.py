@@ -52,7 +52,7 @@ def other_columns(study: Study) -> None:
     for note in finding.untested():
         widgets.caption(note)
     if not found.measures:
-        st.info(f"{NO_COLUMN} Choose them on Prepare.")
+        widgets.info(f"{NO_COLUMN} Choose them on Prepare.")
         return
     findings.report_checkbox(study, "other_columns")
     widgets.chart(association_map(found), "associations")

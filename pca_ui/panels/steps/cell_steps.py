@@ -21,10 +21,6 @@ def _categorical(study: Study) -> None:
     columns_control("Numbers that are really categories", "categorical", names, now)
 
 
-def _has_categories(study: Study) -> bool:
-    return Kind.CATEGORY in study.kinds.values()
-
-
 def _month_columns(study: Study) -> list[str]:
     def find() -> list[str]:
         frame = study.dataset.frame
@@ -107,7 +103,7 @@ TIDY = StepKind(
     group=Group.CLEANING,
     help="Strip a last full stop, and turn punctuation and spaces into _.",
     fields=("tidy_labels",),
-    is_offered=_has_categories,
+    is_offered=lambda study: Kind.CATEGORY in study.kinds.values(),
 )
 ZEROS = StepKind(
     title="Zero means missing",

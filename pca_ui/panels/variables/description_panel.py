@@ -71,11 +71,7 @@ def _table(described: Described, kind: str, component: int) -> None:
     st.dataframe(
         # A style changes only what shows, so the column still sorts by its numbers.
         shown.style.format(_p_value, subset=["p_value"], na_rep="–"),
-        column_config={
-            **formats,
-            **texts,
-            "p_value": "p",
-        },
+        column_config={**formats, **texts, "p_value": "p"},
         hide_index=True,
         placeholder="–",
         height="content",
