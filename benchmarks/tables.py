@@ -48,9 +48,10 @@ WORKS = (
 def with_categories(rows: int, columns: int, texts: int, levels: int) -> pd.DataFrame:
     """The first `texts` columns are cut into `levels` of equal size."""
     frame = numbers(rows, columns)
-    names = [f"level {level}" for level in range(levels)]
-    cut = {x: pd.qcut(frame[x].rank(method="first"), levels, names) for x in frame.columns[:texts]}
-    return frame.assign(**{str(name): column.astype(str) for name, column in cut.items()})
+    for name in frame.columns[:texts]:
+        codes = pd.qcut(frame[name].rank(method="first"), levels, labels=False)
+        frame[name] = f"{name}_" + codes.astype(str)
+    return frame
 
 
 def with_gaps(rows: int, columns: int, share: float) -> pd.DataFrame:
@@ -72,8 +73,8 @@ def genotypes(rows: int, columns: int, *, as_text: bool) -> pd.DataFrame:
 KINDS: dict[str, Callable[[], pd.DataFrame]] = {
     "Numbers": partial(numbers, 2_000, 20),
     "Numbers × 10": partial(numbers, 20_000, 20),
-    "Categories": partial(with_categories, 2_000, 20, 10, 6),
-    "Categories × 10": partial(with_categories, 20_000, 20, 10, 6),
+    "Categories": partial(with_categories, 2_000, 20, 18, 6),
+    "Categories × 10": partial(with_categories, 20_000, 20, 18, 6),
     "Gaps": partial(with_gaps, 2_000, 20, 0.1),
     "Gaps × 10": partial(with_gaps, 20_000, 20, 0.1),
     "Wide": partial(numbers, 100, 2_000),

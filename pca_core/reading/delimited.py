@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice, pairwise
+from typing import NamedTuple
 
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_COLUMNS, check_columns
@@ -40,7 +41,7 @@ class TextGrid:
         self.separator = (
             options.separator
             or (declared[1] if declared and declared[1] != '"' else None)
-            or _guess_separator(self._sample[options.skip_lines or 0 :])
+            or _guess_separator(self._sample[options.skip_lines or 0 :], options.format_version)
         )
         records = list(_records(self._sample, self.separator))
         self._lines_before = [0, *(line for line, _ in records)]
@@ -153,37 +154,51 @@ def _records(
         ) from None
 
 
-def _guess_separator(lines: list[str]) -> str:
+class _Split(NamedTuple):
+    """How well a separator suits the lines. The `regular` rows are those of the usual width."""
+
+    score: float = 0
+    regular: int = 0
+    has_header: bool = False
+
+
+def _guess_separator(lines: list[str], format_version: int) -> str:
     """The separator that gives rows of one width and, among those, the most numbers.
 
     `csv.Sniffer` is misled by title lines and by decimal commas, which this weighs.
     """
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
     text = "".join(lines)
+    splits = {mark: _split(lines, mark) for mark in SEPARATORS if mark in text}
+    marks = {mark: split for mark, split in splits.items() if mark not in _SPACED_FIELD}
+    # Spaces find more numbers in "week 1,week 2". They yield to a mark that finds a whole table.
+    headed = max((split.regular for split in marks.values() if split.has_header), default=0)
+    if format_version > 1:
+        splits = {mark: x for mark, x in splits.items() if mark in marks or x.regular > headed}
+    best = max(splits, key=lambda mark: splits[mark].score, default=None)
+    return best if best and splits[best].score > 0.3 else ","
 
-    def score(separator: str) -> float:
-        try:
-            rows = [row for _, row in _records(lines, separator)] if separator in text else []
-        except DataError:
-            return 0
-        if separator not in _SPACED_FIELD and _is_a_triangle(rows):
-            return 2
-        widths = Counter(len(row) for row in rows[len(rows) // 3 :] if len(row) > 1)
-        if not widths:
-            return 0
-        width = widths.most_common(1)[0][0]
-        regular = [row for row in rows if len(row) == width]
-        cells = [cell.strip() for row in regular[-20:] for cell in islice(row, 30) if cell.strip()]
-        numbers = sum(bool(parse_either(cell)) for cell in cells) / max(len(cells), 1)
-        # Spaces occur inside names and sentences, so they have to be clearly better.
-        handicap = 0.25 if separator in _SPACED_FIELD else 0
-        # Splitting at decimal commas gives regular rows too, but none of them is a header.
-        header = 0 if any(parse_either(cell.strip()) for cell in regular[0][:30]) else 0.2
-        return round(len(regular) / len(rows) + numbers * (0.5 + header) - handicap, 2)
 
-    scores = {separator: score(separator) for separator in SEPARATORS}
-    best = max(scores, key=lambda separator: scores[separator])
-    return best if scores[best] > 0.3 else ","
+def _split(lines: list[str], separator: str) -> _Split:
+    try:
+        rows = [row for _, row in _records(lines, separator)]
+    except DataError:
+        return _Split()
+    if separator not in _SPACED_FIELD and _is_a_triangle(rows):
+        return _Split(2)
+    widths = Counter(len(row) for row in rows[len(rows) // 3 :] if len(row) > 1)
+    if not widths:
+        return _Split()
+    width = widths.most_common(1)[0][0]
+    regular = [row for row in rows if len(row) == width]
+    cells = [cell.strip() for row in regular[-20:] for cell in islice(row, 30) if cell.strip()]
+    numbers = sum(bool(parse_either(cell)) for cell in cells) / max(len(cells), 1)
+    # Spaces occur inside names and sentences, so they have to be clearly better.
+    handicap = 0.25 if separator in _SPACED_FIELD else 0
+    # Splitting at decimal commas gives regular rows too, but none of them is a header.
+    has_names = not any(parse_either(cell.strip()) for cell in regular[0][:30])
+    score = len(regular) / len(rows) + numbers * (0.7 if has_names else 0.5) - handicap
+    return _Split(round(score, 2), len(regular), has_names and width > 2)
 
 
 def _is_a_triangle(rows: list[Row]) -> bool:

@@ -167,3 +167,26 @@ def test_a_bare_number_among_flagged_ones_is_kept():
 )
 def test_a_doubtful_reading_is_a_caution(rows, words):
     assert words in cautions(read(rows))
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+@pytest.mark.parametrize("heading", ["q{}", "item {}"])
+@pytest.mark.parametrize("answer", ["level {}", "{} days", "{} to 9", "{} Jan 2020"])
+def test_spaces_inside_the_cells_do_not_separate_them(separator, heading, answer):
+    codes = np.random.default_rng(0).integers(1, 6, (30, 12))
+    names = [heading.format(i) for i in range(12)]
+    table = pd.DataFrame(codes, columns=names).map(answer.format)
+    read = pc.read_table(table.to_csv(sep=separator, index=False).encode())
+    assert (read.options.separator, list(read.frame)) == (separator, names)
+
+
+def test_spaces_still_separate_cells_that_hold_commas():
+    rows = "".join(f"s{i} A,G,T {i}.5 {i * i}.25\n" for i in range(12))
+    frame = pc.read_table(f"id alleles a b\n{rows}".encode()).frame
+    assert frame.iloc[3].tolist() == ["s3", "A,G,T", 3.5, 9.25]
+
+
+def test_stored_work_keeps_the_separator_that_was_guessed_for_it():
+    codes = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (30, 12))).add_prefix("q")
+    data = codes.map("level {}".format).to_csv(index=False).encode()
+    assert [pc.read_table(data, format_version=v).options.separator for v in (1, 2)] == [" ", ","]
