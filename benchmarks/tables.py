@@ -73,8 +73,8 @@ def genotypes(rows: int, columns: int, *, as_text: bool) -> pd.DataFrame:
 KINDS: dict[str, Callable[[], pd.DataFrame]] = {
     "Numbers": partial(numbers, 2_000, 20),
     "Numbers × 10": partial(numbers, 20_000, 20),
-    "Categories": partial(with_categories, 2_000, 20, 18, 6),
-    "Categories × 10": partial(with_categories, 20_000, 20, 18, 6),
+    "Categories": partial(with_categories, 2_000, 20, 19, 6),
+    "Categories × 10": partial(with_categories, 20_000, 20, 19, 6),
     "Gaps": partial(with_gaps, 2_000, 20, 0.1),
     "Gaps × 10": partial(with_gaps, 20_000, 20, 0.1),
     "Wide": partial(numbers, 100, 2_000),
