@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as arrow
 
 from pca_core.base.columns import unique_names
 from pca_core.reading.bookkeeping import leave_out_bookkeeping
@@ -27,12 +29,11 @@ def original_cells(data: bytes, options: ReadOptions) -> pd.DataFrame:
         leave_out_bookkeeping(draft, EXPORTS[options.export])
         rows = np.asarray(draft.columns[-1]).astype(int)
     headers = ["" if x == f"unnamed {n}" else x for n, x in enumerate(as_text.names, start=1)]
-    cells = pd.concat(map(_series, as_text.columns), axis=1).set_axis(headers, axis=1)
-    return cells.iloc[rows].reset_index(drop=True)
+    columns = [x if is_numbers(x) else _without_blanks(x) for x in as_text.columns]
+    cells: pd.DataFrame = pa.table(columns, as_text.names).take(rows).to_pandas()
+    return cells.set_axis(headers, axis=1)
 
 
-def _series(column: RawColumn) -> pd.Series:
-    if is_numbers(column):
-        return pd.Series(column)
-    texts: pd.Series = column.to_pandas().astype("str")
-    return texts.mask(texts == "")
+def _without_blanks(column: RawColumn) -> pa.Array:
+    texts = arrow.cast(column, pa.large_string())
+    return arrow.if_else(arrow.equal(texts, ""), None, texts)

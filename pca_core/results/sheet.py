@@ -4,15 +4,13 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-
-from pca_core.base.columns import as_numbers
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
@@ -62,7 +60,9 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
     Excel needs a byte-order mark to show accents. ASCII gets none, as some readers trip on it.
     """
-    columns = [_csv_column(column) for _, column in table.items()]
+    is_float = [dtype.kind == "f" for dtype in table.dtypes]
+    floats = _csv_floats(table.iloc[:, is_float])
+    columns = [next(floats) if x else _csv_column(table.iloc[:, i]) for i, x in enumerate(is_float)]
     names = [inert(str(name)) for name in table.columns]
     csv.writer(headings := io.StringIO(), lineterminator="\n").writerow(names)
     (out := io.BytesIO()).write(headings.getvalue().encode())
@@ -72,15 +72,17 @@ def to_csv(table: pd.DataFrame) -> bytes:
     return text if text.isascii() else codecs.BOM_UTF8 + text
 
 
+def _csv_floats(table: pd.DataFrame) -> Iterator[pa.Array]:
+    numbers = table.to_numpy(float, na_value=np.nan).T
+    # Arrow would write a long whole number, such as an id, with an exponent.
+    are_whole = ((np.abs(numbers) <= 2**53) & (numbers == np.round(numbers))).all(axis=1)
+    for column, is_whole in zip(numbers, are_whole, strict=True):
+        yield pa.array(column.astype(np.int64) if is_whole else column, from_pandas=True)
+
+
 def _csv_column(column: pd.Series) -> pa.Array:
     if column.dtype.kind in "iu":
         return pa.array(column)
-    if column.dtype.kind == "f":
-        numbers = as_numbers(column)
-        # Arrow would write a long whole number, such as an id, with an exponent.
-        if (np.abs(numbers) <= 2**53).all() and (numbers == np.round(numbers)).all():
-            return pa.array(numbers.astype(np.int64))
-        return pa.array(numbers, from_pandas=True)
     codes, values = pd.factorize(column)
     texts = pa.array([inert(str(value)) for value in values], pa.large_string())
     return texts.take(pa.array(codes, mask=codes < 0))
