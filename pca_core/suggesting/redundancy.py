@@ -61,14 +61,17 @@ def _by_regression(matrix: Floats) -> dict[int, Ints]:
     if p < 3 or n < p + _FEWEST_ROWS:
         return {}
     # Row j of the inverse holds the regression of column j on all the others.
-    inverse = np.linalg.inv(np.corrcoef(matrix.T) + 1e-9 * np.eye(p))
+    correlations = np.corrcoef(matrix.T)
+    inverse = np.linalg.inv(correlations + 1e-9 * np.eye(p))
     for whole in np.flatnonzero(np.diagonal(inverse) > 1e3).tolist():
         weights = -inverse[whole] / inverse[whole, whole] * sd[whole] / sd
         weights[whole] = 0
         parts = np.flatnonzero(weights > max(weights.max() / 2, 0))
         summed = matrix[:, parts].sum(axis=1)
         gaps = (np.abs(x - matrix[:, whole]).max() for x in (summed, summed / max(len(parts), 1)))
-        if len(parts) > 1 and min(gaps) <= 0.05 * sd[whole]:
+        # A column is the mean of its own copies, and no total for that.
+        is_copy = (correlations[whole, parts] >= COPY).all()
+        if len(parts) > 1 and not is_copy and min(gaps) <= 0.05 * sd[whole]:
             totals[whole] = parts
     # Along a smooth curve, each point is the mean of its neighbours.
     return totals if len(totals) <= p / 3 else {}

@@ -144,6 +144,6 @@ def copies(analysis: Analysis) -> Iterator[Suggestion]:
             Weight.WARNING,
             f"A feature is a near-copy of another, and so counts twice: {pairs}.",
             f"They correlate by {COPY} or more, as one measurement in two units does.",
-            "Leave the copy out",
+            f"Leave the {'copy' if len(found) == 1 else 'copies'} out",
             former_features=tuple(name for name in names if name in found),
         )

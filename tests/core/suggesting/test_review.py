@@ -147,3 +147,11 @@ def test_advice_on_counts_is_never_taken_unasked():
     review = pc.analyse(FIXTURES / "tables/otu_table.tsv", accept=True)
     assert review.analysis.recipe.transform == "none"
     assert review.accept(review.advice[0]).analysis.recipe.transform == "log2p1"
+
+
+def test_identical_columns_are_copies_and_no_totals():
+    frame = correlated(80, 14)
+    frame = frame.assign(**{f"again_{x}": frame["x1"] for x in "abc"})
+    review = pc.analyse(frame.to_csv(index=False).encode())
+    assert review.corrections == ()
+    assert [one.action for one in review.advice] == ["Leave the copies out"]
