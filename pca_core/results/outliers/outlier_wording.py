@@ -33,7 +33,8 @@ def verdict(analysis: Analysis, check: RobustCheck) -> str:
     if check.obstacle:
         return f"Outliers cannot be identified here: {check.obstacle}."
     if not count:
-        return f"No {row} stands apart from the others as an outlier."
+        aside = f", leaving aside {named(check.unjudged, 4)}, where most values are the same"
+        return f"No {row} stands apart from the others as an outlier{aside * bool(check.unjudged)}."
     listed = np.sort(check.places) if count <= _MOST_NAMED else check.places[:3]
     names = named(analysis.row_names(analysis.rows[listed]), _MOST_NAMED)
     if count == 1:

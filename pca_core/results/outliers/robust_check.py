@@ -1,6 +1,7 @@
 """Which rows are outliers: each is judged as a new row, by a fit of the clean ones."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -34,11 +35,13 @@ class RobustCheck:
         places: Of the outliers, worst first.
         together: Whether nearly all of them lie together, as a small group does.
         obstacle: Why no row could be judged. Empty if they were.
+        unjudged: Where none was found, the features passed over for being mostly one value.
     """
 
     places: Ints = field(default_factory=lambda: np.array([], dtype=np.intp))
     together: bool = False
     obstacle: str = ""
+    unjudged: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +81,14 @@ def robust_check(analysis: Analysis, components: int) -> RobustCheck:
         return RobustCheck(obstacle=f"that takes at least {_FEWEST_ROWS} rows")
     places = _sample(analysis)
     sample = _Cells.of(analysis, places, np.arange(analysis.n_numbers))
-    features, least_sd = _measurements(sample)
+    features, spread = _measurements(sample)
     if not len(features):
         return RobustCheck(
             obstacle="categories and features with few distinct values have no extreme values"
         )
     sample = sample.with_median_fill(features)
     power = analysis.pipeline.scaling.power_of_variance
-    units = Units(0.5 if power is None else power, least_sd)
+    units = Units(0.5 if power is None else power, spread[features] / 3)
     k = min(components, _MOST_COMPONENTS, len(places) // 5)
     clean, held_out, fits = _grown_core(sample, k, units)
     if len(places) == analysis.n_held:
@@ -96,8 +99,9 @@ def robust_check(analysis: Analysis, components: int) -> RobustCheck:
         distances[:, places] = held_out
         excess = _excess(distances, fits, analysis.typical_places, analysis.n_rows)
     found = np.argsort(-excess, kind="stable")[: np.count_nonzero(excess > 1)]
+    none_found = RobustCheck(unjudged=tuple(compress(analysis.encoder.names, spread == 0)))
     if not len(found):
-        return RobustCheck()
+        return none_found
     fit = fits[0]
     core = fit.prepared(sample.values[clean & (excess[places] <= 1)])
     # Of very many, an even choice shows how they lie.
@@ -106,9 +110,9 @@ def robust_check(analysis: Analysis, components: int) -> RobustCheck:
     together = lying_together(far, core)
     ordinary = together & among_other_groups(far, fit.scores(core))
     if ordinary.mean() > 0.9 and len(shown) < len(found):
-        return RobustCheck()
+        return none_found
     found = found[~np.isin(found, shown[ordinary])]
-    return RobustCheck(found, bool(len(found) and together[~ordinary].mean() >= 0.8))
+    return RobustCheck(found, bool(together[~ordinary].mean() >= 0.8)) if len(found) else none_found
 
 
 def _sample(analysis: Analysis) -> Ints:
@@ -124,7 +128,7 @@ def _sample(analysis: Analysis) -> Ints:
 
 
 def _measurements(sample: _Cells) -> tuple[Ints, Floats]:
-    """Find the features in which a row can be far out, and a floor for their deviations.
+    """Find the features in which a row can be far out, and every one's interquartile range.
 
     The rarer of two values, or anything beside one that fills the middle half, is far by nature.
     """
@@ -136,8 +140,7 @@ def _measurements(sample: _Cells) -> tuple[Ints, Floats]:
     quarter, columns = last // 4, np.arange(ordered.shape[1])
     spread = ordered[last - quarter, columns] - ordered[quarter, columns]
     varied = ((ordered > ordered[0]) & (ordered < ordered[last, columns])).any(axis=0)
-    features = np.flatnonzero(varied & (spread > 0))
-    return features, spread[features] / 3
+    return np.flatnonzero(varied & (spread > 0)), spread
 
 
 def _grown_core(sample: _Cells, k: int, units: Units) -> tuple[Mask, Floats, list[CoreFit]]:

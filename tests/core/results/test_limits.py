@@ -195,3 +195,10 @@ def test_tables_count_filled_cells_only_where_there_are_some(missing):
             assert "filled_cells" not in table
         else:
             assert table["filled_cells"].tolist() == mixed().isna().sum(axis=1).tolist()
+
+
+def test_a_clean_verdict_names_the_features_that_it_did_not_judge():
+    frame = correlated(120, 10).assign(rain=0.0)
+    frame.loc[[3, 40, 77], "rain"] = [1.5, 2.5, 500]
+    lead = OutlierRequest().run(pc.fit(frame, features=list(frame)), 3).reading()[0]
+    assert lead.endswith("as an outlier, leaving aside “rain”, where most values are the same.")
