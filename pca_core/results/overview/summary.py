@@ -114,16 +114,18 @@ def label_sentence(
     if not links.measures:
         return ""
     strength = links.strength.iloc[0]
+    present = analysis.frame[column].notna().to_numpy()[analysis.rows].mean()
+    among = f", among the {present:.0%} of rows that have a value" if present < 0.95 else ""
     found = strength[(links.screen.iloc[0] < 0.05) & (strength >= NOTABLE_STRENGTH)]
     if found.empty and len(weak := strength[(links.screen.iloc[0] < 0.05) & (strength >= _WEAK)]):
         return (
             f"{quoted(column)} follows these axes only weakly: it accounts for "
-            f"{weak.max():.1%} of {weak.idxmax()}."
+            f"{weak.max():.1%} of {weak.idxmax()}{among}."
         )
     if found.empty:
         return f"{quoted(column)} does not clearly follow these axes."
     parts = joined(f"{value:.1%} of {name}" for name, value in found.items())
-    return f"{quoted(column)} accounts for {parts}."
+    return f"{quoted(column)} accounts for {parts}{among}."
 
 
 def _described(analysis: Analysis, component: int, links: list[str]) -> str:

@@ -96,3 +96,14 @@ def test_a_weak_but_sure_link_is_not_denied():
     table = pd.DataFrame(rng.normal(size=(5000, 3)) + (rng.normal(size=5000) + kind / 2)[:, None])
     a = pc.fit(table.assign(kind=np.array(["a", "b"])[kind]))
     assert "follows these axes only weakly" in label_sentence(a, [0, 1], "kind")
+
+
+def test_a_label_with_many_gaps_says_which_rows_its_share_is_of():
+    table = pd.DataFrame(planted(np.random.default_rng(0), 100, 8)).add_prefix("x")
+    score = pc.fit(table).scores(1).iloc[:, 0].to_numpy()
+    place = pd.Series(pd.qcut(score, 4, labels=False)).map({0: "bottom", 3: "top"})
+    has = place.notna()
+    share = np.corrcoef(score[has], place[has] == "top")[0, 1] ** 2
+    assert label_sentence(pc.fit(table.assign(place=place), label="place"), [0], "place") == (
+        f"“place” accounts for {share:.1%} of PC1, among the 50% of rows that have a value."
+    )
