@@ -127,7 +127,7 @@ class CellOptions(Settings):
         """Say, for the methods, which cells were given another value than they show."""
         sentences = []
         if self.every_code:
-            sentences.append(f"The codes {named(self.every_code, 20)} were taken as missing.")
+            sentences.append(f"We took {named(self.every_code, 20)} to mark missing values.")
         if self.scored_columns:
             columns = named(self.scored_columns, 20)
             sentences.append(f"Each answer in {columns} was scored by the number that it states.")

@@ -75,7 +75,11 @@ class Suggestion:
         """Say that this correction was made."""
         if self.former_features and not self.reshapes:
             return MethodsNote(f"Left out of the features: {self.reason}")
-        return f"Corrected: {self.reason} ({self.action}.)"
+        return self.as_made()
+
+    def as_made(self, basis: str = "") -> str:
+        """Give the reason and what was done. `basis` says what it was judged by."""
+        return f"{self.reason} Correction made{basis}: {self.action[:1].lower()}{self.action[1:]}."
 
     def __str__(self) -> str:
         steps = (f"  {number}. {step}" for number, step in enumerate(self.steps, 1))

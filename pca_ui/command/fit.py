@@ -189,10 +189,9 @@ def print_made(review: Review, numbers: Numbers, basis: str = "") -> None:
         if one.steps:
             print(f"Prepared{basis}: {one}")
         elif not one.applied:
-            print(f"Corrected{basis}: {one.reason} ({one.action}.)")
+            print(one.as_made(basis))
         elif one in review.applied:
-            way_back = f"--dismiss {numbers[one.reason]} takes it back."
-            print(f"Corrected{basis}: {one.reason} ({one.action}.) {way_back}")
+            print(f"{one.as_made(basis)} --dismiss {numbers[one.reason]} takes it back.")
 
 
 def _print_suggestions(review: Review, numbers: Numbers) -> None:

@@ -125,7 +125,7 @@ def examine(study: Study) -> None:
         f"In {quoted(names[place])}, "
         + " and ".join(f"{name} is {ratio:.2f} times its limit" for name, ratio in ratios.items())
         + f". {causes_sentence(parts[columns[worse]], worse)}"
-        + (f" It has {counted(filled, 'filled cell')}." if filled else "")
+        + (f" It has {counted(filled, 'imputed value')}." if filled else "")
     )
     if analysis.recipe.average_by:
         widgets.caption(

@@ -152,6 +152,15 @@ def test_advice_on_counts_is_never_taken_unasked():
 def test_identical_columns_are_copies_and_no_totals():
     frame = correlated(80, 14)
     frame = frame.assign(**{f"again_{x}": frame["x1"] for x in "abc"})
-    review = pc.analyse(frame.to_csv(index=False).encode())
+    review = review_of(frame)
     assert review.corrections == ()
     assert [one.action for one in review.advice] == ["Leave the copies out"]
+
+
+def test_a_correction_that_was_made_gives_its_reason_and_then_what_was_done():
+    frame = correlated(40, 4)
+    frame.loc[[3, 9], "x1"] = -999
+    (made,) = review_of(frame).corrections
+    assert made.note == (
+        "-999 seems to stand for a missing value in “x1”. Correction made: treat -999 as missing."
+    )
