@@ -2,21 +2,12 @@
 
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Request
-from pca_core.results.groups.compared_rows import pooled_control_rows
-from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.prediction.folds import fold_recipe
 from pca_core.results.prediction.models import MOST_ITERATIONS
 from pca_core.results.prediction.prediction_request import Predict
 
 _PARAMETERS = ("scaling", "missing", "encoding", "convention")
 _LOGISTIC = f'LogisticRegression(class_weight="balanced", max_iter={MOST_ITERATIONS})'
-
-
-def pipeline_columns(analysis: Analysis, request: Request | None) -> list[str | None]:
-    """List the columns that decide the prediction's rows and folds."""
-    if not isinstance(request, Predict):
-        return []
-    return [dependence_of(analysis, request.unit).column, pooled_control_rows(analysis)[0]]
 
 
 def pipeline_code(analysis: Analysis, kept: int, request: Request | None) -> dict[str, object]:

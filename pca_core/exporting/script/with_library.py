@@ -9,7 +9,7 @@ from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.exporting.script.parts import Script, cleaned_columns, column_list, render
-from pca_core.exporting.script.prediction_pipeline import pipeline_code, pipeline_columns
+from pca_core.exporting.script.prediction_pipeline import pipeline_code
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.matrices import whole_matrix
 from pca_core.preparing.recipe import Recipe
@@ -19,13 +19,15 @@ from pca_core.reading.table import read_table
 from pca_core.results.finding import Request
 from pca_core.results.groups.compared_rows import pooled_control_rows
 from pca_core.results.groups.dependence import dependence_of
-from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.rows.row_request import RowTable
 
 # Past it, each is written on one line, or long lists would bury the method.
 _MOST_LINES_OF_CHOICES = 20
 # They are written even at their defaults, so that a later default cannot change the method.
 _METHOD = {"below_limit", "missing", "encoding", "scaling", "convention"}
+# The results that read the supplementary columns, and those that allow for subjects.
+_DESCRIBING = {"descriptions", "other_columns"}
+_TESTING = {*_DESCRIBING, "groups", "features", "prediction"}
 
 
 def library_script(
@@ -48,10 +50,9 @@ def library_script(
         recipe = recipe.replace(features=features, label=None, id_column=None, supplementary=None)
     else:
         grouping = [getattr(request, "column", None) for request in requests.values()]
-        if {"groups", "descriptions", "prediction"} & requests.keys():
-            recipe, deciding = _with_the_design(analysis, recipe, requests.get("groups"))
+        if _TESTING & requests.keys():
+            recipe, deciding = _with_the_design(analysis, recipe, requests)
             grouping += deciding
-        grouping += pipeline_columns(analysis, further.get("prediction"))
         needed = {*analysis.facts().used, *recipe.outside_columns, recipe.id_column, *grouping}
         kind, cleaned = "table", cleaned_columns(analysis.source, set(filter(None, needed)))
         columns = cleaned.columns.tolist()
@@ -80,7 +81,7 @@ def library_script(
 
 def _recipe_for(analysis: Analysis, requests: Mapping[str, Request]) -> Recipe:
     """Leave out the roles that nothing needs, so that cleaned.csv holds no more than it must."""
-    recipe, is_described = analysis.recipe, "descriptions" in requests
+    recipe, is_described = analysis.recipe, _DESCRIBING & requests.keys()
     recipe = recipe.replace(
         supplementary=supplementary_columns(analysis.frame, recipe) if is_described else None
     )
@@ -89,16 +90,15 @@ def _recipe_for(analysis: Analysis, requests: Mapping[str, Request]) -> Recipe:
 
 
 def _with_the_design(
-    analysis: Analysis, recipe: Recipe, groups: Request | None
+    analysis: Analysis, recipe: Recipe, requests: Mapping[str, Request]
 ) -> tuple[Recipe, list[str | None]]:
     """Name the subjects that were recognised, and list the columns that the p-values rest on."""
     found = dependence_of(analysis)
     if not found.in_time:
         recipe = recipe.replace(subject_column=found.column, independent_rows=found.column is None)
-    if not isinstance(groups, Groups):
-        return recipe, [found.column]
-    own = dependence_of(analysis, groups.unit)
-    return recipe, [found.column, own.column, pooled_control_rows(analysis)[0]]
+    units = [request.unit for request in requests.values() if hasattr(request, "unit")]
+    own = (dependence_of(analysis, unit).column for unit in units)
+    return recipe, [found.column, *own, pooled_control_rows(analysis)[0] if units else None]
 
 
 def _choices(settings: Recipe | ReadOptions) -> dict[str, object]:

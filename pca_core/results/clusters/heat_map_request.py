@@ -64,8 +64,8 @@ class HeatMap(Request):
         )
 
     def for_script(self, analysis: Analysis) -> Self:
-        """The strip is only in the picture."""
-        return self.replace(feature_strip=None)
+        """The strips are only in the picture."""
+        return self.replace(strips=None, feature_strip=None)
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> "HeatFinding":
         options = self.model_dump(exclude={"strips", "feature_strip"})

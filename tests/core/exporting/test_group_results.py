@@ -98,3 +98,21 @@ def test_weights_count_as_repeated_rows():
 def test_a_wrong_name_is_refused(options):
     with pytest.raises(pc.DataError):
         findings_of(wine(), 2, {"by_group": options})
+
+
+@pytest.mark.parametrize("name", ["features", "other_columns"])
+def test_the_script_keeps_the_subjects_and_the_columns_that_a_test_rests_on(tmp_path, name):
+    table = correlated(48, 4).assign(
+        patient=[f"P{i // 4}" for i in range(48)],
+        arm=["a"] * 24 + ["b"] * 24,
+        site=["north", "south"] * 24,
+    )
+    analysis = pc.fit(table, features=NUMBERS, label="arm", supplementary=["site"])
+    saved = reproduced(analysis, tmp_path, 2, [name])
+    for file, sheet in findings_of(analysis, 2, [name])[0].sheets().items():
+        pd.testing.assert_frame_equal(saved[file], sheet.build(), check_dtype=False, rtol=1e-6)
+
+
+def test_the_script_needs_no_column_that_only_colours_the_heat_map(tmp_path):
+    analysis = pc.fit(mixed(), features=NUMBERS)
+    assert "heat_map" in reproduced(analysis, tmp_path, 2, {"heat_map": {"strips": ["site"]}})
