@@ -73,7 +73,7 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
 
     found: dict[int, tuple[list[float], bool]] = {}
     for i in np.flatnonzero(_may_be_typical(low) | _may_be_typical(high)).tolist():
-        is_likely = (low[i] <= -1 or high[i] >= 66) and any(map(_is_typical, (low[i], high[i])))
+        is_likely = (low[i] <= -1 or high[i] >= 66) and any(map(is_typical_code, (low[i], high[i])))
         if is_likely and (apart := _codes_apart(numbers[i]))[0]:
             found[i] = apart
     found |= _digit_codes(numbers, low, high)
@@ -107,7 +107,7 @@ def _may_be_typical(values: Floats) -> Mask:
     return np.asarray((fraction == 0) | (fraction > 0.89))
 
 
-def _is_typical(value: float) -> bool:
+def is_typical_code(value: float) -> bool:
     return bool(_TYPICAL_CODE.fullmatch(label_of(value)))
 
 
@@ -137,7 +137,7 @@ def _codes_apart(column: Floats) -> tuple[list[float], bool]:
 
 
 def _leading_codes(values: list[float]) -> list[float]:
-    count = next((i for i, value in enumerate(values) if not _is_typical(value)), len(values))
+    count = next((i for i, value in enumerate(values) if not is_typical_code(value)), len(values))
     return values[:count]
 
 

@@ -1,14 +1,17 @@
 """The net under the guessing: traits of a result that any misread table may give."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_categories, row_titles
-from pca_core.base.notes import joined, named, quoted
+from pca_core.base.columns import as_categories, label_of, row_titles
+from pca_core.base.notes import counted, joined, named, quoted, rows_named
 from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.repairs import CellEdit
 from pca_core.reading.matrices import is_distance_matrix
+from pca_core.reading.missing_codes import is_typical_code
 from pca_core.results.variables.loadings import feature_positions
 from pca_core.suggesting.practice.axes import lie_on_an_axis
 from pca_core.suggesting.redundancy import COPY, MOST_COMPARED, find_copies, sample_of
@@ -21,6 +24,9 @@ _BLOCK_SHARE = 0.97
 _MOST_BLOCK_ROWS_EXCLUDED = 1000
 _MOST_COPIES = 10
 _LARGEST_RESIDUE = 1e-11
+_MOST_STRAYS, _FEWEST_OTHERS = 3, 15
+# Strays lie this many of the others' ranges away, and that range is at most so many IQRs.
+_STRAY_RANGES, _COMPACT = 50, 10
 
 
 def single_feature(analysis: Analysis) -> Iterator[Suggestion]:
@@ -105,6 +111,45 @@ def _is_a_group(analysis: Analysis, block: Ints) -> bool:
         return analysis.n_rows < 2 * _FEWEST_ROWS
     codes = as_categories(analysis.frame[analysis.recipe.label])[0][analysis.rows]
     return not np.isin(np.delete(codes, block), codes[block]).any() and codes[block].min() >= 0
+
+
+def stray_values(analysis: Analysis) -> Iterator[Suggestion]:
+    """Find the few cells that dwarf their column, as when a decimal mark was lost."""
+    moments, count = analysis.moments, analysis.n_numbers
+    if count > MOST_COMPARED:
+        return
+    # Strays hold nearly all of their feature's variance, so most features need no look.
+    reach = (moments.high - moments.low) ** 2 / moments.variance(0)
+    for name in compress(analysis.encoder.names[:count], reach > analysis.n_rows / 5):
+        if name not in analysis.frame or analysis.frame[name].dtype.kind not in "iuf":
+            continue
+        values = analysis.frame[name].to_numpy(float, na_value=np.nan)[analysis.rows]
+        # A code such as -999 has its own question.
+        if len(found := _strays(values)) and not any(map(is_typical_code, values[found])):
+            rows, others = analysis.rows[found], np.delete(values, found)
+            yield Suggestion(
+                Weight.WARNING,
+                f"{quoted(name)} has {counted(len(rows), 'value')} far beyond the others, which "
+                "then count for almost nothing. That may be a mistake, such as a lost decimal mark.",
+                f"It has {joined(map(label_of, values[found]))} in {rows_named(rows)}. The others "
+                f"run from {np.nanmin(others):g} to {np.nanmax(others):g}.",
+                f"Treat {'it' if len(rows) == 1 else 'them'} as missing",
+                recipe={
+                    "cell_edits": tuple(CellEdit(row=x, column=name, value=None) for x in rows)
+                },
+            )
+
+
+def _strays(values: Floats) -> Ints:
+    distance = np.abs(values - np.nanmedian(values))
+    order = np.argsort(-distance)[: np.isfinite(distance).sum()]
+    for count in range(1, min(_MOST_STRAYS, len(order) - _FEWEST_OTHERS) + 1):
+        low, first, third, high = np.percentile(values[order[count:]], [0, 25, 75, 100])
+        # In a column with a long tail, far values are ordinary.
+        is_compact = 0 < high - low <= _COMPACT * (third - first)
+        if is_compact and distance[order[count - 1]] > _STRAY_RANGES * (high - low):
+            return np.sort(order[:count])
+    return order[:0]
 
 
 def rounding_residue(analysis: Analysis) -> Iterator[Suggestion]:

@@ -30,6 +30,7 @@ RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
     result_checks.single_feature,
     result_checks.distances,
     result_checks.dominant_rows,
+    result_checks.stray_values,
     result_checks.rounding_residue,
     result_checks.copies,
     practice.recognised_practice,

@@ -8,6 +8,7 @@ import pytest
 
 import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
+from pca_core.suggesting.result_checks import stray_values
 from pca_ui.report import write_report
 from tests.helpers import FIXTURES, correlated, says
 
@@ -164,3 +165,20 @@ def test_a_correction_that_was_made_gives_its_reason_and_then_what_was_done():
     assert made.note == (
         "-999 seems to stand for a missing value in “x1”. Correction made: treat -999 as missing."
     )
+
+
+def test_lost_decimal_marks_are_named_and_one_click_makes_them_missing():
+    frame = BASE + 10
+    frame.loc[[4, 30], "x2"] = [13096, 10073]
+    review = review_of(frame)
+    (warning,) = review.advice
+    assert "13096 and 10073 in rows 5 and 31" in warning.evidence
+    mended = review.accept(warning)
+    assert mended.advice == ()
+    assert np.allclose(mended.analysis.eigenvalues, pc.fit(frame.mask(frame > 100)).eigenvalues)
+
+
+@pytest.mark.parametrize("rows", [20, 60, 500])
+def test_long_tails_are_no_strays(rows):
+    frame = pd.DataFrame(np.random.default_rng(0).lognormal(0, 2, (rows, 100))).add_prefix("x")
+    assert not list(stray_values(pc.fit(frame)))
