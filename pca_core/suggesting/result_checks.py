@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import as_categories, label_of, row_titles
+from pca_core.base.columns import as_categories, label_of, numeric_names, row_titles
 from pca_core.base.notes import counted, joined, named, quoted, rows_named
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.repairs import CellEdit
@@ -120,24 +120,28 @@ def stray_values(analysis: Analysis) -> Iterator[Suggestion]:
         return
     # Strays hold nearly all of their feature's variance, so most features need no look.
     reach = (moments.high - moments.low) ** 2 / moments.variance(0)
+    names = set(numeric_names(analysis.frame))
+    found = {}
     for name in compress(analysis.encoder.names[:count], reach > analysis.n_rows / 5):
-        if name not in analysis.frame or analysis.frame[name].dtype.kind not in "iuf":
-            continue
-        values = analysis.frame[name].to_numpy(float, na_value=np.nan)[analysis.rows]
-        # A code such as -999 has its own question.
-        if len(found := _strays(values)) and not any(map(is_typical_code, values[found])):
-            rows, others = analysis.rows[found], np.delete(values, found)
-            yield Suggestion(
-                Weight.WARNING,
-                f"{quoted(name)} has {counted(len(rows), 'value')} far beyond the others, which "
-                "then count for almost nothing. That may be a mistake, such as a lost decimal mark.",
-                f"It has {joined(map(label_of, values[found]))} in {rows_named(rows)}. The others "
-                f"run from {np.nanmin(others):g} to {np.nanmax(others):g}.",
-                f"Treat {'it' if len(rows) == 1 else 'them'} as missing",
-                recipe={
-                    "cell_edits": tuple(CellEdit(row=x, column=name, value=None) for x in rows)
-                },
-            )
+        if name in names:
+            values = analysis.frame[name].to_numpy(float, na_value=np.nan)[analysis.rows]
+            # A code such as -999 has its own question.
+            if len(places := _strays(values)) and not any(map(is_typical_code, values[places])):
+                found[name] = analysis.rows[places], values[places], np.delete(values, places)
+    # Strays in many columns are whole rows that do not belong.
+    if not 0 < len(found) <= _MOST_STRAYS or any(dominant_rows(analysis)):
+        return
+    for name, (rows, strays, others) in found.items():
+        edits = tuple(CellEdit(row=row, column=name, value=None) for row in rows)
+        yield Suggestion(
+            Weight.WARNING,
+            f"{quoted(name)} has {counted(len(rows), 'value')} so far out that its other values "
+            "count for almost nothing. That may be a mistake, such as a lost decimal mark.",
+            f"It has {joined(map(label_of, strays))} in {rows_named(rows)}. The others run from "
+            f"{np.nanmin(others):g} to {np.nanmax(others):g}.",
+            f"Treat {'it' if len(rows) == 1 else 'them'} as missing",
+            recipe={"cell_edits": edits},
+        )
 
 
 def _strays(values: Floats) -> Ints:
