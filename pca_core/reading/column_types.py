@@ -45,7 +45,7 @@ class Finding(Enum):
         "they were read as text: {}. Clean them, or have them read as numbers."
     )
     OTHER_MARK = Caution("Read with the other decimal mark than the rest of the file: {}.")
-    THOUSANDS = Caution("The mark was taken as a thousands mark, not a decimal one: {}.")
+    THOUSANDS = Caution("Read with a thousands mark, not a decimal mark: {}.")
     SOME_UNIT = Caution("Only some numbers carry the unit or flag. All were read as written: {}.")
     UNIT = "Read as numbers without their unit: {}."
     BRACKETS = "Numbers in brackets were read as negative in {}."

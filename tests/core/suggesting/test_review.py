@@ -63,7 +63,7 @@ def test_one_that_another_brings_to_light_goes_back_alone_or_with_it():
 
 def test_what_was_applied_reaches_the_methods_and_the_saved_file_with_no_options(tmp_path):
     for review, words in (
-        (pc.analyse(CODED), "taken as missing"),
+        (pc.analyse(CODED), "“98” and “99” to mark missing values"),
         (review_of(WITH_A_TOTAL), "“total”"),
     ):
         assert words in methods_paragraph(review.analysis, 2, "t")
@@ -175,10 +175,20 @@ def test_lost_decimal_marks_are_named_and_one_click_makes_them_missing():
     assert "13096 and 10073 in rows 5 and 31" in warning.evidence
     mended = review.accept(warning)
     assert mended.advice == ()
-    assert np.allclose(mended.analysis.eigenvalues, pc.fit(frame.mask(frame > 100)).eigenvalues)
+    frame.loc[[4, 30], "x2"] = np.nan
+    assert np.allclose(mended.analysis.eigenvalues, pc.fit(frame).eigenvalues)
 
 
 @pytest.mark.parametrize("rows", [20, 60, 500])
 def test_long_tails_are_no_strays(rows):
     frame = pd.DataFrame(np.random.default_rng(0).lognormal(0, 2, (rows, 100))).add_prefix("x")
     assert not list(stray_values(pc.fit(frame)))
+
+
+def test_an_estimate_that_did_not_converge_is_a_warning_with_a_way_out():
+    frame = correlated(200, 6).rank()
+    frame["x1"] = frame["x1"].where(frame["x0"] <= 8) + 0.5
+    review = review_of(frame, recipe=pc.Recipe(features=list(frame), missing="em"))
+    (warning,) = (one for one in review.advice if "did not converge" in one.reason)
+    assert review.analysis.notes.count(warning.reason) == 1
+    assert not says(review.accept(warning).analysis, "did not converge")
