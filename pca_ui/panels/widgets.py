@@ -27,7 +27,7 @@ from pca_ui.state.tab_session import Change, TabSession
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
 # In pixels.
-_WIDEST_NAMES = 240
+_WIDEST_NAMES = 220
 T = TypeVar("T")
 # static/app.html makes it work.
 _SAVE_PICTURE = '<div class="save-figure"><button>Save as PNG</button></div>'

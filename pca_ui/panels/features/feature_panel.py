@@ -17,7 +17,7 @@ def panel(study: Study) -> None:
     found, notes = findings.answer(study, _NAME, _controls)
     if found is None:
         return
-    left, right = st.columns([2, 1], gap="medium")
+    left, right = st.columns([3, 1])
     with left:
         rank = _table(found)
         st.caption("Click a row for its box plot, or a heading to sort.")
