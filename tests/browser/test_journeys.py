@@ -57,11 +57,11 @@ def test_a_chemist_finds_a_spike_and_scores_new_spectra_after_a_restart(visitor,
     visitor.open().upload(("nir.csv", spectra.to_csv(index=False)))
     visitor.go("Prepare").click("Centre only").add_step("Normalise each row").click("SNV")
     visitor.type("Components kept", 3)
-    visitor.go("Outliers").sees("row 12 has").sees("from 950")
+    visitor.go("Outliers").sees("In row 12,").sees("from 950")
     visitor.page.mouse.click(
         *visitor.on_screen("outliers", *pc.find_outliers(expected, 3).distances.loc[0])
     )
-    visitor.sees("row 1 has")
+    visitor.sees("In row 1,")
     saved = visitor.go("Export").tab("Save the analysis").download("analysis.pca")
     with running_server() as (address, _):
         later = Visitor(browser, address).open().upload(saved).go("Export").tab("New rows")
