@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pca_core.results.overview.other_effects import other_effect
-from pca_core.results.overview.summary import label_sentence, picture_sentence
+from pca_core.results.overview.summary import picture_sentence
 from pca_ui.panels import session, widgets
-from pca_ui.panels.rows import other_views, plane
+from pca_ui.panels.rows import other_views, picture_reading, plane
 from pca_ui.panels.steps import adjustment
 
 study = session.study_with_result()
@@ -13,9 +13,7 @@ analysis = study.analysis
 axes, colour = study.view.axes(analysis), study.view.colour_column(analysis)
 with st.container(gap=None):
     with widgets.busy():
-        link = study.remember(
-            ("link", axes, colour), lambda: label_sentence(analysis, axes, colour)
-        )
+        link = picture_reading.colour_sentence(study, axes)
         other = study.remember(
             ("other effect", axes, colour), lambda: other_effect(analysis, axes, colour)
         )

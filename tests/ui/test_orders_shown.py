@@ -1,6 +1,7 @@
 """The heat map, the rows in order and dates as colours, as they are drawn."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import pca_core as pc
@@ -9,6 +10,7 @@ from pca_ui.charts.plotly_figure import draw
 from pca_ui.charts.rows.cloud import uses_gradient
 from pca_ui.charts.rows.column_scales import why_no_scale
 from pca_ui.charts.rows.projection import projection
+from pca_ui.panels.rows.picture_reading import colour_sentence
 from pca_ui.state import further
 from pca_ui.state.study import Study
 from pca_ui.state.view import View
@@ -101,3 +103,15 @@ def test_the_panels_outlive_their_columns():
     assert app.study.view.further.time.column == "gone"
     page = app.go("features").toggle(key="curves").set_value(True).run()
     assert page.tabs[0].label == "Curves"
+
+
+def test_the_sentence_on_the_colours_takes_them_as_they_are_drawn():
+    frame = correlated(60, 4)
+    # Low, high, low along PC1: the groups differ, but there is no trend.
+    thirds = pd.qcut(pc.fit(frame).scores(1)["PC1"], 3, labels=False)
+    frame["dose"] = thirds.map({0: 1, 1: 9, 2: 1.5})
+    analysis = pc.fit(frame, features=list(frame)[:4], label="dose")
+    study = Study.detached("doses", pc.Table(frame, pc.ReadOptions(), ()), analysis, View())
+    groups, gradient = (colour_sentence(study.with_view(gradient=x), (0, 1)) for x in (False, True))
+    assert "accounts for" in groups
+    assert "accounts for" not in gradient

@@ -53,12 +53,18 @@ def first_reading(study: Study) -> None:
     for place, axis in enumerate(axes):
         axis_reading(study, axis, place)
     if column := study.view.colour_column(analysis):
-        scale = is_a_scale(study, column, study.view.gradient)
-        link = study.remember(
-            ("link", axes, column, scale), lambda: label_sentence(analysis, axes, column, scale)
-        )
-        _paragraph(f":material/palette: Coloured by {name(column)}", link)
+        _paragraph(f":material/palette: Coloured by {name(column)}", colour_sentence(study, axes))
     widgets.caption(_chance(study))
+
+
+def colour_sentence(study: Study, axes: tuple[int, ...]) -> str:
+    """Say how the colours lie along the `axes`: as groups or as a gradient, as they are drawn."""
+    if not (column := study.view.colour_column(study.analysis)):
+        return ""
+    scale = is_a_scale(study, column, study.view.gradient)
+    return study.remember(
+        ("link", axes, column, scale), lambda: label_sentence(study.analysis, axes, column, scale)
+    )
 
 
 def axis_reading(study: Study, component: int, place: int) -> None:
