@@ -257,7 +257,9 @@ def _unit(cells: Cells) -> Found:
 
 def _thousands(cells: Cells) -> Found:
     numbers, written = np.flatnonzero(cells.is_number), cells.parsed.others
-    if cells.parsed.other_mark or not len(numbers):
+    # Commas between the cells and points for decimals leave a number's comma one meaning.
+    is_plain = (cells.options.separator, cells.options.decimal) == (",", ".")
+    if is_plain or cells.parsed.other_mark or not len(numbers):
         return None
     if not all(spelling.is_ambiguous(written.get(i, "")) for i in map(int, numbers)):
         return None

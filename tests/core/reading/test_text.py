@@ -190,3 +190,10 @@ def test_stored_work_keeps_the_separator_that_was_guessed_for_it():
     codes = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (30, 12))).add_prefix("q")
     data = codes.map("level {}".format).to_csv(index=False).encode()
     assert [pc.read_table(data, format_version=v).options.separator for v in (1, 2)] == [" ", ","]
+
+
+def test_thousands_in_a_comma_separated_file_need_no_check_beside_decimal_points():
+    table = read('s,a,b / A,1.5,"41,235" / B,2.5,"7,866" / C,3.1,"10,014"')
+    assert list(table.frame["b"]) == [41235, 7866, 10014]
+    assert not cautions(table)
+    assert "two ways" in cautions(read('s,a,b / A,1,"41,235" / B,2,"7,866" / C,5,"10,014"'))
