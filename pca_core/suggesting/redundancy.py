@@ -61,7 +61,7 @@ def _by_regression(matrix: Floats) -> dict[int, Ints]:
     if p < 3 or n < p + _FEWEST_ROWS:
         return {}
     # Row j of the inverse holds the regression of column j on all the others.
-    correlations = np.corrcoef(matrix.T)
+    correlations = np.atleast_2d(np.corrcoef(matrix.T))
     inverse = np.linalg.inv(correlations + 1e-9 * np.eye(p))
     for whole in np.flatnonzero(np.diagonal(inverse) > 1e3).tolist():
         weights = -inverse[whole] / inverse[whole, whole] * sd[whole] / sd
