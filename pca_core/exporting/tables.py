@@ -1,6 +1,6 @@
 """The result tables, ready to be written: identifying columns first, and no index."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from os import PathLike
@@ -18,7 +18,7 @@ from pca_core.results import phrases
 from pca_core.results.catalogue import Also, findings_of
 from pca_core.results.finding import Finding
 from pca_core.results.imputed_cells import FILLED, filled_column
-from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.row_ids import beside_ids, id_count, row_sheet
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.loadings import describe_variables, reconstruction
 from pca_core.results.variables.rotation_tables import rotation_sheets
@@ -40,11 +40,8 @@ def result_sheets(
 
 
 def _component_sheets(analysis: Analysis, k: int) -> dict[str, Sheet]:
-    p, about, rotated = (
-        analysis.n_features,
-        analysis.feature_information,
-        analysis.components.rotated,
-    )
+    p, about = analysis.n_features, analysis.feature_information
+    rotated = analysis.components.rotated
     statistics = 3 if rotated and not analysis.components.is_oblique else 4
     return {
         "variance": Sheet(
@@ -70,38 +67,27 @@ def _component_sheets(analysis: Analysis, k: int) -> dict[str, Sheet]:
 
 
 def _row_sheets(analysis: Analysis, k: int) -> dict[str, Sheet]:
-    n, p = len(analysis.fitted), analysis.n_features
-    ids, aside = 1 + len(identifying(analysis.recipe)), len(analysis.supplementary or ())
+    rows, p = analysis.rows, analysis.n_features
+    ids, aside = id_count(analysis), len(analysis.supplementary or ())
     filled = analysis.filled_share > 0 or bool(
         analysis.supplementary and filled_column(analysis.supplementary)
     )
-
-    def rows(build: Callable[[], pd.DataFrame]) -> Callable[[], pd.DataFrame]:
-        return lambda: beside_ids(build(), analysis.frame, analysis.rows, analysis.recipe)
-
     sheets = {
         "scores": Sheet(
             "Scores",
             f"Every {phrases.HELD(analysis)} {'and supplementary ' if aside else ''}row on the "
             "kept components, beside its id and label.",
-            (n + aside, ids + k + int(filled) + int(aside > 0)),
+            (len(rows) + aside, ids + k + int(filled) + int(aside > 0)),
             lambda: scores_table(analysis, k),
         ),
-        "prepared": Sheet(
-            "Prepared data",
-            "The centred, scaled numbers that were decomposed.",
-            (n, ids + p),
-            rows(analysis.prepared),
-        ),
     }
+    meaning = "The centred, scaled numbers that were decomposed."
+    sheets["prepared"] = row_sheet("Prepared data", meaning, analysis, rows, p, analysis.prepared)
     if analysis.pipeline.can_be_undone:
-        sheets["reconstruction"] = Sheet(
-            "Reconstruction",
-            f"The {'changes' if analysis.pipeline.differences else 'data'} rebuilt from the kept "
-            "components, in the original units.",
-            (n, ids + p),
-            rows(lambda: reconstruction(analysis, k)),
-        )
+        what = "changes" if analysis.pipeline.differences else "data"
+        meaning = f"The {what} rebuilt from the kept components, in the original units."
+        rebuilt = partial(reconstruction, analysis, k)
+        sheets["reconstruction"] = row_sheet("Reconstruction", meaning, analysis, rows, p, rebuilt)
     return sheets
 
 
@@ -123,15 +109,8 @@ def write_tables(
     kept = analysis.kept_count(components)
     sheets = result_sheets(analysis, kept, findings_of(analysis, kept, also))
     files = {f"{name}.csv": sheet.csv for name, sheet in sheets.items()}
-    write_files(
-        folder,
-        {
-            **files,
-            "tables.xlsx": partial(to_workbook, sheets, doubt_sentence(analysis)),
-            **doubt_file(analysis),
-        },
-        input_files(analysis),
-    )
+    files["tables.xlsx"] = partial(to_workbook, sheets, doubt_sentence(analysis))
+    write_files(folder, {**files, **doubt_file(analysis)}, input_files(analysis))
 
 
 def write_results(

@@ -1,12 +1,16 @@
 """The columns that say which row of the file a row of results is."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
+from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.full_data import ORIGIN
 from pca_core.preparing.recipe import Recipe
+from pca_core.results.sheet import Sheet
 
 
 def beside_ids(
@@ -23,6 +27,25 @@ def beside_ids(
     headings = unique_names([*values.columns, *ids.columns, "row"])[0]
     width = values.shape[1]
     return table.set_axis([headings[-1], *headings[width:-1], *headings[:width]], axis=1)
+
+
+def row_sheet(
+    title: str,
+    meaning: str,
+    analysis: Analysis,
+    rows: Ints,
+    width: int,
+    build: Callable[[], pd.DataFrame],
+) -> Sheet:
+    """Offer the `width` columns that `build` gives for the table's `rows`, beside their ids."""
+    frame, recipe = analysis.frame, analysis.recipe
+    shape = len(rows), id_count(analysis) + width
+    return Sheet(title, meaning, shape, lambda: beside_ids(build(), frame, rows, recipe))
+
+
+def id_count(analysis: Analysis) -> int:
+    """Count the columns that `beside_ids` adds."""
+    return beside_ids(pd.DataFrame(), analysis.frame, np.arange(0), analysis.recipe).shape[1]
 
 
 def identifying(recipe: Recipe) -> list[str]:

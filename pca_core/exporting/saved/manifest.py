@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
@@ -142,9 +141,9 @@ class Manifest(_Part):
     n_rows: NonNegativeInt
     numeric: tuple[str, ...]
     categories: tuple[Category, ...]
-    # Those on the numeric features, in order, then the scaling.
     # The columns whose effects are removed.
     removed: tuple[Term, ...] = ()
+    # Those on the numeric features, in order, then the scaling.
     steps: tuple[StoredStep, ...]
     has_data: bool
     view: dict[str, Any] = {}
@@ -163,13 +162,6 @@ class Manifest(_Part):
 
     def n_eigenvalues(self, n_features: int) -> int:
         return n_features if self.recipe.matrix else min(self.n_rows - 1, n_features)
-
-
-def left_out(analysis: Analysis) -> Arrays:
-    """Give the member that lists the rows that were not fitted. A matrix has none."""
-    if analysis.lacks(Need.ROWS):
-        return {}
-    return {LEFT_OUT: np.delete(np.arange(len(analysis.source)), analysis.rows)}
 
 
 def stored_notes(notes: Notes) -> tuple[StoredNote, ...]:

@@ -18,13 +18,16 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.full_data import ORIGIN, Summary
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments
+from pca_core.fitting.needs import Need
 from pca_core.fitting.restore import on_sample, restore
 
 
 def stored_rows(analysis: Analysis) -> tuple[Arrays, StoredFiles | None]:
     """Give the arrays that go with the data, and the manifest's `files`."""
+    if analysis.lacks(Need.ROWS):
+        return {}, None
     if not analysis.whole:
-        return layout.left_out(analysis), None
+        return {layout.LEFT_OUT: np.delete(np.arange(len(analysis.source)), analysis.rows)}, None
     summary = analysis.summary_of_files()
     arrays = {member: getattr(summary.moments, x) for x, member in layout.MOMENTS.items()}
     return {member: x for member, x in arrays.items() if x is not None}, StoredFiles(

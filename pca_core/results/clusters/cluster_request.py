@@ -14,7 +14,7 @@ from pca_core.results.clusters.cluster_profiles import Profiles, profile_cluster
 from pca_core.results.clusters.clusters import Clustering, Method
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
-from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.row_ids import row_sheet
 from pca_core.results.sheet import Sheet
 
 
@@ -44,23 +44,12 @@ class FoundClusters(Finding):
             return {}
         # An added column is among the ids already.
         labels = {} if found.kept_as(analysis) else {found.name_in(analysis): found.labels}
-        columns = {**labels, "distance to centre": self.profiles.distances}
-        return {
-            "clusters": Sheet(
-                "Clusters",
-                "Each fitted row's cluster, and its distance from that cluster's centre.",
-                (len(analysis.fitted), 1 + len(columns) + len(identifying(analysis.recipe))),
-                lambda: beside_ids(
-                    pd.DataFrame(columns), analysis.frame, analysis.rows, analysis.recipe
-                ),
-            ),
-            "cluster_features": Sheet(
-                "Clusters by feature",
-                "Each cluster's mean minus the mean of the other rows, in standard deviations.",
-                (analysis.n_features, 1 + found.count),
-                differences.reset_index,
-            ),
-        }
+        table = pd.DataFrame({**labels, "distance to centre": self.profiles.distances})
+        of_rows = "Each fitted row's cluster, and its distance from that cluster's centre."
+        gaps = "Each cluster's mean minus the mean of the other rows, in standard deviations."
+        rows = row_sheet("Clusters", of_rows, analysis, analysis.rows, table.shape[1], table.copy)
+        features = Sheet.of("Clusters by feature", gaps, differences.reset_index())
+        return {"clusters": rows, "cluster_features": features}
 
     def summaries(self) -> dict[str, pd.DataFrame]:
         if (overlap := self.profiles.overlap) is None:

@@ -17,7 +17,7 @@ from pca_core.results.clusters.heat_map_order import (
 )
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
-from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.row_ids import row_sheet
 from pca_core.results.sheet import Sheet
 
 MOST_STRIPS = 6
@@ -110,12 +110,8 @@ class HeatFinding(Finding):
         analysis, matrix = self.analysis, self.matrix
         rows, features = matrix.table.shape
         sampled = " The rows are a random sample." if rows < analysis.n_rows else ""
-        sheet = Sheet(
-            "Heat map",
-            f"The heat map's prepared values, with its rows and features in order.{sampled}",
-            (rows, 1 + len(identifying(analysis.recipe)) + features),
-            lambda: beside_ids(matrix.table, analysis.frame, matrix.rows, analysis.recipe),
-        )
+        meaning = f"The heat map's prepared values, with its rows and features in order.{sampled}"
+        sheet = row_sheet("Heat map", meaning, analysis, matrix.rows, features, matrix.table.copy)
         return {"heat_map": sheet}
 
     @property

@@ -22,7 +22,6 @@ from pca_core.preparing.choices import (
     Choice,
 )
 from pca_core.preparing.polychoric import MOST_ITEMS, MOST_LEVELS
-from pca_core.preparing.steps.imputation import FillWithHalfMinimum
 from pca_core.preparing.steps.step import NoStep, Step
 from pca_core.preparing.steps.transforms import Transform
 from pca_core.results import phrases
@@ -103,6 +102,7 @@ def alternatives(analysis: Analysis, outliers: Outliers | None = None) -> list[A
         for choice in reversed(CHOICES.values())
         if _bears_on(choice, analysis)
         for value, step in _other_options(choice, getattr(analysis.recipe, choice.field))
+        if value not in _NEVER_TRIED
         if value not in _SPECIAL or _SPECIAL[value](analysis)
     ]
     if analysis.is_weighted:
@@ -184,13 +184,14 @@ def _uses_values(analysis: Analysis) -> bool:
     return analysis.recipe.correlation == "pearson"
 
 
+_NEVER_TRIED = (
+    # Only the user can know that the features are parts of a whole, or that gaps are low values.
+    *("clr", "hellinger", "half_minimum"),
+    # It is one of the others.
+    "auto",
+)
 # Options that suit only one kind of data.
 _SPECIAL: dict[str, Callable[[Analysis], bool]] = {
-    # Nothing but the user's own choice says that the features are parts of a whole.
-    "clr": lambda a: False,
-    "hellinger": lambda a: False,
-    # It is one of the others.
-    "auto": lambda a: False,
     "msc": lambda a: a.recipe.row_normalisation == "snv" or feature_positions(a) is not None,
     "pqn": lambda a: a.recipe.row_normalisation not in ("snv", "msc"),
     "size_factors": lambda a: a.recipe.row_normalisation not in ("snv", "msc"),
@@ -222,9 +223,6 @@ def _bears_on(choice: Choice, analysis: Analysis) -> bool:
 def _other_options(choice: Choice, current: str) -> Iterator[tuple[str, Step]]:
     seen = [choice.options[current]]
     for value, step in choice.options.items():
-        # It assumes that the gaps are low values, which only the user can know.
-        if isinstance(step, FillWithHalfMinimum):
-            continue
         if value != current and not any(_differ_only_in_unit(step, other) for other in seen):
             seen.append(step)
             yield value, step

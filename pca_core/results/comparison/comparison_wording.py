@@ -4,16 +4,7 @@ from math import floor
 
 from pca_core.base.notes import Caution, counted, joined, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.preparing.choices import (
-    CHOICES,
-    CORRELATION,
-    DIFFERENCES,
-    ENCODING,
-    MISSING,
-    NORMALISATION,
-    SCALING,
-    TRANSFORM,
-)
+from pca_core.preparing.choices import CHOICES
 from pca_core.results import phrases
 from pca_core.results.comparison.agreement import FEWEST_SHARED, Comparison, Moves
 from pca_core.results.comparison.alternatives import OUTLIERS, WEIGHTS, Sensitivity
@@ -37,13 +28,13 @@ _UNPAIRED = {
     ),
 }
 _SUBJECTS = {
-    SCALING.field: "the scaling",
-    ENCODING.field: "the encoding of categories",
-    MISSING.field: "the handling of missing values",
-    TRANSFORM.field: "the transform",
-    NORMALISATION.field: "the normalising of rows",
-    DIFFERENCES.field: "taking differences",
-    CORRELATION.field: "the kind of correlation",
+    "scaling": "the scaling",
+    "encoding": "the encoding of categories",
+    "missing": "the handling of missing values",
+    "transform": "the transform",
+    "row_normalisation": "the normalising of rows",
+    "differences": "taking differences",
+    "correlation": "the kind of correlation",
     WEIGHTS: "the weights",
     OUTLIERS: "the worst outliers",
 }

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from pydantic import field_validator
 
 from pca_core.base.notes import Notes, quoted
 from pca_core.fitting.adjusted import removed_design
@@ -15,21 +14,18 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
 from pca_core.results.features import feature_wording as sentences
 from pca_core.results.features.feature_tests import (
+    NO_NUMBERS,
     FeatureTests,
     feature_tests,
-    why_incomparable,
-    why_untestable,
+    why_confounded,
 )
 from pca_core.results.features.linear_model import adjusted_values
 from pca_core.results.features.measured_values import measured_values
 from pca_core.results.features.units import Units
-from pca_core.results.finding import Finding, Request
+from pca_core.results.finding import Finding
 from pca_core.results.groups.box_plot_request import BoxFinding, Shown
 from pca_core.results.groups.box_plots import boxes_of
-from pca_core.results.groups.compared_rows import compared_rows
-from pca_core.results.groups.dependence import AUTO
-from pca_core.results.groups.group_columns import column_in_force, usable_column
-from pca_core.results.groups.permanova_request import Groups
+from pca_core.results.groups.group_request import GroupTestRequest
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
 
@@ -97,43 +93,25 @@ class FeaturesFinding(Finding):
         return BoxFinding(analysis, shown, boxes_of(analysis, self.tests.column, values))
 
 
-class DifferingFeatures(Request):
-    """The options are those of `compare_features`."""
-
+class DifferingFeatures(GroupTestRequest):
     title = "Features that differ"
 
-    column: str | None = None
-    unit: str | None = AUTO
-    leave_out: tuple[str, ...] = ()
-    keep_controls: bool = False
-    use_weights: bool = True
-
-    @field_validator("leave_out", mode="before")
-    @classmethod
-    def _as_for_groups(cls, given: object) -> object:
-        return Groups.model_validate({"leave_out": given}).leave_out
-
-    def following(self, groups: Groups) -> Self:
+    def following(self, groups: GroupTestRequest) -> Self:
         """Take the options of the test of `groups`, unless it has any of its own."""
         if self != type(self)():
             return self
         return self.replace(**{name: getattr(groups, name) for name, _ in self})
 
     def own_obstacle(self, analysis: Analysis, kept: int) -> str:
-        column = column_in_force(analysis, self.column, to_test=True)
-        reason = why_untestable(analysis, column, self.unit)
-        if reason or not (self.leave_out or analysis.recipe.adjust):
+        if reason := super().own_obstacle(analysis, kept):
             return reason
-        rows = compared_rows(analysis, str(column), self.leave_out, self.keep_controls)
-        return why_incomparable(analysis, str(column), rows)
-
-    def applicable(self, analysis: Analysis, kept: int) -> Self:
-        return self.replace(column=usable_column(analysis, self.column, to_test=True))
-
-    def for_script(self, analysis: Analysis) -> Self:
-        return self.replace(column=column_in_force(analysis, self.column, to_test=True))
+        if not analysis.n_numbers:
+            return NO_NUMBERS
+        return why_confounded(analysis, self.compared(analysis)) if analysis.recipe.adjust else ""
 
     def run(
         self, analysis: Analysis, kept: int, progress: Progress | None = None
     ) -> FeaturesFinding:
-        return FeaturesFinding(analysis.typical, feature_tests(analysis, **dict(self)))
+        return FeaturesFinding(
+            analysis.typical, feature_tests(analysis, **self.arguments(analysis))
+        )

@@ -7,25 +7,23 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import label_of
 from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
-from pca_core.base.notes import named, quoted
 from pca_core.base.stopping import checkpoint
 from pca_core.fitting.adjusted import removed_design
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.needs import Need
 from pca_core.preparing.linear_model import rank_of
 from pca_core.results.features.linear_model import linear_test
 from pca_core.results.features.measured_values import measured_values
 from pca_core.results.features.units import Units
 from pca_core.results.features.welch import GroupMoments, welch_test
-from pca_core.results.groups.compared_rows import ComparedRows, compared_rows
-from pca_core.results.groups.dependence import AUTO, Dependence, dependence_of, why_no_unit
-from pca_core.results.groups.group_columns import column_in_force, why_not
+from pca_core.results.groups.compared_rows import ComparedRows, rows_to_test
+from pca_core.results.groups.dependence import AUTO, Dependence, dependence_of
+from pca_core.results.groups.group_columns import confounded
 from pca_core.results.resampling import on_random_sample
 
 _BLOCK_CELLS = 2**19
+NO_NUMBERS = "Only numeric features are tested one by one, and these are all categorical."
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,38 +67,18 @@ def compare_features(
         >>> compare_features(fit(load_demo("wine").frame), "class")["effect_size"].idxmax()
         'flavanoids'
     """
-    analysis.require(Need.ROWS)
-    names = list(map(label_of, [leave_out] if isinstance(leave_out, str) else leave_out))
-    found = feature_tests(analysis, column, unit, names, keep_controls, use_weights)
-    if unknown := [name for name in names if name not in found.compared.offered]:
-        raise DataError(
-            f"The fitted rows have no group {named(unknown)} in {quoted(found.column)}."
-        )
-    return found.table
-
-
-def why_untestable(analysis: Analysis, column: str | None, unit: str | None) -> str:
-    """Say why the features cannot be tested by `column`, or nothing."""
-    if reason := why_not(analysis, column, to_test=True) or why_no_unit(analysis, unit):
-        return reason
-    if not analysis.n_numbers:
-        return "Only numeric features are tested one by one, and these are all categorical."
-    return ""
+    return feature_tests(analysis, column, unit, leave_out, keep_controls, use_weights).table
 
 
 @on_random_sample
-def why_incomparable(analysis: Analysis, column: str, compared: ComparedRows) -> str:
-    """Say why these rows' groups cannot be compared, or nothing."""
-    if (reason := compared.obstacle(column)) or not (removed := analysis.encoder.removed_columns):
-        return reason
+def why_confounded(analysis: Analysis, compared: ComparedRows) -> str:
+    """Say why a removed effect leaves these rows' groups beyond comparing, or nothing."""
+    if not analysis.encoder.adjustment:
+        return ""
     design, groups = removed_design(analysis)[compared.places], np.eye(len(compared.levels))
     if rank_of(design, groups[compared.codes]) == rank_of(design) + len(groups) - 1:
         return ""
-    return (
-        f"The groups of {quoted(column)} are confounded with {named(removed)}, whose effect is "
-        "removed, so their own effect cannot be estimated. Choose other groups, or leave the "
-        "effect in."
-    )
+    return confounded(analysis, compared.column)
 
 
 @on_random_sample
@@ -108,19 +86,15 @@ def feature_tests(
     analysis: Analysis,
     column: str | None,
     unit: str | None,
-    leave_out: Collection[str],
+    leave_out: Collection[object],
     keep_controls: bool,
     use_weights: bool,
 ) -> FeatureTests:
-    """Run the tests. A group to leave out that the column lacks is ignored."""
-    column = column_in_force(analysis, column, to_test=True)
-    if reason := why_untestable(analysis, column, unit):
+    """Run the tests of `compare_features`."""
+    compared = rows_to_test(analysis, column, leave_out, keep_controls)
+    if reason := why_confounded(analysis, compared) if analysis.n_numbers else NO_NUMBERS:
         raise DataError(reason)
-    column = str(column)
-    compared = compared_rows(analysis, column, leave_out, keep_controls)
-    if reason := why_incomparable(analysis, column, compared):
-        raise DataError(reason)
-    places, levels = compared.places, compared.levels
+    column, places, levels = compared.column, compared.places, compared.levels
     weights = analysis.row_weights[places] if use_weights else np.ones(len(places))
     dependence = dependence_of(analysis, unit).against(column)
     subjects = None if dependence.subjects is None else dependence.subjects[places]

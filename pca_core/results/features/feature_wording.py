@@ -77,8 +77,7 @@ def remarks(analysis: Analysis, found: FeatureTests) -> Iterator[str]:
         yield f"Categorical features are not tested: {named(categorical)}."
     if analysis.recipe.most_variable is not None:
         yield "Only the most variable features are tested. To test all, remove that step."
-    if left_out := _left_out(found):
-        yield f"Left out {left_out}."
+    yield from rows.left_out()
 
 
 def methods(analysis: Analysis, found: FeatureTests) -> str:
@@ -109,9 +108,7 @@ def methods(analysis: Analysis, found: FeatureTests) -> str:
         said.append("The rows' weights were used, with Kish's effective sample sizes.")
     if found.missing_cells:
         said.append("Missing cells were left out of these comparisons, and not imputed.")
-    if left_out := _left_out(found):
-        said.append(f"We left out {left_out}.")
-    return " ".join(said)
+    return " ".join([*said, *found.compared.left_out("We left out")])
 
 
 def _test_name(found: FeatureTests) -> str:
@@ -121,13 +118,3 @@ def _test_name(found: FeatureTests) -> str:
     if is_pair:
         return "a paired t test"
     return "a repeated-measures ANOVA with the Greenhouse-Geisser correction"
-
-
-def _left_out(found: FeatureTests) -> str:
-    rows = found.compared
-    parts = [
-        rows.unticked and f"the rows of {named(rows.unticked)}",
-        rows.controls and counted(rows.controls, "pooled control"),
-        rows.unlabelled and f"{counted(rows.unlabelled, 'row')} with no group",
-    ]
-    return joined([str(part) for part in parts if part], 3) if any(parts) else ""

@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
-from pca_core.base.deferred import Sparse, sparse
+from pca_core.base.deferred import Sparse
+from pca_core.results.groups.group_sums import members_of
+from pca_core.results.groups.subject_cells import renumbered, subject_cells, used_cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +27,12 @@ class Units:
 
     @classmethod
     def of(cls, codes: Ints, subjects: Ints | None, weights: Floats) -> Self:
-        """Use the more numerous kind where only some subjects cross the groups."""
         if subjects is None:
             return cls(codes, np.arange(len(codes)), weights, False, len(codes))
-        count, subjects = int(codes.max()) + 1, np.unique(subjects, return_inverse=True)[1]
-        keys, cells = np.unique(subjects * count + codes, return_inverse=True)
-        owners, groups = np.divmod(keys, count)
-        is_crossing = np.bincount(owners) > 1
-        crosses = is_crossing[owners]
-        paired = bool(is_crossing.mean() >= 0.5 or len(np.unique(groups[~crosses])) < count)
-        used = np.flatnonzero(crosses == paired)
-        # A subject counts by its rows' mean weight, however many rows it has.
-        own = (np.bincount(subjects, weights) / np.bincount(subjects))[owners[used]]
-        members = sparse.csr_array((weights, (cells, np.arange(len(codes)))))[used]
-        renumbered = np.unique(owners[used], return_inverse=True)[1]
-        return cls(groups[used], renumbered, own, paired, len(is_crossing), members)
+        cells, groups, owners, own = subject_cells(codes, subjects, weights)
+        paired, used = used_cells(groups, owners)
+        members, offered = members_of(cells, weights)[used], int(owners.max()) + 1
+        return cls(groups[used], renumbered(owners[used]), own[used], paired, offered, members)
 
     @property
     def n_subjects(self) -> int:
@@ -62,9 +55,7 @@ class Units:
 
 def sums_by(values: Floats | Mask, codes: Ints, count: int | None = None) -> Floats:
     """Sum the last axis for each code."""
-    size = len(codes)
-    shape = count or int(codes.max()) + 1, size
-    return _summed(values, sparse.csr_array((np.ones(size), (codes, np.arange(size))), shape))
+    return _summed(values, members_of(codes, np.ones(len(codes)), count))
 
 
 def _summed(values: Floats | Mask, members: Sparse) -> Floats:

@@ -11,14 +11,10 @@ from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results import phrases
-from pca_core.results.finding import Finding, Request
+from pca_core.results.finding import Finding
 from pca_core.results.groups import box_plots as boxes
-from pca_core.results.groups.group_columns import (
-    column_in_force,
-    usable_column,
-    why_circular,
-    why_not,
-)
+from pca_core.results.groups.group_columns import why_circular
+from pca_core.results.groups.group_request import GroupRequest
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet
 from pca_core.results.variables.adjusted_tests import adjusted_column_sentence
@@ -94,20 +90,18 @@ class BoxFinding(Finding):
         return f"By {column}, {subject} is highest in {highest} and lowest in {lowest}."
 
 
-class ByGroup(Request):
+class ByGroup(GroupRequest):
     """Box plots of the `feature` if one is named, or else of the `component`, counted from 1."""
 
     title = "Box plots by group"
 
-    column: str | None = None
     component: PositiveInt = 1
     feature: str | None = None
     # Whether a feature is shown as it was decomposed. None: only where rows were normalised.
     prepared: bool | None = None
 
     def own_obstacle(self, analysis: Analysis, kept: int) -> str:
-        column = column_in_force(analysis, self.column, to_test=False)
-        if reason := why_not(analysis, column, to_test=False):
+        if reason := super().own_obstacle(analysis, kept):
             return reason
         if self.feature is not None and self.feature_position(analysis) is None:
             return f"{quoted(self.feature)} is not a numeric feature. Choose one, or a component."
@@ -116,14 +110,11 @@ class ByGroup(Request):
         return ""
 
     def applicable(self, analysis: Analysis, kept: int) -> Self:
-        column = usable_column(analysis, self.column, to_test=False)
+        request = super().applicable(analysis, kept)
         if self.feature_position(analysis) is not None:
-            return self.replace(column=column)
+            return request
         component = self.component if self.component <= kept else 1
-        return self.replace(column=column, feature=None, component=component)
-
-    def for_script(self, analysis: Analysis) -> Self:
-        return self.replace(column=column_in_force(analysis, self.column, to_test=False))
+        return request.replace(feature=None, component=component)
 
     def run(self, analysis: Analysis, kept: int, progress: Progress | None = None) -> BoxFinding:
         if (feature := self.feature_position(analysis)) is None:
@@ -137,7 +128,7 @@ class ByGroup(Request):
             shown = Shown(f"{name}, as prepared", mention)
         else:
             shown, values = _as_in_table(analysis, feature), boxes.table_values(analysis, feature)
-        column = str(column_in_force(analysis, self.column, to_test=False))
+        column = str(self.column_in(analysis))
         return BoxFinding(analysis, shown, boxes.boxes_of(analysis, column, values))
 
     def feature_position(self, analysis: Analysis) -> int | None:

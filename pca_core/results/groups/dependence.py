@@ -175,7 +175,7 @@ def is_constant_within(values: Floats | Ints, subjects: Ints) -> bool:
     return bool((one[subjects] == values).all())
 
 
-def _leading_scores(analysis: Analysis) -> Floats:
+def leading_scores(analysis: Analysis) -> Floats:
     return analysis.unrotated.score_columns(range(min(_COMPONENTS, analysis.rank)))
 
 
@@ -186,7 +186,7 @@ def _residuals(scores: Floats, codes: Ints) -> Floats:
 
 def _are_alike(analysis: Analysis, subjects: Ints, groups: Ints) -> bool:
     """Say whether a subject's rows are clearly closer than other rows of the same group are."""
-    scores, count = _leading_scores(analysis), subjects.max() + 1
+    scores, count = leading_scores(analysis), subjects.max() + 1
     within, total = ((_residuals(scores, x) ** 2).sum() for x in (subjects, groups))
     used, spare = count - groups.max() - 1, len(subjects) - count
     if within >= 0.7 * total * spare / (used + spare):
@@ -209,7 +209,7 @@ def _is_time(analysis: Analysis, name: str) -> bool:
     earlier, later = sorted(np.count_nonzero(steps == way) for way in (-1, 1))
     if earlier > later / 20 or later < _FEWEST_IN_A_SERIES - 1:
         return False
-    scores, label = _leading_scores(analysis), analysis.recipe.label
+    scores, label = leading_scores(analysis), analysis.recipe.label
     # Groups that were measured one after the other are no series.
     if label is not None and (groups := _codes(analysis, label)).max() < len(groups) / 4:
         scores = _residuals(scores, groups)

@@ -73,13 +73,13 @@ def density(points: Floats, bins: int = 150) -> tuple[Floats, Floats, Floats]:
     return counts.T, (x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2
 
 
-def thin(points: Floats, groups: Ints | None, most: int, seed: int = 0) -> Ints:
+def thin(points: Floats, groups: Ints | None, most: int) -> Ints:
     """Pick `most` rows, ascending: the extremes, some of each group, and the rest at random."""
     n = len(points)
     if n <= most:
         return np.arange(n)
     # The lowest priorities are drawn, so lowering a row's priority makes sure of it.
-    priority = np.random.default_rng(seed).random(n, dtype=np.float32)
+    priority = np.random.default_rng(0).random(n, dtype=np.float32)
     if groups is not None:
         sizes = np.bincount(groups)
         quota = max(most // 5 // np.count_nonzero(sizes), 1)

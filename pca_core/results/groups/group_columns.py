@@ -39,11 +39,6 @@ def column_in_force(analysis: Analysis, name: str | None, *, to_test: bool) -> s
     return next(grouping_columns(analysis, to_test=to_test), None) if name is None else name
 
 
-def usable_column(analysis: Analysis, name: str | None, *, to_test: bool) -> str | None:
-    """Return `name` if its groups can be shown, or tested, and otherwise None."""
-    return None if name is None or why_not(analysis, name, to_test=to_test) else name
-
-
 def why_not(analysis: Analysis, name: str | None, *, to_test: bool) -> str:
     """Why the rows cannot be shown by the groups of `name`, or tested. Empty if they can."""
     if name is None:
@@ -86,7 +81,7 @@ def confounded(analysis: Analysis, name: str) -> str:
     return (
         f"In these rows, the groups of {quoted(name)} are confounded with "
         f"{named(analysis.encoder.removed_columns)}, whose effect was removed. So they are not "
-        "tested."
+        "tested. Choose other groups, or leave the effect in."
     )
 
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.deferred import sparse
+from pca_core.base.deferred import Sparse, sparse
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.step import Batch
 
@@ -69,15 +69,15 @@ def by_chance(mass: Floats, squared_mass: Floats, heavy_within: Floats) -> Float
     return np.asarray((others * squared_mass / mass * variances).sum(axis=-1))
 
 
-def sums_by(codes: Ints, points: Floats, weights: Floats, count: int) -> Floats:
-    """Sum the weighted `points`, rows by coordinates, for each of `count` codes."""
-    members = (weights, (codes, np.arange(len(codes))))
-    return np.asarray(sparse.csr_array(members, (count, len(codes))) @ points)
+def members_of(codes: Ints, weights: Floats, count: int | None = None) -> Sparse:
+    """Make the matrix, of `count` codes by rows, whose product with the rows sums them by code."""
+    shape = count or int(codes.max()) + 1, len(codes)
+    return sparse.csr_array((weights, (codes, np.arange(len(codes)))), shape)
 
 
 def means_by(codes: Ints, points: Floats, weights: Floats) -> Floats:
-    mass = np.bincount(codes, weights)
-    return np.asarray(sums_by(codes, points, weights, len(mass)) / mass[:, np.newaxis])
+    sums = members_of(codes, weights) @ points
+    return np.asarray(sums / np.bincount(codes, weights)[:, np.newaxis])
 
 
 def prepared_centres(analysis: Analysis, places: Ints, codes: Ints, weights: Floats) -> Floats:
@@ -85,7 +85,7 @@ def prepared_centres(analysis: Analysis, places: Ints, codes: Ints, weights: Flo
     mass = np.bincount(codes, weights)
 
     def sums(points: Floats, at: Ints) -> Floats:
-        return sums_by(codes[at], points, weights[at], len(mass))
+        return np.asarray(members_of(codes[at], weights[at], len(mass)) @ points)
 
     return np.asarray(_one_pass(analysis, places, sums, np.add) / mass[:, np.newaxis])
 

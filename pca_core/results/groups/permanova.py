@@ -10,15 +10,12 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.columns import label_of
 from pca_core.base.errors import DataError
-from pca_core.base.notes import named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.needs import Need
 from pca_core.results.groups import permutation_test as shuffling
-from pca_core.results.groups.compared_rows import ComparedRows, compared_rows
+from pca_core.results.groups.compared_rows import ComparedRows, rows_to_test
 from pca_core.results.groups.dependence import AUTO, Dependence, dependence_of
-from pca_core.results.groups.group_columns import column_in_force, confounded, why_not
+from pca_core.results.groups.group_columns import confounded
 from pca_core.results.groups.group_sums import GroupSums, prepared_centres, prepared_distances
 from pca_core.results.groups.partial_test import PartialModel
 from pca_core.results.groups.permutation_test import WITHHELD, Permuted, permutation_test
@@ -31,7 +28,6 @@ FEWEST_PERMUTATIONS, MOST_PERMUTATIONS = 99, 99_999
 MOST_PAIRED_GROUPS = 20
 # Two rows are always equally far from their centre.
 FEWEST_FOR_SPREAD = 3
-PAIR_COLUMNS = ("first", "second", "f", "r2", "p_value", "p_adjusted", "lowest_p_adjusted")
 # So that Holm's adjusted p can reach 0.02.
 _PERMUTATIONS_FOR_A_PAIR = 50
 _COST_OF_A_PARTIAL_TEST = 4
@@ -86,9 +82,10 @@ class GroupComparison:
     shuffled: Shuffled | None
     # The R² that chance alone gives to independent rows.
     chance: float
-    # The columns whose effects were removed, and the degrees of freedom with them in the model.
-    removed: tuple[str, ...] = ()
-    partial_freedom: tuple[int, int] | None = None
+    # Between the groups, and within them.
+    degrees_of_freedom: tuple[int, int]
+    # The columns whose effects were removed.
+    removed: tuple[str, ...]
 
     @property
     def unit(self) -> str | None:
@@ -104,13 +101,6 @@ class GroupComparison:
     def rows(self) -> int:
         """Count the rows that are compared."""
         return int(self.groups["rows"].sum())
-
-    @property
-    def degrees_of_freedom(self) -> tuple[int, int]:
-        """Between the groups, and within them."""
-        if self.shuffled:
-            return self.shuffled.degrees_of_freedom
-        return self.partial_freedom or (len(self.groups) - 1, self.rows - len(self.groups))
 
 
 @on_random_sample
@@ -154,23 +144,13 @@ def compare_groups(
         >>> round(compare_groups(fit(load_demo("wine").frame), "class").r2, 2)
         0.44
     """
-    analysis.require(Need.ROWS)
-    column = column_in_force(analysis, column, to_test=True)
-    if reason := why_not(analysis, column, to_test=True):
-        raise DataError(reason)
+    compared = rows_to_test(analysis, column, leave_out, keep_controls)
     if not FEWEST_PERMUTATIONS <= permutations <= MOST_PERMUTATIONS or seed < 0:
         raise DataError(
             f"Give {FEWEST_PERMUTATIONS} to {MOST_PERMUTATIONS:,} permutations, and a seed of 0 or "
             "more."
         )
-    column = str(column)
-    unwanted = list(map(label_of, [leave_out] if isinstance(leave_out, str) else leave_out))
-    compared = compared_rows(analysis, column, unwanted, keep_controls)
-    if unknown := [name for name in unwanted if name not in compared.offered]:
-        raise DataError(f"The fitted rows have no group {named(unknown)} in {quoted(column)}.")
-    if reason := compared.obstacle(column):
-        raise DataError(reason)
-    places, codes, levels = compared.places, compared.codes, compared.levels
+    column, places, codes = compared.column, compared.places, compared.codes
     weights = analysis.row_weights[places]
     weighting: Weighting = "equal" if not np.ptp(weights) else "used" if use_weights else "ignored"
     weights = weights / weights.mean() if use_weights else np.ones(len(places))
@@ -230,7 +210,7 @@ def compare_groups(
         # Each has its own seed, or one unlucky shuffle would count against every pair.
         own_seed = seed + 1 + len(tests)
         f, r2, test, _ = tested(pair, pair_permutations, own_seed) if len(sizes) > 2 else overall
-        rows.append([*(levels[i] for i in pair), f, r2])
+        rows.append([*(compared.levels[i] for i in pair), f, r2])
         tests.append(test)
         report(0.2 + share + (0.7 - share) * len(rows) / comb(len(paired), 2))
     spread = None
@@ -241,12 +221,13 @@ def compare_groups(
     f, r2, test, shuffled = overall
     common = sums.squared_mass.sum() / len(codes)
     chance = float(((sums.squared_mass / sums.mass).sum() - common) / (len(codes) - common))
+    freedom = partial.freedom if partial else (len(sizes) - 1, len(codes) - len(sizes))
     return GroupComparison(
         column=column,
         f=f,
         r2=r2,
         test=test,
-        groups=pd.DataFrame({"group": levels, "rows": sizes, "spread": spreads}),
+        groups=pd.DataFrame({"group": compared.levels, "rows": sizes, "spread": spreads}),
         pairs=_pair_table(rows, tests),
         spread=spread,
         permutations=permutations,
@@ -261,14 +242,14 @@ def compare_groups(
         dependence=dependence,
         shuffled=shuffled,
         chance=partial.chance if partial else chance,
+        degrees_of_freedom=shuffled.degrees_of_freedom if shuffled else freedom,
         removed=analysis.encoder.removed_columns,
-        partial_freedom=partial.freedom if partial else None,
     )
 
 
 def _pair_table(rows: list[list[object]], tests: list[Permuted]) -> pd.DataFrame:
     p_values = np.array([test.p_value for test in tests])
-    return pd.DataFrame(rows, columns=list(PAIR_COLUMNS[:4])).assign(
+    return pd.DataFrame(rows, columns=["first", "second", "f", "r2"]).assign(
         p_value=p_values,
         p_adjusted=holm(p_values).round(12),
         lowest_p_adjusted=holm(np.array([test.lowest_p for test in tests])).round(12),

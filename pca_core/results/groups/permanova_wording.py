@@ -119,7 +119,7 @@ def about_spread(found: GroupComparison) -> str:
 
 def remarks(analysis: Analysis, found: GroupComparison) -> Notes:
     """What was left out, sampled or assumed."""
-    notes = [*_left_out(found), _about_removal(found), about_dependence(found)]
+    notes = _design(found)
     if found.permuted_rows < found.rows:
         notes.append(
             f"F and R² use all {found.rows:,} rows. The p-values use a random sample of "
@@ -157,16 +157,6 @@ def _about_removal(found: GroupComparison) -> str:
     )
 
 
-def _left_out(found: GroupComparison) -> list[str]:
-    rows = found.compared
-    parts = (
-        (rows.unlabelled, f"{counted(rows.unlabelled, 'row')} with no group"),
-        (rows.controls, counted(rows.controls, "pooled quality control")),
-        (rows.unticked, f"{counted(len(rows.unticked), 'group')}: {named(rows.unticked)}"),
-    )
-    return [f"Left out {what}." for there, what in parts if there]
-
-
 def statistics(found: GroupComparison) -> str:
     """The test's figures, as a paper gives them."""
     between, within = found.degrees_of_freedom
@@ -185,14 +175,15 @@ def statistics(found: GroupComparison) -> str:
     )
 
 
-def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
+def methods_sentences(found: GroupComparison) -> str:
     """For the methods paragraph."""
+    design = [*_design(found), _WEIGHTS[found.weighting]]
     if found.dependence.in_time:
         share = (
             f"The share of the variation between the {len(found.groups)} groups of "
             f"{quoted(found.column)} (R²) was computed over all prepared features."
         )
-        return " ".join([share, *_design(analysis, found)])
+        return " ".join(filter(None, [share, *design]))
     drawn = f"{found.permutations:,} permutations, seed {found.seed}"
     parts = [
         f"The {len(found.groups)} groups of {quoted(found.column)} ({found.rows:,} rows) were "
@@ -218,12 +209,11 @@ def methods_sentences(analysis: Analysis, found: GroupComparison) -> str:
             f"The permutations used a random sample of {found.permuted_rows:,} rows, at most "
             f"{found.most_of_a_group:,} from a group; F and R² used every row."
         )
-    return " ".join([*parts, *_design(analysis, found)])
+    return " ".join(filter(None, [*parts, *design]))
 
 
-def _design(analysis: Analysis, found: GroupComparison) -> list[str]:
-    said = [*_left_out(found), _about_removal(found), about_dependence(found)]
-    return list(filter(None, [*said, _WEIGHTS[found.weighting]]))
+def _design(found: GroupComparison) -> list[str]:
+    return [*found.compared.left_out(), _about_removal(found), about_dependence(found)]
 
 
 def _differing(pairs: pd.DataFrame, differs: pd.Series) -> str:

@@ -17,6 +17,7 @@ from pca_core.results.groups.permutation_test import (
     permutation_test,
     sample_of_groups,
 )
+from pca_core.results.groups.subject_cells import renumbered, subject_cells, used_cells
 
 
 @dataclass(frozen=True)
@@ -46,37 +47,27 @@ class SubjectMeans:
     def of(
         cls, analysis: Analysis, places: Ints, codes: Ints, subjects: Ints, weights: Floats
     ) -> Self:
-        count = int(codes.max()) + 1
-        keys, cells = np.unique(subjects[places] * count + codes, return_inverse=True)
-        owners = _renumbered(keys // count)
-        # A subject counts by its rows' mean weight, however many rows it has.
-        own = np.bincount(owners[cells], weights) / np.bincount(owners[cells])
+        cells, groups, owners, own = subject_cells(codes, subjects[places], weights)
         points = compact(prepared_centres(analysis, places, cells, weights))
         if rows := PartialModel.of(analysis, places, codes, weights):
             means, design = (means_by(cells, x, weights) for x in (rows.points, rows.design))
             strata = rows.strata[np.unique(cells, return_index=True)[1]]
             # Batches that cut through a subject are still in the design.
             strata = strata * (strata[cells] == rows.strata).all()
-            rows = PartialModel(means, keys % count, own[owners], design, strata)
-        return cls(points, keys % count, owners, own[owners], rows)
+            rows = PartialModel(means, groups, own, design, strata)
+        return cls(points, groups, owners, own, rows)
 
     def only(self, kept: Mask) -> Self:
-        codes, subjects = _renumbered(self.codes[kept]), _renumbered(self.subjects[kept])
+        codes, subjects = renumbered(self.codes[kept]), renumbered(self.subjects[kept])
         partial = self.partial and self.partial.only(kept)
         return type(self)(self.points[kept], codes, subjects, self.weights[kept], partial)
 
     def test(
         self, equal_spreads: bool, permutations: int, seed: int, shuffles: int
     ) -> tuple[float, Permuted, Shuffled]:
-        """Return F and its test. `shuffles` is the work of all the tests, which bounds a sample.
-
-        Where only some subjects cross the groups, the more numerous kind is used.
-        """
-        visits = np.bincount(self.subjects)
-        crosses = (visits > 1)[self.subjects]
-        every_group_stays = len(np.unique(self.codes[~crosses])) == self.codes.max() + 1
-        within = bool((visits > 1).mean() >= 0.5 or not every_group_stays)
-        used = self.only(crosses == within)
+        """Return F and its test. `shuffles` is the work of all the tests, which bounds a sample."""
+        within, cells = used_cells(self.codes, self.subjects)
+        used, offered = self.only(cells), int(self.subjects.max()) + 1
         count, groups = int(used.subjects.max()) + 1, int(used.codes.max()) + 1
         points, spare = used.points, len(used.codes) - groups
         if within:
@@ -84,7 +75,7 @@ class SubjectMeans:
             spare -= count - 1
         freedom = groups - 1, max(spare, 0)
         if spare < 1:
-            return np.nan, UNTESTABLE, Shuffled(within, len(visits), count, count, freedom)
+            return np.nan, UNTESTABLE, Shuffled(within, offered, count, count, freedom)
         f = GroupSums.of_points(points, used.codes, used.weights).ratios(equal_spreads or within)[0]
         most = most_of_a_group(np.bincount(used.codes), points.shape[1], shuffles)
         drawn = sample_of_groups(used.codes, most, seed)
@@ -97,7 +88,7 @@ class SubjectMeans:
         if model := used.partial:
             model, equal = model.within(used.subjects) if within else model, equal_spreads or within
             test = model.only(drawn).test(equal, permutations, seed, always_within=within)
-            shuffled = Shuffled(within, len(visits), count, permuted, model.freedom)
+            shuffled = Shuffled(within, offered, count, permuted, model.freedom)
             return model.ratios(equal)[0], test, shuffled
         test = permutation_test(
             points[drawn],
@@ -108,8 +99,4 @@ class SubjectMeans:
             equal_spreads=equal_spreads or within,
             blocks=used.subjects[drawn] if within else None,
         )
-        return f, test, Shuffled(within, len(visits), count, permuted, freedom)
-
-
-def _renumbered(codes: Ints) -> Ints:
-    return np.unique(codes, return_inverse=True)[1]
+        return f, test, Shuffled(within, offered, count, permuted, freedom)

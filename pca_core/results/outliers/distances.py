@@ -105,11 +105,9 @@ class Outliers:
         """How many clean rows would pass at least one limit."""
         return len(self.distances) * (1 - self.level ** (1 if self.q_limit is None else 2))
 
-    def excess(self, table: pd.DataFrame | None = None) -> Floats:
-        """Each row's larger ratio to its limits: above 1 is a flag. `table` is for new rows."""
-        return (
-            self.limits.excess(self.distances) if table is None else self.limits_new.excess(table)
-        )
+    def excess(self) -> Floats:
+        """Each fitted row's larger ratio to its limits: above 1 is a flag."""
+        return self.limits.excess(self.distances)
 
     @slow_property
     def flag_count(self) -> int:

@@ -14,7 +14,7 @@ from pca_core.results.imputed_cells import FILLED, filled_counts
 from pca_core.results.outliers.distances import Outliers, find_outliers
 from pca_core.results.outliers.outlier_wording import limits_reading, t2_distribution, verdict
 from pca_core.results.resampling import Progress
-from pca_core.results.row_ids import beside_ids
+from pca_core.results.row_ids import row_sheet
 from pca_core.results.sheet import Sheet
 
 _WORST_ROWS, _WORST_OUTLIERS = 10, 30
@@ -78,8 +78,9 @@ class OutlierFinding(Finding):
             "Each fitted row's T² and Q, whether it is beyond a limit, and whether it is an "
             "outlier."
         )
-        shape = (len(self.outliers.distances), self._table(slice(0)).shape[1])
-        return {"outliers": Sheet("Outliers", meaning, shape, lambda: self._table(slice(None)))}
+        analysis, width = self.analysis, 4 if self._filled is None else 5
+        sheet = row_sheet("Outliers", meaning, analysis, analysis.rows, width, self._table)
+        return {"outliers": sheet}
 
     @cached_property
     def _sentences(self) -> Notes:
@@ -90,11 +91,8 @@ class OutlierFinding(Finding):
     def _filled(self) -> Ints | None:
         return filled_counts(self.analysis.fitted)
 
-    def _table(self, part: slice) -> pd.DataFrame:
-        analysis, found = self.analysis, self.outliers
-        values = found.distances.iloc[part]
-        values = values.assign(flagged=(found.limits.excess(values) > 1).astype(int))
-        values["outlier"] = found.table["outlier"].to_numpy()[part].astype(int)
-        if self._filled is not None:
-            values[FILLED] = self._filled[part]
-        return beside_ids(values, analysis.frame, analysis.rows[part], analysis.recipe)
+    def _table(self) -> pd.DataFrame:
+        found = self.outliers
+        marks = {"flagged": found.excess() > 1, "outlier": found.table["outlier"].to_numpy()}
+        table = found.distances.assign(**{name: x.astype(int) for name, x in marks.items()})
+        return table if self._filled is None else table.assign(**{FILLED: self._filled})

@@ -12,7 +12,6 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.eigen import covariance_of
 from pca_core.fitting.needs import Need
 from pca_core.results import phrases
-from pca_core.results.optional import only_with
 
 # Above this many cells, the SVD's copies of a tall matrix cost too much memory.
 _LARGEST_SVD = 5_000_000
@@ -33,18 +32,13 @@ def spreads(analysis: Analysis) -> pd.DataFrame:
     """Each feature's mean, its divisor, and its standard deviation before and after."""
     sd = np.sqrt(analysis.moments.variance(analysis.convention.sd_ddof))
     columns = {
-        "mean": _means(analysis),
+        "mean": analysis.moments.mean,
         "divisor": analysis.divisors,
         "SD before": sd,
         "SD after": sd / analysis.divisors,
     }
-    known = {name: values for name, values in columns.items() if values is not None}
-    return pd.DataFrame(known, index=pd.Index(analysis.features, name="feature"))
-
-
-@only_with(Need.ROWS)
-def _means(analysis: Analysis) -> Floats:
-    return analysis.moments.mean
+    table = pd.DataFrame(columns, index=pd.Index(analysis.features, name="feature"))
+    return table.drop(columns="mean") if analysis.lacks(Need.ROWS) else table
 
 
 def covariance_corner(analysis: Analysis, most: int) -> pd.DataFrame:

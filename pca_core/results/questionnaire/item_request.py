@@ -11,10 +11,7 @@ from pca_core.results.apa_table import ApaTable
 from pca_core.results.finding import Finding, Request
 from pca_core.results.questionnaire import item_wording as words
 from pca_core.results.questionnaire.item_tables import item_sheets
-from pca_core.results.questionnaire.items import (
-    Items,
-    describe_items,
-)
+from pca_core.results.questionnaire.items import Items, describe_items
 from pca_core.results.questionnaire.loading_table import loading_table
 from pca_core.results.resampling import Progress
 from pca_core.results.sheet import Sheet

@@ -1,7 +1,5 @@
 """A questionnaire's whole tables. Only those that apply are offered."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
@@ -14,85 +12,56 @@ from pca_core.results.sheet import Sheet
 def item_sheets(items: Items) -> dict[str, Sheet]:
     """By their files' names. The loadings are sorted as in the printed table."""
     analysis, names, sheets = items.analysis, items.names, {}
-    p, k, components = analysis.n_features, items.count, analysis.components
-    features = np.array(analysis.features, dtype=object)
+    p, components = analysis.n_features, analysis.components
+    features = np.array(analysis.features, dtype=object)[items.order].tolist()
 
-    def add(
-        title: str, meaning: str, shape: tuple[int, int], build: Callable[[], pd.DataFrame]
-    ) -> None:
-        sheets[title.lower().replace(" ", "_")] = Sheet(title, meaning, shape, build)
+    def add(title: str, meaning: str, table: pd.DataFrame) -> None:
+        sheets[title.lower().replace(" ", "_")] = Sheet.of(title, meaning, table)
 
-    def add_sorted(title: str, meaning: str, values: Floats, columns: list[str]) -> None:
-        def build() -> pd.DataFrame:
-            return _labelled(
-                values[items.order], "feature", features[items.order].tolist(), columns
-            )
-
-        add(title, meaning, (p, 1 + len(columns)), build)
+    def by_item(values: Floats, columns: list[str]) -> pd.DataFrame:
+        return _labelled(values[items.order], "feature", features, columns)
 
     if found := items.adequacy:
-        add(
-            "Adequacy",
+        meaning = (
             "The overall KMO, from 0 to 1, is high where items correlate in groups and not only in "
-            "pairs. Bartlett's test asks whether they correlate at all.",
-            (1, 5),
-            lambda: _adequacy(found),
+            "pairs. Bartlett's test asks whether they correlate at all."
         )
-        add(
-            "KMO by item",
-            "An item below .50 has little in common with the others as a group.",
-            (p, 2),
-            found.per_feature.reset_index,
-        )
+        add("Adequacy", meaning, _adequacy(found))
+        meaning = "An item below .50 has little in common with the others as a group."
+        add("KMO by item", meaning, found.per_feature.reset_index())
     if p <= MOST_ITEMS:
-        add(
+        sheets["correlation_matrix"] = Sheet(
             "Correlation matrix",
             "Each item's correlation with each other, of the kind that was analysed.",
             (p, 1 + p),
             lambda: _labelled(feature_correlations(analysis), "feature", *[analysis.features] * 2),
         )
-    add_sorted(
-        "Communalities",
-        "The share of each item's variance that the kept components hold.",
-        items.communalities,
-        ["communality"],
-    )
+    meaning = "The share of each item's variance that the kept components hold."
+    add("Communalities", meaning, by_item(items.communalities, ["communality"]))
     correlated = "Each item's correlation with each component."
     if components.is_oblique:
         meaning = "Each component's weight in each standardised item, with the others held fixed."
-        add_sorted("Pattern matrix", meaning, items.pattern, names)
-        add_sorted("Structure matrix", correlated, items.structure, names)
-        add(
-            "Component correlations",
-            "How the rotated components' scores correlate.",
-            (k, 1 + k),
-            lambda: _labelled(components.correlations, "component", names, names),
-        )
+        add("Pattern matrix", meaning, by_item(items.pattern, names))
+        add("Structure matrix", correlated, by_item(items.structure, names))
+        table = _labelled(components.correlations, "component", names, names)
+        add("Component correlations", "How the rotated components' scores correlate.", table)
     else:
-        add_sorted("Loading matrix", correlated, items.pattern, names)
+        add("Loading matrix", correlated, by_item(items.pattern, names))
     if components.rotated:
-        add(
-            "Variance after rotation",
-            "The variance that the kept components hold, shared out among the rotated ones.",
-            (k, 4),
-            lambda: _variance(items),
-        )
+        meaning = "The variance that the kept components hold, shared out among the rotated ones."
+        add("Variance after rotation", meaning, _variance(items))
     if items.scales:
-        add(
-            "Alpha",
+        meaning = (
             "How consistently each component's items measure one thing. Items that were grouped "
-            "on these same rows make it somewhat optimistic.",
-            (k, 4),
-            lambda: _alphas(items),
+            "on these same rows make it somewhat optimistic."
         )
-    if count := sum(len(scale.items) for scale in items.scales):
-        add(
-            "Alpha if dropped",
+        add("Alpha", meaning, _alphas(items))
+    if any(len(scale.items) for scale in items.scales):
+        meaning = (
             "Each component's alpha without one item. Reversed is 1 where the item's answers, as "
-            "the table has them, count in reverse.",
-            (count, 4),
-            lambda: _dropped(items),
+            "the table has them, count in reverse."
         )
+        add("Alpha if dropped", meaning, _dropped(items))
     return sheets
 
 

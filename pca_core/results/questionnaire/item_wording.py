@@ -19,12 +19,12 @@ _GRADES = {0.9: "excellent", 0.8: "good", 0.7: "fair", 0.6: "mediocre", _LOWEST_
 _ROWS_FOR_EACH_FEATURE = 3
 
 
-def apa_number(value: float, decimals: int = 2, *, leading_zero: bool = False) -> str:
+def apa_number(value: float, *, leading_zero: bool = False) -> str:
     """Such as −.45. What is not a number is a dash."""
     if np.isnan(value):
         return "—"
-    digits = f"{abs(value):,.{decimals}f}"
-    sign = "−" if round(value, decimals) < 0 else ""
+    digits = f"{abs(value):,.2f}"
+    sign = "−" if round(value, 2) < 0 else ""
     return sign + (digits if leading_zero else digits.removeprefix("0"))
 
 

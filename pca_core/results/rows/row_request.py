@@ -16,7 +16,7 @@ from pca_core.results.clusters.cluster_request import Clusters
 from pca_core.results.clusters.clusters import MOST_CLUSTERS, Method
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
-from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.row_ids import beside_ids, id_count
 from pca_core.results.rows.ranks import Ranking, rank_rows
 from pca_core.results.rows.row_columns import (
     ClusterColumn,
@@ -88,8 +88,11 @@ class RowsFinding(Finding):
 
     @property
     def added(self) -> list[str]:
-        """The names of the columns that were added from earlier results."""
-        return [column.name for column in self.analysis.recipe.added_columns]
+        """The names of the columns that the data gained: earlier results, and any count of rows."""
+        recipe = self.analysis.recipe
+        # A mean's results stand beside its first replicate, and this column says so.
+        counts = [N_AVERAGED] if recipe.average_by else []
+        return [*(column.name for column in recipe.added_columns), *counts]
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -110,9 +113,7 @@ class RowsFinding(Finding):
     def with_data(self) -> pd.DataFrame:
         """Every row and column as it was read, then the results."""
         analysis = self.analysis
-        # A mean's results stand beside its first replicate, and this column says so.
-        added = [*self.added, *([N_AVERAGED] if analysis.recipe.average_by else [])]
-        source = analysis.source.assign(**{name: analysis.frame[name] for name in added})
+        source = analysis.source.assign(**{name: analysis.frame[name] for name in self.added})
         return after_the_data(source, as_table(self.columns), self.scored.positions)
 
     def lead(self) -> str:
@@ -153,8 +154,8 @@ class RowsFinding(Finding):
         )
 
     def sheets(self) -> dict[str, Sheet]:
-        recipe, (length, width) = self.analysis.recipe, self.analysis.source.shape
-        shape = len(self.scored.positions), 1 + len(identifying(recipe)) + len(self.columns)
+        length, width = self.analysis.source.shape
+        shape = len(self.scored.positions), id_count(self.analysis) + len(self.columns)
         meaning = "Every scored row's scores, cos², contributions (%), T² and Q."
         sheets = {"rows": Sheet("Rows", meaning, shape, self.table)}
         if self.request.with_data:

@@ -12,14 +12,9 @@ from pca_core.base.notes import Caution, Notes, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
-from pca_core.results.row_ids import beside_ids, identifying
+from pca_core.results.row_ids import identifying, row_sheet
 from pca_core.results.sheet import Sheet
-from pca_core.results.trends.timeline import (
-    FILE_ORDER,
-    cannot_order,
-    timeline_of,
-    usual_order,
-)
+from pca_core.results.trends.timeline import FILE_ORDER, cannot_order, timeline_of, usual_order
 from pca_core.results.trends.trend_wording import order_reading
 from pca_core.results.trends.trends import InOrder, follow
 
@@ -104,8 +99,8 @@ class TimeFinding(Finding):
             if adds_column:
                 name = unique_names([*table.columns, column])[0][-1]
                 table.insert(0, name, analysis.frame[column].iloc[found.rows].array)
-            return beside_ids(table, analysis.frame, found.rows, analysis.recipe)
+            return table
 
-        shape = (len(found.places), 3 + len(ids) + adds_column + found.kept)
+        width = adds_column + found.kept + 2
         meaning = "The fitted rows' kept scores, T² and Q, from the earliest to the latest."
-        return {"in_order": Sheet("In order", meaning, shape, build)}
+        return {"in_order": row_sheet("In order", meaning, analysis, found.rows, width, build)}

@@ -18,9 +18,8 @@ from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.groups.group_codes import is_discrete
 from pca_core.results.resampling import on_random_sample
 from pca_core.results.trends.timeline import column_times
-from pca_core.results.variables.adjusted_tests import allowing_for_adjustment
 from pca_core.results.variables.column_tests import Scores
-from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
+from pca_core.results.variables.dependent_rows import column_p_values
 
 MOST_COLUMNS = 40
 # Up to here dates are groups, as a few visits are.
@@ -114,13 +113,13 @@ def _tested(
     if (values := scale_of(analysis, name, as_scale)) is not None:
         if not (slopes := scores.against_number(values)) or len(slopes.scores) < 3:
             return None
-        tests = number_p_values(scores, values, rows) if rows.column else slopes.p_values[0]
-        return "r²", slopes.shares, allowing_for_adjustment(analysis, scores, name, values, tests)
+        tests = column_p_values(analysis, scores, name, values, rows, slopes.p_values[0])
+        return "r²", slopes.shares, tests
     groups = scores.against_groups(codes := as_categories(analysis.frame[name])[0][analysis.rows])
     if not groups or not 1 < len(groups.codes) <= min(MAX_LEVELS, len(groups.scores) - 1):
         return None
-    tests = group_p_values(scores, codes, rows) if rows.column else groups.p_values[0]
-    return "eta²", groups.shares, allowing_for_adjustment(analysis, scores, name, codes, tests)
+    tests = column_p_values(analysis, scores, name, codes, rows, groups.p_values[0])
+    return "eta²", groups.shares, tests
 
 
 def holm(p_values: Floats) -> Floats:

@@ -1,61 +1,66 @@
 """The p-values of a column against the components, where the rows may not be independent."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.deferred import sparse, special
+from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.dependence import Dependence, is_constant_within
 from pca_core.results.groups.group_sums import means_by
+from pca_core.results.groups.subject_cells import renumbered
+from pca_core.results.variables.adjusted_tests import allowing_for_adjustment
 from pca_core.results.variables.column_tests import Scores
 
 
-def number_p_values(scores: Scores, values: Floats, rows: Dependence) -> Floats:
-    """Test a numeric column, which must vary, against each component."""
+def column_p_values(
+    analysis: Analysis,
+    scores: Scores,
+    name: str,
+    values: Floats | Ints,
+    rows: Dependence,
+    usual: Floats,
+) -> Floats:
+    """Correct the `usual` p-values of the column `name` for subjects, time and a removed effect.
+
+    Its `values` must vary. They are floats, or else the codes of groups with -1 for a missing one.
+    """
     if rows.in_time:
-        return np.full(len(scores.values), np.nan)
-    if rows.subjects is not None:
-        known = np.isfinite(values)
-        scores, values = scores.at(known), values[known]
-        subjects = np.unique(rows.subjects[known], return_inverse=True)[1]
-        if not is_constant_within(values, subjects):
-            x = values - values @ scores.weights / len(values)
-            parts = (np.bincount(subjects, y * x / np.abs(x).max()) for y in scores.weighted)
-            return np.array([_sum_is_zero(part[:, np.newaxis].astype(float)) for part in parts])
-        scores, firsts = _subject_means(scores, subjects)
-        values = values[firsts]
-    slopes = scores.against_number(values)
-    assert slopes is not None
-    return np.asarray(slopes.p_values[0])
+        return np.full(len(usual), np.nan)
+    tests = usual if rows.subjects is None else _of_subjects(scores, values, rows.subjects)
+    return allowing_for_adjustment(analysis, scores, name, values, tests)
 
 
-def group_p_values(scores: Scores, codes: Ints, rows: Dependence) -> Floats:
-    """Test groups with these `codes`, of which -1 is missing, against each component."""
-    if rows.in_time:
-        return np.full(len(scores.values), np.nan)
-    if rows.subjects is not None:
-        known = codes >= 0
-        scores, codes = scores.at(known), np.unique(codes[known], return_inverse=True)[1]
-        subjects = np.unique(rows.subjects[known], return_inverse=True)[1]
-        if not is_constant_within(codes, subjects):
-            mass = np.bincount(codes, scores.weights)
-            p_values = []
-            for y in scores.weighted:
-                sums = sparse.coo_array((y, (subjects, codes))).toarray()
-                sums -= np.outer(sums.sum(axis=1), mass / mass.sum())
-                p_values.append(_sum_is_zero(sums / np.sqrt(mass)))
-            return np.array(p_values)
-        scores, firsts = _subject_means(scores, subjects)
-        codes = codes[firsts]
-    groups = scores.against_groups(codes)
-    assert groups is not None
-    return np.asarray(groups.p_values[0])
-
-
-def _subject_means(scores: Scores, subjects: Ints) -> tuple[Scores, Ints]:
-    """Return one row for each subject, with its mean weight, and the place of its first row."""
+def _of_subjects(scores: Scores, values: Any, subjects: Ints) -> Floats:
+    is_number = values.dtype.kind == "f"
+    known = np.isfinite(values) if is_number else values >= 0
+    scores, subjects = scores.at(known), renumbered(subjects[known])
+    values = values[known] if is_number else renumbered(values[known])
+    if not is_constant_within(values, subjects):
+        parts_of = _parts_of_a_number if is_number else _parts_of_groups
+        return np.array([_sum_is_zero(parts) for parts in parts_of(scores, values, subjects)])
+    # One row for each subject, with its mean weight.
     weights = np.bincount(subjects, scores.weights) / np.bincount(subjects)
-    means = means_by(subjects, scores.values.T, scores.weights)
-    return Scores(means.T, weights / weights.mean()), np.unique(subjects, return_index=True)[1]
+    means = Scores(means_by(subjects, scores.values.T, scores.weights).T, weights / weights.mean())
+    values = values[np.unique(subjects, return_index=True)[1]]
+    found = means.against_number(values) if is_number else means.against_groups(values)
+    assert found is not None
+    return np.asarray(found.p_values[0])
+
+
+def _parts_of_a_number(scores: Scores, values: Floats, subjects: Ints) -> Iterator[Floats]:
+    x = values - values @ scores.weights / len(values)
+    for y in scores.weighted:
+        yield np.bincount(subjects, y * x / np.abs(x).max())[:, np.newaxis].astype(float)
+
+
+def _parts_of_groups(scores: Scores, codes: Ints, subjects: Ints) -> Iterator[Floats]:
+    mass = np.bincount(codes, scores.weights)
+    for y in scores.weighted:
+        sums = sparse.coo_array((y, (subjects, codes))).toarray()
+        yield (sums - np.outer(sums.sum(axis=1), mass / mass.sum())) / np.sqrt(mass)
 
 
 def _sum_is_zero(parts: Floats) -> float:

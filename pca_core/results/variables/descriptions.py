@@ -16,10 +16,9 @@ from pca_core.base.weights import effective_count
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.resampling import Progress, on_random_sample
-from pca_core.results.variables.adjusted_tests import allowing_for_adjustment
 from pca_core.results.variables.associations import outside_columns, scale_of
 from pca_core.results.variables.column_tests import Groups, Scores, Slopes
-from pca_core.results.variables.dependent_rows import group_p_values, number_p_values
+from pca_core.results.variables.dependent_rows import column_p_values
 from pca_core.results.variables.supplementary import numbers_and_categories
 
 FEATURE, SUPPLEMENTARY = "feature", "supplementary"
@@ -71,10 +70,8 @@ def describe_components(
     for done, (name, column) in enumerate(values.items(), 1):
         if slopes := scores.against_number(column):
             numbers.append(_numbers([name], SUPPLEMENTARY, slopes))
-            if (rows := dependence.against(name)).column:
-                numbers[-1]["p_value"] = number_p_values(scores, column, rows)[np.newaxis]
-            plain = np.asarray(numbers[-1]["p_value"])
-            numbers[-1]["p_value"] = allowing_for_adjustment(analysis, scores, name, column, plain)
+            rows, usual = dependence.against(name), slopes.p_values[0]
+            numbers[-1]["p_value"] = [column_p_values(analysis, scores, name, column, rows, usual)]
         else:
             left_out.append(name)
         if progress:
@@ -117,8 +114,8 @@ def _careful_tests(
         return np.full((1 + len(groups.codes), len(scores.values)), np.nan)
     codes = codes[analysis.rows]
     each = (np.where(codes < 0, -1, codes == code) for code in groups.codes)
-    tests = ((x, group_p_values(scores, x, rows)) for x in chain([codes], each))
-    return np.array([allowing_for_adjustment(analysis, scores, name, *test) for test in tests])
+    tests = zip(chain([codes], each), [*groups.p_values, *groups.indicators.p_values], strict=True)
+    return np.array([column_p_values(analysis, scores, name, x, rows, usual) for x, usual in tests])
 
 
 def _categorical_columns(

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pca_core.fitting.analysis import Analysis
-from pca_core.fitting.presentation import UNSETTLED
 from pca_core.results.variables.loadings import describe_variables, leading
 
 
@@ -45,10 +44,6 @@ class Rotated:
         """Each component's share of the variance. They sum to what the unrotated ones held."""
         names = self.pattern.columns
         return pd.Series(self.analysis.components.shares[: len(names)], names, name="share")
-
-    @property
-    def converged(self) -> bool:
-        return UNSETTLED not in self.analysis.notes
 
 
 def rotate(

@@ -35,17 +35,15 @@ def rotation_sheets(analysis: Analysis) -> dict[str, Sheet]:
         return {}
     weights = analysis.components.weights[:, :k]
     return {
-        "rotated_components": Sheet(
+        "rotated_components": Sheet.of(
             "Rotated components",
             "Each rotated component's variance and share, and its correlations with the others.",
-            (k, 3 + k),
-            lambda: rotated_components(analysis).reset_index(),
+            rotated_components(analysis).reset_index(),
         ),
-        "score_weights": Sheet(
+        "score_weights": Sheet.of(
             "Score weights",
             "The coefficients that turn the prepared data into the rotated scores.",
-            (analysis.n_features, 1 + k),
-            lambda: analysis.by_feature(weights).reset_index(),
+            analysis.by_feature(weights).reset_index(),
         ),
     }
 

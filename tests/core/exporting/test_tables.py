@@ -11,6 +11,7 @@ from pca_core.exporting.files import write_files
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.exporting.tables import result_sheets
 from pca_core.exporting.workbook import to_workbook
+from pca_core.results.catalogue import findings_of
 from tests.helpers import B, correlated, mixed, wine
 
 FORMULAS = ["=1+1", "+cmd", "-x", "@SUM(A1)", "{=A1}", "-2.5"]
@@ -88,3 +89,12 @@ def test_a_step_adds_its_own_sentence_and_no_other(choices, sentence):
 
     (added,) = sentences(**choices) - sentences()
     assert added.endswith(sentence)
+
+
+def test_sheets_of_files_and_of_averaged_rows_have_the_size_that_they_announce(tmp_path):
+    table = correlated(40, 3).assign(pair=[f"p{i // 2}" for i in range(40)])
+    table.to_parquet(tmp_path / "part.parquet")
+    also = {"rows": {"with_data": True}, "clusters": {"count": 2}, "heat_map": {}, "time": {}}
+    for analysis in (pc.fit_files(tmp_path).sampled(2), pc.fit(table, average_by=["pair"])):
+        for name, sheet in result_sheets(analysis, 2, findings_of(analysis, 2, also)).items():
+            assert sheet.shape == sheet.build().shape, name

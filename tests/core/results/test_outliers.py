@@ -65,4 +65,4 @@ def test_keeping_every_component_leaves_no_q(frame):
 def test_new_rows_are_judged_by_their_own_t2_limit():
     found = pc.find_outliers(pc.fit(B), 2)
     between = pd.DataFrame({"t2": [10.0, 21.0], "q": 0.0})
-    assert_allclose(found.excess(between), [10 / 20.25, 21 / 20.25], rtol=1e-3)
+    assert_allclose(found.limits_new.excess(between), [10 / 20.25, 21 / 20.25], rtol=1e-3)
