@@ -154,9 +154,20 @@ def axis_numbers(names: Iterable[str]) -> Floats:
     return np.array([float(x[0].replace(",", ".")) if len(x) == 1 else np.nan for x in found])
 
 
+def run_one_way(steps: Floats) -> bool:
+    """Tell whether the `steps` along an axis all rise or all fall."""
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
 def numeric_names(frame: pd.DataFrame) -> list[str]:
     names, dtypes = frame.columns.tolist(), frame.dtypes.tolist()
     return [name for name, dtype in zip(names, dtypes, strict=True) if dtype.kind in "iuf"]
+
+
+def text_names(frame: pd.DataFrame) -> list[str]:
+    """List the columns that are not numeric."""
+    names, dtypes = frame.columns.tolist(), frame.dtypes.tolist()
+    return [name for name, dtype in zip(names, dtypes, strict=True) if dtype.kind not in "iuf"]
 
 
 def number_strips(frame: pd.DataFrame, names: Sequence[str]) -> list[Floats]:

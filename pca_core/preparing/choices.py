@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from pca_core.preparing.steps.correlations import CORRELATIONS
 from pca_core.preparing.steps.encoding import ENCODINGS
-from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.preparing.steps.imputation import FILLS
 from pca_core.preparing.steps.normalisation import NORMALISATIONS
 from pca_core.preparing.steps.scaling import SCALINGS
@@ -29,11 +28,8 @@ MISSING = Choice("missing", "Missing values", FILLS)
 ENCODING = Choice("encoding", "Encoding of categories", ENCODINGS)
 SCALING = Choice("scaling", "Scaling", SCALINGS)
 
-# Both in the order in which their steps run.
-RESHAPING_CHOICES = (NORMALISATION, TRANSFORM)
+# In the order in which their steps run.
 CHOICES = {
     choice.field: choice
-    for choice in (DIFFERENCES, *RESHAPING_CHOICES, CORRELATION, MISSING, ENCODING, SCALING)
+    for choice in (DIFFERENCES, NORMALISATION, TRANSFORM, CORRELATION, MISSING, ENCODING, SCALING)
 }
-# Steps with no options: each runs where the Recipe field of its name is set, after the fill.
-SELECTIONS = (MostVariable(),)

@@ -11,7 +11,6 @@ from pca_core.preparing.choices import (
     DIFFERENCES,
     MISSING,
     NORMALISATION,
-    SELECTIONS,
     TRANSFORM,
     Choice,
 )
@@ -30,6 +29,7 @@ from pca_core.preparing.steps.feature_filters import (
     DropLowCounts,
     FilterFeatures,
 )
+from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.preparing.steps.imputation import FillByColumn
 from pca_core.preparing.steps.ordinal_scores import ScoreLevels
 from pca_core.preparing.steps.repair_steps import DeriveColumn, EditCells, RecodeValues
@@ -147,9 +147,10 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
         if isinstance(fill, FillByColumn):
             fill = replace(fill, is_weighted=recipe.weights is not None)
         steps.insert(place, fill.under(recipe.scaling))
-    # Ranks all vary alike, so features are chosen by their variance before they are ranked.
-    place = steps.index(correlation) if isinstance(correlation, Spearman) else len(steps)
-    steps[place:place] = [step for step in SELECTIONS if getattr(recipe, step.field) is not None]
+    if recipe.most_variable is not None:
+        # Ranks all vary alike, so features are chosen by their variance before they are ranked.
+        place = steps.index(correlation) if isinstance(correlation, Spearman) else len(steps)
+        steps.insert(place, MostVariable())
     return tuple(set_up(step, recipe) for step in steps if isinstance(step, NumberStep))
 
 

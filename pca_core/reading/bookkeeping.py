@@ -9,11 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.base.arrays import Floats, Mask
+from pca_core.base.arrays import Mask
 from pca_core.base.columns import label_of
 from pca_core.base.notes import Caution, counted, named
 from pca_core.reading.draft import Draft
-from pca_core.reading.grid import Grid, RawColumn, Row, is_numbers, plain_numbers
+from pca_core.reading.grid import (
+    Grid,
+    RawColumn,
+    Row,
+    is_numbers,
+    numbers_of,
+    trimmed,
+)
 from pca_core.reading.known_exports import EXPORTS, Export
 
 # A program writes its tallies together, at one end of the table.
@@ -39,9 +46,8 @@ def sample_lines(export: Export, preamble: list[Row], width: int) -> list[Row]:
             name, cells = match[1].replace("_", " "), (row[1:] + [""] * width)[: width - 1]
             # A characteristic is written as "tissue: liver".
             parts = [cell.partition(": ") for cell in cells]
-            if len(keys := {key for key, colon, _ in parts if key}) == 1 and any(
-                p[1] for p in parts
-            ):
+            keys = {key for key, _, _ in parts if key}
+            if len(keys) == 1 and any(colon for _, colon, _ in parts):
                 name, cells = keys.pop(), [value for _, _, value in parts]
             if len(set(cells)) > 1:
                 found.append([name, *cells])
@@ -85,7 +91,7 @@ def leave_out_bookkeeping(draft: Draft, export: Export) -> None:
 
 def _flagged(draft: Draft, export: Export) -> Mask:
     """Find the rows that the program marks as no data, and note them."""
-    flagged, notes = np.zeros(len(draft.columns[0]), dtype=bool), []
+    flagged, notes = np.zeros(draft.rows, dtype=bool), []
     for flag in export.flags:
         before = flagged.sum()
         for name in (names := _matching(flag.columns, draft.names)):
@@ -105,21 +111,16 @@ def _total_the_parts(draft: Draft, export: Export) -> None:
     for name in draft.names:
         if match := re.fullmatch(export.parts, name, re.IGNORECASE):
             parts.setdefault(match[1], []).append(name)
+    decimal = draft.options.decimal or "."
     for total, names in parts.items():
         if total not in columns:
-            numbers = np.array([_numbers(columns[x], draft.options.decimal or ".") for x in names])
+            numbers = np.array([numbers_of(columns[x], decimal) for x in names])
             place = draft.names.index(names[0])
             draft.names[place] = total
             draft.columns[place] = np.where(np.isnan(numbers).all(0), np.nan, np.nansum(numbers, 0))
     if every := [name for names in parts.values() for name in names]:
         draft.drop_columns(every)
         draft.notes += (f"Took each sample's total in place of its parts: {named(every)}.",)
-
-
-def _numbers(column: RawColumn, decimal: str) -> Floats:
-    if is_numbers(column):
-        return column
-    return plain_numbers(column.cast(pa.large_string()), decimal)[0]
 
 
 def _aligned_by_key(rows: list[Row], keyed: str) -> list[Row]:
@@ -149,6 +150,6 @@ def _matching(pattern: str, texts: Iterable[str]) -> list[str]:
 def _cells_matching(column: RawColumn, pattern: str) -> Mask:
     if is_numbers(column):
         return np.isin(column, [x for x in np.unique(column) if _matching(pattern, [label_of(x)])])
-    cells = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
+    cells = trimmed(column)
     found = pa.array(_matching(pattern, cells.unique().to_pylist()), pa.large_string())
     return np.asarray(pc.is_in(cells, found))

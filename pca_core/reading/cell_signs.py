@@ -40,7 +40,7 @@ class CellSigns:
         if len(cells.distinct) <= _MOST_ANSWERS:
             codes = cells.options.codes_in(cells.name)
             answers = tuple(cell for cell in cells.sample if cell not in codes)
-            if any(spelling.stated_score(x) for x in answers if not spelling.is_plain(x, ".")):
+            if any(spelling.stated_score(x) for x in answers if not spelling.are_plain([x], ".")):
                 self.answers[cells.name] = answers
 
     def note_censored(self, cells: Cells, *, is_text: bool) -> None:

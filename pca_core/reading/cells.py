@@ -71,7 +71,7 @@ def _among_tables(grid: Grid, options: ReadOptions, guess: DecimalGuess | None) 
         if not (parts := find_tables(grid.rows(), options)):
             raise
         return _one_of(parts, grid, options, guess)
-    unseen_rows = len(draft.columns[0]) > min(len(grid.head), SAMPLE_ROWS) / 2
+    unseen_rows = draft.rows > min(len(grid.head), SAMPLE_ROWS) / 2
     if words_among_numbers and unseen_rows and (parts := find_tables(grid.rows(), options)):
         return _one_of(parts, grid, options, guess)
     return draft

@@ -11,12 +11,12 @@ import pandas as pd
 import pyarrow as pa
 
 from pca_core.base.arrays import Floats, Ints, Mask
-from pca_core.base.columns import categorical, clean_text, label_of, recode
+from pca_core.base.columns import categorical, clean_text, recode
 from pca_core.base.notes import Caution, Hint, Notes, joined, named, quoted, rows_named
 from pca_core.reading import numbers as spelling
 from pca_core.reading.cell_signs import CellSigns
 from pca_core.reading.column_cells import Cells
-from pca_core.reading.grid import RawColumn, is_numbers
+from pca_core.reading.grid import RawColumn, cell_texts, is_numbers
 from pca_core.reading.options import ReadOptions
 
 _REGION = re.compile(r"[A-Z]{2}|APAC|EMEA|LATAM")
@@ -94,7 +94,7 @@ class ColumnTyper:
         if is_numbers(column):
             if not as_text:
                 return self.with_blanks_filled(name, column)
-            column = pa.array(["" if np.isnan(value) else label_of(value) for value in column])
+            column = pa.array(cell_texts(column))
         cells = Cells(name, column, self.options)
         if as_text:
             return self._as_text(cells)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pca_core.base.columns import unique_names
 from pca_core.base.notes import Notes
 from pca_core.reading.cell_signs import CellSigns
 from pca_core.reading.grid import RawColumn, Row
@@ -69,10 +70,22 @@ class Draft:
     # Where only a large file's first and last rows were read: at least so many lie between.
     unread_rows: int | None = None
 
+    def keep_columns(self, places: list[int]) -> None:
+        """Keep the columns at these `places`, in that order."""
+        self.names = [self.names[i] for i in places]
+        self.columns = [self.columns[i] for i in places]
+        self.other_headers = [[row[i] for i in places] for row in self.other_headers]
+
     def drop_columns(self, names: list[str]) -> None:
-        staying = [i for i, name in enumerate(self.names) if name not in names]
-        self.names, self.columns = (
-            [self.names[i] for i in staying],
-            [self.columns[i] for i in staying],
-        )
-        self.other_headers = [[row[i] for i in staying] for row in self.other_headers]
+        self.keep_columns([i for i, name in enumerate(self.names) if name not in names])
+
+    def put_first(self, place: int) -> None:
+        self.keep_columns([place, *range(place), *range(place + 1, len(self.names))])
+
+    def number_repeated_names(self) -> None:
+        self.names, renamed = unique_names(self.names)
+        self.notes += renamed
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0

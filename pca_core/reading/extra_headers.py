@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import numeric_names
+from pca_core.base.columns import numeric_names, run_one_way, text_names
 from pca_core.reading.orientation import is_period
 
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 200
@@ -35,7 +35,7 @@ def numbers_of_a_header(frame: pd.DataFrame) -> Floats | None:
     if len(names) < 2 or len(frame) <= _FEWEST_ROWS:
         return None
     values = frame.head(_ROWS_LOOKED_AT)[names].to_numpy(float)
-    texts = frame.drop(columns=numeric_names(frame)).iloc[:, :1]
+    texts = frame[text_names(frame)[:1]]
     unnamed = not texts.empty and texts.iloc[0].isna().all() and texts[3:].notna().all(axis=None)
     # Up to two more such rows may follow it.
     below = values[min(3, len(values) - _FEWEST_ROWS) :]
@@ -52,7 +52,7 @@ def _is_header(row: Floats, below: Floats, *, unnamed: bool) -> bool:
         outside, spans = np.maximum(low - row, row - high), high - low
         steps = np.diff(row)
         years = bool(((row >= 1900) & (row <= 2100) & (row % 1 == 0)).all())
-        in_order = len(row) >= 4 and ((steps > 0).all() or (steps < 0).all())
+        in_order = len(row) >= 4 and run_one_way(steps)
         regular = in_order and np.ptp(steps) <= 0.5 * np.abs(steps).max()
         constant = len(row) >= 3 and not steps.any()
         if years or regular or constant or unnamed:

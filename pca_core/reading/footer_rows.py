@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import label_of
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
-from pca_core.reading.grid import Body, RawColumn, Row, is_numbers
+from pca_core.reading.grid import Body, RawColumn, Row, is_numbers, trimmed
 from pca_core.reading.numbers import parse_either
 from pca_core.reading.summary_rows import SUMMARY
 
@@ -68,9 +68,7 @@ def _rows_equal_to(wanted: Row, columns: list[RawColumn]) -> Ints:
             number = parse_either(text) or (np.nan,)
             equal = cells == number[0] if text else np.isnan(cells)
         else:
-            equal = np.asarray(
-                pc.equal(pc.utf8_trim_whitespace(cells.cast(pa.large_string())), text)
-            )
+            equal = np.asarray(pc.equal(trimmed(cells), text))
         rows = np.flatnonzero(equal) if rows is None else rows[equal]
         if not len(rows):
             break
@@ -126,5 +124,4 @@ def _count_footer(body: Body, rows: Ints) -> int:
 
 
 def _occurs_once(column: pa.Array, cell: str) -> bool:
-    texts = pc.utf8_trim_whitespace(column.cast(pa.large_string()))
-    return bool(pc.sum(pc.equal(texts, cell)).as_py() <= 1)
+    return bool(pc.sum(pc.equal(trimmed(column), cell)).as_py() <= 1)

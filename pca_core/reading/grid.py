@@ -7,14 +7,16 @@ from itertools import islice
 from typing import Protocol, TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from typing_extensions import TypeIs
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.base.columns import label_of
 from pca_core.base.partitions import in_threads
 from pca_core.base.stopping import checkpoint
-from pca_core.reading.numbers import MISSING_SPELLINGS, plain_pattern
+from pca_core.reading.numbers import MISSING_SPELLINGS, parse_number, plain_pattern
 
 Row = list[str]
 # Numbers where that was quick to tell, else Arrow text that is still to be typed.
@@ -158,7 +160,39 @@ def is_numbers(column: RawColumn) -> TypeIs[Floats]:
     return isinstance(column, np.ndarray)
 
 
-def filled(row: Row) -> int:
+def cell_texts(column: RawColumn, decimal: str = ".") -> list[str]:
+    """Spell the cells, with numbers as they would be written and a gap as nothing."""
+    if not is_numbers(column):
+        return list(column.to_pylist())
+    return ["" if np.isnan(x) else label_of(x).replace(".", decimal) for x in column.tolist()]
+
+
+def trimmed(column: pa.Array) -> pa.Array:
+    return pc.utf8_trim_whitespace(column.cast(pa.large_string()))
+
+
+def numbers_of(column: RawColumn, decimal: str) -> Floats:
+    """Take each cell as a number, or as NaN if it is none."""
+    if is_numbers(column):
+        return column
+    cells = column.cast(pa.large_string())
+    values, plain = plain_numbers(cells, decimal)
+    # Such as 1,234, which is no gap.
+    if len(odd := np.flatnonzero(~plain)):
+        values = values.copy()
+        parsed = (parse_number(cell.strip(), decimal) for cell in cells.take(odd).to_pylist())
+        values[odd] = [number[0] if number else np.nan for number in parsed]
+    return values
+
+
+def labels_of(values: pd.Series) -> pa.Array:
+    """Values of any type as a column of text, in which a missing one is empty."""
+    codes, distinct = pd.factorize(values)
+    texts = pa.array([*map(label_of, distinct.tolist()), ""], pa.large_string())
+    return pa.DictionaryArray.from_arrays(np.where(codes < 0, len(distinct), codes), texts)
+
+
+def filled(row: Sequence[object]) -> int:
     """How many of its cells are not empty."""
     return len(row) - row.count("")
 

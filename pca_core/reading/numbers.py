@@ -98,12 +98,8 @@ def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
     return -float(digits) if negative else float(digits), unit
 
 
-def parse_either(cell: str) -> tuple[float, str] | None:
-    return parse_number(cell, ".") or parse_number(cell, ",")
-
-
-def is_plain(cell: str, decimal: str) -> bool:
-    return bool(_PLAIN[decimal].fullmatch(cell))
+def parse_either(cell: str, likelier: str = ".") -> tuple[float, str] | None:
+    return parse_number(cell, likelier) or parse_number(cell, other_mark(likelier))
 
 
 def are_plain(cells: list[str], decimal: str) -> bool:
@@ -126,8 +122,7 @@ def detection_limit(cell: str, decimal: str) -> float | None:
         return float("nan")
     if not cell.startswith(("<", "≤")):
         return None
-    stated = cell.lstrip("<≤= ")
-    number = parse_number(stated, decimal) or parse_number(stated, other_mark(decimal))
+    number = parse_either(cell.lstrip("<≤= "), decimal)
     return number[0] if number and 0 < number[0] < float("inf") else None
 
 
@@ -135,8 +130,7 @@ def upper_limit(cell: str, decimal: str) -> float | None:
     """Return 2400 for >2400 or 2400+, and None for any other cell."""
     if not (cell.startswith((">", "≥")) or cell.endswith("+")):
         return None
-    stated = cell.lstrip(">≥= ").removesuffix("+").strip()
-    number = stated and (parse_number(stated, decimal) or parse_number(stated, other_mark(decimal)))
+    number = parse_either(cell.lstrip(">≥= ").removesuffix("+").strip(), decimal)
     return number[0] if number and abs(number[0]) < float("inf") else None
 
 

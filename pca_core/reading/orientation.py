@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import as_numbers, is_date, label_of, numeric_names
+from pca_core.base.columns import as_numbers, is_date, label_of, numeric_names, run_one_way
 from pca_core.base.notes import named, quoted
 from pca_core.reading.draft import Evidence
 from pca_core.reading.grid import Row
@@ -174,7 +174,7 @@ def _an_axis(look: _Look) -> Evidence | None:
     if column.dtype.kind != "f" or len(column) < _FEWEST_AXIS_POINTS:
         return None
     steps = np.diff(as_numbers(column)[:_ROWS_LOOKED_AT])
-    if not ((steps > 0).all() or (steps < 0).all()) or not look.columns_are_alike:
+    if not run_one_way(steps) or not look.columns_are_alike:
         return None
     even = is_axis(as_numbers(column)) or bool((steps == 1).all())
     centred = look.values - look.values.mean(axis=0)

@@ -19,7 +19,7 @@ def original_cells(data: bytes, options: ReadOptions) -> pd.DataFrame:
     The Table must be neither transposed nor pivoted. What a format stores as numbers stays so.
     """
     draft = read_draft(data, options)
-    rows = np.arange(len(draft.columns[0]))
+    rows = np.arange(draft.rows)
     as_text = read_draft(data, options.replace(text_columns=tuple(draft.names)))
     if options.export:
         # The rows' numbers ride along, to show which of them are the program's bookkeeping.

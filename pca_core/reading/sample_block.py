@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.reading.several.file_names import shared_start
 
 # Samples of one kind differ in size by less than this. Variables in their own units seldom do.
 ALIKE = 12
@@ -136,14 +136,10 @@ def _agreeing(values: Floats) -> Mask:
 
 def _shared_affixes(names: list[str]) -> tuple[str, str]:
     """Find the words that all `names` start with and end with, such as "Peak area"."""
-    start, end = _common_start(names), _common_start([name[::-1] for name in names])[::-1]
+    start = "".join(shared_start(names))
+    end = "".join(shared_start([name[::-1] for name in names]))[::-1]
     start, end = (text if len(stem_of(text)) >= 3 else "" for text in (start, end))
     return re.sub(r"(?<=[_. -])[^_. -]*$", "", start), re.sub(r"^[^_. -]*(?=[_. -])", "", end)
-
-
-def _common_start(names: list[str]) -> str:
-    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    return "".join(letters[0] for letters in shared)
 
 
 def _has_affix(name: str, affixes: tuple[str, str]) -> bool:

@@ -13,6 +13,7 @@ from pca_core.base.columns import (
     as_categories,
     numeric_names,
     require_columns,
+    text_names,
     unique_names,
 )
 from pca_core.base.errors import DataError
@@ -108,7 +109,7 @@ def _candidates(frame: pd.DataFrame, given: str | None) -> dict[str, set[str]]:
         require_columns(frame, (given,))
         return {given: set(ids_in(frame[given]).dropna())}
     numeric = numeric_names(frame)
-    texts = frame.columns.difference(numeric, sort=False).tolist()[:_MOST_CANDIDATES]
+    texts = text_names(frame)[:_MOST_CANDIDATES]
     whole = [name for name in numeric[:_MOST_CANDIDATES] if (frame[name].dropna() % 1 == 0).all()]
     return {name: set(ids_in(frame[name]).dropna()) for name in texts + whole or numeric[:1]}
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pca_core.base.columns import INPUT_FILES, require_columns, unique_names
+from pca_core.base.columns import INPUT_FILES, require_columns
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Hint, Notes, named
 from pca_core.reading.bookkeeping import leave_out_bookkeeping, recognise
@@ -61,8 +61,7 @@ def read_table(source: FileSource, options: ReadOptions | None = None, **changes
 def table_of(draft: Draft, given: ReadOptions) -> Table:
     """Shape and type the `draft`, which was read with the `given` options."""
     _require_rows(draft)
-    draft.names, renamed = unique_names(draft.names)
-    draft.notes += renamed
+    draft.number_repeated_names()
     draft.signs.export = draft.signs.export or recognise(draft)
     if given.export:
         leave_out_bookkeeping(draft, EXPORTS[given.export])
@@ -96,7 +95,7 @@ def table_of(draft: Draft, given: ReadOptions) -> Table:
 
 
 def _require_rows(draft: Draft) -> None:
-    if not draft.columns or not len(draft.columns[0]):
+    if not draft.rows:
         raise DataError(
             "The file has a header but no rows of data, so there is nothing to analyse."
         )

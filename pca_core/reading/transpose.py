@@ -5,16 +5,20 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from pca_core.base.arrays import Floats
-from pca_core.base.columns import column_names, columns_matching, label_of, unique_names
+from pca_core.base.columns import (
+    column_names,
+    columns_matching,
+    run_one_way,
+    unique_names,
+)
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_columns
 from pca_core.base.notes import named, quoted
 from pca_core.reading.bookkeeping import sample_columns
 from pca_core.reading.draft import Draft
-from pca_core.reading.grid import RawColumn, Row, is_numbers, plain_numbers
+from pca_core.reading.grid import RawColumn, cell_texts, is_numbers, numbers_of, plain_numbers
 from pca_core.reading.known_exports import EXPORTS
-from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either, parse_number
+from pca_core.reading.numbers import MISSING_AMONG_NUMBERS, parse_either
 from pca_core.reading.sample_block import (
     find_block,
     may_have_a_block,
@@ -54,9 +58,7 @@ def put_names_first(draft: Draft) -> None:
     place = next(naming, None)
     if place is not None:
         draft.notes += (f"The features are named by {quoted(draft.names[place])}.",)
-        draft.columns.insert(0, draft.columns.pop(place))
-        draft.names = [draft.names[place], *draft.names[:place], *draft.names[place + 1 :]]
-        draft.other_headers = [[x[place], *x[:place], *x[place + 1 :]] for x in draft.other_headers]
+        draft.put_first(place)
     elif names_nothing:
         draft.notes += ("No column names the features, so they are numbered.",)
         draft.columns.insert(0, pa.array([f"feature {i + 1}" for i in range(len(first))]))
@@ -75,15 +77,10 @@ def transpose(draft: Draft) -> None:
         draft.notes += (
             f"The features are named by {quoted(naming)}: the first column is constant.",
         )
-    names, draft.columns = _turned(
-        draft.names, draft.columns, draft.other_headers, left_out, draft.options.decimal or "."
-    )
-    draft.names, renamed = unique_names(names)
-    draft.annotations, draft.declared_text = (
-        tuple(draft.names[: 1 + len(draft.other_headers)]),
-        set(),
-    )
-    draft.notes += renamed
+    draft.names, draft.columns = _turned(draft, left_out)
+    draft.number_repeated_names()
+    draft.annotations = tuple(draft.names[: 1 + len(draft.other_headers)])
+    draft.declared_text = set()
     if left_out:
         draft.notes += (f"Left out as not being samples: {named(left_out)}.",)
 
@@ -113,10 +110,10 @@ def _not_samples(draft: Draft) -> tuple[str, ...]:
             if not ANNOTATION_NAME.fullmatch(name) and _mostly_numbers(column)
         }
         samples = set(columns)
-        count = len(draft.columns[0])
+        count = draft.rows
         if columns and may_have_a_block(count, len(draft.names)) and not is_axis(draft.columns[0]):
             rows = np.arange(count)[rows_to_look_at(count)]
-            values = [_numbers(x.take(rows), options.decimal or ".") for x in columns.values()]
+            values = [numbers_of(x.take(rows), options.decimal or ".") for x in columns.values()]
             samples = set(find_block(list(columns), np.array(values).T).samples)
     return tuple(name for name in names if name not in samples)
 
@@ -129,43 +126,25 @@ def is_axis(column: RawColumn) -> bool:
     # An instrument's steps are even, or change slowly, as wavelengths turned to wavenumbers do.
     even = np.median(np.abs(np.diff(steps))) <= 0.15 * np.abs(np.median(steps))
     counts_rows = column[0] in (0, 1) and np.median(steps) == 1
-    return bool(even and not counts_rows and ((steps > 0).all() or (steps < 0).all()))
+    return bool(even and not counts_rows and run_one_way(steps))
 
 
-def _numbers(column: RawColumn, decimal: str) -> Floats:
-    if is_numbers(column):
-        return column
-    cells = column.cast(pa.large_string())
-    values, plain = plain_numbers(cells, decimal)
-    # Such as 1,234, which is no gap.
-    if len(odd := np.flatnonzero(~plain)):
-        values = values.copy()
-        parsed = (parse_number(cell.strip(), decimal) for cell in cells.take(odd).to_pylist())
-        values[odd] = [number[0] if number else np.nan for number in parsed]
-    return values
-
-
-def _turned(
-    names: list[str],
-    columns: list[RawColumn],
-    annotation_rows: list[Row],
-    left_out: tuple[str, ...],
-    decimal: str,
-) -> tuple[list[str], list[RawColumn]]:
+def _turned(draft: Draft, left_out: tuple[str, ...]) -> tuple[list[str], list[RawColumn]]:
     """New names and columns: the samples' names, the annotation rows, then the features."""
-    check_columns(len(columns[0]) + len(annotation_rows) + 1)
+    names, columns, annotation_rows = draft.names, draft.columns, draft.other_headers
+    check_columns(draft.rows + len(annotation_rows) + 1)
     if unknown := [name for name in left_out if name not in names]:
         raise DataError(f"The file has no column {named(unknown)} to leave out.")
     others = set(left_out)
     samples = [i for i, name in enumerate(names) if i and name not in others]
     if not samples:
         raise DataError("No sample column is left. Leave out fewer columns, or do not transpose.")
-    labels = [SAMPLE, *(row[0] for row in annotation_rows), *_texts(columns[0], ".").to_pylist()]
-    labels = column_names(labels)
+    labels = [SAMPLE, *(row[0] for row in annotation_rows), *cell_texts(columns[0])]
     turned: list[RawColumn] = [
         pa.array([row[i] for i in samples], pa.string()) for row in (names, *annotation_rows)
     ]
-    return labels, turned + _features([columns[i] for i in samples], decimal)
+    turned += _features([columns[i] for i in samples], draft.options.decimal or ".")
+    return column_names(labels), turned
 
 
 def _features(samples: list[RawColumn], decimal: str) -> list[RawColumn]:
@@ -187,8 +166,7 @@ def _features(samples: list[RawColumn], decimal: str) -> list[RawColumn]:
 def _texts(column: RawColumn, decimal: str) -> pa.Array:
     if not is_numbers(column):
         return column.cast(pa.large_string())
-    texts = ["" if np.isnan(value) else label_of(value).replace(".", decimal) for value in column]
-    return pa.array(texts, pa.large_string())
+    return pa.array(cell_texts(column, decimal), pa.large_string())
 
 
 def _mostly_numbers(column: RawColumn) -> bool:

@@ -40,7 +40,7 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
     if not numbers and not texts:
         raise DataError("Every cell below the header is empty, so there is nothing to analyse.")
     names = list(numbers)
-    matrix = as_matrix(list(numbers.values()), len(draft.columns[0]))
+    matrix = as_matrix(list(numbers.values()), draft.rows)
     draft.columns.clear()
     numbers.clear()
 

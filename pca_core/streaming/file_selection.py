@@ -29,17 +29,11 @@ _PAPERWORK = re.compile(r"(read[ _-]?me|licen[cs]e)(\..*)?", re.IGNORECASE)
 _COMPARED_ROWS = 200
 
 
-def list_files(paths: Paths) -> tuple[list[Part], set[str], Notes]:
-    """List the files, the paths of those given by name, and notes on what was passed over."""
+def table_files(paths: Paths, options: ReadOptions) -> tuple[list[Part], Notes]:
+    """List the files that are the table's. Those given by name are, and so is CSV or Parquet."""
     found = find_files(paths)
-    parts = [whole_file(file, found.name_of(file)) for file in found.files]
-    return parts, set(map(str, found.by_name)), found.notes
-
-
-def screened(
-    files: list[Part], by_name: set[str], options: ReadOptions
-) -> tuple[list[Part], Notes]:
-    """Keep those of `files` that are the table's. Those `by_name` are, and so is CSV or Parquet."""
+    files = [whole_file(file, found.name_of(file)) for file in found.files]
+    by_name = set(map(str, found.by_name))
     sure = {x for x in files if x.path in by_name or x.is_parquet or _TABLE.fullmatch(x.name)}
     causes = {
         file: "it is empty"
@@ -63,7 +57,7 @@ def screened(
             if cause := _why_foreign(file, known.draft.names, known.draft.options, options):
                 causes[file] = cause
     causes |= _copies([file for file in files if file not in causes], sure, options)
-    notes = left_out({file.name: cause for file, cause in causes.items()})
+    notes = found.notes + left_out({file.name: cause for file, cause in causes.items()})
     return [file for file in files if file not in causes], notes
 
 

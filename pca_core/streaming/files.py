@@ -12,9 +12,10 @@ from pca_core.reading.column_types import has_region_codes
 from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.file_errors import blamed_on
+from pca_core.reading.several.file_names import folder_keys
 from pca_core.reading.several.folder_contents import Paths
 from pca_core.reading.table import Table, read_table
-from pca_core.streaming.file_selection import list_files, screened
+from pca_core.streaming.file_selection import table_files
 from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import Head, head_of, text_start
 from pca_core.streaming.part_reader import Reading
@@ -93,9 +94,8 @@ def open_files(paths: Paths, options: ReadOptions) -> Files:
 def survey(paths: Paths, options: ReadOptions) -> Found:
     """Find the table's files at `paths`: a folder, a pattern or a file, or several."""
     _require_streamable(options)
-    listed, by_name, passed_over = list_files(paths)
-    files, left_out = screened(listed, by_name, options)
-    return Found(files, head_of(files, options), passed_over + left_out)
+    files, left_out = table_files(paths, options)
+    return Found(files, head_of(files, options), left_out)
 
 
 def files_of(
@@ -144,7 +144,7 @@ def _reading(table: Table, head: Head, given: ReadOptions) -> Reading:
     numbers = [x for x in numbers if not (is_empty[x] and x in table.options.text_columns)]
     texts = frame.columns.difference(numbers, sort=False).tolist()
     levels = {x: frame[x].cat.categories.tolist() for x in texts if frame[x].dtype == "category"}
-    keys = (key for key in head.starts[0].file.keys if key not in frame)
+    keys = (key for key in folder_keys(head.starts[0].file.name) if key not in frame)
     return Reading(
         table.options.replace(footer_rows=given.footer_rows, encoding=given.encoding),
         table.file_columns,

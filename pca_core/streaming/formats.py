@@ -16,7 +16,7 @@ from pca_core.reading.delimited import TextGrid
 from pca_core.reading.draft import Draft
 from pca_core.reading.formats.arff import is_arff
 from pca_core.reading.formats.dispatch import is_markup, read_draft
-from pca_core.reading.formats.parquet import range_index
+from pca_core.reading.formats.parquet import open_parquet, range_index
 from pca_core.reading.formats.text_encoding import shows_unicode, to_utf8
 from pca_core.reading.layout import find_layout
 from pca_core.reading.numbers import guess_decimal
@@ -73,17 +73,9 @@ def own_layout(
 def parquet_tables(part: Part, rows: int) -> Iterator[pa.Table]:
     """Yield so many `rows` at a time. A pandas index is a column, unless it only numbers them."""
     about = pyarrow.parquet.read_metadata(part.path)
-    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
     groups = range(about.num_row_groups)[part.start : part.stop]
     # Buffered, so that a row group of any size is read a page at a time.
-    with pyarrow.parquet.ParquetFile(
-        part.path,
-        metadata=about,
-        read_dictionary=texts,
-        buffer_size=_BUFFER_BYTES,
-        pre_buffer=False,
-        page_checksum_verification=True,
-    ) as file:
+    with open_parquet(part.path, about, buffer_size=_BUFFER_BYTES, pre_buffer=False) as file:
         schema, first = file.schema_arrow, part.rows_before
         places = [
             place

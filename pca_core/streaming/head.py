@@ -9,11 +9,10 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from pca_core.base.columns import label_of, unique_names
+from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes
 from pca_core.base.notes import quoted
@@ -22,7 +21,7 @@ from pca_core.reading.draft import Draft
 from pca_core.reading.formats.archives import decompressing, is_packed, unpack
 from pca_core.reading.formats.dispatch import read_draft
 from pca_core.reading.formats.parquet import parquet_draft, written_categories
-from pca_core.reading.grid import RawColumn, is_numbers
+from pca_core.reading.grid import cell_texts, is_numbers
 from pca_core.reading.numbers import parse_either
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.file_errors import blamed_on
@@ -44,10 +43,6 @@ class Start:
     text: bytes = b""
     table: pa.Table | None = None
 
-    @property
-    def rows(self) -> int:
-        return len(self.draft.columns[0]) if self.draft.columns else 0
-
     @cached_property
     def units(self) -> dict[str, str]:
         """Return the unit of each column whose numbers carry one."""
@@ -58,7 +53,7 @@ class Start:
     @property
     def share(self) -> float:
         """How much of a full head it is."""
-        cells = self.rows * len(self.draft.names)
+        cells = self.draft.rows * len(self.draft.names)
         return len(self.text) / _HEAD_BYTES if self.text else cells / _HEAD_CELLS
 
 
@@ -95,10 +90,10 @@ def head_of(files: list[Part], options: ReadOptions) -> Head:
             refusal = refusal or error
             continue
         if not _has_data(start):
-            bare = bare or ([start] if start.rows else [])
+            bare = bare or ([start] if start.draft.rows else [])
         elif not starts or _are_alike(starts[0], start):
             starts.append(start)
-        elif _was_misjudged(starts[0], start):
+        elif _was_misjudged(starts[0].draft, start.draft):
             starts = [start]
         if (starts and number >= _MOST_HEAD_FILES) or sum(x.share for x in starts) >= 0.5:
             break
@@ -134,13 +129,6 @@ def text_start(file: Part, options: ReadOptions) -> tuple[bytes, str]:
     return (text, encoding) if is_delimited(text) else (b"", "")
 
 
-def _cell_texts(column: RawColumn, decimal: str = ".") -> list[str]:
-    """Spell the cells of `column`, with numbers as they would be written."""
-    if not is_numbers(column):
-        return list(column.to_pylist())
-    return ["" if np.isnan(x) else label_of(x).replace(".", decimal) for x in column.tolist()]
-
-
 def _to_a_records_end(data: bytes) -> bytes:
     end = data.rindex(b"\n") + 1
     if data.count(b'"', 0, end) % 2 and (quote := data.rindex(b'"', 0, end)) > end / 2:
@@ -150,9 +138,9 @@ def _to_a_records_end(data: bytes) -> bytes:
 
 def _has_data(start: Start) -> bool:
     """Tell rows from a header that stands alone, which may be taken for a row."""
-    if not start.text or start.rows > 1:
-        return start.rows > 0
-    cells = (cell for column in start.draft.columns for cell in _cell_texts(column))
+    if not start.text or start.draft.rows > 1:
+        return start.draft.rows > 0
+    cells = (cell for column in start.draft.columns for cell in cell_texts(column))
     return any(map(parse_either, cells))
 
 
@@ -162,11 +150,9 @@ def _are_alike(first: Start, later: Start) -> bool:
     return same_units and set(first.draft.names) == set(later.draft.names)
 
 
-def _was_misjudged(first: Start, later: Start) -> bool:
+def _was_misjudged(first: Draft, later: Draft) -> bool:
     """Tell whether a `first` file was too short to show the header that a `later` one has."""
-    return (
-        first.rows <= 2 and first.draft.options.header_rows == 0 != later.draft.options.header_rows
-    )
+    return first.rows <= 2 and first.options.header_rows == 0 != later.options.header_rows
 
 
 def _parquet_start(file: Part, options: ReadOptions) -> Start:
@@ -221,5 +207,5 @@ def _text_head(starts: list[Start], given: ReadOptions) -> bytes:
     lines = [first.text.decode().rstrip("\r\n") + "\n" if first.text else above]
     for start in starts[bool(first.text) :]:
         columns = dict(zip(start.draft.names, start.draft.columns, strict=True))
-        lines += map(line, zip(*(_cell_texts(columns[x], decimal) for x in names), strict=True))
+        lines += map(line, zip(*(cell_texts(columns[x], decimal) for x in names), strict=True))
     return "".join(lines).encode()

@@ -32,8 +32,10 @@ from pca_core.reading.formats.text_encoding import encoding_notes
 from pca_core.reading.grid import BodyPlan, RawColumn, is_numbers
 from pca_core.reading.layout import find_layout
 from pca_core.reading.missing_codes import blank_out_codes
+from pca_core.reading.numbers import other_mark
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.file_errors import blamed_on
+from pca_core.reading.several.file_names import folder_keys
 from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import (
     decoded,
@@ -188,12 +190,12 @@ class Reading:
     def _frame(self, draft: Draft, part: Part) -> pd.DataFrame:
         literal = (*self.options.literal_cells, "NA")
         typer = ColumnTyper(draft.options.replace(text_columns=self.texts, literal_cells=literal))
-        raw = dict(zip(draft.names, draft.columns, strict=True))
-        raw = {key: pa.repeat(x, len(draft.columns[0])) for key, x in part.keys.items()} | raw
+        raw = {key: pa.repeat(x, draft.rows) for key, x in folder_keys(part.name).items()}
+        raw.update(zip(draft.names, draft.columns, strict=True))
         if lacking := [name for name in self.texts if name not in raw]:
             raise DataError(f"It lies in no folder for {named(lacking)}, as the first file does.")
         # Arrow's pool reuses its pages, where malloc may hand each one back at once.
-        shape = (len(self.numbers), len(draft.columns[0]))
+        shape = (len(self.numbers), draft.rows)
         matrix = np.ndarray(shape, float, pa.allocate_buffer(8 * shape[0] * shape[1]))
         for name, values in zip(self.numbers, matrix, strict=True):
             values[:] = self._numbers(name, raw[name], typer)
@@ -248,7 +250,7 @@ class Reading:
             )
             raise _OddCellError(cells, cells.foreign[0], problem)
         if cells.parsed.other_mark:
-            mark = "." if cells.options.decimal == "," else ","
+            mark = other_mark(cells.options.decimal or ".")
             odd = next(i for i in range(len(cells.distinct)) if mark in cells.text(i))
             raise _OddCellError(cells, odd, "has another decimal mark than the first lines.")
         if cells.unit not in ("", self.units.get(cells.name)):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
-from urllib.parse import unquote
 
 import pyarrow.parquet
 
@@ -18,7 +17,6 @@ PART_BYTES = 2**25
 PART_CELLS = 2**25
 _LONGEST_RECORD = 2**22
 _LONGEST_CELL = 2**20
-_NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
 @dataclass(frozen=True)
@@ -37,12 +35,6 @@ class Part:
     is_parquet: bool = False
     # The encoding and layout of a text file that is cut. A whole one shows its own.
     options: ReadOptions | None = None
-
-    @property
-    def keys(self) -> dict[str, str]:
-        """The columns that folders such as site=north stand for."""
-        pairs = (folder.partition("=") for folder in Path(self.name).parts[:-1])
-        return {key: unquote(value).replace(_NO_VALUE, "") for key, sign, value in pairs if sign}
 
 
 def whole_file(path: Path, name: str) -> Part:
@@ -77,11 +69,8 @@ def text_parts(file: Part) -> list[Part]:
     cuts = [0]
     with blamed_on(file.name), Path(file.path).open("rb") as stream:
         size = stream.seek(0, os.SEEK_END)
-        while is_long(file, cuts[-1]):
-            if (cut := _next_cut(stream, cuts[-1])) < size:
-                cuts.append(cut)
-            else:
-                break
+        while is_long(file, cuts[-1]) and (cut := _next_cut(stream, cuts[-1])) < size:
+            cuts.append(cut)
     return [replace(file, start=start or 0, stop=stop) for start, stop in pairwise([*cuts, None])]
 
 

@@ -11,6 +11,7 @@ from pca_core.base.errors import DataError
 from pca_core.reading.footer_rows import may_be_footer
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.formats.parquet import PARQUET_ERRORS, stated_size
+from pca_core.reading.several.file_names import folder_keys
 from pca_core.streaming.formats import is_delimited, own_layout, parquet_tables
 from pca_core.streaming.part_reader import Piece, Reading, header_lines, is_in_one_case
 from pca_core.streaming.parts import Part
@@ -50,7 +51,7 @@ class Task:
 def tasks_of(parts: Sequence[Part]) -> list[Task]:
     tasks, last = list[Task](), None
     for part in parts:
-        kind = (part.is_parquet, part.keys) if _is_small(part) else None
+        kind = (part.is_parquet, folder_keys(part.name)) if _is_small(part) else None
         if kind and kind == last and len(tasks[-1].parts) < _MOST_FILES:
             tasks[-1].parts.append(part)
         else:

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 import numpy as np
 
-from pca_core.base.columns import as_categories, numeric_names
+from pca_core.base.columns import as_categories, text_names
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.notes import counted, joined, quoted
 from pca_core.preparing.repairs import Recode
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.file_names import shared_start
 from pca_core.reading.table import Table
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
@@ -28,8 +28,8 @@ _TIMES_AS_COMMON = 5
 
 def label_spellings(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
     """Merge labels that differ only in case or spaces, and ask about rare near-misses."""
-    numeric, most = set(numeric_names(table.frame)), min(MAX_LEVELS, len(table.frame) / 2)
-    for name in (name for name in table.frame.columns.tolist() if name not in numeric):
+    most = min(MAX_LEVELS, len(table.frame) / 2)
+    for name in text_names(table.frame):
         column = table.frame[name]
         # Cleaning a long column of ids is slow, so they are counted first.
         if len(getattr(column.dtype, "categories", column)) > most and column.nunique() > most:
@@ -109,7 +109,7 @@ def _is_mistyped(label: str, usual: str) -> bool:
     pairs = [(x, y) for x, y in zip(_WORD.findall(a), _WORD.findall(b), strict=False) if x != y]
     if len(pairs) != 1 or len(pairs[0][1]) < _SHORTEST_MISTYPED:
         return False
-    start = sum(1 for _ in takewhile(bool, map(str.__eq__, a, b)))
+    start = len(shared_start([a, b]))
     a, b = a[start:], b[start:]
     is_swapped = a[:2] == b[1::-1] and a[2:] == b[2:]
     # Another first or last letter makes another label: siteA and siteB, Asymmetric and Symmetric.

@@ -65,10 +65,10 @@ class Review:
         table.frame.attrs[_READ_OPTIONS] = table.options.model_dump_json()
         return table
 
-    @property
+    @cached_property
     def analysis(self) -> Analysis:
         """Marked as in doubt while a correction is open. Raises DataError if there is no result."""
-        return self._marked
+        return marked(self.fitted, (*self.questions, *self._from_result), self._in_force)
 
     @property
     def corrections(self) -> tuple[Suggestion, ...]:
@@ -240,10 +240,6 @@ class Review:
             return from_result(self.fitted, self.dismissed)
         except DataError:
             return ()
-
-    @cached_property
-    def _marked(self) -> Analysis:
-        return marked(self.fitted, (*self.questions, *self._from_result), self._in_force)
 
 
 def marked(

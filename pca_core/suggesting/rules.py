@@ -9,17 +9,51 @@ from pca_core.preparing.recipe import Recipe
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting import (
+    answer_scales,
+    cells,
+    censored_cells,
     doubtful_features,
+    extra_rows,
+    label_spellings,
+    long_tables,
     missing_values,
+    nested_ranks,
     practice,
     result_checks,
+    shapes,
 )
-from pca_core.suggesting.cell_rules import CELL_RULES
-from pca_core.suggesting.shape_rules import SHAPE_RULES
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 # Each sees a table, and the options that were given for it as opposed to guessed.
-TABLE_RULES: tuple[Callable[[Table, ReadOptions], Iterable[Suggestion]], ...] = (
+TableRule = Callable[[Table, ReadOptions], Iterable[Suggestion]]
+# Which table the file holds.
+SHAPE_RULES: tuple[TableRule, ...] = (
+    shapes.several_tables,
+    shapes.known_export,
+    shapes.square_matrix,
+    shapes.samples_in_columns,
+    cells.merged_cells,
+    long_tables.long_table,
+    long_tables.mixed_units,
+    shapes.annotation_rows,
+    nested_ranks.nested_ranks,
+    extra_rows.words_among_dates,
+    extra_rows.rows_under_a_heading,
+    shapes.summary_rows,
+    shapes.numeric_header,
+)
+# What its cells mean.
+CELL_RULES: tuple[TableRule, ...] = (
+    answer_scales.answer_scales,
+    cells.missing_codes,
+    censored_cells.below_limit,
+    censored_cells.above_limit,
+    censored_cells.undetermined_cycles,
+    censored_cells.not_detected,
+    censored_cells.blank_counts,
+    label_spellings.label_spellings,
+)
+TABLE_RULES = (
     *SHAPE_RULES,
     *CELL_RULES,
     doubtful_features.totals,

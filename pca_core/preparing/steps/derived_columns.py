@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import as_categories, categorical, numeric_names, recode, require_columns
+from pca_core.base.columns import (
+    as_categories,
+    categorical,
+    numeric_names,
+    recode,
+    require_columns,
+    text_names,
+)
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, joined, named, quoted
@@ -115,8 +122,7 @@ class TidyLabels(TableStep):
         ]
 
     def _tidied(self, frame: pd.DataFrame) -> list[str]:
-        untouched = {*numeric_names(frame), *self.spared}
-        return [name for name in frame.columns.tolist() if name not in untouched]
+        return [name for name in text_names(frame) if name not in self.spared]
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,12 +57,8 @@ class ColumnStep(Step):
         return f"We left out the features {self.reason}."
 
 
-class _ByName(ColumnStep):
-    """It reads no row."""
-
-
 @dataclass(frozen=True, eq=False)
-class FilterFeatures(_ByName):
+class FilterFeatures(ColumnStep):
     field = "feature_filters"
 
     rule: RowFilter
@@ -90,7 +86,7 @@ class FilterFeatures(_ByName):
 
 
 @dataclass(frozen=True, eq=False)
-class CropAxis(_ByName):
+class CropAxis(ColumnStep):
     field = "axis_range"
 
     span: AxisRange

@@ -33,9 +33,9 @@ class Transform(NumberStep):
     inverse: Callable[[Floats], Floats]
     floor: float
     takes_floor: bool = False
-    # As the methods paragraph writes it, and as the script does, of {x}.
+    # As the methods paragraph writes it, and as the script does, of {x}, if it is plain.
     formula: str
-    code: str
+    code: str = ""
     # The transform to try where zeros block this one.
     for_zeros: str | None = None
     # Where it serves chosen columns only: its place among the Recipe's `column_transforms`.
@@ -75,7 +75,7 @@ class Transform(NumberStep):
 
     def script(self, facts: Facts) -> list[str] | None:
         x = f"features + {self.log_offset!r}" if self.log_offset else "features"
-        return [f"features = {self.code.format(x=x)}"]
+        return [f"features = {self.code.format(x=x)}"] if self.code else None
 
 
 class Logarithm(Transform):
@@ -93,9 +93,6 @@ class CentredLogRatio(Logarithm):
         logs -= np.nanmean(logs, axis=0) if np.isnan(logs).any() else logs.mean(axis=0)
         return batch
 
-    def script(self, facts: Facts) -> None:
-        return None
-
 
 class Hellinger(Transform):
     mixes_columns = True
@@ -106,9 +103,6 @@ class Hellinger(Transform):
         # A row with nothing in it stays at 0, as in vegan.
         roots /= np.sqrt(np.nansum(roots**2, axis=0)).clip(np.finfo(float).tiny)
         return batch
-
-    def script(self, facts: Facts) -> None:
-        return None
 
 
 # Functions with names, unlike lambdas, let a fitted model be pickled.
@@ -195,7 +189,6 @@ TRANSFORMS: dict[str, Step] = {
         inverse=np.exp,
         floor=0,
         formula="centred log-ratios, ln(x) less its mean in the row",
-        code="np.log({x})",
     ),
     "hellinger": Hellinger(
         title="Hellinger",
@@ -205,6 +198,5 @@ TRANSFORMS: dict[str, Step] = {
         floor=0,
         takes_floor=True,
         formula="the square root of their share of the row's total (the Hellinger transform)",
-        code="np.sqrt({x})",
     ),
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 from pca_core.base.notes import Caution, Notes, counted, joined, quoted
 from pca_core.reading.formats.extent import address
+from pca_core.reading.grid import filled
 
 Cells = list[list[Any]]
 _HEADER_ROWS = 20
@@ -26,7 +27,7 @@ def visible_cells(
     `corner` is the place of the first of the `cells` in the sheet.
     """
     top, left = corner
-    rows = [i for i in _within(hidden.rows, top, len(cells)) if _is_filled(cells[i])]
+    rows = [i for i in _within(hidden.rows, top, len(cells)) if filled(cells[i])]
     columns = [
         i for i in _within(hidden.columns, left, len(cells[0])) if any(x[i] != "" for x in cells)
     ]
@@ -45,7 +46,7 @@ def visible_cells(
     if omit:
         gone, staying = set(rows), sorted(set(range(len(cells[0]))).difference(columns))
         visible = [[row[i] for i in staying] for n, row in enumerate(cells) if n not in gone]
-        if sum(map(_is_filled, visible)) > 1:
+        if sum(filled(row) > 0 for row in visible) > 1:
             way_back = "If they are data, have hidden rows and columns read, or unhide them."
             return visible, (Caution(f"Left out the sheet's {what}. {way_back}"),)
         return cells, (Caution(f"Read the sheet's {what}, since it shows no table without them."),)
@@ -57,10 +58,6 @@ def _within(runs: list[range], start: int, count: int) -> list[int]:
     return sorted({position for run in clipped for position in run})
 
 
-def _is_filled(row: list[Any]) -> bool:
-    return row.count("") < len(row)
-
-
 def _has_numbers(row: list[Any]) -> bool:
     return any(isinstance(cell, int | float) for cell in row)
 
@@ -68,7 +65,7 @@ def _has_numbers(row: list[Any]) -> bool:
 def _is_the_only_header(cells: Cells, rows: list[int]) -> bool:
     """Tell whether the first of the hidden `rows` has the names for the numbers that show."""
     gone = set(rows)
-    shown = next((i for i, row in enumerate(cells) if i not in gone and _is_filled(row)), None)
+    shown = next((i for i, row in enumerate(cells) if i not in gone and filled(row)), None)
     is_above = shown is not None and rows[0] < shown and _has_numbers(cells[shown])
     return is_above and not _has_numbers(cells[rows[0]])
 

@@ -20,7 +20,6 @@ from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.reading.draft import ROWS_AT_EACH_END, Draft
 from pca_core.reading.formats.declared_times import as_dates, duration_unit, is_calendar_part
 from pca_core.reading.formats.spss_weight import weight_position
-from pca_core.reading.formats.typed import as_text
 from pca_core.reading.formats.value_labels import (
     Labels,
     are_categories,
@@ -28,7 +27,7 @@ from pca_core.reading.formats.value_labels import (
     shared_scales,
     sure_non_answers,
 )
-from pca_core.reading.grid import RawColumn
+from pca_core.reading.grid import RawColumn, labels_of
 from pca_core.reading.options import ReadOptions
 
 Program = Literal["SPSS", "Stata"]
@@ -218,9 +217,9 @@ def _column(
             return numbers
         values = pd.Series(numbers)
     if not labels:
-        return as_text(values)
+        return labels_of(values)
     found.categories.append(name)
-    return as_text(values.map(lambda code: labels.get(code) or code, na_action="ignore"))
+    return labels_of(values.map(lambda code: labels.get(code) or code, na_action="ignore"))
 
 
 def _codes_in(name: str, numbers: Floats, labels: Labels, options: ReadOptions) -> list[str]:

@@ -18,8 +18,7 @@ from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import Caution, named
 from pca_core.reading.draft import ROWS_AT_EACH_END, Draft
-from pca_core.reading.formats.typed import as_text
-from pca_core.reading.grid import RawColumn, as_floats
+from pca_core.reading.grid import RawColumn, as_floats, labels_of
 from pca_core.reading.numbers import LARGEST_EXACT
 from pca_core.reading.options import ReadOptions
 
@@ -60,18 +59,21 @@ def stated_size(data: bytes) -> int:
     return len(data)
 
 
+def open_parquet(
+    source: str | pa.NativeFile, about: pyarrow.parquet.FileMetaData, **options: Any
+) -> pyarrow.parquet.ParquetFile:
+    # As dictionaries, so that one long text repeated in every row is held once.
+    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
+    return pyarrow.parquet.ParquetFile(
+        source, metadata=about, read_dictionary=texts, page_checksum_verification=True, **options
+    )
+
+
 def _load(data: bytes, options: ReadOptions, most_side: int | None) -> Draft:
     about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
     check_columns(about.num_columns, NotATableError)
     check_bytes(unpacked_size(about), "Unpacked, the file")
-    # As dictionaries, so that one long text repeated in every row is held once.
-    texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
-    file = pyarrow.parquet.ParquetFile(
-        pa.BufferReader(data),
-        metadata=about,
-        read_dictionary=texts,
-        page_checksum_verification=True,
-    )
+    file = open_parquet(pa.BufferReader(data), about)
     is_large = most_side is not None and min(about.num_rows, about.num_columns) > most_side
     table, unread = _ends(file) if is_large else (file.read(), None)
     table.validate(full=True)
@@ -181,7 +183,7 @@ def _raw(column: pa.ChunkedArray) -> RawColumn | None:
         return as_floats(column.cast(pa.int64())) / _TICKS_PER_SECOND[kind.unit]
     if isinstance(kind, pa.BaseExtensionType):
         if kind.extension_name.startswith("pandas."):  # Intervals and periods.
-            return as_text(column.to_pandas())
+            return labels_of(column.to_pandas())
         return _raw(column.cast(kind.storage_type))
     if pa.types.is_fixed_size_binary(kind) and kind.byte_width == _UUID_BYTES:
         return pa.array([str(uuid.UUID(bytes=v)) if v else "" for v in column.to_pylist()])

@@ -20,7 +20,7 @@ from pca_core.reading.formats.merged_cells import Span, fill_merged
 from pca_core.reading.formats.ods import far_cell_refusal, hidden_in_ods
 from pca_core.reading.formats.sheet_choice import choice_notes, likely_sheet, require_sheet
 from pca_core.reading.formats.xlsx import Xlsx
-from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of
+from pca_core.reading.grid import SAMPLE_ROWS, Body, BodyPlan, Row, columns_of, filled
 from pca_core.reading.numbers import guess_decimal
 from pca_core.reading.options import ReadOptions
 
@@ -79,7 +79,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Draft:
         raise far_cell_refusal(data) or NotATableError(
             "The workbook is damaged or locked with a password. Open it and save it again."
         ) from error
-    if sum(row.count("") < len(row) for row in sheet.cells[:SAMPLE_ROWS]) < 2:
+    if sum(filled(row) > 0 for row in sheet.cells[:SAMPLE_ROWS]) < 2:
         _refuse_if_empty(sheet, is_guessed=options.sheet is None)
     check_columns(len(sheet.cells[0]))
     merges = fill_merged(sheet.cells, sheet.spans)
@@ -147,7 +147,7 @@ def _choose(names: list[str], book: CalamineWorkbook, xlsx: Xlsx | None) -> str:
         if xlsx:
             return xlsx.count_filled(name)
         sheet = book.get_sheet_by_name(name)
-        return sum(len(row) - row.count("") for row in sheet.iter_rows()) if sheet.height else 0
+        return sum(map(filled, sheet.iter_rows())) if sheet.height else 0
 
     return likely_sheet({name: count_filled(name) for name in names}) if names[1:] else names[0]
 
@@ -155,7 +155,7 @@ def _choose(names: list[str], book: CalamineWorkbook, xlsx: Xlsx | None) -> str:
 def _without_far_cells(
     cells: Cells, corner: tuple[int, int]
 ) -> tuple[Cells, tuple[int, int], Notes]:
-    used = np.array([i for i, row in enumerate(cells) if row.count("") < len(row)])
+    used = np.array([i for i, row in enumerate(cells) if filled(row)])
     if not len(used):
         return [], corner, ()
     places, columns = np.nonzero(np.array([cells[i] for i in used], dtype=object) != "")

@@ -5,7 +5,6 @@ import os
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
-from os import PathLike
 from pathlib import Path
 
 from pca_core.base.errors import DataError, NotATableError
@@ -13,7 +12,7 @@ from pca_core.base.limits import check_bytes
 from pca_core.base.notes import quoted
 from pca_core.reading.formats.archives import ARCHIVE_ERRORS, DAMAGED, table_names
 from pca_core.reading.several.file_names import RECORDS, natural_key, shared_start, stem
-from pca_core.reading.several.folder_contents import Paths, find_files, is_pattern
+from pca_core.reading.several.folder_contents import Paths, find_files, is_pattern, paths_in
 
 FileSource = Paths | bytes
 # A file that was passed over unread is an empty member, with one of these as its comment.
@@ -99,12 +98,6 @@ def _read(source: FileSource, check: Callable[[int], None]) -> tuple[bytes, list
     except OSError as error:
         path = quoted(error.filename or paths[0], 200)
         raise DataError(f"{path} cannot be opened: {error.strerror}.") from error
-
-
-def paths_in(source: FileSource) -> list[Path]:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return []
-    return [Path(x) for x in ([source] if isinstance(source, str | PathLike) else source)]
 
 
 def is_one_file(paths: list[Path]) -> bool:

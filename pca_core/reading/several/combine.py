@@ -80,9 +80,7 @@ def _combined(files: dict[str, bytes], causes: dict[str, str], given: ReadOption
     whole.declared_text |= set(added)
     if shape == "samples":
         # The first column names the rows.
-        place = whole.names.index(added[0])
-        whole.names.insert(0, whole.names.pop(place))
-        whole.columns.insert(0, whole.columns.pop(place))
+        whole.put_first(whole.names.index(added[0]))
     if added:
         whole.notes += (f"Made {named(added)} from the files' names.",)
     for name in (name for name in drafts if name not in kept):

@@ -25,7 +25,7 @@ def stem(name: str) -> str:
     return _EXTENSION.sub("", name, 1)
 
 
-def shared_start(lists: Sequence[list[str]]) -> list[str]:
+def shared_start(lists: Sequence[Sequence[str]]) -> list[str]:
     return [x[0] for x in takewhile(lambda x: len(set(x)) == 1, zip(*lists, strict=False))]
 
 
@@ -50,12 +50,14 @@ def name_parts(names: Sequence[str]) -> dict[str, list[str]]:
     return found
 
 
+def folder_keys(name: str) -> dict[str, str]:
+    """Give the cells that the file's folders, such as site=north, stand for."""
+    pairs = re.findall(r"([^/=]+)=([^/]*)/", name)
+    return {key: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for key, value in pairs}
+
+
 def partitions(names: Sequence[str]) -> dict[str, list[str]]:
-    """Make the column site of folders such as site=north."""
-    pairs = [dict(re.findall(r"([^/=]+)=([^/]*)/", name)) for name in names]
-    return {
-        unquote(key): [
-            unquote(own.get(key, "")).replace("__HIVE_DEFAULT_PARTITION__", "") for own in pairs
-        ]
-        for key in dict.fromkeys(key for own in pairs for key in own)
-    }
+    """Make a column of each of the `folder_keys`."""
+    cells = list(map(folder_keys, names))
+    keys = dict.fromkeys(key for own in cells for key in own)
+    return {unquote(key): [own.get(key, "") for own in cells] for key in keys}

@@ -32,14 +32,17 @@ class Found:
         return Path(os.path.relpath(path, self.folder)).as_posix()
 
 
+def paths_in(paths: Paths) -> list[Path]:
+    return [Path(x) for x in ([paths] if isinstance(paths, str | PathLike) else paths)]
+
+
 def is_pattern(path: str | PathLike[str]) -> bool:
     return not Path(path).exists() and bool(re.search(r"[*?\[]", str(path)))
 
 
 def find_files(paths: Paths) -> Found:
     """List each file once. In a folder or a pattern, part-2 comes before part-10."""
-    given = [Path(x) for x in ([paths] if isinstance(paths, str | PathLike) else paths)]
-    if not given:
+    if not (given := paths_in(paths)):
         raise DataError("No file is given.")
     by_name = {path.absolute() for path in given if not is_pattern(path) and not path.is_dir()}
     hidden = list[Path]()

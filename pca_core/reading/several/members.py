@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import label_of, unique_names
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes
 from pca_core.base.notes import quoted
@@ -18,7 +17,7 @@ from pca_core.reading.footer_rows import trim
 from pca_core.reading.formats.archives import is_labelled, unpack
 from pca_core.reading.formats.dispatch import read_draft
 from pca_core.reading.formats.parquet import stated_size
-from pca_core.reading.grid import Body, BodyPlan, RawColumn, columns_of, is_numbers
+from pca_core.reading.grid import Body, BodyPlan, RawColumn, cell_texts, columns_of, is_numbers
 from pca_core.reading.numbers import LARGEST_EXACT, parse_number
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.bundle import TOGETHER
@@ -49,17 +48,16 @@ def read_members(files: dict[str, bytes], given: ReadOptions) -> tuple[Drafts, d
         try:
             if not (draft := last and last.read(data, given)):
                 draft = read_draft(data, given)
-                draft.names, renamed = unique_names(draft.names)
-                draft.notes += renamed
+                draft.number_repeated_names()
                 last = _Template.of(data, draft, given) or last
         except DataError as error:
             causes[name] = _unreadable(error)
             continue
         if is_labelled(data) and draft.columns:
             # Their rows may be compressed, and not all of them state how many there are.
-            size += 8 * len(draft.columns) * len(draft.columns[0]) - len(data)
+            size += 8 * len(draft.columns) * draft.rows - len(data)
             check_bytes(size, TOGETHER)
-        if draft.columns and len(draft.columns[0]):
+        if draft.rows:
             drafts[name] = draft
         else:
             causes[name] = "it has no rows"
@@ -136,7 +134,7 @@ def _copies(drafts: Drafts) -> dict[str, str]:
 
 def _are_alike(ours: Draft, theirs: Draft) -> bool:
     """Go by the numbers, since each format spells dates and booleans in its own way."""
-    if ours.names != theirs.names or len(ours.columns[0]) != len(theirs.columns[0]):
+    if ours.names != theirs.names or ours.rows != theirs.rows:
         return False
     both = ((numbers_in(ours, i), numbers_in(theirs, i)) for i in range(len(ours.names)))
     same = [np.allclose(a, b, 1e-6, 0, True) for a, b in both if a is not None and b is not None]
@@ -152,9 +150,7 @@ def numbers_in(draft: Draft, place: int) -> Floats | None:
 
 
 def cells_in(column: RawColumn) -> list[str]:
-    if is_numbers(column):
-        return ["" if np.isnan(x) else label_of(x) for x in column.tolist()]
-    return [(cell or "").strip() for cell in column.to_pylist()]
+    return [(cell or "").strip() for cell in cell_texts(column)]
 
 
 def as_text(column: RawColumn, own_mark: str | None, mark: str | None) -> pa.Array:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import label_of
+from pca_core.base.columns import label_of, run_one_way
 from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
@@ -73,7 +73,7 @@ def _profile(draft: Draft) -> Profile | None:
     if not values or len(values) < len(places) or len(values[0]) < _LEAST_POINTS:
         return None
     axis = numbers_in(draft, 0) if len(names) == 2 else None
-    if axis is not None and ((np.diff(axis) > 0).all() or (np.diff(axis) < 0).all()):
+    if axis is not None and run_one_way(np.diff(axis)):
         # Genes may be numbered, and there is nothing between two of them.
         steps = np.abs(np.diff(axis))
         if (axis % 1).any() or steps.max() <= 10 * steps.min():

@@ -21,7 +21,7 @@ def alike(drafts: Drafts) -> Drafts:
     files = Counter(headers.values())
 
     def merit(name: str) -> tuple[int, int]:
-        return files[headers[name]], len(headers[name]) * len(drafts[name].columns[0])
+        return files[headers[name]], len(headers[name]) * drafts[name].rows
 
     usual = headers[max(drafts, key=merit)]
     # Columns with no names can only be matched by their number.
@@ -39,7 +39,7 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
         for draft in drafts.values():
             _leave_out_total(draft)
     first = next(iter(drafts.values()))
-    lengths = [len(draft.columns[0]) for draft in drafts.values()]
+    lengths = [draft.rows for draft in drafts.values()]
     marks = [draft.options.decimal for draft in drafts.values()]
     spelt: dict[str, str] = {}
     tables = []

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pca_core.base.arrays import Floats
-from pca_core.base.columns import axis_numbers
+from pca_core.base.columns import axis_numbers, run_one_way
 
 _FEWEST_POINTS, _SHARE_ON_THE_AXIS = 20, 0.7
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
@@ -40,5 +40,5 @@ def lie_on_an_axis(names: Sequence[str]) -> bool:
 def _is_measured(axis: Floats) -> bool:
     """Whether these run one way, and are no mere numbering of the columns as in x1, x2, x3."""
     steps = np.diff(axis)
-    one_way = len(steps) > 1 and ((steps > 0).all() or (steps < 0).all())
+    one_way = len(steps) > 1 and run_one_way(steps)
     return bool(one_way and not ((axis % 1 == 0).all() and 0 <= axis.min() < 10))

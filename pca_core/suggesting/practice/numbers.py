@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints, Mask
-from pca_core.base.columns import number_strips, numeric_names
+from pca_core.base.columns import number_strips, text_names
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
 from pca_core.fitting.analysis import Analysis
@@ -44,8 +44,7 @@ class Numbers:
     @cached_property
     def text_columns(self) -> list[str]:
         """The table's columns that are not numeric, whatever their role."""
-        numeric = set(numeric_names(self.frame))
-        return [name for name in self.frame.columns.tolist() if name not in numeric]
+        return text_names(self.frame)
 
     @cached_property
     def sample(self) -> Floats:

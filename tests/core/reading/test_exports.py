@@ -51,6 +51,15 @@ def test_maxquant_decoys_and_multiplicities_are_no_data():
     assert pc.read_table(data, STORED, export="maxquant", transpose=True).frame.shape == (5, 4)
 
 
+def test_a_maxquant_part_with_thousands_marks_counts_in_its_total():
+    data = (
+        b"Proteins\tIntensity A___1\tIntensity A___2\tIntensity B___1\tIntensity B___2\n"
+        b"P1\t1,200,000\t5\t7\t1\nP2\t3.5\t2\t4\t4\n"
+    )
+    frame = pc.read_table(data, export="maxquant", transpose=True).frame
+    assert frame.to_numpy().tolist() == [["Intensity A", 1_200_005, 5.5], ["Intensity B", 8, 8]]
+
+
 @pytest.mark.parametrize("kinds", ["0,1,8,16", "IP Address,Survey Preview,Spam,Offline"])
 def test_qualtrics_previews_and_spam_are_left_out(kinds):
     rows = (f"2031-04-01,{x},100,R_{i},{i}\n" for i, x in enumerate(kinds.split(",")))

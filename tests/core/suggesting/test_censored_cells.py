@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import pca_core as pc
 from pca_core.exporting.methods import methods_paragraph
 from pca_core.fitting.new_files import read_new_rows
-from pca_core.suggesting.cell_rules import CELL_RULES
+from pca_core.suggesting.rules import CELL_RULES
 from pca_ui.cli import main
 from tests.helpers import correlated, csv, numbered, read, run_script
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 import pca_core as pc
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.reading.units import factor
-from pca_core.suggesting.shape_rules import SHAPE_RULES
+from pca_core.suggesting.rules import SHAPE_RULES
 from tests.helpers import FIXTURES, correlated, says
 
 RNG = np.random.default_rng(0)
