@@ -11,7 +11,7 @@ from .exporting.tables import write_tables as write_tables
 from .fitting.analysis import Analysis as Analysis
 from .fitting.analysis import fit as fit
 from .preparing.recipe import Recipe as Recipe
-from .preparing.recipe import RowFilter as RowFilter
+from .preparing.recipe_parts import RowFilter as RowFilter
 from .preparing.suggested_recipe import suggest_recipe as suggest_recipe
 from .reading.feature_information import join_features as join_features
 from .reading.options import ReadOptions as ReadOptions

@@ -11,7 +11,8 @@ from pca_core.base.notes import Caution, counted
 from pca_core.fitting import rotations
 from pca_core.fitting.components import Components
 from pca_core.preparing.conventions import Convention
-from pca_core.preparing.recipe import Recipe, Rotation
+from pca_core.preparing.recipe import Recipe
+from pca_core.preparing.recipe_parts import Rotation
 
 # The Recipe fields that change no principal axis, so that nothing need be solved again.
 PRESENTING = ("rotation", "component_names", "reversed_components", "standardised_scores")

@@ -20,7 +20,7 @@ from pca_core.base.dates import as_dates
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, named, quoted
-from pca_core.preparing.recipe import RowFilter
+from pca_core.preparing.recipe_parts import RowFilter
 from pca_core.preparing.steps.step import TableStep
 
 _OPERATORS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}

@@ -59,7 +59,7 @@ class Pipeline:
             table_steps,
             tuple(step_order.row_steps(recipe, table_steps)),
             tuple(step_order.column_steps(recipe, table_steps)),
-            step_order.set_up(LimitGaps(), recipe),
+            LimitGaps(recipe.most_missing_in_column, recipe.most_missing_in_row),
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
             number_steps,
             encoding,

@@ -17,35 +17,10 @@ from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.recipe_fields import PresentationFields, Role
 from pca_core.preparing.recipe_parts import (
-    MOST_ROTATED,
     Adjust,
-    AxisRange,
     ColumnTransform,
-    LowCounts,
-    RelativeSd,
-    Rotation,
-    RowFilter,
-    Scale,
-    Smoothing,
 )
 from pca_core.preparing.repairs import CellEdit
-
-__all__ = [
-    "LONGEST_COMPONENT_NAME",
-    "MOST_ROTATED",
-    "OUTSIDE_ROLES",
-    "Adjust",
-    "AxisRange",
-    "ColumnTransform",
-    "LowCounts",
-    "Recipe",
-    "RelativeSd",
-    "Role",
-    "Rotation",
-    "RowFilter",
-    "Scale",
-    "Smoothing",
-]
 
 LONGEST_COMPONENT_NAME = 60
 # A column with one of these roles is not analysed, unless it is named among the features too.

@@ -16,8 +16,7 @@ from pca_core.reading.matrices import covariance_matrix
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.orientation import why_transposed
 from pca_core.reading.pivot import pivot_draft
-from pca_core.reading.several.bundle import FileSource, InputFiles, opened
-from pca_core.reading.several.bundle import file_bytes as file_bytes
+from pca_core.reading.several.bundle import FileSource, opened
 from pca_core.reading.several.combine import OWN_LAYOUT, read_files
 from pca_core.reading.transpose import put_names_first, transpose
 from pca_core.reading.typed_frame import typed_frame
@@ -54,7 +53,7 @@ def read_table(source: FileSource, options: ReadOptions | None = None, **changes
     data, inputs = opened(source)
     table = table_of(read_files(data, given), given)
     if inputs:
-        table.frame.attrs[INPUT_FILES] = InputFiles(inputs)
+        table.frame.attrs[INPUT_FILES] = inputs
     return table
 
 

@@ -14,11 +14,11 @@ from pca_core.base.notes import Notes, named, quoted
 from pca_core.reading.column_types import ColumnTyper
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.bundle import file_bytes
 from pca_core.reading.several.combine import left_out
 from pca_core.reading.several.file_errors import blamed_on
 from pca_core.reading.several.file_names import COPY_ENDING
 from pca_core.reading.several.folder_contents import Paths, find_files
-from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import own_layout
 from pca_core.streaming.head import head_of, start_of, text_start
 from pca_core.streaming.parts import Part, whole_file

@@ -24,8 +24,8 @@ from pca_core.reading.formats.parquet import parquet_draft, written_categories
 from pca_core.reading.grid import cell_texts, is_numbers
 from pca_core.reading.numbers import parse_either
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.bundle import file_bytes
 from pca_core.reading.several.file_errors import blamed_on
-from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import decoded, is_delimited, parquet_tables, whole_draft
 from pca_core.streaming.parts import Part
 

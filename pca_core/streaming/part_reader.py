@@ -34,9 +34,9 @@ from pca_core.reading.layout import find_layout
 from pca_core.reading.missing_codes import blank_out_codes
 from pca_core.reading.numbers import other_mark
 from pca_core.reading.options import ReadOptions
+from pca_core.reading.several.bundle import file_bytes
 from pca_core.reading.several.file_errors import blamed_on
 from pca_core.reading.several.file_names import folder_keys
-from pca_core.reading.table import file_bytes
 from pca_core.streaming.formats import (
     decoded,
     is_delimited,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import counted, named
-from pca_core.preparing.recipe import Scale
+from pca_core.preparing.recipe_parts import Scale
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting.answer_order import MOST_ANSWERS, proposed_order

@@ -280,7 +280,7 @@ def _sample_columns(
 
     Where the variable is `named` as one, repeats are allowed, and the best single key will do.
     """
-    variables, with_repeats = frame[variable].nunique(), list[tuple[int, list[str]]]()
+    variables, with_repeats = frame[variable].nunique(), list[str]()
     for size in (1, 2, 3) if named else (1, 2):
         fitting = []
         for columns in map(list, combinations(keys[:_MOST_KEYS], size)):
@@ -292,9 +292,6 @@ def _sample_columns(
         cells, best = max(fitting, key=lambda found: found[0], default=(0, []))
         if cells >= 0.9 * len(frame) and (named or variables > 2):
             return best
-        with_repeats += [(cells, best)] if size == 1 and named else []
-    return (
-        with_repeats[0][1]
-        if with_repeats and _SAMPLE_NAME.search("".join(with_repeats[0][1]))
-        else []
-    )
+        if size == 1 and named and _SAMPLE_NAME.search("".join(best)):
+            with_repeats = best
+    return with_repeats

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pca_core.base.notes import counted, named, quoted
-from pca_core.preparing.recipe import Scale
+from pca_core.preparing.recipe_parts import Scale
 from pca_core.reading.numbers import stated_score
 from pca_core.suggesting.suggestion import Suggestion, Weight
 

@@ -11,7 +11,7 @@ import pca_core as pc
 from pca_core.base.columns import columns_matching
 from pca_core.base.notes import Notes, counted, joined
 from pca_core.fitting.model import Model
-from pca_core.reading.table import file_bytes
+from pca_core.reading.several.bundle import file_bytes
 from pca_core.results.variables.rotation_tables import rotated_components
 from pca_core.suggesting.practice.practices import NO_STEPS, PRACTICES
 from pca_core.suggesting.review import Review

@@ -13,7 +13,7 @@ from pca_core.base.notes import quoted
 from pca_core.base.settings import Settings
 from pca_core.base.stored_defaults import model_in
 from pca_core.fitting.presentation import METHODS
-from pca_core.preparing.recipe import Rotation
+from pca_core.preparing.recipe_parts import Rotation
 from pca_core.preparing.repairs import typed_cell
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import SEPARATORS, Repeats

@@ -14,7 +14,7 @@ from pca_core.exporting.saved.manifest import Saved
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.rows import Rows
-from pca_core.reading.table import file_bytes
+from pca_core.reading.several.bundle import file_bytes
 from pca_core.results.outliers.distances import Limits
 from pca_core.results.outliers.new_outliers import failing, judged
 from pca_core.results.outliers.outlier_wording import (

@@ -20,7 +20,7 @@ def start_on(path: Path) -> None:
     from pca_core.base.limits import check_saved_bytes
     from pca_core.exporting.saved.reader import is_saved_analysis
     from pca_core.reading.formats.archives import unpack
-    from pca_core.reading.table import file_bytes
+    from pca_core.reading.several.bundle import file_bytes
 
     data = file_bytes(path, check_saved_bytes)
     if is_saved_analysis(data) or path.suffix.lower() == ".pca":

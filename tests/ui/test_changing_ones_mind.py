@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from pandas.testing import assert_frame_equal
 
 import pca_core as pc
-from pca_core.preparing.recipe import Adjust
+from pca_core.preparing.recipe_parts import Adjust
 from pca_core.preparing.repairs import CellEdit, Derived, Recode
 from pca_ui.panels.steps.adjustment import adjusting
 from pca_ui.panels.steps.cell_steps import _set_months

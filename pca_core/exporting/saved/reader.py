@@ -38,7 +38,7 @@ from pca_core.preparing.steps.adjustment import RemoveEffects
 from pca_core.preparing.steps.feature_selection import Selection
 from pca_core.preparing.steps.step import NumberStep
 from pca_core.reading.formats.archives import ARCHIVE_ERRORS
-from pca_core.reading.table import file_bytes
+from pca_core.reading.several.bundle import file_bytes
 from pca_core.results.outliers.distances import Limits
 
 

@@ -9,7 +9,8 @@ from pca_core.exporting.script.standalone import standalone_script
 from pca_core.exporting.script.with_library import library_script
 from pca_core.fitting.analysis import Analysis
 from pca_core.reading.options import ReadOptions
-from pca_core.reading.table import file_bytes, read_table
+from pca_core.reading.several.bundle import file_bytes
+from pca_core.reading.table import read_table
 from pca_core.results.catalogue import Also, requests_for
 from pca_core.results.finding import Request
 from pca_core.suggesting.review import input_files, options_of

@@ -8,7 +8,7 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
-from pca_core.preparing.recipe import ColumnTransform
+from pca_core.preparing.recipe_parts import ColumnTransform
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, NumberStep
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 
@@ -59,13 +59,10 @@ class ReverseItems(_OfChosenColumns):
         return values
 
     def sentence(self, facts: Facts) -> str:
-        items, ends = self._as_fitted(facts)
-        return f"We reversed {named(items, 30)}, as {ends:g} − x." if items else ""
-
-    def _as_fitted(self, facts: Facts) -> tuple[list[str], float]:
         step, columns = facts.fitted[self.field]
         chosen = np.flatnonzero(step.learned["signs"] < 0).tolist()
-        return [columns[i] for i in chosen], float(step.learned["ends"][chosen[:1]].sum())
+        items, ends = [columns[i] for i in chosen], step.learned["ends"][chosen[:1]].sum()
+        return f"We reversed {named(items, 30)}, as {ends:g} − x." if items else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,12 +99,10 @@ class TransformColumns(_OfChosenColumns):
         return values
 
     def sentence(self, facts: Facts) -> str:
-        return " ".join(
-            f"Values of {named(names, 20)} were transformed to {CELL_TRANSFORMS[name].formula}."
-            for name, names in self._as_fitted(facts)
-        )
-
-    def _as_fitted(self, facts: Facts) -> list[tuple[str, list[str]]]:
         present = set(facts.fitted[self.field][1])
-        chosen = ((r.transform, [x for x in r.columns if x in present]) for r in self.rules)
-        return [(transform, names) for transform, names in chosen if names]
+        return " ".join(
+            f"Values of {named(names, 20)} were transformed to "
+            f"{CELL_TRANSFORMS[x.transform].formula}."
+            for x in self.rules
+            if (names := [name for name in x.columns if name in present])
+        )

@@ -36,11 +36,8 @@ class Spearman(Correlation, NumberStep):
     can_be_undone = False
 
     def fit(self, statistics: ColumnStatistics) -> Self:
-        limit, weights, tables = (
-            MOST_RANKED // max(len(statistics.columns), 1),
-            statistics.weights,
-            [],
-        )
+        limit = MOST_RANKED // max(len(statistics.columns), 1)
+        weights, tables = statistics.weights, []
         for name, cells in zip(statistics.columns, statistics.matrix(), strict=True):
             tables.append(_mid_ranks(_tied(cells), weights))
             if len(tables[-1][0]) > limit:

@@ -11,7 +11,7 @@ from pca_core.base.columns import axis_numbers, number_strips
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.preparing.conditions import Condition
-from pca_core.preparing.recipe import AxisRange, LowCounts, RowFilter
+from pca_core.preparing.recipe_parts import AxisRange, LowCounts, RowFilter
 from pca_core.preparing.steps.step import Facts, Step
 from pca_core.reading.feature_information import information_of
 

@@ -9,7 +9,7 @@ from pca_core.base.arrays import Mask
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, counted, named, rows_named
 from pca_core.preparing.gaps import Gaps
-from pca_core.preparing.steps.step import Facts, Parameter, Step
+from pca_core.preparing.steps.step import Facts, Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +18,8 @@ class LimitGaps(Step):
 
     field = "most_missing_in_column"
     unweighted = "the limits on gaps"
-    parameters = (
-        Parameter("most_missing_in_column", "Largest missing share of a column", float, 0, "Any"),
-        Parameter("most_missing_in_row", "Largest missing share of a row", float, 0, "Any"),
-    )
-    most_missing_in_column: float | None = None
-    most_missing_in_row: float | None = None
+    most_missing_in_column: float | None
+    most_missing_in_row: float | None
 
     @property
     def is_set(self) -> bool:

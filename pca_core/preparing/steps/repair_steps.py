@@ -50,8 +50,9 @@ def cell_at(frame: pd.DataFrame, row: int, column: str) -> Cell:
     return float(value) if frame[column].dtype.kind in "iuf" else label_of(value)
 
 
-def _column_of(codes: Ints, cells: list[Cell], *, as_text: bool) -> Floats | pd.Categorical:
-    """Give each row the cell at its code. Unless `as_text`, numbers alone give a numeric column."""
+def _column_of(codes: Ints, cells: list[Cell], new: Iterable[Cell]) -> Floats | pd.Categorical:
+    """Give each row the cell at its code. Numbers stay text only beside a `new` text."""
+    as_text = any(isinstance(cell, str) for cell in new)
     used = np.unique(codes[codes >= 0]).tolist()
     labels = [""] * len(cells)
     for code in used:
@@ -60,10 +61,6 @@ def _column_of(codes: Ints, cells: list[Cell], *, as_text: bool) -> Floats | pd.
     if as_text or any(isinstance(number, str) for number in numbers):
         return categorical(*recode(codes, labels))
     return np.array([*numbers, None], dtype=float)[codes]
-
-
-def _has_text(cells: Iterable[Cell]) -> bool:
-    return any(isinstance(cell, str) for cell in cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +106,7 @@ class EditCells(TableStep):
         codes, levels = as_categories(column)
         codes = codes.astype(np.intp)
         codes[rows] = len(levels) + np.arange(len(rows))
-        return _column_of(codes, [*levels, *cells.values()], as_text=_has_text(cells.values()))
+        return _column_of(codes, [*levels, *cells.values()], cells.values())
 
     def for_new_rows(self, new: pd.DataFrame, needed: set[str], start_year: int | None) -> None:
         return None
@@ -136,7 +133,7 @@ class RecodeValues(TableStep):
             keys = map(number_label, olds) if is_numeric else with_booleans_as(levels, olds)
             values = dict(zip(keys, olds.values(), strict=True))
             cells = [values.get(level, level) for level in levels]
-            frame[name] = _column_of(codes, cells, as_text=_has_text(values.values()))
+            frame[name] = _column_of(codes, cells, values.values())
         return (f"Recoded {self.rule.describe(_MOST_LISTED)}.",)
 
     def cautions(self, frame: pd.DataFrame) -> Notes:

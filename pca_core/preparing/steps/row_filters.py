@@ -97,11 +97,9 @@ class SetRowsAside(RowStep):
             aside |= condition.passes(frame)
         rows = np.flatnonzero(chosen & aside)
         said = self.lost(len(rows))
+        which = f": {rows_named(rows)}" if len(rows) else ""
         notes = (note for condition in self.conditions for note in condition.notes(frame))
-        return chosen & ~aside, (
-            *notes,
-            f"{said}: {rows_named(rows)}." if len(rows) else f"{said}.",
-        )
+        return chosen & ~aside, (*notes, f"{said}{which}.")
 
     def lost(self, count: int) -> str:
         return f"Set {counted(count, 'row')} aside as supplementary, to be scored but not fitted"

@@ -12,7 +12,7 @@ from pca_core.base.columns import axis_numbers
 from pca_core.base.deferred import signal
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
-from pca_core.preparing.recipe import Smoothing
+from pca_core.preparing.recipe_parts import Smoothing
 from pca_core.preparing.steps.step import Batch, ColumnStatistics, Facts, NumberStep
 
 # A step of the axis this many times those around it is a hole. Rounding can double one.

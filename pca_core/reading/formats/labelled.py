@@ -231,36 +231,28 @@ def _codes_in(name: str, numbers: Floats, labels: Labels, options: ReadOptions) 
 
 
 def _notes(variables: list[_Variable], found: _Findings) -> Notes:
-    notes = []
-    if coded := [v for v in variables if v.missing_codes]:
-        each = (f"{named(v.missing_codes, 3)} in {quoted(v.name)}" for v in coded)
-        notes.append(f"Codes that the file declares missing were taken as missing: {joined(each)}.")
-    if found.unanswered:
-        notes.append(
-            f"Codes whose labels mean no answer were taken as missing: {joined(found.unanswered)}."
-        )
-    if found.durations:
-        notes.append(
-            f"Times are in seconds, and features only by choice: {named(found.durations)}."
-        )
-    if found.categories:
-        notes.append(f"Read as categories, with their value labels: {named(found.categories)}.")
-    if found.scores:
-        notes.append(
-            f"Kept as numbers, though they have value labels: {named(found.scores)}. If one is "
-            "neither a rating nor an amount, have it read as text."
-        )
-    if found.undeclared:
-        notes.append(
-            Caution(
-                f"These codes seem to mean no answer, but the file does not declare them missing: "
-                f"{joined(found.undeclared)}. They are numbers until you add them as missing codes."
-            )
-        )
-    if described := [v for v in variables if v.description and v.description != v.name]:
-        each = (f"{quoted(v.name)} is {quoted(v.description)}" for v in described)
-        notes.append(
-            f"The file describes {counted(len(described), 'column')}: "
-            f"{joined(each, _MOST_VARIABLE_LABELS)}."
-        )
-    return tuple(notes)
+    coded = (
+        f"{named(v.missing_codes, 3)} in {quoted(v.name)}" for v in variables if v.missing_codes
+    )
+    described = [
+        f"{quoted(v.name)} is {quoted(v.description)}"
+        for v in variables
+        if v.description and v.description != v.name
+    ]
+    columns = counted(len(described), "column")
+    sentences = {
+        "Codes that the file declares missing were taken as missing: {}.": joined(coded),
+        "Codes whose labels mean no answer were taken as missing: {}.": joined(found.unanswered),
+        "Times are in seconds, and features only by choice: {}.": named(found.durations),
+        "Read as categories, with their value labels: {}.": named(found.categories),
+        (
+            "Kept as numbers, though they have value labels: {}. If one is neither a rating nor an "
+            "amount, have it read as text."
+        ): named(found.scores),
+        Caution(
+            "These codes seem to mean no answer, but the file does not declare them missing: {}. "
+            "They are numbers until you add them as missing codes."
+        ): joined(found.undeclared),
+        f"The file describes {columns}: {{}}.": joined(described, _MOST_VARIABLE_LABELS),
+    }
+    return tuple(type(text)(text.format(items)) for text, items in sentences.items() if items)

@@ -78,23 +78,26 @@ def unbundle(data: bytes) -> tuple[dict[str, bytes], dict[str, str]]:
 
 def file_bytes(source: FileSource, check: Callable[[int], None] = check_bytes) -> bytes:
     """Give the bytes of a file, or the bundle of several. `check` is given a file's size first."""
-    return _read(source, check)[0]
+    return opened(source, check)[0]
 
 
-def _read(source: FileSource, check: Callable[[int], None]) -> tuple[bytes, list[Path]]:
+def opened(
+    source: FileSource, check: Callable[[int], None] = check_bytes
+) -> tuple[bytes, InputFiles]:
+    """Give the `file_bytes`, and the real path of each file in them."""
     if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source), []
+        return bytes(source), InputFiles()
     paths = paths_in(source)
     try:
         if is_one_file(paths):
             check(paths[0].stat().st_size)
-            return paths[0].read_bytes(), paths
+            return paths[0].read_bytes(), InputFiles(map(os.path.realpath, paths))
         found = find_files(paths)
         check_bytes(sum(file.stat().st_size for file in found.files), TOGETHER)
         passed_over = {found.name_of(path): b"hidden" for path in found.hidden}
         passed_over |= {found.name_of(path): b"superseded" for path in found.superseded}
         files = ((found.name_of(x), x.read_bytes()) for x in found.files)
-        return bundle(files, passed_over), found.files
+        return bundle(files, passed_over), InputFiles(map(os.path.realpath, found.files))
     except OSError as error:
         path = quoted(error.filename or paths[0], 200)
         raise DataError(f"{path} cannot be opened: {error.strerror}.") from error
@@ -102,12 +105,6 @@ def _read(source: FileSource, check: Callable[[int], None]) -> tuple[bytes, list
 
 def is_one_file(paths: list[Path]) -> bool:
     return len(paths) == 1 and not paths[0].is_dir() and not is_pattern(paths[0])
-
-
-def opened(source: FileSource) -> tuple[bytes, tuple[str, ...]]:
-    """Give the bytes of `source`, and the real path of each file in it."""
-    data, files = _read(source, check_bytes)
-    return data, tuple(map(os.path.realpath, files))
 
 
 def _portable(name: str) -> str:

@@ -7,7 +7,7 @@ from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.pipeline import Pipeline
-from pca_core.preparing.recipe import Adjust
+from pca_core.preparing.recipe_parts import Adjust
 from pca_core.preparing.steps.adjustment import RemoveEffects
 from pca_core.results.variables.associations import MOST_COLUMNS, find_associations, outside_columns
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.notes import counted
-from pca_core.preparing.recipe import LowCounts
+from pca_core.preparing.recipe_parts import LowCounts
 from pca_core.suggesting.practice.metabolites import pooled_controls
 from pca_core.suggesting.practice.numbers import Numbers, highest, is_fraction
 from pca_core.suggesting.practice.plan import Plan, Practice

@@ -9,7 +9,7 @@ from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import counted
 from pca_core.preparing.observed import observed_mean
-from pca_core.preparing.recipe import RelativeSd, RowFilter
+from pca_core.preparing.recipe_parts import RelativeSd, RowFilter
 from pca_core.results.groups.compared_rows import (
     FEWEST_CONTROLS,
     FEWEST_METABOLITES,

@@ -6,7 +6,7 @@ from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted
 from pca_core.preparing.observed import observed_mean
-from pca_core.preparing.recipe import Smoothing
+from pca_core.preparing.recipe_parts import Smoothing
 from pca_core.suggesting.practice.axes import are_maturities, axis_of, lie_on_an_axis
 from pca_core.suggesting.practice.numbers import Numbers, highest, lowest
 from pca_core.suggesting.practice.plan import Plan, Practice

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_core.base.columns import as_categories
 from pca_core.base.notes import named
-from pca_core.preparing.recipe import Scale
+from pca_core.preparing.recipe_parts import Scale
 from pca_core.preparing.roles import Kind
 from pca_core.suggesting.suggestion import Suggestion, Weight
 from pca_ui.panels import session, widgets

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from pca_core.preparing.recipe import Adjust
+from pca_core.preparing.recipe_parts import Adjust
 from pca_core.preparing.roles import Kind
 from pca_core.results.overview.other_effects import OtherEffect
 from pca_ui.panels import session

@@ -9,7 +9,7 @@ import streamlit as st
 import pca_core as pc
 from pca_core.base.arrays import Floats
 from pca_core.base.columns import axis_numbers
-from pca_core.preparing.recipe import AxisRange, LowCounts, RelativeSd
+from pca_core.preparing.recipe_parts import AxisRange, LowCounts, RelativeSd
 from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.reading.feature_information import information_of
 from pca_ui.panels import session

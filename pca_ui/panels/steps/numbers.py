@@ -9,7 +9,7 @@ import pca_core as pc
 from pca_core.base.notes import named, quoted
 from pca_core.preparing import choices
 from pca_core.preparing.pipeline import Pipeline
-from pca_core.preparing.recipe import ColumnTransform, Smoothing
+from pca_core.preparing.recipe_parts import ColumnTransform, Smoothing
 from pca_core.preparing.steps.transforms import CELL_TRANSFORMS
 from pca_ui.panels import session
 from pca_ui.panels.steps.controls import (
