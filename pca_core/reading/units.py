@@ -11,8 +11,13 @@ from pca_core.reading.options import Pivot
 
 Units = tuple[tuple[str, str], ...]
 
-_POWERS = {"p": -12, "n": -9, "u": -6, "mc": -6, "m": -3, "c": -2, "d": -1, "": 0, "h": 2, "k": 3}
-_TERM = re.compile(r"(10*)? ?(mc|[pnumcdhk]|)(g|l|mol|m|s|eq|bq|i?u|pa|j|w|wh|v|cal)")
+_POWERS = {"p": -12, "n": -9, "u": -6, "mc": -6, "m": -3, "c": -2, "d": -1, "": 0}
+_POWERS |= {"h": 2, "k": 3, "mega": 6}
+_TERM = re.compile(r"(10*)? ?(mega|mc|[pnumcdhk]|)(g|l|mol|m|s|eq|bq|i?u|pa|j|w|wh|v|cal)")
+# Case is otherwise ignored, since MG/L is milligrams.
+_MEGA = re.compile(r"(?<![A-Za-z])M(?=(J|W[hH]?|P[aA]|Bq)\b)")
+# Mg is a megagram or a slip, and the two are a billion apart. Cal may be a kilocalorie.
+_IN_DOUBT = re.compile(r"M[a-z]|(MBQ|PJ|PWh|Cal)\b")
 _SYNONYMS = {"ppm": "mg/kg", "ppb": "ug/kg", "%": "g/100g"}
 _UNIT_NAME = re.compile(
     r"(?<![a-z])(units?|uom|einheit|unités?|unidad(es)?|unidade|unità|eenheid|enhet)(?![a-z])"
@@ -24,10 +29,9 @@ _MOST_UNITS = 100
 
 def parse_unit(unit: str) -> tuple[tuple[str, ...], int] | None:
     """Split a metric unit into what it measures and its power of ten: mg/L is g/l and -3."""
-    # Mg is a megagram or a slip, and the two are a billion apart.
-    if re.match("M[a-z]", unit):
+    if _IN_DOUBT.match(unit):
         return None
-    text = re.sub("[µμ]", "u", unit.lower())
+    text = re.sub("[µμ]", "u", _MEGA.sub("mega", unit).lower())
     text = re.sub(r" ?([a-z]+) ?[-⁻][1¹]$", r"/\1", _SYNONYMS.get(text, text))
     first, *below = (part.strip() for part in text.split("/"))
     if not _TERM.fullmatch(first):

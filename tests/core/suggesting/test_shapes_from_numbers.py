@@ -226,6 +226,11 @@ def test_units_that_cannot_be_converted_are_asked_about_and_kept_apart():
         ("mg/L as N", "mg/L as NO3", None),
         ("ppm", "mg/L", None),
         ("Mg/ha", "kg/ha", None),
+        ("MJ/day", "kJ/day", 1e3),
+        ("MPa", "mPa", 1e9),
+        ("g/MWh", "g/kWh", 1e-3),
+        ("Cal", "kcal", None),
+        ("PJ", "MJ", None),
         ("°F", "°C", None),
     ],
 )
