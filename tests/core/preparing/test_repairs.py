@@ -131,7 +131,7 @@ def test_the_flags_make_the_same_recipe():
     line = (
         "fit t --correct 8 a 2.5 --recode arm left port --derive r ratio a,b --average-by subject"
     )
-    assert pc.Recipe(**flags.recipe_changes(_parser().parse_args(line.split()))) == pc.Recipe(
+    assert pc.Recipe(**flags.recipe_changes(_parser("fit").parse_args(line.split()))) == pc.Recipe(
         **REPAIRS
     )
 
