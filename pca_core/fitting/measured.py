@@ -33,7 +33,7 @@ from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.step_order import number_steps
 from pca_core.preparing.steps.adjustment import RemoveEffects
-from pca_core.preparing.steps.em_imputation import method_for
+from pca_core.preparing.steps.em_imputation import MaximumLikelihood, method_for
 from pca_core.preparing.steps.encoding import Category
 from pca_core.preparing.steps.feature_selection import MostVariable
 from pca_core.preparing.steps.step import Fill, NumberStep
@@ -211,16 +211,24 @@ def measure(pipeline: Pipeline, counts: Counts, moments_of: Callable[[Rows], Mom
     """Make the passes that follow the `counts`: one for each step that learns, then the moments."""
     _require_two_rows(counts.n_rows, counts.table_rows)
     encoder, missing_cells, left_out = _first_encoder(pipeline, counts)
-    if (recipe := pipeline.recipe).is_automatic:
-        recipe = recipe.having_chosen(
-            _method(recipe, counts.n_rows, encoder, set(encoder.sources), missing_cells)
-        )
-        pipeline = replace(pipeline, recipe=recipe, number_steps=number_steps(recipe))
-    rows = counts.rows(encoder, bool(missing_cells))
-    require_measurable(pipeline, rows)
-    rows, moments, step_notes = _fit_steps(pipeline, rows, moments_of)
+    if is_automatic := (recipe := pipeline.recipe).is_automatic:
+        method = _method(recipe, counts.n_rows, encoder, set(encoder.sources), missing_cells)
+        pipeline = _having_chosen(pipeline, method)
+    unfitted = counts.rows(encoder, bool(missing_cells))
+    require_measurable(pipeline, unfitted)
+    rows, moments, step_notes = _fit_steps(pipeline, unfitted, moments_of)
+    fill = rows.encoder.fill
+    if is_automatic and isinstance(fill, MaximumLikelihood) and not fill.has_converged:
+        pipeline = _having_chosen(pipeline, "pairwise")
+        rows, moments, step_notes = _fit_steps(pipeline, unfitted, moments_of)
+        step_notes += ("Maximum likelihood did not converge, so the covariances are pairwise.",)
     notes = counts.notes + left_out + step_notes
     return Measured(pipeline, rows, moments, None, missing_cells, counts.lost_rows_to_gaps, notes)
+
+
+def _having_chosen(pipeline: Pipeline, method: str) -> Pipeline:
+    recipe = pipeline.recipe.having_chosen(method)
+    return replace(pipeline, recipe=recipe, number_steps=number_steps(recipe))
 
 
 def _require_two_rows(count: int, out_of: int) -> None:

@@ -15,19 +15,6 @@ _ROWS_LOOKED_AT = 2_000
 _CLEARLY, _WEAKEST = 3, 0.4
 
 
-def unsettled_estimate(analysis: Analysis) -> Iterator[Suggestion]:
-    """The whole picture rests on this estimate, so its caution belongs beside the picture."""
-    if (fill := analysis.encoder.fill) and fill.estimator == "em":
-        for caveat in fill.caveats(list(analysis.numeric_columns)):
-            yield Suggestion(
-                Weight.WARNING,
-                caveat,
-                "Trust only what another method shows too.",
-                "Try the pairwise method",
-                recipe={"missing": "pairwise"},
-            )
-
-
 def many_gaps(analysis: Analysis) -> Iterator[Suggestion]:
     fill, share = analysis.encoder.fill, analysis.filled_share
     is_automatic = analysis.recipe.is_automatic

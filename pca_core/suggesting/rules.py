@@ -67,7 +67,6 @@ RESULT_RULES: tuple[Callable[[Analysis], Iterable[Suggestion]], ...] = (
     result_checks.stray_values,
     result_checks.rounding_residue,
     result_checks.copies,
-    missing_values.unsettled_estimate,
     practice.recognised_practice,
     missing_values.many_gaps,
 )

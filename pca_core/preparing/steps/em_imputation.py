@@ -39,6 +39,10 @@ class MaximumLikelihood(Fill):
     def model(self) -> Normal:
         return Normal(self.learned["mean"], self.learned["covariance"])
 
+    @property
+    def has_converged(self) -> bool:
+        return self.last_move <= _UNSETTLED
+
     def roughly(self) -> Self:
         return replace(self, effort=ROUGH)
 
@@ -71,7 +75,7 @@ class MaximumLikelihood(Fill):
             "Maximum likelihood did not converge: with these missing values, some correlations "
             "are poorly determined."
         )
-        return [said] if self.last_move > _UNSETTLED else []
+        return [] if self.has_converged else [said]
 
     def estimation(self, facts: Facts) -> str:
         return (

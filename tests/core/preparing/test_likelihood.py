@@ -13,7 +13,7 @@ from benchmarks.calibration.gaps import share_error
 from pca_core.fitting.restore import restore
 from pca_core.preparing.observed import Observed
 from pca_core.preparing.pairwise import PairSums
-from tests.helpers import FIXTURES, aligned, correlated, numbered, write_parts
+from tests.helpers import FIXTURES, aligned, correlated, numbered, says, write_parts
 
 LAVAAN = json.loads((FIXTURES / "likelihood_in_r.json").read_text())
 TABLE = numbered(np.array(LAVAAN["table"], float))
@@ -127,3 +127,21 @@ def test_the_choice_counts_the_levels_of_categories(levels, method):
     analysis = pc.fit(table, features=list(table))
     assert analysis.recipe.missing == method
     assert analysis.refit(features=list("abcd")).recipe.missing == "em"
+
+
+def test_the_default_never_keeps_an_estimate_that_did_not_converge(tmp_path):
+    frame = correlated(200, 6).rank()
+    frame["x1"] = frame["x1"].where(frame["x0"] <= 8) + 0.5
+    default, em, pairwise = (
+        pc.fit(frame, features=list(frame), missing=x) for x in ("auto", "em", "pairwise")
+    )
+    assert says(em, "did not converge")
+    assert default.recipe.missing == "pairwise"
+    assert_allclose(default.eigenvalues, pairwise.eigenvalues)
+    assert default.refit(features=["x0", "x2", "x3"]).recipe.missing == "em"
+
+    pc.save_analysis(default, tmp_path / "a.pca", 2)
+    assert_allclose(pc.load_analysis(tmp_path / "a.pca").model.eigenvalues, default.eigenvalues)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    in_parts = pc.fit_files(tmp_path / "a.csv", features=list(frame))
+    assert_allclose(in_parts.eigenvalues, default.eigenvalues)

@@ -183,12 +183,3 @@ def test_lost_decimal_marks_are_named_and_one_click_makes_them_missing():
 def test_long_tails_are_no_strays(rows):
     frame = pd.DataFrame(np.random.default_rng(0).lognormal(0, 2, (rows, 100))).add_prefix("x")
     assert not list(stray_values(pc.fit(frame)))
-
-
-def test_an_estimate_that_did_not_converge_is_a_warning_with_a_way_out():
-    frame = correlated(200, 6).rank()
-    frame["x1"] = frame["x1"].where(frame["x0"] <= 8) + 0.5
-    review = review_of(frame, recipe=pc.Recipe(features=list(frame), missing="em"))
-    (warning,) = (one for one in review.advice if "did not converge" in one.reason)
-    assert review.analysis.notes.count(warning.reason) == 1
-    assert not says(review.accept(warning).analysis, "did not converge")
