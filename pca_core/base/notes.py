@@ -29,6 +29,11 @@ def needs_checking(note: str) -> bool:
     return isinstance(note, Caution) and not isinstance(note, Hint)
 
 
+def prefixed(start: str, notes: Iterable[str]) -> Notes:
+    """Put `start` before each of the `notes`. A Caution stays one."""
+    return tuple(type(note)(start + note) for note in notes)
+
+
 def quoted(text: object, longest: int = 80) -> str:
     """Mark users' text, so that a screen can show it literally."""
     line = " ".join(str(text).split())

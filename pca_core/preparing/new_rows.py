@@ -61,7 +61,7 @@ def derived_like(
     needed = (*encoder.numeric, *encoder.categorical, *encoder.removed_columns)
     for fitted in pipeline.table_steps:
         if step := fitted.for_new_rows(frame, set(needed), start_year):
-            said = (*step.cautions(frame), *step.apply(frame))
+            said = step.run(frame)
             is_repair = step.field in ("recodes", "derived")
             notes += tuple(x for x in said if is_repair and isinstance(x, Caution))
     require_columns(frame, needed)

@@ -134,11 +134,7 @@ class Pipeline:
     def derive(self, source: pd.DataFrame) -> tuple[pd.DataFrame, Notes]:
         """Every row of `source` after the table steps, and what they did."""
         frame = source.copy(deep=False)
-        notes = tuple(
-            note
-            for step in self.table_steps
-            for note in (*step.cautions(frame), *step.apply(frame))
-        )
+        notes = tuple(note for step in self.table_steps for note in step.run(frame))
         if self.averaging:
             frame, said = self.averaging.averaged(frame)
             notes += said

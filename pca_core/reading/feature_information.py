@@ -16,7 +16,7 @@ from pca_core.base.columns import (
     require_columns,
 )
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, counted, named, quoted
+from pca_core.base.notes import Caution, counted, named, prefixed, quoted
 from pca_core.reading.sample_information import ids_in, input_files_of, one_row_for_each
 from pca_core.reading.table import Table
 
@@ -44,7 +44,7 @@ def join_features(table: Table, information: Table, on: str | None = None) -> Ta
 
     notes = [
         f"Joined feature information to {counted(len(names), 'column')}, by {quoted(on)}.",
-        *(type(note)(f"In the feature information: {note}") for note in information.notes),
+        *prefixed("In the feature information: ", information.notes),
     ]
     known = set(names)
     if lacking := [name for name in numeric_names(frame) if name not in known]:

@@ -17,7 +17,7 @@ from pca_core.base.columns import (
     unique_names,
 )
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, Unmatched, counted, named, quoted
+from pca_core.base.notes import Caution, Unmatched, counted, named, prefixed, quoted
 from pca_core.reading.several.bundle import InputFiles
 from pca_core.reading.table import Table
 
@@ -53,7 +53,7 @@ def join_samples(
     notes = [
         f"Joined {named(new_names)} to {counted(matched.sum(), 'row')}, matching {quoted(on)} "
         f"with {quoted(samples_on)}.",
-        *(type(note)(f"In the sample information: {note}") for note in samples.notes),
+        *prefixed("In the sample information: ", samples.notes),
         *renamed,
     ]
     if not matched.all():

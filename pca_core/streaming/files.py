@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pca_core.base.columns import ANNOTATIONS, BOOLEAN_SPELLINGS, numeric_names
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Notes, counted, named
+from pca_core.base.notes import Notes, counted, named, prefixed
 from pca_core.reading.column_types import has_region_codes
 from pca_core.reading.formats.archives import is_packed
 from pca_core.reading.options import ReadOptions
@@ -52,7 +52,7 @@ class Files:
         start = f"In the first {counted(len(self.head.frame), 'row')}: "
         # A column that is empty so far may have values later.
         said = (x for x in self.head.notes if not x.startswith("Dropped"))
-        return (*self.left_out, *(type(note)(start + note) for note in said))
+        return self.left_out + prefixed(start, said)
 
     @cached_property
     def tasks(self) -> list[Task]:

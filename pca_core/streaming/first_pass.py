@@ -12,7 +12,7 @@ import pyarrow as pa
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, as_numbers, categorical
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, Notes, quoted
+from pca_core.base.notes import Caution, Notes, prefixed, quoted
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.streaming.census import Census
 from pca_core.streaming.cluster import Cluster
@@ -146,7 +146,7 @@ def _look_at(
         drawn += [both[: len(lot)]] if len(lot) else []
         ends += [both[len(lot) :]] if len(extremes) else []
         rows.update(piece.rows)
-        notes += tuple(type(note)(f"In {where}: {note}") for note in piece.notes)
+        notes += prefixed(f"In {where}: ", piece.notes)
         trying, likely = likely, None
         # If the roles stand, a pass of its own will meet the same refusal, and say where.
         with suppress(DataError):

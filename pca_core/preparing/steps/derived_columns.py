@@ -48,7 +48,6 @@ class NumberMonths(ToNumbers):
     field = "month_columns"
 
     def apply(self, frame: pd.DataFrame) -> Notes:
-        require_columns(frame, self.names)
         for name in self.names:
             codes, levels = as_categories(frame[name])
             if unknown := [level for level in levels if not _month(level)]:

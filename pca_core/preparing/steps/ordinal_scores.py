@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from pca_core.base.columns import as_categories, label_of, require_columns
+from pca_core.base.columns import as_categories, label_of
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Notes, named, quoted
 from pca_core.preparing.steps.step import Facts, ToNumbers
@@ -22,7 +22,6 @@ class ScoreLevels(ToNumbers):
     unscored: tuple[str, ...]
 
     def apply(self, frame: pd.DataFrame) -> Notes:
-        require_columns(frame, self.names)
         for name in self.names:
             codes, labels = as_categories(frame[name])
             used = [labels[code] for code in np.unique(codes[codes >= 0]).tolist()]

@@ -15,7 +15,6 @@ from pca_core.base.columns import (
     label_of,
     number_label,
     recode,
-    require_columns,
     with_booleans_as,
 )
 from pca_core.base.errors import DataError
@@ -74,7 +73,6 @@ class EditCells(TableStep):
         return tuple(dict.fromkeys(edit.column for edit in self.edits))
 
     def apply(self, frame: pd.DataFrame) -> Notes:
-        require_columns(frame, self.columns)
         if (last := max(edit.row for edit in self.edits)) >= len(frame):
             raise DataError(
                 f"A cell of row {last + 1} is to be corrected, but the table has only "
@@ -125,7 +123,7 @@ class RecodeValues(TableStep):
         return self.rule.columns
 
     def apply(self, frame: pd.DataFrame) -> Notes:
-        require_columns(frame, self.columns)
+        cautions = self._on_lost_words(frame)
         for name in self.columns:
             is_numeric = frame[name].dtype.kind in "iuf"
             codes, levels = as_categories(frame[name].astype(float) if is_numeric else frame[name])
@@ -134,16 +132,16 @@ class RecodeValues(TableStep):
             values = dict(zip(keys, olds.values(), strict=True))
             cells = [values.get(level, level) for level in levels]
             frame[name] = _column_of(codes, cells, values.values())
-        return (f"Recoded {self.rule.describe(_MOST_LISTED)}.",)
+        return (*cautions, f"Recoded {self.rule.describe(_MOST_LISTED)}.")
 
-    def cautions(self, frame: pd.DataFrame) -> Notes:
+    def _on_lost_words(self, frame: pd.DataFrame) -> Notes:
         """Warn of text that is to become a number where the reader has left only numbers."""
         texts = [
             old
             for old, new in self.rule.values.items()
             if isinstance(new, float) and isinstance(typed_cell(old), str)
         ]
-        names = [x for x in self.columns if x in frame and frame[x].dtype.kind in "iuf"]
+        names = [x for x in self.columns if frame[x].dtype.kind in "iuf"]
         if not (texts and (names := [name for name in names if frame[name].isna().any()])):
             return ()
         said = (
@@ -192,7 +190,6 @@ class DeriveColumn(TableStep):
         rule, name = self.rule, quoted(self.rule.name)
         if rule.name in frame and not self.overwrites:
             raise DataError(f"The table already has a column {name}. Choose another name.")
-        require_columns(frame, rule.columns)
         others = (x for x in rule.columns if frame[x].dtype.kind not in "iuf")
         if texts := [x for x in others if frame[x].notna().any()]:
             raise DataError(f"{name} is derived from numbers, and {named(texts)} holds text.")

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.base.arrays import Floats, Ints, Mask
+from pca_core.base.columns import require_columns
 from pca_core.base.notes import Notes, counted
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.observed import Summariser
@@ -183,13 +184,14 @@ class TableStep(Step):
         """The columns that it makes measurements of, whatever they then look like."""
         return ()
 
+    def run(self, frame: pd.DataFrame) -> Notes:
+        """Check that `frame` has the step's `columns`, and `apply` it."""
+        require_columns(frame, self.columns)
+        return self.apply(frame)
+
     def apply(self, frame: pd.DataFrame) -> Notes:
         """Assign the changed columns to `frame`, and say what was done."""
         raise NotImplementedError
-
-    def cautions(self, frame: pd.DataFrame) -> Notes:
-        """Say what it will not find in the fitted `frame`, before it is applied."""
-        return ()
 
     def relabel(self, label: str, column: pd.Series) -> str:
         """How a `label` of the original table is spelled in the derived `column`."""

@@ -27,7 +27,6 @@ class DateRows(TableStep):
         return (self.column,)
 
     def apply(self, frame: pd.DataFrame) -> Notes:
-        require_columns(frame, self.columns)
         column = frame[self.column]
         if not column.notna().any():
             raise DataError(f"{quoted(self.column)} is empty, so it cannot order the rows.")

@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -58,8 +59,7 @@ class SheetGrid:
         return ([self._text(cell) for cell in row] for row in self._cells)
 
     def body(self, plan: BodyPlan) -> Body:
-        rows = ([self._text(cell) for cell in row] for row in self._cells[plan.start :])
-        return Body(columns_of(rows, plan))
+        return Body(columns_of(islice(self.rows(), plan.start, None), plan))
 
     def _text(self, cell: object) -> str:
         if isinstance(cell, float):

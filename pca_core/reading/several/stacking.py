@@ -65,9 +65,8 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
         notes.append(
             Caution(f"Not every file has {named(partial)}. Cells are missing for {named(lacking)}.")
         )
-    declared = {name for draft in drafts.values() for name in draft.declared_text}
     whole = replace(first, names=names, columns=columns, notes=tuple(notes), other_headers=[])
-    whole.declared_text = declared
+    whole.declared_text = {name for draft in drafts.values() for name in draft.declared_text}
     return whole, np.repeat(np.arange(len(drafts)), lengths)
 
 
