@@ -6,11 +6,11 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse
+from starlette.responses import HTMLResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from pca_ui.server.internals import download_in, is_allowed_host, server_option
+from pca_ui.server.internals import app_page, base_path, download_in, is_allowed_host, server_option
 from pca_ui.server.owner import owner
 from pca_ui.server.visitor import asks_for_a_page, token_in, with_cookie
 
@@ -48,7 +48,10 @@ class AccessControl:
         if download := _DOWNLOAD.search(request.scope["path"]):
             is_admitted &= (token, download[1]) in self._downloads
         elif asks_for_a_page(request):
-            return person.page(request) if person else with_cookie(self._app, request)
+            if person:
+                return person.page(request)
+            is_first_page = request.scope["path"] == base_path()
+            return with_cookie(HTMLResponse(app_page()) if is_first_page else self._app, request)
         return self._app if is_admitted else PlainTextResponse("This is not yours to see.", 403)
 
     def _noting_downloads(self, token: str | None) -> ASGIApp:

@@ -31,9 +31,20 @@ def is_allowed_host(host: str) -> bool:
     return is_host_allowed(host)
 
 
+def base_path() -> str:
+    """Return the path of the first page, with a slash at each end."""
+    return "/" + "".join(f"{part}/" for part in server_option("baseUrlPath").split("/") if part)
+
+
 def app_page() -> str:
-    """Return the HTML that every page of the app starts from."""
-    return Path(file_util.get_static_dir(), "index.html").read_text("utf-8")
+    """Return the HTML that every page of the app starts from.
+
+    It loads the charts' code at once, where Streamlit would wait for the first chart.
+    """
+    folder = Path(file_util.get_static_dir())
+    [charts] = folder.glob("static/js/PlotlyChart.*.js")
+    early = f"<script type=module>import('./static/js/{charts.name}')</script>"
+    return (folder / "index.html").read_text("utf-8").replace("</head>", f"{early}</head>")
 
 
 def release_upload(file_id: str) -> None:

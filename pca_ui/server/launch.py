@@ -10,7 +10,7 @@ import click
 
 from pca_core.base.errors import DataError
 from pca_ui.server.home import users_home
-from pca_ui.server.internals import is_set_by_the_user, run_streamlit, server_option
+from pca_ui.server.internals import base_path, is_set_by_the_user, run_streamlit, server_option
 from pca_ui.server.locations import APP
 from pca_ui.server.owner import PARAMETER, Owner, reserve_for
 from pca_ui.server.starting_file import has_starting_file, start_on
@@ -61,5 +61,4 @@ def _address() -> str:
     bound = server_option("address")
     host = "127.0.0.1" if bound in (None, "0.0.0.0", "::") else bound
     scheme = "https" if server_option("sslCertFile") else "http"
-    path = "".join(f"{part}/" for part in server_option("baseUrlPath").split("/") if part)
-    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{server_option('port')}/{path}"
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{server_option('port')}{base_path()}"
