@@ -39,8 +39,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text with no byte-order mark, and a codec that reads `data`: `encoding`, if given."""
     if encoding:
         return _decode_as(data, encoding), encoding
-    text, encoding = data, "utf-8"
-    if json.detect_encoding(data) != encoding or not _is_utf8(data):
+    text, encoding = data.removeprefix(codecs.BOM_UTF8), "utf-8"
+    if not json.detect_encoding(data).startswith(encoding) or not _is_utf8(data):
         from bs4.dammit import UnicodeDammit  # Slow to import.
 
         decoded = UnicodeDammit(data, user_encodings=_guesses(data))

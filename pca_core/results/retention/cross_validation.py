@@ -136,7 +136,7 @@ def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> 
     # Where rows share their regression, a category costs them no cell for each component.
     is_shared = (usable == usable[:, :1]).all()
     widest = min(analysis.n_numbers + MAX_LEVELS, len(weights)) if is_shared else len(weights)
-    step = max(_BLOCK_CELLS // max(widest * found, len(weights)), 1)
+    step = max(_BLOCK_CELLS // max(widest * found, 1 + len(weights) // 4), 1)
     for start in range(0, len(prepared) if found else 0, step):
         part = slice(start, start + step)
         errors[part, 1 : found + 1] = prediction_errors(
