@@ -128,7 +128,7 @@ def test_a_host_can_be_given_another_name(flag):
 
 
 def test_a_visitors_download_is_theirs_alone(visitor, browser, address):
-    visitor.open().sees("Your work is kept until").upload(TRIAL).go("Export")
+    visitor.open().sees("Your work is kept for 8 hours").upload(TRIAL).go("Export")
     download, stranger = downloaded_from(visitor), Visitor(browser, address).open()
     jars = ("", cookies_of(stranger), cookies_of(visitor))
     assert [status(address, download, Cookie=jar) for jar in jars] == [403, 403, 200]
