@@ -1,9 +1,12 @@
 """Share a pass over many cells among the processor's cores."""
 
+import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +21,6 @@ T = TypeVar("T")
 # Fixed, so that the order of the sums, and with it the rounding, is not up to the machine.
 _PARTITIONS = 8
 _FEWEST_CELLS = 4_000_000
-_POOLS = ThreadpoolController()
 # The limit on BLAS threads holds for the whole process, so only one pass may set it at a time.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -28,6 +30,19 @@ def usable_cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+@cache
+def _pools(_has_scipy: bool) -> ThreadpoolController:
+    """Find the libraries that are loaded, which is slow. SciPy brings a BLAS of its own."""
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS from starting threads, where others already have the cores."""
+    with _ONE_AT_A_TIME, _pools("scipy.optimize" in sys.modules).limit(limits=1, user_api="blas"):
+        yield
 
 
 def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[T]:
@@ -40,7 +55,7 @@ def over_partitions(work: Callable[[Ints], T], items: Ints, cells: int) -> list[
             return work(part)
 
     errors = np.geterr()
-    with _ONE_AT_A_TIME, _POOLS.limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         return in_threads(in_thread, np.array_split(items, _PARTITIONS))
 
 

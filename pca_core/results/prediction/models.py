@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.deferred import sklearn_exceptions, sklearn_linear_model
+from pca_core.base.partitions import one_blas_thread
 from pca_core.results.prediction.folds import Fold
 from pca_core.results.prediction.target import Target
 
@@ -35,11 +36,15 @@ def predictions(target: Target, fold: Fold, counts: Sequence[int]) -> Iterator[F
 
 def from_all_features(target: Target, fold: Fold) -> Floats:
     """Predict from every column. Least squares would fail where there are about as many as rows."""
+    is_tall = len(fold.training) > fold.scores.shape[1]
     if target.classes:
+        if not is_tall:
+            # Under a ridge penalty the coefficients lie in the span of the training rows.
+            span = np.linalg.qr(fold.scores[fold.training].T)[0]
+            fold = Fold(fold.training, fold.held_out, fold.scores @ span)
         return next(predictions(target, fold, [fold.scores.shape[1]]))
     weights = target.weights[fold.training]
     # For tall tables, the default multiplies large matrices again for each penalty.
-    is_tall = len(weights) > fold.scores.shape[1]
     ridge = sklearn_linear_model.RidgeCV(
         np.logspace(-3, 6, 19), gcv_mode="svd" if is_tall else None
     )
@@ -67,9 +72,9 @@ def _logistic(
             model.coef_ = np.pad(
                 model.coef_, [(0, 0), (0, known[:, :k].shape[1] - model.n_features_in_)]
             )
-        with warnings.catch_warnings(
-            action="ignore", category=sklearn_exceptions.ConvergenceWarning
-        ):
+        unconverged = sklearn_exceptions.ConvergenceWarning
+        # The solver takes turns in NumPy's and SciPy's BLAS, whose idle threads hinder each other.
+        with warnings.catch_warnings(action="ignore", category=unconverged), one_blas_thread():
             model.fit(known[:, :k], codes, balanced)
         part = new[:, :k]
         yield model.decision_function(part) if classes == 2 else present[model.predict(part)]

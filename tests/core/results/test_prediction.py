@@ -274,3 +274,15 @@ def test_the_effect_of_a_held_out_subject_cannot_be_removed():
     frame = table().assign(s=[f"s{i // 4}" for i in range(120)])
     with pytest.raises(pc.DataError, match="no training row has"):
         pc.predict_column(fitted(frame, adjust={"remove": ["s"]}, subject_column="s"), "y")
+
+
+def test_all_the_features_of_a_wide_table_predict_as_in_scikit_learn():
+    random = np.random.default_rng(0)
+    y = np.arange(60) % 2
+    frame = pd.DataFrame(random.normal(size=(60, 300)) + 0.2 * y[:, None]).add_prefix("x")
+    found = pc.predict_column(pc.fit(frame.assign(y=np.where(y, "b", "a")), label="y"), "y")
+    model = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced", tol=1e-8))
+    folds = PredefinedSplit(found.folds)
+    odds = cross_val_predict(model, frame, y, cv=folds, method="decision_function")
+    assert found.all_features == pytest.approx(metrics.roc_auc_score(y, odds), abs=0.002)
+    assert 0.6 < found.all_features < 0.99
