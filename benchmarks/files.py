@@ -105,6 +105,6 @@ def _dask_ml(files: list[Path]) -> tuple[Floats, float]:
         table = dask.dataframe.read_parquet(list(map(str, files)), split_row_groups=False)
         pca.fit(StandardScaler().fit_transform(table.to_dask_array([_ROWS] * len(files))))
 
-    with Client(processes=False, n_workers=1, memory_limit=0, **_ON_LOOPBACK):
+    with Client(processes=False, protocol="tcp", n_workers=1, memory_limit=0, **_ON_LOOPBACK):
         took = seconds(work)
     return np.asarray(pca.explained_variance_), took
