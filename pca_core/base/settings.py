@@ -2,14 +2,28 @@
 
 import json
 from contextlib import suppress
-from typing import Any, Self
+from functools import cached_property
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.base.stored_defaults import completed
+
+
+class _QuickTuple(tuple[str, ...]):
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        return frozenset(self)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._members
+
+
+# A wide table asks of each column whether it is among them, which a plain tuple makes quadratic.
+ColumnNames = Annotated[tuple[str, ...], AfterValidator(_QuickTuple)]
 
 
 class Settings(BaseModel):

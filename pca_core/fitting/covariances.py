@@ -50,7 +50,7 @@ class Covariance:
     def of_matrix(self, features: Floats, weights: Floats | None, encoder: Encoder) -> Moments:
         """Estimate it from `features` by rows, with any gaps as `treat_gaps` left them."""
         p, n = features.shape
-        return Moments.of([(features.copy(), weights)], cross=n > p)
+        return Moments.of_matrix(features, weights, cross=n > p)
 
     def treat_gaps(self, features: Floats, gaps: Mask, refill: Callable[[], Floats]) -> Floats:
         """Make resampled `features` ready for `of_matrix`."""

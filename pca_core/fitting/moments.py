@@ -1,13 +1,15 @@
 """Means and centred cross-products, accumulated one block of rows at a time."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.weights import weigh_for_products, weight_array, weighted_sums
 from pca_core.preparing.observed import Observed
+
+_STRIP_CELLS = 2**17
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,16 @@ class Moments:
         shift = total / weight
         products -= np.outer(total, shift) if cross else total * shift
         return cls(n, origin + shift, products, low, high, weight=weight)
+
+    @classmethod
+    def of_matrix(cls, features: Floats, weights: Floats | None, *, cross: bool) -> "Moments":
+        """Sum `features` by rows, which stay as they are. Squares need no copy of the whole."""
+        count = 1 if cross else min(1 + features.size // _STRIP_CELLS, len(features))
+        strips = np.array_split(features, max(count, 1))
+        parts = [cls.of([(strip.copy(), weights)], cross=cross) for strip in strips]
+        arrays = zip(*((x.mean, x.scatter, x.low, x.high) for x in parts), strict=True)
+        mean, scatter, low, high = map(np.concatenate, arrays)
+        return replace(parts[0], mean=mean, scatter=scatter, low=low, high=high)
 
     @classmethod
     def of_gappy(

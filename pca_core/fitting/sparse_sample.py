@@ -23,7 +23,7 @@ class SparseSample:
         self._numbers, self._indicators = numbers, indicators.tocsr()
         self.n_numbers, self.weights = len(numbers), weights
         mass = weight_array(weights, numbers.shape[1])
-        own, ones = Moments.of([(numbers.copy(), mass)], cross=False), self._indicators
+        own, ones = Moments.of_matrix(numbers, mass, cross=False), self._indicators
         low, high = (x.toarray().ravel() for x in (ones.min(axis=1), ones.max(axis=1)))
         shares, total = (ones @ mass / mass.sum()).clip(low, high), float(mass.sum())
         # Both times the weights' roots. Centring would fill the indicators, so it is done on their

@@ -9,7 +9,7 @@ from pydantic import (
 )
 
 from pca_core.base.fields import About
-from pca_core.base.settings import Settings
+from pca_core.base.settings import ColumnNames, Settings
 from pca_core.preparing.added_column import AddedColumn
 from pca_core.preparing.choices import CHOICES
 from pca_core.preparing.conventions import CONVENTIONS
@@ -65,7 +65,7 @@ class RoleFields(Settings):
             columns=True,
         ),
     ] = None
-    categorical: Annotated[tuple[str, ...], About("Numbers as categories", columns=True)] = ()
+    categorical: Annotated[ColumnNames, About("Numbers as categories", columns=True)] = ()
     # The roles still to be suggested. Unless given: those not named, where `features` is None.
     suggest: Annotated[tuple[Role, ...], About(None)] = ()
     weights: Annotated[
@@ -310,7 +310,7 @@ class NumberFields(FilterFields):
     """What is done to the numbers before they are decomposed."""
 
     reversed_items: Annotated[
-        tuple[str, ...],
+        ColumnNames,
         About(
             "Reversed items",
             "--reverse PATTERN",

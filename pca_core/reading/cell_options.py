@@ -7,14 +7,14 @@ from pydantic import FiniteFloat, field_validator, model_validator
 from pca_core.base.columns import label_of
 from pca_core.base.fields import About
 from pca_core.base.notes import named, quoted
-from pca_core.base.settings import Settings
+from pca_core.base.settings import ColumnNames, Settings
 
 
 class MissingCodes(Settings):
     """Values that mean "missing" in these columns."""
 
     codes: tuple[str, ...]
-    columns: tuple[str, ...]
+    columns: ColumnNames
 
 
 class StandIn(Settings):
@@ -24,7 +24,7 @@ class StandIn(Settings):
     cell: str
     # None puts it below a detection limit that is not stated, as <LOD is.
     value: FiniteFloat | None = None
-    columns: tuple[str, ...] = ()
+    columns: ColumnNames = ()
 
     @model_validator(mode="after")
     def _empty_cells_need_a_number(self) -> Self:
@@ -58,7 +58,7 @@ class CellOptions(Settings):
         ),
     ] = ()
     # The columns in which those codes apply. None given means all.
-    missing_code_columns: Annotated[tuple[str, ...], About("Missing code columns")] = ()
+    missing_code_columns: Annotated[ColumnNames, About("Missing code columns")] = ()
     # More codes, each set with its own columns.
     column_codes: Annotated[tuple[MissingCodes, ...], About("Missing codes")] = ()
     # What a cell such as <0.8 or <LOD is: missing, or half of its limit.
@@ -83,15 +83,15 @@ class CellOptions(Settings):
         ),
     ] = ()
     scored_columns: Annotated[
-        tuple[str, ...],
+        ColumnNames,
         About("Scored columns", "--scored-column COLUMN", "read “(7) Very clear” as 7"),
     ] = ()
     # Cells such as NA that are labels, not missing, in text columns.
     literal_cells: Annotated[tuple[str, ...], About("Literal cells")] = ()
     text_columns: Annotated[
-        tuple[str, ...], About("Text columns", "--text-column COLUMN", "read this column as text")
+        ColumnNames, About("Text columns", "--text-column COLUMN", "read this column as text")
     ] = ()
-    number_columns: Annotated[tuple[str, ...], About("Number columns")] = ()
+    number_columns: Annotated[ColumnNames, About("Number columns")] = ()
 
     @field_validator("stand_ins", mode="before")
     @classmethod

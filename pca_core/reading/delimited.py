@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_COLUMNS, check_columns
 from pca_core.base.notes import counted
+from pca_core.reading.formats.text_encoding import after_mark
 from pca_core.reading.grid import (
     SAMPLE_ROWS,
     Body,
@@ -33,7 +34,7 @@ _SPACED_FIELD = {
 class TextGrid:
     def __init__(self, data: bytes, options: ReadOptions):
         """`data` is UTF-8."""
-        self._data = data
+        self._data, self._start = data, len(data) - len(after_mark(data))
         self._sample = self._sample_lines(options.skip_lines or 0)
         declared = (
             re.fullmatch(r'"?sep=([ -~\t])"?[\s,;]*', self._sample[0]) if self._sample else None
@@ -64,7 +65,7 @@ class TextGrid:
 
     def body(self, plan: BodyPlan) -> Body:
         skipped = self._lines_before[min(plan.start, len(self.head))]
-        offset = len("".join(self._sample[:skipped]).encode())
+        offset = self._start + len("".join(self._sample[:skipped]).encode())
         # Arrow knows neither runs of spaces nor a space before an opening quote.
         spaced_quotes = any(f'{self.separator} "' in line for line in self._sample)
         is_for_arrow = self.separator not in _SPACED_FIELD and not spaced_quotes
@@ -76,7 +77,7 @@ class TextGrid:
 
     def _lines(self, offset: int = 0) -> io.TextIOWrapper:
         stream = io.BytesIO(self._data)
-        stream.seek(offset)
+        stream.seek(offset or self._start)
         return io.TextIOWrapper(stream, encoding="utf-8", newline="")
 
     def _sample_lines(self, skipped: int) -> list[str]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as arrow
 import pyarrow.csv
 
 SHEET_ROWS = 1_048_576
@@ -20,6 +21,7 @@ SHEET_CELLS = 5_000_000
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 GUARD = f"^'(?={_FORMULA.pattern})"
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?", re.IGNORECASE)
+_HARMLESS = rf"^(\w|{_NEGATIVE_NUMBER.pattern}$)"
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,9 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
     Excel needs a byte-order mark to show accents. ASCII gets none, as some readers trip on it.
     """
-    is_float = [dtype.kind == "f" for dtype in table.dtypes]
-    floats = _csv_floats(table.iloc[:, is_float])
-    columns = [next(floats) if x else _csv_column(table.iloc[:, i]) for i, x in enumerate(is_float)]
+    is_float = np.array([dtype.kind == "f" for dtype in table.dtypes], bool)
+    floats, others = _csv_floats(table.iloc[:, is_float]), _csv_others(table.iloc[:, ~is_float])
+    columns = [next(floats if x else others) for x in is_float]
     names = [inert(str(name)) for name in table.columns]
     csv.writer(headings := io.StringIO(), lineterminator="\n").writerow(names)
     (out := io.BytesIO()).write(headings.getvalue().encode())
@@ -80,9 +82,18 @@ def _csv_floats(table: pd.DataFrame) -> Iterator[pa.Array]:
         yield pa.array(column.astype(np.int64) if is_whole else column, from_pandas=True)
 
 
-def _csv_column(column: pd.Series) -> pa.Array:
-    if column.dtype.kind in "iu":
-        return pa.array(column)
-    codes, values = pd.factorize(column)
-    texts = pa.array([inert(str(value)) for value in values], pa.large_string())
-    return texts.take(pa.array(codes, mask=codes < 0))
+def _csv_others(table: pd.DataFrame) -> Iterator[pa.Array]:
+    for _, column in table.items():
+        if column.dtype.kind in "iu":
+            yield pa.array(column)
+        elif column.dtype == "str" and _are_harmless(texts := pa.array(column.array)):
+            yield texts
+        else:
+            codes, values = pd.factorize(column)
+            texts = pa.array([inert(str(value)) for value in values.tolist()], pa.large_string())
+            yield texts.take(pa.array(codes, mask=codes < 0))
+
+
+def _are_harmless(texts: pa.Array) -> bool:
+    """Tell quickly that `inert` would change none of them."""
+    return bool(arrow.all(arrow.match_substring_regex(texts, _HARMLESS)).as_py())

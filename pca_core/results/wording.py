@@ -1,6 +1,6 @@
 """Single sentences about the statistics, which themselves hold no words."""
 
-from pca_core.base.notes import Caution, Notes, counted, joined, quoted
+from pca_core.base.notes import Caution, Notes, counted, joined
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.results import phrases
@@ -50,21 +50,6 @@ def correlations_note(model: Model, what: str = "The correlations and cos²") ->
 def chance(model: Model) -> str:
     """What parallel analysis compares `model` with."""
     return phrases.CHANCE(model)
-
-
-def feature_labels(model: Model) -> list[str]:
-    """For a sentence, each feature's name. An indicator's says its column and its level."""
-    labels = list(map(quoted, model.features))
-    for place, column in enumerate(model.encoder.numbers):
-        # "High A1" would say the opposite of a reversed item, and too much of a difference.
-        if column in model.recipe.reversed_items:
-            labels[place] += " (reversed)"
-        if model.recipe.differences != "none":
-            labels[place] = f"changes in {labels[place]}"
-    for category, span in zip(model.categories, model.category_spans, strict=True):
-        levels = category.levels[len(category.levels) - (span.stop - span.start) :]
-        labels[span] = [f"{quoted(category.column)} = {quoted(level)}" for level in levels]
-    return labels
 
 
 def recommend(

@@ -1,5 +1,6 @@
 """Each file has its own format, encoding and layout."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,9 @@ _UNNAMED_INDEX = re.compile(r"__(index_level_\d+|null_dask_index)__")
 
 def decoded(data: bytes, options: ReadOptions) -> tuple[bytes, str]:
     """Return UTF-8 and the encoding. One that is given is for the files that are not Unicode."""
-    return to_utf8(data, options.encoding if options.encoding and not shows_unicode(data) else None)
+    given = options.encoding if options.encoding and not shows_unicode(data) else None
+    text, encoding = to_utf8(data, given)
+    return text.removeprefix(codecs.BOM_UTF8), encoding
 
 
 def is_delimited(text: bytes) -> bool:

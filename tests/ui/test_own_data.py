@@ -143,3 +143,10 @@ def test_a_means_results_are_on_its_first_replicate_which_keeps_its_cells():
     table = own_data.with_results(study)
     assert list(table["PC1"].notna()) == [True, False] * 6
     assert list(table["a"].astype(float)) == list(frame["a"])
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "-2+3", " @a", "-2\n=3", "\ta", "'=a"])
+def test_one_formula_among_harmless_cells_is_guarded(cell):
+    table = pd.DataFrame({"a": pd.array(["-1.5", None, "x", cell], "str"), "b": 1})
+    written = pd.read_csv(io.BytesIO(to_csv(table)), keep_default_na=False)
+    assert written["a"].tolist() == ["-1.5", "", "x", f"'{cell}"]

@@ -32,7 +32,7 @@ class _Attribute:
     default: str
 
 
-def is_arff(text: bytes) -> bool:
+def is_arff(text: bytes | memoryview) -> bool:
     """Whether the first line that is no comment declares a relation."""
     return bool(_START.match(text))
 

@@ -11,7 +11,7 @@ from pca_core.reading.formats.arff import is_arff, read_arff
 from pca_core.reading.formats.labelled import read_labelled
 from pca_core.reading.formats.parquet import read_parquet
 from pca_core.reading.formats.refusals import TEXT, refuse_known
-from pca_core.reading.formats.text_encoding import encoding_notes, to_utf8
+from pca_core.reading.formats.text_encoding import after_mark, encoding_notes, to_utf8
 from pca_core.reading.formats.workbook import read_workbook
 from pca_core.reading.options import ReadOptions
 
@@ -23,7 +23,7 @@ _MARKUP = re.compile(
 )
 
 
-def is_markup(text: bytes) -> bool:
+def is_markup(text: bytes | memoryview) -> bool:
     """Whether the text starts as HTML or XML does."""
     return bool(_MARKUP.match(text))
 
@@ -55,17 +55,17 @@ def read_draft(data: bytes, options: ReadOptions, most_side: int | None = None) 
 
 def _read_text(data: bytes, given: ReadOptions) -> Draft:
     text, encoding = to_utf8(data, given.encoding)
-    if not text or text.isspace():
+    if not re.search(rb"\S", content := after_mark(text)):
         raise NotATableError("The file is empty.")
     if given.format_version > 1:
-        refuse_known(text, TEXT)
+        refuse_known(content, TEXT)
     options = given.replace(encoding=encoding)
-    if is_arff(text):
-        draft = read_arff(text, options)
-    elif is_markup(text):
+    if is_arff(content):
+        draft = read_arff(bytes(content), options)
+    elif is_markup(content):
         from pca_core.reading.formats.web_page import read_web_page  # lxml is slow to import.
 
-        draft = read_web_page(text, options)
+        draft = read_web_page(bytes(content), options)
     else:
         grid = TextGrid(text, options)
         draft = draft_of(grid, options.replace(separator=grid.separator), "text")

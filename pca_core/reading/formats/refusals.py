@@ -41,7 +41,7 @@ TEXT = {
 _START_BYTES = 2**16
 
 
-def refuse_known(data: bytes, refusals: Mapping[bytes, str]) -> None:
+def refuse_known(data: bytes | memoryview, refusals: Mapping[bytes, str]) -> None:
     """Raise NotATableError if `data` starts as one of the `refusals` does."""
     start = data[:_START_BYTES]
     for signature, message in refusals.items():

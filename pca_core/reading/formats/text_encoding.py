@@ -36,10 +36,13 @@ _MOST_CONTROL_SHARE = 0.04
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text with no byte-order mark, and a codec that reads `data`: `encoding`, if given."""
+    """Return the text, and a codec that reads `data`: `encoding`, if given.
+
+    A byte-order mark may stay, as removing it would copy the file. See `after_mark`.
+    """
     if encoding:
         return _decode_as(data, encoding), encoding
-    text, encoding = data.removeprefix(codecs.BOM_UTF8), "utf-8"
+    text, encoding = data, "utf-8"
     if not json.detect_encoding(data).startswith(encoding) or not _is_utf8(data):
         from bs4.dammit import UnicodeDammit  # Slow to import.
 
@@ -49,6 +52,14 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     _require_text(text)
     # These names, unlike utf-16le, tell other programs to expect the mark.
     return text, json.detect_encoding(data) if encoding.startswith("utf") else encoding
+
+
+def after_mark(text: bytes) -> memoryview:
+    """View the UTF-8 `text` without its byte-order mark, which some programs write twice."""
+    start = 0
+    while text.startswith(codecs.BOM_UTF8, start):
+        start += len(codecs.BOM_UTF8)
+    return memoryview(text)[start:]
 
 
 def shows_unicode(data: bytes) -> bool:
@@ -102,10 +113,10 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _decode_as(data: bytes, encoding: str) -> bytes:
-    if encoding == "utf-8" and _is_utf8(data):
-        return data.removeprefix(codecs.BOM_UTF8)
+    if encoding in ("utf-8", "utf-8-sig") and _is_utf8(data):
+        return data
     try:
-        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+        return data.decode(encoding).encode()
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise DataError(f"Line {line} is not {encoding} text. Choose another encoding.") from None
@@ -115,9 +126,9 @@ def _decode_as(data: bytes, encoding: str) -> bytes:
 
 def _require_text(text: bytes) -> None:
     """Any bytes decode as something. A few stray control characters do occur in real tables."""
-    if text and not text[:4096].strip(b"\0"):
+    opening = bytes(after_mark(text)[:4096])
+    if not (start := opening.rstrip(b"\0")) and opening:
         raise NotATableError("The file is damaged: it starts with nothing but zeros.")
-    start = text[:4096].rstrip(b"\0")
     is_escaped = b"\x1b$" in start  # ISO-2022, which passes for ASCII.
     if is_escaped or len(_CONTROL.findall(start)) > 2 + _MOST_CONTROL_SHARE * len(start):
         raise DataError(

@@ -1,11 +1,12 @@
 """What lies at each end of a component, in words."""
 
+from bisect import bisect
+
 import numpy as np
 
 from pca_core.base.arrays import Floats, Ints
-from pca_core.base.notes import joined
+from pca_core.base.notes import joined, quoted
 from pca_core.fitting.model import Model
-from pca_core.results.wording import feature_labels
 
 # A feature is named if it weighs this much beside the heaviest.
 _NOTABLE = 0.6
@@ -23,12 +24,12 @@ def ends_sentence(model: Model, component: int) -> str:
 
 def positive_end(model: Model, component: int) -> str:
     """What rows with a high score have, as in "have high “a”, with low “b”"."""
-    (order, weights), labels = _leading(model, component), feature_labels(model)
+    (order, weights), names = _leading(model, component), model.features
 
     def ends(features: Ints, up: str, down: str) -> list[str]:
         sides = {up: features[weights[features] > 0], down: features[weights[features] < 0]}
         return [
-            f"{word} {joined((labels[i] for i in side), 4)}"
+            f"{word} {joined((_label(model, names, i) for i in side.tolist()), 4)}"
             for word, side in sides.items()
             if len(side)
         ]
@@ -45,12 +46,26 @@ def axis_ends(model: Model, component: int) -> tuple[str, str] | None:
     None where that name is too long for an axis.
     """
     order, weights = _leading(model, component)
-    label = feature_labels(model)[order[0]].replace("“", "").replace("”", "")
+    label = _label(model, model.features, order[0]).replace("“", "").replace("”", "")
     if len(label) > _LONGEST_END:
         return None
     words = ("low", "high") if order[0] < model.n_numbers else ("seldom", "often")
     negative, positive = words if weights[order[0]] > 0 else words[::-1]
     return f"{negative} {label}", f"{positive} {label}"
+
+
+def _label(model: Model, names: list[str], place: int) -> str:
+    """Name a feature in a sentence. An indicator is its column and its level."""
+    if place >= model.n_numbers:
+        number = bisect(model.category_spans, place, key=lambda span: span.stop)
+        category = model.categories[number]
+        level = category.levels[place - model.category_spans[number].stop]
+        return f"{quoted(category.column)} = {quoted(level)}"
+    label = quoted(names[place])
+    # "High A1" would say the opposite of a reversed item, and too much of a difference.
+    if model.encoder.numbers[place] in model.recipe.reversed_items:
+        label += " (reversed)"
+    return label if model.recipe.differences == "none" else f"changes in {label}"
 
 
 def _leading(model: Model, component: int) -> tuple[Ints, Floats]:

@@ -20,6 +20,8 @@ FEWEST_COLUMNS = 3
 MOST_TRIED = 40
 _MOST_ROWS = 5_000
 _BLOCK_CELLS = 2**20
+# What is gone through once for each component should stay in the processor's cache.
+_CACHED_CELLS = 2**16
 # Up to so many, updating a category's inverse is quicker than factorising for it.
 _FEW_LEVELS = 8
 # As shares of the noise. A little keeps a component that is nearly one feature from blowing the
@@ -113,7 +115,8 @@ def _fewest_near_the_best(errors: Floats, best: int, weights: Floats) -> int:
 def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> Floats:
     """The `held` rows by 0 to `most` components, which are fitted to the other rows."""
     features, known, row_weights = sample.features, sample.known, sample.row_weights[~held]
-    training, seen = features[:, ~held], known[:, ~held]
+    # Indexing would lay them out by rows, and every later copy would have to turn them back.
+    training, seen = (x.compress(~held, axis=1) for x in (features, known))
     if not seen.all():
         # The fit's own fills have seen the held rows, and may have come from a model.
         training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
@@ -187,10 +190,12 @@ def prediction_errors(
     errors: Floats = units[numbers] @ residuals**2
     starts, widths = np.array([(x.start, x.stop - x.start) for x in spans], int).reshape(-1, 2).T
     for width in np.unique(widths[widths <= _FEW_LEVELS]).tolist():
-        places = starts[widths == width] + np.arange(width)[:, np.newaxis]
-        basis = np.moveaxis(root.mT @ masked[:, places.ravel()].mT, 1, 0)
-        basis = basis.reshape(len(noise), -1, *places.shape)
-        errors += _errors_in_categories(rows[:, places], basis, products @ root, units[places])
+        alike = starts[widths == width] + np.arange(width)[:, np.newaxis]
+        blocks = min(1 + alike.size * len(rows) // _CACHED_CELLS, alike.shape[1])
+        for places in np.array_split(alike, blocks, axis=1):
+            basis = np.moveaxis(root.mT @ masked[:, places.ravel()].mT, 1, 0)
+            basis = basis.reshape(len(noise), -1, *places.shape)
+            errors += _errors_in_categories(rows[:, places], basis, products @ root, units[places])
     for span in compress(spans, widths > _FEW_LEVELS):
         own, cells = masked[:, span], rows[:, span]
         root = np.linalg.inv(np.linalg.cholesky(gram - own.mT @ own)).mT

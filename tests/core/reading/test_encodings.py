@@ -84,3 +84,17 @@ def test_a_doubtful_guess_shows_what_it_gave_and_can_be_overruled(header, encodi
 def test_what_only_decodes_as_control_characters_is_refused(data):
     with pytest.raises(pc.DataError, match="set its encoding"):
         pc.read_table(data)
+
+
+@pytest.mark.parametrize("marks", [1, 2])
+@pytest.mark.parametrize("encoding", [None, "utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("rows", ["1,2\n3,5\n4,4\n", "1,2\n# a remark\n3,5\n4,4\n"])
+def test_byte_order_marks_before_a_quoted_name_or_a_number(marks, encoding, rows):
+    for header, names in (('"a,b",c\n', ["a,b", "c"]), ("", ["column 1", "column 2"])):
+        frame = pc.read_table(("\ufeff" * marks + header + rows).encode(), encoding=encoding).frame
+        assert (list(frame), frame.to_numpy().tolist()) == (names, [[1, 2], [3, 5], [4, 4]])
+
+
+def test_a_file_of_only_a_byte_order_mark_is_empty():
+    with pytest.raises(pc.DataError, match="The file is empty"):
+        pc.read_table("\ufeff\r\n".encode())
