@@ -8,6 +8,7 @@ from starlette.middleware import Middleware
 
 from pca_ui import warm_up
 from pca_ui.server.access import AccessControl
+from pca_ui.server.internals import skip_searches
 from pca_ui.server.launch import announce
 from pca_ui.server.locations import SHELL
 from pca_ui.server.reconnect import RedrawOnReconnect
@@ -21,5 +22,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     yield
 
 
+skip_searches()
 middleware = [Middleware(AccessControl), Middleware(RedrawOnReconnect)]
 app = st.App(SHELL, lifespan=lifespan, middleware=middleware)

@@ -84,7 +84,7 @@ def starting() -> None:
             partial(run_command, "fit", wine), partial(run_python, ROOT, _RIVAL, wine)
         )
         _row("`fit` on Wine, beside pandas and scikit-learn", a, b, 0.8)
-        rounds = [[_to_the_picture(root, browser) for root in (ROOT, release)] for _ in range(5)]
+        rounds = [[_to_the_picture(root, browser) for root in (ROOT, release)] for _ in range(15)]
         a, b = map(median, zip(*rounds, strict=True))
         _row(f"From the command to Wine's picture, beside {RELEASE}", a, b, 0.5)
 

@@ -7,11 +7,8 @@ import threading
 def _load() -> None:
     gc.disable()
     try:
-        import pca_core as pc
+        # SciPy can wait: it loads while the browser draws the first picture.
         import pca_ui.panels.page_frame  # noqa: F401
-
-        # A first analysis loads the parts of SciPy that the first page needs.
-        pc.summarise(pc.fit(pc.load_demo("wine").frame), 2)
     finally:
         # Streamlit collects garbage after every run, and need not look through the code each time.
         gc.freeze()

@@ -1,21 +1,38 @@
 """Every use of Streamlit's insides. Check this file when Streamlit is upgraded."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from streamlit import config, file_util
+from streamlit import config, delta_generator, file_util
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.web import cli
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
+# The charts' code blocks the browser for half a second, in which the server can make the page.
+_RUN_ONCE_CONNECTED = """<script type=module>
+const timer = setInterval(() => {
+  if (!document.querySelector("[data-test-connection-state=CONNECTED]")) return;
+  clearInterval(timer);
+  import("./static/js/FILE");
+}, 5);
+</script>"""
+
 
 def run_streamlit(arguments: list[str], program: str) -> None:
     """As the `streamlit` command would, but with click's exceptions left to the caller."""
     cli.main(arguments, program, standalone_mode=False)
+
+
+def skip_searches() -> None:
+    """Streamlit would search every package for components, and every module for a REPL."""
+    BidiComponentManager.discover_and_register_components = lambda *_, **__: None  # type: ignore[method-assign]
+    delta_generator._use_warning_has_been_displayed = True
 
 
 def server_option(name: str) -> Any:
@@ -39,11 +56,14 @@ def base_path() -> str:
 def app_page() -> str:
     """Return the HTML that every page of the app starts from.
 
-    It loads the charts' code at once, where Streamlit would wait for the first chart.
+    It fetches the charts' code at once, where Streamlit would wait for the first chart.
     """
     folder = Path(file_util.get_static_dir())
     [charts] = folder.glob("static/js/PlotlyChart.*.js")
-    early = f"<script type=module>import('./static/js/{charts.name}')</script>"
+    with charts.open(encoding="utf-8") as code:
+        needed = [charts.name, *re.findall(r'from"\./([\w.-]+)"', code.read(4096))]
+    early = "".join(f"<link rel=modulepreload href=./static/js/{name}>" for name in needed)
+    early += _RUN_ONCE_CONNECTED.replace("FILE", charts.name)
     return (folder / "index.html").read_text("utf-8").replace("</head>", f"{early}</head>")
 
 
