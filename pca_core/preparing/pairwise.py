@@ -31,14 +31,21 @@ class PairSums:
         cls, values: Floats, mean: Floats, correlated: int, weights: Floats | None
     ) -> "PairSums":
         """`mean` is of each whole column. The rest is as for `pairwise_covariance`."""
-        seen = np.isfinite(values).astype(float)
-        centred = np.nan_to_num(values - mean[:, np.newaxis])
+        known = np.isfinite(values)
+        centred = np.where(known, values - mean[:, np.newaxis], 0)
+        # The columns with no gap, such as indicators, all share the first row of `seen`.
+        is_gappy = ~known.all(axis=1)
+        seen, own = (
+            np.vstack([np.ones(known.shape[1]), known[is_gappy]]),
+            is_gappy.cumsum() * is_gappy,
+        )
         counts = totals = seen @ seen.T
         if weights is not None:
             seen, centred = seen * np.sqrt(weights), centred * np.sqrt(weights)
             totals = seen @ seen.T
-        squares = centred[:correlated] ** 2 @ (seen[:correlated] > 0).T
-        return cls(counts, totals, centred @ seen.T, centred @ centred.T, squares)
+        squares = (centred[:correlated] ** 2 @ (seen > 0).T)[:, own[:correlated]]
+        pairs, sums = np.ix_(own, own), (centred @ seen.T)[:, own]
+        return cls(counts[pairs], totals[pairs], sums, centred @ centred.T, squares)
 
     @classmethod
     def over(cls, rows: Summariser, mean: Floats, correlated: int) -> "PairSums":
