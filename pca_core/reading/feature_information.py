@@ -10,17 +10,23 @@ import pandas as pd
 from pca_core.base.columns import (
     FEATURE_INFORMATION,
     INPUT_FILES,
-    as_categories,
     number_label,
     numeric_names,
     require_columns,
 )
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, counted, named, prefixed, quoted
-from pca_core.reading.sample_information import ids_in, input_files_of, one_row_for_each
+from pca_core.reading.sample_information import (
+    distinct_ids,
+    ids_in,
+    input_files_of,
+    one_row_for_each,
+    shared_ids,
+)
 from pca_core.reading.table import Table
 
 _MOST_CANDIDATES = 30
+_AS_A_NUMBER = r"[-+.\d]"
 
 
 def join_features(table: Table, information: Table, on: str | None = None) -> Table:
@@ -58,9 +64,12 @@ def join_features(table: Table, information: Table, on: str | None = None) -> Ta
 def name_column(frame: pd.DataFrame, information: pd.DataFrame, on: str | None = None) -> str:
     """The column of `information` that names most columns of `frame`: `on`, if that is given."""
     require_columns(information, [] if on is None else [on])
-    wanted = set(map(number_label, frame.columns.tolist()))
+    wanted = pd.Index(list(set(map(number_label, frame.columns.tolist()))), dtype="str")
+    passed_over = () if wanted.str.match(_AS_A_NUMBER).any() else numeric_names(information)
     shared = {
-        name: len(wanted.intersection(map(number_label, as_categories(information[name])[1])))
+        name: 0
+        if name in passed_over
+        else len(shared_ids(_feature_names(information[name]), wanted))
         for name in (information.columns[:_MOST_CANDIDATES] if on is None else [on])
     }
     if not shared[best := max(shared, key=shared.__getitem__)]:
@@ -71,6 +80,14 @@ def name_column(frame: pd.DataFrame, information: pd.DataFrame, on: str | None =
             "each feature, and a column with their names."
         )
     return best
+
+
+def _feature_names(column: pd.Series) -> pd.Index:
+    """As `number_label` spells them. Only text that starts as a number can change."""
+    if (names := distinct_ids(column)).dtype != "str":
+        return names
+    numeric = names.str.match(_AS_A_NUMBER)
+    return names[~numeric].append(names[numeric].map(number_label)).astype("str").unique()
 
 
 def information_of(frame: pd.DataFrame) -> pd.DataFrame | None:

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as arrow
 
 from pca_core.base.columns import (
     ANNOTATIONS,
@@ -11,6 +13,7 @@ from pca_core.base.columns import (
     FEATURE_INFORMATION,
     INPUT_FILES,
     as_categories,
+    label_of,
     numeric_names,
     require_columns,
     text_names,
@@ -22,6 +25,8 @@ from pca_core.reading.several.bundle import InputFiles
 from pca_core.reading.table import Table
 
 _MOST_CANDIDATES = 12
+# As `label_of` spells a number.
+_NUMBER_LABEL = r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?(e[-+][0-9]+)?"
 
 
 def join_samples(
@@ -86,14 +91,16 @@ def id_columns(
     left, right = _candidates(frame, on), _candidates(samples, samples_on)
     # Row numbers on both sides overlap fully and mean nothing, so text and equal names come first.
     overlap = {
-        (a, b): (len(left[a] & right[b]), a.casefold() == b.casefold()) for a in left for b in right
+        (a, b): (len(shared_ids(left[a], right[b])), a.casefold() == b.casefold())
+        for a in left
+        for b in right
     }
     numeric = set(numeric_names(frame))
     pairs = [pair for pair in overlap if overlap[pair][0]]
     if not pairs:
+        ours, theirs = (_some_of(next(iter(side.values()))) for side in (left, right))
         raise DataError(
-            f"No id is in both tables. The data has {named(sorted(next(iter(left.values()))), 4)}; "
-            f"the sample information has {named(sorted(next(iter(right.values()))), 4)}."
+            f"No id is in both tables. The data has {ours}; the sample information has {theirs}."
         )
 
     def merit(pair: tuple[str, str]) -> tuple[bool, bool, int]:
@@ -104,14 +111,33 @@ def id_columns(
     return max(pairs, key=merit)
 
 
-def _candidates(frame: pd.DataFrame, given: str | None) -> dict[str, set[str]]:
+def _some_of(ids: pd.Index) -> str:
+    return named(map(label_of, ids[:3])) + (f", among {len(ids):,}" if len(ids) > 3 else "")
+
+
+def _candidates(frame: pd.DataFrame, given: str | None) -> dict[str, pd.Index]:
     if given is not None:
         require_columns(frame, (given,))
-        return {given: set(ids_in(frame[given]).dropna())}
+        return {given: distinct_ids(frame[given])}
     numeric = numeric_names(frame)
     texts = text_names(frame)[:_MOST_CANDIDATES]
     whole = [name for name in numeric[:_MOST_CANDIDATES] if (frame[name].dropna() % 1 == 0).all()]
-    return {name: set(ids_in(frame[name]).dropna()) for name in texts + whole or numeric[:1]}
+    return {name: distinct_ids(frame[name]) for name in texts + whole or numeric[:1]}
+
+
+def distinct_ids(column: pd.Series) -> pd.Index:
+    """List a Table's column without repeats or gaps. Numbers stay so, as labels are slow."""
+    ids: pd.Index = pd.Index(column.dropna().unique())
+    return ids.astype(float if column.dtype.kind in "iuf" else "str")
+
+
+def shared_ids(first: pd.Index, second: pd.Index) -> pd.Index:
+    """Find the `distinct_ids` that have the same label in both."""
+    if first.dtype != second.dtype:
+        first, texts = (first, second) if second.dtype == "str" else (second, first)
+        second = texts[texts.str.fullmatch(_NUMBER_LABEL)].astype(float)
+    # pandas would go through text in Python.
+    return first[np.asarray(arrow.is_in(pa.array(first), pa.array(second)))]
 
 
 def ids_in(column: pd.Series) -> pd.Index:

@@ -1,12 +1,12 @@
 """Tell whether an uploaded table is information on the open study's samples or features."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sized
 from contextlib import suppress
 
 import pca_core as pc
-from pca_core.base.columns import numeric_names
+from pca_core.base.columns import label_of, numeric_names
 from pca_core.reading.feature_information import information_of
-from pca_core.reading.sample_information import id_columns, ids_in
+from pca_core.reading.sample_information import distinct_ids, id_columns, ids_in, shared_ids
 from pca_ui.state.dataset import Dataset
 from pca_ui.state.pending import Matching
 from pca_ui.state.sources import FeatureSheet, SampleSheet, Source
@@ -30,8 +30,8 @@ def matching(dataset: Dataset, source: Source, table: pc.Table) -> Matching | No
 def _of_samples(dataset: Dataset, source: Source, table: pc.Table) -> Matching | None:
     frame = dataset.unjoined.frame
     on, samples_on = id_columns(frame, table.frame, None, None)
-    ids = set(ids_in(frame[on]).dropna())
-    shared = ids.intersection(ids_in(table.frame[samples_on]))
+    ids = distinct_ids(frame[on])
+    shared = set(map(label_of, shared_ids(ids, distinct_ids(table.frame[samples_on]))))
     # Whole numbers coincide by chance, so they need a second sign.
     is_chance = on in numeric_names(frame) and on.casefold() != samples_on.casefold()
     if is_chance or not _are_most(shared, ids):
@@ -49,7 +49,7 @@ def _of_features(dataset: Dataset, source: Source, table: pc.Table) -> Matching 
     return Matching(sheet, len(shared)) if _are_most(shared, names) else None
 
 
-def _are_most(shared: Collection[str], ids: Collection[str]) -> bool:
+def _are_most(shared: Collection[str], ids: Sized) -> bool:
     """Tell whether most `ids` are `shared`, and are more than the running numbers of any table."""
     running = set(map(str, range(2 * len(ids) + 1)))
     return len(shared) >= _FEWEST_IDS and 2 * len(set(shared) - running) > len(ids)
