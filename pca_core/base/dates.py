@@ -121,9 +121,12 @@ def _parsed(column: pd.Series, levels: list[str], day_first: bool | None) -> pd.
             is_day_first = bool(order) and form == "mixed"
             return pd.to_datetime(pd.Index(levels), format=form, utc=True, dayfirst=is_day_first)
     example = f", such as {named(wrong[:3])}" if wrong else ""
+    kind, model = (
+        ("times", "14:30") if ":" in levels[len(levels) // 2][:3] else ("dates", "2020-01-31")
+    )
     raise DataError(
-        f"{quoted(column.name)} holds cells that cannot be read as dates{example}. Write them all "
-        "in one way, such as 2020-01-31."
+        f"{quoted(column.name)} holds cells that cannot be read as {kind}{example}. Write them all "
+        f"in one way, such as {model}."
     )
 
 

@@ -112,7 +112,8 @@ class _OfObservedCells(Covariance):
             yield (
                 f"The {self._kind} matrix had negative eigenvalues, and was repaired. They were "
                 f"set to 0. To keep the total variance, {100 * repair:.3g}% of it was taken from "
-                "the smallest of the others. The leading components are unchanged."
+                "the smallest of the others. The leading components are unchanged, but a feature's "
+                "cos² may not sum to exactly 1, and a correlation past 1 is shown as 1."
             )
 
     def _own_notes(self, moments: Moments, encoder: Encoder) -> Iterator[str]:

@@ -67,7 +67,7 @@ class CellOptions(Settings):
         About("Cells below a limit", "--below-limit", "how to read a cell such as <0.8"),
     ] = "half"
     # Found by the reader: whether any cell was halved, so that the methods say so only then.
-    has_halved_cells: Annotated[bool, About("Has cells at half a limit")] = False
+    has_halved_cells: Annotated[bool, About(None)] = False
     # With "half": each variable's limit for cells that state none. It is its lowest value.
     detection_limits: Annotated[tuple[tuple[str, float], ...] | None, About(None)] = None
     above_limit: Annotated[

@@ -13,6 +13,7 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, as_numbers, categorical
 from pca_core.base.errors import DataError
 from pca_core.base.notes import Caution, Notes, prefixed, quoted
+from pca_core.base.random_rows import row_draws
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.streaming.census import Census
 from pca_core.streaming.cluster import Cluster
@@ -54,7 +55,7 @@ class Lots:
     """A number from 0 to 1 for each row. It depends on the row's part, and not on its task."""
 
     def __init__(self, task: Task):
-        self._draws = {part: np.random.default_rng([SEED, part.number]) for part in task.parts}
+        self._draws = {part: row_draws(SEED, part.number) for part in task.parts}
 
     def of(self, piece: Piece, positions: Ints) -> Floats:
         """Draw them for the rows at the ascending `positions` of the task's next `piece`."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
+from operator import call
 from typing import Literal, Self
 
 import numpy as np
@@ -13,6 +14,8 @@ from pca_core.results.apa_table import ApaTable
 from pca_ui.charts.figure import Figure
 from pca_ui.charts.text_alternative import text_alternative
 from pca_ui.state.figure_style import GroupStyle
+
+_HEADINGS = {"p_value": "p-value", "p_adjusted": "adjusted p-value", "r2": "R²", "v_test": "v-test"}
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,11 @@ class Table:
     @classmethod
     def of(cls, frame: pd.DataFrame, caption: str) -> Self:
         """Make it without the index, with four digits of each number."""
-        rows = [list(map(_cell, row)) for row in frame.itertuples(index=False)]
+        head = [_HEADINGS.get(name, name) for name in map(str, frame.columns)]
+        writers = [_p_cell if "p-value" in f"{caption} {name}" else _cell for name in head]
+        rows = [list(map(call, writers, row)) for row in frame.itertuples(index=False)]
         numeric = [dtype.kind in "iuf" for dtype in frame.dtypes]
-        return cls(caption, [str(name) for name in frame.columns], rows, numeric)
+        return cls(caption, head, rows, numeric)
 
     @classmethod
     def indexed(cls, frame: pd.DataFrame, formats: Sequence[str], caption: str) -> Self:
@@ -81,6 +86,11 @@ class Document:
     sections: Sequence[Section]
     # The colours, shapes and labels that were chosen for print.
     groups: Sequence[GroupStyle] = ()
+
+
+def _p_cell(value: object) -> str:
+    """No p-value is 0, though it may be too small for a float."""
+    return "< 1e−300" if isinstance(value, float) and value == 0 else _cell(value)
 
 
 def _cell(value: object, form: str = "") -> str:

@@ -138,7 +138,7 @@ def _mention(study: Study, block: Chart | Table | ApaTable) -> str:
         case ApaTable():
             what = f"the {block.title.lower()}"
     # A symbol or a person's name keeps its capital: T², Cronbach's.
-    what = re.sub(r"^[A-Z](?=[a-z]+\b(?!'s))", lambda capital: capital[0].lower(), what)
+    what = re.sub(r"^(A(?= )|[A-Z](?=[a-z]+\b(?!'s)))", lambda capital: capital[0].lower(), what)
     if isinstance(block, Chart):
         return f"Figure {block.number} shows {what}."
     return f"Table {block.number} gives {what}."

@@ -86,8 +86,10 @@ def _of_origins(first: Setup, second: Setup) -> Iterator[Difference]:
         yield Difference(
             "File", names[0], f"another {names[1]}" if len(set(names)) == 1 else names[1]
         )
+    # A demo is not read, so a file's options are no difference from it.
+    has_a_demo = bool(a.file) != bool(b.file)
     for name, about in fields_of(pc.ReadOptions).items():
-        chosen = getattr(a.options, name) != getattr(b.options, name)
+        chosen = not has_a_demo and getattr(a.options, name) != getattr(b.options, name)
         values = getattr(first.found, name), getattr(second.found, name)
         if chosen and values[0] != values[1] and about.title:
             shown = (SEPARATORS.get(x, x) if name == "separator" else x for x in values)

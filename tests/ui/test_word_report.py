@@ -6,6 +6,7 @@ import re
 
 import docx
 import numpy as np
+import pandas as pd
 import pytest
 
 import pca_core as pc
@@ -155,3 +156,8 @@ def test_a_short_list_of_rows_says_how_many_there_are():
     (table,) = (block for block in sections["Outliers"] if isinstance(block, Table))
     flagged = pc.find_outliers(wine(), 3).flag_count
     assert table.caption.endswith(f"(the first {len(table.rows)} of {flagged} rows)")
+
+
+def test_no_p_value_is_printed_as_zero():
+    table = Table.of(pd.DataFrame({"r2": [0.0, 0.5], "p_value": [0.0, 0.25]}), "Columns")
+    assert (table.head, table.rows) == (["R²", "p-value"], [["0", "< 1e−300"], ["0.5", "0.25"]])

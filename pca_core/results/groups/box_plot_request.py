@@ -9,7 +9,6 @@ from pydantic import PositiveInt
 
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.results import phrases
 from pca_core.results.finding import Finding
 from pca_core.results.groups import box_plots as boxes
@@ -50,8 +49,8 @@ class BoxFinding(Finding):
             notes.append(Caution(said))
         if gaps := len(analysis.fitted) - table["rows"].sum():
             notes.append(f"Left out {counted(gaps, 'row')} with no value.")
-        if set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
-            notes.append(f"With more than {boxes.MOST_BOXES} groups, the smallest share one box.")
+        if groups.folding:
+            notes.append(groups.folding)
         notes += phrases.sentences(analysis, phrases.BOXES)
         return tuple(notes)
 
@@ -78,16 +77,19 @@ class BoxFinding(Finding):
         real, column = table[table.index < groups.named], quoted(groups.column)
         if len(real) < 2:
             return f"Fewer than two groups of {column} have any value of {self.shown.mention}."
-        medians = real["median"]
+        medians, every, by = real["median"], f"every group of {column}", f"By {column}"
+        if groups.folding:
+            every = f"each of the {len(real)} groups of {column} that have their own box"
+            by = f"Among the {len(real)} groups of {column} that have their own box"
         subject = f"the median of {self.shown.mention}"
         slack = 1e-9 * (real["upper_whisker"].max() - real["lower_whisker"].min())
         if medians.max() - medians.min() <= slack:
-            return f"In every group of {column}, {subject} is {medians.max():.6g}."
+            return f"In {every}, {subject} is {medians.max():.6g}."
         highest, lowest = (
             f"{named(real['group'][(medians - end).abs() <= slack], 3)} ({shown})"
             for end, shown in _told_apart(medians.max(), medians.min())
         )
-        return f"By {column}, {subject} is highest in {highest} and lowest in {lowest}."
+        return f"{by}, {subject} is highest in {highest} and lowest in {lowest}."
 
 
 class ByGroup(GroupRequest):

@@ -53,6 +53,15 @@ class Dependence:
         """Return what holds for a test of `column`. Subjects are compared by their own rows."""
         return Dependence() if column == self.column and not self.in_time else self
 
+    def sentence_on_columns(self) -> str:
+        """As `sentence`, for the tests of several columns."""
+        if self.subjects is None:
+            return self.sentence()
+        return (
+            f"{self.sentence()} Only {quoted(self.column)} itself is tested on the rows, and a "
+            "column with one subject in each group has no p-value."
+        )
+
     def sentence(self) -> str:
         """Say what was found, and what follows for a p-value. Empty for independent rows."""
         if self.column is None:

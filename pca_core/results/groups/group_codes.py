@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories
+from pca_core.base.random_rows import row_draws
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 
@@ -26,6 +27,13 @@ class Grouping:
     levels: list[str]
     codes: Ints
     named: int
+
+    @property
+    def folding(self) -> str:
+        """Say which groups are merged, if any are."""
+        if not set(self.levels[self.named :]) - {MISSING_LEVEL}:
+            return ""
+        return f"Groups beyond the {self.named} largest in the whole table are merged as “other”."
 
 
 def is_discrete(analysis: Analysis, name: str) -> bool:
@@ -79,7 +87,7 @@ def thin(points: Floats, groups: Ints | None, most: int) -> Ints:
     if n <= most:
         return np.arange(n)
     # The lowest priorities are drawn, so lowering a row's priority makes sure of it.
-    priority = np.random.default_rng(0).random(n, dtype=np.float32)
+    priority = row_draws().random(n, dtype=np.float32)
     if groups is not None:
         sizes = np.bincount(groups)
         quota = max(most // 5 // np.count_nonzero(sizes), 1)

@@ -85,7 +85,7 @@ class OutlierFinding(Finding):
     @cached_property
     def _sentences(self) -> Notes:
         analysis, found = self.analysis, self.outliers
-        return verdict(analysis, found.check), limits_reading(analysis, found)
+        return verdict(analysis, found), limits_reading(analysis, found)
 
     @cached_property
     def _filled(self) -> Ints | None:

@@ -15,6 +15,8 @@ from pca_core.results.weighted_statistics import worth_sentence
 
 _ENOUGH_ROWS = 20
 _MOST_NAMED = 6
+# In multiples of a limit.
+_FAR_OUT = 5
 NO_LIMITS = (
     "This file was saved without limits, so new rows are scored but not checked for outliers. "
     "Restore the analysis from its original table, and save it again."
@@ -24,17 +26,31 @@ NO_LIMITS = (
 def outlier_caution(analysis: Analysis, components: int) -> Notes:
     """For the reading in words. Empty unless the robust check finds a row."""
     check = robust_check(analysis, components)
-    return (Caution(verdict(analysis, check)),) if len(check.places) else ()
+    return (Caution(_of_check(analysis, check)),) if len(check.places) else ()
 
 
-def verdict(analysis: Analysis, check: RobustCheck) -> str:
-    """Say in one sentence which rows are outliers."""
+def verdict(analysis: Analysis, found: Outliers) -> str:
+    """Say which rows are outliers or, if the robust check finds none, which lie far out."""
+    check, excess = found.check, found.excess()
+    far = found.worst(int(np.count_nonzero(excess >= _FAR_OUT)))
+    if len(check.places) or check.obstacle or not len(far):
+        return _of_check(analysis, check)
+    names = named(analysis.row_names(analysis.rows[far[:3]]))
+    which = f"{names} {'lies' if len(far) == 1 else 'lie'} far out"
+    if len(far) > 3:
+        which = f"{counted(len(far), phrases.ROW(analysis))}, led by {names}, lie far out"
+    return (
+        f"{which}, at {'up to ' * (len(far) > 1)}{excess.max():,.0f} times a limit. But there is "
+        f"no clear outlier once skew and long tails are allowed for{_leaving_aside(check)}."
+    )
+
+
+def _of_check(analysis: Analysis, check: RobustCheck) -> str:
     row, count = phrases.ROW(analysis), len(check.places)
     if check.obstacle:
         return f"Outliers cannot be identified here: {check.obstacle}."
     if not count:
-        aside = f", leaving aside {named(check.unjudged, 4)}, where most values are the same"
-        return f"No {row} stands apart from the others as an outlier{aside * bool(check.unjudged)}."
+        return f"No {row} stands apart from the others as an outlier{_leaving_aside(check)}."
     listed = np.sort(check.places) if count <= _MOST_NAMED else check.places[:3]
     names = named(analysis.row_names(analysis.rows[listed]), _MOST_NAMED)
     if count == 1:
@@ -43,6 +59,11 @@ def verdict(analysis: Analysis, check: RobustCheck) -> str:
     if check.together:
         return f"{which} are outliers that lie together, and may simply be a small group."
     return f"{which} are outliers."
+
+
+def _leaving_aside(check: RobustCheck) -> str:
+    names = named(check.unjudged, 4)
+    return names and f", leaving aside {names}, where most values are the same"
 
 
 def limits_reading(analysis: Analysis, found: Outliers) -> str:

@@ -23,6 +23,8 @@ _MOST_COMPONENTS = 10
 # A small table gets more folds: there each row matters to the fit, and a fit is quick.
 _FOLDS, _FOLDS_IF_SMALL, _SMALL_CELLS = 5, 10, 20_000
 _MOST_ROUNDS = 5
+# Times a limit of the features as they are.
+_WILD = 10
 # The core is sought among so many rows: as many as fit in these cells, within these bounds.
 _SAMPLE_CELLS, _SAMPLE_ROWS = 60_000, (250, 2_000)
 
@@ -155,7 +157,9 @@ def _grown_core(sample: _Cells, k: int, units: Units) -> tuple[Mask, Floats, lis
         checkpoint()
         views = [_held_out(sample, clean, k, replace(units, unskewed=x)) for x in (False, True)]
         distances, fits = np.array([view[0] for view in views]), [view[1] for view in views]
-        excess = _excess(distances, fits, slice(None), n)
+        ratios = _ratios(distances, fits, slice(None), n)
+        # A wild row in the core would make its feature skewed, and the skew would then excuse it.
+        excess = np.maximum(ratios.min(axis=0), ratios[0] / _WILD)
         before, clean = clean, excess <= max(1, np.quantile(excess, CORE_SHARE))
         if (clean == before).all() or clean.all():
             break
@@ -187,9 +191,20 @@ def _of_every_row(analysis: Analysis, features: Ints, fits: list[CoreFit]) -> Fl
 
 
 def _excess(distances: Floats, fits: list[CoreFit], typical: Ints | slice, n_rows: int) -> Floats:
-    """Return each row's larger ratio to its limits, in the view that is kinder to it."""
+    """Return each row's ratio in the view that is kinder to it.
+
+    Skew does not excuse a wild row that lies farther out than one that it does not excuse.
+    """
+    plain, unskewed = _ratios(distances, fits, typical, n_rows)
+    kinder = np.minimum(plain, unskewed)
+    nearest = max(plain[kinder > 1].min(initial=np.inf), _WILD)
+    return np.asarray(np.where(plain > nearest, np.maximum(kinder, plain / nearest), kinder))
+
+
+def _ratios(distances: Floats, fits: list[CoreFit], typical: Ints | slice, n_rows: int) -> Floats:
+    """Return the views by each row's larger ratio to its limits."""
     limits = [
         [[tail_limit(view[typical, i], n_rows, freedom) for i, freedom in enumerate(fit.freedoms)]]
         for view, fit in zip(distances, fits, strict=True)
     ]
-    return np.asarray((distances / limits).max(axis=2).min(axis=0))
+    return np.asarray((distances / limits).max(axis=2))

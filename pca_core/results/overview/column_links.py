@@ -30,8 +30,8 @@ def component_links(analysis: Analysis, components: int) -> dict[int, list[str]]
         clear = (found.screen < 0.05 * len(lot) / count) & (found.strength >= NOTABLE_STRENGTH)
         for place, component in enumerate(lot):
             strength = found.strength.iloc[:, place][clear.iloc[:, place]]
-            if not strength.empty:
-                links[component] = _phrases(analysis, component, strength, found.measures)
+            if said := _phrases(analysis, component, strength, found.measures):
+                links[component] = said
     return links
 
 
@@ -39,27 +39,32 @@ def _phrases(
     analysis: Analysis, component: int, strength: pd.Series, measures: dict[str, str]
 ) -> list[str]:
     phrases = []
-    groupings = strength[[measures[name] == "eta²" for name in strength.index]]
+    groupings = strength.loc[[name for name in strength.index if measures[name] == "eta²"]]
     if not groupings.empty:
         wanted = (groupings.idxmax(), analysis.recipe.label)
         phrases += [
-            _of_groups(analysis, component, str(name), value)
-            for name, value in groupings.sort_values(ascending=False).items()
+            _of_groups(analysis, component, str(name))
+            for name in groupings.sort_values(ascending=False).index
             if name in wanted
         ]
-    if measures[column := str(strength.idxmax())] == "r²":
+    if len(strength) and measures[column := str(strength.idxmax())] == "r²":
         phrases.append(f"correlates with {quoted(column)} (r² {strength.max():.2f})")
-    return phrases
+    return list(filter(None, phrases))
 
 
 @on_random_sample
-def _of_groups(analysis: Analysis, component: int, column: str, strength: float) -> str:
+def _of_groups(analysis: Analysis, component: int, column: str) -> str:
+    """Leave out groups of one row: one extreme row would make its column seem to explain all."""
     codes, levels = as_categories(analysis.frame[column])
-    groups = Scores.of(analysis, [component]).against_groups(codes[analysis.rows])
-    assert groups is not None
+    codes = codes[analysis.rows].astype(np.intp)
+    is_alone = (np.bincount(codes + 1) == 1)[codes + 1] & (codes >= 0)
+    groups = Scores.of(analysis, [component]).against_groups(np.where(is_alone, -1, codes))
+    if groups is None or not (strength := groups.shares[0, 0]) >= NOTABLE_STRENGTH:
+        return ""
+    without = ", without its groups of one row" * bool(is_alone.any())
     high, low = (quoted(levels[groups.codes[end(groups.means)]]) for end in (np.argmax, np.argmin))
     verb = "separates" if strength >= _SEPARATING_STRENGTH else "partly separates"
     return (
-        f"{verb} the groups of {quoted(column)} (eta² {strength:.2f}): {high} is highest, "
+        f"{verb} the groups of {quoted(column)} (eta² {strength:.2f}{without}): {high} is highest, "
         f"{low} lowest"
     )

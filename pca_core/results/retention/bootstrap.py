@@ -1,13 +1,15 @@
 """How much the result would change with another sample of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Ints
 from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
+from pca_core.base.notes import quoted
 from pca_core.fitting import presentation
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.components import Components
@@ -15,7 +17,16 @@ from pca_core.fitting.resample_fit import solve_again, split
 from pca_core.fitting.solver import Solution
 from pca_core.results import phrases
 from pca_core.results.component_matching import match_components
-from pca_core.results.resampling import SEED, Progress, relative_precision, sample_rows, weights_at
+from pca_core.results.groups.dependence import Dependence, dependence_of
+from pca_core.results.groups.subject_cells import renumbered
+from pca_core.results.resampling import (
+    SEED,
+    Progress,
+    Sampled,
+    relative_precision,
+    sample_rows,
+    weights_at,
+)
 from pca_core.results.variables.loadings import describe_variables, leading
 from pca_core.results.weighted_statistics import worth_sentence
 
@@ -44,20 +55,30 @@ class Stability:
     rows: int
     draws: int
     seed: int
+    dependence: Dependence
 
 
 def obstacle(analysis: Analysis) -> str:
     """Why the rows of `analysis` are too few to redraw, as a sentence. Empty if they are not."""
-    if min(len(analysis.fitted), analysis.effective_rows) >= FEWEST_ROWS:
-        return ""
-    reason = f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead."
-    return f"{reason} {worth_sentence(analysis)}".strip()
+    if min(len(analysis.fitted), analysis.effective_rows) < FEWEST_ROWS:
+        reason = f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead."
+        return f"{reason} {worth_sentence(analysis)}".strip()
+    rows = dependence_of(analysis)
+    if rows.subjects is not None and (count := rows.subjects.max() + 1) < FEWEST_ROWS:
+        return (
+            f"Rows with the same {quoted(rows.column)} count as one subject. With only {count} "
+            "subjects, bootstrap intervals would mislead."
+        )
+    return ""
 
 
 def bootstrap(
     analysis: Analysis, components: int, *, seed: int = SEED, progress: Progress | None = None
 ) -> Stability:
-    """Redraw the rows with their gaps and weights, solve again, and match the components."""
+    """Redraw the rows with their gaps and weights, solve again, and match the components.
+
+    A subject's rows are drawn together.
+    """
     if reason := obstacle(analysis):
         raise DataError(reason)
     count = min(analysis.checked_count(components), MOST_COMPONENTS)
@@ -69,8 +90,10 @@ def bootstrap(
     rows, axes = len(sample), analysis.components.directions(range(count))
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
     candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
+    dependence = dependence_of(analysis)
+    draw_rows, shrink = _redrawing(analysis, sample, dependence.subjects, rng)
     for draw in range(DRAWS):
-        drawn = rng.integers(0, rows, rows)
+        drawn = draw_rows()
         replicate = solve_again(
             analysis,
             features.take(drawn, axis=1),
@@ -88,8 +111,6 @@ def bootstrap(
         strengths[draw][:, ours] = found.loadings(theirs.tolist())[shown] * signs / sd
         if progress:
             progress((draw + 1) / DRAWS)
-    # Sampling error falls with the root of the number of rows.
-    shrink = np.sqrt(sample.effective_rows / analysis.effective_rows)
     share = pd.DataFrame([analysis.components.shares[:count]], ["share"], correlations.columns)
     return Stability(
         _intervals(share, shares, shrink, floor=0),
@@ -97,7 +118,28 @@ def bootstrap(
         rows,
         DRAWS,
         seed,
+        dependence,
     )
+
+
+def _redrawing(
+    analysis: Analysis, sample: Sampled, subjects: Ints | None, rng: np.random.Generator
+) -> tuple[Callable[[], Ints], float]:
+    """Give a way to draw one replicate's places in `sample`, and a factor for their spread.
+
+    The factor makes up for the rows or subjects that `sample` lacks.
+    """
+    if subjects is None:
+        share = sample.effective_rows / analysis.effective_rows
+        return lambda: rng.integers(0, len(sample), len(sample)), np.sqrt(share)
+    own = renumbered(subjects[sample.places])
+    count = own.max() + 1
+
+    def draw() -> Ints:
+        times = np.bincount(rng.integers(0, count, count), minlength=count)
+        return np.arange(len(sample)).repeat(times[own])
+
+    return draw, np.sqrt(count / (subjects.max() + 1))
 
 
 def _as_ours(replicate: Solution, analysis: Analysis) -> Components:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pca_core.base.notes import Notes
+from pca_core.base.notes import Notes, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
 from pca_core.results.resampling import Progress
@@ -59,11 +59,18 @@ class BootstrapFinding(Finding):
 
     def methods(self) -> str:
         found, rotated = self.stability, " and rotated" if self.analysis.recipe.rotation else ""
-        return (
+        sentences = [
             f"95% intervals from {found.draws} bootstrap replicates (seed {found.seed}), each "
-            f"scaled{rotated} again and matched to these components in order and sign. "
-            + sample_note(self.analysis, found.rows)
-        ).strip()
+            f"scaled{rotated} again and matched to these components in order and sign."
+        ]
+        if (rows := found.dependence).in_time:
+            sentences.append(
+                f"They take the rows as independent, but those are a series in time, by "
+                f"{quoted(rows.column)}, so the intervals may be too narrow."
+            )
+        elif rows.column:
+            sentences.append(f"Rows with the same {quoted(rows.column)} were drawn together.")
+        return " ".join([*sentences, sample_note(self.analysis, found.rows)]).strip()
 
     def sheets(self) -> dict[str, Sheet]:
         found = self.stability.correlations

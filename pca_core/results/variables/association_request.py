@@ -69,7 +69,7 @@ class AssociationFinding(Finding):
             "The share of each component's variance that the label or a supplementary column "
             f"explains: eta² for categories, r² for numbers.{cut}",
             "" if dependence.in_time else stars,
-            dependence.sentence(),
+            dependence.sentence_on_columns(),
             adjustment_note(self.analysis),
             weights_note(self.analysis),
         )

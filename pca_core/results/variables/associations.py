@@ -77,11 +77,12 @@ def find_associations(
             measures[name], shares, tests = found
             # Scores that do not vary in the column's rows leave nothing to explain.
             strength.append(np.nan_to_num(shares[0]))
-            p_values.append(np.nan_to_num(tests, nan=1))
+            p_values.append(tests)
     names = [analysis.components.name(component) for component in components]
-    tables = (np.reshape(table, (-1, len(names))) for table in (strength, holm(np.array(p_values))))
+    plain = np.reshape(p_values, (-1, len(names)))
+    tables = np.reshape(strength, plain.shape), holm(np.nan_to_num(plain, nan=1))
     first, second = (pd.DataFrame(table, list(measures), names) for table in tables)
-    shown = second * np.nan if dependence.in_time else second.copy()
+    shown = second.mask(np.isnan(plain) | dependence.in_time)
     if adjust := analysis.recipe.adjust:
         shown.loc[shown.index.isin(adjust.columns)] = np.nan
     return Associations(first, shown, measures, dependence, second)

@@ -79,8 +79,8 @@ class Described(Finding):
         weights += f" {adjustment_note(self.analysis)}".rstrip()
         if rows.column:
             weights += (
-                f" {rows.sentence()} A column that is constant within subjects was tested on their "
-                "means, and any other on each subject's part of the covariance."
+                f" {rows.sentence_on_columns()} A column that is constant within subjects was "
+                "tested on their means, and any other on each subject's part of the covariance."
             )
         return (
             f"Each component was described by {'; '.join(parts[kind] for kind in self.tables)}."

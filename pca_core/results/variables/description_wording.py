@@ -55,7 +55,7 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
 
 def descriptions_note(analysis: Analysis, found: ComponentDescriptions) -> str:
     """What the figures rest on. Empty in a plain analysis."""
-    notes = [phrases.DESCRIBED_FEATURES(analysis), found.dependence.sentence()]
+    notes = [phrases.DESCRIBED_FEATURES(analysis), found.dependence.sentence_on_columns()]
     notes.append(adjustment_note(analysis))
     if found.dependence.subjects is not None or analysis.recipe.adjust:
         notes.append("The features have no p-values.")

@@ -30,10 +30,9 @@ def rotation_summary(model: Model) -> list[str]:
         pairs = [divmod(int(place), k) for place in order]
         notable = [pair for pair in pairs if abs(correlations[pair]) >= _NOTABLE_CORRELATION]
         said = (
-            f"{components.mention(i)} with {components.mention(j)} ({correlations[i, j]:.2f})"
+            f"{components.mention(i)} with {components.mention(j)} ({correlations[i, j]:z.2f})"
             for i, j in notable or pairs[:1]
         )
-        sentences.append(
-            f"They correlate{'' if notable else ' little'}, most of all {joined(said)}."
-        )
+        which = ", most of all" if k > 2 else ":"
+        sentences.append(f"They correlate{'' if notable else ' little'}{which} {joined(said)}.")
     return sentences

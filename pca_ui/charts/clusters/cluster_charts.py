@@ -49,8 +49,7 @@ def coloured_rows(study: Study, finding: FoundClusters) -> Figure:
         said.append("Clusters that overlap here may be separate on other components.")
     panel = plane(analysis, axes, cloud.marks())
     legend: Literal["right", "none"] = "right" if found.count > 1 else "none"
-    title = name if name.capitalize() in analysis.frame else name.capitalize()
-    return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, title)
+    return Figure([panel], "The rows by cluster", _HEIGHT, " ".join(said), legend, name)
 
 
 def dendrogram(finding: FoundClusters) -> Figure:

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pca_core.base.arrays import Floats
+from pca_core.base.random_rows import row_draws
 from pca_core.results.features.feature_request import FeaturesFinding
 from pca_core.results.features.feature_wording import scale
 from pca_core.results.groups.box_plot_request import BoxFinding
 from pca_core.results.groups.group_codes import thin
-from pca_core.results.resampling import SEED
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Figure, Line, Mark, Panel, Points
 from pca_ui.charts.rows.cloud import group_colour, hover_names
@@ -35,7 +35,7 @@ def box_plots(finding: BoxFinding) -> Figure:
     values = finding.boxes.values
     known = np.flatnonzero(np.isfinite(values))
     drawn = known[thin(values[known, np.newaxis], groups.codes[known], style.MOST_VECTOR_POINTS)]
-    sideways = np.random.default_rng(SEED).uniform(*_POINTS, len(drawn))
+    sideways = row_draws(1).uniform(*_POINTS, len(drawn))
     few = len(drawn) <= 300
 
     marks: list[Mark] = []
@@ -67,7 +67,8 @@ def box_plots(finding: BoxFinding) -> Figure:
         caption += " Supplementary rows are not shown."
     across = Axis(groups.column, (-0.6, len(table) - 0.4), names=table["group"].tolist())
     panel = Panel(marks, across, Axis(finding.shown.title))
-    return Figure([panel], "Box plots by group, with the rows as points", 480, caption)
+    alt = f"Box plots of {finding.shown.mention} by group, with the rows as points"
+    return Figure([panel], alt, 480, caption)
 
 
 def _box(box: pd.Series, place: int, colour: str) -> list[Line]:

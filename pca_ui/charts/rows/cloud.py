@@ -56,9 +56,7 @@ class Cloud:
                 f"Showing {len(self.places):,} of {self.total:,} {rows}: a random sample that "
                 f"keeps rare groups and extreme points.{every}"
             )
-        for groups, most in ((self.groups, style.MOST_GROUPS), (self.shapes, len(style.SHAPES))):
-            if groups and set(groups.levels[groups.named :]) - {MISSING_LEVEL}:
-                parts.append(f"With more than {most} groups, the smallest are merged as “other”.")
+        parts += [groups.folding for groups in (self.groups, self.shapes) if groups]
         return " ".join(filter(None, (*parts, self.supplementary_caption)))
 
     @property

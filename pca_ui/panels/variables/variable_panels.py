@@ -103,7 +103,7 @@ def ranked(study: Study) -> None:
 def circle(study: Study) -> None:
     reach = "One that reaches the circle is fully explained by them."
     if study.analysis.components.is_oblique:
-        reach = "The components correlate, so an arrow can pass the circle, and angles mislead."
+        reach = "Where components correlate, an arrow can pass the circle, and angles mislead."
     picture, controls = st.columns([3, 1], gap="medium")
     with controls:
         score_controls.axis_controls(study)

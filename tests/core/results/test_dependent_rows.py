@@ -9,6 +9,7 @@ from pca_core.results.catalogue import findings_of
 from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.overview.summary import label_sentence
+from pca_core.results.retention.bootstrap import bootstrap
 from pca_core.results.variables.associations import find_associations
 from tests.helpers import correlated, numbered, reproduced, wine
 
@@ -154,3 +155,35 @@ def test_many_dates_are_time_and_not_groups():
     assert f"{r**2:.1%} of PC1" in label_sentence(analysis, [0], "laid")
     assert find_associations(analysis, [0], ["laid"], as_scale=False).measures == {"laid": "eta²"}
     assert pc.describe_components(analysis, 1).columns.empty
+
+
+def repeated(subjects, rows, seed=0):
+    """Each subject's rows are nearly the same."""
+    means = correlated(subjects, 5, seed).loc[np.arange(subjects).repeat(rows)]
+    table = means + np.random.default_rng(seed).normal(0, 0.01, means.shape)
+    return table.assign(subject=[f"S{i}" for i in table.index]).reset_index(drop=True)
+
+
+def test_repeating_each_subject_does_not_narrow_the_bootstrap():
+    def width(analysis):
+        shares = bootstrap(analysis, 1).shares
+        return (shares.high - shares.low).iloc[0, 0]
+
+    table = repeated(40, 9)
+    once = width(pc.fit(table[::9]))
+    assert width(pc.fit(table)) == pytest.approx(once, rel=0.05)
+    assert width(pc.fit(table, independent_rows=True)) == pytest.approx(once / 3, rel=0.3)
+    [found] = findings_of(pc.fit(table), 1, ["stability"])
+    assert "“subject” were drawn together" in found.methods()
+
+
+def test_few_subjects_have_no_bootstrap():
+    with pytest.raises(pc.DataError, match="With only 6 subjects"):
+        bootstrap(pc.fit(repeated(6, 9)), 1)
+
+
+def test_another_name_for_the_subjects_has_no_p_value():
+    table = repeated(12, 5).assign(code=lambda x: x["subject"] + "c")
+    found = find_associations(pc.fit(table, subject_column="subject"), [0], ["subject", "code"])
+    assert found.p_values["PC1"].isna().tolist() == [False, True]
+    assert "Only “subject” itself is tested on the rows" in found.dependence.sentence_on_columns()

@@ -26,7 +26,7 @@ from pca_core.fitting import resample_fit
 from pca_core.results.outliers.held_out import held_out_q
 from pca_core.results.outliers.outlier_request import OutlierRequest
 from pca_core.results.outliers.outlier_wording import causes_sentence, outlier_caution
-from tests.helpers import FIXTURES, B, correlated, mixed
+from tests.helpers import FIXTURES, B, correlated, mixed, numbered
 
 # The Q limit of new rows on every table, and the other claims on the quickest ones.
 QUICK = [
@@ -201,4 +201,24 @@ def test_a_clean_verdict_names_the_features_that_it_did_not_judge():
     frame = correlated(120, 10).assign(rain=0.0)
     frame.loc[[3, 40, 77], "rain"] = [1.5, 2.5, 500]
     lead = OutlierRequest().run(pc.fit(frame, features=list(frame)), 3).reading()[0]
-    assert lead.endswith("as an outlier, leaving aside “rain”, where most values are the same.")
+    assert lead.endswith(", leaving aside “rain”, where most values are the same.")
+
+
+def test_rows_far_out_in_a_long_tail_are_named_though_no_outliers():
+    frame = np.exp(1.5 * correlated(300, 6, seed=3) / correlated(300, 6, seed=3).std())
+    found = OutlierRequest().run(pc.fit(frame), 2)
+    worst = found.outliers.excess().argmax()
+    assert not found.outliers.table["outlier"].any()
+    assert f"“row {worst + 1}”" in found.reading()[0]
+    assert "far out" in found.reading()[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lost_decimal_marks_do_not_pass_for_a_long_tail(seed):
+    rng = np.random.default_rng(seed)
+    size = rng.choice([12.0, 19, 30], 900, p=[0.29, 0.08, 0.63])
+    frame = numbered(size[:, np.newaxis] * rng.normal(1, 0.06, (900, 8)))
+    frame.iloc[:7, 3] = [341, 308, 143, 130, 121, 101, 83]
+    outliers = pc.find_outliers(pc.fit(frame), 2).table["outlier"].to_numpy()
+    assert outliers[:2].all()
+    assert not outliers[7:].any()
