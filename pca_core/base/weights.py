@@ -73,3 +73,8 @@ def indicator_quantile(shares: Floats, level: float, rows: int, weights: Floats 
         last_zero = np.round(rows * (1 - shares)) - 1
         return np.asarray(np.clip((rows - 1) * level - last_zero, 0, 1))
     return np.asarray((np.sign(np.round(level - 1 + shares, 12)) + 1) / 2)
+
+
+def effective_text(count: float) -> str:
+    """Write Kish's `count` rounded down, so that it never seems to reach a bound that it misses."""
+    return f"{int(count):,}" if count >= 100 else f"{int(count * 10) / 10:g}"

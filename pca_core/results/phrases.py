@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.base.notes import counted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
+from pca_core.preparing.steps.averaging import N_AVERAGED
 
 _KINDS: dict[str, Callable[[Model], bool]] = {
     "plain": lambda fit: True,
@@ -57,6 +58,9 @@ def sentences(analysis: Analysis, *phrases: Phrase) -> list[str]:
 
 def _share_of_table(analysis: Analysis) -> str:
     rows = analysis.whole.table_rows if analysis.whole else len(analysis.frame)
+    if analysis.recipe.average_by:
+        averaged = analysis.frame[N_AVERAGED].to_numpy()[analysis.rows].sum()
+        return f"{counted(analysis.n_rows, 'mean')} of {counted(averaged, 'row')}"
     part = "all" if analysis.n_rows == rows else f"{analysis.n_rows:,} of the"
     return f"{part} {counted(rows, 'row')}"
 

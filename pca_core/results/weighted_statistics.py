@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core.base.arrays import Floats, Mask
+from pca_core.base.weights import effective_text
 from pca_core.fitting.model import Model
 
 
@@ -10,9 +11,7 @@ def worth_sentence(model: Model) -> str:
     """What the fitted rows count as in a test. Empty without weights."""
     if model.effective_rows == model.n_rows:
         return ""
-    size = model.effective_rows
-    # Rounded down, so that it never seems to reach a bound that it misses.
-    shown = f"{int(size):,}" if size >= 100 else f"{int(size * 10) / 10:g}"
+    shown = effective_text(model.effective_rows)
     return (
         f"With their weights, the {model.n_rows:,} rows have an effective sample size of {shown}."
     )

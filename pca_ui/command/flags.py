@@ -26,6 +26,14 @@ BY_PATTERN = [name for name, about in _RECIPE.items() if "PATTERN" in (about.fla
 _BY_KEPT = ("rotation", "reversed_components")
 
 
+class _MoreColumns(argparse.Action):
+    """A flag that is given again adds its columns, as if after a comma."""
+
+    def __call__(self, parser: Any, given: Any, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(given, self.dest, None)
+        setattr(given, self.dest, f"{earlier},{value}" if earlier else value)
+
+
 def _cell_edit(row: str, column: str, value: str) -> dict[str, Any]:
     if not row.isdecimal() or not int(row):
         raise pc.DataError(f"--correct takes a row's number from 1, and not {quoted(row)}.")
@@ -52,7 +60,10 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
         "preparing", "Examples of a RULE: site=a,b  site!=a  'mpg<20'  day=2020-01-01..2020-06-30"
     )
     group.add_argument(
-        "--leave-out", metavar="PATTERN", help="columns to leave out of the features"
+        "--leave-out",
+        action=_MoreColumns,
+        metavar="PATTERN",
+        help="columns to leave out of the features",
     )
     group.add_argument(
         "--feature-information", type=Path, metavar="FILE", help="metadata about the features"
@@ -70,7 +81,10 @@ def add_preparing_flags(command: argparse.ArgumentParser) -> None:
             options["type"] = int if is_whole else float
         group.add_argument(flag, dest=name, **options)
     group.add_argument(
-        "--keep-effect", metavar="COLUMNS", help="effects to keep when using --remove-effect"
+        "--keep-effect",
+        action=_MoreColumns,
+        metavar="COLUMNS",
+        help="effects to keep when using --remove-effect",
     )
     group.add_argument(
         "--kaiser",
@@ -95,10 +109,11 @@ def _shape(words: list[str], about: About, annotation: Any) -> dict[str, Any]:
     if not words:
         return {"choices": about.options or get_args(annotation)}
     if words[0].endswith("..."):
-        return {"nargs": "+", "metavar": words[0].removesuffix("...")}
-    # One pattern names several columns. Any other flag for a list is given once for each item.
-    is_list = Ellipsis in get_args(annotation) and words != ["PATTERN"]
-    shape = {"action": "append" if is_list else "store"}
+        return {"action": "extend", "nargs": "+", "metavar": words[0].removesuffix("...")}
+    if words in (["PATTERN"], ["COLUMNS"]):
+        return {"action": _MoreColumns, "metavar": words[0]}
+    # Any other flag for a list is given once for each item.
+    shape = {"action": "append" if Ellipsis in get_args(annotation) else "store"}
     if len(words) > 1:
         return {**shape, "nargs": len(words), "metavar": tuple(words)}
     return {**shape, "metavar": words[0], "type": {"RULE": _rule, "MARK": _separator}.get(words[0])}

@@ -207,7 +207,8 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
     )
     if analysis.rank > 1 and supplementary_kinds(study)[0]:
         arrows = circle(study, 520)
-        yield Chart(arrows, f"{described(study, arrows)} Solid arrows are features.")
+        caption = described(study, arrows)
+        yield Chart(arrows, caption + " Solid arrows are features." * ("Solid" not in caption))
     found = pc.describe_supplementary(analysis, min(study.kept, MOST_COMPONENTS))
     names = pd.Index([f"{column}: {x}" for column, x in found.centres.index], name="category")
     # Scores are in the features' units, which may be tiny.

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import numpy as np
+
 from pca_core.base.arrays import Ints
 from pca_core.base.columns import unique_names
 from pca_core.base.notes import quoted
 from pca_core.preparing.added_column import AddedColumn, with_selection
+from pca_core.preparing.steps.averaging import with_replicates
 from pca_ui.state.study import Study
 
 
@@ -19,10 +22,11 @@ def with_column(study: Study, column: AddedColumn) -> Study:
 
 
 def with_named_selection(study: Study, name: str, positions: Ints) -> Study:
-    """With the table's rows at `positions` under `name` in the column of selections."""
+    """With the table's rows at `positions`, and their replicates, selected under `name`."""
     earlier = next((x for x in study.recipe.added_columns if x.kind == "selection"), None)
     heading = unique_names([*study.frame.columns.tolist(), "selection"])[0][-1]
-    column = with_selection(earlier, heading, len(study.frame), name, positions)
+    rows = with_replicates(study.frame, study.recipe.average_by, positions.tolist())
+    column = with_selection(earlier, heading, len(study.frame), name, np.array(rows, int))
     return with_column(study, column).without_selection()
 
 

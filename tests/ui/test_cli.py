@@ -124,3 +124,12 @@ def test_every_flag_has_help_that_says_more_than_its_name(describe):
     for action in command._actions:
         assert len((action.help or "").split()) >= 3, action.dest
     assert command.format_help()
+
+
+def test_a_repeated_flag_adds_its_columns(folder):
+    mixed().assign(a=[*"uv"] * 30, b=[*"xyz"] * 20).to_csv("data.csv", index=False)
+    flags = "--remove-effect a --remove-effect b --leave-out x0 --leave-out x1 --reverse x2"
+    assert main(["fit", "data.csv", *flags.split(), "--reverse", "x3", "--out", "out"]) == 0
+    recipe = pc.load_analysis("out/analysis.pca").model.recipe
+    assert (recipe.adjust.remove, recipe.reversed_items) == (("a", "b"), ("x2", "x3"))
+    assert not {"x0", "x1"} & set(recipe.features)

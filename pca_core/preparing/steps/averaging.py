@@ -40,6 +40,13 @@ def with_replicates(frame: pd.DataFrame, by: Sequence[str], rows: Sequence[int])
     return np.flatnonzero(np.isin(groups, groups[list(rows)])).tolist()
 
 
+def labels_of_replicates(frame: pd.DataFrame, by: Sequence[str], codes: Ints) -> Ints:
+    """Give each row the code of its mean, where `codes` has -1 for the rows that are no mean."""
+    if not by:
+        return codes
+    return pd.Series(codes).groupby(replicate_groups(frame, by)).transform("max").to_numpy()
+
+
 @dataclass(frozen=True, eq=False)
 class AverageReplicates(RowStep):
     """Only the rows that pass the `earlier` steps are averaged. The others stay as they were."""

@@ -28,8 +28,8 @@ class MaximumLikelihood(Fill):
     estimator = "em"
     predicts = True
     learns = ("mean", "covariance")
-    source = "with their expectations given the row's other cells, only to score their rows"
-    source_for_others = "with their expectations given the row's other cells"
+    source = "by the expectation given the row's other cells, only for the scores"
+    source_for_others = "by the expectation given the row's other cells"
     effort: Effort = EXACT
     last_move: float = 0
     # None once it is loaded or narrowed.

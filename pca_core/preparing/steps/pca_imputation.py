@@ -131,7 +131,7 @@ class Pairwise(FromComponents):
     """The components come from pairwise covariances. The fill serves only to place the rows."""
 
     estimator = "pairwise"
-    source = "with their expectations under the large components, only to score their rows"
+    source = "by the expectation under the large components, only for the scores"
     is_resampled: bool = False
 
     def roughly(self) -> Self:

@@ -10,6 +10,7 @@ from pca_core.base.columns import as_numbers, require_columns, row_names
 from pca_core.base.errors import DataError
 from pca_core.base.literals import literal
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted, rows_named
+from pca_core.base.weights import effective_text
 from pca_core.preparing.conditions import Condition
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.steps.averaging import with_replicates
@@ -176,7 +177,7 @@ class WeighRows(RowStep):
         but = f" The weights were not used in {joined(unweighted)}." if unweighted else ""
         return (
             f"Rows were weighted by {quoted(self.column)}, which gives an effective sample size of "
-            f"{effective_rows:,.1f} (Kish).{but}"
+            f"{effective_text(effective_rows)} (Kish).{but}"
         )
 
 

@@ -12,6 +12,7 @@ from pca_core.base.errors import DataError
 from pca_core.base.notes import counted, quoted
 from pca_core.fitting.analysis import Analysis
 from pca_core.preparing.added_column import AddedColumn
+from pca_core.preparing.steps.averaging import labels_of_replicates
 from pca_core.results.clusters.cluster_count import clear_count
 from pca_core.results.clusters.partitions import (
     by_size,
@@ -78,6 +79,8 @@ class Clustering:
         """
         codes = np.full(len(analysis.frame), -1)
         codes[analysis.rows] = self.labels - 1
+        # Filters act before averaging, so a mean's cluster must be on all its replicates.
+        codes = labels_of_replicates(analysis.frame, analysis.recipe.average_by, codes)
         origin = (
             f"{counted(self.count, 'cluster')} that {METHOD_NAMES[self.method]} gave for "
             f"{counted(len(self.labels), 'row')}, on "

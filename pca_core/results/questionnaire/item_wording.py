@@ -101,6 +101,8 @@ def on_alpha(items: Items) -> str:
     if not items.scales:
         return why_no_alpha(analysis)
     source = phrases.ALPHA_SOURCE(analysis)
+    if adjust := analysis.recipe.adjust:
+        source += f", after removing the effect of {named(adjust.remove)}"
     reach = f", if that is at least {cutoff_text(items.cutoff)} in size" if items.cutoff else ""
     text = (
         f"For Cronbach's alpha, each item counts in the component of its largest loading{reach}, "

@@ -6,9 +6,11 @@ import numpy as np
 
 from pca_core.base.arrays import Floats, Ints, Mask
 from pca_core.base.columns import number_strips
+from pca_core.fitting.adjusted import kept_design, removed_design
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.needs import Need
 from pca_core.preparing.gaps import are_gaps
+from pca_core.preparing.linear_model import effects_on
 from pca_core.preparing.pairwise import pairwise_covariance
 from pca_core.results.optional import only_with
 from pca_core.results.questionnaire.adequacy import MOST_ITEMS, as_correlations
@@ -53,7 +55,7 @@ def scale_of(analysis: Analysis, items: Ints, negative: Mask) -> Scale:
     """The reliability of the sum of some numeric features.
 
     Args:
-        analysis: Its fitted rows and their weights are used, but no fill, ranks or transform.
+        analysis: Its fitted rows, weights and removed effect are used, but no fill or transform.
         items: Positions among the features.
         negative: For each item, whether the feature counts in reverse.
     """
@@ -85,10 +87,15 @@ def _of_answers(analysis: Analysis, names: list[str]) -> tuple[Floats, Floats]:
     """Covariances and correlations, each from the rows that have both. NaN for under two rows."""
     rows = analysis.fitted
     answers = np.vstack([strip[:, rows.positions] for strip in number_strips(rows.frame, names)])
-    if not (gaps := are_gaps(answers, rows.zero_is_missing)).any():
+    answers = np.where(gaps := are_gaps(answers, rows.zero_is_missing), np.nan, answers)
+    if analysis.recipe.adjust:
+        removed = removed_design(analysis)
+        answers -= (
+            effects_on(answers, removed, kept_design(analysis), analysis.row_weights) @ removed.T
+        )
+    if not gaps.any():
         covariance = np.cov(answers, aweights=rows.weights)
         return covariance, as_correlations(covariance)
-    answers[gaps] = np.nan
     seen = (~gaps).astype(float)
     known = np.where(seen @ seen.T > 1, 1, np.nan)
     with np.errstate(invalid="ignore"):

@@ -46,8 +46,8 @@ def _table(found: FeaturesFinding) -> int:
     """Draw it, and return the chosen row."""
     table = found.headed()
     formats = widgets.numbers("%.4g", table.select_dtypes("float"))
-    formats |= widgets.numbers("%.2f", ["Cohen's d", "Eta²"]) | widgets.numbers("%.1e", ["p"])
-    formats |= widgets.numbers("%.1e", ["Adjusted p"], _ADJUSTED)
+    formats |= widgets.numbers("%.2f", ["Cohen's d", "Eta²"]) | widgets.numbers("%.2g", ["p"])
+    formats |= widgets.numbers("%.2g", ["Adjusted p"], _ADJUSTED)
     formats["Feature"] = widgets.names_column(table["Feature"], pinned=True)
     chosen = st.dataframe(
         table,

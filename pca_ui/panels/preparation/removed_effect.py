@@ -27,5 +27,6 @@ def before_and_after(study: Study, height: int) -> None:
 
 
 def _unadjusted(study: Study) -> Study:
-    recipe = study.recipe.replace(adjust=None)
+    # The names and directions belong to the components that the removal leaves.
+    recipe = study.recipe.replace(adjust=None, component_names=(), reversed_components=())
     return replace(study, recipe=recipe, results=study.results.under(recipe, study.dataset.fit))

@@ -15,6 +15,7 @@ import pca_core as pc
 from pca_core.base.columns import as_categories, as_numbers
 from pca_core.base.dates import as_dates
 from pca_core.base.notes import quoted
+from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_ui.panels import session, text, widgets
 from pca_ui.panels.steps.controls import KEPT_OR_NOT, OPTIONAL, descriptions_first, fate_control
 from pca_ui.panels.steps.roles import day_first_control
@@ -72,9 +73,11 @@ def filter_controls(study: Study, filters: Filters) -> None:
             if place == len(rules) and _has_condition(form):
                 st.caption("This filter is not applied.")
     if not (filters.only_one and shown):
+        names = descriptions_first(study) if filters.table is None else frame.columns
         st.selectbox(
             filters.label,
-            descriptions_first(study) if filters.table is None else frame.columns,
+            # Rows are filtered before they are averaged.
+            [name for name in names if name != N_AVERAGED or not study.recipe.average_by],
             index=None,
             placeholder="Choose a column",
             **session.bound_to_action(f"{filters.field}_by", None, partial(_start, filters)),

@@ -55,6 +55,8 @@ class StepKind:
     help: str
     fields: tuple[str, ...]
     settings: tuple[str, ...] = ()
+    # For the search, beyond its title and help.
+    keywords: str = ""
     # None for a switch, which is on once it is added.
     controls: Callable[[Study], object] | None = None
     # Most steps mean nothing for a matrix, which has no rows.

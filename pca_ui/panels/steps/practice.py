@@ -38,6 +38,7 @@ PRACTICE = StepKind(
     group=Group.PRACTICE,
     help="The usual steps for a questionnaire, spectra, counts and more.",
     fields=(),
+    keywords=" ".join(f"{x.title} {x.help}" for x in PRACTICES.values()) + " ecology Hellinger",
     controls=_practice,
     is_offered=lambda study: study.has_result,
 )

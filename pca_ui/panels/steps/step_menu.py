@@ -51,7 +51,7 @@ def _searched(kind: StepKind) -> str:
         x for field in kind.fields if field in CHOICES for x in CHOICES[field].options.items()
     )
     named = (f"{name} {step.title}" for name, step in options)
-    return " ".join((kind.title, kind.help, *kind.fields, *named)).casefold()
+    return " ".join((kind.title, kind.help, kind.keywords, *kind.fields, *named)).casefold()
 
 
 def _item(kind: StepKind, add: Add) -> None:

@@ -20,7 +20,7 @@ def test_a_sample_of_files_is_fair_to_values_that_were_simulated_with_seed_0(tmp
     monkeypatch.setattr(first_pass, "SAMPLE_ROWS", 500)
     frame = correlated(5_000, 3, seed=1).assign(even=np.random.default_rng(0).random(5_000))
     frame.to_parquet(tmp_path / "all.parquet")
-    sample = pc.fit_files(tmp_path).sample.frame
+    sample = pc.fit_files(tmp_path).sampled().frame
     assert len(sample) < 2_000
     assert sample["even"].mean() == pytest.approx(0.5, abs=0.05)
 
