@@ -25,6 +25,9 @@ _FEWEST_SCALE_ITEMS = 3
 _MOST_CODES = 6
 # A lone value is surely a code when it lies this many of the others' ranges away.
 _SURE_RANGES = 5
+# Values that come this near to a code may well reach it, as ages reach 99.
+_WITHIN_REACH = 4
+_TAIL_VALUES = 5
 # Among thousands of short columns, a few end on 99 by chance.
 _COLUMNS_FOR_EACH_SUSPECT = 200
 
@@ -44,7 +47,7 @@ class Suspect:
     @property
     def note(self) -> Hint:
         return Hint(
-            f"Far from the other values in {named(self.columns)}: {joined(self.codes)}. That "
+            f"Beyond the other values in {named(self.columns)}: {joined(self.codes)}. That "
             "counts as a number until it is set as a missing code."
         )
 
@@ -78,7 +81,25 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
             found[i] = apart
     found |= _digit_codes(numbers, low, high)
     if len(found) * _COLUMNS_FOR_EACH_SUSPECT < len(names):
-        return []
+        found = {}
+    # Long nines that are a code in one column are no measurement in the next.
+    far = {code for codes, is_far in found.values() if is_far for code in codes}
+    for code in (x for x in sorted(far) if _LONG_NINES.fullmatch(label_of(x))):
+        for i in _ending_on(code, numbers, low, high):
+            found.setdefault(i, ([code], False))
+    suspects = _judged(found, numbers, names)
+    # A code that was set for some columns may have been overlooked in others.
+    for label in filter(_TYPICAL_CODE.fullmatch, typer.options.every_code):
+        ends = [i for i in _ending_on(float(label), numbers, low, high) if i not in found]
+        if count := int((numbers[ends] == float(label)).sum()):
+            suspects.append(Suspect((label,), tuple(names[i] for i in ends), count, sure=True))
+    return suspects
+
+
+def _judged(
+    found: dict[int, tuple[list[float], bool]], numbers: Floats, names: Sequence[str]
+) -> list[Suspect]:
+    """Group the columns in which codes were `found`, and say how sure each group is."""
     cells = {i: {code: int((numbers[i] == code).sum()) for code in found[i][0]} for i in found}
     totals = sum(map(Counter, cells.values()), Counter())
     suspects = []
@@ -98,6 +119,13 @@ def find_suspects(numbers: Floats, names: Sequence[str], typer: ColumnTyper) -> 
         certain = sure and (repeats or all(map(_LONG_NINES.fullmatch, labels)))
         suspects.append(Suspect(labels, tuple(names[i] for i in columns), count, sure, certain))
     return suspects
+
+
+def _ending_on(code: float, numbers: Floats, low: Floats, high: Floats) -> list[int]:
+    """Find the columns whose extreme is the `code`, with no other value close to it."""
+    places = np.flatnonzero(((high if code > 0 else low) == code) & (low < high))
+    gaps = np.abs(numbers[places] - code)
+    return list(map(int, places[~((gaps > 0) & (gaps <= _WITHIN_REACH)).any(axis=1)]))
 
 
 def _may_be_typical(values: Floats) -> Mask:
@@ -125,7 +153,8 @@ def _codes_apart(column: Floats) -> tuple[list[float], bool]:
             return [], False
         span = rest[-1] - rest[0]
         # Among values that are never negative, a negative code needs no wide gap.
-        foreign = rest[0] >= (1 if lows and lows[-1] == -1 else 0)
+        is_signed = rest[0] < (1 if lows and lows[-1] == -1 else 0)
+        foreign = bool(lows) and not (is_signed or _ends_a_tail(lows[-1], rest, column))
         if (lows and not (foreign or rest[0] - lows[-1] > span)) or _runs_on(lows, rest):
             lows.pop()
         elif highs and highs[-1] - rest[-1] <= span:
@@ -144,6 +173,13 @@ def _leading_codes(values: list[float]) -> list[float]:
 def _runs_on(lows: list[float], rest: list[float]) -> bool:
     """Whether small negative numbers are only the other side of a scale, as in -3 to 3."""
     return bool(lows) and lows[-1] > -7 and -lows[-1] >= rest[-1] / 2
+
+
+def _ends_a_tail(code: float, rest: list[float], column: Floats) -> bool:
+    """Whether the lowest values thin out towards a small negative one, as in -1, 2, 7, 8."""
+    tail = rest[:_TAIL_VALUES]
+    is_thin = np.count_nonzero(column <= tail[0]) == 2
+    return is_thin and code > -7 and tail[0] - code <= np.diff(tail).max(initial=0)
 
 
 def _digit_codes(numbers: Floats, low: Floats, high: Floats) -> dict[int, tuple[list[float], bool]]:

@@ -24,7 +24,7 @@ def missing_codes(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             Weight.CORRECTION if suspect.sure else Weight.WARNING,
             f"{codes} {verb if suspect.sure else 'may be meant'} to stand for a missing value in "
             f"{named(suspect.columns)}.",
-            f"That is far from the other values, and counts as a number in "
+            f"That lies beyond the other values, and counts as a number in "
             f"{counted(suspect.cells, 'cell')}.",
             f"Treat {codes} as missing",
             {"column_codes": (MissingCodes(codes=suspect.codes, columns=suspect.columns),)},

@@ -139,3 +139,34 @@ def test_new_rows_are_read_from_the_fitted_sheet_and_in_the_fitted_encoding(tmp_
         table = pc.read_table(data, **options)
         for new in (data, file_of(frame)):
             assert read_new_rows(new, pc.fit(table.frame), table.options).frame.equals(frame)
+
+
+def test_nines_that_are_a_code_in_one_column_are_one_at_the_top_of_another():
+    frame = correlated(40, 4).round(1).assign(wide=np.geomspace(5, 8000, 40).round(1))
+    frame["ticket"] = np.random.default_rng(0).permutation([*range(20, 9000, 240), 9997, 9999])
+    frame.loc[7, ["x0", "x1", "wide"]] = 9999
+    review = pc.analyse(file_of(frame))
+    assert review.table.frame.columns[review.table.frame.isna().any()].tolist() == [
+        *("x0", "x1", "wide")
+    ]
+    assert review.questions == ()
+
+
+@pytest.mark.parametrize(("oldest", "is_asked"), [(85, True), (97, False)])
+def test_a_short_code_is_asked_about_in_a_column_that_does_not_reach_it(oldest, is_asked):
+    frame = ANSWERS.assign(age=np.random.default_rng(0).permutation(np.linspace(20, oldest, 40)))
+    frame = frame.round()
+    frame.iloc[:3, :4], frame.loc[9, "age"] = 99, 99
+    review = pc.analyse(file_of(frame))
+    assert (len(review.applied), review.table.frame["age"].max()) == (1, 99)
+    assert ["“age”" in x.reason for x in review.questions] == [True] * is_asked
+    assert pc.analyse(file_of(frame), accept=True).table.frame["age"].max() == (
+        oldest if is_asked else 99
+    )
+
+
+@pytest.mark.parametrize(("lowest", "is_code"), [([2, 7, 8, 13], False), ([18, 19, 21, 22], True)])
+def test_a_small_negative_number_at_the_end_of_a_tail_is_no_code(lowest, is_code):
+    scores = [-1, *lowest, *np.random.default_rng(0).integers(25, 70, 55)]
+    review = pc.analyse(file_of(correlated(60, 3).assign(speed=scores)))
+    assert any("-1" in x.reason for x in (*review.corrections, *review.advice)) == is_code
