@@ -118,9 +118,14 @@ def _redundant_features(measured: Measured, solution: Solution) -> str | None:
 
 
 def _skewed_features(measured: Measured) -> str | None:
+    """Name those that a logarithm would help: it draws in only a tail of high values."""
     if measured.skews is None:
         return None
-    if not len(skewed := np.flatnonzero(np.abs(measured.skews) > _HEAVY_SKEW)):
+    low, mean, high = measured.moments.low, measured.moments.mean, measured.moments.high
+    # Only two values reach the largest variance that a range allows. Gaps blur that for 0 and 1.
+    is_widest = np.isclose(measured.moments.variance(0), (high - mean) * (mean - low), 1e-9, 0)
+    is_helped = (measured.skews > _HEAVY_SKEW) & (low >= 0) & ~is_widest & (high - low != 1)
+    if not len(skewed := np.flatnonzero(is_helped)):
         return None
     return (
         f"Heavy skew in {counted(len(skewed), 'feature')}: "

@@ -161,3 +161,20 @@ def test_a_row_filter_takes_its_arguments_in_order():
 def test_a_wrong_setting_is_a_data_error(make, words):
     with pytest.raises(pc.DataError, match=words):
         make()
+
+
+@pytest.mark.parametrize(
+    ("values", "helps"),
+    [
+        (np.geomspace(1, 1e12, 200), True),
+        (np.r_[np.zeros(190), 1:11], True),
+        (np.r_[np.full(195, 2), np.full(5, 90)], False),
+        (np.r_[np.zeros(170), np.ones(5), np.full(25, np.nan)], False),
+        (1e12 - np.geomspace(1, 1e12, 200) + 1, False),
+        (np.geomspace(1, 1e12, 200) - 50, False),
+    ],
+    ids=["amounts", "counts", "two values", "two values and gaps", "left tail", "negative"],
+)
+def test_a_logarithm_is_advised_only_where_it_can_help(values, helps):
+    frame = correlated(200, 3).assign(y=values)
+    assert says(pc.fit(frame, features=list(frame)), "logarithm", "“y”") == helps
