@@ -1,5 +1,6 @@
 """The net under the guessing: traits of a result that any misread table may give."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import compress
 
@@ -114,24 +115,36 @@ def _is_a_group(analysis: Analysis, block: Ints) -> bool:
 
 
 def stray_values(analysis: Analysis) -> Iterator[Suggestion]:
-    """Find the few cells that dwarf their column, as when a decimal mark was lost."""
+    """Find the few cells that dwarf their column, or their rows if they do so in several."""
     moments, count = analysis.moments, analysis.n_numbers
     if count > MOST_COMPARED:
         return
     # Strays hold nearly all of their feature's variance, so most features need no look.
     reach = (moments.high - moments.low) ** 2 / moments.variance(0)
-    names = set(numeric_names(analysis.frame))
+    features = set(analysis.encoder.names[:count])
+    names = [name for name in numeric_names(analysis.frame) if name in features]
     found = {}
     for name in compress(analysis.encoder.names[:count], reach > analysis.n_rows / 5):
         if name in names:
-            values = analysis.frame[name].to_numpy(float, na_value=np.nan)[analysis.rows]
+            values = _fitted_values(analysis, name)
             # A code such as -999 has its own question.
             if len(places := _strays(values)) and not any(map(is_typical_code, values[places])):
                 found[name] = analysis.rows[places], values[places], np.delete(values, places)
-    # Strays in many columns are whole rows that do not belong.
-    if not 0 < len(found) <= _MOST_STRAYS or any(dominant_rows(analysis)):
+    if not found or any(dominant_rows(analysis)):
         return
-    for name, (rows, strays, others) in found.items():
+    suspects = np.concatenate([rows for rows, *_ in found.values()])
+    whole_rows = _far_in_several(analysis, suspects, names)
+    for row, far in whole_rows.items() if len(whole_rows) <= _MOST_STRAYS else ():
+        yield Suggestion(
+            Weight.WARNING,
+            f"Row {row + 1} is far out in {len(far)} features. It may be in another unit, a total "
+            "or a mistake.",
+            f"It lies over {_STRAY_RANGES} interquartile ranges from the median of {named(far)}.",
+            "Leave it out",
+            recipe={"excluded_rows": (row,)},
+        )
+    found = {name: x for name, x in found.items() if not whole_rows.keys() >= set(x[0].tolist())}
+    for name, (rows, strays, others) in found.items() if len(found) <= _MOST_STRAYS else ():
         edits = tuple(CellEdit(row=row, column=name, value=None) for row in rows)
         yield Suggestion(
             Weight.WARNING,
@@ -142,6 +155,22 @@ def stray_values(analysis: Analysis) -> Iterator[Suggestion]:
             f"Treat {'it' if len(rows) == 1 else 'them'} as missing",
             recipe={"cell_edits": edits},
         )
+
+
+def _fitted_values(analysis: Analysis, name: str) -> Floats:
+    return np.asarray(analysis.frame[name].to_numpy(float, na_value=np.nan)[analysis.rows])
+
+
+def _far_in_several(analysis: Analysis, rows: Ints, names: list[str]) -> dict[int, list[str]]:
+    """Give the features in which each of the `rows` is far out, if they are more than one."""
+    far = defaultdict(list)
+    for name in names:
+        values = _fitted_values(analysis, name)
+        first, median, third = np.nanpercentile(values, [25, 50, 75])
+        is_far = (np.abs(values - median) > _STRAY_RANGES * (third - first)) & (first < third)
+        for row in np.intersect1d(analysis.rows[is_far], rows).tolist():
+            far[row].append(name)
+    return {row: features for row, features in far.items() if len(features) > 1}
 
 
 def _strays(values: Floats) -> Ints:

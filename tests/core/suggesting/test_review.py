@@ -183,3 +183,14 @@ def test_lost_decimal_marks_are_named_and_one_click_makes_them_missing():
 def test_long_tails_are_no_strays(rows):
     frame = pd.DataFrame(np.random.default_rng(0).lognormal(0, 2, (rows, 100))).add_prefix("x")
     assert not list(stray_values(pc.fit(frame)))
+
+
+def test_a_row_in_another_unit_is_offered_as_a_row_and_a_lone_stray_as_a_cell():
+    frame = correlated(200, 16).round(2)
+    frame.loc[13, ["x0", "x1", "x2"]] *= 1000
+    frame.loc[50, "x5"] *= 1000
+    review = review_of(frame)
+    row, cell = stray_values(review.analysis)
+    assert (row.recipe, "“x0”, “x1” and “x2”" in row.evidence) == ({"excluded_rows": (13,)}, True)
+    assert [(x.row, x.column) for x in cell.recipe["cell_edits"]] == [(50, "x5")]
+    assert [x.reason for x in stray_values(review.accept(row).analysis)] == [cell.reason]
