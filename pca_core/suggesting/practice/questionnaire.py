@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from pca_core.base.arrays import Mask
+from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.base.notes import counted
 from pca_core.fitting.analysis import Analysis
@@ -15,6 +15,7 @@ from pca_core.suggesting.practice.plan import Plan, Practice
 
 _FEWEST_ITEMS, _FEWEST_ROWS, _FEWEST_ON_A_SCALE = 5, 15, 3
 _SHARE_OF_ITEMS = 0.6
+_RELATED = 0.08
 # With fewer, the tables of two items' answers are too empty for polychoric correlations.
 _ROWS_FOR_POLYCHORIC, _ROWS_FOR_EACH_ITEM = 200, 5
 _BACKGROUND_NAME = re.compile(
@@ -65,6 +66,10 @@ def _recognises(table: Numbers) -> bool:
     ranges = _ranges(table)
     # 0 and 1 are indicators, and 0, 1 and 2 are genotypes.
     scales = Counter(x for x in ranges.values() if x[0] <= 1 and (x[1] >= 3 or x[1] - x[0] >= 4))
+    # -1, 0 and 1 may be genotypes too, or a design's levels. Only answers rise and fall together.
+    signed = [i for i, x in ranges.items() if x == (-1, 1)]
+    if len(signed) >= _FEWEST_ITEMS and _mean_correlation(table.sample[signed]) >= _RELATED:
+        scales[-1, 1] = len(signed)
     usual = dict(scales.most_common(2))
     items = _items(table).sum()
     if items < max(_FEWEST_ITEMS, _SHARE_OF_ITEMS * columns) or sum(usual.values()) < 0.6 * items:
@@ -74,6 +79,11 @@ def _recognises(table: Numbers) -> bool:
     # A scale's top is an answer that people give. The highest of some small counts is a rarity.
     at_top = [(table.sample[i] == x[1]).sum() for i, x in ranges.items() if x in usual]
     return bool(np.mean(at_top) >= max(2, 0.02 * table.sample.shape[1]))
+
+
+def _mean_correlation(items: Floats) -> float:
+    centred = np.nan_to_num(items - np.nanmean(items, axis=1, keepdims=True))
+    return float(((centred.sum(axis=0) ** 2).sum() / (centred**2).sum() - 1) / (len(items) - 1))
 
 
 def _plan(table: Numbers) -> Plan:
