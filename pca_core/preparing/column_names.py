@@ -9,6 +9,10 @@ CLASS_WORDS = (
     *("class", "target", "label", "species", "diagnosis", "condition", "group", "treatment"),
     *("cultivar", "variety", "outcome", "cluster", "category", "type", "batch", "sex", "gender"),
 )
+# Recorded in most studies, and the subject of few.
+BACKGROUND_WORDS = ("sex", "gender")
+# The values of a column that only splits the rows for a model.
+SPLIT = re.compile(r"(train|test)(ing)?( set)?|val(id|idation)?|cal(ibration)?|hold ?out|dev")
 _NUMBERED = r"(no|nr|num|number|code|index|idx|id)"
 ID = re.compile(r"(.* )?(id|ids|uuid|identifier|zip|zipcode|postcode|fips)|id \D.*|row ?names?")
 # As "studyid". Words end so too, which makes it only a doubt.
