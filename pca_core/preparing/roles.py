@@ -55,6 +55,7 @@ MOST_CLASSES = 30
 # With fewer rows, 1, 2, 3... or a few repeated integers may well be measurements.
 _ROWS_FOR_A_PATTERN = 20
 _ROWS_FOR_A_DOUBT = 12
+_FIRST_ROWS = 1_000
 _FEW_VALUES = 10
 _FEWEST_ITEMS = 4
 # A wider table is of genes or wavelengths, among which "LAT" or "Day" is a name like any other.
@@ -110,10 +111,9 @@ def doubtful_codes(frame: pd.DataFrame) -> list[str]:
         return []
     # Where most columns have few values, or many share a scale, they are a questionnaire's items.
     scales = Counter(x.high for x in few if len(x.counts) > 3)
-    few = (
-        [x for x in few if scales[x.high] < _FEWEST_ITEMS] if len(few) <= 2 / 3 * len(names) else []
-    )
-    doubtful = {x.name for x in few if _looks_like_codes(x)}
+    few = few if len(few) <= 2 / 3 * len(names) else _off_the_scale(few)
+    doubtful = {x.name for x in few if scales[x.high] < _FEWEST_ITEMS and _looks_like_codes(x)}
+    doubtful |= {x.name for x in measured[:1] if _rises_evenly(x)}
     doubtful |= {x.name for x in measured if _looks_like_years(x) or _numbers_blocks(x)}
     doubtful |= {x.name for x in measured if x.whole and x.is_named(named.ENDS_AS_AN_ID, 0)}
     doubtful -= named.in_a_series(names)
@@ -137,6 +137,9 @@ def _judged(
     for column in numbers:
         by_name = _set_aside(column, others) if is_named else None
         kinds[column.name] = by_name or _identifying(column)
+    for first in (x for x in numbers[:1] if x.name == every_number[0]):
+        if kinds[first.name] is Kind.NUMBER and _counts_with_holes(first):
+            kinds[first.name] = Kind.INDEX
     if names is None and len(frame) >= _ROWS_FOR_A_PATTERN:
         measured = [x for x in numbers if kinds[x.name] is Kind.NUMBER]
         kinds |= dict.fromkeys(_unnamed_classes(measured), Kind.CODE)
@@ -152,7 +155,7 @@ def _surveyed(frame: pd.DataFrame, names: list[str]) -> tuple[dict[str, Kind], l
         return dict.fromkeys(names, Kind.EMPTY), []
     strips = number_strips(frame, names)
     extents = np.hstack(for_strips(_extent, strips)).T.tolist()
-    head = np.vstack([strip[:, :1000] for strip in strips]).astype(float)
+    head = np.vstack([strip[:, :_FIRST_ROWS] for strip in strips]).astype(float)
     whole = ((head == np.round(head)) | np.isnan(head)).all(axis=1)
     with np.errstate(invalid="ignore"):
         counting = whole & ((np.diff(head, axis=1) == 1).sum(axis=1) >= 0.9 * (head.shape[1] - 1))
@@ -226,6 +229,16 @@ def _identifying(column: _Numbers) -> Kind:
     return Kind.CODE if column.whole and _has_class_name(column) else Kind.NUMBER
 
 
+def _counts_with_holes(column: _Numbers) -> bool:
+    """Tell an index that lost some rows. A sorted amount that often steps by 1 also repeats."""
+    steps = np.diff(column.values[:_FIRST_ROWS])
+    return bool(
+        len(steps) >= 2 * _ROWS_FOR_A_PATTERN
+        and np.mean(steps > 0) >= 0.97
+        and np.mean(steps == 1) >= 1 / 3
+    )
+
+
 def _has_class_name(column: _Numbers) -> bool:
     last = column.words.removesuffix(" code").removesuffix(" id").rpartition(" ")[2]
     return last in named.CLASS_WORDS and len(column.counts) <= min(
@@ -255,9 +268,35 @@ def _unnamed_classes(measured: list[_Numbers]) -> list[str]:
     return [column.name for column in few if is_class(column)]
 
 
+def _off_the_scale(few: list[_Numbers]) -> list[_Numbers]:
+    """Where most of them share one scale, find those that run past its top."""
+    (low, high), count = Counter((x.low, x.high) for x in few).most_common(1)[0]
+    is_a_scale = count >= max(_FEWEST_ITEMS, len(few) / 2) and high - low > 1
+    return [x for x in few if x.high > high] if is_a_scale else []
+
+
+def _rises_evenly(column: _Numbers) -> bool:
+    """Tell numbers that were given out in order, as pages are, by their even spread and gaps.
+
+    A sorted amount thins out in its tails, and a trend has steps of like size.
+    """
+    # Rows are often sorted by an age or a time.
+    if not column.whole or column.is_named(named.COUNT) or column.is_named(named.YEAR_WITHIN):
+        return False
+    if len(column.counts) < max(_ROWS_FOR_A_PATTERN, len(column.frame) / 2):
+        return False
+    deciles = np.nanpercentile(column.values, range(0, 101, 10))
+    is_even = np.diff(deciles).max() <= 0.2 * (column.high - column.low)
+    steps = np.diff(column.values)
+    rises = steps[steps >= 0]
+    return bool(is_even and len(rises) >= 0.95 * len(steps) and rises.std() >= 0.8 * rises.mean())
+
+
 def _looks_like_codes(column: _Numbers) -> bool:
     """Codes run from 0 or 1 with no hole."""
     counts = column.counts.to_numpy()
+    if (column.low, column.high) == (0, 1):
+        return True
     if column.is_named(named.COUNT) or (len(counts) > 2 and column.is_named(named.PLURAL)):
         return False
     is_a_run = column.low in (0, 1) and len(counts) == column.high - column.low + 1

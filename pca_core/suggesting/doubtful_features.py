@@ -13,7 +13,7 @@ from pca_core.preparing.roles import Kind, column_kinds, doubtful_codes
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
 from pca_core.suggesting.practice.axes import lie_on_an_axis
-from pca_core.suggesting.redundancy import find_totals, sample_of
+from pca_core.suggesting.redundancy import find_totals, is_sum_with_slips, sample_of
 from pca_core.suggesting.suggestion import Suggestion, Weight
 
 _TOTAL = re.compile(r"(.* )?(total|totals|totale|sum|summe|gesamt|suma|mean|average|avg)( .*)?")
@@ -64,6 +64,8 @@ def totals(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             continue
         copy, kind = total, "the total or the average"
         is_named = bool(_TOTAL.fullmatch(words_of(total)))
+        if has_slips := is_sum_with_slips(values[total].to_numpy(), values[parts].to_numpy()):
+            kind = "in most rows the total"
         # Of a = b + c, the one that alone falls below zero was worked out from the others.
         signed = [name for name in (total, *parts) if values[name].min() < 0]
         if len(parts) == 2 and len(signed) == 1 and _is_sum(values, total, parts) and not is_named:
@@ -76,7 +78,7 @@ def totals(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
             f"They are {named(parts, 4)}.",
             "Leave it out",
             former_features=(copy,),
-            certain=is_named,
+            certain=is_named and not has_slips,
         )
 
 

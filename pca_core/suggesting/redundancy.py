@@ -9,6 +9,8 @@ COPY = 0.9995
 MOST_COMPARED = 200
 _ROWS_LOOKED_AT = 2_000
 _FEWEST_ROWS = 6
+# A few slips in a total, or a charge that is rarely added, leave it a total.
+_MOST_ROWS = 0.75
 
 
 def sample_of(frame: pd.DataFrame, rows: Ints, names: list[str]) -> pd.DataFrame:
@@ -56,6 +58,24 @@ def find_totals(values: pd.DataFrame) -> dict[str, list[str]]:
     return {}
 
 
+def is_sum_with_slips(whole: Floats, parts: Floats) -> bool:
+    return _mostly_sums(whole, parts) and not _is_total(whole, parts)
+
+
+def _mostly_sums(whole: Floats, parts: Floats) -> bool:
+    """Say whether the sum is exact in most of the rows that have something to add."""
+    adding = np.count_nonzero(parts, axis=1) > 1
+    exact = np.isclose(parts[adding].sum(axis=1), whole[adding], rtol=1e-9, atol=0).sum()
+    return bool(exact >= max(_MOST_ROWS * adding.sum(), 2 * _FEWEST_ROWS))
+
+
+def _is_total(whole: Floats, parts: Floats) -> bool:
+    """Say whether `whole` is the sum or the mean of the `parts` in every row, to rounding."""
+    summed = parts.sum(axis=1)
+    gaps = (np.abs(x - whole).max() for x in (summed, summed / max(parts.shape[1], 1)))
+    return bool(min(gaps) <= 0.05 * whole.std())
+
+
 def _by_regression(matrix: Floats) -> dict[int, Ints]:
     (n, p), sd, totals = matrix.shape, matrix.std(axis=0), {}
     if p < 3 or n < p + _FEWEST_ROWS:
@@ -63,15 +83,18 @@ def _by_regression(matrix: Floats) -> dict[int, Ints]:
     # Row j of the inverse holds the regression of column j on all the others.
     correlations = np.atleast_2d(np.corrcoef(matrix.T))
     inverse = np.linalg.inv(correlations + 1e-9 * np.eye(p))
-    for whole in np.flatnonzero(np.diagonal(inverse) > 1e3).tolist():
+    for whole in np.flatnonzero(np.diagonal(inverse) > 20).tolist():
         weights = -inverse[whole] / inverse[whole, whole] * sd[whole] / sd
         weights[whole] = 0
         parts = np.flatnonzero(weights > max(weights.max() / 2, 0))
-        summed = matrix[:, parts].sum(axis=1)
-        gaps = (np.abs(x - matrix[:, whole]).max() for x in (summed, summed / max(len(parts), 1)))
+        is_found = inverse[whole, whole] > 1e3 and _is_total(matrix[:, whole], matrix[:, parts])
+        if not is_found:
+            # The rows that depart from the sum blur the weights.
+            parts = np.flatnonzero(np.abs(weights - 1) < 0.5)
+            is_found = _mostly_sums(matrix[:, whole], matrix[:, parts])
         # A column is the mean of its own copies, and no total for that.
         is_copy = (correlations[whole, parts] >= COPY).all()
-        if len(parts) > 1 and not is_copy and min(gaps) <= 0.05 * sd[whole]:
+        if len(parts) > 1 and not is_copy and is_found:
             totals[whole] = parts
     # Along a smooth curve, each point is the mean of its neighbours.
     return totals if len(totals) <= p / 3 else {}

@@ -177,3 +177,82 @@ def test_a_difference_goes_and_not_what_it_was_taken_from():
     [question] = pc.analyse(frame.to_csv(index=False).encode()).corrections
     assert question.former_features == ("gain",)
     assert "is the difference of 2" in question.reason
+
+
+def review_of(frame):
+    return pc.analyse(frame.to_csv(index=False).encode())
+
+
+def asked_about(review):
+    return [name for question in review.questions for name in question.former_features]
+
+
+def drawn(seed=0):
+    return np.random.default_rng(seed)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "outcome"),
+    [
+        ("pupil", np.sort(drawn().permutation(130)[:80]) + 600, "aside"),
+        ("shelter", np.r_[2, 2.1, np.sort(drawn().permutation(130)[:78]) + 3], "aside"),
+        ("page", np.sort(drawn().integers(180, 330, 80)) * 2, "asked"),
+        ("weight", np.sort(drawn().normal(700, 60, 80).round()), "kept"),
+        ("age", np.sort(drawn().integers(18, 90, 80)), "kept"),
+        ("time", np.sort(drawn().integers(1, 900, 80)), "kept"),
+        ("population", np.cumsum(drawn().integers(300, 700, 80)), "kept"),
+    ],
+    ids=lambda x: x if isinstance(x, str) else "",
+)
+def test_a_first_column_in_order(name, values, outcome):
+    frame = correlated(80, 4)
+    frame.insert(0, name, values)
+    review = review_of(frame)
+    assert (name in review.analysis.features) == (outcome != "aside")
+    assert asked_about(review) == [name] * (outcome == "asked")
+
+
+@pytest.mark.parametrize(("highest", "asked"), [(1, ["no_yes"]), (3, [])])
+def test_a_zero_or_one_under_a_counts_name_is_asked_about(highest, asked):
+    frame = correlated(60, 4).assign(no_yes=drawn().integers(0, highest + 1, 60))
+    assert asked_about(review_of(frame)) == asked
+
+
+def test_codes_beside_a_questionnaire_are_asked_about_and_its_items_are_not():
+    items = numbered(drawn().integers(1, 6, (200, 10))).assign(mood=drawn(1).integers(1, 5, 200))
+    assert asked_about(review_of(items)) == []
+    assert asked_about(review_of(items.assign(work=drawn(2).integers(1, 9, 200)))) == ["work"]
+
+
+@pytest.mark.parametrize(("departing", "asked"), [(15, ["total"]), (100, [])])
+def test_a_total_with_some_slips_is_a_question_and_a_close_relative_is_none(departing, asked):
+    frame = correlated(100, 4).round(2)
+    frame["total"] = frame["x0"] + frame["x1"]
+    frame.loc[: departing - 1, "total"] += drawn().normal(0, frame["total"].std() / 8, departing)
+    review = review_of(frame)
+    assert (asked_about(review), review.applied) == (asked, ())
+    assert all("in most rows" in question.reason for question in review.questions)
+
+
+@pytest.mark.parametrize(("shift", "label"), [(30, "dx"), (0, "sex")])
+@pytest.mark.parametrize("sexes", [["f", "m"], [1, 2]])
+def test_sex_is_the_colour_unless_another_grouping_is_clearly_better(sexes, shift, label):
+    frame = correlated(120, 4) + np.tile([0, shift, 2 * shift], 40)[:, np.newaxis]
+    frame = frame.assign(dx=np.tile(list("abc"), 40), sex=np.tile(sexes, 60))
+    assert pc.suggest_recipe(frame).label == label
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_label"),
+    [
+        ("dataset", ["Training", "Training", "Training", "Testing"], False),
+        ("dataset", ["Test", "Control", "Test", "Control"], True),
+        ("notes", ["checked", None, "late", None], False),
+        ("treatment notes", ["checked", None, "late", None], False),
+        ("class", ["a", None, "b", None], True),
+        ("soil", ["clay", "sand", "loam", None], True),
+    ],
+)
+def test_bookkeeping_and_remarks_are_not_the_colour(name, values, is_label):
+    frame = correlated(60, 4).assign(**{name: values * 15})
+    assert pc.suggest_recipe(frame).label == (name if is_label else None)
