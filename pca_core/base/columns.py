@@ -35,6 +35,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)")
+_CLEAN_ASCII = r"[!-~]+( [!-~]+)*"
 _DECIMAL = re.compile(r"[-+]?[0-9.]+(e[-+]?[0-9]+)?")
 
 
@@ -198,7 +199,27 @@ def as_categories(column: pd.Series) -> tuple[Ints, list[str]]:
         codes, values = np.asarray(cells.codes), cells.categories
     else:
         codes, values = pd.factorize(column, sort=column.dtype.kind in "iuf")
+    if _are_levels_already(values):
+        return codes, values.tolist()
     return recode(codes, [label_of(value) for value in values.tolist()])
+
+
+def _are_levels_already(values: pd.Index) -> bool:
+    """Tell quickly that many ids are clean and sorted, as the reader leaves them."""
+    return (
+        len(values) > MAX_LEVELS
+        and values.dtype == "str"
+        and not _is_number(values[0])
+        and values.is_monotonic_increasing
+        and bool(values.str.fullmatch(_CLEAN_ASCII).all())
+    )
+
+
+def _is_number(text: str) -> bool:
+    with suppress(ValueError):
+        float(text)
+        return True
+    return False
 
 
 def sorted_levels(labels: Iterable[str]) -> list[str]:
