@@ -46,14 +46,14 @@ class CellSigns:
     def note_censored(self, cells: Cells, *, is_text: bool) -> None:
         """Note them in a column of numbers, or in one that only they make text."""
         if is_text and not (
-            any(map(_is_censored, cells.sample)) and any(map(spelling.parse_either, cells.sample))
+            any(map(is_censored, cells.sample)) and any(map(spelling.parse_either, cells.sample))
         ):
             return
         codes = cells.options.codes_in(cells.name)
         found = {
             i: cell
             for i, cell in cells.parsed.others.items()
-            if not (cells.is_number[i] or i in cells.limits or cell in codes) and _is_censored(cell)
+            if not (cells.is_number[i] or i in cells.limits or cell in codes) and is_censored(cell)
         }
         values = cells.parsed.values[cells.is_number]
         if found and values.size and not (is_text and set(cells.foreign) - found.keys()):
@@ -62,6 +62,6 @@ class CellSigns:
             self.censored[cells.name] = Censored(counts, values.min(), values.max(), is_whole)
 
 
-def _is_censored(cell: str) -> bool:
+def is_censored(cell: str) -> bool:
     is_word = NO_CYCLE.fullmatch(cell) or NOT_DETECTED.fullmatch(cell)
     return bool(is_word) or spelling.upper_limit(cell, ".") is not None

@@ -17,7 +17,7 @@ from pca_core.reading.grid import is_numbers
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.bundle import unbundle
 from pca_core.reading.several.file_names import name_parts, partitions, sample_names, stem
-from pca_core.reading.several.members import Drafts, as_text, cells_in, read_members
+from pca_core.reading.several.members import Drafts, as_text, cells_in, numbers_in, read_members
 from pca_core.reading.several.profiles import profiles_in, side_by_side
 from pca_core.reading.several.stacking import alike, stacked
 
@@ -132,12 +132,15 @@ def _join_sheet(whole: Draft, name: str, sheet: Draft, files: list[str], file_of
     _, key, row_of = best
     taken = pa.array(row_of, mask=row_of < 0)
     marks = sheet.options.decimal, whole.options.decimal
+    places = [place for place in range(len(sheet.names)) if place != key]
     columns = {
-        title: as_text(column, *marks).take(taken).fill_null("")
-        for place, (title, column) in enumerate(zip(sheet.names, sheet.columns, strict=True))
-        if place != key
+        sheet.names[i]: as_text(sheet.columns[i], *marks).take(taken).fill_null("") for i in places
     }
     added, matched = _describe(whole, columns), counted((row_of >= 0).sum(), "row")
+    # The sheet says what is text, however many rows each of its cells goes to.
+    whole.declared_text |= {
+        title for title, i in zip(added, places, strict=True) if numbers_in(sheet, i) is None
+    }
     by = f"from {quoted(name, 200)} to {matched}, by its {quoted(sheet.names[key])}"
     whole.notes += (f"Joined {named(added)} {by}.", *_notes_of({name: sheet}))
     if len(lacking := np.unique(file_of[row_of < 0])):

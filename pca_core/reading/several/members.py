@@ -90,7 +90,8 @@ class _Template:
     def read(self, data: bytes, given: ReadOptions) -> Draft | None:
         model, options, lines = self.draft, self.draft.options, _lines(data)
         body = lines[len(self.head) :]
-        if not body or _head(lines, options) != self.head or _NEEDS_CARE.search("\n".join(body)):
+        cells = "\n".join(body).replace(options.separator or ",", " ")
+        if not body or _head(lines, options) != self.head or _NEEDS_CARE.search(cells):
             return None
         rows = [[cell.strip() for cell in line.split(options.separator)] for line in body]
         if any(len(row) != len(model.names) or not any(row) for row in rows):

@@ -8,9 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from pca_core.base.arrays import Ints
-from pca_core.base.notes import Caution, counted, named
+from pca_core.base.notes import Caution, counted, joined, named, quoted
+from pca_core.reading.cell_signs import is_censored
+from pca_core.reading.column_types import ColumnTyper
 from pca_core.reading.draft import Draft
 from pca_core.reading.grid import RawColumn, is_numbers
+from pca_core.reading.numbers import are_codes, are_plain, is_content
 from pca_core.reading.several.members import Drafts, as_text
 from pca_core.reading.summary_rows import ends_with_sums
 
@@ -49,6 +52,7 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
         tables.append(dict(zip(own, draft.columns, strict=True)))
     names = list(dict.fromkeys(name for table in tables for name in table))
     columns: list[RawColumn] = []
+    typer, labelled = ColumnTyper(first.options), {}
     for name in names:
         pieces = [
             table[name] if name in table else np.full(rows, np.nan)
@@ -59,15 +63,41 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
         else:
             texts = [as_text(x, own, marks[0]) for x, own in zip(pieces, marks, strict=True)]
             columns.append(pa.concat_arrays(texts))
+            each = zip(drafts, pieces, texts, strict=True)
+            worded = {file: text for file, piece, text in each if not is_numbers(piece)}
+            if file := _outvoted(typer, name, columns[-1], worded):
+                labelled[name] = file
     notes = [f"Read {counted(len(drafts), 'file')} as one table, each under the last."]
     if partial := [name for name in names if any(name not in table for table in tables)]:
         lacking = (file for file, x in zip(drafts, tables, strict=True) if len(x) < len(names))
         notes.append(
             Caution(f"Not every file has {named(partial)}. Cells are missing for {named(lacking)}.")
         )
+    if labelled:
+        where = joined(f"{quoted(name)} in {quoted(file, 200)}" for name, file in labelled.items())
+        notes.append(Caution(f"Read as text in every file, since one has labels: {where}."))
     whole = replace(first, names=names, columns=columns, notes=tuple(notes), other_headers=[])
     whole.declared_text = {name for draft in drafts.values() for name in draft.declared_text}
+    whole.declared_text.update(labelled)
     return whole, np.repeat(np.arange(len(drafts)), lengths)
+
+
+def _outvoted(
+    typer: ColumnTyper, name: str, column: RawColumn, pieces: dict[str, pa.Array]
+) -> str | None:
+    """Name a file whose labels would be lost, since the whole `column` reads as numbers."""
+    if not isinstance(numbers := typer.typed(name, column), np.ndarray):
+        return None
+    # Among measurements, a single word such as "failed" says only that there is none.
+    fewest = 2 if (numbers[np.isfinite(numbers)] % 1).any() else 1
+    for file, piece in pieces.items():
+        if isinstance(alone := typer.typed(name, piece), np.ndarray):
+            continue
+        cells = [x for x in alone.categories.tolist() if is_content(x) and not is_censored(x)]
+        words = [x for x in cells if not are_plain([x], typer.options.decimal or ".")]
+        if len(words) >= fewest or are_codes(cells):
+            return file
+    return None
 
 
 def _leave_out_total(draft: Draft) -> None:

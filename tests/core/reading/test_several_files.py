@@ -102,3 +102,41 @@ def test_a_folder_goes_through_the_command_the_script_and_new_rows(tmp_path, cap
     capsys.readouterr()
     assert run(["project", str(out / "analysis.pca"), str(folder)]) == 0
     assert len(capsys.readouterr().out.splitlines()) == 61
+
+
+def measured(seed=0, rows=12, **more):
+    numbers = np.random.default_rng(seed).normal(10, 2, (rows, 3)).round(2)
+    columns = {name: np.resize(cells, rows) for name, cells in more.items()}
+    return pd.DataFrame(numbers, columns=list("abc")).assign(**columns).to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    ("others", "own"),
+    [
+        (["007", "010"], ["007", "A10"]),
+        (["1", "2", "3"], ["1", "2a", "2b"]),
+        (["1", "20"], ["007", "010"]),
+        (["1", "2"], ["blank"]),
+    ],
+)
+def test_labels_in_one_file_are_not_lost_among_the_others_numbers(others, own):
+    files = {"a.csv": measured(0, 30, code=others), "b.csv": measured(1, 6, code=own)}
+    table = pc.read_table(packed(files))
+    assert table.frame["code"].tolist() == [*np.resize(others, 30), *np.resize(own, 6)]
+    asked = pc.read_table(packed(files), number_columns=["code"])
+    assert asked.frame["code"].dtype == float
+    assert "as text" not in said(asked)
+
+
+@pytest.mark.parametrize(
+    "own", [["Undetermined", "Undetermined", "35"], ["<LOD"], ["failed"], [""]]
+)
+def test_a_file_of_failed_measurements_leaves_the_column_numeric(own):
+    files = {"a.csv": measured(0, 30, ct=[21.5, 30.25]), "b.csv": measured(1, 6, ct=own)}
+    assert pc.read_table(packed(files)).frame["ct"][:2].tolist() == [21.5, 30.25]
+
+
+def test_a_sheets_labels_are_not_lost_where_few_rows_have_them():
+    files = {"a.csv": measured(0, 30), "b.csv": measured(1, 3), "c.csv": measured(2, 3)}
+    files["sheet.csv"] = "file,room\na,1\nb,attic\nc,cellar\n"
+    assert set(pc.read_table(packed(files)).frame["room"]) == {"1", "attic", "cellar"}
