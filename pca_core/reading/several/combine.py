@@ -1,5 +1,6 @@
 """Make one table of several files, and name each that does not belong."""
 
+import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
@@ -26,6 +27,9 @@ OWN_LAYOUT = (
     *("encoding", "separator", "decimal", "sheet", "table_number"),
     *("skip_lines", "header_rows", "footer_rows", "hidden"),
 )
+_FILE_HEADING = re.compile("file|sample", re.IGNORECASE)
+# Whole numbers up to here turn up in any table, as do its rows' own numbers.
+_SMALL = 100
 
 
 def read_files(data: bytes, given: ReadOptions) -> Draft:
@@ -111,18 +115,29 @@ def _notes_of(drafts: Drafts) -> Notes:
     return tuple(type(note)(f"In {named(names, 3)}: {note}") for note, names in files.items())
 
 
+def _are_small(ids: set[str], most: int) -> bool:
+    """Tell whether most `ids` are whole numbers up to `most`, which match by chance."""
+    small = [x for x in ids if re.fullmatch("0|[1-9][0-9]{0,8}", x) and int(x) <= most]
+    return 2 * len(small) > len(ids)
+
+
 def _join_sheet(whole: Draft, name: str, sheet: Draft, files: list[str], file_of: Ints) -> bool:
     """Join `sheet`, if one of its columns names most of the files or of the table's ids."""
     bare = [PurePosixPath(file).name for file in files]
     spellings = (files, bare, list(map(stem, bare)), sample_names(files))
-    keys = [(cells, file_of) for cells in spellings]
-    for column in [x for x in whole.columns if not is_numbers(x)][:3]:
-        encoded = as_text(column, None, None).dictionary_encode()
-        keys.append((cells_in(encoded.dictionary), np.asarray(encoded.indices)))
+    # The ids, each row's place among them, and the heading that a sheet would give them.
+    keys = [(cells, file_of, _FILE_HEADING) for cells in spellings]
+    for place in [i for i, x in enumerate(whole.columns) if not is_numbers(x)][:3]:
+        encoded = as_text(whole.columns[place], None, None).dictionary_encode()
+        heading = re.compile(f"^{re.escape(whole.names[place])}$", re.IGNORECASE)
+        keys.append((cells_in(encoded.dictionary), np.asarray(encoded.indices), heading))
     best = None
     for place, column in enumerate(sheet.columns[:12] if len(sheet.columns) > 1 else []):
         rows = {cell: row for row, cell in enumerate(cells_in(column))}
-        for cells, codes in keys if len(rows) == len(column) else []:
+        for cells, codes, heading in keys if len(rows) == len(column) else []:
+            is_chance = _are_small(rows.keys() & cells, max(_SMALL, 2 * len(cells)))
+            if is_chance and not heading.search(sheet.names[place]):
+                continue
             found = np.array([rows.get(cell, -1) if cell else -1 for cell in cells])
             share = (found >= 0).mean()
             if len(set(found) - {-1}) > 1 and share > (best[0] if best else 0.5):

@@ -140,3 +140,28 @@ def test_a_sheets_labels_are_not_lost_where_few_rows_have_them():
     files = {"a.csv": measured(0, 30), "b.csv": measured(1, 3), "c.csv": measured(2, 3)}
     files["sheet.csv"] = "file,room\na,1\nb,attic\nc,cellar\n"
     assert set(pc.read_table(packed(files)).frame["room"]) == {"1", "attic", "cellar"}
+
+
+@pytest.mark.parametrize(
+    ("names", "sheet", "joins"),
+    [
+        ("1 2 3", "x,y,z\nfoo,1,2\nbar,3,4\nbaz,5,7\n", False),
+        ("10 20 30", "y,z\n10,2\n20,4\n50,7\n", False),
+        ("1 2 3", "File no,z\n1,2\n2,4\n3,7\n", True),
+        ("1047 2210 3001", "y,z\n1047,2\n2210,4\n3001,7\n", True),
+        ("01 02 c", "y,z\n01,2\n02,4\nc,7\n", True),
+    ],
+)
+def test_small_whole_numbers_join_a_sheet_only_with_a_second_sign(names, sheet, joins):
+    files = {f"{name}.csv": measured(i) for i, name in enumerate(names.split())}
+    table = pc.read_table(packed(files | {"notes.csv": sheet}))
+    assert ("z" in table.frame, "Left out “notes.csv”" in said(table)) == (joins, not joins)
+
+
+@pytest.mark.parametrize("heading", ["Plot", "y"])
+def test_small_numbers_in_a_column_join_a_sheet_under_the_same_heading(heading):
+    files = {
+        "a.csv": measured(plot=["1", "2", "3", "<1"]),
+        "b.csv": f"{heading},z\n1,2\n2,4\n3,7\n",
+    }
+    assert ("z" in pc.read_table(packed(files)).frame) == (heading == "Plot")
