@@ -1,7 +1,7 @@
 """A methods paragraph: each step's own sentence, then the solver's and the result's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 
 from pca_core.base.notes import counted, named, quoted
@@ -25,14 +25,6 @@ from pca_core.suggesting.suggestion import MethodsNote
 
 _SOLVER = "The components come from an exact symmetric eigendecomposition in double precision."
 _SEED = re.compile(r", seed \d+(?=[,)])| \(seed \d+\)")
-
-_SEVERAL_FILES: dict[str | None, tuple[str, ...]] = {
-    "rows": ("The files' rows were combined into one table.",),
-    "samples": (
-        "Each file was one sample. Files were joined by their ids or their axis, with linear "
-        "interpolation wherever axes differed.",
-    ),
-}
 
 
 def methods_paragraph(
@@ -107,7 +99,7 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
     return [
         f"Principal component analysis was run on {phrases.FITTED_ROWS(analysis)} of "
         f"{quoted(name)}, with {counted(analysis.n_features, 'feature')}.",
-        *_SEVERAL_FILES.get(options.several_files, ()),
+        *_on_several_files(options),
         *reading_sentences(options),
         *(note for note in analysis.notes if isinstance(note, MethodsNote)),
         *(step.sentence(facts) for step in analysis.pipeline.steps),
@@ -115,6 +107,22 @@ def _on_rows(analysis: Analysis, name: str, options: ReadOptions) -> list[str]:
         if outside
         else "",
     ]
+
+
+def _on_several_files(options: ReadOptions) -> Iterator[str]:
+    if not (done := options.combination):
+        return
+    if done.files > 1 and options.several_files == "rows":
+        yield f"The rows of {done.files:,} files were combined into one table."
+    elif done.files > 1:
+        how = "on a shared axis" if done.by_axis else "and their values were matched by id"
+        yield f"Each of {done.files:,} files was one sample, {how}."
+    if done.interpolated_files:
+        yield f"We interpolated {counted(done.interpolated_files, 'file')} linearly to that axis."
+    if done.lost_points:
+        yield f"We left out {counted(done.lost_points, 'point')} that not every file reached."
+    for name, key in done.sheets:
+        yield f"Sample information from {quoted(name)} was joined by its column {quoted(key)}."
 
 
 def _on_a_matrix(analysis: Analysis, name: str) -> list[str]:

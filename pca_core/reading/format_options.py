@@ -6,6 +6,18 @@ from pca_core.base.fields import About
 from pca_core.base.settings import Settings
 
 
+class Combination(Settings):
+    """What the reader did to make one table of several files."""
+
+    files: int
+    # Of files that are one sample each: whether an axis matched their values, or else ids.
+    by_axis: bool = False
+    interpolated_files: int = 0
+    lost_points: int = 0
+    # Each file of sample information, with its column of ids.
+    sheets: tuple[tuple[str, str], ...] = ()
+
+
 class FormatOptions(Settings):
     """The part of the ReadOptions that only some formats have a use for."""
 
@@ -36,5 +48,7 @@ class FormatOptions(Settings):
             moves_rows=True,
         ),
     ] = None
+    # Found by the reader, so that the methods say only what was done.
+    combination: Annotated[Combination | None, About(None)] = None
     # Of the rules for labelled data, exports, stacked and transposed tables. A study keeps its own.
     format_version: Annotated[Literal[1, 2], About("Version of the format rules")] = 2

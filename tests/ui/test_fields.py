@@ -24,7 +24,8 @@ RECIPE = fields_of(pc.Recipe)
 def test_every_field_describes_itself(kind):
     assert list(fields_of(kind)) == list(kind.model_fields)
     untitled = {name for name, about in fields_of(kind).items() if not about.title}
-    assert untitled <= {"suggest", "chosen_missing", "detection_limits", "has_halved_cells"}
+    found = {"chosen_missing", "detection_limits", "has_halved_cells", "combination"}
+    assert untitled <= {"suggest", *found}
 
 
 def test_a_field_that_can_hold_a_column_says_what_is_lost_with_it():

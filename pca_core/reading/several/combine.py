@@ -12,6 +12,7 @@ from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.reading.draft import Draft, Signs
+from pca_core.reading.format_options import Combination
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.formats.dispatch import read_draft
 from pca_core.reading.grid import is_numbers
@@ -37,7 +38,7 @@ def read_files(data: bytes, given: ReadOptions) -> Draft:
     inner, kind, notes = unpack(data)
     if kind == "several":
         return _combined(*unbundle(inner), given)
-    draft = read_draft(inner, given)
+    draft = read_draft(inner, given.replace(combination=None))
     draft.notes = notes + draft.notes
     # One new sample, for an analysis of several.
     if given.several_files == "samples" and (one := profiles_in({"the file": draft})):
@@ -87,11 +88,20 @@ def _combined(files: dict[str, bytes], causes: dict[str, str], given: ReadOption
         whole.put_first(whole.names.index(added[0]))
     if added:
         whole.notes += (f"Made {named(added)} from the files' names.",)
+    sheets = {}
     for name in (name for name in drafts if name not in kept):
-        if not _join_sheet(whole, name, drafts[name], names, file_of):
+        if (key := _join_sheet(whole, name, drafts[name], names, file_of)) is None:
             causes[name] = misfit
+        else:
+            sheets[name] = key
+    _record(whole, sheets=tuple(sheets.items()))
     whole.notes += left_out(causes)
     return whole
+
+
+def _record(whole: Draft, **done: object) -> None:
+    so_far = whole.options.combination or Combination(files=1)
+    whole.options = whole.options.replace(combination=so_far.replace(**done))
 
 
 def _by_row(cells: list[str], file_of: Ints) -> pa.Array:
@@ -121,8 +131,10 @@ def _are_small(ids: set[str], most: int) -> bool:
     return 2 * len(small) > len(ids)
 
 
-def _join_sheet(whole: Draft, name: str, sheet: Draft, files: list[str], file_of: Ints) -> bool:
-    """Join `sheet`, if one of its columns names most of the files or of the table's ids."""
+def _join_sheet(
+    whole: Draft, name: str, sheet: Draft, files: list[str], file_of: Ints
+) -> str | None:
+    """Join `sheet` by a column that names most of the files or of the table's ids, and name it."""
     bare = [PurePosixPath(file).name for file in files]
     spellings = (files, bare, list(map(stem, bare)), sample_names(files))
     # The ids, each row's place among them, and the heading that a sheet would give them.
@@ -143,7 +155,7 @@ def _join_sheet(whole: Draft, name: str, sheet: Draft, files: list[str], file_of
             if len(set(found) - {-1}) > 1 and share > (best[0] if best else 0.5):
                 best = share, place, found[codes]
     if not best:
-        return False
+        return None
     _, key, row_of = best
     taken = pa.array(row_of, mask=row_of < 0)
     marks = sheet.options.decimal, whole.options.decimal
@@ -161,4 +173,4 @@ def _join_sheet(whole: Draft, name: str, sheet: Draft, files: list[str], file_of
     if len(lacking := np.unique(file_of[row_of < 0])):
         where = named(files[i] for i in lacking)
         whole.notes += (Caution(f"{quoted(name, 200)} has nothing for rows from {where}."),)
-    return True
+    return sheet.names[key]

@@ -14,6 +14,7 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import check_bytes, check_columns
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.reading.draft import Draft
+from pca_core.reading.format_options import Combination
 from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.bundle import TOGETHER
@@ -108,15 +109,18 @@ def side_by_side(profiles: dict[str, Profile], given: ReadOptions) -> Draft:
     """Make a table with a row for each file, and a column for each key."""
     first = next(iter(profiles.values()))
     place, chosen = _strand(list(profiles.values()))
+    done = Combination(files=len(profiles))
     if first.is_axis:
-        names, rows, notes = _on_one_axis(profiles, given)
+        names, rows, notes, done = _on_one_axis(profiles, given)
     else:
         names, rows, notes = _by_id(profiles, place)
     keys = f"{counted(len(names), 'point')} of their axis" if first.is_axis else "their ids"
-    read = f"Read {counted(len(profiles), 'file')} as one sample each, joined by {keys}."
+    several = f"Read {len(profiles):,} files as one sample each, joined by {keys}."
+    read = several if len(profiles) > 1 else "Read the file as one sample."
     own = dict.fromkeys(x.note for x in profiles.values() if x.note)
     columns = list(np.array(rows).T.copy())
-    return Draft(names, columns, given.replace(decimal="."), (read, *own, *chosen, *notes))
+    options = given.replace(decimal=".", combination=done)
+    return Draft(names, columns, options, (read, *own, *chosen, *notes))
 
 
 def _strand(profiles: list[Profile]) -> tuple[int, Notes]:
@@ -144,7 +148,7 @@ def _by_id(profiles: dict[str, Profile], place: int) -> tuple[list[str], list[Fl
 
 def _on_one_axis(
     profiles: dict[str, Profile], given: ReadOptions
-) -> tuple[list[str], list[Floats], Notes]:
+) -> tuple[list[str], list[Floats], Notes, Combination]:
     axes = [x.keys.to_numpy() for x in profiles.values()]
     usual = np.frombuffer(Counter(x.tobytes() for x in axes).most_common(1)[0][0])
     low, high = max(x.min() for x in axes), min(x.max() for x in axes)
@@ -173,7 +177,10 @@ def _on_one_axis(
         notes += (
             Caution(f"Left out {counted(lost, 'point')} that not every file's axis reaches."),
         )
-    return names, rows, notes
+    done = Combination(
+        files=len(axes), by_axis=True, interpolated_files=len(moved), lost_points=lost
+    )
+    return names, rows, notes, done
 
 
 def _check_size(rows: int, columns: int) -> None:

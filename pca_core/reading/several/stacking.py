@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from pca_core.base.arrays import Ints
-from pca_core.base.notes import Caution, counted, joined, named, quoted
+from pca_core.base.notes import Caution, joined, named, quoted
 from pca_core.reading.cell_signs import is_censored
 from pca_core.reading.column_types import ColumnTyper
 from pca_core.reading.draft import Draft
+from pca_core.reading.format_options import Combination
 from pca_core.reading.grid import RawColumn, is_numbers
 from pca_core.reading.numbers import are_codes, are_plain, is_content
 from pca_core.reading.several.members import Drafts, as_text
@@ -67,7 +68,8 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
             worded = {file: text for file, piece, text in each if not is_numbers(piece)}
             if file := _outvoted(typer, name, columns[-1], worded):
                 labelled[name] = file
-    notes = [f"Read {counted(len(drafts), 'file')} as one table, each under the last."]
+    several = f"Read {len(drafts):,} files as one table, each under the last."
+    notes = [several if len(drafts) > 1 else f"Read the table in {named(drafts)}."]
     if partial := [name for name in names if any(name not in table for table in tables)]:
         lacking = (file for file, x in zip(drafts, tables, strict=True) if len(x) < len(names))
         notes.append(
@@ -77,6 +79,7 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
         where = joined(f"{quoted(name)} in {quoted(file, 200)}" for name, file in labelled.items())
         notes.append(Caution(f"Read as text in every file, since one has labels: {where}."))
     whole = replace(first, names=names, columns=columns, notes=tuple(notes), other_headers=[])
+    whole.options = first.options.replace(combination=Combination(files=len(drafts)))
     whole.declared_text = {name for draft in drafts.values() for name in draft.declared_text}
     whole.declared_text.update(labelled)
     return whole, np.repeat(np.arange(len(drafts)), lengths)
@@ -86,6 +89,9 @@ def _outvoted(
     typer: ColumnTyper, name: str, column: RawColumn, pieces: dict[str, pa.Array]
 ) -> str | None:
     """Name a file whose labels would be lost, since the whole `column` reads as numbers."""
+    # A long table's values are those of every variable, so one's words must not decide.
+    if (pivot := typer.options.pivot) and name == pivot.value:
+        return None
     if not isinstance(numbers := typer.typed(name, column), np.ndarray):
         return None
     # Among measurements, a single word such as "failed" says only that there is none.

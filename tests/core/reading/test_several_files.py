@@ -165,3 +165,44 @@ def test_small_numbers_in_a_column_join_a_sheet_under_the_same_heading(heading):
         "b.csv": f"{heading},z\n1,2\n2,4\n3,7\n",
     }
     assert ("z" in pc.read_table(packed(files)).frame) == (heading == "Plot")
+
+
+def test_a_long_tables_values_stay_numbers_beside_a_file_of_words():
+    numbers = "".join(f"s{i},{name},{i}.5\n" for i in range(5) for name in "xy")
+    files = {"a.csv": f"id,what,value\n{numbers}", "b.csv": "id,what,value\ns0,z,yes\ns1,z,no\n"}
+    pivot = {"samples": ["id"], "variable": "what", "value": "value"}
+    assert pc.read_table(packed(files), pivot=pivot).frame["x"].dtype == float
+
+
+SITES = [f"Q{i}" for i in range(12)]
+TALLIES = ["".join(f"{x}\t{n}\n" for x, n in zip(GENES, own, strict=True)) for own in COUNTS]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ([measured(0), measured(1)], "The rows of 2 files were combined into one table."),
+        (
+            [measured(site=SITES), "site,wet\n" + "".join(f"{x},{x[1:]}\n" for x in SITES)],
+            "Sample information from “1.csv” was joined by its column “site”.",
+        ),
+        (TALLIES, "Each of 4 files was one sample, and their values were matched by id."),
+        ([line(1), line(2), line(3)], "Each of 3 files was one sample, on a shared axis."),
+        (
+            [line(1), line(2), line(3, AXIS + 0.25)],
+            "Each of 3 files was one sample, on a shared axis. We interpolated 1 file linearly to "
+            "that axis. We left out 1 point that not every file reached.",
+        ),
+    ],
+)
+def test_the_methods_say_what_was_done_with_the_files_and_no_more(files, expected, tmp_path):
+    review = pc.analyse(packed({f"{i}.csv": x for i, x in enumerate(files)}))
+    assert "Read 1 file" not in said(review.table)
+    pc.save_analysis(review.analysis, tmp_path / "a.pca", 1)
+    saved = pc.load_analysis(tmp_path / "a.pca")
+    for analysis, options in ((review.analysis, None), (saved.model, saved.options)):
+        before, found, after = methods_paragraph(analysis, 1, "x", None, options).partition(
+            expected
+        )
+        assert found
+        assert "file" not in before + after
