@@ -14,25 +14,27 @@ from pca_core.preparing.steps.encoding import MISSING_LEVEL
 from pca_core.reading.extra_headers import numbers_of_a_header, words_before_dates
 from pca_core.reading.numbers import MISSING_AMONG_TEXT, parse_number
 from pca_core.reading.options import ReadOptions
-from pca_core.reading.table import Table, read_table
+from pca_core.reading.several.combine import read_files
+from pca_core.reading.table import Table, table_of
 
 # How the fitted file's shape was meant. New rows mean the same.
 _MEANING = (
     *("export", "fill_down", "transpose", "sample_columns"),
     *("pivot", "pivot_rows", "unit_column", "variable_units"),
-    *("hidden", "file_weights", "several_files", "format_version"),
+    *("hidden", "file_weights", "several_files", "combination", "format_version"),
 )
 _LAYOUT = ("separator", "table_number", "skip_lines", "header_rows")
 _ROWS_LOOKED_AT = 400
 
 
 def read_new_rows(
-    data: bytes, model: Model, fitted: ReadOptions, given: ReadOptions | None = None
+    data: bytes, model: Model, fitted: ReadOptions, given: ReadOptions | None = None, name: str = ""
 ) -> Table:
     """The file `data`, read for `model`, whose own file was read with the options `fitted`.
 
     The layout is guessed afresh, since another program may have written this file. The fitted
     file's is the second choice, for rows too few to guess from. What is `given` overrules both.
+    Columns that were made from the fitted files' names are made from `name`, a name or a path.
     """
     categories = model.categories
     needed = {*model.numeric_columns, *(category.column for category in categories)}
@@ -40,7 +42,7 @@ def read_new_rows(
     levels = {level for category in categories for level in category.levels}
     meaning = ReadOptions(
         **fitted.cells_in_new_rows(),
-        **{name: getattr(fitted, name) for name in _MEANING},
+        **{x: getattr(fitted, x) for x in _MEANING},
         literal_cells=(
             *(level for level in levels if level.lower() in MISSING_AMONG_TEXT),
             *(label for label in fitted.literal_cells if label.lower() not in MISSING_AMONG_TEXT),
@@ -50,7 +52,7 @@ def read_new_rows(
         # A total does no harm among rows that are scored one by one, and a lost row would.
         footer_rows=0,
     )
-    layout = meaning.replace(**{name: getattr(fitted, name) for name in _LAYOUT})
+    layout = meaning.replace(**{x: getattr(fitted, x) for x in _LAYOUT})
     plain = meaning.replace(export=None, fill_down=(), sample_columns=None, pivot=None)
     # A long table of new rows need not have subgroups, or state its units.
     whole = meaning.replace(pivot_rows=())
@@ -66,11 +68,11 @@ def read_new_rows(
     overrules = (given or ReadOptions()).model_dump(exclude_defaults=True)
     for options in dict.fromkeys(choice.replace(**overrules) for choice in choices):
         with suppress(DataError):
-            table = _as_the_fitted_file(data, options, fitted)
+            table = _as_the_fitted_file(data, name, options, fitted)
             if needed <= set(table.frame.columns.tolist()):
                 return _without_extra_rows(table, model, fitted, overrules)
     # Its error, or the missing columns' names later, tell the user what is wrong.
-    return _as_the_fitted_file(data, meaning.replace(**overrules), fitted)
+    return _as_the_fitted_file(data, name, meaning.replace(**overrules), fitted)
 
 
 def _without_extra_rows(
@@ -103,13 +105,13 @@ def _without_extra_rows(
     )
 
 
-def _as_the_fitted_file(data: bytes, options: ReadOptions, fitted: ReadOptions) -> Table:
+def _as_the_fitted_file(data: bytes, path: str, options: ReadOptions, fitted: ReadOptions) -> Table:
     """With the fitted sheet, table, encoding and decimal mark, where this file leaves them open."""
     if fitted.sheet and not options.sheet:
         # A workbook without that sheet is read as any other.
         with suppress(DataError):
-            return _as_the_fitted_file(data, options.replace(sheet=fitted.sheet), fitted)
-    table = read_table(data, options)
+            return _as_the_fitted_file(data, path, options.replace(sheet=fitted.sheet), fitted)
+    table = table_of(read_files(data, options, path), options)
     found = table.options
     open_here = {
         "table_number": bool(table.signs.tables),
@@ -123,7 +125,8 @@ def _as_the_fitted_file(data: bytes, options: ReadOptions, fitted: ReadOptions) 
         and getattr(options, name) is None
         and getattr(fitted, name) != getattr(found, name)
     }
-    return read_table(data, options, **changes) if changes else table
+    options = options.replace(**changes)
+    return table_of(read_files(data, options, path), options) if changes else table
 
 
 def _is_older(encoding: str | None) -> bool:

@@ -6,6 +6,15 @@ from pca_core.base.fields import About
 from pca_core.base.settings import Settings
 
 
+class Naming(Settings):
+    """How columns were made from the files' names, so that new files get the same."""
+
+    # How many folders a name includes, as north/jan.csv does one.
+    folders: int = 0
+    # The number of each part that is a group, and whether its closing digits are dropped.
+    parts: tuple[tuple[int, bool], ...] = ()
+
+
 class Combination(Settings):
     """What the reader did to make one table of several files."""
 
@@ -16,6 +25,7 @@ class Combination(Settings):
     lost_points: int = 0
     # Each file of sample information, with its column of ids.
     sheets: tuple[tuple[str, str], ...] = ()
+    naming: Naming | None = None
 
 
 class FormatOptions(Settings):
@@ -48,7 +58,7 @@ class FormatOptions(Settings):
             moves_rows=True,
         ),
     ] = None
-    # Found by the reader, so that the methods say only what was done.
+    # Found by the reader, for the methods and for new files.
     combination: Annotated[Combination | None, About(None)] = None
     # Of the rules for labelled data, exports, stacked and transposed tables. A study keeps its own.
     format_version: Annotated[Literal[1, 2], About("Version of the format rules")] = 2

@@ -51,7 +51,7 @@ def read_table(source: FileSource, options: ReadOptions | None = None, **changes
     """
     given = (options or ReadOptions()).replace(**changes)
     data, inputs = opened(source)
-    table = table_of(read_files(data, given), given)
+    table = table_of(read_files(data, given, inputs.shared_path), given)
     if inputs:
         table.frame.attrs[INPUT_FILES] = inputs
     return table

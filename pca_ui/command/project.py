@@ -14,7 +14,7 @@ from pca_core.exporting.saved.manifest import Saved
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
 from pca_core.preparing.rows import Rows
-from pca_core.reading.several.bundle import file_bytes
+from pca_core.reading.several.bundle import opened
 from pca_core.results.outliers.distances import Limits
 from pca_core.results.outliers.new_outliers import failing, judged
 from pca_core.results.outliers.outlier_wording import (
@@ -35,8 +35,8 @@ def project(given: argparse.Namespace) -> None:
     check_output([given.analysis, *data_files(given)])
     saved = pc.load_analysis(given.analysis)
     model = saved.model
-    data = file_bytes(data_paths(given))
-    table = read_new_rows(data, model, saved.options, reading_options(given))
+    data, files = opened(data_paths(given))
+    table = read_new_rows(data, model, saved.options, reading_options(given), files.shared_path)
     rows = model.new_rows(table.frame, given.start_year)
     scores = model.scores_of(
         rows, saved.components if given.components is None else given.components

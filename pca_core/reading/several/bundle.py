@@ -28,6 +28,14 @@ class InputFiles(tuple[str, ...]):
 
     __slots__ = ()
 
+    @property
+    def shared_path(self) -> str:
+        """The only file's path, or the folder that holds them all. Nothing, if there is none."""
+        try:
+            return os.path.commonpath(self)
+        except ValueError:
+            return ""
+
     def __deepcopy__(self, memo: object) -> "InputFiles":
         return self
 

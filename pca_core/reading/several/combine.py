@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 
 import numpy as np
 import pyarrow as pa
@@ -12,13 +12,20 @@ from pca_core.base.columns import unique_names
 from pca_core.base.errors import DataError, NotATableError
 from pca_core.base.notes import Caution, Notes, counted, joined, named, quoted
 from pca_core.reading.draft import Draft, Signs
-from pca_core.reading.format_options import Combination
+from pca_core.reading.format_options import Combination, Naming
 from pca_core.reading.formats.archives import unpack
 from pca_core.reading.formats.dispatch import read_draft
 from pca_core.reading.grid import is_numbers
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.several.bundle import unbundle
-from pca_core.reading.several.file_names import name_parts, partitions, sample_names, stem
+from pca_core.reading.several.file_names import (
+    name_parts,
+    naming_of,
+    partitions,
+    sample_names,
+    stem,
+    with_folders,
+)
 from pca_core.reading.several.members import Drafts, as_text, cells_in, numbers_in, read_members
 from pca_core.reading.several.profiles import profiles_in, side_by_side
 from pca_core.reading.several.stacking import alike, stacked
@@ -33,17 +40,21 @@ _FILE_HEADING = re.compile("file|sample", re.IGNORECASE)
 _SMALL = 100
 
 
-def read_files(data: bytes, given: ReadOptions) -> Draft:
-    """Read one file, or a zip of several."""
+def read_files(data: bytes, given: ReadOptions, path: str = "") -> Draft:
+    """Read one file, or a zip of several. `path` is the file's, or that of the files' folder."""
     inner, kind, notes = unpack(data)
     if kind == "several":
-        return _combined(*unbundle(inner), given)
+        folder = PurePath("" if path.lower().endswith(".zip") else path)
+        return _combined(*unbundle(inner), given, folder)
     draft = read_draft(inner, given.replace(combination=None))
     draft.notes = notes + draft.notes
     # One new sample, for an analysis of several.
     if given.several_files == "samples" and (one := profiles_in({"the file": draft})):
         draft = side_by_side(one, given)
         draft.is_combined = True
+    if path and (naming := _naming_in(given)):
+        names = with_folders([PurePath(path).name], PurePath(path).parent, naming)
+        _describe_by_name(draft, names, np.zeros(draft.rows, int), naming)
     return draft
 
 
@@ -55,7 +66,9 @@ def left_out(causes: Mapping[str, str]) -> Notes:
     return tuple(Caution(f"Left out {joined(x, 20)}: {cause}.") for cause, x in by_cause.items())
 
 
-def _combined(files: dict[str, bytes], causes: dict[str, str], given: ReadOptions) -> Draft:
+def _combined(
+    files: dict[str, bytes], causes: dict[str, str], given: ReadOptions, folder: PurePath
+) -> Draft:
     drafts, unread = read_members(files, given)
     causes |= unread
     if not drafts:
@@ -65,29 +78,19 @@ def _combined(files: dict[str, bytes], causes: dict[str, str], given: ReadOption
     profiles = {} if given.several_files == "rows" else profiles_in(drafts)
     if profiles and (given.several_files or len(profiles) > max(1, len(kept) / 2)):
         kept, whole = {name: drafts[name] for name in profiles}, side_by_side(profiles, given)
-        file_of, labels = np.arange(len(kept)), {"sample": sample_names(list(kept))}
+        file_of = np.arange(len(kept))
         shape, misfit = "samples", "it does not have the others' axis or ids"
     else:
         whole, file_of = stacked(kept, guess_footer=given.footer_rows is None)
-        labels = {"file": list(kept)} if len(kept) > 1 else {}
         shape, misfit = "rows", "it does not have the table's columns"
     names = list(kept)
     whole.format, whole.sheets = kept[names[0]].format, kept[names[0]].sheets
     whole.signs, whole.is_combined = Signs(), True
     whole.options = whole.options.replace(footer_rows=None, several_files=shape)
     whole.notes += _notes_of(kept)
-    for name, cells in partitions(names).items():
-        if name not in whole.names:
-            whole.names.append(name)
-            whole.columns.append(_by_row(cells, file_of))
-    parts = name_parts(names)
-    added = _describe(whole, {x: _by_row(cells, file_of) for x, cells in (labels | parts).items()})
-    whole.declared_text |= set(added)
-    if shape == "samples":
-        # The first column names the rows.
-        whole.put_first(whole.names.index(added[0]))
-    if added:
-        whole.notes += (f"Made {named(added)} from the files' names.",)
+    if len(names) > 1 or _naming_in(given):
+        naming = _naming_in(given) or naming_of(names)
+        _describe_by_name(whole, with_folders(names, folder, naming), file_of, naming)
     sheets = {}
     for name in (name for name in drafts if name not in kept):
         if (key := _join_sheet(whole, name, drafts[name], names, file_of)) is None:
@@ -97,6 +100,31 @@ def _combined(files: dict[str, bytes], causes: dict[str, str], given: ReadOption
     _record(whole, sheets=tuple(sheets.items()))
     whole.notes += left_out(causes)
     return whole
+
+
+def _naming_in(given: ReadOptions) -> Naming | None:
+    """Give that of the fitted files, which new ones follow however few they are."""
+    return given.combination.naming if given.combination else None
+
+
+def _describe_by_name(whole: Draft, names: list[str], file_of: Ints, naming: Naming) -> None:
+    """Add the columns that the files' `names` give."""
+    for name, cells in partitions(names).items():
+        if name not in whole.names:
+            whole.names.append(name)
+            whole.columns.append(_by_row(cells, file_of))
+    is_by_sample = whole.is_combined and whole.options.several_files == "samples"
+    labels = {"sample": sample_names(names)} if is_by_sample else {"file": names}
+    labels |= name_parts(names, naming)
+    added = _describe(whole, {x: _by_row(cells, file_of) for x, cells in labels.items()})
+    whole.declared_text |= set(added)
+    whole.other_headers = [x + [""] * (len(whole.names) - len(x)) for x in whole.other_headers]
+    if is_by_sample:
+        # The first column names the rows.
+        whole.put_first(whole.names.index(added[0]))
+    source = "the files' names" if len(names) > 1 else "the file's name"
+    whole.notes += (f"Made {named(added)} from {source}.",)
+    _record(whole, naming=naming)
 
 
 def _record(whole: Draft, **done: object) -> None:

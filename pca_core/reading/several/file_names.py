@@ -3,7 +3,11 @@
 import re
 from collections.abc import Sequence
 from itertools import takewhile
+from pathlib import PurePath
+from string import digits
 from urllib.parse import unquote
+
+from pca_core.reading.format_options import Naming
 
 # What writers and file managers keep for themselves. It is never rows of the table.
 RECORDS = re.compile(
@@ -38,16 +42,42 @@ def sample_names(names: Sequence[str]) -> list[str]:
     return short if len(set(short)) == len(names) else list(names)
 
 
-def name_parts(names: Sequence[str]) -> dict[str, list[str]]:
+def naming_of(names: Sequence[str]) -> Naming:
     """Find the parts of the names that some files share and others do not."""
-    parts = [_BREAK.split(stem(re.sub(r"[^/]*=[^/]*/", "", name)))[::2] for name in names]
-    found: dict[str, list[str]] = {}
-    for number, cells in enumerate(zip(*parts, strict=False), 1):
+    found: dict[int, bool] = {}
+    for number, cells in enumerate(zip(*map(_parts, names), strict=False), 1):
         # In ctrl1, ctrl2 and drug1, the letters are the group.
-        for labels in (list(cells), [cell.rstrip("0123456789") for cell in cells]):
+        for is_cut, labels in ((False, cells), (True, [x.rstrip(digits) for x in cells])):
             if all(labels) and 1 < len(set(labels)) < len(names):
-                found.setdefault(f"name part {number}", labels)
-    return found
+                found.setdefault(number, is_cut)
+    return Naming(folders=_depth(names), parts=tuple(found.items()))
+
+
+def name_parts(names: Sequence[str], naming: Naming) -> dict[str, list[str]]:
+    """Make a column of each of the parts. A name that is too short has a gap there."""
+    # Without their folders, the numbers would name other parts.
+    if _depth(names) < naming.folders:
+        return {}
+    parts = [dict(enumerate(_parts(name), 1)) for name in names]
+    return {
+        f"name part {number}": [x.get(number, "").rstrip(digits if is_cut else "") for x in parts]
+        for number, is_cut in naming.parts
+    }
+
+
+def with_folders(names: Sequence[str], folder: PurePath, naming: Naming) -> list[str]:
+    """Put the end of their `folder` before the `names`, where `naming` has longer ones."""
+    lacking = naming.folders - _depth(names)
+    start = folder.parts[-lacking:] if lacking > 0 else ()
+    return ["/".join((*start, name)) for name in names]
+
+
+def _parts(name: str) -> list[str]:
+    return _BREAK.split(stem(re.sub(r"[^/]*=[^/]*/", "", name)))[::2]
+
+
+def _depth(names: Sequence[str]) -> int:
+    return max(name.count("/") for name in names)
 
 
 def folder_keys(name: str) -> dict[str, str]:

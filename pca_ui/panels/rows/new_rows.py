@@ -119,7 +119,7 @@ def _read(scorer: _Scorer, file: NewFile) -> pc.Table | pc.DataError:
 
     def read() -> pc.Table | pc.DataError:
         try:
-            return read_new_rows(file.data, scorer.model, scorer.options, file.options)
+            return read_new_rows(file.data, scorer.model, scorer.options, file.options, file.name)
         except pc.DataError as error:
             return error
 

@@ -1,4 +1,5 @@
 import gzip
+import io
 import subprocess
 import sys
 
@@ -206,3 +207,54 @@ def test_the_methods_say_what_was_done_with_the_files_and_no_more(files, expecte
         )
         assert found
         assert "file" not in before + after
+
+
+def write(folder, names):
+    for seed, name in enumerate(names):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(measured(seed))
+
+
+@pytest.mark.parametrize(
+    ("names", "batch", "new"),
+    [
+        ("a.csv b.csv c.csv", "file", "b.csv"),
+        ("ctrl_1.csv ctrl_2.csv drug_1.csv drug_2.csv", "name part 1", "ctrl_2.csv"),
+        ("ctrl1.csv ctrl2.csv drug1.csv drug2.csv", "name part 1", "ctrl2.csv"),
+        ("ctrl1.csv drug1.csv drug2.csv", "name part 1", "drug*"),
+        ("north/a.csv south/a.csv south/b.csv", "file", "south/a.csv"),
+        ("north/a.csv south/a.csv south/b.csv", "name part 1", "south"),
+        ("site=n/a.csv site=s/a.csv", "site", "site=s/a.csv"),
+    ],
+)
+def test_new_files_take_their_batch_from_their_names(names, batch, new, tmp_path, capsys):
+    write(folder := tmp_path / "plates", names.split())
+    review = pc.analyse(folder, adjust={"remove": [batch]})
+    pc.save_analysis(review.analysis, path := tmp_path / "a.pca", 2, include_data=False)
+    assert run(["project", str(path), str(folder / new)]) == 0
+    scores = pd.read_csv(io.StringIO(capsys.readouterr().out))["PC1"]
+    expected = review.analysis.scores(1)["PC1"][12:][: len(scores)]
+    np.testing.assert_allclose(scores, expected, atol=1e-5)
+    saved = pc.load_analysis(path)
+    frame = pc.read_table(folder / new, saved.options).frame
+    np.testing.assert_allclose(saved.model.transform(frame, 1)["PC1"], expected)
+
+
+def test_a_new_file_of_an_unseen_batch_is_refused_by_its_name(tmp_path, capsys):
+    write(tmp_path, ["plates/a.csv", "plates/b.csv", "c.csv"])
+    review = pc.analyse(tmp_path / "plates", adjust={"remove": ["file"]})
+    pc.save_analysis(review.analysis, path := tmp_path / "a.pca", 2)
+    assert run(["project", str(path), str(tmp_path / "c.csv")]) != 0
+    assert "No fitted row has “c.csv” in “file”" in capsys.readouterr().err
+    own = measured(file=["b.csv"]).encode()
+    table = read_new_rows(own, review.analysis, review.table.options, name="c.csv")
+    assert set(table.frame["file"]) == {"b.csv"}
+
+
+@pytest.mark.parametrize("name", ["ctrl_1.csv", "ctrl_1 and 1 more.zip"])
+def test_parts_of_a_name_do_not_shift_where_its_folder_is_not_known(name, tmp_path):
+    write(tmp_path, ["n/ctrl_1.csv", "n/drug_1.csv", "s/ctrl_1.csv", "s/drug_2.csv"])
+    review, files = pc.analyse(tmp_path), {"ctrl_1.csv": measured(0), "drug_1.csv": measured(1)}
+    data = files[name].encode() if name in files else packed(files)
+    new = read_new_rows(data, review.analysis, review.table.options, name=name)
+    assert list(new.frame) == [*"abc", "file"]
