@@ -67,6 +67,8 @@ class Draft:
     signs: Signs = field(default_factory=Signs)
     # Made of files that each have their own layout.
     is_combined: bool = False
+    # Of stacked files: how many rows each gave, from its first on.
+    rows_by_file: dict[str, int] = field(default_factory=dict)
     # Where only a large file's first and last rows were read: at least so many lie between.
     unread_rows: int | None = None
 

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+import numpy as np
 import pandas as pd
 
 from pca_core.base.columns import numeric_names, unique_names
@@ -55,6 +56,8 @@ def as_workbook(study: Study) -> bytes:
         if name in numeric and cells.dtype == "str":
             is_number = cells.str.fullmatch(pattern, na=False)
             numbers = cells.where(is_number).astype(float)
+            # Stacked files differ in their marks, so that 1.250 may have been read as 1250.
+            is_number &= read.frame[name].isna() | np.isclose(numbers, read.frame[name])
             columns.append(cells.astype(object).mask(is_number, numbers))
         else:
             columns.append(cells)
@@ -68,7 +71,7 @@ def _why_as_read(dataset: Dataset) -> str:
     if options.transpose or options.pivot:
         shape = "pivoted" if options.pivot else "transposed"
         return f"It is the {shape} table, with one row for each sample, and {as_read}"
-    if options.several_files:
+    if options.several_files == "samples":
         return f"It is the table that was made of your files, and {as_read}"
     if dataset.saved_file:
         return f"A saved analysis does not hold the original file, so {as_read}"

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -12,6 +11,7 @@ import pytest
 
 import pca_core as pc
 from pca_core.reading.original_cells import original_cells
+from pca_core.reading.several.bundle import bundle
 from pca_core.results.sheet import to_csv
 from pca_ui.report import build_report
 from pca_ui.state import corrections, further, own_data
@@ -128,13 +128,41 @@ def test_a_matching_upload_waits_in_its_own_browser_tab_for_one_click(joins):
     assert tab.study.analysis.features == list("abc" if joins else "xyz")
 
 
-def test_several_files_say_that_they_are_as_read():
-    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-        for name in ("jan.csv", "feb.csv"):
-            archive.writestr(name, measured("abc").to_csv(index=False))
-    study = study_of(out.getvalue())
+def test_stacked_files_come_back_as_typed_beside_their_own_scores():
+    jan = b"a,b,c\n1.50,<0.5,3\n2,Undetermined,1\n4,2.5,7\n3,1.5,2\n"
+    feb = b"Title\n\nC;b;a\n1;2,50;1.250\n5;3,5;2,5\n2;1,5;3\n4;2,5;1\nSource: our lab\n"
+    files = {"1.csv": jan, "1 (1).csv": jan, "2.csv": feb, "z.csv": b"file,room\n1,x\n2,y\n"}
+    study = study_of(bundle(files.items()))
+    table = own_data.with_results(study)
+    assert "as you typed" in own_data.meaning(study)
+    assert list(table)[:6] == [*"abc", "file", "room", "PC1"]
+    assert list(table["a"]) == ["1.50", "2", "4", "3", "1.250", "2,5", "3", "1"]
+    assert list(table["b"]) == ["<0.5", "Undetermined", "2.5", "1.5", "2,50", "3,5", "1,5", "2,5"]
+    assert list(table["room"]) == list("xxxxyyyy")
+    assert list(table["PC1"]) == pytest.approx(list(study.analysis.scores(1)["PC1"]))
+    page = openpyxl.load_workbook(io.BytesIO(own_data.as_workbook(study)))["Data with results"]
+    assert [page[x].value for x in ("A2", "B2", "A6")] == [1.5, "<0.5", "1.250"]
+
+
+def test_a_row_of_only_missing_values_does_not_shift_the_cells():
+    data = b"a,b\n1,2\nNA,NA\n3,5\n4,4\n"
+    assert list(original_cells(data, pc.read_table(data).options)["a"]) == ["1", "3", "4"]
+
+
+def test_stacked_cells_keep_their_rows_past_a_total_and_a_row_of_missing_values():
+    rows = "".join(f"{i},{i * i},{9 - i}\n" for i in range(1, 8))
+    ends = {"1.csv": "8,<1,2\n", "2.csv": "NA,NA,NA\n9,2,2\n", "3.csv": "28,140,35\n"}
+    data = bundle((name, f"a,b,c\n{rows}{end}".encode()) for name, end in ends.items())
+    table = pc.read_table(data)
+    cells = original_cells(data, table.options)
+    np.testing.assert_array_equal(pd.to_numeric(cells["a"], "coerce"), table.frame["a"])
+
+
+def test_files_of_one_sample_each_say_that_they_are_as_read():
+    texts = ("".join(f"{x},{(x * i) % 7}\n" for x in range(400, 420)) for i in (1, 2, 3))
+    study = study_of(bundle((f"{i}.csv", x.encode()) for i, x in enumerate(texts)))
     assert "made of your files" in own_data.meaning(study)
-    assert own_data.with_results(study)["PC1"].count() == 24
+    assert own_data.with_results(study)["PC1"].count() == 3
 
 
 def test_a_means_results_are_on_its_first_replicate_which_keeps_its_cells():

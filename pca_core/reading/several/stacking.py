@@ -80,6 +80,7 @@ def stacked(drafts: Drafts, *, guess_footer: bool) -> tuple[Draft, Ints]:
         notes.append(Caution(f"Read as text in every file, since one has labels: {where}."))
     whole = replace(first, names=names, columns=columns, notes=tuple(notes), other_headers=[])
     whole.options = first.options.replace(combination=Combination(files=len(drafts)))
+    whole.rows_by_file = dict(zip(drafts, lengths, strict=True))
     whole.declared_text = {name for draft in drafts.values() for name in draft.declared_text}
     whole.declared_text.update(labelled)
     return whole, np.repeat(np.arange(len(drafts)), lengths)
