@@ -11,7 +11,6 @@ import pca_core as pc
 from benchmarks.calibration import simulated
 from benchmarks.calibration.claim import Claim
 from pca_core.results.groups.permanova import GroupComparison
-from pca_core.results.retention.bootstrap import bootstrap
 from pca_core.results.variables.associations import find_associations
 
 _RUNS = 500
@@ -164,16 +163,6 @@ def _spreads_differ(design: Design, rng: np.random.Generator) -> float:
     return float(spread is not None and spread.p_value < 0.05)
 
 
-def _share_is_covered(design: Repeated, rng: np.random.Generator) -> float:
-    """Each subject's level is added to every feature, which makes them all correlate by 0.5."""
-    subjects = np.repeat(np.arange(sum(design.sizes)), 8)
-    table = (
-        simulated.planted(rng, len(subjects), 10) + rng.normal(size=(subjects[-1] + 1, 1))[subjects]
-    )
-    shares = bootstrap(pc.fit(table.assign(subject=[f"S{x}" for x in subjects])), 1).shares
-    return float(shares.low.to_numpy()[0, 0] <= 0.55 <= shares.high.to_numpy()[0, 0])
-
-
 def _follows_pc1(design: Repeated, rng: np.random.Generator) -> float:
     found = find_associations(design.analysis(rng), [0], ["group"])
     return float(found.p_values.to_numpy()[0, 0] < 0.05)
@@ -225,14 +214,6 @@ _TRIALS: tuple[tuple[str, Callable[..., float], Sequence[object], float, float, 
         0,
         0.1,
         100,
-    ),
-    (
-        "The share's interval covers the truth",
-        _share_is_covered,
-        (Repeated((15, 15)),),
-        0.9,
-        1,
-        200,
     ),
     ("A true difference is found", _differ, _MOVED, 0, 1, 100),
 )

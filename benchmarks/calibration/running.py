@@ -1,11 +1,20 @@
 """The figures that are summarised in docs/calibration.md."""
 
-from benchmarks.calibration import clusters, counts, designs, gaps, groups, limits, prediction
+from benchmarks.calibration import (
+    clusters,
+    counts,
+    designs,
+    gaps,
+    groups,
+    limits,
+    prediction,
+    subjects,
+)
 from benchmarks.measuring import heading, row
 
 
 def calibration() -> None:
-    for topic in (counts, gaps, limits, designs, clusters, groups, prediction):
+    for topic in (counts, gaps, limits, designs, clusters, groups, subjects, prediction):
         heading("Claim", "Data", "Runs", "Target", "Result")
         for claim in topic.CLAIMS:
             result = claim.measure()

@@ -104,7 +104,7 @@ def _relationships(kinds: Mapping[str, str]) -> str:
 
 
 def _message(text: str, style: int) -> Iterator[str]:
-    yield f'<dimension ref="A1"/>{_widths(1, 100)}'
+    yield f'<dimension ref="A1"/>{_widths([100])}'
     yield f'<sheetData><row r="1">{_text_cell(text, style)}</row></sheetData>'
 
 
@@ -116,7 +116,8 @@ def _page(name: str, sheet: Sheet) -> Iterator[str]:
     table = sheet.build()
     rows, width = len(table), max(table.shape[1], 1)
     headings = "".join(_text_cell(str(heading), _BOLD) for heading in table.columns)
-    yield f'<dimension ref="A1:{_letters(width)}{rows + 1}"/>{_FROZEN_HEADINGS}{_widths(width, 16)}'
+    yield f'<dimension ref="A1:{_letters(width)}{rows + 1}"/>{_FROZEN_HEADINGS}'
+    yield _widths(_needed_widths(table))
     yield f'<sheetData><row r="1">{headings}</row>'
     numbers, codes, others = _cells(table)
     for start in range(0, rows, step := _BLOCK_CELLS // width):
@@ -156,10 +157,22 @@ def _text_cell(text: str, style: int) -> str:
     return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
-def _widths(columns: int, characters: int) -> str:
-    """Size the first `columns`. A width includes 5 pixels of padding, at 7 to a character."""
-    width = characters + 5 / 7
-    return f'<cols><col min="1" max="{columns}" width="{width:.2f}" customWidth="1"/></cols>'
+def _needed_widths(table: pd.DataFrame) -> list[int]:
+    """Count the characters of each heading, and of the first rows of the first columns."""
+    longest = [len(str(heading)) for heading in table.columns] or [0]
+    for place, (_, cells) in enumerate(table.iloc[:200, :10].items()):
+        if cells.dtype.kind not in "biuf":
+            longest[place] = max([longest[place], *(len(str(cell)) for cell in cells)])
+    return [min(max(length + 2, 16), 50) for length in longest]
+
+
+def _widths(characters: list[int]) -> str:
+    """Size the first columns. A width includes 5 pixels of padding, at 7 to a character."""
+    columns = (
+        f'<col min="{n}" max="{n}" width="{count + 5 / 7:.2f}" customWidth="1"/>'
+        for n, count in enumerate(characters, 1)
+    )
+    return f"<cols>{''.join(columns)}</cols>"
 
 
 def _letters(column: int) -> str:

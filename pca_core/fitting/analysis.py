@@ -296,7 +296,8 @@ def settled(source: pd.DataFrame, recipe: Recipe) -> tuple[Recipe, pd.DataFrame,
             recipe,
             with_roles(unaveraged(source, recipe) if recipe.average_by else derived, recipe),
         )
-        if recipe.average_by or (asked.features is None and Pipeline.of(recipe).differences):
+        changes_features = recipe.missing == "zero" or Pipeline.of(recipe).differences
+        if recipe.average_by or (asked.features is None and changes_features):
             derived, derived_notes = Pipeline.of(recipe).derive(source)
     if recipe.date_column is not None:
         # So that a few new rows are read as these were.

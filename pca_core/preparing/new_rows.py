@@ -20,6 +20,8 @@ from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.rows import Rows
 from pca_core.preparing.steps.encoding import MISSING_LEVEL
 
+_SINGLE_ROWS = "Single rows vary more than the fitted means."
+
 
 class NothingToScoreError(DataError):
     """Every one of the new rows was left out."""
@@ -34,13 +36,15 @@ def prepare_new_rows(
     if averaging := pipeline.averaging:
         if absent := [name for name in averaging.columns if name not in frame]:
             said = f"The new rows have no {named(absent)}, so they were not averaged."
-            notes += (Caution(f"{said} Single rows vary more than the fitted means."),)
+            notes += (Caution(f"{said} {_SINGLE_ROWS}"),)
         else:
             recipe = averaging.recipe.replace(supplementary_filters=(), weights=None)
             frame, done = replace(averaging, recipe=recipe, earlier=(), controls=None).averaged(
                 frame
             )
             chosen, notes = averaging.choose(frame, chosen)[0], notes + done
+            if chosen.all():
+                notes += (Caution(f"No new row has a replicate. {_SINGLE_ROWS}"),)
     if differences := pipeline.differences:
         notes += differences.apply(frame)
         chosen, first = differences.choose(frame, chosen)

@@ -102,7 +102,7 @@ class Recipe(PresentationFields):
     def _old_only_where_it_matters(cls, version: int, info: ValidationInfo) -> int:
         get = info.data.get
         differs = get("missing") == "knn" or get("scaling") == "robust" or get("smoothing")
-        return version if differs else 2
+        return version if differs or get("row_normalisation") == "total" else 2
 
     @field_validator("component_names")
     @classmethod

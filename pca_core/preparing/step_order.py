@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
@@ -22,6 +22,7 @@ from pca_core.preparing.steps.averaging import AverageReplicates
 from pca_core.preparing.steps.by_column import ReverseItems, TransformColumns
 from pca_core.preparing.steps.correlations import Spearman
 from pca_core.preparing.steps.derived_columns import DeriveYear, NumberMonths, TidyLabels
+from pca_core.preparing.steps.empty_as_zero import EmptyAsZero
 from pca_core.preparing.steps.feature_filters import (
     ColumnStep,
     CropAxis,
@@ -68,6 +69,11 @@ def table_steps(recipe: Recipe) -> tuple[TableStep, ...]:
         dates = (recipe.date_column, *(rule.column for rule in filters if rule.is_range))
         added = (column.name for column in recipe.added_columns)
         steps.append(TidyLabels((recipe.id_column, *dates, *added)))
+    if recipe.missing == "zero":
+        inputs = (name for rule in recipe.derived for name in rule.columns)
+        steps.append(
+            EmptyAsZero(frozenset({*(recipe.features or ()), *inputs} - {*recipe.categorical}))
+        )
     steps += map(DeriveColumn, recipe.derived)
     if recipe.date_column is not None:
         steps.append(DateRows(recipe.date_column, recipe.day_first))
@@ -156,7 +162,7 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
 
 def set_up(step: S, recipe: Recipe) -> S:
     """`step`, with its parameters from `recipe`."""
-    step = step.in_version_1() if recipe.step_version == 1 else step
+    step = cast(S, step.in_version_1()) if recipe.step_version == 1 else step
     return replace(step, **{p.field: getattr(recipe, p.field) for p in step.parameters})
 
 

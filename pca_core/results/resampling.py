@@ -16,9 +16,13 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.resample_fit import solve_again
 from pca_core.fitting.solver import Solution
 from pca_core.preparing.linear_model import effects_on
+from pca_core.results.groups.dependence import dependence_of
+from pca_core.results.groups.subject_cells import renumbered
+from pca_core.results.subject_shuffle import SubjectShuffle
 from pca_core.results.weighted_statistics import known_means
 
 SEED = 0
+FEWEST_SUBJECTS = 10
 # Called with the share of the work that is done.
 Progress = Callable[[float], object]
 Statistic = TypeVar("Statistic", bound=Callable[..., object])
@@ -158,6 +162,14 @@ def sample_rows(analysis: Analysis, rng: np.random.Generator, most: int | None =
     return Sampled(places, rows.matrix(), gaps, for_solver, weights / weights.mean())
 
 
+def subjects_in(analysis: Analysis, sample: Sampled) -> Ints | None:
+    """Number the `sample`'s subjects from 0, if its rows repeat enough of them to resample."""
+    if (subjects := dependence_of(analysis).subjects) is None:
+        return None
+    own = renumbered(subjects[sample.places])
+    return own if own.max() + 1 >= FEWEST_SUBJECTS else None
+
+
 def solve_fold(
     analysis: Analysis,
     filled: Floats,
@@ -218,10 +230,15 @@ class _Shuffled:
         self._analysis, self._rng = analysis, rng
         self._sample = sample = sample_rows(analysis, rng)
         self._features, self._gaps, self.rows = sample.features, sample.gaps, len(sample)
+        self._by_subject = None
+        if (subjects := subjects_in(analysis, sample)) is not None:
+            spans = analysis.category_spans
+            self._by_subject = SubjectShuffle(sample.features, sample.known, spans, subjects)
         # A fill that is one number for each column stays right when the column is shuffled.
         self._refills = self._gaps is not None and bool(analysis.encoder.slow_steps)
         self._spreads = None
-        if sample.weights is not None and analysis.recipe.scaling != "standard":
+        self._keeps_spreads = sample.weights is None and self._by_subject is None
+        if not self._keeps_spreads and analysis.recipe.scaling != "standard":
             self._spreads = self._weighted_spreads(self._features)
         # Chance is larger in fewer rows, so a sample's draws are compared with that same sample.
         self.observed = self._shares(self._features)
@@ -231,6 +248,8 @@ class _Shuffled:
 
     def draw(self) -> Floats:
         numbers = self._features[: self._analysis.n_numbers]
+        if self._by_subject:
+            return self._of_shuffled(self._by_subject.draw(self._rng))
         if self._gaps is None:
             self._rng.permuted(numbers, axis=1, out=numbers)
         else:
@@ -242,11 +261,14 @@ class _Shuffled:
         for span in self._analysis.category_spans:
             order = self._rng.permutation(self.rows)
             self._features[span] = self._features[span].take(order, axis=1)
-        return self._shares(self._adjusted(*self._designs) if self._designs else self._features)
+        return self._of_shuffled(self._features)
 
-    def _adjusted(self, removed: Floats, kept: Floats) -> Floats:
+    def _of_shuffled(self, features: Floats) -> Floats:
+        return self._shares(self._adjusted(features, *self._designs) if self._designs else features)
+
+    def _adjusted(self, shuffled: Floats, removed: Floats, kept: Floats) -> Floats:
         """Remove the effect from the shuffle too, so that chance loses the same freedom."""
-        features, count = self._features.copy(), self._analysis.n_numbers
+        features, count = shuffled.copy(), self._analysis.n_numbers
         numbers, known = features[:count], self._sample.known[:count]
         spreads = numbers.std(axis=1, keepdims=True)
         cells = np.where(known, numbers, np.nan)
@@ -257,10 +279,10 @@ class _Shuffled:
 
     def _shares(self, features: Floats) -> Floats:
         analysis, weights = self._analysis, self._sample.weights
-        if weights is None and not (self._refills or analysis.pipeline.correlation.is_latent):
+        if self._keeps_spreads and not (self._refills or analysis.pipeline.correlation.is_latent):
             # Shuffling changes no feature's spread, so the fitted divisors hold.
             return solve_again(analysis, features, rescale=False, axes=False).components.shares
-        # Under weights it does. Standard scaling undoes that; otherwise the spreads are put back.
+        # With weights or subjects it does. Standard scaling undoes that, or else we do.
         if self._spreads is not None:
             now = self._weighted_spreads(features)
             features = features * (self._spreads / np.where(now > 0, now, 1))[:, np.newaxis]

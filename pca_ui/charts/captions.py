@@ -11,7 +11,16 @@ from pca_core.base.notes import counted, named
 from pca_core.exporting.doubts import doubt_sentence
 from pca_core.exporting.references import outside_quotes
 from pca_core.results.phrases import FITTED_ROWS, SAMPLE_OF_FILES
-from pca_ui.charts.figure import Arrow, Cells, ColourKey, Figure, Gradient, Points, ShapeKey
+from pca_ui.charts.figure import (
+    Arrow,
+    Cells,
+    ColourKey,
+    Density,
+    Figure,
+    Gradient,
+    Points,
+    ShapeKey,
+)
 from pca_ui.state.row_noun import row_noun
 from pca_ui.state.study import Study
 
@@ -81,8 +90,15 @@ def _keys(figure: Figure) -> list[str]:
         elif isinstance(mark, Points):
             scale = mark.colour if isinstance(mark.colour, Gradient) else None
             colours.append((scale.title or "") if scale else mark.column)
-    # A heat map's own colours are its values.
-    colour = "The side annotation" if any(isinstance(x, Cells) for x in figure.marks) else "Colour"
+    # The own colours of a heat map or a density are its values.
+    kinds = {type(mark) for mark in figure.marks}
+    colour = (
+        "The side annotation"
+        if Cells in kinds
+        else "The outlines' colour"
+        if Density in kinds
+        else "Colour"
+    )
     return [
         f"{look} shows {named(columns)}."
         for look, titles in ((colour, colours), ("Shape", shapes))

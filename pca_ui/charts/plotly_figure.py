@@ -154,7 +154,8 @@ def _axis(axis: Axis) -> dict[str, Any]:
         # As ticks, since Plotly would read names like 1960 as numbers or dates.
         drawn["tickvals"] = list(range(len(axis.names)))
         drawn["ticktext"] = [plain(name, style.LONGEST_LABEL) for name in axis.names]
-        drawn |= {"showgrid": False, "zeroline": False}
+        # Plotly would hide a slanted name that reaches past the chart's edge.
+        drawn |= {"showgrid": False, "zeroline": False, "ticklabeloverflow": "allow"}
     options: tuple[tuple[bool, dict[str, Any]], ...] = (
         (axis.tick_prefix is not None, {"dtick": 1, "tickprefix": axis.tick_prefix}),
         (axis.in_percent, {"tickformat": ".2~%"}),

@@ -210,12 +210,15 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
         caption = described(study, arrows)
         yield Chart(arrows, caption + " Solid arrows are features." * ("Solid" not in caption))
     found = pc.describe_supplementary(analysis, min(study.kept, MOST_COMPONENTS))
-    names = pd.Index([f"{column}: {x}" for column, x in found.centres.index], name="category")
+    # A column of many categories must not crowd out the others.
+    sizes = found.centres.groupby(level=0, sort=False).transform("size").to_numpy()
+    centres = found.centres.iloc[sizes.argsort(kind="stable")]
+    names = pd.Index([f"{column}: {x}" for column, x in centres.index], name="category")
     # Scores are in the features' units, which may be tiny.
     score = "{:z.3f}" if analysis.recipe.scaling == "standard" else "{:.4g}"
     for title, table, form in (
         ("Each numeric column's correlations", found.correlations.join(found.counts), "{:z.3f}"),
-        ("Each category's mean scores", found.centres.set_axis(names), score),
+        ("Each category's mean scores", centres.set_axis(names), score),
     ):
         if len(table):
             caption = title + _first(_MOST_TABLE_ROWS, len(table), "rows")

@@ -77,12 +77,11 @@ def with_choices_of(earlier: Study, study: Study) -> Study:
 
 def _news(earlier: Study, study: Study) -> Iterator[str]:
     """Say what the later file has that the choices do not cover."""
-    new = study.dataset.columns(study.recipe).numbers - {
-        *earlier.frame,
-        *(study.recipe.features or ()),
-    }
-    if left_out := [name for name in study.dataset.frame if name in new]:
-        yield f"New in this file, and not analysed: {named(left_out)}."
+    new = study.dataset.columns(study.recipe).numbers - {*earlier.frame}
+    features = set(study.recipe.features or ())
+    for names, role in ((new & features, "analysed"), (new - features, "not analysed")):
+        if listed := [name for name in study.dataset.frame if name in names]:
+            yield f"New in this file, and {role}: {named(listed)}."
     for column in study.recipe.added_columns:
         if blank := int((column.codes() < 0).sum()):
             yield f"There is no {quoted(column.name)} for {counted(blank, 'row')}."

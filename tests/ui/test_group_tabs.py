@@ -37,7 +37,7 @@ def test_the_features_follow_the_test_of_groups_into_the_report(app):
     app.test.multiselect(key="groups_compared").unselect("class_1").run()
     assert "Mean: class_1" not in app.test.dataframe[0].value
     report = build_report(app.study).decode()
-    assert "Features by group" in report
+    assert "group means and test" in report
     assert "Benjamini and Hochberg" in report
 
 

@@ -109,7 +109,7 @@ def test_which_uploads_are_offered_as_information(first, second, kind):
 
 def test_the_bootstrap_and_other_columns_enter_the_report_when_added():
     study = study_of(measured("abc").assign(kind=["x", "y"] * 6).to_csv(index=False).encode())
-    phrases = ("with their 95% intervals", "Adjusted p-values")
+    phrases = ("with their 95% intervals", "Holm-adjusted p-values")
     for names in ((), ("stability", "other_columns")):
         report = str(build_report(further.requiring(study, names)))
         assert [x in report for x in phrases] == [bool(names)] * 2

@@ -1,7 +1,7 @@
 """Row normalisation: each row is changed using its own numbers, and perhaps a reference row."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -27,13 +27,35 @@ class Normalisation(NumberStep):
     can_be_undone = False
 
 
+class DividesByTotal(NumberStep):
+    """A missing cell is given its column's usual share of the row's total.
+
+    If it counted as nothing, the row's other shares would swell, and PC1 would count the gaps.
+    """
+
+    learns: ClassVar[tuple[str, ...]] = ("means",)
+
+    def fit(self, statistics: ColumnStatistics) -> Self:
+        return replace(self, learned=dict.fromkeys(self.learns, statistics.mean()))
+
+    def totals(self, values: Floats) -> Floats:
+        totals, means = np.nansum(values, axis=0), self.learned.get("means")
+        if means is not None and (means >= 0).all() and (gaps := np.isnan(values)).any():
+            seen = means @ ~gaps
+            np.divide(totals * means.sum(), seen, out=totals, where=gaps.any(axis=0) & (seen > 0))
+        return np.asarray(totals)
+
+
 @dataclass(frozen=True, eq=False)
-class ToTotal(Normalisation):
+class ToTotal(DividesByTotal, Normalisation):
     parameters = (Parameter("row_total", "Total", float, 1e-9),)
     row_total: float = 1
 
+    def in_version_1(self) -> "ToTotal":
+        return _ToObservedTotal(**vars(self))
+
     def apply(self, batch: Batch) -> Batch:
-        total = np.nansum(batch.values, axis=0)
+        total = self.totals(batch.values)
         _refuse(
             batch.positions[total <= 0], "cannot be scaled to a total: the sum is not above zero"
         )
@@ -42,6 +64,10 @@ class ToTotal(Normalisation):
 
     def sentence(self, facts: Facts) -> str:
         return f"Each row was scaled to a total of {self.row_total:,.10g}."
+
+
+class _ToObservedTotal(ToTotal):
+    learns = ()
 
 
 class StandardNormalVariate(Normalisation):

@@ -39,7 +39,7 @@ class FilterRows(RowStep):
         if rule.is_range:
             which = f"{', keeping those' if rule.keep else ''} where {rule.describe()}"
         else:
-            among = f"{'not ' if rule.keep else ''}among {named(rule.values)}"
+            among = "not " * rule.keep + "among " * (len(rule.values) > 1) + named(rule.values)
             which = f" where {quoted(rule.column)} is {among}"
         return f"Left out {counted(count, 'row')}{which}"
 

@@ -155,7 +155,7 @@ class Step:
         """The table's columns that it reads, whether or not they are features."""
         return ()
 
-    def in_version_1(self) -> Self:
+    def in_version_1(self) -> "Step":
         """Give the step as it works where the Recipe's `step_version` is 1."""
         return self
 

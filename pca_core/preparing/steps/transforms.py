@@ -9,6 +9,7 @@ import numpy as np
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.errors import DataError
 from pca_core.base.notes import named
+from pca_core.preparing.steps.normalisation import DividesByTotal
 from pca_core.preparing.steps.step import Batch, Facts, NoStep, NumberStep, Parameter, Step
 
 
@@ -94,14 +95,14 @@ class CentredLogRatio(Logarithm):
         return batch
 
 
-class Hellinger(Transform):
+class Hellinger(DividesByTotal, Transform):
     mixes_columns = True
     can_be_undone = False
 
     def apply(self, batch: Batch) -> Batch:
-        roots = super().apply(batch).values
+        totals, roots = self.totals(batch.values), super().apply(batch).values
         # A row with nothing in it stays at 0, as in vegan.
-        roots /= np.sqrt(np.nansum(roots**2, axis=0)).clip(np.finfo(float).tiny)
+        roots /= np.sqrt(totals).clip(np.finfo(float).tiny)
         return batch
 
 

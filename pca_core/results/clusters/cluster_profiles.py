@@ -60,7 +60,9 @@ def _differences(analysis: Analysis, found: Clustering) -> pd.DataFrame:
     total = sums.sum(axis=1, keepdims=True)
     sd = np.sqrt((squares[:, np.newaxis] - total**2 / done) / (done - 1))
     gaps = sums / found.sizes - (total - sums) / (done - found.sizes)
-    return pd.DataFrame(gaps / sd, features, [f"cluster {n + 1}" for n in range(found.count)])
+    name = found.name_in(analysis)
+    name = name if name == "cluster" else f"{name} ="
+    return pd.DataFrame(gaps / sd, features, [f"{name} {n + 1}" for n in range(found.count)])
 
 
 def _overlap(analysis: Analysis, found: Clustering) -> pd.DataFrame | None:

@@ -22,6 +22,7 @@ from pca_core.preparing.choices import (
     Choice,
 )
 from pca_core.preparing.polychoric import MOST_ITEMS, MOST_LEVELS
+from pca_core.preparing.steps.averaging import with_replicates
 from pca_core.preparing.steps.step import NoStep, Step
 from pca_core.preparing.steps.transforms import Transform
 from pca_core.results import phrases
@@ -111,7 +112,11 @@ def alternatives(analysis: Analysis, outliers: Outliers | None = None) -> list[A
         count = min(
             outliers.flag_count, max(int(_LARGEST_SHARE_LEFT_OUT * len(analysis.fitted)), 1)
         )
-        rows = (*analysis.recipe.excluded_rows, *analysis.rows[outliers.worst(count)].tolist())
+        recipe, positions = analysis.recipe, analysis.rows[outliers.worst(count)].tolist()
+        rows = (
+            *recipe.excluded_rows,
+            *with_replicates(analysis.frame, recipe.average_by, positions),
+        )
         worst = "worst outlier" if count == 1 else counted(count, "worst outlier")
         found.append(Alternative(OUTLIERS, rows, f"Without the {worst}"))
     return found

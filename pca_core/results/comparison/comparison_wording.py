@@ -23,6 +23,7 @@ _UNPAIRED = {
     Paired.NO_IDS: (
         "The tables differ, and they do not both have an id column, so no rows are compared."
     ),
+    Paired.OTHER_MEANS: "The studies do not average the same rows, so no rows are compared.",
     Paired.REPEATED_IDS: (
         "The tables differ, and an id is repeated within one of them, so no rows are compared."
     ),

@@ -10,6 +10,7 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.columns import as_categories, as_numbers, number_strips, numeric_names, recode
 from pca_core.fitting.analysis import Analysis
+from pca_core.preparing.steps.averaging import replicate_groups
 
 
 class Paired(Enum):
@@ -22,6 +23,7 @@ class Paired(Enum):
     NO_ROWS = auto()
     NO_IDS = auto()
     REPEATED_IDS = auto()
+    OTHER_MEANS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +59,15 @@ def pair_by_position(first: Analysis, second: Analysis) -> Pairs:
     """As `pair_rows`, where `first` and `second` are known to be of one table."""
     if first.recipe.matrix or second.recipe.matrix:
         return _unpaired(Paired.NO_ROWS)
-    ours = np.flatnonzero(np.isin(first.rows, second.rows))
-    return Pairs(Paired.BY_POSITION, ours, np.searchsorted(second.rows, first.rows[ours]))
+    ours, theirs = first.rows, second.rows
+    if set(by := first.recipe.average_by) != set(second.recipe.average_by):
+        return _unpaired(Paired.OTHER_MEANS)
+    if by:
+        # A mean has the position of its first replicate, which one of them may have left out.
+        groups = replicate_groups(first.frame, by)
+        ours, theirs = groups[ours], groups[theirs]
+    found = pd.Index(theirs).get_indexer(pd.Index(ours))
+    return Pairs(Paired.BY_POSITION, np.flatnonzero(found >= 0), found[found >= 0])
 
 
 def _unpaired(why: Paired) -> Pairs:

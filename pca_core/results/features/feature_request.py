@@ -62,7 +62,9 @@ class FeaturesFinding(Finding):
     def summaries(self) -> Mapping[str, pd.DataFrame]:
         table = self.headed()
         cut = f": the first {_MOST_SUMMARY_ROWS} of {len(table):,}"
-        caption = "Features by group" + (cut if len(table) > _MOST_SUMMARY_ROWS else "")
+        caption = "Each feature's group means and test" + (
+            cut if len(table) > _MOST_SUMMARY_ROWS else ""
+        )
         return {caption: table.head(_MOST_SUMMARY_ROWS)}
 
     def headed(self) -> pd.DataFrame:

@@ -20,8 +20,7 @@ def measured_values(analysis: Analysis, places: Ints, feature: int | None = None
         encoder if feature is None else encoder.take(np.array([feature]))
     )
     values = rows.matrix()
-    # Under "zero" an empty cell is no gap: it says that there were none.
-    if rows.has_gaps and analysis.recipe.missing != "zero":
+    if rows.has_gaps:
         values[rows.gaps()] = np.nan
     return values
 

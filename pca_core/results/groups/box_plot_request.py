@@ -99,7 +99,7 @@ class ByGroup(GroupRequest):
 
     component: PositiveInt = 1
     feature: str | None = None
-    # Whether a feature is shown as it was decomposed. None: only where rows were normalised.
+    # Whether a feature is shown as it was decomposed. None: where rows were normalised or adjusted.
     prepared: bool | None = None
 
     def own_obstacle(self, analysis: Analysis, kept: int) -> str:
@@ -141,13 +141,14 @@ class ByGroup(GroupRequest):
         return None
 
     def is_prepared(self, analysis: Analysis) -> bool:
-        """Where the rows needed normalising, the table's own values would mislead."""
+        """Where the rows needed normalising or adjusting, the table's own values would mislead."""
         if self.prepared is not None:
             return self.prepared
         recipe = analysis.recipe
         return (
             recipe.row_normalisation != "none"
             or recipe.smoothing is not None
+            or recipe.adjust is not None
             or recipe.transform in ("clr", "hellinger")
         )
 

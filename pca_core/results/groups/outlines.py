@@ -6,12 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from pca_core.base.arrays import Floats
+from pca_core.base.arrays import Floats, Ints
 from pca_core.base.deferred import spatial, special
 from pca_core.base.notes import named
 from pca_core.base.weights import effective_count
 from pca_core.fitting.model import Model
 from pca_core.results.groups.group_codes import Grouping
+from pca_core.results.groups.group_sums import means_by
+from pca_core.results.groups.subject_cells import renumbered
 
 Outline = Literal["points", "mean", "hull"]
 MEANINGS: dict[Outline, str] = {
@@ -71,6 +73,7 @@ def outline_groups(
     kind: Outline,
     shrunk: Floats | None = None,
     weights: Floats | None = None,
+    subjects: Ints | None = None,
 ) -> Outlines:
     """An outline for each group, and a caption that claims only what holds.
 
@@ -80,15 +83,19 @@ def outline_groups(
         kind: What to draw.
         shrunk: The `shrinkage` of the two axes, if they were fitted to these rows.
         weights: One for each row. A hull takes no notice of them.
+        subjects: Each row's. A mean's ellipse rests on one mean for each subject in the group.
     """
     paths: dict[int, Floats] = {}
     hulls, flat, holds = [], [], True
+    subjects = subjects if kind == "mean" else None
     row_weights = np.ones(len(points)) if weights is None else weights
     for code, level in enumerate(groups.levels[: groups.named] if groups else ["all rows"]):
         chosen = groups.codes == code if groups else np.ones(len(points), dtype=bool)
         members, own = points[chosen], row_weights[chosen]
         if not len(members):
             continue
+        if subjects is not None:
+            members, own = _subject_means(members, own, renumbered(subjects[chosen]))
         if not _spans_a_plane(members):
             flat.append(level)
         elif kind == "hull" or effective_count(own) < _FEWEST_FOR_AN_ELLIPSE - 1e-9:
@@ -99,14 +106,26 @@ def outline_groups(
             paths[code] = ellipse(members, of_mean=kind == "mean", weights=own)
             holds &= shrunk is None or _holds(members, own, shrunk, of_mean=kind == "mean")
     caption = MEANINGS[kind] if holds else DESCRIPTIONS[kind]
+    unit = "rows" if subjects is None else "subjects"
+    if subjects is not None:
+        caption += " Each subject counts once."
     if hulls and kind != "hull":
-        few = "Three rows" if weights is None else "Rows with an effective sample size under four"
+        few = (
+            f"Three {unit}"
+            if weights is None
+            else f"{unit.title()} with an effective sample size under four"
+        )
         caption += f" {few} are too few for an ellipse, so a hull is drawn for {named(hulls)}."
     if hulls and weights is not None:
         caption += " A hull ignores the weights."
     if flat:
-        caption += f" No outline for {named(flat)}: fewer than three rows, or all on one line."
+        caption += f" No outline for {named(flat)}: fewer than three {unit}, or all on one line."
     return Outlines(paths, caption)
+
+
+def _subject_means(points: Floats, weights: Floats, subjects: Ints) -> tuple[Floats, Floats]:
+    mean_weights = np.bincount(subjects, weights) / np.bincount(subjects)
+    return means_by(subjects, points, weights), np.asarray(mean_weights)
 
 
 def ellipse(points: Floats, *, of_mean: bool, weights: Floats) -> Floats:

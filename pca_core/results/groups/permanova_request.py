@@ -66,7 +66,7 @@ class GroupsFinding(Finding):
         tables = {}
         for title, table, by, first in (
             ("Pairs of groups", self._pairs(), "r2", "highest R²"),
-            ("The groups", self.comparison.groups, "rows", "most rows"),
+            ("The size and spread of each group", self.comparison.groups, "rows", "most rows"),
         ):
             if table is not None:
                 cut = f": the {_MOST_SUMMARY_ROWS} of {len(table)} with the {first}"

@@ -13,6 +13,7 @@ from pca_core.results.resampling import (
     refit_work,
     sample_rows,
     solve_fold,
+    subjects_in,
     weights_at,
 )
 from pca_core.results.weighted_statistics import mean_of
@@ -40,9 +41,14 @@ def held_out_q(analysis: Analysis, components: int, fitted_q: Floats) -> tuple[F
     if len(sample) == n:
         # A draw is spent all the same: the folds, and so the limits, must be those of saved files.
         rng.choice(n, n, replace=False)
-    order = rng.permutation(len(sample))
-    held, optimism = [], []
-    for fold in np.array_split(order, _refits(analysis, len(sample))):
+    subjects = subjects_in(analysis, sample)
+    count = len(sample) if subjects is None else subjects.max() + 1
+    folds = np.array_split(rng.permutation(count), min(_refits(analysis, len(sample)), count))
+    if subjects is not None:
+        # New rows are of new subjects.
+        folds = [np.flatnonzero(np.isin(subjects, fold)) for fold in folds]
+    order, held, optimism = np.concatenate(folds), [], []
+    for fold in folds:
         if sample.gaps is not None:
             # Our own fill has seen the held-out rows.
             filled = refilled(analysis, sample.features, sample.gaps, fold, sample.weights)

@@ -13,6 +13,7 @@ from pca_core.results.variables.column_tests import Scores
 NOTABLE_STRENGTH = 0.1
 MOST_LINKED = 30
 _SEPARATING_STRENGTH = 0.5
+_LEAST_ADJUSTED = 0.08
 _AT_ONCE = 10
 
 
@@ -38,33 +39,34 @@ def component_links(analysis: Analysis, components: int) -> dict[int, list[str]]
 def _phrases(
     analysis: Analysis, component: int, strength: pd.Series, measures: dict[str, str]
 ) -> list[str]:
-    phrases = []
-    groupings = strength.loc[[name for name in strength.index if measures[name] == "eta²"]]
-    if not groupings.empty:
-        wanted = (groupings.idxmax(), analysis.recipe.label)
-        phrases += [
-            _of_groups(analysis, component, str(name))
-            for name in groupings.sort_values(ascending=False).index
-            if name in wanted
-        ]
+    names = [name for name in strength.index if measures[name] == "eta²"]
+    found = {name: x for name in names if (x := _of_groups(analysis, component, name))}
+    ranked = sorted(found, key=found.__getitem__, reverse=True)
+    phrases = [found[name][1] for name in ranked if name in (ranked[0], analysis.recipe.label)]
     if len(strength) and measures[column := str(strength.idxmax())] == "r²":
         phrases.append(f"correlates with {quoted(column)} (r² {strength.max():.2f})")
-    return list(filter(None, phrases))
+    return phrases
 
 
 @on_random_sample
-def _of_groups(analysis: Analysis, component: int, column: str) -> str:
-    """Leave out groups of one row: one extreme row would make its column seem to explain all."""
+def _of_groups(analysis: Analysis, component: int, column: str) -> tuple[float, str] | None:
+    """Give the adjusted eta², which does not favour many groups, and the phrase.
+
+    Groups of one row are left out: one extreme row would make its column seem to explain all.
+    """
     codes, levels = as_categories(analysis.frame[column])
     codes = codes[analysis.rows].astype(np.intp)
     is_alone = (np.bincount(codes + 1) == 1)[codes + 1] & (codes >= 0)
     groups = Scores.of(analysis, [component]).against_groups(np.where(is_alone, -1, codes))
-    if groups is None or not (strength := groups.shares[0, 0]) >= NOTABLE_STRENGTH:
-        return ""
+    if groups is None:
+        return None
+    strength, n = float(groups.shares[0, 0]), len(groups.scores)
+    if not (adjusted := 1 - (1 - strength) * (n - 1) / (n - len(groups.codes))) >= _LEAST_ADJUSTED:
+        return None
     without = ", without its groups of one row" * bool(is_alone.any())
     high, low = (quoted(levels[groups.codes[end(groups.means)]]) for end in (np.argmax, np.argmin))
-    verb = "separates" if strength >= _SEPARATING_STRENGTH else "partly separates"
-    return (
+    verb = "separates" if adjusted >= _SEPARATING_STRENGTH else "partly separates"
+    return adjusted, (
         f"{verb} the groups of {quoted(column)} (eta² {strength:.2f}{without}): {high} is highest, "
         f"{low} lowest"
     )

@@ -20,7 +20,7 @@ def answer(found: Prediction) -> str:
     name, count = quoted(found.target.column), found.components
     if count is None:
         return (
-            f"None: no number of components clearly predicts {name} better than chance. The best "
+            f"No number of components clearly predicts {name} better than chance. The best "
             f"held-out {found.measure} is {found.curve.max():.3f}, and all the features give "
             f"{found.all_features:.3f}. Guessing gives {found.chance:.3g}."
         )
@@ -50,6 +50,7 @@ def remarks(analysis: Analysis, found: Prediction) -> Notes:
         f"The prediction is of the changes in {name}.": (
             recipe.differences != "none" and target.column in analysis.numeric_columns
         ),
+        f"The effect was removed from the features only, and is still in {name}.": recipe.adjust,
         f"The prediction used {rows}.": found.is_sampled,
         f"Left out {counted(target.missing, 'row')} with no {name}.": target.missing,
         f"Left out {counted(target.controls, 'pooled control')}.": target.controls,

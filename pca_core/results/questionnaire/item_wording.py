@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.base.notes import counted, joined, named
 from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
+from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.questionnaire.adequacy import Adequacy
 from pca_core.results.questionnaire.items import Items, is_of_correlations
 from pca_core.results.questionnaire.reliability import why_no_alpha
@@ -74,6 +75,8 @@ def basis(items: Items) -> str:
     causes = {
         "the correlations are not Pearson's": analysis.recipe.correlation != "pearson",
         phrases.BARTLETT_WEIGHTS(analysis): True,
+        "the rows are not independent": not analysis.recipe.matrix
+        and dependence_of(analysis).column,
         "there are gaps in the answers": analysis.filled_share > 0,
         "there are few rows for each item": found.n < _ROWS_FOR_EACH_FEATURE * analysis.n_features,
     }

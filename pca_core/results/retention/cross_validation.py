@@ -11,7 +11,16 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
-from pca_core.results.resampling import SEED, Progress, Sampled, sample_rows, solve_fold, weights_at
+from pca_core.results.groups.group_sums import means_by
+from pca_core.results.resampling import (
+    SEED,
+    Progress,
+    Sampled,
+    sample_rows,
+    solve_fold,
+    subjects_in,
+    weights_at,
+)
 from pca_core.results.weighted_statistics import known_means, standard_errors, worth_sentence
 
 FOLDS = 10
@@ -73,7 +82,7 @@ def cross_validate(
 
     A category's indicators are held out together. A cell that was missing is neither predicted
     nor used to predict, whatever filled it. A row's errors count by its weight. The answer may
-    be zero.
+    be zero. A subject's rows are held out together.
 
     Args:
         analysis: The fit to test.
@@ -88,8 +97,10 @@ def cross_validate(
     rng = np.random.default_rng(seed)
     sample = sample_rows(analysis, rng, _MOST_ROWS)
     count, weights = len(sample), sample.row_weights
-    folds = rng.permutation(count) % FOLDS
-    fewest_fitted = count - int(np.count_nonzero(folds == 0))
+    subjects = subjects_in(analysis, sample)
+    units = np.arange(count) if subjects is None else subjects
+    folds = rng.permutation(units.max() + 1)[units] % FOLDS
+    fewest_fitted = count - int(np.bincount(folds).max())
     # With nearly a component for each feature, too few cells are left to find a row's scores.
     most = min(analysis.rank, fewest_fitted - 1, 2 * analysis.dimensions // 3, MOST_TRIED)
     errors = np.empty((count, most + 1))
@@ -98,6 +109,11 @@ def cross_validate(
         if progress:
             progress((fold + 1) / FOLDS)
     curve = weights @ errors
+    if subjects is not None:
+        errors, weights = (
+            means_by(subjects, errors, weights),
+            np.bincount(subjects, weights).astype(float),
+        )
     components = _fewest_near_the_best(errors, int(curve.argmin()), weights)
     relative = curve / curve[0] if curve[0] else np.ones_like(curve)
     cut_short = components == most < analysis.rank

@@ -31,7 +31,7 @@ def parallel_analysis(
     """Shuffle each column on its own, which keeps its spread and destroys every relation.
 
     Gaps and weights stay where they are, and are treated as in the fit. A removed effect is
-    removed from each shuffle too.
+    removed from each shuffle too. Subjects are shuffled whole.
     Components count until the first that is not above its threshold, so the answer may be zero.
 
     Args:

@@ -49,7 +49,7 @@ class AssociationFinding(Finding):
     n_offered: int
 
     def reading(self) -> Notes:
-        return (self.methods() if self.found.measures else NO_COLUMN, *self.untested())
+        return (self.caption() if self.found.measures else NO_COLUMN, *self.untested())
 
     def untested(self) -> Notes:
         said = [adjusted_column_sentence(self.analysis, name) for name in self.found.measures]
@@ -57,18 +57,18 @@ class AssociationFinding(Finding):
             said.append(f"Made from the scores, and so not tested against them: {named(made)}.")
         return tuple(filter(None, said))
 
+    def caption(self) -> str:
+        stars = " *, ** and *** mark p below 0.05, 0.01 and 0.001."
+        return self.methods() + stars * (not self.found.dependence.in_time)
+
     def methods(self) -> str:
         more = self.n_offered > MOST_COLUMNS
-        cut = f" The first {MOST_COLUMNS} of {self.n_offered:,} columns." if more else ""
-        dependence = self.found.dependence
-        stars = (
-            "*, ** and *** mark p below 0.05, 0.01 and 0.001, after Holm's adjustment for "
-            f"{counted(self.found.strength.size, 'test')}."
-        )
+        cut = f" We used the first {MOST_COLUMNS} of {self.n_offered:,} columns." if more else ""
+        dependence, tests = self.found.dependence, counted(self.found.strength.size, "test")
         parts = (
-            "The share of each component's variance that the label or a supplementary column "
-            f"explains: eta² for categories, r² for numbers.{cut}",
-            "" if dependence.in_time else stars,
+            "We measured the share of each component's variance that the label or a supplementary "
+            f"column explains: eta² for categories, r² for numbers.{cut}",
+            "" if dependence.in_time else f"The p-values have Holm's adjustment for {tests}.",
             dependence.sentence_on_columns(),
             adjustment_note(self.analysis),
             weights_note(self.analysis),
@@ -86,4 +86,5 @@ class AssociationFinding(Finding):
         return sheets | {"association_p_values": sheet}
 
     def summaries(self) -> Mapping[str, pd.DataFrame]:
-        return {x.title: x.build() for x in self.sheets().values() if self.found.measures}
+        sheets = self.sheets().values() if self.found.measures else ()
+        return {sheet.meaning.removesuffix("."): sheet.build() for sheet in sheets}

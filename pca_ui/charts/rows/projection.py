@@ -8,6 +8,7 @@ import numpy as np
 import pca_core as pc
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.model import Model
+from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.groups.group_codes import density, thin
 from pca_core.results.groups.outlines import outline_groups, shrinkage
 from pca_core.results.overview.component_ends import axis_ends
@@ -91,7 +92,8 @@ def projection(
             cloud.groups, codes=cloud.groups.codes[analysis.typical_places]
         )
         scores = typical.score_columns(axes)
-        outlines = outline_groups(scores, groups, view.outline, shrunk, typical.weights)
+        subjects = dependence_of(typical).against(groups.column if groups else "").subjects
+        outlines = outline_groups(scores, groups, view.outline, shrunk, typical.weights, subjects)
         away = showing.hidden_codes("colour") if cloud.groups else []
         # A density has no coloured points to say which outline is whose.
         names = dict(enumerate(groups.levels)) if as_density and groups else {}

@@ -29,7 +29,7 @@ def biplot_arrows(
     what = "the loadings of the pattern" if components.rotated else "eigenvector × √eigenvalue"
     angles = " A small angle between long arrows means correlation."
     return [*arrows_to(tips * stretch)], (
-        f"Arrows are {what}, stretched {stretch:g} times, for {len(tips)} of "
+        f"Arrows are {what}, multiplied by {stretch:g}, for {len(tips)} of "
         f"{counted(len(loadings), 'feature')}.{'' if components.is_oblique else angles}"
     )
 

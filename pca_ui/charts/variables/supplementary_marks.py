@@ -55,7 +55,7 @@ def supplementary_arrows(
     arrows = arrows_to(tips, [style.SUPPLEMENTARY] * len(tips))
     sentences = []
     if arrows:
-        stretched = "" if stretch == 1 else f", stretched {float(f'{stretch:.2g}'):g} times"
+        stretched = "" if stretch == 1 else f", multiplied by {float(f'{stretch:.2g}'):g}"
         sentences.append(
             "Dashed arrows are supplementary columns, which took no part in the fit: their "
             f"correlations with the two components{stretched}."

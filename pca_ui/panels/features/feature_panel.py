@@ -6,10 +6,12 @@ from pca_core.results.features.feature_request import DifferingFeatures, Feature
 from pca_ui.charts.groups.box_chart import feature_boxes
 from pca_ui.panels import findings, session, widgets
 from pca_ui.panels.groups import design_controls
+from pca_ui.panels.text import markdown
 from pca_ui.state import further
 from pca_ui.state.study import Study
 
 _NAME = "features"
+_LONGEST_HEADING = 18
 _ADJUSTED = "Benjamini–Hochberg correction for the number of features. Report this one."
 
 
@@ -48,6 +50,9 @@ def _table(found: FeaturesFinding) -> int:
     formats = widgets.numbers("%.4g", table.select_dtypes("float"))
     formats |= widgets.numbers("%.2f", ["Cohen's d", "Eta²"]) | widgets.numbers("%.2g", ["p"])
     formats |= widgets.numbers("%.2g", ["Adjusted p"], _ADJUSTED)
+    # A group's long name must not push the other means out of view.
+    for name in (x for x in map(str, table) if len(x) > _LONGEST_HEADING):
+        formats[name] = st.column_config.NumberColumn(format="%.4g", width=130, help=markdown(name))
     formats["Feature"] = widgets.names_column(table["Feature"], pinned=True)
     chosen = st.dataframe(
         table,

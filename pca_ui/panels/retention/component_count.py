@@ -7,6 +7,7 @@ from pca_core.base.notes import counted, joined
 from pca_core.results.overview.column_links import component_links
 from pca_core.results.resampling import SEED, is_quick
 from pca_core.results.retention.cross_validation import CrossValidation, obstacle
+from pca_core.results.retention.evidence import needs_parallel
 from pca_core.results.retention.parallel_analysis import DRAWS, ParallelAnalysis
 from pca_core.results.retention.retention_rules import RULES, rule_counts
 from pca_core.results.variables.loadings import feature_positions, recovered_share
@@ -93,8 +94,11 @@ def recommendation(study: Study) -> ParallelAnalysis | None:
         sentence.markdown(f":material/lightbulb: {text.markdown(f'{reason} {note}')}")
         if count and count != study.kept:
             adopt_button(count, "recommended")
-        # A quick one is in every report.
-        if not is_quick(analysis) and (parallel or PARALLEL in study.view.exported):
+        # The report has it anyway if it is quick, or if the reading in words rests on it.
+        is_needed = not analysis.recipe.matrix and needs_parallel(validation, study.kept)
+        if not is_quick(analysis) and (
+            (parallel and not is_needed) or PARALLEL in study.view.exported
+        ):
             findings.report_checkbox(study, PARALLEL)
     return parallel
 

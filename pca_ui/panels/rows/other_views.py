@@ -56,7 +56,7 @@ def other_columns(study: Study) -> None:
         return
     findings.report_checkbox(study, "other_columns")
     widgets.chart(association_map(found), "associations")
-    widgets.caption(finding.methods())
+    widgets.caption(finding.caption())
     subject_control(study)
     if found.dependence.in_time:
         return

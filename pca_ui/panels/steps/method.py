@@ -20,7 +20,7 @@ def _has_gaps(study: Study) -> bool:
 
 
 def _missing(study: Study) -> None:
-    has_gaps = _has_gaps(study)
+    has_gaps = study.recipe.missing == "zero" or _has_gaps(study)
     only = None if has_gaps else (*EVERYDAY_FILLS, study.recipe.missing)
     choice_controls(study, choices.MISSING, only)
     if not study.has_result:

@@ -4,12 +4,14 @@ import pytest
 from scipy import stats
 
 import pca_core as pc
+from benchmarks.calibration import subjects
 from benchmarks.calibration.groups import Repeated
 from pca_core.results.catalogue import findings_of
 from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.overview.summary import label_sentence
 from pca_core.results.retention.bootstrap import bootstrap
+from pca_core.results.subject_shuffle import SubjectShuffle
 from pca_core.results.variables.associations import find_associations
 from tests.helpers import correlated, numbered, reproduced, wine
 
@@ -157,9 +159,9 @@ def test_many_dates_are_time_and_not_groups():
     assert pc.describe_components(analysis, 1).columns.empty
 
 
-def repeated(subjects, rows, seed=0):
+def repeated(count, rows, seed=0):
     """Each subject's rows are nearly the same."""
-    means = correlated(subjects, 5, seed).loc[np.arange(subjects).repeat(rows)]
+    means = correlated(count, 5, seed).loc[np.arange(count).repeat(rows)]
     table = means + np.random.default_rng(seed).normal(0, 0.01, means.shape)
     return table.assign(subject=[f"S{i}" for i in table.index]).reset_index(drop=True)
 
@@ -187,3 +189,20 @@ def test_another_name_for_the_subjects_has_no_p_value():
     found = find_associations(pc.fit(table, subject_column="subject"), [0], ["subject", "code"])
     assert found.p_values["PC1"].isna().tolist() == [False, True]
     assert "Only “subject” itself is tested on the rows" in found.dependence.sentence_on_columns()
+
+
+@pytest.mark.parametrize("claim", subjects.CLAIMS, ids=lambda x: f"{x.statement}: {x.data}")
+def test_the_first_runs_with_subjects_are_near_their_target(claim):
+    assert claim.low - 0.25 <= claim.measure(8) <= claim.high + 0.15
+
+
+def test_a_shuffled_subject_has_one_other_subjects_values_and_its_own_gaps():
+    own = np.random.default_rng(0).permutation(np.arange(12).repeat(np.arange(12) % 4 + 1))
+    features = np.array([own, own + 0.5, own % 2, 1 - own % 2], float)
+    known = np.ones(features.shape, bool)
+    known[0, :3], features[0, :3] = False, -1
+    shuffled = SubjectShuffle(features, known, [slice(2, 4)], own).draw(np.random.default_rng(1))
+    assert ((shuffled == -1) == ~known).all()
+    assert (shuffled[2] + shuffled[3] == 1).all()
+    assert (pd.DataFrame(np.where(known, shuffled, np.nan).T).groupby(own).nunique() <= 1).all(None)
+    assert (shuffled[1, 3:] != shuffled[0, 3:] + 0.5).any()

@@ -6,8 +6,9 @@ import pytest
 import pca_core as pc
 from pca_core.results.catalogue import findings_of
 from pca_core.results.groups.group_codes import thin
+from pca_core.results.overview.column_links import component_links
 from pca_core.streaming import first_pass
-from tests.helpers import correlated
+from tests.helpers import correlated, numbered
 
 
 def test_a_drawn_sample_is_fair_to_groups_that_were_simulated_with_seed_0():
@@ -41,3 +42,14 @@ def test_the_lowest_box_is_not_called_the_lowest_group_where_some_are_merged():
     frame = correlated(110, 3).assign(x0=-levels, country=[f"c{x:02}" for x in levels])
     [found] = findings_of(pc.fit(frame, label="country"), 2, {"by_group": {"feature": "x0"}})
     assert found.reading()[0].startswith("Among the 19 groups of “country” that have their own box")
+
+
+def test_a_column_of_many_small_groups_does_not_outrank_a_real_one():
+    rng = np.random.default_rng(5)
+    pairs, sex = np.arange(600) % 300, rng.integers(2, size=600)
+    level = 1.4 * sex + 0.6 * rng.normal(size=300)[pairs] + 0.7 * rng.normal(size=600)
+    frame = numbered(level[:, np.newaxis] + rng.normal(0, 0.1, (600, 4)))
+    frame = frame.assign(pair=[f"p{x}" for x in pairs], sex=np.array(["f", "m"])[sex])[pairs < 190]
+    analysis = pc.fit(frame, label=None, supplementary=["pair", "sex"], independent_rows=True)
+    [link] = component_links(analysis, 1)[0]
+    assert "“sex”" in link

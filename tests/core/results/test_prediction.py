@@ -119,7 +119,7 @@ def test_wide_noise_with_the_most_variable_features_gives_none():
     assert found.curve[3] == pytest.approx(
         metrics.roc_auc_score(np.arange(30) % 2, held), abs=0.005
     )
-    assert reading(analysis, "y").startswith("None:")
+    assert reading(analysis, "y").startswith("No number")
 
 
 def test_a_subject_stays_in_one_fold():
