@@ -47,7 +47,7 @@ def test_the_lowest_box_is_not_called_the_lowest_group_where_some_are_merged():
 def test_a_column_of_many_small_groups_does_not_outrank_a_real_one():
     rng = np.random.default_rng(5)
     pairs, sex = np.arange(600) % 300, rng.integers(2, size=600)
-    level = 1.4 * sex + 0.6 * rng.normal(size=300)[pairs] + 0.7 * rng.normal(size=600)
+    level = 1.6 * sex + 0.7 * rng.normal(size=300)[pairs] + 0.7 * rng.normal(size=600)
     frame = numbered(level[:, np.newaxis] + rng.normal(0, 0.1, (600, 4)))
     frame = frame.assign(pair=[f"p{x}" for x in pairs], sex=np.array(["f", "m"])[sex])[pairs < 190]
     analysis = pc.fit(frame, label=None, supplementary=["pair", "sex"], independent_rows=True)
