@@ -97,7 +97,7 @@ def _frame(panel: Panel) -> dict[str, Any]:
         return {"scene": titles | {"aspectmode": "data", "camera": camera}}
     equal = {"scaleanchor": "x"} if panel.equal_units else {}
     x, y = _room_for_labels(panel)
-    return {"xaxis": _axis(panel.x) | x, "yaxis": _axis(panel.y) | y | equal}
+    return {"xaxis": _x_axis(panel.x) | x, "yaxis": _axis(panel.y) | y | equal}
 
 
 def _room_for_labels(panel: Panel) -> list[dict[str, Any]]:
@@ -139,7 +139,7 @@ def _grid(figure: Figure, ink: str) -> go.Figure:
     for panel in figure.panels:
         row, column = (place + 1 for place in panel.cell)
         drawn.add_traces(_traces(panel, ink), row, column)
-        drawn.update_xaxes(_axis(panel.x), row=row, col=column)
+        drawn.update_xaxes(_x_axis(panel.x), row=row, col=column)
         drawn.update_yaxes(_axis(panel.y), row=row, col=column)
     return drawn
 
@@ -167,6 +167,11 @@ def _axis(axis: Axis) -> dict[str, Any]:
         (axis.of_dates, {"type": "date"}),
     )
     return drawn | {key: value for on, settings in options if on for key, value in settings.items()}
+
+
+def _x_axis(axis: Axis) -> dict[str, Any]:
+    """A last tick that widens the margin may then vanish, and Plotly would redraw many times."""
+    return _axis(axis) | ({"automargin": "height"} if axis.names is None else {})
 
 
 def _title(axis: Axis) -> str:
