@@ -67,7 +67,7 @@ def _recommends_three(make: Maker, rng: np.random.Generator) -> bool:
 
 
 def _reads_no_structure(make: Maker, rng: np.random.Generator) -> bool:
-    return "no structure" in pc.summarise(_fit(make(rng)), 2)[0]
+    return "no clear structure" in pc.summarise(_fit(make(rng)), 2)[0]
 
 
 def _invents_groups(make: Maker, rng: np.random.Generator) -> bool:

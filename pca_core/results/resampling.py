@@ -33,7 +33,7 @@ _FEWEST_ROWS = 200
 _QUICK_WORK = 2e7
 # How many plain solves a repeated prediction of the gaps is worth.
 _COST_OF_PREDICTING = 20
-_COST_OF_RANKING = 4
+_COST_OF_RANKING = _COST_OF_EM = 4
 # In multiplications: the search for a polychoric correlation, for each cell of its pair's table.
 _WORK_OF_A_CELL = 8_000
 _SLOW_WORK = 20 * _QUICK_WORK
@@ -208,6 +208,8 @@ def relative_precision(analysis: Analysis) -> float:
 
 def _cost_of_gaps(analysis: Analysis) -> int:
     """Estimate the cost of a draw, where one with no gaps to treat costs 1."""
+    if analysis.covariance.name == "em":
+        return _COST_OF_EM
     if not (analysis.encoder.slow_steps and analysis.filled_share):
         return 1
     if analysis.pipeline.correlation.is_latent:
@@ -235,7 +237,8 @@ class _Shuffled:
             spans = analysis.category_spans
             self._by_subject = SubjectShuffle(sample.features, sample.known, spans, subjects)
         # A fill that is one number for each column stays right when the column is shuffled.
-        self._refills = self._gaps is not None and bool(analysis.encoder.slow_steps)
+        fill = analysis.encoder.fill
+        self._refills = self._gaps is not None and bool(fill and (fill.predicts or fill.is_slow))
         self._spreads = None
         self._keeps_spreads = sample.weights is None and self._by_subject is None
         if not self._keeps_spreads and analysis.recipe.scaling != "standard":

@@ -13,6 +13,7 @@ from benchmarks.calibration.gaps import share_error
 from pca_core.fitting.restore import restore
 from pca_core.preparing.observed import Observed
 from pca_core.preparing.pairwise import PairSums
+from pca_core.results.resampling import chance_tables
 from tests.helpers import FIXTURES, aligned, correlated, numbered, says, write_parts
 
 LAVAAN = json.loads((FIXTURES / "likelihood_in_r.json").read_text())
@@ -145,3 +146,13 @@ def test_the_default_never_keeps_an_estimate_that_did_not_converge(tmp_path):
     frame.to_csv(tmp_path / "a.csv", index=False)
     in_parts = pc.fit_files(tmp_path / "a.csv", features=list(frame))
     assert_allclose(in_parts.eigenvalues, default.eigenvalues)
+
+
+@pytest.mark.parametrize("missing", ["auto", "em", "pairwise", "iterative", "knn", "mean"])
+def test_parallel_analysis_sets_chance_beside_the_fits_own_shares(missing):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(200, 8))).mask(rng.random((200, 8)) < 0.3)
+    analysis = pc.fit(table, missing=missing)
+    chance = chance_tables(analysis, rng)
+    assert chance.observed[0] == pytest.approx(analysis.solved.shares[0], rel=0.02)
+    assert pc.parallel_analysis(analysis).components == 0
