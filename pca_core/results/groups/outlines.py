@@ -13,7 +13,7 @@ from pca_core.base.weights import effective_count
 from pca_core.fitting.model import Model
 from pca_core.results.groups.group_codes import Grouping
 from pca_core.results.groups.group_sums import means_by
-from pca_core.results.groups.subject_cells import renumbered
+from pca_core.results.groups.subject_cells import mean_weights, renumbered
 
 Outline = Literal["points", "mean", "hull"]
 MEANINGS: dict[Outline, str] = {
@@ -95,7 +95,8 @@ def outline_groups(
         if not len(members):
             continue
         if subjects is not None:
-            members, own = _subject_means(members, own, renumbered(subjects[chosen]))
+            owners = renumbered(subjects[chosen])
+            members, own = means_by(owners, members, own), mean_weights(owners, own)
         if not _spans_a_plane(members):
             flat.append(level)
         elif kind == "hull" or effective_count(own) < _FEWEST_FOR_AN_ELLIPSE - 1e-9:
@@ -121,11 +122,6 @@ def outline_groups(
     if flat:
         caption += f" No outline for {named(flat)}: fewer than three {unit}, or all on one line."
     return Outlines(paths, caption)
-
-
-def _subject_means(points: Floats, weights: Floats, subjects: Ints) -> tuple[Floats, Floats]:
-    mean_weights = np.bincount(subjects, weights) / np.bincount(subjects)
-    return means_by(subjects, points, weights), np.asarray(mean_weights)
 
 
 def ellipse(points: Floats, *, of_mean: bool, weights: Floats) -> Floats:

@@ -11,7 +11,12 @@ def subject_cells(codes: Ints, subjects: Ints, weights: Floats) -> tuple[Ints, I
     keys, cells = np.unique(subjects * count + codes, return_inverse=True)
     owners, groups = np.divmod(keys, count)
     # A subject counts by its rows' mean weight, however many rows it has.
-    return cells, groups, owners, (np.bincount(subjects, weights) / np.bincount(subjects))[owners]
+    return cells, groups, owners, mean_weights(subjects, weights)[owners]
+
+
+def mean_weights(subjects: Ints, weights: Floats) -> Floats:
+    """Weigh each subject by the mean of its rows, so that more rows give it no more say."""
+    return np.asarray(np.bincount(subjects, weights) / np.bincount(subjects))
 
 
 def used_cells(groups: Ints, subjects: Ints) -> tuple[bool, Mask]:

@@ -20,6 +20,7 @@ from pca_core.results.component_matching import match_components
 from pca_core.results.groups.dependence import Dependence, dependence_of
 from pca_core.results.groups.subject_cells import renumbered
 from pca_core.results.resampling import (
+    FEWEST_SUBJECTS,
     SEED,
     Progress,
     Sampled,
@@ -64,7 +65,7 @@ def obstacle(analysis: Analysis) -> str:
         reason = f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead."
         return f"{reason} {worth_sentence(analysis)}".strip()
     rows = dependence_of(analysis)
-    if rows.subjects is not None and (count := rows.subjects.max() + 1) < FEWEST_ROWS:
+    if rows.subjects is not None and (count := rows.subjects.max() + 1) < FEWEST_SUBJECTS:
         return (
             f"Rows with the same {quoted(rows.column)} count as one subject. With only {count} "
             "subjects, bootstrap intervals would mislead."

@@ -10,7 +10,7 @@ from pca_core.base.deferred import sparse, special
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.groups.dependence import Dependence, is_constant_within
 from pca_core.results.groups.group_sums import means_by
-from pca_core.results.groups.subject_cells import renumbered
+from pca_core.results.groups.subject_cells import mean_weights, renumbered
 from pca_core.results.variables.adjusted_tests import allowing_for_adjustment
 from pca_core.results.variables.column_tests import Scores
 
@@ -41,8 +41,7 @@ def _of_subjects(scores: Scores, values: Any, subjects: Ints) -> Floats:
     if not is_constant_within(values, subjects):
         parts_of = _parts_of_a_number if is_number else _parts_of_groups
         return np.array([_sum_is_zero(parts) for parts in parts_of(scores, values, subjects)])
-    # One row for each subject, with its mean weight.
-    weights = np.bincount(subjects, scores.weights) / np.bincount(subjects)
+    weights = mean_weights(subjects, scores.weights)
     means = Scores(means_by(subjects, scores.values.T, scores.weights).T, weights / weights.mean())
     values = values[np.unique(subjects, return_index=True)[1]]
     found = means.against_number(values) if is_number else means.against_groups(values)
