@@ -44,8 +44,7 @@ def preview() -> None:
     if study.recipe.cell_edits or study.recipe.recodes:
         st.caption("Shown with the corrections and recodes on Prepare. Your file is unchanged.")
     cell_popover(study, "preview_cell")
-    if not study.recipe.matrix:
-        row_noun_control(study)
+    row_noun_control(study)
     widgets.plain_notes(dataset.table.notes, "")
 
 

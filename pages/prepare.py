@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pca_core.base.notes import counted
+from pca_core.results import phrases
 from pca_ui.panels import session, widgets
 from pca_ui.panels.data import columns, sources
 from pca_ui.panels.preparation import outcome as preparing
@@ -12,7 +13,7 @@ from pca_ui.state.row_noun import row_noun
 study = session.study()
 with st.container():
     if analysis := study.results.analysis:
-        rows = "" if study.recipe.matrix else f"{row_noun(study).counted(analysis.n_rows)} and "
+        rows = phrases.ROWS_AND(analysis).format(row_noun(study).counted(analysis.n_rows))
         verb = "go" if rows or analysis.n_features > 1 else "goes"
         widgets.lead(
             f"{rows}{counted(analysis.n_features, 'feature')} {verb} in, "

@@ -85,11 +85,7 @@ def _without_seeds(paragraph: str) -> str:
 
 
 def _computation(analysis: Analysis) -> list[str]:
-    convention = analysis.convention
-    rules = f"Following {convention.title}, {convention.describe()}."
-    if analysis.lacks(Need.ROWS):
-        rules = f"Signs were chosen so that {convention.sign_rule}."
-    return [_SOLVER, rules, *phrases.sentences(analysis, phrases.IN_PARTS)]
+    return [_SOLVER, analysis.convention.sentence(), *phrases.sentences(analysis, phrases.IN_PARTS)]
 
 
 @only_with(Need.ROWS)

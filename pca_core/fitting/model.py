@@ -14,7 +14,7 @@ from pca_core.base.columns import label_of, unique_names
 from pca_core.base.errors import DataError, NotAvailableError
 from pca_core.base.notes import Caution, Notes, counted, named, quoted
 from pca_core.fitting.components import Components
-from pca_core.fitting.needs import Need
+from pca_core.fitting.needs import Need, first_reason, unmet_by
 from pca_core.fitting.presentation import PRESENTING, shown
 from pca_core.preparing.conventions import Convention
 from pca_core.preparing.encoder import Encoder
@@ -66,7 +66,7 @@ class Model:
 
     def lacks(self, *needs: Need) -> str:
         """Give the reason why this kind of fit cannot meet one of the `needs`, or nothing."""
-        return next((need.value for need in needs if need in self._unmet), "")
+        return first_reason(needs, self._unmet)
 
     def require(self, *needs: Need) -> None:
         if reason := self.lacks(*needs):
@@ -74,7 +74,7 @@ class Model:
 
     @property
     def _unmet(self) -> set[Need]:
-        return {Need.ROWS} if self.recipe.matrix else set()
+        return unmet_by(self.recipe)
 
     @property
     def extent(self) -> str:

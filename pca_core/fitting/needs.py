@@ -1,6 +1,9 @@
 """What a result may need of a fit. A special kind of fit lacks some of it."""
 
+from collections.abc import Container, Iterable
 from enum import Enum
+
+from pca_core.preparing.recipe import Recipe
 
 
 class Need(Enum):
@@ -12,3 +15,12 @@ class Need(Enum):
     )
     EVERY_ROW = "That needs every row, and only a sample of the files' rows is here."
     PLAIN_COVARIANCE = "That needs the covariances of the scored rows, and this fit has others."
+
+
+def unmet_by(recipe: Recipe) -> set[Need]:
+    """Give what no fit of `recipe` can have, whatever its table."""
+    return {Need.ROWS} if recipe.matrix else set()
+
+
+def first_reason(needs: Iterable[Need], unmet: Container[Need]) -> str:
+    return next((need.value for need in needs if need in unmet), "")

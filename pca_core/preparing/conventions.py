@@ -1,7 +1,7 @@
 """The divisors and signs in which other PCA programs differ."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,8 +33,20 @@ class Convention:
     sign_rule: str
     # For the script, where the signs differ from those that the largest entries give.
     sign_code: str = ""
+    divides: bool = True
+
+    def for_given_covariances(self) -> "Convention":
+        """They are used as they stand, so only the signs are left to choose."""
+        return replace(self, sd_ddof=0, covariance_ddof=0, divides=False)
+
+    def sentence(self) -> str:
+        """Word it for the methods paragraph."""
+        start = f"Following {self.title}," if self.divides else "Signs were chosen so that"
+        return f"{start} {self.describe()}."
 
     def describe(self) -> str:
+        if not self.divides:
+            return self.sign_rule
         divisor = ("n", "n − 1")
         return (
             f"standard deviations divide by {divisor[self.sd_ddof]}, covariances by "

@@ -12,7 +12,7 @@ from pca_core.base.columns import as_numbers, numeric_names, require_columns
 from pca_core.base.notes import Notes
 from pca_core.preparing import step_order
 from pca_core.preparing.choices import MISSING
-from pca_core.preparing.conventions import CONVENTIONS, Convention
+from pca_core.preparing.conventions import Convention
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.averaging import AverageReplicates
@@ -48,12 +48,6 @@ class Pipeline:
         """The steps that `recipe` asks for."""
         table_steps = step_order.table_steps(recipe)
         encoding = ENCODINGS[recipe.encoding]
-        convention = CONVENTIONS[recipe.convention]
-        number_steps = step_order.number_steps(recipe)
-        if recipe.matrix:
-            # Its covariances are used as they stand.
-            number_steps = tuple(step for step in number_steps if not isinstance(step, Fill))
-            convention = replace(convention, sd_ddof=0, covariance_ddof=0)
         return cls(
             recipe,
             table_steps,
@@ -61,13 +55,13 @@ class Pipeline:
             tuple(step_order.column_steps(recipe, table_steps)),
             LimitGaps(recipe.most_missing_in_column, recipe.most_missing_in_row),
             DropGappyRows(isinstance(MISSING.options[recipe.missing], NoStep)),
-            number_steps,
+            step_order.number_steps(recipe),
             encoding,
             replace(
                 step_order.set_up(SCALINGS[recipe.scaling], recipe),
                 weighs_by_share=encoding.weighs_by_share,
             ),
-            convention,
+            step_order.convention(recipe),
         )
 
     @property

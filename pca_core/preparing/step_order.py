@@ -15,6 +15,7 @@ from pca_core.preparing.choices import (
     Choice,
 )
 from pca_core.preparing.conditions import Condition
+from pca_core.preparing.conventions import CONVENTIONS, Convention
 from pca_core.preparing.recipe import Recipe
 from pca_core.preparing.steps.added_columns import AddColumn
 from pca_core.preparing.steps.adjustment import RemoveEffects
@@ -147,7 +148,7 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
     steps = [*by_row, *smoothing, _chosen(TRANSFORM, recipe), correlation]
     if recipe.adjust:
         steps.append(RemoveEffects(recipe.adjust, recipe.categorical))
-    if isinstance(fill := _chosen(MISSING, recipe), Fill):
+    if isinstance(fill := _chosen(MISSING, recipe), Fill) and not recipe.matrix:
         # Smoothing would spread a gap over its whole window.
         place = 0 if fill.comes_first else len(by_row) if smoothing else len(steps)
         if isinstance(fill, FillByColumn):
@@ -158,6 +159,11 @@ def number_steps(recipe: Recipe) -> tuple[NumberStep, ...]:
         place = steps.index(correlation) if isinstance(correlation, Spearman) else len(steps)
         steps.insert(place, MostVariable())
     return tuple(set_up(step, recipe) for step in steps if isinstance(step, NumberStep))
+
+
+def convention(recipe: Recipe) -> Convention:
+    chosen = CONVENTIONS[recipe.convention]
+    return chosen.for_given_covariances() if recipe.matrix else chosen
 
 
 def set_up(step: S, recipe: Recipe) -> S:

@@ -83,6 +83,7 @@ IN_PARTS = Phrase(
 
 # Words within a sentence.
 FITTED_ROWS = Phrase(matrix="", plain=_share_of_table)
+ROWS_AND = Phrase(matrix="", plain="{} and ")
 ROW = Phrase(files="sampled row", plain="row")
 WEIGHTED = Phrase(weighted="weighted ")
 ROWS_OR_WEIGHT = Phrase(weighted="weight", plain="rows")
@@ -131,6 +132,9 @@ HEAT_MAP = Phrase(
     weighted="Each row counts once in the picture and its clustering, whatever its weight."
 )
 
+# Prediction.
+REGRESSIONS = Phrase(weighted="The regressions and their scores use the row weights.")
+
 # The steps of the computation, in Markdown.
 STEPS = Phrase(
     matrix="A matrix starts at step 2, and ends at step 4, since it has no rows to score."
@@ -140,7 +144,25 @@ NO_SECOND_OPINION = Phrase(
     polychoric="scikit-learn has no polychoric correlations, so it cannot repeat this analysis.",
     pairwise="scikit-learn's PCA does not accept missing values, so it cannot repeat this.",
 )
-CELLS = Phrase(spearman="Here $x_{ij}$ is the value's rank in its column, as a share of the rows.")
+GIVEN_TO_SKLEARN = Phrase(
+    weighted="takes no weights. It was given each prepared row{} times the square root of its "
+    "weight, and the negative of that too, which has the same axes.",
+    plain="was given the same prepared matrix{}.",
+)
+CELLS = (
+    Phrase(spearman="Here $x_{ij}$ is the value's rank in its column, as a share of the rows."),
+    Phrase(
+        weighted="Each row counts by its weight $v_i$, in $s_j$ too. The weights sum to $n$, so "
+        r"$\bar x_j = \frac{1}{n} \sum_i v_i \, x_{ij}$."
+    ),
+)
+PRODUCTS = Phrase(weighted=r"X^\top V X", plain=r"X^\top X")
+_SAME_AXES = "has the same eigenvalues, and each of its eigenvectors $u$ gives"
+SMALLER = Phrase(
+    weighted=rf"The smaller $ZZ^\top$, with $Z = V^{{1/2}} X$, {_SAME_AXES} $w \propto Z^\top u$.",
+    plain=rf"The smaller $XX^\top$ {_SAME_AXES} $w \propto X^\top u$.",
+)
+PRODUCT_SYMBOLS = Phrase(weighted="$V$ has the rows' weights on its diagonal. They sum to $n$.")
 COVARIANCES = Phrase(
     matrix="$C$ is the matrix that you gave, after the scaling.",
     polychoric="Each entry of $C$ is a polychoric correlation: that of two normal variables which, "

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pca_core.base.notes import counted, named, quoted
 from pca_core.demos import DEMOS
+from pca_core.fitting.needs import Need
 from pca_core.preparing.suggested_recipe import made_from_the_data, reasons_set_aside
 from pca_ui.state.roles import EXCLUSIVE_ROLES
 from pca_ui.state.study import Study
@@ -18,9 +19,11 @@ class Place(StrEnum):
     ASIDE = "Set aside"
 
 
+_NEEDS = {Place.COLOUR: (Need.ROWS,)}
+
+
 def on_offer(study: Study) -> list[Place]:
-    """List the places. A matrix has no rows to colour."""
-    return [x for x in Place if not (study.recipe.matrix and x is Place.COLOUR)]
+    return [x for x in Place if not study.lacks(*_NEEDS.get(x, ()))]
 
 
 def set_aside(study: Study) -> dict[str, str]:

@@ -26,6 +26,8 @@ class Results:
     memo: Memo = field(default_factory=Memo)
     # Apart, so that cheap results never push a slow one out.
     slow_memo: Memo = field(default_factory=lambda: Memo(8))
+    # The tests of how many to keep, whoever ran them. Variance shows those in `slow_memo`.
+    tests: Memo = field(default_factory=Memo)
     findings: Memo = field(default_factory=lambda: Memo(12))
     # Places among the fitted rows: those in the lasso, and the one examined as an outlier.
     selection: Ints | None = None
@@ -44,7 +46,7 @@ class Results:
         if self.analysis and differ_only_in_presenting(recipe, self.analysis.recipe):
             # They test the principal axes, which are as they were.
             results.slow_memo.take(self.slow_memo, (PARALLEL, VALIDATION))
-            results = replace(results, selection=self.selection)
+            results = replace(results, tests=self.tests, selection=self.selection)
         return results
 
     def naming(self, known: Sequence[KnownComponent]) -> "Results":

@@ -10,6 +10,7 @@ import pandas as pd
 import pca_core as pc
 from pca_core.base.arrays import Ints
 from pca_core.base.errors import RemediableError, Remedy
+from pca_core.fitting.needs import Need, first_reason, unmet_by
 from pca_core.preparing.pipeline import Pipeline
 from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.preparing.steps.averaging import with_replicates
@@ -97,6 +98,12 @@ class Study:
             raise pc.DataError(self.results.problem)
         return self.results.analysis
 
+    def lacks(self, *needs: Need) -> str:
+        """As the analysis does or, while there is none, as any fit of the Recipe would."""
+        if analysis := self.results.analysis:
+            return analysis.lacks(*needs)
+        return first_reason(needs, unmet_by(self.recipe))
+
     @property
     def kept(self) -> int:
         """The number of components."""
@@ -136,13 +143,13 @@ class Study:
 
     @property
     def parallel(self) -> ParallelAnalysis | None:
-        """If it has been run."""
+        """If Variance has shown it."""
         found: ParallelAnalysis | None = self.results.slow_memo.peek(PARALLEL)
         return found
 
     @property
     def validation(self) -> CrossValidation | None:
-        """If it has been run."""
+        """If Variance has shown it."""
         found: CrossValidation | None = self.results.slow_memo.peek(VALIDATION)
         return found
 

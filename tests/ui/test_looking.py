@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 
 import pca_core as pc
+from pca_core.base.notes import quoted
 from pca_core.exporting.tables import result_sheets
 from pca_ui import figures
 from pca_ui.charts.catalogue import chart_named
 from pca_ui.charts.printing.apply_style import restyled
 from pca_ui.charts.rows.projection import showing_in_plane
+from pca_ui.panels.retention import component_count
 from pca_ui.report import build_report
 from pca_ui.report.sections import Subject
 from pca_ui.state import added_columns, further, retention_tests
@@ -79,6 +81,22 @@ def test_a_slow_test_is_stated_once_added_and_not_once_run(monkeypatch):
     assert "Parallel analysis" in Subject.of(added).methods()
 
 
+def test_the_report_leaves_the_advice_on_variance_as_it_was(monkeypatch):
+    for module in (retention_tests, component_count):
+        monkeypatch.setattr(module, "is_quick", lambda analysis: False)
+    app = App()
+    app.change(lambda study: study.keeping(12))
+    app.go("variance")
+    before = app.text()
+    assert "median of the quick rules" in before
+    app.tab.tabs["export"] = "Report and methods"
+    assert "Parallel analysis" in app.go("export").code[0].value
+    app.go("variance")
+    assert app.text() == before
+    next(x for x in app.test.button if x.label.startswith("Run parallel")).click().run()
+    assert "median of the quick rules" not in app.text()
+
+
 def test_a_level_that_is_asked_for_holds_for_the_whole_report():
     study = further.requiring(answers(), {"time": {"level": 0.99}, "outliers": {}})
     assert study.outliers.level == further.in_force(study, "time").level == 0.99
@@ -98,6 +116,9 @@ def test_cluster_means_the_same_in_every_file(count):
         assert ("cluster (2)" in table) == (count == 3)
         new = table["cluster (2)" if count == 3 else "cluster"]
         assert new.astype(int).tolist() == found["clusters"].clustering.labels.tolist()
+    reading = " ".join(found["clusters"].reading())
+    assert ("luster 1 (" in reading) == (count == 2)
+    assert reading.count(f"{quoted('cluster (2)')} = 1 (") == (2 if count == 3 else 0)
     assert [table.shape for table in tables[:2]] == [sheets[x].shape for x in ("clusters", "rows")]
 
 

@@ -29,7 +29,7 @@ class FoundClusters(Finding):
         said = (
             sentences.verdict(found),
             *sentences.cluster_lines(analysis, found, self.profiles),
-            sentences.overlap_sentence(analysis, self.profiles),
+            sentences.overlap_sentence(analysis, found, self.profiles),
             sentences.NOT_TESTED if found.count > 1 else "",
             *sentences.limits(analysis, found),
         )

@@ -34,7 +34,7 @@ def verdict(found: Clustering) -> str:
 
 def cluster_lines(analysis: Analysis, found: Clustering, profiles: Profiles) -> Notes:
     """One for each cluster, unless there is only one."""
-    lines = []
+    lines, name = [], found.name_in(analysis)
     for code, (_, column) in enumerate(profiles.differences.items()):
         gaps = column.to_numpy()
         order = np.argsort(-np.abs(gaps), kind="stable")[:_MOST_NAMED_FEATURES]
@@ -53,21 +53,27 @@ def cluster_lines(analysis: Analysis, found: Clustering, profiles: Profiles) -> 
         )
         typical = named(analysis.row_names(analysis.rows[profiles.typical[code]]))
         lines.append(
-            f"Cluster {code + 1} ({counted(found.sizes[code], 'row')}): "
+            f"{_called(name, 'Cluster')} {code + 1} ({counted(found.sizes[code], 'row')}): "
             f"{apart or 'no single feature sets it far apart'}. Most typical: {typical}."
         )
     return tuple(lines)
 
 
-def overlap_sentence(analysis: Analysis, profiles: Profiles) -> str:
+def overlap_sentence(analysis: Analysis, found: Clustering, profiles: Profiles) -> str:
     """Each cluster's commonest group of the label. Empty where there is no such label."""
     if profiles.overlap is None:
         return ""
+    cluster = _called(found.name_in(analysis), "cluster")
     parts = (
-        f"{quoted(counts.idxmax())} in cluster {number} ({counts.max():,} of {counts.sum():,})"
+        f"{quoted(counts.idxmax())} in {cluster} {number} ({counts.max():,} of {counts.sum():,})"
         for number, counts in profiles.overlap.iterrows()
     )
     return f"The most common group of {quoted(analysis.recipe.label)} is {joined(parts, 8)}."
+
+
+def _called(column: str, word: str) -> str:
+    """Beside a column named "cluster", the plain `word` would mean that column's clusters."""
+    return word if column == "cluster" else f"{quoted(column)} ="
 
 
 def limits(analysis: Analysis, found: Clustering) -> Notes:

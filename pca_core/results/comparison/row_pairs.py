@@ -35,6 +35,10 @@ class Pairs:
     second: Ints
 
 
+def both_have_rows(first: Analysis, second: Analysis) -> bool:
+    return not (first.recipe.matrix or second.recipe.matrix)
+
+
 def pair_rows(first: Analysis, second: Analysis) -> Pairs:
     """By position where the table is the same, and otherwise only by id.
 
@@ -42,7 +46,7 @@ def pair_rows(first: Analysis, second: Analysis) -> Pairs:
         first: The pairs follow the order of its rows.
         second: Of any table.
     """
-    if first.recipe.matrix or second.recipe.matrix or _same_table(first.source, second.source):
+    if not both_have_rows(first, second) or _same_table(first.source, second.source):
         return pair_by_position(first, second)
     ours, theirs = _ids(first), _ids(second)
     if ours is None or theirs is None:
@@ -57,7 +61,7 @@ def pair_rows(first: Analysis, second: Analysis) -> Pairs:
 
 def pair_by_position(first: Analysis, second: Analysis) -> Pairs:
     """As `pair_rows`, where `first` and `second` are known to be of one table."""
-    if first.recipe.matrix or second.recipe.matrix:
+    if not both_have_rows(first, second):
         return _unpaired(Paired.NO_ROWS)
     ours, theirs = first.rows, second.rows
     if set(by := first.recipe.average_by) != set(second.recipe.average_by):

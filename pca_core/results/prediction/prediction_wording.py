@@ -2,6 +2,7 @@
 
 from pca_core.base.notes import Notes, counted, named, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import phrases
 from pca_core.results.prediction.chance_test import FLIPS, level_for
 from pca_core.results.prediction.folds import revealing_features
 from pca_core.results.prediction.prediction import Prediction
@@ -58,10 +59,10 @@ def remarks(analysis: Analysis, found: Prediction) -> Notes:
         _dependence(target): target.dependence.column,
         "In the folds, the unwanted effect was removed with no column kept, since keeping one can "
         "make even noise predict.": recipe.adjust and recipe.adjust.keep,
-        "The regressions and their scores use the row weights.": analysis.is_weighted,
+        phrases.REGRESSIONS(analysis): True,
         "The components are counted before rotation.": recipe.rotation,
     }
-    return tuple(note for note, applies in notes.items() if applies)
+    return tuple(note for note, applies in notes.items() if note and applies)
 
 
 def _dependence(target: Target) -> str:

@@ -79,7 +79,7 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     scores *= np.where(np.einsum("ij,ij->j", scores, ours) < 0, -1, 1)
 
     values = analysis.solved.variances
-    same_divisor = np.divide(*divisors_of_both(analysis))
+    same_divisor = np.divide(*_divisors_of_both(analysis))
     value_gap = np.abs(theirs.explained_variance_[: len(values)] * same_divisor - values).max()
     score_gap = np.abs(scores - ours).max()
     agrees = value_gap <= 1e-8 * values[0] and score_gap <= 1e-6 * np.abs(ours).max()
@@ -87,7 +87,22 @@ def compare_with_sklearn(analysis: Analysis, components: int) -> Comparison:
     return Comparison(scores, float(score_gap), float(value_gap), bool(agrees), bool(has_ties))
 
 
-def divisors_of_both(analysis: Analysis) -> tuple[int, int]:
+def rescaling_sentence(analysis: Analysis) -> str:
+    """Say how scikit-learn's eigenvalues were brought to our divisor, if they had to be."""
+    theirs, ours = _divisors_of_both(analysis)
+    if theirs == ours:
+        return ""
+    cause = (
+        "was given each row twice"
+        if analysis.is_weighted
+        else f"divides by n − 1 where {analysis.convention.title} divides by n"
+    )
+    return (
+        f"scikit-learn {cause}, so its eigenvalues were first multiplied by {theirs:,} / {ours:,}."
+    )
+
+
+def _divisors_of_both(analysis: Analysis) -> tuple[int, int]:
     """What scikit-learn divides its rows' cross-products by, and what we would."""
     n, copies = analysis.n_rows, 2 if analysis.is_weighted else 1
     return copies * n - 1, copies * (n - analysis.convention.covariance_ddof)

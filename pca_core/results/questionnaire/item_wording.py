@@ -4,8 +4,10 @@ import numpy as np
 
 from pca_core.base.notes import counted, joined, named
 from pca_core.fitting.analysis import Analysis
+from pca_core.fitting.needs import Need
 from pca_core.results import phrases
 from pca_core.results.groups.dependence import dependence_of
+from pca_core.results.optional import only_with
 from pca_core.results.questionnaire.adequacy import Adequacy
 from pca_core.results.questionnaire.items import Items, is_of_correlations
 from pca_core.results.questionnaire.reliability import why_no_alpha
@@ -75,8 +77,7 @@ def basis(items: Items) -> str:
     causes = {
         "the correlations are not Pearson's": analysis.recipe.correlation != "pearson",
         phrases.BARTLETT_WEIGHTS(analysis): True,
-        "the rows are not independent": not analysis.recipe.matrix
-        and dependence_of(analysis).column,
+        "the rows are not independent": _dependent_on(analysis),
         "there are gaps in the answers": analysis.filled_share > 0,
         "there are few rows for each item": found.n < _ROWS_FOR_EACH_FEATURE * analysis.n_features,
     }
@@ -152,3 +153,8 @@ def _size(found: Adequacy) -> str:
 def _bartlett(found: Adequacy) -> str:
     p = p_value_text(found.bartlett_p or 0, apa=True)
     return f"χ²({found.bartlett_df}) = {found.bartlett_chi2:,.2f}, {p}"
+
+
+@only_with(Need.ROWS)
+def _dependent_on(analysis: Analysis) -> str | None:
+    return dependence_of(analysis).column

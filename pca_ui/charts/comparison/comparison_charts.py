@@ -9,6 +9,7 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.results import phrases
 from pca_core.results.comparison.agreement import Moves, Plane, unit_free_loadings
 from pca_core.results.comparison.alternatives import Sketch
+from pca_core.results.comparison.row_pairs import both_have_rows
 from pca_core.results.variables.loadings import leading
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Callout, Figure, Line, Mark, Panel, Points
@@ -36,7 +37,7 @@ _FEATURES = "A matrix has no rows, so each point shows a feature's correlations.
 def aligned_projections(first: Study, second: Study, plane: Plane) -> tuple[Figure, Figure]:
     """The leading components of both, with `second` drawn on `plane` and the frames alike."""
     own = Plane.of(first.analysis)
-    if first.recipe.matrix or second.recipe.matrix:
+    if not both_have_rows(first.analysis, second.analysis):
         return _features(first, own, _FEATURES), _of(second, _features(second, plane, ""))
     sides = ((first, own), (second, plane))
     clouds = [fitted_cloud(study, one.axes, MOST_POINTS) for study, one in sides]

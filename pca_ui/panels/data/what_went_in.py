@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from pca_core.fitting.needs import Need
+from pca_core.results.optional import only_with
 from pca_ui.panels import session, text
 from pca_ui.state.column_places import Place, moved, on_offer, places, set_aside, summary
 from pca_ui.state.row_noun import row_noun
@@ -22,6 +24,7 @@ def what_went_in(study: Study) -> None:
             _column_list(study)
 
 
+@only_with(Need.ROWS)
 def row_noun_control(study: Study) -> None:
     st.text_input(
         "Each row is one",

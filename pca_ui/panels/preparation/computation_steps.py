@@ -11,8 +11,8 @@ from pca_core.results import phrases
 from pca_core.results.preparation.computation import (
     compare_with_sklearn,
     covariance_corner,
-    divisors_of_both,
     no_second_opinion,
+    rescaling_sentence,
     spreads,
 )
 from pca_ui.charts.rows.projection import small_projection
@@ -45,11 +45,8 @@ def standardise(analysis: pc.Analysis) -> None:
     which = "Numeric features" if by_share else "The features"
     st.markdown(f"{which} are {scaling.meaning}. That gives the matrix $X$.")
     st.latex(rf"X_{{ij}} = \frac{{x_{{ij}} - \bar x_j}}{{s_j}}, \qquad s_j = {scaling.formula}")
-    if cells := phrases.CELLS(analysis):
-        st.markdown(cells)
-    if analysis.is_weighted:
-        st.markdown("Each row counts by its weight $v_i$, in $s_j$ too. The weights sum to $n$.")
-        st.latex(r"\bar x_j = \frac{1}{n} \sum_i v_i \, x_{ij}")
+    for sentence in phrases.sentences(analysis, *phrases.CELLS):
+        st.markdown(sentence)
     if by_share:
         st.markdown("For a category's 0/1 column, $s_j$ is the square root of its share.")
     widgets.table(spreads(analysis), "Each feature's mean and divisor")
@@ -65,14 +62,13 @@ def covariance(study: Study) -> None:
     analysis = study.analysis
     convention = analysis.convention
     divisor = "n - 1" if convention.covariance_ddof else "n"
-    weighed = " Rows count by their weights." if analysis.is_weighted else ""
     if entries := phrases.COVARIANCES(analysis):
-        st.markdown(entries + weighed)
-    elif weighed:
-        st.latex(rf"C = \frac{{X^\top V X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
-        st.markdown("$V$ has the rows' weights on its diagonal. They sum to $n$.")
+        st.markdown(f"{entries} {phrases.WEIGHTS_USED(analysis).format('')}".strip())
     else:
-        st.latex(rf"C = \frac{{X^\top X}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
+        products = phrases.PRODUCTS(analysis)
+        st.latex(rf"C = \frac{{{products}}}{{{divisor}}}, \qquad n = {analysis.n_rows}")
+        if symbols := phrases.PRODUCT_SYMBOLS(analysis):
+            st.markdown(symbols)
     corner = study.remember(
         "covariance", lambda: covariance_corner(analysis, _MOST_COVARIANCE_FEATURES)
     )
@@ -85,11 +81,7 @@ def covariance(study: Study) -> None:
     if len(corner) < analysis.n_features:
         st.caption(f"The first {len(corner)} of {analysis.n_features:,} features.")
     if not analysis.moments.has_cross_products:
-        x, named = ("Z", r", with $Z = V^{1/2} X$,") if weighed else ("X", "")
-        st.caption(
-            rf"With this many features, $C$ is never formed. The smaller ${x}{x}^\top${named} has "
-            rf"the same eigenvalues, and each of its eigenvectors $u$ gives $w \propto {x}^\top u$."
-        )
+        st.caption(f"With this many features, $C$ is never formed. {phrases.SMALLER(analysis)}")
 
 
 def eigenpairs(analysis: pc.Analysis) -> None:
@@ -163,21 +155,10 @@ def sklearn_check(study: Study) -> None:
     with widgets.busy("Running scikit-learn…"):
         check = study.remember(key, lambda: compare_with_sklearn(analysis, count))
     verdict = (
-        f"The largest difference is {check.score_difference:.1e} in the scores of "
-        f"{counted(count, 'component')}, and {check.eigenvalue_difference:.1e} in the eigenvalues."
-    )
-    if analysis.is_weighted:
-        theirs, ours = divisors_of_both(analysis)
-        verdict = (
-            f"scikit-learn's eigenvalues were first multiplied by {theirs:,} / {ours:,}, since it "
-            f"was given each row twice. {verdict}"
-        )
-    elif not analysis.convention.covariance_ddof:
-        verdict = (
-            f"scikit-learn divides by n − 1 where {analysis.convention.title} divides by n, so its "
-            f"eigenvalues were first multiplied by {analysis.n_rows - 1:,} / {analysis.n_rows:,}. "
-            + verdict
-        )
+        f"{rescaling_sentence(analysis)} The largest difference is {check.score_difference:.1e} in "
+        f"the scores of {counted(count, 'component')}, and {check.eigenvalue_difference:.1e} in "
+        "the eigenvalues."
+    ).lstrip()
     if check.agrees:
         st.success(f"{verdict} That is rounding error.", icon=":material/check:")
     elif check.has_ties:
@@ -194,13 +175,7 @@ def sklearn_check(study: Study) -> None:
                 st.markdown(f"**{title}**")
                 figure = small_projection(study, f"Scores by {title}", points)
                 widgets.chart(figure, title.replace(" ", "_"), said="")
-    ranks = phrases.OF_RANKS(analysis)
-    given = f"was given the same prepared matrix{ranks}."
-    if analysis.is_weighted:
-        given = (
-            f"takes no weights. It was given each prepared row{ranks} times the square root of its "
-            "weight, and the negative of that too, which has the same axes."
-        )
+    given = phrases.GIVEN_TO_SKLEARN(analysis).format(phrases.OF_RANKS(analysis))
     st.caption(
         f"`sklearn.decomposition.PCA` {given} An axis's sign is arbitrary, so each of its axes was "
         "flipped where needed to match ours."

@@ -1,13 +1,13 @@
 """Choosing the number of components."""
 
+from functools import partial
+
 import streamlit as st
 
-import pca_core as pc
 from pca_core.base.notes import counted, joined
 from pca_core.results.overview.column_links import component_links
 from pca_core.results.resampling import SEED, is_quick
 from pca_core.results.retention.cross_validation import CrossValidation, obstacle
-from pca_core.results.retention.evidence import needs_parallel
 from pca_core.results.retention.parallel_analysis import DRAWS, ParallelAnalysis
 from pca_core.results.retention.retention_rules import RULES, rule_counts
 from pca_core.results.variables.loadings import feature_positions, recovered_share
@@ -21,6 +21,7 @@ from pca_core.results.wording import (
 from pca_ui.charts.retention import scree as variance
 from pca_ui.charts.variables.feature_charts import curves, ranked_bars
 from pca_ui.panels import findings, session, text, widgets
+from pca_ui.state import retention_tests
 from pca_ui.state.results import PARALLEL, VALIDATION
 from pca_ui.state.study import Study
 
@@ -49,28 +50,22 @@ def choice_controls(study: Study) -> None:
 
 def shuffled(study: Study) -> ParallelAnalysis | None:
     analysis = study.analysis
-    if analysis.recipe.matrix and not analysis.n_rows:
+    if not analysis.n_rows:
         return None
     return widgets.slow_result(
         study,
         PARALLEL,
         "Run parallel analysis" + ("" if obstacle(analysis) else " and cross-validation"),
-        lambda progress: pc.parallel_analysis(analysis, progress=progress),
-        unasked=is_quick(analysis),
+        partial(retention_tests.parallel_analysis, study),
+        unasked=retention_tests.wants_parallel(study),
     )
 
 
 def validated(study: Study) -> CrossValidation | None:
-    analysis = study.analysis
-    if obstacle(analysis):
+    if obstacle(study.analysis):
         return None
-    return widgets.slow_result(
-        study,
-        VALIDATION,
-        "Run cross-validation",
-        lambda progress: pc.cross_validate(analysis, progress=progress),
-        unasked=True,
-    )
+    run = partial(retention_tests.cross_validation, study)
+    return widgets.slow_result(study, VALIDATION, "Run cross-validation", run, unasked=True)
 
 
 def recommendation(study: Study) -> ParallelAnalysis | None:
@@ -88,14 +83,14 @@ def recommendation(study: Study) -> ParallelAnalysis | None:
         sentence = st.empty()
         parallel = shuffled(study)
         # It is the cheaper of the two, so one click runs both.
-        validation = validated(study) if parallel else study.validation
+        validation = validated(study) if parallel else None
         count, reason = recommend(analysis, parallel, validation)
         note = _about_the_tests(study, count, parallel) if parallel else ""
         sentence.markdown(f":material/lightbulb: {text.markdown(f'{reason} {note}')}")
         if count and count != study.kept:
             adopt_button(count, "recommended")
         # The report has it anyway if it is quick, or if the reading in words rests on it.
-        is_needed = not analysis.recipe.matrix and needs_parallel(validation, study.kept)
+        is_needed = retention_tests.reading_needs_parallel(study, validation)
         if not is_quick(analysis) and (
             (parallel and not is_needed) or PARALLEL in study.view.exported
         ):

@@ -127,7 +127,7 @@ NAMES = StepKind(
     help="Show names from the feature information.",
     fields=("feature_names",),
     controls=_names,
-    needs_rows=False,
+    needs=(),
     is_offered=_has_information,
     suits=always,
 )

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import pca_core as pc
+from pca_core.fitting.needs import Need
 from pca_core.preparing.roles import Kind
+from pca_core.results.optional import only_with
 from pca_core.suggesting.practice.practices import kind_of_table
 from pca_ui.state.differences import value_in_words
 from pca_ui.state.dormant.choices import DEFAULTS
@@ -28,13 +30,16 @@ def always(study: Study) -> bool:
     return True
 
 
+@only_with(Need.ROWS)
+def _kind_of_table(study: Study) -> str | None:
+    return study.remember("kind of table", lambda: kind_of_table(study.analysis))
+
+
 def for_tables_of(*practices: str) -> Callable[[Study], bool]:
     """Make a `suits` for the tables that one of these `practices` recognises."""
 
     def suits(study: Study) -> bool:
-        if not study.has_result or study.recipe.matrix:
-            return False
-        return study.remember("kind of table", lambda: kind_of_table(study.analysis)) in practices
+        return study.has_result and _kind_of_table(study) in practices
 
     return suits
 
@@ -60,7 +65,7 @@ class StepKind:
     # None for a switch, which is on once it is added.
     controls: Callable[[Study], object] | None = None
     # Most steps mean nothing for a matrix, which has no rows.
-    needs_rows: bool = True
+    needs: tuple[Need, ...] = (Need.ROWS,)
     # Whether it is among the few that "Add a step" shows before any search.
     suits: Callable[[Study], bool] = lambda study: False
     # Whether it can be added to this table at all.
@@ -85,10 +90,10 @@ class StepKind:
         return self.is_set(study.recipe) or self.always_runs(study)
 
     def always_runs(self, study: Study) -> bool:
-        return self._applies(study) and self.bears(study)
+        return not study.lacks(*self.needs) and self.bears(study)
 
     def can_be_added(self, study: Study) -> bool:
-        return self._applies(study) and self.is_offered(study)
+        return not study.lacks(*self.needs) and self.is_offered(study)
 
     def summary(self, recipe: pc.Recipe) -> str:
         """What follows the title on its line, while it is in force."""
@@ -108,9 +113,6 @@ class StepKind:
             return self.without(study)
         names = (*self.fields, *self.settings)
         return study.with_roles(**{name: getattr(DEFAULTS, name) for name in names})
-
-    def _applies(self, study: Study) -> bool:
-        return not (self.needs_rows and study.recipe.matrix)
 
     def _set_fields(self, recipe: pc.Recipe) -> tuple[str, ...]:
         return tuple(x for x in self.fields if getattr(recipe, x) != getattr(DEFAULTS, x))

@@ -4,7 +4,7 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.notes import counted
-from pca_core.preparing import choices
+from pca_core.preparing import choices, step_order
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.imputation import EVERYDAY_FILLS
 from pca_ui.panels.preparation import missing_values
@@ -49,8 +49,7 @@ def _limits_in_words(recipe: pc.Recipe) -> str:
 def _convention(study: Study) -> None:
     titles = {name: convention.title for name, convention in CONVENTIONS.items()}
     option_control(study, "Match the numbers of", "convention", titles)
-    convention = CONVENTIONS[study.recipe.convention]
-    st.caption(f"Here {convention.sign_rule if study.recipe.matrix else convention.describe()}.")
+    st.caption(f"Here {step_order.convention(study.recipe).describe()}.")
 
 
 GAP_LIMITS = StepKind(
@@ -87,7 +86,7 @@ SCALING = choice_kind(
     choices.SCALING,
     Group.METHOD,
     "How much each feature counts.",
-    needs_rows=False,
+    needs=(),
     bears=always,
     is_pinned=True,
 )
@@ -97,5 +96,5 @@ CONVENTION = StepKind(
     help="Match the numbers of scikit-learn, prcomp or FactoMineR.",
     fields=("convention",),
     controls=_convention,
-    needs_rows=False,
+    needs=(),
 )

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pca_core.base.columns import as_categories, label_of, numeric_names
 from pca_core.base.limits import MAX_LEVELS
+from pca_core.fitting.needs import Need
 from pca_core.preparing.repairs import (
     OF_TWO,
     Cell,
@@ -20,6 +21,7 @@ from pca_core.preparing.repairs import (
 from pca_core.preparing.roles import Kind
 from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_core.preparing.steps.repair_steps import cell_at
+from pca_core.results.optional import only_with
 from pca_ui.panels import session, widgets
 from pca_ui.panels.steps.controls import columns_control, descriptions_first
 from pca_ui.panels.steps.kind import Group, StepKind, with_column_of
@@ -69,8 +71,9 @@ def cell_editor(study: Study, key: str, row: int | None = None, column: str | No
         _submit("Correct it", f"{key}_send", partial(repairs.with_cell, row, name), field)
 
 
+@only_with(Need.ROWS)
 def cell_popover(study: Study, key: str, row: int | None = None, column: str | None = None) -> None:
-    if _is_whole(study) and not study.recipe.matrix and study.dataset.frame.size:
+    if _is_whole(study) and study.dataset.frame.size:
         with st.popover("Correct a cell", icon=":material/edit:"):
             cell_editor(study, key, row, column)
 

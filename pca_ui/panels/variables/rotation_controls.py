@@ -4,8 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from pca_core.fitting.needs import Need
 from pca_core.fitting.presentation import METHODS
 from pca_core.preparing.recipe import LONGEST_COMPONENT_NAME
+from pca_core.results.optional import only_with
 from pca_core.results.variables.rotation_wording import rotation_summary
 from pca_ui.panels import session, text, widgets
 from pca_ui.state import presentation
@@ -78,7 +80,12 @@ def _names(study: Study) -> None:
                 ),
             )
             reverse_control(study, position, "Reverse", "reverse")
-    if not (recipe.matrix or recipe.rotation):
+    _standardising_control(study)
+
+
+@only_with(Need.ROWS)
+def _standardising_control(study: Study) -> None:
+    if not study.recipe.rotation:
         st.toggle(
             "Standardised scores",
             help="Each component's scores get a variance of 1, as in SPSS.",
