@@ -204,5 +204,7 @@ def test_a_shuffled_subject_has_one_other_subjects_values_and_its_own_gaps():
     shuffled = SubjectShuffle(features, known, [slice(2, 4)], own).draw(np.random.default_rng(1))
     assert ((shuffled == -1) == ~known).all()
     assert (shuffled[2] + shuffled[3] == 1).all()
-    assert (pd.DataFrame(np.where(known, shuffled, np.nan).T).groupby(own).nunique() <= 1).all(axis=None)
+    assert (pd.DataFrame(np.where(known, shuffled, np.nan).T).groupby(own).nunique() <= 1).all(
+        axis=None
+    )
     assert (shuffled[1, 3:] != shuffled[0, 3:] + 0.5).any()
