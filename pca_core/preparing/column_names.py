@@ -38,6 +38,11 @@ COUNT = re.compile(
     r"(.* )?(count|counts|cnt|total|age|years|days|hours|size|score|mm|cm|km|kg|mg|ml)( .*)?"
     r"|(n|nb|num|no|number|anzahl|nombre|numero) .+"
 )
+# "Weight", "sample weight" and "final weight" are more often what something weighs.
+SURVEY_WEIGHT = re.compile(
+    r"(.* )?(survey|sampling|design|post ?strat\w*|raking|raked) ?(weight|wght|wgt|wt)s?"
+    r"|(p|d|an)weight|pspwght|fnlwgt|perwt|hhwt|pwgtp|wt(mec|int)\dyr|wtss\w*|w fstuwt"
+)
 PLURAL = re.compile(r".*[^isu]s")
 _YEAR = r"(year|yr|yyyy|jahr|año|ano|anno|année|annee|jaar|rok|år)"
 YEAR_WITHIN = re.compile(rf"(.* )?{_YEAR}( .*)?|.*year|time|season|date")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import joined, named, quoted
-from pca_core.preparing.column_names import words_of
+from pca_core.preparing.column_names import SURVEY_WEIGHT, words_of
 from pca_core.preparing.roles import Kind, column_kinds, doubtful_codes
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
@@ -53,6 +53,26 @@ def _without_rare_species(numbers: pd.DataFrame, codes: list[str]) -> list[str]:
     if counts < max(_FEWEST_SPARSE, len(is_sparse) / 3):
         return codes
     return [name for name in codes if not is_sparse[name]]
+
+
+def survey_weights(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
+    frame = table.frame
+    # Splitting each name into words would cost a wide table more than the rule is worth.
+    likely = (x for x in numeric_names(frame) if "w" in x or "W" in x)
+    names = [x for x in likely if SURVEY_WEIGHT.fullmatch(words_of(x))]
+    if not (names := [x for x in names if 0 <= frame[x].min() < frame[x].max()]):
+        return
+    is_one = len(names) == 1
+    yield Suggestion(
+        Weight.CORRECTION,
+        f"{named(names)} may hold survey weights, and not "
+        f"{'a measurement' if is_one else 'measurements'}.",
+        f"{'Its name says' if is_one else 'Their names say'} so, and no value is negative.",
+        # Which of several to use depends on the survey.
+        "Weight the rows by it" if is_one else "Leave them out",
+        recipe={"weights": names[0]} if is_one else {},
+        former_features=tuple(names),
+    )
 
 
 def totals(table: Table, given: ReadOptions) -> Iterator[Suggestion]:

@@ -56,6 +56,7 @@ CELL_RULES: tuple[TableRule, ...] = (
 TABLE_RULES = (
     *SHAPE_RULES,
     *CELL_RULES,
+    doubtful_features.survey_weights,
     doubtful_features.totals,
     doubtful_features.few_valued_numbers,
 )

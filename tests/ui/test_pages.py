@@ -88,6 +88,13 @@ def test_every_tab_of_every_page_draws(app, name):
     app.open_every_tab()
 
 
+def test_a_matrix_is_offered_only_the_scalings_that_it_can_have(app):
+    assert "Min-max" in app.go("prepare").pills(key="scaling").options
+    app.tab.upload("table.csv", TABLES["matrix"].to_csv(index=False).encode())
+    offered = app.go("prepare").pills(key="scaling").options
+    assert offered == ["Standardise", "Centre only", "Pareto"]
+
+
 @pytest.mark.parametrize("name", PRACTICES)
 def test_every_tab_draws_after_each_usual_practice(app, name):
     app.tab.load_demo(name)

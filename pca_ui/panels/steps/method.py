@@ -4,9 +4,11 @@ import streamlit as st
 
 import pca_core as pc
 from pca_core.base.notes import counted
+from pca_core.fitting.needs import Need
 from pca_core.preparing import choices, step_order
 from pca_core.preparing.conventions import CONVENTIONS
 from pca_core.preparing.steps.imputation import EVERYDAY_FILLS
+from pca_core.preparing.steps.scaling import SCALINGS
 from pca_ui.panels.preparation import missing_values
 from pca_ui.panels.steps.controls import choice_controls, choice_kind, option_control
 from pca_ui.panels.steps.kind import Group, StepKind, always, for_tables_of
@@ -44,6 +46,13 @@ def _limits_in_words(recipe: pc.Recipe) -> str:
     return ", ".join(
         f"{what} over {value_in_words(field, x)}" for field, what, x in shares if x is not None
     )
+
+
+def _scaling(study: Study) -> None:
+    scalings = {
+        x for x, step in SCALINGS.items() if not (step.needs_rows and study.lacks(Need.ROWS))
+    }
+    choice_controls(study, choices.SCALING, {*scalings, study.recipe.scaling})
 
 
 def _convention(study: Study) -> None:
@@ -86,6 +95,7 @@ SCALING = choice_kind(
     choices.SCALING,
     Group.METHOD,
     "How much each feature counts.",
+    controls=_scaling,
     needs=(),
     bears=always,
     is_pinned=True,

@@ -131,6 +131,36 @@ def test_a_total_or_a_mean_puts_the_result_in_doubt(total):
     assert (mended.analysis.features, mended.analysis.doubts) == (list(BASE), ())
 
 
+@pytest.mark.parametrize("name", ["survey_weight", "SamplingWeights", "fnlwgt", "WTMEC2YR"])
+def test_survey_weights_are_asked_about_and_one_click_weights_the_rows(name):
+    frame = BASE.assign(**{name: np.random.default_rng(1).uniform(0.3, 3, 40).round(2)})
+    review = review_of(frame)
+    (question,) = review.questions
+    weighted = review.accept(question)
+    assert (weighted.analysis.features, weighted.questions) == (list(BASE), ())
+    covariance = np.cov(BASE.T, aweights=frame[name])
+    sd = np.sqrt(np.diag(covariance))
+    expected = np.linalg.eigvalsh(covariance / np.outer(sd, sd))[::-1]
+    found = weighted.analysis.eigenvalues
+    np.testing.assert_allclose(found / found.sum(), expected / 5)
+    assert review_of(frame, weights=name).questions == ()
+
+
+def test_several_survey_weights_are_left_out_and_none_is_picked():
+    d, p = np.random.default_rng(1).uniform(0.3, 3, (2, 40)).round(2)
+    mended = review_of(BASE.assign(dweight=d, pspwght=p)).accept_corrections().analysis
+    assert (mended.features, mended.recipe.weights) == (list(BASE), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "low"), [("weight", 1), ("final_weight", 1), ("sample weight", 1), ("dweight", -3)]
+)
+def test_what_something_weighs_stays_a_feature(name, low):
+    frame = BASE.assign(**{name: np.random.default_rng(1).uniform(low, 3, 40).round(2)})
+    review = review_of(frame)
+    assert (review.questions, review.analysis.features) == ((), list(frame))
+
+
 def test_a_single_column_and_a_matrix_of_distances_are_named():
     assert says(review_of(BASE[["x0"]]).analysis, "single column")
     points = BASE.to_numpy()[:8]
