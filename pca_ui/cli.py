@@ -8,6 +8,8 @@ import sys
 from contextlib import suppress
 from types import FrameType
 
+from pca_ui.imports import loading_code
+
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the command, and give its exit status."""
@@ -20,8 +22,8 @@ def main(arguments: list[str] | None = None) -> int:
     ):
         return _run_until_stopped(arguments)
     with suppress(KeyboardInterrupt):
-        from pca_ui.server.launch import launch
-
+        with loading_code():
+            from pca_ui.server.launch import launch
         return launch(arguments, opened)
     return 0
 

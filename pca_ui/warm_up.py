@@ -1,18 +1,14 @@
 """Load the app's code while the browser loads the page."""
 
-import gc
 import threading
+
+from pca_ui.imports import loading_code
 
 
 def _load() -> None:
-    gc.disable()
-    try:
+    with loading_code():
         # SciPy can wait: it loads while the browser draws the first picture.
         import pca_ui.panels.page_frame  # noqa: F401
-    finally:
-        # Streamlit collects garbage after every run, and need not look through the code each time.
-        gc.freeze()
-        gc.enable()
 
 
 _LOADING = threading.Thread(target=_load, daemon=True)

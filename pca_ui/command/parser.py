@@ -11,6 +11,7 @@ from typing import NoReturn
 from pca_core.base.errors import DataError
 from pca_core.base.version import VERSION
 from pca_ui.command.output import send_output
+from pca_ui.imports import loading_code
 
 # Each command's help, and the function that gives it its arguments. Only the chosen one is loaded.
 _COMMANDS = {
@@ -61,7 +62,8 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     for name, (summary, describe) in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, argument_default=argparse.SUPPRESS)
         if name == chosen:
-            pkgutil.resolve_name(f"pca_ui.command.{describe}")(command)
+            with loading_code():
+                pkgutil.resolve_name(f"pca_ui.command.{describe}")(command)
     # cli.py starts the app before this parser is asked.
     opening = commands.add_parser("open", help="start the app on a table or a saved analysis")
     opening.add_argument("file", type=Path, help="Streamlit's flags may follow it")

@@ -33,6 +33,14 @@ def test_a_plain_fit_loads_nothing_that_draws_or_writes(tmp_path):
     assert not loaded & SLOW
 
 
+def test_the_collector_passes_loaded_code_by_and_still_collects_a_commands_garbage(tmp_path):
+    pc.load_demo("wine").frame.to_csv(file := tmp_path / "wine.csv", index=False)
+    code = """import gc; from pca_ui.cli import main; main(sys.argv[1:]); import pandas
+assert gc.isenabled()
+assert not any(x is pandas.DataFrame for x in gc.get_objects())"""
+    assert "pandas" in loaded_by(code, "fit", file)
+
+
 def test_threads_may_be_the_first_to_need_scipy_all_at_once():
     code = """from concurrent.futures import ThreadPoolExecutor
 from pca_core.base import deferred as d

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -108,15 +109,22 @@ class Encoding(Step):
 
     def apply(self, codes: list[Ints], out: Floats) -> None:
         """Write into `out`, indicators by rows, from each category's `codes` for those rows."""
-        at = 0
-        for category, own in zip(self.categories, codes, strict=True):
-            levels = np.arange(self.first_level, len(category.levels), dtype=own.dtype)
-            indicators = out[at : at + len(levels)]
-            indicators[:] = own == levels[:, np.newaxis]
-            if own.min() < 0:
-                # An unseen level sits at the centre, so it pulls the row towards no known level.
-                indicators[:, own < 0] = np.array(category.shares)[levels, np.newaxis]
-            at += len(levels)
+        if not codes:
+            return
+        owners, levels = self._indicators
+        stacked = np.array(codes)
+        own = stacked[owners]
+        out[:] = own == levels.astype(own.dtype)[:, np.newaxis]
+        if stacked.min() < 0:
+            # An unseen level sits at the centre, so it pulls the row towards no known level.
+            shares = [x for c in self.categories for x in c.shares[self.first_level :]]
+            np.copyto(out, np.array(shares)[:, np.newaxis], where=own < 0)
+
+    @cached_property
+    def _indicators(self) -> tuple[Ints, Ints]:
+        """Number each indicator's category, and its level there."""
+        owners = np.repeat(np.arange(len(self.categories)), self.widths)
+        return owners, np.arange(len(owners)) - np.searchsorted(owners, owners) + self.first_level
 
     def sentence(self, facts: Facts) -> str:
         columns = named(facts.levels, 20)
