@@ -15,6 +15,7 @@ SUMMARY = re.compile(
     r"|итого|合计|合計)( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
+TOTAL_LEFT_OUT = Caution("Left out the last row: it is the total of the others.")
 # "OECD average", "Mean of controls".
 _SUMMARY_PHRASE = re.compile(r"(?<![a-z])(mean|average|avg|median|total)(?![a-z])", re.IGNORECASE)
 _MOST_SUMMARY_ROWS = 8

@@ -6,13 +6,18 @@ import pandas as pd
 from pca_core.base.arrays import Floats, Mask
 from pca_core.base.columns import ANNOTATIONS
 from pca_core.base.errors import DataError
-from pca_core.base.notes import Caution, Hint, counted, named
+from pca_core.base.notes import Hint, counted, named
 from pca_core.base.stopping import checkpoint
 from pca_core.reading.column_types import ColumnTyper, Finding
 from pca_core.reading.draft import Draft
 from pca_core.reading.grid import as_matrix
 from pca_core.reading.missing_codes import blank_out_codes, find_suspects
-from pca_core.reading.summary_rows import count_closing_summaries, ends_with_sums, summary_row_notes
+from pca_core.reading.summary_rows import (
+    TOTAL_LEFT_OUT,
+    count_closing_summaries,
+    ends_with_sums,
+    summary_row_notes,
+)
 
 
 def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict[str, Mask]]:
@@ -71,7 +76,7 @@ def typed_frame(draft: Draft, *, guess_footer: bool) -> tuple[pd.DataFrame, dict
         matrix = matrix[:, :-1]
         texts = {name: cells[:-1].remove_unused_categories() for name, cells in texts.items()}
         draft.options = draft.options.replace(footer_rows=footer + 1)
-        draft.notes += (Caution("Left out the last row: it is the total of the others."),)
+        draft.notes += (TOTAL_LEFT_OUT,)
     if not draft.options.pivot:
         _look_for_summaries(draft, matrix, texts)
 

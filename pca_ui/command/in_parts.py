@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 import pca_core as pc
-from pca_core.base.notes import Caution, counted
-from pca_core.exporting.doubts import doubt_sentence
+from pca_core.base.notes import counted
+from pca_core.exporting.doubts import doubt_notes
 from pca_core.exporting.files import write_files
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.exporting.script.writer import build_script
@@ -123,8 +123,7 @@ def project_in_parts(given: argparse.Namespace) -> None:
         done = score_files.write_scores(model, choose, files, drafts, count, cluster, limits)
         if not done.scored:
             raise pc.DataError("There is no new row that can be scored.")
-    doubts = [Caution(doubt_sentence(model))] if model.doubts else []
-    print(listed((*files.notes, *done.notes, *doubts)), end="", file=sys.stderr)
+    print(listed((*files.notes, *done.notes, *doubt_notes(model))), end="", file=sys.stderr)
     beyond = f" Beyond a {limits.level:.0%} limit: {done.flagged:,}." if limits else ""
     print(f"Scored {done.scored:,} of {counted(done.read, 'row')}.{beyond}")
 

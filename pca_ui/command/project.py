@@ -9,7 +9,7 @@ import pandas as pd
 import pca_core as pc
 from pca_core.base.columns import row_titles
 from pca_core.base.notes import Caution, Notes, counted, quoted
-from pca_core.exporting.doubts import doubt_sentence
+from pca_core.exporting.doubts import doubt_notes
 from pca_core.exporting.saved.manifest import Saved
 from pca_core.fitting.model import Model
 from pca_core.fitting.new_files import read_new_rows
@@ -52,8 +52,9 @@ def project(given: argparse.Namespace) -> None:
         verdict = _verdict(model, rows, checked, limits)
         if given.limits:
             scores = pd.concat([scores.reset_index(drop=True), checked], axis=1)
-    doubts = [Caution(doubt_sentence(model))] if model.doubts else []
-    print(listed((*table.notes, *rows.notes, *verdict, *doubts)), end="", file=sys.stderr)
+    print(
+        listed((*table.notes, *rows.notes, *verdict, *doubt_notes(model))), end="", file=sys.stderr
+    )
     print(to_csv(beside_ids(scores, rows.frame, rows.positions, model.recipe)).decode(), end="")
 
 

@@ -16,7 +16,7 @@ from pca_core.reading.format_options import Combination
 from pca_core.reading.grid import RawColumn, is_numbers
 from pca_core.reading.numbers import are_codes, are_plain, is_content
 from pca_core.reading.several.members import Drafts, as_text
-from pca_core.reading.summary_rows import ends_with_sums
+from pca_core.reading.summary_rows import TOTAL_LEFT_OUT, ends_with_sums
 
 
 def alike(drafts: Drafts) -> Drafts:
@@ -111,4 +111,4 @@ def _leave_out_total(draft: Draft) -> None:
     numbers = [column for column in draft.columns if is_numbers(column)]
     if numbers and draft.options.footer_rows is not None and ends_with_sums(np.array(numbers)):
         draft.columns = [column[:-1] for column in draft.columns]
-        draft.notes += (Caution("Left out the last row: it is the total of the others."),)
+        draft.notes += (TOTAL_LEFT_OUT,)
