@@ -8,13 +8,14 @@ from benchmarks.calibration import (
     groups,
     limits,
     prediction,
+    series,
     subjects,
 )
 from benchmarks.measuring import heading, row
 
 
 def calibration() -> None:
-    for topic in (counts, gaps, limits, designs, clusters, groups, subjects, prediction):
+    for topic in (counts, gaps, limits, designs, clusters, groups, subjects, series, prediction):
         heading("Claim", "Data", "Runs", "Target", "Result")
         for claim in topic.CLAIMS:
             result = claim.measure()

@@ -87,9 +87,13 @@ CLAIMS = [
         ("Parallel analysis finds a component in noise", shuffling_finds_one, (0,), _ALL, 0, 0.1),
         ("Cross-validation finds one in noise", validation_finds_one, (0,), _ALL, 0, 0.1),
         ("Parallel analysis finds a true factor", shuffling_finds_one, (1,), _ALL, 0.9, 1),
-        ("The share's interval covers the truth", share_is_covered, (), (Subjects(30),), 0.9, 1),
         ("New subjects' rows beyond the 95% Q limit", new_rows_flagged, (), (EVEN,), 0.02, 0.1),
         ("The 95% ellipse of the mean covers it", mean_is_covered, (), (EVEN,), 0.9, 1),
     )
     for design in designs
+] + [
+    Claim(
+        "The share's interval covers the truth", str(x), partial(share_is_covered, x), 0.9, runs=500
+    )
+    for x in (Subjects(10), Subjects(30))
 ]

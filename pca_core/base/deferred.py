@@ -27,6 +27,7 @@ class _Deferred:
 
 
 distance = _Deferred("scipy.spatial.distance")
+fft = _Deferred("scipy.fft")
 hierarchy = _Deferred("scipy.cluster.hierarchy")
 optimize = _Deferred("scipy.optimize")
 signal = _Deferred("scipy.signal")

@@ -62,6 +62,7 @@ STORED_DEFAULTS: dict[str, dict[str, Any]] = {
         "keep_controls": True,
         "use_weights": False,
     },
+    "BootstrapRequest": {"widened": False},
     "ByGroup": {"component": 1, "prepared": None},
     "Clusters": {"method": "ward", "count": None},
     "HeatMap": {

@@ -15,6 +15,7 @@ from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
 from pca_core.results import phrases
 from pca_core.results.finding import Finding
+from pca_core.results.independent_units import units_of
 from pca_core.results.optional import only_with
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
@@ -69,6 +70,8 @@ def methods_paragraph(
             f"suggested {'at least ' if validation.cut_short else ''}{validation.components}.",
             sample_note(analysis, validation.rows),
         ]
+    if parallel or validation:
+        sentences.append(units_of(analysis).sentence())
     sentences += [finding.methods() for finding in further]
     software = f"The analysis used PCA Workbench {VERSION}"
     if detailed:

@@ -9,6 +9,7 @@ from pca_core.base.notes import counted
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.preparing.steps.averaging import N_AVERAGED
+from pca_core.results.groups.dependence import dependence_of
 
 _KINDS: dict[str, Callable[[Model], bool]] = {
     "plain": lambda fit: True,
@@ -21,6 +22,7 @@ _KINDS_WITH_DATA: dict[str, Callable[[Analysis], bool]] = {
     "files": lambda fit: fit.whole is not None,
     "sampled": lambda fit: fit.n_held < fit.n_rows,
     "weighted": lambda fit: fit.is_weighted,
+    "series": lambda fit: not fit.recipe.matrix and dependence_of(fit).in_time,
     "em": lambda fit: fit.covariance.name == "em",
     # It holds for em and polychoric fits too, so their wordings come first.
     "pairwise": lambda fit: fit.moments.skips_gaps,
@@ -87,7 +89,11 @@ ROWS_AND = Phrase(matrix="", plain="{} and ")
 ROW = Phrase(files="sampled row", plain="row")
 WEIGHTED = Phrase(weighted="weighted ")
 ROWS_OR_WEIGHT = Phrase(weighted="weight", plain="rows")
-CHANCE_DRAWS = Phrase(matrix="random normal tables", plain="column permutations")
+CHANCE_DRAWS = Phrase(
+    matrix="random normal tables",
+    series="surrogates that keep each column's autocorrelation",
+    plain="column permutations",
+)
 OF_RANKS = Phrase(spearman=" of ranks")
 
 # Resampling.
@@ -185,7 +191,7 @@ HELD = Phrase(sampled="sampled", plain="fitted")
 UNDER_WEIGHTS = Phrase(weighted=", using the row weights")
 WEIGHTS_USED = Phrase(weighted="Rows count by their weights. {}")
 WEIGHTS_UNUSED = Phrase(weighted="{} ignore the row weights.")
-CHANCE = Phrase(matrix="random data", plain="shuffled data")
+CHANCE = Phrase(matrix="random data", series="unrelated series", plain="shuffled data")
 MEAN = Phrase(weighted="weighted mean", plain="mean")
 CHECK_ROW = Phrase(weighted="Check that row and its weight.", plain="Check that row.")
 CORRELATIONS_OF = Phrase(

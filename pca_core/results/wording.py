@@ -57,7 +57,7 @@ def recommend(
 ) -> tuple[int, str]:
     """A number of components, and the reason. Each test misses some, so the larger count wins."""
     if parallel and validation:
-        return _by_both(parallel.components, validation)
+        return _by_both(parallel.components, validation, chance(model))
     if validation:
         if not validation.components:
             return 0, "Cross-validation finds no component that clearly helps to predict cells."
@@ -82,8 +82,8 @@ def _keep(validation: CrossValidation) -> str:
     return f"Keep {least}{counted(validation.components, 'component')}"
 
 
-def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
-    """`larger` is the count of parallel analysis."""
+def _by_both(larger: int, validation: CrossValidation, null: str) -> tuple[int, str]:
+    """`larger` is the count of parallel analysis, and `null` what it compared with."""
     useful = validation.components
     if larger == useful == 0:
         return (
@@ -96,7 +96,7 @@ def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
         cause = "strong earlier components" if larger else "noise in the other columns"
         return useful, (
             f"{_keep(validation)}: {_PREDICTS}. Parallel analysis finds {larger or 'none'}, since "
-            f"PC{larger + 1} is no larger than in shuffled data. But {cause} can hide a real "
+            f"PC{larger + 1} is no larger than in {null}. But {cause} can hide a real "
             "component from that test."
         )
     why = (
@@ -107,7 +107,7 @@ def _by_both(larger: int, validation: CrossValidation) -> tuple[int, str]:
     )
     return larger, (
         f"Keep {counted(larger, 'component')}: parallel analysis finds that many larger than in "
-        f"shuffled data. Cross-validation {why}."
+        f"{null}. Cross-validation {why}."
     )
 
 

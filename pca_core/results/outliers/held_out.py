@@ -7,13 +7,13 @@ import numpy as np
 from pca_core.base.arrays import Floats, Ints
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.resample_fit import refilled
+from pca_core.results.independent_units import units_of
 from pca_core.results.resampling import (
     SEED,
     Sampled,
     refit_work,
     sample_rows,
     solve_fold,
-    subjects_in,
     weights_at,
 )
 from pca_core.results.weighted_statistics import mean_of
@@ -41,12 +41,11 @@ def held_out_q(analysis: Analysis, components: int, fitted_q: Floats) -> tuple[F
     if len(sample) == n:
         # A draw is spent all the same: the folds, and so the limits, must be those of saved files.
         rng.choice(n, n, replace=False)
-    subjects = subjects_in(analysis, sample)
-    count = len(sample) if subjects is None else subjects.max() + 1
-    folds = np.array_split(rng.permutation(count), min(_refits(analysis, len(sample)), count))
-    if subjects is not None:
-        # New rows are of new subjects.
-        folds = [np.flatnonzero(np.isin(subjects, fold)) for fold in folds]
+    # New rows are of new subjects, or from another time.
+    units = units_of(analysis).at(sample.places)
+    count = units.max() + 1
+    shares = np.array_split(rng.permutation(count), min(_refits(analysis, len(sample)), count))
+    folds = [np.flatnonzero(np.isin(units, share)) for share in shares]
     order, held, optimism = np.concatenate(folds), [], []
     for fold in folds:
         if sample.gaps is not None:

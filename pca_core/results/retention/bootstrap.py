@@ -1,15 +1,16 @@
 """How much the result would change with another sample of rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from pca_core.base.arrays import Floats, Ints
+from pca_core.base.arrays import Floats
 from pca_core.base.deferred import special
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
+from pca_core.base.weights import effective_count
 from pca_core.fitting import presentation
 from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.components import Components
@@ -17,10 +18,9 @@ from pca_core.fitting.resample_fit import solve_again, split
 from pca_core.fitting.solver import Solution
 from pca_core.results import phrases
 from pca_core.results.component_matching import match_components
-from pca_core.results.groups.dependence import Dependence, dependence_of
-from pca_core.results.groups.subject_cells import renumbered
+from pca_core.results.groups.subject_cells import mean_weights, renumbered
+from pca_core.results.independent_units import FEWEST_UNITS, Units, units_of
 from pca_core.results.resampling import (
-    FEWEST_SUBJECTS,
     SEED,
     Progress,
     Sampled,
@@ -38,6 +38,7 @@ FEWEST_ROWS = 10
 _FEW_FILLED = 0.002
 # A replicate's component may have changed places with one just past those that are kept.
 _SPARE_COMPONENTS = 3
+_Quantiles = Literal["linear", "weibull"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Stability:
     rows: int
     draws: int
     seed: int
-    dependence: Dependence
+    widened: bool
 
 
 def obstacle(analysis: Analysis) -> str:
@@ -64,37 +65,48 @@ def obstacle(analysis: Analysis) -> str:
     if min(len(analysis.fitted), analysis.effective_rows) < FEWEST_ROWS:
         reason = f"With fewer than {FEWEST_ROWS} rows, bootstrap intervals would mislead."
         return f"{reason} {worth_sentence(analysis)}".strip()
-    rows = dependence_of(analysis)
-    if rows.subjects is not None and (count := rows.subjects.max() + 1) < FEWEST_SUBJECTS:
+    if (units := units_of(analysis)).count >= FEWEST_UNITS:
+        return ""
+    if units.drifts:
         return (
-            f"Rows with the same {quoted(rows.column)} count as one subject. With only {count} "
-            "subjects, bootstrap intervals would mislead."
+            f"The rows are a series in time, by {quoted(units.column)}. It changes too slowly to "
+            f"hold {FEWEST_UNITS} independent periods, so bootstrap intervals would mislead. Its "
+            "differences or returns can have them."
         )
-    return ""
+    return (
+        f"Rows with the same {quoted(units.column)} count as one subject. With only {units.count} "
+        "subjects, bootstrap intervals would mislead."
+    )
 
 
 def bootstrap(
-    analysis: Analysis, components: int, *, seed: int = SEED, progress: Progress | None = None
+    analysis: Analysis,
+    components: int,
+    *,
+    widened: bool = True,
+    seed: int = SEED,
+    progress: Progress | None = None,
 ) -> Stability:
     """Redraw the rows with their gaps and weights, solve again, and match the components.
 
-    A subject's rows are drawn together.
+    A subject's rows, or neighbours in time, are drawn together. Intervals that are not `widened`
+    are too narrow where those are few.
     """
     if reason := obstacle(analysis):
         raise DataError(reason)
     count = min(analysis.checked_count(components), MOST_COMPONENTS)
     correlations = describe_variables(analysis, count).correlations
     shown = np.sort(leading(correlations.to_numpy(), MOST_FEATURES))
-    rng = np.random.default_rng(seed)
-    sample = sample_rows(analysis, rng)
+    rng, units = np.random.default_rng(seed), units_of(analysis)
+    sample = sample_rows(analysis, rng, units=units.codes)
     features, indicators, gaps = split(analysis, sample.features, sample.gaps)
     rows, axes = len(sample), analysis.components.directions(range(count))
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
     candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
-    dependence = dependence_of(analysis)
-    draw_rows, shrink = _redrawing(analysis, sample, dependence.subjects, rng)
+    own = renumbered(units.codes[sample.places])
     for draw in range(DRAWS):
-        drawn = draw_rows()
+        times = np.bincount(rng.integers(0, own.max() + 1, own.max() + 1), minlength=own.max() + 1)
+        drawn = np.arange(rows).repeat(times[own])
         replicate = solve_again(
             analysis,
             features.take(drawn, axis=1),
@@ -113,34 +125,33 @@ def bootstrap(
         if progress:
             progress((draw + 1) / DRAWS)
     share = pd.DataFrame([analysis.components.shares[:count]], ["share"], correlations.columns)
+    sampled, total = _unit_counts(analysis, sample, units)
+    factor = np.sqrt(sampled / total) * (_widening(sampled) if widened else 1)
+    # NumPy's usual quantiles of 200 replicates enclose only 94%.
+    method: _Quantiles = "weibull" if widened else "linear"
     return Stability(
-        _intervals(share, shares, shrink, floor=0),
-        _intervals(correlations.iloc[shown], strengths, shrink, floor=-1),
+        _intervals(share, shares, factor, method, floor=0),
+        _intervals(correlations.iloc[shown], strengths, factor, method, floor=-1),
         rows,
         DRAWS,
         seed,
-        dependence,
+        widened,
     )
 
 
-def _redrawing(
-    analysis: Analysis, sample: Sampled, subjects: Ints | None, rng: np.random.Generator
-) -> tuple[Callable[[], Ints], float]:
-    """Give a way to draw one replicate's places in `sample`, and a factor for their spread.
+def _unit_counts(analysis: Analysis, sample: Sampled, units: Units) -> tuple[float, float]:
+    """Count the units in `sample`, and in all the fitted rows, as so many of equal weight."""
+    drawn = mean_weights(renumbered(units.codes[sample.places]), sample.row_weights)
+    held = mean_weights(units.codes, analysis.row_weights)
+    # A sample of files holds only some of the rows that were fitted.
+    more = analysis.effective_rows / effective_count(analysis.row_weights)
+    return max(effective_count(drawn), 2), effective_count(held) * more
 
-    The factor makes up for the rows or subjects that `sample` lacks.
-    """
-    if subjects is None:
-        share = sample.effective_rows / analysis.effective_rows
-        return lambda: rng.integers(0, len(sample), len(sample)), np.sqrt(share)
-    own = renumbered(subjects[sample.places])
-    count = own.max() + 1
 
-    def draw() -> Ints:
-        times = np.bincount(rng.integers(0, count, count), minlength=count)
-        return np.arange(len(sample)).repeat(times[own])
-
-    return draw, np.sqrt(count / (subjects.max() + 1))
+def _widening(count: float) -> float:
+    """Give Student's width, since the replicates of few units vary too little (Hesterberg)."""
+    student = special.stdtrit(count - 1, 0.975) / special.ndtri(0.975)
+    return float(student * np.sqrt(count / (count - 1)))
 
 
 def _as_ours(replicate: Solution, analysis: Analysis) -> Components:
@@ -183,7 +194,9 @@ def close_to_the_next(analysis: Analysis, components: int) -> list[int]:
     return np.flatnonzero(statistic < special.chdtri(2, 0.05)).tolist()
 
 
-def _intervals(estimate: pd.DataFrame, replicates: Floats, shrink: float, floor: int) -> Intervals:
+def _intervals(
+    estimate: pd.DataFrame, replicates: Floats, factor: float, method: _Quantiles, floor: int
+) -> Intervals:
     """The replicates' spread about their median, laid round the estimate on Fisher's z scale.
 
     Plain percentiles would count the upward bias of a leading eigenvalue twice.
@@ -192,8 +205,8 @@ def _intervals(estimate: pd.DataFrame, replicates: Floats, shrink: float, floor:
     def z(values: Floats) -> Floats:
         return np.asarray(np.arctanh(values.clip(-1 + 1e-12, 1 - 1e-12)))
 
-    low, middle, high = np.quantile(z(replicates), [0.025, 0.5, 0.975], axis=0)
-    ends = (np.tanh(z(estimate.to_numpy()) + shrink * (end - middle)) for end in (low, high))
+    low, middle, high = np.quantile(z(replicates), [0.025, 0.5, 0.975], axis=0, method=method)
+    ends = (np.tanh(z(estimate.to_numpy()) + factor * (end - middle)) for end in (low, high))
     return Intervals(
         estimate, *(pd.DataFrame(e.clip(floor), estimate.index, estimate.columns) for e in ends)
     )

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pca_core.base.notes import Notes, quoted
+from pca_core.base.notes import Notes
 from pca_core.fitting.analysis import Analysis
 from pca_core.results.finding import Finding, Request
+from pca_core.results.independent_units import units_of
 from pca_core.results.resampling import Progress
 from pca_core.results.retention.bootstrap import (
     MOST_COMPONENTS,
@@ -28,6 +29,7 @@ _ROUGH = (
 
 class BootstrapRequest(Request):
     title = "Stability"
+    widened: bool = True
 
     def own_obstacle(self, analysis: Analysis, kept: int) -> str:
         return obstacle(analysis)
@@ -36,7 +38,8 @@ class BootstrapRequest(Request):
         self, analysis: Analysis, kept: int, progress: Progress | None = None
     ) -> "BootstrapFinding":
         count = min(kept, MOST_COMPONENTS)
-        return BootstrapFinding(analysis, bootstrap(analysis, count, progress=progress))
+        found = bootstrap(analysis, count, widened=self.widened, progress=progress)
+        return BootstrapFinding(analysis, found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,16 +64,12 @@ class BootstrapFinding(Finding):
         found, rotated = self.stability, " and rotated" if self.analysis.recipe.rotation else ""
         sentences = [
             f"95% intervals from {found.draws} bootstrap replicates (seed {found.seed}), each "
-            f"scaled{rotated} again and matched to these components in order and sign."
+            f"scaled{rotated} again and matched to these components in order and sign.",
+            "Their width allows for the sample's size, by Student's t." * found.widened,
+            units_of(self.analysis).sentence(),
+            sample_note(self.analysis, found.rows),
         ]
-        if (rows := found.dependence).in_time:
-            sentences.append(
-                f"They take the rows as independent, but those are a series in time, by "
-                f"{quoted(rows.column)}, so the intervals may be too narrow."
-            )
-        elif rows.column:
-            sentences.append(f"Rows with the same {quoted(rows.column)} were drawn together.")
-        return " ".join([*sentences, sample_note(self.analysis, found.rows)]).strip()
+        return " ".join(filter(None, sentences))
 
     def sheets(self) -> dict[str, Sheet]:
         found = self.stability.correlations

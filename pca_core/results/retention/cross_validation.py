@@ -11,14 +11,13 @@ from pca_core.base.errors import DataError
 from pca_core.base.limits import MAX_LEVELS
 from pca_core.fitting.analysis import Analysis
 from pca_core.results import phrases
-from pca_core.results.groups.group_sums import means_by
+from pca_core.results.independent_units import units_of
 from pca_core.results.resampling import (
     SEED,
     Progress,
     Sampled,
     sample_rows,
     solve_fold,
-    subjects_in,
     weights_at,
 )
 from pca_core.results.weighted_statistics import known_means, standard_errors, worth_sentence
@@ -82,7 +81,7 @@ def cross_validate(
 
     A category's indicators are held out together. A cell that was missing is neither predicted
     nor used to predict, whatever filled it. A row's errors count by its weight. The answer may
-    be zero. A subject's rows are held out together.
+    be zero. A subject's rows, or neighbours in time, are held out together.
 
     Args:
         analysis: The fit to test.
@@ -97,24 +96,23 @@ def cross_validate(
     rng = np.random.default_rng(seed)
     sample = sample_rows(analysis, rng, _MOST_ROWS)
     count, weights = len(sample), sample.row_weights
-    subjects = subjects_in(analysis, sample)
-    units = np.arange(count) if subjects is None else subjects
+    independent = units_of(analysis)
+    units = independent.at(sample.places)
     folds = rng.permutation(units.max() + 1)[units] % FOLDS
     fewest_fitted = count - int(np.bincount(folds).max())
     # With nearly a component for each feature, too few cells are left to find a row's scores.
     most = min(analysis.rank, fewest_fitted - 1, 2 * analysis.dimensions // 3, MOST_TRIED)
     errors = np.empty((count, most + 1))
     for fold in range(FOLDS):
-        errors[folds == fold] = _fold_errors(analysis, sample, folds == fold, most)
+        held = folds == fold
+        errors[held] = _fold_errors(analysis, sample, held, most, own_level=independent.drifts)
         if progress:
             progress((fold + 1) / FOLDS)
     curve = weights @ errors
-    if subjects is not None:
-        errors, weights = (
-            means_by(subjects, errors, weights),
-            np.bincount(subjects, weights).astype(float),
-        )
-    components = _fewest_near_the_best(errors, int(curve.argmin()), weights)
+    # The standard error is that of the independent units.
+    mass, totals = np.bincount(units, weights).astype(float), np.zeros((units.max() + 1, most + 1))
+    np.add.at(totals, units, weights[:, np.newaxis] * errors)
+    components = _fewest_near_the_best(totals / mass[:, np.newaxis], int(curve.argmin()), mass)
     relative = curve / curve[0] if curve[0] else np.ones_like(curve)
     cut_short = components == most < analysis.rank
     return CrossValidation(components, relative, cut_short, count, FOLDS, seed)
@@ -128,8 +126,14 @@ def _fewest_near_the_best(errors: Floats, best: int, weights: Floats) -> int:
     return int((mean <= standard_errors(excess, weights) + rounding).argmax())
 
 
-def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> Floats:
-    """The `held` rows by 0 to `most` components, which are fitted to the other rows."""
+def _fold_errors(
+    analysis: Analysis, sample: Sampled, held: Mask, most: int, *, own_level: bool
+) -> Floats:
+    """The `held` rows by 0 to `most` components, which are fitted to the other rows.
+
+    With `own_level`, they are centred on their own mean. A drifting series needs that: the rows
+    before and after a block give its level away, even where the features are unrelated.
+    """
     features, known, row_weights = sample.features, sample.known, sample.row_weights[~held]
     # Indexing would lay them out by rows, and every later copy would have to turn them back.
     training, seen = (x.compress(~held, axis=1) for x in (features, known))
@@ -147,7 +151,10 @@ def _fold_errors(analysis: Analysis, sample: Sampled, held: Mask, most: int) -> 
 
     # A feature that is constant in the other rows has no axis, and no unit to be measured in.
     usable = known[:, held] & (np.ptp(training, axis=1) > 0)[:, np.newaxis]
-    prepared = np.where(usable, solution.scaling.apply(features[:, held]), 0).T
+    cells = solution.scaling.apply(features[:, held])
+    if own_level:
+        cells -= known_means(cells, usable, sample.row_weights[held])[:, np.newaxis]
+    prepared = np.where(usable, cells, 0).T
     # Errors are in the whole fit's units, so that every fold weighs a feature alike.
     units = (solution.scaling.scale / analysis.divisors) ** 2
     errors = np.empty((len(prepared), most + 1))

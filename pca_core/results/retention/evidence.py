@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from pca_core.base.notes import Caution, Notes, joined, quoted
 from pca_core.fitting.analysis import Analysis
+from pca_core.results.phrases import CHANCE
 from pca_core.results.retention.cross_validation import (
     CrossValidation,
     cross_validate,
@@ -54,7 +55,7 @@ class Evidence:
 
     def verdict(self, linked: Collection[int]) -> Caution:
         """For where none is found. `linked` are the components that go with an outside column."""
-        facts = "PC1 is no larger than in shuffled data"
+        facts = f"PC1 is no larger than in {CHANCE(self.analysis)}"
         if self.validation:
             facts += ", and no component clearly helps to predict held-out cells"
         pair = related_pair(self.analysis)
@@ -74,7 +75,8 @@ class Evidence:
         notes: list[str] = []
         predicts = self.validation and self.validation.components
         if self.parallel and self.parallel.components and not (self.parallel.decisive or predicts):
-            notes.append(Caution("PC1 is barely larger than in shuffled data. It may be chance."))
+            chance = CHANCE(self.analysis)
+            notes.append(Caution(f"PC1 is barely larger than in {chance}. It may be chance."))
         later = range(self.found, self.kept)
         if small := [f"PC{k + 1}" for k in later if k in linked]:
             notes.append(

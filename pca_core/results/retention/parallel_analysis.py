@@ -7,7 +7,8 @@ import numpy as np
 from pca_core.base.arrays import Floats
 from pca_core.base.errors import DataError
 from pca_core.fitting.analysis import Analysis
-from pca_core.results.resampling import SEED, Progress, chance_tables
+from pca_core.results.resampling import SEED, Progress
+from pca_core.results.retention.chance_tables import chance_tables
 
 DRAWS = 100
 
@@ -31,8 +32,9 @@ def parallel_analysis(
     """Shuffle each column on its own, which keeps its spread and destroys every relation.
 
     Gaps and weights stay where they are, and are treated as in the fit. A removed effect is
-    removed from each shuffle too. Subjects are shuffled whole.
-    Components count until the first that is not above its threshold, so the answer may be zero.
+    removed from each shuffle too. Subjects are shuffled whole, and a time series keeps its
+    autocorrelation. Components count until the first that is not above its threshold, so the
+    answer may be zero.
 
     Args:
         analysis: The fit to test.

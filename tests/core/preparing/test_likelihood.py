@@ -13,7 +13,7 @@ from benchmarks.calibration.gaps import share_error
 from pca_core.fitting.restore import restore
 from pca_core.preparing.observed import Observed
 from pca_core.preparing.pairwise import PairSums
-from pca_core.results.resampling import chance_tables
+from pca_core.results.retention.chance_tables import chance_tables
 from tests.helpers import FIXTURES, aligned, correlated, numbered, says, write_parts
 
 LAVAAN = json.loads((FIXTURES / "likelihood_in_r.json").read_text())

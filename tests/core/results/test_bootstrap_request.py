@@ -18,3 +18,11 @@ def test_the_finding_has_each_share_within_its_interval():
 def test_too_few_rows_are_an_obstacle():
     few = pc.fit(pc.load_demo("wine").frame.head(9))
     assert "fewer than 10 rows" in BootstrapRequest().obstacle(few, 2)
+
+
+def test_a_stored_request_keeps_its_intervals():
+    finding = BootstrapRequest.from_json("{}").run(pc.fit(pc.load_demo("wine").frame), 1)
+    # As e8f7543 gave them.
+    assert finding.shares.loc["PC1", ["from", "to"]].tolist() == pytest.approx(
+        [33.419267, 38.978237]
+    )

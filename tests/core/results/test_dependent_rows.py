@@ -4,14 +4,16 @@ import pytest
 from scipy import stats
 
 import pca_core as pc
-from benchmarks.calibration import subjects
+from benchmarks.calibration import series, subjects
 from benchmarks.calibration.groups import Repeated
+from pca_core.results import resampling
 from pca_core.results.catalogue import findings_of
 from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.groups.permanova_request import Groups
 from pca_core.results.overview.summary import label_sentence
 from pca_core.results.retention.bootstrap import bootstrap
-from pca_core.results.subject_shuffle import SubjectShuffle
+from pca_core.results.retention.series_shuffle import SeriesShuffle
+from pca_core.results.retention.subject_shuffle import SubjectShuffle
 from pca_core.results.variables.associations import find_associations
 from tests.helpers import correlated, numbered, reproduced, wine
 
@@ -176,12 +178,50 @@ def test_repeating_each_subject_does_not_narrow_the_bootstrap():
     assert width(pc.fit(table)) == pytest.approx(once, rel=0.05)
     assert width(pc.fit(table, independent_rows=True)) == pytest.approx(once / 3, rel=0.3)
     [found] = findings_of(pc.fit(table), 1, ["stability"])
-    assert "“subject” were drawn together" in found.methods()
+    assert "rows with the same “subject” together" in found.methods()
 
 
 def test_few_subjects_have_no_bootstrap():
     with pytest.raises(pc.DataError, match="With only 6 subjects"):
         bootstrap(pc.fit(repeated(6, 9)), 1)
+
+
+def test_a_drifting_series_has_no_bootstrap_but_its_differences_have():
+    with pytest.raises(pc.DataError, match=r"by “day”\. It changes too slowly"):
+        bootstrap(in_time(), 1)
+    [found] = findings_of(in_time(date_column="day", differences="difference"), 1, ["stability"])
+    assert "kept neighbours in time together, by “day”" in found.methods()
+
+
+def test_unrelated_random_walks_are_read_as_chance_in_any_order_of_rows():
+    table = series.WALK.table(np.random.default_rng(0))
+    for rows in (table, table.sample(frac=1, random_state=0)):
+        reading = pc.summarise(pc.fit(rows, date_column="day"), 2)
+        assert "PC1 is no larger than in unrelated series" in reading[0]
+
+
+def test_a_long_series_is_sampled_in_whole_blocks(monkeypatch):
+    def width():
+        shares = bootstrap(analysis, 1).shares
+        return (shares.high - shares.low).iloc[0, 0]
+
+    analysis = series.Series(0.5, 8_000).analysis(np.random.default_rng(0), 1)
+    of_all = width()
+    monkeypatch.setattr(resampling, "_MOST_CELLS", 8_000)
+    assert width() == pytest.approx(of_all, rel=0.3)
+
+
+def test_a_surrogate_series_keeps_its_spread_its_memory_and_its_categories():
+    rng = np.random.default_rng(0)
+    walk, ranks = rng.normal(size=300).cumsum(), rng.permutation(300)
+    features = np.array([walk, walk > 0, walk <= 0], float)[:, ranks]
+    drawn = SeriesShuffle(features, [slice(1, 3)], ranks).draw(rng)
+    in_order = drawn[0, ranks.argsort()]
+    assert (in_order.mean(), in_order.std()) == pytest.approx((walk.mean(), walk.std()))
+    assert np.square(np.diff(in_order)).sum() == pytest.approx(np.square(np.diff(walk)).sum())
+    assert not np.allclose(in_order, walk)
+    assert (drawn[1] + drawn[2] == 1).all()
+    assert drawn[1].sum() == (walk > 0).sum()
 
 
 def test_another_name_for_the_subjects_has_no_p_value():
@@ -191,8 +231,10 @@ def test_another_name_for_the_subjects_has_no_p_value():
     assert "Only “subject” itself is tested on the rows" in found.dependence.sentence_on_columns()
 
 
-@pytest.mark.parametrize("claim", subjects.CLAIMS, ids=lambda x: f"{x.statement}: {x.data}")
-def test_the_first_runs_with_subjects_are_near_their_target(claim):
+@pytest.mark.parametrize(
+    "claim", [*subjects.CLAIMS, *series.CLAIMS], ids=lambda x: f"{x.statement}: {x.data}"
+)
+def test_the_first_runs_with_dependent_rows_are_near_their_target(claim):
     assert claim.low - 0.25 <= claim.measure(8) <= claim.high + 0.15
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import pca_core as pc
 from pca_core.results.retention.bootstrap import bootstrap
@@ -88,9 +89,10 @@ def test_rotated_correlations_keep_each_features_communality(scaling):
 def test_the_bootstrap_weighs_levels_as_famd_does():
     frame = mixed().dropna()[["x0", "x1", "x2", "x3", "x4", "site", "smoker"]]
     a, rng, n = pc.fit(frame, features=list(frame)), np.random.default_rng(0), len(frame)
+    student = stats.t.ppf(0.975, n - 1) / 1.96 * np.sqrt(n / (n - 1))
     draws = (frame.iloc[rng.integers(0, n, n)] for _ in range(200))
     refitted = [pc.fit(rows, a.recipe).explained_ratio["PC1"] for rows in draws]
     shares = bootstrap(a, 1, seed=0).shares
     width = np.arctanh(shares.high) - np.arctanh(shares.low)
-    expected = np.ptp(np.quantile(np.arctanh(refitted), [0.025, 0.975]))
+    expected = student * np.ptp(np.quantile(np.arctanh(refitted), [0.025, 0.975], method="weibull"))
     assert width.iloc[0, 0] == pytest.approx(expected, rel=0.02)
