@@ -1,5 +1,6 @@
 """The fitted rows of files, as a source of batches."""
 
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -12,6 +13,8 @@ import pandas as pd
 
 from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
+from pca_core.base.partitions import in_threads
+from pca_core.base.weights import weights_at
 from pca_core.preparing.encoder import Encoder
 from pca_core.preparing.gaps import Gaps
 from pca_core.preparing.pipeline import Pipeline
@@ -25,6 +28,8 @@ from pca_core.streaming.parts import Part
 from pca_core.streaming.small_files import Task
 
 T = TypeVar("T")
+# 128 MB, which is less than the parts that are being read take.
+MOST_HELD_CELLS = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +104,7 @@ def summed(
 
 @dataclass(frozen=True, eq=False)
 class FileRows(Rows):
-    """Stands for `count` rows in `files`. They can be summarised, but never held."""
+    """Stands for `count` rows in `files`. They can be summarised, but not gone through in order."""
 
     count: int = field(kw_only=True)
     pipeline: Pipeline = field(kw_only=True)
@@ -114,6 +119,25 @@ class FileRows(Rows):
         if (result := summed(self.cluster, self.files, "Summing", of_piece, merge)) is None:
             raise DataError("The files changed while they were being read.")
         return result
+
+    def merged(self, of: Callable[[Floats, Floats | None], T], merge: Callable[[T, T], T]) -> T:
+        """EM makes a pass for each round, so rows with gaps are read only once if they are few."""
+        cells = self.count * len(self.encoder.sources)
+        if not self.has_gaps or cells > MOST_HELD_CELLS or self.cluster.client is not None:
+            return super().merged(of, merge)
+        values, weights = self._held
+
+        def of_batch(start: int) -> T:
+            rows = slice(start, start + self._batch_rows)
+            return of(values[:, rows].copy(), weights_at(weights, rows))
+
+        return reduce(merge, in_threads(of_batch, range(0, self.count, self._batch_rows)))
+
+    @cached_property
+    def _held(self) -> tuple[Floats, Floats | None]:
+        batches = super().merged(lambda values, weights: [(values.copy(), weights)], operator.add)
+        values, weights = zip(*batches, strict=True)
+        return np.hstack(values), None if weights[0] is None else np.concatenate(weights)
 
     def batches(self) -> Iterator[Batch]:
         raise TypeError("A step that needs the rows themselves must be marked as unmergeable.")

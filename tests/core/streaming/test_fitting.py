@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import pca_core as pc
 from pca_core.preparing.choices import CHOICES
-from pca_core.streaming import first_pass, part_reader, parts
+from pca_core.streaming import file_rows, first_pass, part_reader, parts
 from pca_core.streaming.fit_files import require_mergeable
 from tests.helpers import correlated, mixed, says, write_parts
 
@@ -131,6 +131,23 @@ def test_clean_numbers_take_one_pass_and_a_new_scaling_none(tmp_path):
     assert_same(model.refit(**changes), pc.fit(frame, **changes), frame)
     assert passes == ["Reading"]
     assert_same(model.refit(transform="log"), pc.fit(frame, transform="log"), frame)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_few_rows_with_gaps_are_not_read_again_for_each_round_of_em(tmp_path, monkeypatch, weights):
+    frame = correlated(300, 4).mask(np.random.default_rng(0).random((300, 4)) < 0.1)
+    frame["w"] = np.arange(300) % 7 + 1.5
+    folder, whole = write_parts(frame, tmp_path, [100], "csv"), pc.fit(frame, weights=weights)
+
+    def passes():
+        shares = []
+        model = pc.fit_files(folder, weights=weights, progress=lambda _, x: shares.append(x))
+        assert_same(model, whole, frame)
+        return shares.count(1)
+
+    assert passes() <= 3
+    monkeypatch.setattr(file_rows, "MOST_HELD_CELLS", 1_000)
+    assert passes() > 6
 
 
 def test_a_blocked_logarithm_has_its_remedies(folder):
