@@ -3,6 +3,7 @@
 from streamlit.testing.v1 import AppTest
 
 from pca_ui.panels.steps.step_list import open_step
+from pca_ui.server.internals import skip_searches
 from pca_ui.server.locations import SHELL, page_script
 from pca_ui.server.store import shared_store
 from pca_ui.state.tab_session import TabSession
@@ -11,6 +12,8 @@ PAGES = (
     *("data", "prepare", "variance", "projection", "features", "groups"),
     *("rows", "outliers", "compare", "export", "method"),
 )
+# As app.py does.
+skip_searches()
 
 
 class App:
