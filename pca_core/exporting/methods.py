@@ -15,7 +15,6 @@ from pca_core.reading.known_exports import EXPORTS
 from pca_core.reading.options import ReadOptions
 from pca_core.results import phrases
 from pca_core.results.finding import Finding
-from pca_core.results.independent_units import units_of
 from pca_core.results.optional import only_with
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
@@ -71,7 +70,7 @@ def methods_paragraph(
             sample_note(analysis, validation.rows),
         ]
     if parallel or validation:
-        sentences.append(units_of(analysis).sentence())
+        sentences.append(phrases.ROWS_KEPT_TOGETHER(analysis))
     sentences += [finding.methods() for finding in further]
     software = f"The analysis used PCA Workbench {VERSION}"
     if detailed:

@@ -122,7 +122,8 @@ def _by_rows(
     weights = weight_array(sample.weights, prepared.shape[1])
     roots = np.sqrt(weights / weights.mean())
     if not sample.moments.skips_gaps:
-        prepared *= roots
+        if sample.weights is not None:
+            prepared *= roots
         return decompose_rows(prepared.T, convention, axes=axes, leading=leading)
     seen = np.isfinite(prepared)
     prepared[~seen] = 0

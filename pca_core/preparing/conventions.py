@@ -13,9 +13,11 @@ SIGN_TOLERANCE = 1e-8
 
 def largest_entry_positive(vectors: Floats) -> Floats:
     """+1 or -1 for each column. Among entries of equal size, the first feature wins."""
-    size = np.abs(vectors)
-    leader = np.argmax(size >= size.max(axis=0) - SIGN_TOLERANCE, axis=0)
-    signs: Floats = np.sign(vectors[leader, np.arange(vectors.shape[1])])
+    high, low = vectors.max(axis=0), vectors.min(axis=0)
+    signs = np.where(high >= -low, 1.0, -1.0)
+    for tied in np.flatnonzero(np.abs(high + low) <= SIGN_TOLERANCE):
+        size = np.abs(vectors[:, tied])
+        signs[tied] = np.sign(vectors[np.argmax(size >= size.max() - SIGN_TOLERANCE), tied])
     return signs
 
 

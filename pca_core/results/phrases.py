@@ -10,6 +10,7 @@ from pca_core.fitting.analysis import Analysis
 from pca_core.fitting.model import Model
 from pca_core.preparing.steps.averaging import N_AVERAGED
 from pca_core.results.groups.dependence import dependence_of
+from pca_core.results.independent_units import units_of
 
 _KINDS: dict[str, Callable[[Model], bool]] = {
     "plain": lambda fit: True,
@@ -97,6 +98,7 @@ CHANCE_DRAWS = Phrase(
 OF_RANKS = Phrase(spearman=" of ranks")
 
 # Resampling.
+ROWS_KEPT_TOGETHER = Phrase(matrix="", plain=lambda analysis: units_of(analysis).sentence())
 NO_CROSS_VALIDATION = Phrase(matrix="Cross-validation holds rows out, and a matrix has none.")
 GAPS_REDRAWN = Phrase(
     polychoric="The rows were resampled with their missing values. Only observed answers "

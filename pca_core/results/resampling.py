@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -55,10 +55,10 @@ class Sampled:
     def __len__(self) -> int:
         return len(self.places)
 
-    @property
+    @cached_property
     def known(self) -> Mask:
         """The cells that were not filled."""
-        return np.ones(self.features.shape, dtype=bool) if self.gaps is None else ~self.gaps
+        return np.broadcast_to(True, self.features.shape) if self.gaps is None else ~self.gaps
 
     @property
     def effective_rows(self) -> float:

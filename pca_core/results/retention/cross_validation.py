@@ -134,13 +134,14 @@ def _fold_errors(
     With `own_level`, they are centred on their own mean. A drifting series needs that: the rows
     before and after a block give its level away, even where the features are unrelated.
     """
-    features, known, row_weights = sample.features, sample.known, sample.row_weights[~held]
+    features, gaps = sample.features, None
     # Indexing would lay them out by rows, and every later copy would have to turn them back.
-    training, seen = (x.compress(~held, axis=1) for x in (features, known))
-    if not seen.all():
+    training = features.compress(~held, axis=1)
+    if sample.gaps is not None and sample.gaps[:, ~held].any():
         # The fit's own fills have seen the held rows, and may have come from a model.
-        training = np.where(seen, training, known_means(training, seen, row_weights)[:, np.newaxis])
-    gaps = None if seen.all() else ~seen
+        gaps = sample.gaps.compress(~held, axis=1)
+        means = known_means(training, ~gaps, sample.row_weights[~held])
+        training = np.where(gaps, means[:, np.newaxis], training)
     solution = solve_fold(
         analysis, training, gaps, weights_at(sample.weights, ~held), most, pairwise=False
     )
@@ -150,7 +151,7 @@ def _fold_errors(
     noise = left / (analysis.dimensions - np.arange(1, found + 1)) / variances[:found]
 
     # A feature that is constant in the other rows has no axis, and no unit to be measured in.
-    usable = known[:, held] & (np.ptp(training, axis=1) > 0)[:, np.newaxis]
+    usable = sample.known[:, held] & (solution.variances > 0)[:, np.newaxis]
     cells = solution.scaling.apply(features[:, held])
     if own_level:
         cells -= known_means(cells, usable, sample.row_weights[held])[:, np.newaxis]
