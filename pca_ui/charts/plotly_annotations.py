@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pca_ui.charts import style
-from pca_ui.charts.figure import Arrow, Callout, Mark, Points, Tag
+from pca_ui.charts.figure import Arrow, Callout, Guide, Mark, Points, Tag
 from pca_ui.charts.plotly_traces import plain
 
 # The browser writes here how many labels found no room.
@@ -58,3 +58,26 @@ def _pointing(
 ) -> dict[str, Any]:
     ends = {"x": at[0], "y": at[1], "ax": start[0], "ay": start[1]}
     return ends | {"arrowcolor": colour, "arrowwidth": width}
+
+
+def guide_line(guide: Guide, axis_number: str) -> dict[str, Any]:
+    """A shape across the whole plot whose axes have this number."""
+    own, other = guide.axis, "y" if guide.axis == "x" else "x"
+    ends = {f"{own}0": guide.at, f"{own}1": guide.at, f"{other}0": 0, f"{other}1": 1}
+    line = {"color": guide.colour, "dash": guide.dash, "width": 1}
+    return {"type": "line", "line": line} | ends | _guide_axes(guide, axis_number)
+
+
+def guide_label(guide: Guide, axis_number: str) -> dict[str, Any]:
+    if guide.axis == "x":
+        # Along the line and inside the plot, since the legend lies above it.
+        place = {"x": guide.at, "y": 1, "xanchor": "right", "yanchor": "top"}
+    else:
+        # In the margin, where no points can cover it.
+        place = {"x": 1, "y": guide.at, "xanchor": "left", "yanchor": "middle"}
+    text = {"text": plain(guide.label), "textangle": -90, "showarrow": False}
+    return text | place | _guide_axes(guide, axis_number)
+
+
+def _guide_axes(guide: Guide, number: str) -> dict[str, Any]:
+    return {f"{x}ref": f"{x}{number}" + " domain" * (x != guide.axis) for x in "xy"}

@@ -1,10 +1,10 @@
 """A Figure as Plotly draws it, on screen and in the report."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from pca_core.base.arrays import Floats
 from pca_ui.charts import style
@@ -21,7 +21,7 @@ from pca_ui.charts.figure import (
     Points,
     Tag,
 )
-from pca_ui.charts.plotly_annotations import annotations_of
+from pca_ui.charts.plotly_annotations import annotations_of, guide_label, guide_line
 from pca_ui.charts.plotly_traces import Surface, plain, traces_of
 
 _CROWD = 2_000
@@ -43,12 +43,39 @@ def draw(
     A figure that is `in_doubt` says so, also once it is saved. With no template in the layout,
     that page decides the fonts and the background.
     """
-    drawn = go.Figure(layout={"template": {}})
-    if len(figure.panels) == 1:
-        drawn.add_traces(_traces(figure.panels[0], ink))
-        drawn.update_layout(_frame(figure.panels[0]))
-    else:
-        drawn = _grid(figure, ink)
+    # Plotly checks a whole figure several times faster than it does the same changes one by one.
+    traces, shapes, annotations = [], [], annotations_of(figure.marks)
+    axes = _frame(figure.panels[0]) if len(figure.panels) == 1 else _grid(figure)
+    for panel in figure.panels:
+        number = _axis_number(figure, *panel.cell)
+        own = _traces(panel, ink)
+        for trace in own if len(figure.panels) > 1 else ():
+            trace.xaxis, trace.yaxis = f"x{number}", f"y{number}"
+        guides = [mark for mark in panel.marks if isinstance(mark, Guide)]
+        traces += own
+        shapes += [guide_line(guide, number) for guide in guides]
+        annotations += [guide_label(guide, number) for guide in guides if guide.label]
+    label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in figure.marks)
+    settings = {
+        "template": {},
+        "height": figure.height,
+        "margin": {"l": 10, "r": 24 if label_in_margin else 10, "t": 34, "b": 10},
+        "legend": _legend(figure),
+        "showlegend": figure.legend != "none",
+        "hoverlabel": {"namelength": -1},
+        "hovermode": "x unified" if figure.hover_along_x else "closest",
+        "annotations": annotations,
+        "shapes": shapes,
+    }
+    if any(trace.type == "scatter" and trace.marker.maxdisplayed for trace in traces):
+        # Plotly's own picture would lack the painted points.
+        settings["modebar"] = {"remove": ["toImage"]}
+    if in_doubt or figure.in_doubt:
+        settings["title"] = _DOUBT_STAMP
+    return go.Figure(traces, axes | settings | layout)
+
+
+def _legend(figure: Figure) -> dict[str, Any]:
     legend = {"itemsizing": "constant", "tracegroupgap": 0, "title": plain(figure.legend_title, 28)}
     legend |= _LEGEND_ABOVE if figure.legend == "above" else {}
     keys = sum(isinstance(mark, ColourKey) and bool(mark.title) for mark in figure.marks)
@@ -56,27 +83,7 @@ def draw(
         # One runs along a line. Several need a column each, to keep their titles.
         legend["traceorder"] = "normal" if keys == 1 else "grouped"
         legend |= {"itemclick": False, "itemdoubleclick": False}
-    label_in_margin = any(isinstance(m, Guide) and m.axis == "y" and m.label for m in figure.marks)
-    drawn.update_layout(
-        height=figure.height,
-        margin={"l": 10, "r": 24 if label_in_margin else 10, "t": 34, "b": 10},
-        legend=legend,
-        showlegend=figure.legend != "none",
-        hoverlabel={"namelength": -1},
-        hovermode="x unified" if figure.hover_along_x else "closest",
-        annotations=annotations_of(figure.marks),
-        **layout,
-    )
-    for panel in figure.panels:
-        place = {"row": panel.cell[0] + 1, "col": panel.cell[1] + 1}
-        for guide in (mark for mark in panel.marks if isinstance(mark, Guide)):
-            _add_guide(drawn, guide, place if len(figure.panels) > 1 else {})
-    if any(trace.type == "scatter" and trace.marker.maxdisplayed for trace in drawn.data):
-        # Plotly's own picture would lack the painted points.
-        drawn.update_layout(modebar_remove=["toImage"])
-    if in_doubt or figure.in_doubt:
-        drawn.update_layout(title=_DOUBT_STAMP)
-    return drawn
+    return legend
 
 
 def _traces(panel: Panel, ink: str) -> list[Any]:
@@ -127,21 +134,44 @@ def _places(mark: Mark) -> Floats:
     return np.empty((0, 2))
 
 
-def _grid(figure: Figure, ink: str) -> go.Figure:
+def _grid_shape(figure: Figure) -> tuple[int, int]:
     rows, columns = (1 + max(side) for side in zip(*(p.cell for p in figure.panels), strict=True))
-    gaps: dict[str, Any] = {"horizontal_spacing": 0.05 if rows == 1 else 0.02}
-    gaps["vertical_spacing"] = 0.03
-    if figure.sizes:
-        gaps = {"horizontal_spacing": 0.004, "vertical_spacing": 3 / figure.height}
-        gaps |= {"row_heights": list(figure.sizes[0]), "column_widths": list(figure.sizes[1])}
-    drawn = make_subplots(rows, columns, shared_xaxes=True, shared_yaxes=True, **gaps)
-    drawn.layout.template = {}
-    for panel in figure.panels:
-        row, column = (place + 1 for place in panel.cell)
-        drawn.add_traces(_traces(panel, ink), row, column)
-        drawn.update_xaxes(_x_axis(panel.x), row=row, col=column)
-        drawn.update_yaxes(_axis(panel.y), row=row, col=column)
-    return drawn
+    return rows, columns
+
+
+def _axis_number(figure: Figure, row: int, column: int) -> str:
+    """What follows "x" and "y" in the names of a cell's axes. The first have no number."""
+    place = row * _grid_shape(figure)[1] + column
+    return str(place + 1) if place and len(figure.panels) > 1 else ""
+
+
+def _grid(figure: Figure) -> dict[str, Any]:
+    """A column shares the x axis of its last row, and a row the y axis of its first column."""
+    rows, columns = _grid_shape(figure)
+    heights, widths = figure.sizes or ([1.0] * rows, [1.0] * columns)
+    usual_gaps = (0.05 if rows == 1 else 0.02, 0.03)
+    x_gap, y_gap = (0.004, 3 / figure.height) if figure.sizes else usual_gaps
+    across, up = _domains(widths, x_gap), _domains(heights[::-1], y_gap)[::-1]
+    panels, axes = {panel.cell: panel for panel in figure.panels}, dict[str, Any]()
+    for row, column in np.ndindex(rows, columns):
+        number = _axis_number(figure, row, column)
+        x: dict[str, Any] = {"anchor": f"y{number}", "domain": across[column]}
+        y: dict[str, Any] = {"anchor": f"x{number}", "domain": up[row]}
+        if row < rows - 1:
+            x |= {"matches": f"x{_axis_number(figure, rows - 1, column)}", "showticklabels": False}
+        if column:
+            y |= {"matches": f"y{_axis_number(figure, row, 0)}", "showticklabels": False}
+        if panel := panels.get((row, column)):
+            x, y = x | _x_axis(panel.x), y | _axis(panel.y)
+        axes |= {f"xaxis{number}": x, f"yaxis{number}": y}
+    return axes
+
+
+def _domains(sizes: Sequence[float], gap: float) -> list[list[float]]:
+    """Share 0 to 1 out by `sizes`, with a `gap` between neighbours."""
+    lengths = np.divide(sizes, sum(sizes)) * (1 - gap * (len(sizes) - 1))
+    ends = np.cumsum(lengths + gap) - gap
+    return list(np.column_stack([ends - lengths, ends]).clip(0, 1).tolist())
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
@@ -180,16 +210,3 @@ def _title(axis: Axis) -> str:
     first, last = map(plain, axis.ends[::-1] if axis.reversed else axis.ends)
     ends = f"← {first}\N{EM SPACE}\N{EM SPACE}{last} →"
     return f'{plain(axis.title)}<br><span style="font-size:0.85em">{ends}</span>'
-
-
-def _add_guide(drawn: go.Figure, guide: Guide, place: dict[str, int]) -> None:
-    options: dict[str, Any] = {"line": {"color": guide.colour, "dash": guide.dash, "width": 1}}
-    if guide.label:
-        label = {"text": plain(guide.label), "textangle": -90}
-        if guide.axis == "x":
-            # Along the line and inside the plot, since the legend lies above it.
-            options |= {"annotation": label, "annotation_position": "top left"}
-        else:
-            # In the margin, where no points can cover it.
-            options |= {"annotation": label | {"xanchor": "left"}, "annotation_position": "right"}
-    (drawn.add_vline if guide.axis == "x" else drawn.add_hline)(guide.at, **options, **place)

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from plotly.subplots import make_subplots
 
 import pca_core as pc
+from pca_ui.charts.figure import Axis, Figure, Guide, Panel
 from pca_ui.charts.plotly_figure import draw
 from pca_ui.charts.rows.projection import projection
 from pca_ui.state.dataset import Dataset
@@ -21,6 +23,26 @@ def test_axes_are_titled_and_in_equal_units():
     layout = figure_of(wine())[0].layout
     assert layout.xaxis.title.text.startswith("PC1 (36.2%)<br>")
     assert layout.yaxis.scaleanchor == "x"
+
+
+def test_panels_and_their_guides_lie_where_plotly_would_put_them():
+    cells = [
+        Panel([Guide("y", 2)], Axis(""), Axis(""), cell=(row, column))
+        for row, column in np.ndindex(2, 3)
+    ]
+    ours = draw(Figure(cells, "", height=300, sizes=([1, 3], [1, 4, 2]))).layout
+    sizes = {"row_heights": [1, 3], "column_widths": [1, 4, 2]}
+    gaps = {"horizontal_spacing": 0.004, "vertical_spacing": 0.01}
+    theirs = make_subplots(2, 3, shared_xaxes=True, shared_yaxes=True, **sizes, **gaps)
+    for axis in (*theirs.select_xaxes(), *theirs.select_yaxes()):
+        own = ours[axis.plotly_name]
+        assert own.domain == pytest.approx(axis.domain)
+        assert (own.anchor, own.matches) == (axis.anchor, axis.matches)
+    assert (ours.shapes[-1].xref, ours.shapes[-1].yref, ours.shapes[-1].y0) == (
+        "x6 domain",
+        "y6",
+        2,
+    )
 
 
 @pytest.mark.parametrize(("groups", "traces"), [(12, 12), (300, 20)])

@@ -9,6 +9,7 @@ import pca_core as pc
 from pca_core.fitting.presentation import PRESENTING
 from pca_core.preparing.pipeline import Pipeline
 from pca_ui.panels.steps.step_list import KINDS
+from tests.helpers import correlated
 from tests.ui.driver import App
 from tests.ui.panel import EVERY_CHOICE, panel_table
 
@@ -143,7 +144,8 @@ def test_a_scale_needs_both_ends(app):
 
 
 def test_a_remedy_makes_the_refused_change_too(app):
-    app.tab.load_demo("digits")
+    counts = correlated(40, 5).abs().mask(np.eye(40, 5, dtype=bool), 0)
+    app.tab.upload("counts.csv", counts.to_csv(index=False).encode())
     page = app.step("transform").pills(key="transform").set_value("log").run()
     next(button for button in page.button if button.label == "Zero means missing").click().run()
     assert (app.study.recipe.transform, app.study.recipe.zero_is_missing) == ("log", True)
