@@ -293,9 +293,11 @@ def row_ids(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> list
     """A row's id; else its index label, where that is text; else its number from 1."""
     if (ids := _ids(frame, id_column)) is None:
         return [f"row {position + 1}" for position in positions.tolist()]
+    # As text, a date loses its midnight.
+    chosen = ids[positions].astype(str) if ids.dtype.kind == "M" else ids[positions]
     return [
         f"row {position + 1}" if pd.isna(name) else label_of(name)
-        for position, name in zip(positions.tolist(), ids[positions].tolist(), strict=True)
+        for position, name in zip(positions.tolist(), chosen.tolist(), strict=True)
     ]
 
 
@@ -303,4 +305,7 @@ def row_titles(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> l
     """Names that stand alone: an id may be repeated, or be a number that is not the row's."""
     numbers = [f"row {position + 1}" for position in positions.tolist()]
     names = row_ids(frame, id_column, positions)
-    return [n if n == row else f"{n} ({row})" for n, row in zip(names, numbers, strict=True)]
+    return [
+        row if row in (name, f"row {name}") else f"{name} ({row})"
+        for name, row in zip(names, numbers, strict=True)
+    ]

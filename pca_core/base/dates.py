@@ -17,7 +17,7 @@ Dates = NDArray[np.datetime64]
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)\b")
 _YEAR_FIRST = re.compile(r"\d{4}[-/.]\d")
-QUARTER = re.compile(r"\d{4}-?Q[1-4]", re.IGNORECASE)
+_QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /](\d{4})", re.IGNORECASE)
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
@@ -35,7 +35,8 @@ def as_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
         return _plain(pd.DatetimeIndex(pd.to_datetime(column, utc=True)))
     codes, levels = as_categories(column)
     if _are_quarters(levels):
-        dates = pd.PeriodIndex(levels, freq="Q").to_timestamp()
+        quarters = [_QUARTER.sub(r"\1\4Q\2\3", text) for text in levels]
+        dates = pd.PeriodIndex(quarters, freq="Q").to_timestamp()
     else:
         dates = _parsed(column, levels, day_first)
     return np.append(_plain(dates), np.datetime64("NaT", "s"))[codes]
@@ -102,11 +103,11 @@ def looks_like_dates(column: pd.Series) -> bool:
     # Dropping gaps copies the column, which costs more than all the rest.
     first = first if all(isinstance(x, str) for x in first) else column.dropna().head(20).tolist()
     cells = [str(cell).strip() for cell in first]
-    return bool(cells) and all(is_date(text) or QUARTER.fullmatch(text) for text in cells)
+    return bool(cells) and all(is_date(text) or _QUARTER.fullmatch(text) for text in cells)
 
 
 def _are_quarters(levels: list[str]) -> bool:
-    return bool(levels) and all(map(QUARTER.fullmatch, levels))
+    return bool(levels) and all(map(_QUARTER.fullmatch, levels))
 
 
 def _plain(dates: pd.DatetimeIndex) -> Dates:

@@ -120,9 +120,18 @@ def doubtful_codes(frame: pd.DataFrame) -> list[str]:
     return [name for name in names if name in doubtful] if len(names) - len(doubtful) > 1 else []
 
 
-def likely_id(kinds: dict[str, Kind]) -> str | None:
-    ranked = (Kind.ID, Kind.TEXT, Kind.INDEX)
-    return next((name for wanted in ranked for name in kinds if kinds[name] is wanted), None)
+def likely_id(frame: pd.DataFrame, kinds: dict[str, Kind]) -> str | None:
+    """Choose the column of `kinds` that best names the rows. A date must not repeat."""
+
+    def names_rows(name: str) -> bool:
+        if kinds[name] is not Kind.DATE:
+            return True
+        first = frame[name].head(_FIRST_ROWS)
+        return first.dtype.kind not in "iuf" and first.is_unique
+
+    ranked = (Kind.ID, Kind.TEXT, Kind.DATE, Kind.INDEX)
+    offered = (name for wanted in ranked for name in kinds if kinds[name] is wanted)
+    return next(filter(names_rows, offered), None)
 
 
 def _judged(

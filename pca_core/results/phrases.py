@@ -24,6 +24,7 @@ _KINDS_WITH_DATA: dict[str, Callable[[Analysis], bool]] = {
     "sampled": lambda fit: fit.n_held < fit.n_rows,
     "weighted": lambda fit: fit.is_weighted,
     "series": lambda fit: not fit.recipe.matrix and dependence_of(fit).in_time,
+    "drifting": lambda fit: not fit.recipe.matrix and units_of(fit).drifts,
     "em": lambda fit: fit.covariance.name == "em",
     # It holds for em and polychoric fits too, so their wordings come first.
     "pairwise": lambda fit: fit.moments.skips_gaps,
@@ -194,6 +195,10 @@ UNDER_WEIGHTS = Phrase(weighted=", using the row weights")
 WEIGHTS_USED = Phrase(weighted="Rows count by their weights. {}")
 WEIGHTS_UNUSED = Phrase(weighted="{} ignore the row weights.")
 CHANCE = Phrase(matrix="random data", series="unrelated series", plain="shuffled data")
+DRIFT = Phrase(
+    drifting="Series that drift look correlated even when they are unrelated, so check the "
+    "components on their changes."
+)
 MEAN = Phrase(weighted="weighted mean", plain="mean")
 CHECK_ROW = Phrase(weighted="Check that row and its weight.", plain="Check that row.")
 CORRELATIONS_OF = Phrase(

@@ -57,7 +57,7 @@ def recommend(
 ) -> tuple[int, str]:
     """A number of components, and the reason. Each test misses some, so the larger count wins."""
     if parallel and validation:
-        return _by_both(parallel.components, validation, chance(model))
+        return _by_both(model, parallel.components, validation)
     if validation:
         if not validation.components:
             return 0, "Cross-validation finds no component that clearly helps to predict cells."
@@ -82,9 +82,9 @@ def _keep(validation: CrossValidation) -> str:
     return f"Keep {least}{counted(validation.components, 'component')}"
 
 
-def _by_both(larger: int, validation: CrossValidation, null: str) -> tuple[int, str]:
-    """`larger` is the count of parallel analysis, and `null` what it compared with."""
-    useful = validation.components
+def _by_both(model: Model, larger: int, validation: CrossValidation) -> tuple[int, str]:
+    """`larger` is the count of parallel analysis."""
+    useful, null = validation.components, chance(model)
     if larger == useful == 0:
         return (
             0,
@@ -94,10 +94,10 @@ def _by_both(larger: int, validation: CrossValidation, null: str) -> tuple[int, 
         return useful, f"{_keep(validation)}: parallel analysis and cross-validation agree."
     if useful > larger:
         cause = "strong earlier components" if larger else "noise in the other columns"
+        why = phrases.DRIFT(model) or f"But {cause} can hide a real component from that test."
         return useful, (
             f"{_keep(validation)}: {_PREDICTS}. Parallel analysis finds {larger or 'none'}, since "
-            f"PC{larger + 1} is no larger than in {null}. But {cause} can hide a real "
-            "component from that test."
+            f"PC{larger + 1} is no larger than in {null}. {why}"
         )
     why = (
         f"tries no more than {useful}"

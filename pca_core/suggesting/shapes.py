@@ -159,7 +159,8 @@ def summary_rows(table: Table, given: ReadOptions) -> Iterator[Suggestion]:
 
 
 def _titles(table: Table, rows: range) -> str:
-    id_column = likely_id(column_kinds(table.frame.iloc[-_ROWS_LOOKED_AT:, :1]))
+    first_column = table.frame.iloc[-_ROWS_LOOKED_AT:, :1]
+    id_column = likely_id(first_column, column_kinds(first_column))
     return named(row_titles(table.frame, id_column, np.array(rows)))
 
 

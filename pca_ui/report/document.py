@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 from operator import call
 from typing import Literal, Self
@@ -16,6 +17,7 @@ from pca_ui.charts.text_alternative import text_alternative
 from pca_ui.state.figure_style import GroupStyle
 
 _HEADINGS = {"p_value": "p-value", "p_adjusted": "adjusted p-value", "r2": "R²", "v_test": "v-test"}
+_MOST_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -49,20 +51,22 @@ class Table:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, caption: str) -> Self:
-        """Make it without the index, with four digits of each number."""
+        """Make it without the index."""
         head = [_HEADINGS.get(name, name) for name in map(str, frame.columns)]
-        writers = [_p_cell if "p-value" in f"{caption} {name}" else _cell for name in head]
+        writers = [
+            _p_cell if "p-value" in f"{caption} {name}" else partial(_cell, form=_aligned(column))
+            for name, (_, column) in zip(head, frame.items(), strict=True)
+        ]
         rows = [list(map(call, writers, row)) for row in frame.itertuples(index=False)]
         numeric = [dtype.kind in "iuf" for dtype in frame.dtypes]
         return cls(caption, head, rows, numeric)
 
     @classmethod
     def indexed(cls, frame: pd.DataFrame, formats: Sequence[str], caption: str) -> Self:
-        """Make it with the index first. The `formats` go to the columns in turn."""
-        rows = [
-            [str(name), *(_cell(x, form) for x, form in zip(values, cycle(formats), strict=False))]
-            for name, *values in frame.itertuples()
-        ]
+        """Make it with the index first. The `formats` go to the columns in turn, and "" aligns."""
+        given = zip(frame.items(), cycle(formats), strict=False)
+        forms = [form or _aligned(column) for (_, column), form in given]
+        rows = [[str(name), *map(_cell, values, forms)] for name, *values in frame.itertuples()]
         head = [str(frame.index.name or ""), *map(str, frame.columns)]
         return cls(caption, head, rows, [False, *[True] * frame.shape[1]])
 
@@ -86,6 +90,22 @@ class Document:
     sections: Sequence[Section]
     # The colours, shapes and labels that were chosen for print.
     groups: Sequence[GroupStyle] = ()
+
+
+def _aligned(column: pd.Series) -> str:
+    """One number of decimals: four digits of the largest number, and two of the smallest.
+
+    Empty where the sizes lie too far apart. Each number then has its own four digits.
+    """
+    if column.dtype.kind != "f":
+        return ""
+    sizes = np.abs(column.to_numpy(float, na_value=np.nan))
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if (sizes % 1 == 0).all():
+        return ""
+    high, low = np.floor(np.log10([sizes.max(), sizes.min()])).astype(int)
+    decimals = max(3 - high, 1 - low, 0)
+    return f"{{:z,.{decimals}f}}" if decimals <= min(_MOST_DECIMALS, 6 - high) else ""
 
 
 def _p_cell(value: object) -> str:

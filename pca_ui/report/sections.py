@@ -166,13 +166,11 @@ def _variance(subject: Subject) -> Iterator[Block]:
             "the Questionnaire section uses. The shares are the same."
         )
     yield _captioned(study, scree(study, subject.parallel))
-    # Three decimals line up, but suit only eigenvalues of about 1.
-    digits = "{:.3f}" if table.iloc[:, 0].between(0.01, 100).all() else ""
     table = table.set_axis(["Eigenvalue", "Variance explained", "Cumulative"], axis=1)
     caption = "Eigenvalues and variance explained"
     caption += " before rotation" if analysis.components.rotated else ""
     caption += _first(len(table), analysis.rank, "components")
-    yield Table.indexed(table.rename_axis("Component"), [digits, "{:.1%}", "{:.1%}"], caption)
+    yield Table.indexed(table.rename_axis("Component"), ["", "{:.1%}", "{:.1%}"], caption)
     if subject.validation:
         yield _captioned(study, error_curve(analysis, subject.validation))
 
@@ -215,7 +213,7 @@ def _supplementary(subject: Subject) -> Iterator[Block]:
     centres = found.centres.iloc[sizes.argsort(kind="stable")]
     names = pd.Index([f"{column}: {x}" for column, x in centres.index], name="category")
     # Scores are in the features' units, which may be tiny.
-    score = "{:z.3f}" if analysis.recipe.scaling == "standard" else "{:.4g}"
+    score = "{:z.3f}" if analysis.recipe.scaling == "standard" else ""
     for title, table, form in (
         ("Each numeric column's correlations", found.correlations.join(found.counts), "{:z.3f}"),
         ("Each category's mean scores", centres.set_axis(names), score),

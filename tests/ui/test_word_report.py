@@ -160,4 +160,22 @@ def test_a_short_list_of_rows_says_how_many_there_are():
 
 def test_no_p_value_is_printed_as_zero():
     table = Table.of(pd.DataFrame({"r2": [0.0, 0.5], "p_value": [0.0, 0.25]}), "Columns")
-    assert (table.head, table.rows) == (["R²", "p-value"], [["0", "< 1e−300"], ["0.5", "0.25"]])
+    assert table.head == ["R²", "p-value"]
+    assert [row[1] for row in table.rows] == ["< 1e−300", "0.25"]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "cells"),
+    [
+        ([11.46, 0.8001, 1.67], ["11.46", "0.80", "1.67"]),
+        ([3.759, 0.005688, np.nan], ["3.7590", "0.0057", "–"]),
+        ([12345.6, -20.5], ["12,346", "−20"]),
+        ([3.0, 0.0], ["3", "0"]),
+        ([2500.5, 0.0001234], ["2,500", "0.0001234"]),
+        ([2e-9, 1.5e-9], ["2e−09", "1.5e−09"]),
+    ],
+)
+def test_a_column_has_one_number_of_decimals_unless_that_would_hide_a_number(numbers, cells):
+    frame = pd.DataFrame({"x": numbers})
+    for table in (Table.of(frame, ""), Table.indexed(frame, [""], "")):
+        assert [row[-1] for row in table.rows] == cells

@@ -38,6 +38,8 @@ class Timeline:
         ends = np.array([start, end])
         texts = date_texts(ends) if self.of_dates else [label_of(float(f"{x:.12g}")) for x in ends]
         first, last = (text if self.column else f"row {text}" for text in texts)
+        if self.column and not self.of_dates:
+            return f"where {self.mention} is {first}" + ("" if start == end else f" to {last}")
         return f"at {first}" if start == end else f"from {first} to {last}"
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from pca_core.results.retention.bootstrap import bootstrap
 from pca_core.results.retention.series_shuffle import SeriesShuffle
 from pca_core.results.retention.subject_shuffle import SubjectShuffle
 from pca_core.results.variables.associations import find_associations
+from pca_core.results.wording import recommend
 from tests.helpers import correlated, numbered, reproduced, wine
 
 
@@ -250,3 +253,12 @@ def test_a_shuffled_subject_has_one_other_subjects_values_and_its_own_gaps():
         axis=None
     )
     assert (shuffled[1, 3:] != shuffled[0, 3:] + 0.5).any()
+
+
+def test_a_component_of_drifting_series_is_not_said_to_be_hidden_by_noise():
+    frame = numbered(np.random.default_rng(0).normal(1, 3, size=(300, 5)).cumsum(axis=0))
+    analysis = pc.fit(frame.assign(day=pd.date_range("2020-01-01", periods=300)))
+    none_found = replace(pc.parallel_analysis(analysis), components=0)
+    reason = recommend(analysis, none_found, pc.cross_validate(analysis))[1]
+    assert "check the components on their changes" in reason
+    assert "can hide" not in reason

@@ -129,6 +129,15 @@ def test_a_bunch_of_far_rows_is_placed_and_noise_has_none():
         assert "Of those" not in flags
     frame.iloc[200:230] += np.random.default_rng(0).normal(0, 60, (30, 8))
     assert "30 fall from row 201 to row 230" in reading(pc.fit(frame))[1]
+    run = pc.fit(frame.assign(run=range(400)))
+    assert "30 fall where “run” is 200 to 229" in reading(run, column="run")[1]
+
+
+@pytest.mark.parametrize("form", ["%YQ%q", "%Y-Q%q", "%Y Q%q", "Q%q %Y", "q%q/%Y"])
+def test_quarters_are_dates_however_they_are_written(form):
+    quarters = pd.period_range("1999Q3", periods=6, freq="Q")
+    found = times_of(pd.Series(quarters.strftime(form)))
+    assert date_texts(found) == quarters.to_timestamp().astype(str).tolist()
 
 
 def test_open_dates_are_never_guessed():
