@@ -15,10 +15,13 @@ BACKGROUND_WORDS = ("sex", "gender")
 SPLIT = re.compile(r"(train|test)(ing)?( set)?|val(id|idation)?|cal(ibration)?|hold ?out|dev")
 _NUMBERED = r"(no|nr|num|number|code|index|idx|id)"
 ID = re.compile(r"(.* )?(id|ids|uuid|identifier|zip|zipcode|postcode|fips)|id \D.*|row ?names?")
-# As "studyid". Words end so too, which makes it only a doubt.
+# As "studyid". Words end so too, as German salts do, which makes it only a doubt.
 ENDS_AS_AN_ID = re.compile(
-    r"(?!.*(ac|lip|flu|liqu|hum|sol|val|cov|a|o)id$)\w+(id|code?)|id(no|nr|num)"
+    r"(?!.*(ac|lip|flu|liqu|hum|sol|val|cov|a|o|chlor|fluor|brom|sulf|ox|glycer|pept|hybr)id$)"
+    r"(.* )?\w+(id|code?)|(id|obs|seq)(no|nr|num)|seqn?|nr"
 )
+# As "villnum". An amount is named so too, and a table may be sorted by it.
+ENDS_AS_A_NUMBER = re.compile(r".+(num|number|no|nr)")
 CODE = re.compile(r"(.* )?code")
 COUNTER = re.compile(
     r"((sample|subject|patient|participant|respondent|case|record|row|obs|observation|serial|run)"

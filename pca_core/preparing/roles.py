@@ -55,6 +55,7 @@ MOST_CLASSES = 30
 # With fewer rows, 1, 2, 3... or a few repeated integers may well be measurements.
 _ROWS_FOR_A_PATTERN = 20
 _ROWS_FOR_A_DOUBT = 12
+_ROWS_FOR_AN_ID = 100
 _FIRST_ROWS = 1_000
 _FEW_VALUES = 10
 _FEWEST_ITEMS = 4
@@ -90,6 +91,23 @@ class _Numbers:
     def has_few_values(self) -> bool:
         return self.whole and self.high - self.low < _FEW_VALUES
 
+    @property
+    def is_in_order(self) -> bool:
+        """Say whether it has many whole values, and nearly every change is a rise."""
+        if not self.whole or len(self.counts) < _ROWS_FOR_A_PATTERN:
+            return False
+        steps = np.diff(self.values)
+        return bool((steps > 0).sum() > 19 * (steps < 0).sum())
+
+    @property
+    def is_an_id(self) -> bool:
+        """A name that only ends as an id's needs numbers that are in order, or never repeat."""
+        if not self.whole or self.is_named(named.ID):
+            return self.whole
+        return self.is_named(named.ENDS_AS_AN_ID, 0) and (
+            self.is_in_order or len(self.counts) >= max(len(self.frame), _ROWS_FOR_AN_ID)
+        )
+
     def is_named(
         self, pattern: re.Pattern[str], low: float = -np.inf, high: float = np.inf
     ) -> bool:
@@ -116,6 +134,7 @@ def doubtful_codes(frame: pd.DataFrame) -> list[str]:
     doubtful |= {x.name for x in measured[:1] if _rises_evenly(x)}
     doubtful |= {x.name for x in measured if _looks_like_years(x) or _numbers_blocks(x)}
     doubtful |= {x.name for x in measured if x.whole and x.is_named(named.ENDS_AS_AN_ID, 0)}
+    doubtful |= {x.name for x in measured if x.is_named(named.ENDS_AS_A_NUMBER) and x.is_in_order}
     doubtful -= named.in_a_series(names)
     return [name for name in names if name in doubtful] if len(names) - len(doubtful) > 1 else []
 
@@ -199,8 +218,9 @@ def _set_aside(column: _Numbers, others: set[str]) -> Kind | None:
         return Kind.BOOKKEEPING
     if column.low >= 0 and named.is_error_of_another(column.words, others):
         return Kind.ERROR
-    is_code = any(column.is_named(x, 0) for x in (named.DESIGN, named.ID, named.CODE))
-    if column.whole and is_code and not (_has_class_name(column) or _thins_out(column)):
+    is_code = column.is_an_id or any(map(column.is_named, (named.DESIGN, named.CODE)))
+    is_code = is_code and column.whole and column.low >= 0
+    if is_code and not (_has_class_name(column) or _thins_out(column)):
         levels = len(column.counts)
         if levels <= min(column.counts.sum() / 2, MAX_LEVELS):
             return Kind.DESIGN
@@ -229,9 +249,9 @@ def _identifying(column: _Numbers) -> Kind:
             return Kind.INDEX
         # "NO" is nitric oxide.
         is_counter = is_counter and name != "NO" and column.frame[name].is_unique
-        if is_counter or column.is_named(named.ID):
+        if is_counter or column.is_an_id:
             return Kind.ID
-    elif name.lower() in ("id", "sample", "sample id", "sample_id"):
+    elif name.lower() in ("id", "sample", "sample id", "sample_id", "rownames"):
         return Kind.ID
     if ("date" in name.lower() or "stamp" in name.lower()) and column.is_named(named.DATE):
         return Kind.DATE

@@ -10,11 +10,10 @@ from pca_core.base.arrays import Floats, Ints
 from pca_core.base.errors import DataError
 from pca_core.base.notes import quoted
 from pca_core.fitting.analysis import Analysis
-from pca_core.results.groups.dependence import dependence_of, leading_scores
+from pca_core.results.groups.dependence import FEWEST_UNITS, dependence_of, leading_scores
 from pca_core.results.groups.subject_cells import renumbered
 from pca_core.results.trends.timeline import column_times
 
-FEWEST_UNITS = 10
 # A block this many times as long as the series' memory loses about a tenth of a variance.
 _MEMORIES_IN_A_BLOCK = 4
 _MOST_STEPS = 4_096
@@ -79,9 +78,11 @@ def _find(analysis: Analysis) -> Units:
         return Units(order)
     if found.subjects is not None:
         return Units(found.subjects, found.column)
-    # Dates that cannot be read leave the file's order, as they do in the plot.
-    with suppress(DataError):
-        order = column_times(analysis, found.column)[analysis.rows].argsort(kind="stable")
+    # A recognised time runs in the file's order, and may start again, as the day of a month does.
+    if analysis.recipe.date_column:
+        # Dates that cannot be read leave the file's order, as they do in the plot.
+        with suppress(DataError):
+            order = column_times(analysis, found.column)[analysis.rows].argsort(kind="stable")
     ranks = order.argsort()
     return Units(_blocks(ranks, _block_count(leading_scores(analysis), order)), found.column, ranks)
 

@@ -108,13 +108,12 @@ def feature_tests(
             _tested(values[start : start + size], design, units, levels)
             for start in range(0, len(values), size)
         ]
-    table = pd.DataFrame(
-        {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]},
-        pd.Index(analysis.features[: analysis.n_numbers], name="feature"),
-    ).astype({"n": int})
+    found = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     if dependence.in_time:
-        table[["f", "df_between", "df_within", "p_value"]] = np.nan
-    table["p_adjusted"] = benjamini_hochberg(table["p_value"].to_numpy())
+        untested = np.full(len(values), np.nan)
+        found |= dict.fromkeys(("f", "df_between", "df_within", "p_value"), untested)
+    found |= {"n": found["n"].astype(int), "p_adjusted": benjamini_hochberg(found["p_value"])}
+    table = pd.DataFrame(found, pd.Index(analysis.features[: analysis.n_numbers], name="feature"))
     gaps = int(np.isnan(values).sum())
     return FeatureTests(column, table, compared, dependence, units, bool(np.ptp(weights)), gaps)
 

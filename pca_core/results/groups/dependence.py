@@ -20,6 +20,8 @@ from pca_core.results.trends.timeline import column_times
 
 # As a `unit`: whatever the Recipe says, or else what is recognised.
 AUTO = "auto"
+# The fewest subjects, or blocks of time, that can be resampled.
+FEWEST_UNITS = 10
 _NUMBERED = r"( ?(id|no|nr|num|number|code|name))?"
 _SUBJECT = re.compile(
     r"(id )?(subject|subj|patient|participant|person|individual|respondent|volunteer|donor|child"
@@ -115,7 +117,10 @@ def _recognise(analysis: Analysis) -> Dependence:
         return Dependence(recipe.series_column, _codes(analysis, recipe.series_column))
     if found := _subjects(analysis, names):
         return found
-    return Dependence(recipe.date_column or next((x for x in names if _is_time(analysis, x)), None))
+    if recipe.date_column:
+        return Dependence(recipe.date_column)
+    time = next((x for x in names if _is_time(analysis, x)), None)
+    return (time and _panel(analysis, time, names)) or Dependence(time)
 
 
 def describing_columns(analysis: Analysis) -> list[str]:
@@ -203,6 +208,21 @@ def _are_alike(analysis: Analysis, subjects: Ints, groups: Ints) -> bool:
     # The components count as two, since the first few carry most of these sums.
     times = min(scores.shape[1], 2)
     return bool(special.betainc(times * spare / 2, times * used / 2, within / total) < 0.001)
+
+
+def _panel(analysis: Analysis, time: str, names: list[str]) -> Dependence | None:
+    """Where `time` starts again for each of many series, find the column that names them."""
+    steps = np.sign(np.diff(column_times(analysis, time)[analysis.rows]))
+    runs = np.append(0, np.cumsum(steps * np.nansum(steps) < 0))
+    if runs[-1] + 1 < FEWEST_UNITS:
+        return None
+    for name in names:
+        codes = _codes(analysis, name)
+        # A series may start later than the one before it ended, so a run can hold several.
+        is_a_series = codes.max() < len(codes) / 4 and is_constant_within(runs, codes)
+        if is_a_series and _may_name_subjects(analysis, name):
+            return Dependence(name, codes)
+    return None
 
 
 def _is_time(analysis: Analysis, name: str) -> bool:

@@ -18,8 +18,9 @@ from pca_core.fitting.resample_fit import solve_again, split
 from pca_core.fitting.solver import Solution
 from pca_core.results import phrases
 from pca_core.results.component_matching import match_components
+from pca_core.results.groups.dependence import FEWEST_UNITS
 from pca_core.results.groups.subject_cells import mean_weights, renumbered
-from pca_core.results.independent_units import FEWEST_UNITS, Units, units_of
+from pca_core.results.independent_units import Units, units_of
 from pca_core.results.resampling import (
     SEED,
     Progress,

@@ -28,8 +28,8 @@ def outside_sentence(analysis: Analysis, found: ComponentDescriptions, component
     if found.dependence.in_time and outside["r2"].notna().any():
         best = outside.sort_values("r2", ascending=False).iloc[0]
         return (
-            f"Of the columns that were not fitted, {quoted(best['column'])} accounts for most of "
-            f"{mention} (R² = {best['r2']:#.2g})."
+            f"Of the columns that were not fitted, {quoted(best['column'])} has the highest R² "
+            f"with {mention}: {best['r2']:.3f}."
         )
     if (outside := outside.dropna(subset="p_value")).empty:
         if analysis.recipe.adjust:

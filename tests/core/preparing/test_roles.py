@@ -4,6 +4,7 @@ import pytest
 
 import pca_core as pc
 from pca_core.base.columns import columns_matching
+from pca_core.preparing.roles import doubtful_codes
 from pca_core.preparing.suggested_recipe import supplementary_columns
 from pca_core.suggesting.doubtful_features import totals
 from tests.helpers import B, correlated, numbered, says
@@ -168,6 +169,29 @@ def test_a_name_that_ends_as_an_id_is_asked_about(name, is_asked):
     frame = correlated(60, 3).assign(**{name: np.random.default_rng(0).integers(100, 9000, 60)})
     asked = pc.analyse(frame.to_csv(index=False).encode()).corrections
     assert [x.former_features for x in asked] == [(name,)] * is_asked
+
+
+@pytest.mark.parametrize(
+    ("name", "order", "outcome"),
+    [
+        ("userid", "sorted", "set aside"),
+        ("seqn", "sorted", "set aside"),
+        ("userid", "unique", "set aside"),
+        ("userid", "in blocks", "asked"),
+        ("villnum", "sorted", "asked"),
+        ("villnum", "in blocks", "feature"),
+        ("Chlorid", "sorted", "feature"),
+    ],
+)
+def test_such_a_name_and_numbers_that_agree_with_it_need_no_click(name, order, outcome):
+    rng = np.random.default_rng(0)
+    blocks = np.repeat(rng.permutation(30) ** 2, rng.integers(20, 40, 30))
+    values = {"sorted": np.sort(blocks), "unique": rng.permutation(900) * 7, "in blocks": blocks}
+    frame = correlated(len(values[order]), 3).assign(**{name: values[order]})
+    if name not in pc.suggest_recipe(frame).features:
+        assert outcome == "set aside"
+    else:
+        assert outcome == ("asked" if name in doubtful_codes(frame) else "feature")
 
 
 def test_a_difference_goes_and_not_what_it_was_taken_from():

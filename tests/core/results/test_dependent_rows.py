@@ -12,6 +12,7 @@ from pca_core.results import resampling
 from pca_core.results.catalogue import findings_of
 from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.groups.permanova_request import Groups
+from pca_core.results.independent_units import units_of
 from pca_core.results.overview.summary import label_sentence
 from pca_core.results.retention.bootstrap import bootstrap
 from pca_core.results.retention.series_shuffle import SeriesShuffle
@@ -262,3 +263,27 @@ def test_a_component_of_drifting_series_is_not_said_to_be_hidden_by_noise():
     reason = recommend(analysis, none_found, pc.cross_validate(analysis))[1]
     assert "check the components on their changes" in reason
     assert "can hide" not in reason
+
+
+def panel(series):
+    walks = np.random.default_rng(0).normal(size=(series, 30, 4)).cumsum(axis=1)
+    names = np.repeat([f"Land {i}" for i in range(series)], 30)
+    frame = numbered(walks.reshape(-1, 4)).assign(land=names, year=[*range(1990, 2020)] * series)
+    return pc.fit(frame, label=None)
+
+
+def test_the_series_of_a_panel_are_its_subjects():
+    units = units_of(panel(12))
+    assert (units.column, units.time_ranks) == ("land", None)
+    assert units.codes.tolist() == np.repeat(range(12), 30).tolist()
+
+
+def test_a_few_series_are_not_interleaved_by_their_time():
+    units = units_of(panel(3))
+    assert (units.column, units.time_ranks.tolist()) == ("year", [*range(90)])
+
+
+def test_an_unrelated_column_is_not_said_to_account_for_a_component_in_time():
+    analysis = pc.fit(in_time().frame.assign(group=[*"ab"] * 45), label="group")
+    first = findings_of(analysis, 2, ["descriptions"])[0].reading()[0]
+    assert "“group” has the highest R² with PC1: 0.00" in first
