@@ -285,7 +285,8 @@ def has_row_names(frame: pd.DataFrame, id_column: str | None) -> bool:
 def _ids(frame: pd.DataFrame, id_column: str | None) -> pd.Index | None:
     if id_column is not None and id_column in frame:
         ids: pd.Index = pd.Index(frame[id_column])
-        return ids
+        only_counts = ids.dtype.kind in "iuf" and ids.equals(pd.RangeIndex(1, len(ids) + 1))
+        return None if only_counts else ids
     return None if frame.index.dtype.kind in "iu" else frame.index.to_flat_index()
 
 
@@ -305,7 +306,4 @@ def row_titles(frame: pd.DataFrame, id_column: str | None, positions: Ints) -> l
     """Names that stand alone: an id may be repeated, or be a number that is not the row's."""
     numbers = [f"row {position + 1}" for position in positions.tolist()]
     names = row_ids(frame, id_column, positions)
-    return [
-        row if row in (name, f"row {name}") else f"{name} ({row})"
-        for name, row in zip(names, numbers, strict=True)
-    ]
+    return [n if n == row else f"{n} ({row})" for n, row in zip(names, numbers, strict=True)]

@@ -166,7 +166,7 @@ def unused_column_notes(frame: pd.DataFrame, recipe: Recipe) -> Notes:
     disguised = [
         name
         for name in texts
-        if name not in by_kind.get(Kind.DATE, ())
+        if name not in (*by_kind.get(Kind.DATE, ()), *by_kind.get(Kind.CONSTANT, ()))
         and name != recipe.id_column
         and look_like_numbers(as_categories(texts[name].head(200).astype(object))[1])
     ]

@@ -27,6 +27,8 @@ _MOST_CODES = 6
 _SURE_RANGES = 5
 # Values that come this near to a code may well reach it, as ages reach 99.
 _WITHIN_REACH = 4
+# As a share of the code. After 92 and 95, 99 is a year, and after 985, 999 is a pressure.
+_LEAST_GAP = 0.15
 _TAIL_VALUES = 5
 # Among thousands of short columns, a few end on 99 by chance.
 _COLUMNS_FOR_EACH_SUSPECT = 200
@@ -157,7 +159,7 @@ def _codes_apart(column: Floats) -> tuple[list[float], bool]:
         foreign = bool(lows) and not (is_signed or _ends_a_tail(lows[-1], rest, column))
         if (lows and not (foreign or rest[0] - lows[-1] > span)) or _runs_on(lows, rest):
             lows.pop()
-        elif highs and highs[-1] - rest[-1] <= span:
+        elif highs and highs[-1] - rest[-1] <= max(span, _LEAST_GAP * highs[-1]):
             highs.pop()
         else:
             gap = min(abs(code - end) for code in lows + highs for end in (rest[0], rest[-1]))

@@ -9,7 +9,7 @@ import pandas as pd
 
 import pca_core as pc
 from pca_core.base.arrays import Ints
-from pca_core.base.columns import row_ids
+from pca_core.base.columns import label_of
 from pca_core.base.fields import fields_of
 from pca_core.base.notes import counted, named, quoted
 from pca_core.preparing.repairs import CellEdit
@@ -178,7 +178,7 @@ def _positions_in(earlier: Study, frame: pd.DataFrame) -> Ints:
     keys: list[pd.Series]
     # A running number names another row in another file.
     if has_ids and not (old[id_column].dtype.kind == "f" and old[id_column].diff()[1:].eq(1).all()):
-        keys = [pd.Series(row_ids(t, id_column, np.arange(len(t)))) for t in (old, frame)]
+        keys = [t[id_column].astype(object).map(label_of) for t in (old, frame)]
     else:
         keys = [pd.util.hash_pandas_object(t[shared], index=False) for t in (old, frame)]
     # Rows that are alike in every cell are paired in their order.

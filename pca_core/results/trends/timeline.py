@@ -30,6 +30,12 @@ class Timeline:
     of_hours: bool = False
 
     @property
+    def only_counts(self) -> bool:
+        """Whether it merely numbers the file's rows, under no name that makes it a time."""
+        is_time = self.of_dates or self.of_hours or _ORDER_NAME.fullmatch(self.column)
+        return not is_time and bool((np.diff(self.times) == 1).all())
+
+    @property
     def mention(self) -> str:
         return quoted(self.column) if self.column else "the file's order"
 

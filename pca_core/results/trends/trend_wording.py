@@ -19,7 +19,7 @@ def order_reading(found: InOrder) -> Notes:
     notes = [_trend(found), f"{_flags(found)} {_bunch(found)}".strip()]
     if lost:
         notes.append(f"Left out here, with no {found.timeline.mention}: {counted(lost, 'row')}.")
-    if not found.timeline.column:
+    if found.timeline.only_counts:
         notes.append(
             "The file's order may not be time order: a file sorted by group shows trends too."
         )

@@ -289,3 +289,8 @@ def test_dates_name_the_rows_before_a_running_index_unless_they_repeat(kind):
     assert pc.fit(frame).row_names(np.array([2])) == ["2020-01-03"]
     assert pc.fit(frame.assign(day=days[:20].repeat(2))).recipe.id_column == "n"
     assert pc.fit(frame.assign(code=[f"s{i}" for i in range(40)])).recipe.id_column == "code"
+
+
+def test_a_constant_text_is_not_taken_for_numbers():
+    notes = pc.fit(correlated(40, 3).assign(region="2. Middle Atlantic")).notes
+    assert notes == ("Left out 1 column (constant): “region”.",)

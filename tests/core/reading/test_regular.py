@@ -113,6 +113,15 @@ def test_columns_that_are_looked_at_side_by_side_keep_their_own_ends(monkeypatch
     assert set(frame) - set(pc.suggest_recipe(table.frame).features) == {"x4", "x9"}
 
 
+@pytest.mark.parametrize(
+    ("values", "is_code"),
+    [((92, 95, 99), False), ((981, 985, 999), False), ((90, 93, 999), True), ((65, 80, 99), True)],
+)
+def test_nines_close_above_a_narrow_range_are_no_code(values, is_code):
+    frame = correlated(60, 3).assign(v=values * 20)
+    assert bool(pc.read_table(frame.to_csv(index=False).encode()).signs.suspects) == is_code
+
+
 def stated(frame, ending, folder):
     path = folder / f"table.{ending}"
     writers = {"sav": pyreadstat.write_sav, "dta": pyreadstat.write_dta}

@@ -182,7 +182,8 @@ def test_a_repeated_id_comes_with_its_row():
     assert row_names(frame, "id", rows) == row_names(frame.set_index("id"), None, rows) == expected
     assert row_names(frame.astype("category"), "id", rows) == expected
     assert row_titles(frame, "id", rows) == ["a (row 1)", "b (row 2)", "row 3"]
-    assert row_titles(pd.DataFrame({"id": [1, 3]}), "id", rows[:2]) == ["row 1", "3 (row 2)"]
+    assert row_titles(pd.DataFrame({"id": [1.0, 2.0]}), "id", rows[:2]) == ["row 1", "row 2"]
+    assert row_titles(pd.DataFrame({"id": [0, 1]}), "id", rows[:2]) == ["0 (row 1)", "1 (row 2)"]
 
 
 @pytest.mark.parametrize("missing", ["mean", "drop"])

@@ -198,3 +198,9 @@ def test_counted_names_have_an_order_only_on_request(form):
     names = [form.format(i, i) for i in range(1, 8)]
     assert order_of(names) is None
     assert order_of(names, regardless=True).names == names
+
+
+@pytest.mark.parametrize(("name", "is_doubted"), [("rownames", True), ("run order", False)])
+def test_a_running_index_is_no_more_a_time_than_the_files_order_is(name, is_doubted):
+    analysis = pc.fit(correlated(60, 4).assign(**{name: range(1, 61)}))
+    assert ("may not be time order" in " ".join(reading(analysis))) == is_doubted
