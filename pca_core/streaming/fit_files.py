@@ -57,6 +57,8 @@ class FilesModel(Model):
             **changes: Recipe fields to change.
         """
         recipe = (recipe or self.recipe).for_fit(**changes)
+        if recipe == self.recipe:
+            return self
         require_mergeable(recipe)
         try:
             fit = self._fit.refit(recipe)

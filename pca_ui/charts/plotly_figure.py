@@ -46,9 +46,11 @@ def draw(
     # Plotly checks a whole figure several times faster than it does the same changes one by one.
     traces, shapes, annotations = [], [], annotations_of(figure.marks)
     axes = _frame(figure.panels[0]) if len(figure.panels) == 1 else _grid(figure)
+    marks = (mark for panel in figure.panels if panel.z is None for mark in panel.marks)
+    rows = sum(len(m.at) for m in marks if isinstance(m, Points) and m.row_numbers is not None)
     for panel in figure.panels:
         number = _axis_number(figure, *panel.cell)
-        own = _traces(panel, ink)
+        own = _traces(panel, ink, is_large=rows > style.MOST_VECTOR_POINTS)
         for trace in own if len(figure.panels) > 1 else ():
             trace.xaxis, trace.yaxis = f"x{number}", f"y{number}"
         guides = [mark for mark in panel.marks if isinstance(mark, Guide)]
@@ -86,9 +88,7 @@ def _legend(figure: Figure) -> dict[str, Any]:
     return legend
 
 
-def _traces(panel: Panel, ink: str) -> list[Any]:
-    rows = (m for m in panel.marks if isinstance(m, Points) and m.row_numbers is not None)
-    is_large = panel.z is None and sum(len(mark.at) for mark in rows) > style.MOST_VECTOR_POINTS
+def _traces(panel: Panel, ink: str, *, is_large: bool) -> list[Any]:
     has_open = any(isinstance(mark, Points) and mark.is_open for mark in panel.marks)
     drawn = sum(len(m.at) for m in panel.marks if isinstance(m, Points) and not m.is_open)
     is_crowded = drawn > _CROWD or any(isinstance(mark, Density) for mark in panel.marks)

@@ -59,7 +59,8 @@ window.pointPainter ??= (() => {
       const image = document.createElementNS(layer.namespaceURI, "image");
       const looks = { class: "painted", href: canvas.toDataURL(), width, height, preserveAspectRatio: "none" };
       for (const [attribute, value] of Object.entries(looks)) image.setAttribute(attribute, value);
-      layer.prepend(image);
+      // In the first cloud's place, so that a line which was drawn under it stays there.
+      layer.querySelector(`.trace${traces[0][0].trace.uid}`).before(image);
     }
   }
 

@@ -117,6 +117,12 @@ def test_a_large_cloud_is_painted_in_place_with_no_webgl(browser, address):
     plain.close()
 
 
+def test_the_points_of_several_panels_count_together_and_lie_over_their_line(visitor):
+    visitor.open().upload(("long.csv", correlated(2_000, 4).to_csv(index=False)))
+    panels = visitor.go("Rows").tab("In order").main
+    expect(panels.locator(".trace:has(.js-line) + .painted")).to_have_count(4)
+
+
 def test_the_paste_box_closes_once_it_is_read(visitor):
     visitor.open().click("Paste cells")
     box = visitor.page.get_by_label("Cells copied from a spreadsheet")

@@ -130,6 +130,7 @@ def test_clean_numbers_take_one_pass_and_a_new_scaling_none(tmp_path):
     changes = {"scaling": "minmax", "features": ["x0", "x2", "x3"]}
     assert_same(model.refit(**changes), pc.fit(frame, **changes), frame)
     assert passes == ["Reading"]
+    assert model.refit() is model
     assert_same(model.refit(transform="log"), pc.fit(frame, transform="log"), frame)
 
 
