@@ -148,6 +148,7 @@ def test_every_flag_reaches_the_recipe(tmp_path, capsys):
     expected = pc.Recipe(
         **{"features": X, "weights": "w", "date_column": "day", "day_first": True},
         **{"label": a.recipe.label, "supplementary": ["site"], "zero_is_missing": True},
+        id_column="day",
         row_filters=[
             pc.RowFilter("day", low="2020-01-02", high="2020-03-01"),
             pc.RowFilter("site", ["rare"], False),

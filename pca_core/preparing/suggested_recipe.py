@@ -65,7 +65,8 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
         # With so little else, they are what there is to analyse.
         kinds |= {name: Kind.NUMBER for name, kind in kinds.items() if kind is Kind.COORDINATE}
     label = likely_label(frame, spare, numbers) if "label" in recipe.suggest else recipe.label
-    id_column = likely_id(frame, spare) if "id_column" in recipe.suggest else recipe.id_column
+    naming = spare | {name: Kind.DATE for name in [recipe.date_column or ""] if name in frame}
+    id_column = likely_id(frame, naming) if "id_column" in recipe.suggest else recipe.id_column
 
     features = recipe.features
     if features is None:

@@ -286,7 +286,8 @@ def test_bookkeeping_and_remarks_are_not_the_colour(name, values, is_label):
 def test_dates_name_the_rows_before_a_running_index_unless_they_repeat(kind):
     days = pd.date_range("2020-01-01", periods=40).astype(kind)
     frame = correlated(40, 3).assign(n=range(1, 41), day=days)
-    assert pc.fit(frame).row_names(np.array([2])) == ["2020-01-03"]
+    for roles in ({}, {"date_column": "day", "differences": "difference"}):
+        assert pc.fit(frame, **roles).row_names(np.array([2])) == ["2020-01-03"]
     assert pc.fit(frame.assign(day=days[:20].repeat(2))).recipe.id_column == "n"
     assert pc.fit(frame.assign(code=[f"s{i}" for i in range(40)])).recipe.id_column == "code"
 
