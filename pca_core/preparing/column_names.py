@@ -15,7 +15,7 @@ BACKGROUND_WORDS = ("sex", "gender")
 SPLIT = re.compile(r"(train|test)(ing)?( set)?|val(id|idation)?|cal(ibration)?|hold ?out|dev")
 _NUMBERED = r"(no|nr|num|number|code|index|idx|id)"
 ID = re.compile(r"(.* )?(id|ids|uuid|identifier|zip|zipcode|postcode|fips)|id \D.*|row ?names?")
-# As "studyid". Words end so too, as German salts do, which makes it only a doubt.
+# As "studyid". Words end so too, as German salts do, so alone it is only a doubt.
 ENDS_AS_AN_ID = re.compile(
     r"(?!.*(ac|lip|flu|liqu|hum|sol|val|cov|a|o|chlor|fluor|brom|sulf|ox|glycer|pept|hybr)id$)"
     r"(.* )?\w+(id|code?)|(id|obs|seq)(no|nr|num)|seqn?|nr"

@@ -1,11 +1,7 @@
 """What kind of column each is: a measurement, or something that describes the rows."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,7 +10,6 @@ from pca_core.base.arrays import Floats
 from pca_core.base.columns import (
     ANNOTATIONS,
     as_categories,
-    as_numbers,
     is_date,
     number_strips,
     numeric_names,
@@ -23,6 +18,7 @@ from pca_core.base.limits import MAX_LEVELS
 from pca_core.base.partitions import for_strips
 from pca_core.preparing import column_names as named
 from pca_core.preparing.column_names import words_of
+from pca_core.preparing.number_column import ROWS_FOR_A_PATTERN, NumberColumn
 
 
 class Kind(StrEnum):
@@ -52,91 +48,15 @@ GROUPING = (Kind.CATEGORY, *CODES)
 # Numbers that are no measurements. They are supplementary unless they are chosen.
 SET_ASIDE = (*CODES, Kind.CALENDAR, Kind.COORDINATE, Kind.BOOKKEEPING, Kind.ERROR)
 MOST_CLASSES = 30
-# With fewer rows, 1, 2, 3... or a few repeated integers may well be measurements.
-_ROWS_FOR_A_PATTERN = 20
-_ROWS_FOR_A_DOUBT = 12
-_ROWS_FOR_AN_ID = 100
 _FIRST_ROWS = 1_000
-_FEW_VALUES = 10
-_FEWEST_ITEMS = 4
 # A wider table is of genes or wavelengths, among which "LAT" or "Day" is a name like any other.
 _MOST_NAMED_COLUMNS = 1_000
-_MOST_BESIDE_A_CLASS = 50
-
-
-@dataclass(frozen=True, eq=False)
-class _Numbers:
-    """A numeric column that varies. The first rows tell whether it is `whole`, and `counting`."""
-
-    frame: pd.DataFrame
-    name: str
-    low: float
-    high: float
-    whole: bool
-    counting: bool
-
-    @cached_property
-    def words(self) -> str:
-        return words_of(self.name)
-
-    @cached_property
-    def values(self) -> Floats:
-        return as_numbers(self.frame[self.name])
-
-    @cached_property
-    def counts(self) -> pd.Series:
-        return self.frame[self.name].value_counts().sort_index()
-
-    @property
-    def has_few_values(self) -> bool:
-        return self.whole and self.high - self.low < _FEW_VALUES
-
-    @property
-    def is_in_order(self) -> bool:
-        """Say whether it has many whole values, and nearly every change is a rise."""
-        if not self.whole or len(self.counts) < _ROWS_FOR_A_PATTERN:
-            return False
-        steps = np.diff(self.values)
-        return bool((steps > 0).sum() > 19 * (steps < 0).sum())
-
-    @property
-    def is_an_id(self) -> bool:
-        """A name that only ends as an id's needs numbers that are in order, or never repeat."""
-        if not self.whole or self.is_named(named.ID):
-            return self.whole
-        return self.is_named(named.ENDS_AS_AN_ID, 0) and (
-            self.is_in_order or len(self.counts) >= max(len(self.frame), _ROWS_FOR_AN_ID)
-        )
-
-    def is_named(
-        self, pattern: re.Pattern[str], low: float = -np.inf, high: float = np.inf
-    ) -> bool:
-        """Say whether its name fits, and its numbers lie where they then should."""
-        return low <= self.low and self.high <= high and bool(pattern.fullmatch(self.words))
+MOST_BESIDE_A_CLASS = 50
 
 
 def column_kinds(frame: pd.DataFrame, names: Sequence[str] | None = None) -> dict[str, Kind]:
     """Judge every column, or only the `names`. A class with no telling name needs them all."""
-    return _judged(frame, names)[0]
-
-
-def doubtful_codes(frame: pd.DataFrame) -> list[str]:
-    """List the columns that count as measurements, but have one sign of being none."""
-    kinds, numbers = _judged(frame, None)
-    measured = [x for x in numbers if kinds[x.name] is Kind.NUMBER]
-    few, names = [x for x in measured if x.has_few_values], [x.name for x in measured]
-    if len(frame) < _ROWS_FOR_A_DOUBT or len(names) > _MOST_BESIDE_A_CLASS:
-        return []
-    # Where most columns have few values, or many share a scale, they are a questionnaire's items.
-    scales = Counter(x.high for x in few if len(x.counts) > 3)
-    few = few if len(few) <= 2 / 3 * len(names) else _off_the_scale(few)
-    doubtful = {x.name for x in few if scales[x.high] < _FEWEST_ITEMS and _looks_like_codes(x)}
-    doubtful |= {x.name for x in measured[:1] if _rises_evenly(x)}
-    doubtful |= {x.name for x in measured if _looks_like_years(x) or _numbers_blocks(x)}
-    doubtful |= {x.name for x in measured if x.whole and x.is_named(named.ENDS_AS_AN_ID, 0)}
-    doubtful |= {x.name for x in measured if x.is_named(named.ENDS_AS_A_NUMBER) and x.is_in_order}
-    doubtful -= named.in_a_series(names)
-    return [name for name in names if name in doubtful] if len(names) - len(doubtful) > 1 else []
+    return judge_columns(frame, names)[0]
 
 
 def likely_id(frame: pd.DataFrame, kinds: dict[str, Kind]) -> str | None:
@@ -153,9 +73,10 @@ def likely_id(frame: pd.DataFrame, kinds: dict[str, Kind]) -> str | None:
     return next(filter(names_rows, offered), None)
 
 
-def _judged(
+def judge_columns(
     frame: pd.DataFrame, names: Sequence[str] | None
-) -> tuple[dict[str, Kind], list[_Numbers]]:
+) -> tuple[dict[str, Kind], list[NumberColumn]]:
+    """Give the `column_kinds`, and the numeric columns that vary."""
     every_number = numeric_names(frame)
     wanted = frame.columns.tolist() if names is None else list(names)
     asked = set(wanted)
@@ -168,7 +89,7 @@ def _judged(
     for first in (x for x in numbers[:1] if x.name == every_number[0]):
         if kinds[first.name] is Kind.NUMBER and _counts_with_holes(first):
             kinds[first.name] = Kind.INDEX
-    if names is None and len(frame) >= _ROWS_FOR_A_PATTERN:
+    if names is None and len(frame) >= ROWS_FOR_A_PATTERN:
         measured = [x for x in numbers if kinds[x.name] is Kind.NUMBER]
         kinds |= dict.fromkeys(_unnamed_classes(measured), Kind.CODE)
     for name in frame.attrs.get(ANNOTATIONS, ()):
@@ -177,7 +98,7 @@ def _judged(
     return {name: kinds.get(name) or _text_kind(frame[name]) for name in wanted}, numbers
 
 
-def _surveyed(frame: pd.DataFrame, names: list[str]) -> tuple[dict[str, Kind], list[_Numbers]]:
+def _surveyed(frame: pd.DataFrame, names: list[str]) -> tuple[dict[str, Kind], list[NumberColumn]]:
     """Give the kinds of the numeric columns that have too little in them, and list the others."""
     if not names or frame.empty:
         return dict.fromkeys(names, Kind.EMPTY), []
@@ -196,7 +117,7 @@ def _surveyed(frame: pd.DataFrame, names: list[str]) -> tuple[dict[str, Kind], l
         elif count < half:
             kinds[name] = Kind.SPARSE
         else:
-            numbers.append(_Numbers(frame, name, low, high, *signs))
+            numbers.append(NumberColumn(frame, name, low, high, *signs))
     return kinds, numbers
 
 
@@ -207,7 +128,7 @@ def _extent(strip: Floats) -> Floats:
     return np.array([present, np.fmin.reduce(strip, axis=1), np.fmax.reduce(strip, axis=1)])
 
 
-def _set_aside(column: _Numbers, others: set[str]) -> Kind | None:
+def _set_aside(column: NumberColumn, others: set[str]) -> Kind | None:
     """Tell a number that is no measurement. `others` are the words of every numeric column."""
     is_part = column.whole and any(column.is_named(x, *ends) for x, ends in named.CALENDAR.items())
     if is_part or column.is_named(named.YEAR_WITHIN, 1500, 2200):
@@ -218,9 +139,9 @@ def _set_aside(column: _Numbers, others: set[str]) -> Kind | None:
         return Kind.BOOKKEEPING
     if column.low >= 0 and named.is_error_of_another(column.words, others):
         return Kind.ERROR
-    is_code = column.is_an_id or any(map(column.is_named, (named.DESIGN, named.CODE)))
-    is_code = is_code and column.whole and column.low >= 0
-    if is_code and not (_has_class_name(column) or _thins_out(column)):
+    is_code = column.is_an_id or column.is_named(named.DESIGN) or column.is_named(named.CODE)
+    are_codes = is_code and column.whole and column.low >= 0
+    if are_codes and not (_has_class_name(column) or column.thins_out):
         levels = len(column.counts)
         if levels <= min(column.counts.sum() / 2, MAX_LEVELS):
             return Kind.DESIGN
@@ -230,7 +151,7 @@ def _set_aside(column: _Numbers, others: set[str]) -> Kind | None:
     return None
 
 
-def _is_coordinate(column: _Numbers, others: set[str]) -> bool:
+def _is_coordinate(column: NumberColumn, others: set[str]) -> bool:
     if column.is_named(named.LATITUDE, -90, 90) or column.is_named(named.LONGITUDE, -180, 360):
         # Alone, "long" is a length and "lat" a latency.
         has_both = all(any(map(x.fullmatch, others)) for x in (named.LATITUDE, named.LONGITUDE))
@@ -241,11 +162,11 @@ def _is_coordinate(column: _Numbers, others: set[str]) -> bool:
     return column.is_named(named.GRID) or (is_pair and is_far_off)
 
 
-def _identifying(column: _Numbers) -> Kind:
+def _identifying(column: NumberColumn) -> Kind:
     name = column.name
     if column.whole:
         is_counter = column.is_named(named.COUNTER)
-        if column.counting and (is_counter or len(column.frame) >= _ROWS_FOR_A_PATTERN):
+        if column.counting and (is_counter or len(column.frame) >= ROWS_FOR_A_PATTERN):
             return Kind.INDEX
         # "NO" is nitric oxide.
         is_counter = is_counter and name != "NO" and column.frame[name].is_unique
@@ -258,33 +179,33 @@ def _identifying(column: _Numbers) -> Kind:
     return Kind.CODE if column.whole and _has_class_name(column) else Kind.NUMBER
 
 
-def _counts_with_holes(column: _Numbers) -> bool:
+def _counts_with_holes(column: NumberColumn) -> bool:
     """Tell an index that lost some rows. A sorted amount that often steps by 1 also repeats."""
     steps = np.diff(column.values[:_FIRST_ROWS])
     return bool(
-        len(steps) >= 2 * _ROWS_FOR_A_PATTERN
+        len(steps) >= 2 * ROWS_FOR_A_PATTERN
         and np.mean(steps > 0) >= 0.97
         and np.mean(steps == 1) >= 1 / 3
     )
 
 
-def _has_class_name(column: _Numbers) -> bool:
+def _has_class_name(column: NumberColumn) -> bool:
     last = column.words.removesuffix(" code").removesuffix(" id").rpartition(" ")[2]
     return last in named.CLASS_WORDS and len(column.counts) <= min(
         MOST_CLASSES, len(column.frame) - 1
     )
 
 
-def _unnamed_classes(measured: list[_Numbers]) -> list[str]:
+def _unnamed_classes(measured: list[NumberColumn]) -> list[str]:
     """A class has few values and no company, as Likert items have. It needs one more sign."""
     few = [x for x in measured if x.has_few_values and not x.is_named(named.COUNT)]
     if len(measured) < 3:
         return []
     is_alone = sum(x.has_few_values for x in measured) == 1
     # Among many counts, one may well be only ever 0 or 1.
-    are_counts = len(measured) > _MOST_BESIDE_A_CLASS and all(x.whole for x in measured)
+    are_counts = len(measured) > MOST_BESIDE_A_CLASS and all(x.whole for x in measured)
 
-    def is_class(column: _Numbers) -> bool:
+    def is_class(column: NumberColumn) -> bool:
         if is_alone and (column.low, column.high) == (0, 1):
             return not are_counts
         if column not in (measured[0], measured[-1]):
@@ -295,62 +216,6 @@ def _unnamed_classes(measured: list[_Numbers]) -> list[str]:
         return (is_alone or in_blocks) if has_no_name else (is_alone and in_blocks)
 
     return [column.name for column in few if is_class(column)]
-
-
-def _off_the_scale(few: list[_Numbers]) -> list[_Numbers]:
-    """Where most of them share one scale, find those that run past its top."""
-    (low, high), count = Counter((x.low, x.high) for x in few).most_common(1)[0]
-    is_a_scale = count >= max(_FEWEST_ITEMS, len(few) / 2) and high - low > 1
-    return [x for x in few if x.high > high] if is_a_scale else []
-
-
-def _rises_evenly(column: _Numbers) -> bool:
-    """Tell numbers that were given out in order, as pages are, by their even spread and gaps.
-
-    A sorted amount thins out in its tails, and a trend has steps of like size.
-    """
-    # Rows are often sorted by an age or a time.
-    if not column.whole or column.is_named(named.COUNT) or column.is_named(named.YEAR_WITHIN):
-        return False
-    if len(column.counts) < max(_ROWS_FOR_A_PATTERN, len(column.frame) / 2):
-        return False
-    deciles = np.nanpercentile(column.values, range(0, 101, 10))
-    is_even = np.diff(deciles).max() <= 0.2 * (column.high - column.low)
-    steps = np.diff(column.values)
-    rises = steps[steps >= 0]
-    return bool(is_even and len(rises) >= 0.95 * len(steps) and rises.std() >= 0.8 * rises.mean())
-
-
-def _looks_like_codes(column: _Numbers) -> bool:
-    """Codes run from 0 or 1 with no hole."""
-    counts = column.counts.to_numpy()
-    if (column.low, column.high) == (0, 1):
-        return True
-    if column.is_named(named.COUNT) or (len(counts) > 2 and column.is_named(named.PLURAL)):
-        return False
-    is_a_run = column.low in (0, 1) and len(counts) == column.high - column.low + 1
-    return len(counts) == 2 or (is_a_run and not _thins_out(column))
-
-
-def _thins_out(column: _Numbers) -> bool:
-    """A count that starts at 0 has a tail, which codes lack."""
-    counts = column.counts.to_numpy()
-    return bool(column.low == 0 and len(counts) > 3 and counts[-1] < counts[:3].max() / 5)
-
-
-def _numbers_blocks(column: _Numbers) -> bool:
-    """A unit that is measured several times has its rows together, and as many as the others."""
-    if not column.whole or column.is_named(named.COUNT):
-        return False
-    sizes = np.diff(np.flatnonzero(np.diff(column.values, prepend=np.nan, append=np.nan) != 0))
-    is_leading = column.name == column.frame.columns[0]
-    are_alike = sizes.min() == sizes.max() or (is_leading and len(sizes) > _FEW_VALUES)
-    return bool(are_alike and sizes.mean() >= 2 and len(sizes) == len(column.counts))
-
-
-def _looks_like_years(column: _Numbers) -> bool:
-    is_recent = column.whole and column.low >= 1900 and column.high <= 2050
-    return is_recent and column.high >= 1970 and len(column.counts) <= len(column.frame) / 2
 
 
 def _text_kind(column: pd.Series) -> Kind:
@@ -370,7 +235,7 @@ def _text_kind(column: pd.Series) -> Kind:
         return Kind.DATE
     if distinct <= min(present / 2, MAX_LEVELS):
         return Kind.CATEGORY
-    many = distinct > MAX_LEVELS or (distinct > present / 2 and present >= _ROWS_FOR_A_PATTERN)
+    many = distinct > MAX_LEVELS or (distinct > present / 2 and present >= ROWS_FOR_A_PATTERN)
     words = words_of(str(column.name))
     named_id = named.ID.fullmatch(words) or words in ("name", "sample")
     if distinct == present or (named_id and distinct > present / 2):

@@ -65,7 +65,8 @@ def with_roles(frame: pd.DataFrame, recipe: Recipe) -> Recipe:
         # With so little else, they are what there is to analyse.
         kinds |= {name: Kind.NUMBER for name, kind in kinds.items() if kind is Kind.COORDINATE}
     label = likely_label(frame, spare, numbers) if "label" in recipe.suggest else recipe.label
-    naming = spare | {name: Kind.DATE for name in [recipe.date_column or ""] if name in frame}
+    dated = recipe.date_column
+    naming = spare | {dated: Kind.DATE} if dated and dated in frame else spare
     id_column = likely_id(frame, naming) if "id_column" in recipe.suggest else recipe.id_column
 
     features = recipe.features

@@ -9,9 +9,10 @@ import pandas as pd
 from pca_core.base.columns import numeric_names
 from pca_core.base.notes import joined, named, quoted
 from pca_core.preparing.column_names import SURVEY_WEIGHT, words_of
-from pca_core.preparing.roles import Kind, column_kinds, doubtful_codes
+from pca_core.preparing.roles import Kind, column_kinds
 from pca_core.reading.options import ReadOptions
 from pca_core.reading.table import Table
+from pca_core.suggesting.doubtful_codes import doubtful_codes
 from pca_core.suggesting.practice.axes import lie_on_an_axis
 from pca_core.suggesting.redundancy import find_totals, is_sum_with_slips, sample_of
 from pca_core.suggesting.suggestion import Suggestion, Weight

@@ -4,8 +4,8 @@ import pytest
 
 import pca_core as pc
 from pca_core.base.columns import columns_matching
-from pca_core.preparing.roles import doubtful_codes
 from pca_core.preparing.suggested_recipe import supplementary_columns
+from pca_core.suggesting.doubtful_codes import doubtful_codes
 from pca_core.suggesting.doubtful_features import totals
 from tests.helpers import B, correlated, numbered, says
 
