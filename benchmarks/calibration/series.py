@@ -9,6 +9,7 @@ from scipy.signal import lfilter
 
 import pca_core as pc
 from benchmarks.calibration.claim import Claim
+from benchmarks.calibration.dependent_rows import shuffling_finds_one, validation_finds_one
 from pca_core.results.retention.bootstrap import bootstrap, obstacle
 
 Rng = np.random.Generator
@@ -44,14 +45,6 @@ class Series:
     def analysis(self, rng: Rng, factor: float = 0) -> pc.Analysis:
         table = self.table(rng, factor)
         return pc.fit(table, features=list(table.columns[:_COLUMNS]))
-
-
-def shuffling_finds_one(design: Series, factor: float, rng: Rng) -> float:
-    return pc.parallel_analysis(design.analysis(rng, factor)).components > 0
-
-
-def validation_finds_one(design: Series, factor: float, rng: Rng) -> float:
-    return pc.cross_validate(design.analysis(rng, factor)).components > 0
 
 
 def share_is_covered(design: Series, rng: Rng) -> float:

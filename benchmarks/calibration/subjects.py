@@ -8,6 +8,7 @@ import pandas as pd
 
 import pca_core as pc
 from benchmarks.calibration.claim import Claim
+from benchmarks.calibration.dependent_rows import shuffling_finds_one, validation_finds_one
 from pca_core.results.groups.dependence import dependence_of
 from pca_core.results.groups.outlines import outline_groups
 from pca_core.results.retention.bootstrap import bootstrap
@@ -47,14 +48,6 @@ class Subjects:
     def analysis(self, rng: Rng, factor: float = 0) -> pc.Analysis:
         table = self.table(rng, factor)
         return pc.fit(table, features=list(table.columns[:_COLUMNS]))
-
-
-def shuffling_finds_one(design: Subjects, factor: float, rng: Rng) -> float:
-    return pc.parallel_analysis(design.analysis(rng, factor)).components > 0
-
-
-def validation_finds_one(design: Subjects, factor: float, rng: Rng) -> float:
-    return pc.cross_validate(design.analysis(rng, factor)).components > 0
 
 
 def share_is_covered(design: Subjects, rng: Rng) -> float:

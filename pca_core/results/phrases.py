@@ -194,6 +194,7 @@ HELD = Phrase(sampled="sampled", plain="fitted")
 UNDER_WEIGHTS = Phrase(weighted=", using the row weights")
 WEIGHTS_USED = Phrase(weighted="Rows count by their weights. {}")
 WEIGHTS_UNUSED = Phrase(weighted="{} ignore the row weights.")
+# What parallel analysis compares a fit with.
 CHANCE = Phrase(matrix="random data", series="unrelated series", plain="shuffled data")
 DRIFT = Phrase(
     drifting="Series that drift look correlated even when they are unrelated, so check the "

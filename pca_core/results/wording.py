@@ -47,11 +47,6 @@ def correlations_note(model: Model, what: str = "The correlations and cos²") ->
     return whose and f"{what} are those of {whose}."
 
 
-def chance(model: Model) -> str:
-    """What parallel analysis compares `model` with."""
-    return phrases.CHANCE(model)
-
-
 def recommend(
     model: Model, parallel: ParallelAnalysis | None, validation: CrossValidation | None = None
 ) -> tuple[int, str]:
@@ -69,11 +64,12 @@ def recommend(
             f"Keep about {counted(count, 'component')}: the median of the quick rules, which do "
             "not allow for chance."
         )
+    null = phrases.CHANCE(model)
     if parallel.components == 0:
-        return 0, f"Parallel analysis finds no component: PC1 is no larger than in {chance(model)}."
+        return 0, f"Parallel analysis finds no component: PC1 is no larger than in {null}."
     return parallel.components, (
         f"Keep {counted(parallel.components, 'component')}: parallel analysis finds that many "
-        f"larger than in {chance(model)}."
+        f"larger than in {null}."
     )
 
 
@@ -84,7 +80,7 @@ def _keep(validation: CrossValidation) -> str:
 
 def _by_both(model: Model, larger: int, validation: CrossValidation) -> tuple[int, str]:
     """`larger` is the count of parallel analysis."""
-    useful, null = validation.components, chance(model)
+    useful, null = validation.components, phrases.CHANCE(model)
     if larger == useful == 0:
         return (
             0,

@@ -210,9 +210,14 @@ def _are_alike(analysis: Analysis, subjects: Ints, groups: Ints) -> bool:
     return bool(special.betainc(times * spare / 2, times * used / 2, within / total) < 0.001)
 
 
+def _directions(analysis: Analysis, time: str) -> Floats:
+    """Give 1 where `time` goes on from one fitted row to the next, and -1 where it goes back."""
+    return np.sign(np.diff(column_times(analysis, time)[analysis.rows]))
+
+
 def _panel(analysis: Analysis, time: str, names: list[str]) -> Dependence | None:
     """Where `time` starts again for each of many series, find the column that names them."""
-    steps = np.sign(np.diff(column_times(analysis, time)[analysis.rows]))
+    steps = _directions(analysis, time)
     runs = np.append(0, np.cumsum(steps * np.nansum(steps) < 0))
     if runs[-1] + 1 < FEWEST_UNITS:
         return None
@@ -232,7 +237,7 @@ def _is_time(analysis: Analysis, name: str) -> bool:
     if len(analysis.rows) < _FEWEST_IN_A_SERIES or not (is_named or looks_like_dates(column)):
         return False
     try:
-        steps = np.sign(np.diff(column_times(analysis, name)[analysis.rows]))
+        steps = _directions(analysis, name)
     except DataError:
         return False
     earlier, later = sorted(np.count_nonzero(steps == way) for way in (-1, 1))

@@ -105,8 +105,9 @@ def bootstrap(
     shares, strengths = np.zeros((DRAWS, 1, count)), np.zeros((DRAWS, len(shown), count))
     candidates = analysis.components.rotated or count + _SPARE_COMPONENTS
     own = renumbered(units.codes[sample.places])
+    n_units = own.max() + 1
     for draw in range(DRAWS):
-        times = np.bincount(rng.integers(0, own.max() + 1, own.max() + 1), minlength=own.max() + 1)
+        times = np.bincount(rng.integers(0, n_units, n_units), minlength=n_units)
         drawn = np.arange(rows).repeat(times[own])
         replicate = solve_again(
             analysis,

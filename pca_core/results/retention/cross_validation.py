@@ -109,7 +109,7 @@ def cross_validate(
         if progress:
             progress((fold + 1) / FOLDS)
     curve = weights @ errors
-    # The standard error is that of the independent units.
+    # The standard error is that of the independent units. `means_by` would load scipy.sparse.
     mass, totals = np.bincount(units, weights).astype(float), np.zeros((units.max() + 1, most + 1))
     np.add.at(totals, units, weights[:, np.newaxis] * errors)
     components = _fewest_near_the_best(totals / mass[:, np.newaxis], int(curve.argmin()), mass)

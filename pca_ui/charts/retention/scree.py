@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core.fitting.analysis import Analysis
+from pca_core.results import phrases
 from pca_core.results.phrases import MEAN
 from pca_core.results.retention.cross_validation import CrossValidation
 from pca_core.results.retention.parallel_analysis import ParallelAnalysis
-from pca_core.results.wording import chance, sample_note
+from pca_core.results.wording import sample_note
 from pca_ui.charts import style
 from pca_ui.charts.figure import Axis, Bars, Callout, Figure, Guide, Line, Mark, Panel
 from pca_ui.state.study import Study
@@ -85,7 +86,7 @@ def bars(
         return marks, float(shares[0] * whole)
     noise = parallel.threshold[:count]
     at = np.column_stack([numbers[: len(noise)], noise * whole])
-    name = f"{chance(study.analysis).capitalize()} (95th percentile)"
+    name = f"{phrases.CHANCE(study.analysis).capitalize()} (95th percentile)"
     marks.append(Line(at, style.ALERT, name, dash="dash", hover_format=hover_format))
     return marks, float(max(shares[0], noise.max()) * whole)
 

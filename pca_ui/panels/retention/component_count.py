@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pca_core.base.notes import counted, joined
+from pca_core.results import phrases
 from pca_core.results.overview.column_links import component_links
 from pca_core.results.resampling import SEED, is_quick
 from pca_core.results.retention.cross_validation import CrossValidation, obstacle
@@ -12,7 +13,6 @@ from pca_core.results.retention.parallel_analysis import DRAWS, ParallelAnalysis
 from pca_core.results.retention.retention_rules import RULES, rule_counts
 from pca_core.results.variables.loadings import feature_positions, recovered_share
 from pca_core.results.wording import (
-    chance,
     correlations_note,
     recommend,
     sample_note,
@@ -131,7 +131,7 @@ def rules(study: Study, parallel: ParallelAnalysis | None) -> None:
     answers |= {name: (n, RULES[name].meaning) for name, n in rule_counts(analysis).items()}
     answers["Parallel analysis"] = (
         parallel.components if parallel else None,
-        f"Larger than in 95% of {DRAWS} tables of {chance(analysis)} (seed {SEED}).",
+        f"Larger than in 95% of {DRAWS} tables of {phrases.CHANCE(analysis)} (seed {SEED}).",
     )
     validation, reason = study.validation, obstacle(analysis)
     answers["Cross-validation"] = (
